@@ -1,0 +1,126 @@
+//! Calls an orderer as a search would, without a search.
+
+use std::fmt;
+use std::time::Instant;
+
+use crate::eval::Evaluator;
+use crate::game::{Position, legal_moves};
+use crate::order::{Candidates, Feedback, Iteration, MoveOrderer, Node, Permutation};
+use crate::score::Bound;
+use crate::search::{Clock, Lent, Limits, MAX_PLY, new_frames};
+
+/// One node at which to unit-test an orderer.
+///
+/// ```
+/// use plyward::check::OrderProbe;
+/// use plyward::games::tictactoe::TicTacToe;
+/// use plyward::order::Killers;
+///
+/// let mut killers = Killers::new();
+/// OrderProbe::new(TicTacToe::new()).after([1]).cutoff(&mut killers, &5);
+/// assert_eq!(OrderProbe::new(TicTacToe::new()).after([9]).order(&mut killers), [5, 1, 2, 3, 4, 6, 7, 8]);
+/// ```
+#[must_use]
+pub struct OrderProbe<P: Position> {
+    position: P,
+    path: Vec<P::Move>,
+    depth: u16,
+    table_move: Option<P::Move>,
+}
+
+impl<P: Position> OrderProbe<P> {
+    /// The root of a search, with one ply of depth left and no table move.
+    pub fn new(root: P) -> Self {
+        Self { position: root, path: Vec::new(), depth: 1, table_move: None }
+    }
+
+    /// Goes down the tree by these legal moves.
+    pub fn after(mut self, moves: impl IntoIterator<Item = P::Move>) -> Self {
+        for mv in moves {
+            self.position.make(&mv);
+            self.path.push(mv);
+        }
+        self
+    }
+
+    /// Sets the depth that remains.
+    pub fn depth(self, depth: u16) -> Self {
+        Self { depth: depth.clamp(1, MAX_PLY), ..self }
+    }
+
+    /// Sets the move that the table remembers.
+    pub fn table_move(self, mv: P::Move) -> Self {
+        Self { table_move: Some(mv), ..self }
+    }
+
+    /// The legal moves as `orderer` arranges them, with an evaluator that always says 0.
+    pub fn order(&mut self, orderer: &mut impl MoveOrderer<P>) -> Vec<P::Move> {
+        self.order_with(orderer, &mut |_: &P| 0)
+    }
+
+    /// The legal moves as `orderer` arranges them, in a search that has this evaluator.
+    pub fn order_with(
+        &mut self,
+        orderer: &mut impl MoveOrderer<P>,
+        evaluator: &mut impl Evaluator<P>,
+    ) -> Vec<P::Move> {
+        let moves = legal_moves(&self.position);
+        if moves.is_empty() {
+            return moves;
+        }
+        let (limits, mut frames, mut order) = (Limits::new(), new_frames(), Permutation::default());
+        let clock = Clock::new(&limits, Instant::now());
+        evaluator.set_root(&self.position);
+        orderer.order(&mut Candidates {
+            position: &mut self.position,
+            path: &self.path,
+            depth: self.depth,
+            table_move: moves.iter().position(|mv| Some(mv) == self.table_move.as_ref()),
+            moves: &moves,
+            order: &mut order,
+            appraiser: &mut Lent::new(evaluator, &mut frames[1..], &clock),
+            evaluations: &mut 0,
+        });
+        order.arrange(&moves, 0..moves.len()).cloned().collect()
+    }
+
+    /// Tells `orderer` that `best` caused a cutoff here, after the moves generated before it had not.
+    ///
+    /// # Panics
+    /// If `best` is not a legal move.
+    pub fn cutoff(&self, orderer: &mut impl MoveOrderer<P>, best: &P::Move) {
+        self.finish(orderer, best, Bound::Lower);
+    }
+
+    /// Tells `orderer` that this node was searched, with this best move and this kind of result.
+    ///
+    /// # Panics
+    /// If `best` is not a legal move.
+    pub fn finish(&self, orderer: &mut impl MoveOrderer<P>, best: &P::Move, bound: Bound) {
+        let moves = legal_moves(&self.position);
+        let Some(best) = moves.iter().position(|mv| mv == best) else {
+            panic!("{best:?} is not a legal move here")
+        };
+        let searched = if bound == Bound::Lower { best + 1 } else { moves.len() };
+        let (position, table_move) = (&self.position, self.table_move.as_ref());
+        let node = Node { position, path: &self.path, depth: self.depth, table_move };
+        orderer.node_done(
+            &node,
+            &Feedback { moves: &moves, order: &Permutation::default(), searched, best, bound },
+        );
+    }
+
+    /// Tells `orderer` that an iteration of this node's depth ended with this principal variation.
+    pub fn finish_iteration(&self, orderer: &mut impl MoveOrderer<P>, pv: &[P::Move]) {
+        orderer.iteration_done(&Iteration { depth: self.depth, pv });
+    }
+}
+
+impl<P: Position> fmt::Debug for OrderProbe<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("OrderProbe")
+            .field("path", &self.path)
+            .field("depth", &self.depth)
+            .finish_non_exhaustive()
+    }
+}

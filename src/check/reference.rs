@@ -1,0 +1,126 @@
+//! Plain minimax. It shares no code with the search, so that it can judge the search.
+
+use crate::eval::{Evaluator, Horizon};
+use crate::game::{MoveList, Position};
+use crate::score::{Score, Value};
+
+/// The value of a position at `depth`, by plain minimax over every legal move: slow, and simple
+/// enough to trust. It follows noisy moves without pruning, and clamps values to their bounds.
+///
+/// Returns `None` if that takes more than `most_nodes` nodes, or meets a position without moves.
+///
+/// ```
+/// use plyward::games::tictactoe::{Lines, TicTacToe};
+/// use plyward::{Value, check};
+///
+/// let mut board: TicTacToe = "XO.......".parse()?;
+/// assert_eq!(check::minimax(&mut board, &mut Lines::new(), 7, 100_000), Some(Value::Win(5)));
+/// # Ok::<(), plyward::games::ParseError>(())
+/// ```
+pub fn minimax<P: Position, E: Evaluator<P>>(
+    position: &mut P,
+    evaluator: &mut E,
+    depth: u16,
+    most_nodes: u64,
+) -> Option<Value<E::Score>> {
+    evaluator.set_root(position);
+    Reference { evaluator, nodes_left: most_nodes, estimates: Estimates::Clamped }
+        .value(position, 0, depth)
+}
+
+/// What an unfinished position at the horizon is worth.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Estimates {
+    /// Its evaluation, within its bounds: what a search takes it for.
+    Clamped,
+    /// Nothing is assumed, nor are bounds used: the search gives up.
+    Refused,
+}
+
+pub(super) struct Reference<'a, E> {
+    pub evaluator: &'a mut E,
+    pub nodes_left: u64,
+    pub estimates: Estimates,
+}
+
+impl<E> Reference<'_, E> {
+    pub fn value<P: Position>(
+        &mut self,
+        position: &mut P,
+        ply: u16,
+        depth: u16,
+    ) -> Option<Value<E::Score>>
+    where
+        E: Evaluator<P>,
+    {
+        self.nodes_left = self.nodes_left.checked_sub(1)?;
+        if let Some(outcome) = position.outcome() {
+            return Some(negatable(self.evaluator.terminal(position, outcome)));
+        }
+        let mut moves = MoveList::new();
+        let mut best = None;
+        if depth > 0 {
+            position.moves(&mut moves);
+        } else if self.estimates == Estimates::Refused {
+            return None;
+        } else {
+            let horizon = self.evaluator.noisy_moves(position, &mut moves);
+            if horizon == Horizon::Quiet || ply >= crate::MAX_PLY {
+                moves.clear();
+            }
+            if horizon != Horizon::MustMove || ply >= crate::MAX_PLY {
+                best = Some(negatable(Value::Score(self.evaluator.evaluate(position))));
+            }
+        }
+        for mv in &moves {
+            let value = self.value_of_move(position, mv, ply, depth)?;
+            best = best.filter(|&best| best >= value).or(Some(value));
+        }
+        let best = best?;
+        if self.estimates == Estimates::Refused {
+            return Some(best);
+        }
+        let bounds = self.evaluator.bounds(position);
+        let raised = bounds.lower().filter(|&lower| lower > best);
+        Some(raised.or(bounds.upper().filter(|&upper| upper < best)).unwrap_or(best))
+    }
+
+    /// What `mv` is worth to its player, at a node with `depth` plies left.
+    pub fn value_of_move<P: Position>(
+        &mut self,
+        position: &mut P,
+        mv: &P::Move,
+        ply: u16,
+        depth: u16,
+    ) -> Option<Value<E::Score>>
+    where
+        E: Evaluator<P>,
+    {
+        let mover = position.turn();
+        self.evaluator.push(position, mv);
+        let undo = position.make(mv);
+        let value = self.value(position, ply + 1, depth.saturating_sub(1));
+        let same_player = position.turn() == mover;
+        position.unmake(mv, undo);
+        self.evaluator.pop(position, mv);
+        Some(seen_before_move(value?, same_player))
+    }
+}
+
+/// A position's value, as the player who moved into it saw it one ply earlier.
+pub(super) fn seen_before_move<S: Score>(value: Value<S>, same_player: bool) -> Value<S> {
+    match (value, same_player) {
+        (Value::Win(plies), true) | (Value::Loss(plies), false) => {
+            Value::Win(plies.saturating_add(1))
+        }
+        (Value::Loss(plies), true) | (Value::Win(plies), false) => {
+            Value::Loss(plies.saturating_add(1))
+        }
+        (Value::Score(score), true) => Value::Score(score),
+        (Value::Score(score), false) => Value::Score(S::zero() - score),
+    }
+}
+
+fn negatable<S: Score>(value: Value<S>) -> Value<S> {
+    value.map(|score| if score == S::min_value() { -S::max_value() } else { score })
+}

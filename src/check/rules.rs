@@ -1,0 +1,295 @@
+//! Plays random games, and tests the rules that can be tested one position at a time.
+
+use std::collections::HashMap;
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+
+use super::sign::Signs;
+use super::{Check, Rule, Violation};
+use crate::eval::{Evaluator, Horizon};
+use crate::game::{Keyed, MoveList, Outcome, Player, Position, legal_moves};
+use crate::score::{Score, Value};
+
+/// A game's key methods, for code that also serves games without them.
+pub(super) struct Keys<P: Position> {
+    key: fn(&P) -> u64,
+    canonical: fn(&P) -> u64,
+    after: fn(&P, &P::Move) -> Option<u64>,
+}
+
+impl<P: Keyed> Keys<P> {
+    pub fn of_game() -> Self {
+        Self { key: P::key, canonical: P::canonical_key, after: P::key_after }
+    }
+}
+
+/// All that can be seen of a position from outside. Positions need not be `Eq`.
+#[derive(Debug, PartialEq)]
+struct View<M, S> {
+    turn: Player,
+    outcome: Option<Outcome>,
+    moves: Vec<M>,
+    value: Value<S>,
+    keys: Option<(u64, u64)>,
+}
+
+impl<M: PartialEq, S: PartialEq> View<M, S> {
+    fn first_difference(&self, other: &Self) -> Option<&'static str> {
+        let same_moves = self.moves.len() == other.moves.len()
+            && self.moves.iter().all(|mv| other.moves.contains(mv));
+        [
+            (self.turn == other.turn, "the player to move"),
+            (self.outcome == other.outcome, "the outcome"),
+            (same_moves, "the legal moves"),
+            (self.value == other.value, "the evaluation"),
+            (self.keys == other.keys, "the key"),
+        ]
+        .into_iter()
+        .find_map(|(same, what)| (!same).then_some(what))
+    }
+}
+
+/// The first position seen with some key: its view, its game, and its ply in that game.
+type Sighting<M, S> = (View<M, S>, usize, usize);
+
+struct Referee<'a, P: Position, E: Evaluator<P>> {
+    evaluator: &'a mut E,
+    keys: Option<Keys<P>>,
+    /// The games so far. The last is being played.
+    games: Vec<Vec<P::Move>>,
+    by_key: HashMap<u64, Sighting<P::Move, E::Score>>,
+    /// The value and number of moves of the first position seen with each canonical key.
+    by_canonical_key: HashMap<u64, (Value<E::Score>, usize)>,
+    signs: Signs<P::Move>,
+}
+
+/// Returns the games that were played.
+pub(super) fn play_games<P: Position + Clone, E: Evaluator<P>>(
+    check: &Check,
+    start: &P,
+    evaluator: &mut E,
+    keys: Option<Keys<P>>,
+) -> Result<Vec<Vec<P::Move>>, Violation> {
+    let mut generator = Xoshiro256PlusPlus::seed_from_u64(check.seed);
+    let (by_key, by_canonical_key) = (HashMap::new(), HashMap::new());
+    let mut referee = Referee {
+        evaluator,
+        keys,
+        games: Vec::new(),
+        by_key,
+        by_canonical_key,
+        signs: Signs::new(),
+    };
+    for _ in 0..check.games {
+        referee.play(start, check.plies, &mut generator)?;
+    }
+    referee.signs.verdict()?;
+    Ok(referee.games)
+}
+
+impl<P: Position + Clone, E: Evaluator<P>> Referee<'_, P, E> {
+    fn line(&self) -> &[P::Move] {
+        self.games.last().map_or(&[], Vec::as_slice)
+    }
+
+    fn broken(&self, rule: Rule, detail: impl Into<String>) -> Violation {
+        Violation::new(rule, self.line(), detail)
+    }
+
+    fn view(&mut self, position: &P) -> View<P::Move, E::Score> {
+        self.evaluator.set_root(position);
+        View {
+            turn: position.turn(),
+            outcome: position.outcome(),
+            moves: legal_moves(position),
+            value: static_value(self.evaluator, position),
+            keys: self.keys.as_ref().map(|keys| ((keys.key)(position), (keys.canonical)(position))),
+        }
+    }
+
+    fn play(
+        &mut self,
+        start: &P,
+        plies: usize,
+        generator: &mut Xoshiro256PlusPlus,
+    ) -> Result<(), Violation> {
+        self.games.push(Vec::new());
+        // `position` only ever moves forward. `worn` also makes and unmakes every move on the way,
+        // so any state that unmake leaves behind shows as a difference between the two.
+        let (mut position, mut worn) = (start.clone(), start.clone());
+        let mut seen = Vec::new();
+        loop {
+            let view = self.view(&position);
+            self.check_position(&position, &view)?;
+            if let Some(what) = view.first_difference(&self.view(&worn)) {
+                return Err(self.broken(
+                    Rule::Unmake,
+                    format!("{what} depends on moves that were made and unmade earlier"),
+                ));
+            }
+            for mv in &view.moves {
+                self.check_move(&mut worn, &view, mv)?;
+            }
+            seen.push((view.turn, view.value));
+            let next = view.moves.choose(generator).filter(|_| seen.len() <= plies).cloned();
+            self.check_keys(view)?;
+            let Some(mv) = next else { break };
+            position.make(&mv);
+            worn.make(&mv);
+            self.games.last_mut().into_iter().for_each(|game| game.push(mv.clone()));
+        }
+        let line = self.line().to_vec();
+        if let Some(outcome) = position.outcome() {
+            self.signs.record(&seen, outcome, &line);
+        }
+        self.check_incremental(start, &line, &seen)
+    }
+
+    fn check_position(
+        &mut self,
+        position: &P,
+        view: &View<P::Move, E::Score>,
+    ) -> Result<(), Violation> {
+        if view.value.partial_cmp(&view.value).is_none() {
+            return Err(self.broken(Rule::Number, "the evaluator returned NaN"));
+        }
+        if let Some(outcome) = view.outcome {
+            let zero = Value::Score(num_traits::Zero::zero());
+            if (outcome == Outcome::Win && view.value < zero)
+                || (outcome == Outcome::Loss && view.value > zero)
+            {
+                let detail =
+                    format!("a {outcome:?} for the player to move is valued as {}", view.value);
+                return Err(self.broken(Rule::Sign, detail));
+            }
+            return Ok(());
+        }
+        if view.moves.is_empty() {
+            return Err(self.broken(
+                Rule::Moves,
+                "the game is not over, yet there is no move; list a pass as a move",
+            ));
+        }
+        if let Some((_, twice)) =
+            view.moves.iter().enumerate().find(|(place, mv)| view.moves[..*place].contains(mv))
+        {
+            return Err(self.broken(Rule::Moves, format!("{twice:?} is listed twice")));
+        }
+        if legal_moves(position) != view.moves {
+            return Err(self.broken(Rule::Moves, "asking twice gives different lists"));
+        }
+        let span = self.evaluator.bounds(position).span(0);
+        if span.low > span.high {
+            return Err(
+                self.broken(Rule::Bounds, "the lower bound is above the upper, or one is NaN")
+            );
+        }
+        let (mut relevant, mut noisy) = (MoveList::new(), MoveList::new());
+        self.evaluator.relevant_moves(position, &mut relevant);
+        let horizon = self.evaluator.noisy_moves(position, &mut noisy);
+        let detail = match relevant.iter().chain(&noisy).find(|mv| !view.moves.contains(mv)) {
+            Some(illegal) => format!("{illegal:?} is not legal"),
+            None if relevant.is_empty() => "no move is relevant".into(),
+            None if horizon == Horizon::MustMove && noisy.is_empty() => {
+                "MustMove comes with no move".into()
+            }
+            None if horizon == Horizon::Quiet && !noisy.is_empty() => {
+                "Quiet comes with noisy moves".into()
+            }
+            None => return Ok(()),
+        };
+        Err(self.broken(Rule::MoveSubset, detail))
+    }
+
+    fn check_move(
+        &mut self,
+        position: &mut P,
+        before: &View<P::Move, E::Score>,
+        mv: &P::Move,
+    ) -> Result<(), Violation> {
+        let foretold = self.keys.as_ref().and_then(|keys| (keys.after)(position, mv));
+        let undo = position.make(mv);
+        let canonical = self.keys.as_ref().map(|keys| (keys.canonical)(position));
+        position.unmake(mv, undo);
+        if let Some(what) = before.first_difference(&self.view(position)) {
+            let rule = if what == "the key" { Rule::Key } else { Rule::Unmake };
+            return Err(self.broken(rule, format!("making and unmaking {mv:?} changes {what}")));
+        }
+        if foretold.is_some() && foretold != canonical {
+            return Err(self.broken(
+                Rule::Key,
+                format!("key_after({mv:?}) is not the canonical key after that move"),
+            ));
+        }
+        Ok(())
+    }
+
+    fn check_keys(&mut self, view: View<P::Move, E::Score>) -> Result<(), Violation> {
+        let Some((key, canonical)) = view.keys else { return Ok(()) };
+        if let Some((earlier, game, ply)) = self.by_key.get(&key)
+            && let Some(what) = earlier.first_difference(&view)
+        {
+            // A key that a move did not change is stale, though the side to move changed too.
+            let stale = *game + 1 == self.games.len() && *ply + 1 == self.line().len();
+            let rule = if earlier.turn != view.turn && !stale { Rule::KeySide } else { Rule::Key };
+            let other = &self.games[*game][..*ply];
+            return Err(self.broken(
+                rule,
+                format!("the position after {other:?} has the same key, but differs in {what}"),
+            ));
+        }
+        let worth = (view.value, view.moves.len());
+        if *self.by_canonical_key.entry(canonical).or_insert(worth) != worth {
+            let detail =
+                "a position with another evaluation or number of moves has the same canonical key";
+            return Err(self.broken(Rule::Key, detail));
+        }
+        let sighting = (view, self.games.len() - 1, self.line().len());
+        self.by_key.entry(key).or_insert(sighting);
+        Ok(())
+    }
+
+    /// Plays the line forwards and then backwards, telling the evaluator only of the moves.
+    fn check_incremental(
+        &mut self,
+        start: &P,
+        line: &[P::Move],
+        fresh: &[(Player, Value<E::Score>)],
+    ) -> Result<(), Violation> {
+        let compare = |evaluator: &mut E, position: &P, ply: usize, step: &str| {
+            let (found, expected) = (static_value(evaluator, position), fresh[ply].1);
+            let detail = || format!("after {step} it gives {found}, and after set_root {expected}");
+            if found == expected {
+                Ok(())
+            } else {
+                Err(Violation::new(Rule::Incremental, &line[..ply], detail()))
+            }
+        };
+        let mut position = start.clone();
+        let mut undos = Vec::new();
+        self.evaluator.set_root(&position);
+        for (ply, mv) in line.iter().enumerate() {
+            self.evaluator.push(&position, mv);
+            undos.push(position.make(mv));
+            compare(self.evaluator, &position, ply + 1, "push")?;
+        }
+        for ((ply, mv), undo) in line.iter().enumerate().zip(undos).rev() {
+            position.unmake(mv, undo);
+            self.evaluator.pop(&position, mv);
+            compare(self.evaluator, &position, ply, "pop")?;
+        }
+        Ok(())
+    }
+}
+
+fn static_value<P: Position, S: Score>(
+    evaluator: &mut impl Evaluator<P, Score = S>,
+    position: &P,
+) -> Value<S> {
+    match position.outcome() {
+        Some(outcome) => evaluator.terminal(position, outcome),
+        None => Value::Score(evaluator.evaluate(position)),
+    }
+}

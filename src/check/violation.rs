@@ -1,0 +1,93 @@
+//! A broken rule.
+
+use std::fmt;
+
+/// What a game and its evaluator must do for a search to be right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Rule {
+    /// `unmake` restores the position.
+    Unmake,
+    /// An unfinished position has moves, each listed once, and the same ones every time.
+    Moves,
+    /// Positions that differ have different keys, and the other key methods agree with `key`.
+    Key,
+    /// The key tells whose turn it is.
+    KeySide,
+    /// No score is NaN.
+    Number,
+    /// An incremental evaluator agrees with one that starts afresh.
+    Incremental,
+    /// The evaluator's bounds hold.
+    Bounds,
+    /// Relevant and noisy moves are legal, and a best move is always among the relevant ones.
+    MoveSubset,
+    /// Scores are for the player to move.
+    Sign,
+    /// The search finds the value that plain minimax does.
+    Minimax,
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Unmake => "unmake does not restore the position",
+            Self::Moves => "the list of moves is wrong",
+            Self::Key => "the key is stale or incomplete",
+            Self::KeySide => "the key ignores the side to move",
+            Self::Number => "a score is NaN",
+            Self::Incremental => "the incremental evaluator drifts",
+            Self::Bounds => "the evaluator's bounds are wrong",
+            Self::MoveSubset => "the evaluator's relevant or noisy moves are wrong",
+            Self::Sign => "the evaluator's sign looks reversed",
+            Self::Minimax => "the search disagrees with minimax",
+        })
+    }
+}
+
+/// The first rule that a check found broken. `Debug` prints the message, so `unwrap` reads well.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Violation {
+    rule: Rule,
+    moves: Vec<String>,
+    detail: String,
+}
+
+impl Violation {
+    pub(super) fn new(rule: Rule, moves: &[impl fmt::Debug], detail: impl Into<String>) -> Self {
+        Self {
+            rule,
+            moves: moves.iter().map(|mv| format!("{mv:?}")).collect(),
+            detail: detail.into(),
+        }
+    }
+
+    /// The rule.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// The moves from the start that reproduce it, as `Debug` prints them.
+    pub fn moves(&self) -> &[String] {
+        &self.moves
+    }
+}
+
+impl fmt::Display for Violation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {} ", self.rule, self.detail)?;
+        if self.moves.is_empty() {
+            f.write_str("(at the start)")
+        } else {
+            write!(f, "(after the moves {})", self.moves.join(" "))
+        }
+    }
+}
+
+impl fmt::Debug for Violation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Violation {}

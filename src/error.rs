@@ -1,0 +1,69 @@
+//! Why a search could not be run or finished.
+
+use std::fmt;
+
+/// Why a search could not be run or finished. The position is always left as it was given.
+///
+/// A `path` holds the moves from the root to the position at fault, as `Debug` prints them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// The evaluator returned NaN.
+    #[non_exhaustive]
+    NotANumber {
+        /// The moves that lead there.
+        path: Vec<String>,
+    },
+    /// A position has no outcome, and no moves either.
+    #[non_exhaustive]
+    NoMoves {
+        /// The moves that lead there.
+        path: Vec<String>,
+    },
+    /// The evaluator's lower bound is above its upper bound, or one of them is NaN.
+    #[non_exhaustive]
+    InvalidBounds {
+        /// The moves that lead there.
+        path: Vec<String>,
+    },
+    /// A setting is out of range, or would have no effect beside the others. The text says which.
+    Setting(String),
+    /// The machine could not provide memory or a thread. The text says what was asked for.
+    Resources(String),
+}
+
+impl Error {
+    pub(crate) fn setting(reason: impl Into<String>) -> Self {
+        Self::Setting(reason.into())
+    }
+
+    /// Notes that the fault lies below `mv`. The path is built while the search unwinds.
+    pub(crate) fn prepend(&mut self, mv: &dyn fmt::Debug) {
+        if let Self::NotANumber { path } | Self::NoMoves { path } | Self::InvalidBounds { path } =
+            self
+        {
+            path.insert(0, format!("{mv:?}"));
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (cause, path) = match self {
+            Self::Setting(reason) | Self::Resources(reason) => return f.write_str(reason),
+            Self::NotANumber { path } => ("the evaluator returned NaN", path),
+            Self::NoMoves { path } => (
+                "a position has neither an outcome nor a move (a pass must be listed as a move)",
+                path,
+            ),
+            Self::InvalidBounds { path } => ("the evaluator's bounds are crossed or NaN", path),
+        };
+        if path.is_empty() {
+            write!(f, "{cause} at the root")
+        } else {
+            write!(f, "{cause} after the moves {}", path.join(" "))
+        }
+    }
+}
+
+impl std::error::Error for Error {}

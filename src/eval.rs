@@ -1,0 +1,220 @@
+//! What positions are worth: the [`Evaluator`] trait and its optional hooks.
+
+use num_traits::Zero;
+
+use crate::game::{MoveList, Outcome, Position};
+use crate::rank::{Rank, Span};
+use crate::score::{Score, Value};
+
+/// Says what a position is worth to the player to move.
+///
+/// Any closure `|position: &MyGame| score` is an evaluator. Implement the trait to use its other
+/// methods, all of which are optional.
+///
+/// ```
+/// use plyward::games::tictactoe::TicTacToe;
+/// use plyward::{Evaluator, Limits, Outcome, Searcher, Value};
+///
+/// /// Scores an ending as +1, 0 or -1, however long it takes.
+/// struct Points;
+///
+/// impl Evaluator<TicTacToe> for Points {
+///     type Score = i32;
+///     fn evaluate(&mut self, _: &TicTacToe) -> i32 { 0 }
+///     fn terminal(&mut self, _: &TicTacToe, outcome: Outcome) -> Value<i32> {
+///         Value::Score(match outcome { Outcome::Win => 1, Outcome::Draw => 0, Outcome::Loss => -1 })
+///     }
+/// }
+///
+/// let report = Searcher::new(Points).search(&mut "XO.......".parse()?, &Limits::new())?;
+/// assert_eq!(report.value, Some(Value::Score(1)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an evaluator for `{P}`",
+    note = "use a closure with its argument type written out, `|position: &{P}| 0`, or implement `plyward::Evaluator<{P}>`"
+)]
+pub trait Evaluator<P: Position> {
+    /// The type of the scores.
+    type Score: Score;
+
+    /// Estimates an unfinished position. Higher is better for the player to move.
+    fn evaluate(&mut self, position: &P) -> Self::Score;
+
+    /// Values a finished game. Return a [`Value::Score`] to play for the largest margin.
+    #[inline]
+    fn terminal(&mut self, position: &P, outcome: Outcome) -> Value<Self::Score> {
+        let _ = position;
+        match outcome {
+            Outcome::Loss => Value::Loss(0),
+            Outcome::Draw => Value::Score(Self::Score::zero()),
+            Outcome::Win => Value::Win(0),
+        }
+    }
+
+    /// What is certain about the value of an unfinished position under perfect play.
+    ///
+    /// The search clamps the position's value to these bounds at every depth, and skips the
+    /// position when they decide the matter.
+    #[inline]
+    fn bounds(&mut self, position: &P) -> Bounds<Self::Score> {
+        let _ = position;
+        Bounds::unknown()
+    }
+
+    /// Adds the moves that are worth searching to `out`: by default all legal moves.
+    ///
+    /// A move may be left out if, at every depth, it is no better than one that stays.
+    #[inline]
+    fn relevant_moves(&mut self, position: &P, out: &mut MoveList<P::Move>) {
+        position.moves(out);
+    }
+
+    /// Turns on quiescence search: adds to `out` the moves to follow beyond the depth limit,
+    /// such as captures. They are tried in the order given, so put the likeliest first.
+    #[inline]
+    fn noisy_moves(&mut self, position: &P, out: &mut MoveList<P::Move>) -> Horizon {
+        let _ = (position, out);
+        Horizon::Quiet
+    }
+
+    /// For an incremental evaluator: a search starts from `position`.
+    #[inline]
+    fn set_root(&mut self, position: &P) {
+        let _ = position;
+    }
+
+    /// For an incremental evaluator: `mv` is about to be made in `position`.
+    #[inline]
+    fn push(&mut self, position: &P, mv: &P::Move) {
+        let _ = (position, mv);
+    }
+
+    /// For an incremental evaluator: `mv` has been taken back, giving `position` again.
+    #[inline]
+    fn pop(&mut self, position: &P, mv: &P::Move) {
+        let _ = (position, mv);
+    }
+}
+
+impl<P: Position, S: Score, F: FnMut(&P) -> S> Evaluator<P> for F {
+    type Score = S;
+
+    #[inline]
+    fn evaluate(&mut self, position: &P) -> S {
+        self(position)
+    }
+}
+
+impl<P: Position, S: Score> Evaluator<P> for Box<dyn Evaluator<P, Score = S> + '_> {
+    type Score = S;
+
+    fn evaluate(&mut self, position: &P) -> S {
+        (**self).evaluate(position)
+    }
+    fn terminal(&mut self, position: &P, outcome: Outcome) -> Value<S> {
+        (**self).terminal(position, outcome)
+    }
+    fn bounds(&mut self, position: &P) -> Bounds<S> {
+        (**self).bounds(position)
+    }
+    fn relevant_moves(&mut self, position: &P, out: &mut MoveList<P::Move>) {
+        (**self).relevant_moves(position, out);
+    }
+    fn noisy_moves(&mut self, position: &P, out: &mut MoveList<P::Move>) -> Horizon {
+        (**self).noisy_moves(position, out)
+    }
+    fn set_root(&mut self, position: &P) {
+        (**self).set_root(position);
+    }
+    fn push(&mut self, position: &P, mv: &P::Move) {
+        (**self).push(position, mv);
+    }
+    fn pop(&mut self, position: &P, mv: &P::Move) {
+        (**self).pop(position, mv);
+    }
+}
+
+/// How a position at the depth limit is valued: what [`Evaluator::noisy_moves`] returns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Horizon {
+    /// By its evaluation alone.
+    Quiet,
+    /// By its evaluation or by a noisy move, whichever the player to move prefers.
+    StandPat,
+    /// By the best noisy move, as when in check. List every move that answers the threat.
+    MustMove,
+}
+
+/// What is certain about a position's value: what [`Evaluator::bounds`] returns.
+///
+/// ```
+/// use plyward::{Bounds, Value};
+///
+/// // No win before the third ply, no loss at all, and the board is full in nine.
+/// let bounds = Bounds::between(Value::Score(0), Value::Win(3)).ends_within(9);
+/// assert_eq!(bounds.upper(), Some(Value::Win(3)));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds<S: Score> {
+    span: Span<S>,
+    longest: u16,
+}
+
+impl<S: Score> Bounds<S> {
+    /// Nothing is certain.
+    #[inline]
+    pub fn unknown() -> Self {
+        Self { span: Span::full(), longest: u16::MAX }
+    }
+
+    /// The value is at least `lower` and at most `upper`.
+    #[inline]
+    pub fn between(lower: Value<S>, upper: Value<S>) -> Self {
+        // NaN becomes a crossed pair, which the search reports.
+        let low = Rank::of(lower, 0).unwrap_or(Rank::infinity());
+        let high = Rank::of(upper, 0).unwrap_or(-Rank::infinity());
+        Self { span: Span { low, high }, longest: u16::MAX }
+    }
+
+    /// The value is known.
+    #[inline]
+    pub fn exactly(value: Value<S>) -> Self {
+        Self::between(value, value)
+    }
+
+    /// Adds that the game is over after at most `plies` more plies, however it is played.
+    ///
+    /// A solver uses this to choose which distances to try.
+    #[inline]
+    #[must_use]
+    pub fn ends_within(self, plies: u16) -> Self {
+        Self { longest: plies, ..self }
+    }
+
+    /// The least that the position is worth, if that is known.
+    pub fn lower(&self) -> Option<Value<S>> {
+        self.span.low.finite()
+    }
+
+    /// The most that the position is worth, if that is known.
+    pub fn upper(&self) -> Option<Value<S>> {
+        self.span.high.finite()
+    }
+
+    /// The most plies that the game can still last, if that is known.
+    #[inline]
+    pub fn longest(&self) -> Option<u16> {
+        (self.longest < u16::MAX).then_some(self.longest)
+    }
+
+    /// The bounds of a position `ply` plies below the root, with distances counted from the root.
+    #[inline]
+    pub(crate) fn span(&self, ply: u16) -> Span<S> {
+        if self.span == Span::full() {
+            return self.span;
+        }
+        Span { low: self.span.low.delayed(ply.into()), high: self.span.high.delayed(ply.into()) }
+    }
+}

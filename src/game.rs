@@ -1,0 +1,264 @@
+//! The rules of a game: [`Position`], and the optional traits that unlock more of the search.
+
+use std::fmt::Debug;
+use std::ops::{Deref, DerefMut};
+
+use smallvec::SmallVec;
+
+/// One of the two players.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Player {
+    /// The player who starts the game.
+    #[default]
+    First,
+    /// The other one.
+    Second,
+}
+
+impl Player {
+    /// The opponent.
+    #[inline]
+    #[must_use]
+    pub const fn other(self) -> Self {
+        match self {
+            Self::First => Self::Second,
+            Self::Second => Self::First,
+        }
+    }
+
+    /// 0 for the first player and 1 for the second, to index an array with.
+    #[inline]
+    pub const fn index(self) -> usize {
+        self as usize
+    }
+
+    /// Who is to move after `plies` moves, in a game without extra turns.
+    #[inline]
+    pub const fn after(plies: usize) -> Self {
+        if plies.is_multiple_of(2) { Self::First } else { Self::Second }
+    }
+}
+
+/// How a finished game ended, for the player whom [`Position::turn`] names.
+///
+/// Where the last move wins, as in tic-tac-toe, the turn has passed to the loser: that is `Loss`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Outcome {
+    /// That player has lost.
+    Loss,
+    /// Neither has won.
+    Draw,
+    /// That player has won.
+    Win,
+}
+
+impl Outcome {
+    /// The outcome of a game that is decided by points.
+    #[inline]
+    pub fn from_points<T: PartialOrd>(own: T, opponent: T) -> Self {
+        if own > opponent {
+            Self::Win
+        } else if own < opponent {
+            Self::Loss
+        } else {
+            Self::Draw
+        }
+    }
+}
+
+/// A state of a two-player, zero-sum game without chance or hidden information.
+///
+/// ```
+/// use plyward::{Limits, MoveList, Outcome, Player, Position, Searcher, Value};
+///
+/// /// Take one to three stones. Whoever takes the last one wins.
+/// struct Pile { stones: u32, turn: Player }
+///
+/// impl Position for Pile {
+///     type Move = u32;
+///     type Undo = ();
+///
+///     fn turn(&self) -> Player { self.turn }
+///     fn outcome(&self) -> Option<Outcome> { (self.stones == 0).then_some(Outcome::Loss) }
+///     fn moves(&self, out: &mut MoveList<u32>) { out.extend(1..=self.stones.min(3)) }
+///     fn make(&mut self, take: &u32) { self.stones -= take; self.turn = self.turn.other() }
+///     fn unmake(&mut self, take: &u32, _: ()) { self.stones += take; self.turn = self.turn.other() }
+/// }
+///
+/// let mut pile = Pile { stones: 10, turn: Player::First };
+/// let report = Searcher::new(|_: &Pile| 0).search(&mut pile, &Limits::new())?;
+/// assert_eq!((report.best_move, report.value), (Some(2), Some(Value::Win(5))));
+/// # Ok::<(), plyward::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a game position",
+    note = "implement `plyward::Position` for it: turn, outcome, moves, make and unmake"
+)]
+pub trait Position {
+    /// A move. Its `Debug` text names it in errors, traces and [`play`](mod@crate::play).
+    type Move: Clone + Eq + Debug;
+
+    /// What [`unmake`](Self::unmake) needs: `()` if the move is enough, `Self` to keep a copy.
+    type Undo;
+
+    /// Whose move it is. A player may move several times in a row.
+    fn turn(&self) -> Player;
+
+    /// How the game ended for [`turn`](Self::turn), or `None` while it goes on.
+    fn outcome(&self) -> Option<Outcome>;
+
+    /// Adds the legal moves to the empty list `out`, in the same order every time.
+    ///
+    /// It is called only while the game goes on, and must then add a move: a pass is a move too.
+    fn moves(&self, out: &mut MoveList<Self::Move>);
+
+    /// Plays a legal move.
+    fn make(&mut self, mv: &Self::Move) -> Self::Undo;
+
+    /// Takes back the latest move, given what [`make`](Self::make) returned for it.
+    fn unmake(&mut self, mv: &Self::Move, undo: Self::Undo);
+}
+
+/// The legal moves of a position: none if the game is over.
+pub fn legal_moves<P: Position>(position: &P) -> Vec<P::Move> {
+    let mut moves = MoveList::new();
+    if position.outcome().is_none() {
+        position.moves(&mut moves);
+    }
+    moves.0.into_vec()
+}
+
+/// A position with a 64-bit key, which unlocks the transposition table and threads.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no key, which a transposition table needs",
+    note = "implement `plyward::Keyed` for it; `plyward::key_of(self)` makes a key from `Hash`"
+)]
+pub trait Keyed: Position {
+    /// A number that differs between positions that differ, be it only in whose turn it is.
+    ///
+    /// The table remixes keys, so small or regular numbers work as well as random ones. It trusts
+    /// them: if the past can change the result, as with draws by repetition, the key must hold
+    /// that much of the past.
+    fn key(&self) -> u64;
+
+    /// The key under which the table files this position, by default [`key`](Self::key).
+    ///
+    /// Positions may share it if they are worth the same to their player to move at every depth,
+    /// as mirror images are under a symmetric evaluator.
+    #[inline]
+    fn canonical_key(&self) -> u64 {
+        self.key()
+    }
+
+    /// The [`canonical_key`](Self::canonical_key) after `mv`, if that is cheap to tell.
+    ///
+    /// The search then fetches the children's table entries from memory while it orders the moves.
+    /// This changes speed only.
+    #[inline]
+    fn key_after(&self, mv: &Self::Move) -> Option<u64> {
+        let _ = mv;
+        None
+    }
+}
+
+/// A key for [`Keyed::key`] from anything that is `Hash`: quick to write, though slower than a key
+/// that the game keeps up to date. It is the same in every run of one build.
+pub fn key_of(state: &impl std::hash::Hash) -> u64 {
+    use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(state)
+}
+
+/// A position whose moves have small numbers, which unlocks the history and countermove orderers.
+#[diagnostic::on_unimplemented(
+    message = "the moves of `{Self}` have no index, which this orderer needs",
+    note = "implement `plyward::IndexedMoves` for it"
+)]
+pub trait IndexedMoves: Position {
+    /// The same number for the same move in any position, such as `64 * from + to`.
+    ///
+    /// Indices are taken modulo 65,536. Moves that share one share their history.
+    fn move_index(mv: &Self::Move) -> usize
+    where
+        Self: Sized;
+}
+
+/// A position in which the turn can be given away, which unlocks null-move pruning.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` offers no null move",
+    note = "implement `plyward::NullMove` for it, or leave out `.null_move()`"
+)]
+pub trait NullMove: Position {
+    /// A move, never listed as legal, for which [`make`](Position::make) only passes the turn.
+    ///
+    /// Return `None` where passing is impossible, or may be better than any legal move.
+    fn null_move(&self) -> Option<Self::Move>;
+}
+
+/// The list that a game fills with moves. The search reuses it, so filling it does not allocate.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MoveList<M>(SmallVec<[M; 16]>);
+
+impl<M> MoveList<M> {
+    /// An empty list.
+    #[inline]
+    pub fn new() -> Self {
+        Self(SmallVec::new())
+    }
+
+    /// Adds a move at the end.
+    #[inline]
+    pub fn push(&mut self, mv: M) {
+        self.0.push(mv);
+    }
+
+    /// Keeps only the moves that `keep` accepts, in their order.
+    pub fn retain(&mut self, mut keep: impl FnMut(&M) -> bool) {
+        self.0.retain(|mv| keep(mv));
+    }
+
+    /// Removes every move.
+    #[inline]
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+}
+
+impl<M> Default for MoveList<M> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<M> Deref for MoveList<M> {
+    type Target = [M];
+
+    #[inline]
+    fn deref(&self) -> &[M] {
+        &self.0
+    }
+}
+
+impl<M> DerefMut for MoveList<M> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [M] {
+        &mut self.0
+    }
+}
+
+impl<M> Extend<M> for MoveList<M> {
+    #[inline]
+    fn extend<I: IntoIterator<Item = M>>(&mut self, moves: I) {
+        for mv in moves {
+            self.0.push(mv);
+        }
+    }
+}
+
+impl<'a, M> IntoIterator for &'a MoveList<M> {
+    type Item = &'a M;
+    type IntoIter = std::slice::Iter<'a, M>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}

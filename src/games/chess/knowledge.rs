@@ -1,0 +1,159 @@
+//! What we know about playing chess: a little.
+
+use std::cmp::Reverse;
+
+use cozy_chess::{
+    BitBoard, Board, Color, Piece, Rank, Square, get_bishop_moves, get_king_moves,
+    get_knight_moves, get_pawn_attacks, get_rook_moves,
+};
+
+use super::board::en_passant_square;
+use super::{Chess, Move};
+use crate::games::stateless;
+use crate::order::Candidates;
+use crate::{Bounds, Evaluator, Horizon, MoveList, MoveOrderer, Position, Value};
+
+/// The officers' worth of both sides at the start, against which the stage of the game is measured.
+const OPENING_MATERIAL: i32 = 6200;
+
+/// In hundredths of a pawn.
+fn worth(piece: Piece) -> i32 {
+    match piece {
+        Piece::Pawn => 100,
+        Piece::Knight | Piece::Bishop => 300,
+        Piece::Rook => 500,
+        Piece::Queen => 900,
+        Piece::King => 0,
+    }
+}
+
+/// From 0 in a corner to 6 in the centre.
+fn centrality(square: Square) -> i32 {
+    let inward = |line: i32| line.min(7 - line);
+    inward(square.file() as i32) + inward(square.rank() as i32)
+}
+
+/// What a piece gains by standing where it does. `opening` falls from 16 to 0 as officers go.
+fn placement(piece: Piece, square: Square, color: Color, opening: i32) -> i32 {
+    let advance = square.rank().relative_to(color) as i32;
+    let central = centrality(square);
+    let (early, late) = match piece {
+        Piece::Pawn => (if central > 3 { 5 * central } else { 2 * advance }, 3 * advance * advance),
+        Piece::Knight => (9 * central - 20, 6 * central - 15),
+        Piece::Bishop => (5 * central + if advance > 0 { 10 } else { 0 }, 4 * central + 10),
+        Piece::Rook => (2 * central + if advance == 6 { 15 } else { 0 }, 15),
+        Piece::Queen => (central, 3 * central),
+        Piece::King => (-10 * central - 20 * advance, 10 * central),
+    };
+    (early * opening + late * (16 - opening)) / 16
+}
+
+fn attacks(board: &Board, by: Color, square: Square, blockers: BitBoard) -> bool {
+    let queens = board.pieces(Piece::Queen);
+    let attackers = get_pawn_attacks(square, !by) & board.pieces(Piece::Pawn)
+        | get_knight_moves(square) & board.pieces(Piece::Knight)
+        | get_king_moves(square) & board.pieces(Piece::King)
+        | get_bishop_moves(square, blockers) & (board.pieces(Piece::Bishop) | queens)
+        | get_rook_moves(square, blockers) & (board.pieces(Piece::Rook) | queens);
+    !(attackers & board.colors(by)).is_empty()
+}
+
+/// Zero for a quiet move. Positive for a capture or promotion, highest for the biggest victim and
+/// then the smallest attacker. Negative if it gives up more than it takes on a guarded square.
+fn promise(board: &Board, mv: &Move) -> i32 {
+    let cozy_chess::Move { from, to, promotion } = mv.inner;
+    let opponent = !board.side_to_move();
+    let in_passing = Some(to) == en_passant_square(board) && board.pieces(Piece::Pawn).has(from);
+    if !board.colors(opponent).has(to) && !in_passing && promotion.is_none() {
+        return 0;
+    }
+    let attacker = board.piece_on(from).map_or(0, worth);
+    let gain = if in_passing { worth(Piece::Pawn) } else { board.piece_on(to).map_or(0, worth) };
+    match promotion {
+        Some(Piece::Queen) => 16 * (gain + worth(Piece::Queen) - attacker),
+        Some(_) => -1,
+        None if attacker > gain
+            && attacks(board, opponent, to, board.occupied() ^ from.bitboard()) =>
+        {
+            gain - attacker
+        }
+        None => 16 * gain - attacker,
+    }
+}
+
+stateless!(
+    /// Evaluates by material and the placing of the pieces, in hundredths of a pawn. Its quiescence
+    /// search follows checks, promotions and the captures that do not plainly lose material.
+    Material
+);
+
+impl Evaluator<Chess> for Material {
+    type Score = i32;
+
+    fn evaluate(&mut self, game: &Chess) -> i32 {
+        let board = &game.board;
+        let officers = [Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen];
+        let material: i32 =
+            officers.iter().map(|&piece| worth(piece) * board.pieces(piece).len() as i32).sum();
+        let opening = 16 * material.min(OPENING_MATERIAL) / OPENING_MATERIAL;
+        let total = |color: Color| -> i32 {
+            let of_kind = |piece: Piece| {
+                let squares = board.colored_pieces(color, piece).into_iter();
+                squares
+                    .map(|square| worth(piece) + placement(piece, square, color, opening))
+                    .sum::<i32>()
+            };
+            Piece::ALL.into_iter().map(of_kind).sum()
+        };
+        let mover = board.side_to_move();
+        let lead = total(mover) - total(!mover);
+        // Mating a bare king takes the other king's help.
+        let bare = |color: Color| i32::from(board.colors(color).len() == 1);
+        let (white, black) = (board.king(Color::White), board.king(Color::Black));
+        let apart = (white.file() as i32 - black.file() as i32).abs()
+            + (white.rank() as i32 - black.rank() as i32).abs();
+        lead + (bare(!mover) - bare(mover)) * 8 * (14 - apart)
+    }
+
+    /// No mate comes sooner than the next move, and none at all with one minor piece on the board.
+    #[inline]
+    fn bounds(&mut self, game: &Chess) -> Bounds<i32> {
+        let board = &game.board;
+        let others = board.occupied() - board.pieces(Piece::King);
+        if others.len() <= 1
+            && others.is_subset(board.pieces(Piece::Knight) | board.pieces(Piece::Bishop))
+        {
+            return Bounds::exactly(Value::Score(0));
+        }
+        Bounds::between(Value::Loss(2), Value::Win(1))
+    }
+
+    fn noisy_moves(&mut self, game: &Chess, out: &mut MoveList<Move>) -> Horizon {
+        let board = &game.board;
+        if game.in_check() {
+            game.moves(out);
+        } else {
+            let victims = board.colors(!board.side_to_move());
+            let last_rank = Rank::Eighth.relative_to(board.side_to_move()).bitboard();
+            let pawn_targets = victims
+                | last_rank
+                | en_passant_square(board).map_or(BitBoard::EMPTY, Square::bitboard);
+            game.list_moves(out, |piece| if piece == Piece::Pawn { pawn_targets } else { victims });
+            out.retain(|mv| promise(board, mv) > 0);
+        }
+        out.sort_by_key(|mv| Reverse(promise(board, mv)));
+        if game.in_check() { Horizon::MustMove } else { Horizon::StandPat }
+    }
+}
+
+stateless!(
+    /// Tries captures and promotions first: the biggest victim, then the smallest attacker. Those
+    /// that plainly lose material go last. Quiet moves are left to the next orderer.
+    CapturesFirst
+);
+
+impl MoveOrderer<Chess> for CapturesFirst {
+    fn order(&mut self, moves: &mut Candidates<'_, Chess>) {
+        moves.rank_by(|game, mv| promise(&game.board, mv));
+    }
+}

@@ -1,0 +1,20 @@
+//! Chess, over the cozy-chess crate: the model for wrapping an outside crate, not a strong engine.
+//!
+//! ```
+//! use plyward::games::chess::{CapturesFirst, Chess, Material};
+//! use plyward::{Limits, Searcher, Value};
+//!
+//! let mut game: Chess = "6k1/5ppp/8/8/8/8/8/R3K3 w Q - 0 1".parse()?;
+//! let mut searcher = Searcher::new(Material::new()).orderer(CapturesFirst::new());
+//! let report = searcher.search(&mut game, &Limits::new().depth(3))?;
+//! assert_eq!(report.value, Some(Value::Win(1)));
+//! assert_eq!(report.best_move, game.parse_move("Ra8#"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod board;
+mod knowledge;
+mod notation;
+
+pub use board::{Chess, Move, Undo};
+pub use knowledge::{CapturesFirst, Material};

@@ -1,0 +1,96 @@
+//! What we know about playing Connect Four, all of it plugged in through the general hooks.
+//!
+//! A threat is an empty cell that would complete a four.
+
+use super::ConnectFour;
+use crate::games::stateless;
+use crate::order::Candidates;
+use crate::{Bounds, Evaluator, MoveList, MoveOrderer, Value};
+
+impl ConnectFour {
+    #[inline]
+    fn vacant(&self) -> u64 {
+        self.cells ^ self.occupied
+    }
+
+    /// The playable cells after which the opponent cannot win at once.
+    #[inline]
+    fn safe_cells(&self) -> u64 {
+        let threats = self.their_fours & self.vacant();
+        let urgent = self.playable() & threats;
+        let allowed = match urgent {
+            0 => self.playable(),
+            _ if urgent & (urgent - 1) == 0 => urgent,
+            _ => 0,
+        };
+        allowed & !(threats >> 1)
+    }
+}
+
+stateless!(
+    /// Evaluates a board by threats and by stones near the centre. It also sees two plies ahead at
+    /// no cost, which gives its bounds, and leaves out moves that lose at once.
+    Threats
+);
+
+impl Evaluator<ConnectFour> for Threats {
+    type Score = i32;
+
+    #[inline]
+    fn evaluate(&mut self, board: &ConnectFour) -> i32 {
+        let worth = |stones: u64, fours: u64| {
+            let central =
+                (stones & board.centre[0]).count_ones() + (stones & board.centre[1]).count_ones();
+            (central + 4 * (fours & board.vacant()).count_ones()) as i32
+        };
+        worth(board.own, board.own_fours) - worth(board.own ^ board.occupied, board.their_fours)
+    }
+
+    #[inline(always)]
+    fn bounds(&mut self, board: &ConnectFour) -> Bounds<i32> {
+        let left = board.empty_cells() as u16;
+        if board.playable() & board.own_fours != 0 {
+            return Bounds::exactly(Value::Win(1)).ends_within(left);
+        }
+        if left > 1 && board.safe_cells() == 0 {
+            return Bounds::exactly(Value::Loss(2)).ends_within(left);
+        }
+        let lower = if left >= 4 { Value::Loss(4) } else { Value::Score(0) };
+        let upper = if left >= 3 { Value::Win(3) } else { Value::Score(0) };
+        Bounds::between(lower, upper).ends_within(left)
+    }
+
+    #[inline]
+    fn relevant_moves(&mut self, board: &ConnectFour, out: &mut MoveList<u8>) {
+        let (winning, safe) = (board.playable() & board.own_fours, board.safe_cells());
+        let cells = match (winning, safe) {
+            (0, 0) => board.playable(),
+            (0, _) => safe,
+            _ => winning,
+        };
+        board.list_columns(cells, out);
+    }
+}
+
+stateless!(
+    /// Tries first the moves that leave the most threats, and among equals the most central.
+    ThreatsFirst
+);
+
+impl ThreatsFirst {
+    /// The key by which it ranks a legal move, to build on in an orderer of your own.
+    #[inline]
+    pub fn priority(board: &ConnectFour, &column: &u8) -> i32 {
+        let stone = board.landing(column);
+        let threats = board.fours(board.own | stone) & (board.vacant() ^ stone);
+        let off_centre = (2 * u32::from(column)).abs_diff(board.width() + 1);
+        64 * threats.count_ones() as i32 - off_centre as i32
+    }
+}
+
+impl MoveOrderer<ConnectFour> for ThreatsFirst {
+    #[inline]
+    fn order(&mut self, moves: &mut Candidates<'_, ConnectFour>) {
+        moves.rank_by(Self::priority);
+    }
+}

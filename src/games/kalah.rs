@@ -1,0 +1,250 @@
+//! Kalah: a game with extra turns, which ends by a margin.
+//!
+//! Sowing skips the opponent's store. Ending in your own store gives another move. Ending in an
+//! empty pit of your own captures that stone and those opposite, if there are any. When either side
+//! is empty, the remaining stones go to their owner.
+//!
+//! ```
+//! use plyward::games::kalah::{Kalah, Stores};
+//! use plyward::{Limits, Searcher, Value};
+//!
+//! let report = Searcher::new(Stores::new()).solve(&mut Kalah::with_size(2, 4)?, &Limits::new())?;
+//! assert_eq!(report.value, Some(Value::Score(-10)));
+//! # Ok::<(), plyward::Error>(())
+//! ```
+
+use std::fmt;
+
+use super::notation::play_numbers;
+use super::{ParseError, fold_key, stateless};
+use crate::order::Candidates;
+use crate::{
+    Bounds, Error, Evaluator, IndexedMoves, Keyed, MoveList, MoveOrderer, Outcome, Player,
+    Position, Value,
+};
+
+const MOST_PITS: usize = 12;
+const MOST_STONES: u32 = 100;
+
+/// A Kalah board. A move is a pit, from 1; the highest is next to the mover's store.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Kalah {
+    /// Each player's pits, in the direction of sowing.
+    rows: [[u16; MOST_PITS]; 2],
+    stores: [u16; 2],
+    pits: u8,
+    empty_capture: bool,
+    turn: Player,
+}
+
+impl Kalah {
+    /// The starting position with 6 pits of 4 stones.
+    pub fn new() -> Self {
+        Self::filled(6, 4)
+    }
+
+    /// The starting position with `pits` a side, and `stones` in each.
+    ///
+    /// # Errors
+    /// Unless there are 1 to 12 pits of 1 to 100 stones.
+    pub fn with_size(pits: u32, stones: u32) -> Result<Self, Error> {
+        if !(1..=MOST_PITS as u32).contains(&pits) || !(1..=MOST_STONES).contains(&stones) {
+            return Err(Error::Setting(format!(
+                "Kalah takes 1 to {MOST_PITS} pits of 1 to {MOST_STONES} stones, not {pits} of {stones}"
+            )));
+        }
+        Ok(Self::filled(pits as u8, stones as u16))
+    }
+
+    fn filled(pits: u8, stones: u16) -> Self {
+        let row = std::array::from_fn(|pit| if pit < pits.into() { stones } else { 0 });
+        Self { rows: [row; 2], stores: [0; 2], pits, empty_capture: false, turn: Player::First }
+    }
+
+    /// Chooses whether a last stone in an empty pit is captured even if the pit opposite is empty.
+    #[must_use]
+    pub fn empty_capture(self, empty_capture: bool) -> Self {
+        Self { empty_capture, ..self }
+    }
+
+    /// The board after some pits have been played, such as `361`. With more than 9 pits, separate
+    /// them with spaces or commas.
+    pub fn after(mut self, pits: &str) -> Result<Self, ParseError> {
+        let highest = self.pits;
+        play_numbers(&mut self, pits, "pit", highest, "empty")?;
+        Ok(self)
+    }
+
+    /// The stones in a player's pits, pit 1 first.
+    #[inline]
+    pub fn pits(&self, player: Player) -> &[u16] {
+        &self.rows[player.index()][..self.pits.into()]
+    }
+
+    /// The stones in a player's store.
+    #[inline]
+    pub fn store(&self, player: Player) -> u16 {
+        self.stores[player.index()]
+    }
+
+    #[inline]
+    fn lead(&self) -> i32 {
+        i32::from(self.store(self.turn)) - i32::from(self.store(self.turn.other()))
+    }
+
+    #[inline]
+    fn in_play(&self) -> [u16; 2] {
+        self.rows.map(|row| row.iter().sum())
+    }
+
+    /// Sows from `pit`, and returns the place of the last stone on the mover's lap: first the
+    /// mover's pits, then the store, then the opponent's pits.
+    fn sow(&mut self, pit: usize) -> usize {
+        let (mover, pits) = (self.turn.index(), usize::from(self.pits));
+        let mut place = pit;
+        for _ in 0..std::mem::take(&mut self.rows[mover][pit]) {
+            place = if place == 2 * pits { 0 } else { place + 1 };
+            match place.cmp(&pits) {
+                std::cmp::Ordering::Less => self.rows[mover][place] += 1,
+                std::cmp::Ordering::Equal => self.stores[mover] += 1,
+                std::cmp::Ordering::Greater => self.rows[1 - mover][place - pits - 1] += 1,
+            }
+        }
+        place
+    }
+}
+
+impl Default for Kalah {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Position for Kalah {
+    type Move = u8;
+    type Undo = Self;
+
+    #[inline]
+    fn turn(&self) -> Player {
+        self.turn
+    }
+
+    #[inline]
+    fn outcome(&self) -> Option<Outcome> {
+        (self.rows[0] == [0; MOST_PITS]).then(|| Outcome::from_points(self.lead(), 0))
+    }
+
+    #[inline]
+    fn moves(&self, out: &mut MoveList<u8>) {
+        out.extend(
+            (1..).zip(self.pits(self.turn)).filter(|&(_, &stones)| stones > 0).map(|(pit, _)| pit),
+        );
+    }
+
+    fn make(&mut self, &pit: &u8) -> Self {
+        let before = *self;
+        let (mover, pits) = (self.turn.index(), usize::from(self.pits));
+        let last = self.sow(usize::from(pit) - 1);
+        if last < pits && self.rows[mover][last] == 1 {
+            let opposite = std::mem::take(&mut self.rows[1 - mover][pits - 1 - last]);
+            if opposite > 0 || self.empty_capture {
+                self.rows[mover][last] = 0;
+                self.stores[mover] += opposite + 1;
+            }
+        }
+        let in_play = self.in_play();
+        if in_play.contains(&0) {
+            self.stores = [self.stores[0] + in_play[0], self.stores[1] + in_play[1]];
+            self.rows = [[0; MOST_PITS]; 2];
+        }
+        if last != pits {
+            self.turn = self.turn.other();
+        }
+        before
+    }
+
+    #[inline]
+    fn unmake(&mut self, _: &u8, before: Self) {
+        *self = before;
+    }
+}
+
+impl Keyed for Kalah {
+    #[inline]
+    fn key(&self) -> u64 {
+        let pack =
+            |counts: &[u16]| counts.iter().fold(0, |word, &count| word << 16 | u64::from(count));
+        let rest = pack(&[self.stores[0], self.stores[1], self.turn.index() as u16]);
+        fold_key(self.rows.as_flattened().chunks_exact(4).map(pack).chain([rest]))
+    }
+}
+
+impl IndexedMoves for Kalah {
+    #[inline]
+    fn move_index(&pit: &u8) -> usize {
+        pit.into()
+    }
+}
+
+impl fmt::Display for Kalah {
+    /// The first player's row is at the bottom, and each row is numbered on its outer side.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let row = |cells: &mut dyn Iterator<Item = String>| {
+            cells.map(|cell| format!("{cell:>5}")).collect::<String>()
+        };
+        let (number, pit) = (|pit: u8| format!("{pit} "), |stones: &u16| format!("({stones})"));
+        let gap = 5 * usize::from(self.pits);
+        writeln!(f, "      {}  second player", row(&mut (1..=self.pits).rev().map(number)))?;
+        writeln!(f, "      {}", row(&mut self.pits(Player::Second).iter().rev().map(pit)))?;
+        writeln!(f, " [{:>3}]{:gap$}  [{:>3}]", self.stores[1], "", self.stores[0])?;
+        writeln!(f, "      {}", row(&mut self.pits(Player::First).iter().map(pit)))?;
+        write!(f, "      {}  first player", row(&mut (1..=self.pits).map(number)))
+    }
+}
+
+stateless!(
+    /// Evaluates a board by the difference of the stores. An ending is worth its margin.
+    Stores
+);
+
+impl Evaluator<Kalah> for Stores {
+    type Score = i32;
+
+    #[inline]
+    fn evaluate(&mut self, board: &Kalah) -> i32 {
+        board.lead()
+    }
+
+    #[inline]
+    fn terminal(&mut self, board: &Kalah, _: Outcome) -> Value<i32> {
+        Value::Score(board.lead())
+    }
+
+    #[inline]
+    fn bounds(&mut self, board: &Kalah) -> Bounds<i32> {
+        let in_play = i32::from(board.in_play().iter().sum::<u16>());
+        Bounds::between(Value::Score(board.lead() - in_play), Value::Score(board.lead() + in_play))
+    }
+}
+
+stateless!(
+    /// Tries extra turns first, then the largest captures, and among equals the pit nearest the store.
+    ExtraTurnsFirst
+);
+
+impl MoveOrderer<Kalah> for ExtraTurnsFirst {
+    #[inline]
+    fn order(&mut self, moves: &mut Candidates<'_, Kalah>) {
+        moves.rank_by(|board, &pit| {
+            let (own, theirs) = (board.pits(board.turn), board.pits(board.turn.other()));
+            let start = usize::from(pit) - 1;
+            let last = (start + usize::from(own[start])) % (2 * own.len() + 1);
+            let gain = match own.get(last) {
+                None if last == own.len() => u16::MAX,
+                Some(0) => theirs[own.len() - 1 - last],
+                _ => 0,
+            };
+            u32::from(gain) << 8 | u32::from(pit)
+        });
+    }
+}

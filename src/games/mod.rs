@@ -1,0 +1,54 @@
+//! The bundled games. They use the public API alone, so your game can do whatever they do.
+//!
+//! Each has a position, an evaluator and an orderer of its own. A move's `Debug` text is its usual
+//! notation, and a position's `Display` text is a drawing of the board.
+
+#[cfg(feature = "chess")]
+pub mod chess;
+pub mod connect4;
+pub mod kalah;
+mod notation;
+pub mod othello;
+pub mod tictactoe;
+pub mod tree;
+
+pub use notation::ParseError;
+
+/// Defines an evaluator or orderer without fields, leaving room to give it some later.
+macro_rules! stateless {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default)]
+        #[non_exhaustive]
+        pub struct $name;
+
+        impl $name {
+            /// Creates it.
+            pub const fn new() -> Self {
+                Self
+            }
+        }
+    };
+}
+
+use stateless;
+
+/// Folds words into a key, for games whose state is more than 64 bits.
+#[inline]
+fn fold_key(words: impl IntoIterator<Item = u64>) -> u64 {
+    words.into_iter().fold(0x243F_6A88_85A3_08D3, |key: u64, word| {
+        let mixed = (key ^ word).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        let mixed = (mixed ^ (mixed >> 32)).wrapping_mul(0x94D0_49BB_1331_11EB);
+        mixed ^ (mixed >> 29)
+    })
+}
+
+/// The places of the bits that are set, lowest first.
+#[inline]
+fn set_bits(mut bits: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let place = (bits != 0).then(|| bits.trailing_zeros());
+        bits &= bits.wrapping_sub(1);
+        place
+    })
+}

@@ -1,0 +1,122 @@
+//! What the games' text formats have in common.
+
+use std::fmt;
+
+use crate::{Position, legal_moves};
+
+/// Text that is not a position or a tree: what is wrong, and where.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ParseError {
+    line: usize,
+    column: usize,
+    reason: String,
+}
+
+impl ParseError {
+    /// An error at byte `offset` of `text`.
+    pub(super) fn at(text: &str, offset: usize, reason: impl Into<String>) -> Self {
+        let before = &text[..offset];
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let (line, column) =
+            (before.matches('\n').count() + 1, before[line_start..].chars().count() + 1);
+        Self { line, column, reason: reason.into() }
+    }
+
+    /// The line, from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// The character within that line, from 1.
+    pub fn column(&self) -> usize {
+        self.column
+    }
+
+    /// What is wrong, without the place.
+    pub fn reason(&self) -> &str {
+        &self.reason
+    }
+}
+
+impl fmt::Display for ParseError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}, column {}: {}", self.line, self.column, self.reason)
+    }
+}
+
+impl std::error::Error for ParseError {}
+
+/// The runs of `text` between separators, each with its byte offset.
+pub(super) fn words(
+    text: &str,
+    separates: fn(char) -> bool,
+) -> impl Iterator<Item = (usize, &str)> {
+    let words = text.split(separates).filter(|word| !word.is_empty());
+    words.map(|word| (word.as_ptr().addr() - text.as_ptr().addr(), word))
+}
+
+/// Plays a list of numbered moves. Up to 9 they may be run together; beyond, they need separators.
+pub(super) fn play_numbers<P: Position<Move = u8>>(
+    position: &mut P,
+    text: &str,
+    noun: &str,
+    highest: u8,
+    unavailable: &str,
+) -> Result<(), ParseError> {
+    let mut play = |offset: usize, number: &str| {
+        let fail = |reason: String| Err(ParseError::at(text, offset, reason));
+        let Some(mv) = number.parse::<u8>().ok().filter(|mv| (1..=highest).contains(mv)) else {
+            return fail(format!("{number:?} is not a {noun} from 1 to {highest}"));
+        };
+        if position.outcome().is_some() {
+            return fail(format!("{noun} {mv} is played after the game has ended"));
+        }
+        if !legal_moves(position).contains(&mv) {
+            return fail(format!("{noun} {mv} is {unavailable}"));
+        }
+        position.make(&mv);
+        Ok(())
+    };
+    for (start, word) in words(text, |c| c.is_whitespace() || c == ',') {
+        if highest > 9 {
+            play(start, word)?;
+        } else {
+            word.char_indices()
+                .try_for_each(|(at, digit)| play(start + at, &word[at..at + digit.len_utf8()]))?;
+        }
+    }
+    Ok(())
+}
+
+/// Reads `count` cells of `X`, `O` or empty. Returns the bits of the Xs and the Os, and the offset
+/// of what follows them.
+pub(super) fn read_cells(text: &str, count: usize) -> Result<([u64; 2], usize), ParseError> {
+    let mut stones = [0; 2];
+    let mut marks =
+        text.char_indices().filter(|&(_, c)| !c.is_whitespace() && !matches!(c, '/' | '|'));
+    let mut end = 0;
+    for cell in 0..count {
+        let missing = || {
+            ParseError::at(
+                text,
+                text.len(),
+                format!("the board has {cell} cells, and needs {count}"),
+            )
+        };
+        let (offset, mark) = marks.next().ok_or_else(missing)?;
+        match mark {
+            'X' | 'x' | '*' => stones[0] |= 1 << cell,
+            'O' | 'o' => stones[1] |= 1 << cell,
+            '.' | '-' | '_' | '−' => {}
+            _ => {
+                return Err(ParseError::at(
+                    text,
+                    offset,
+                    format!("{mark:?} is not a cell: use X, O, and . or - for empty"),
+                ));
+            }
+        }
+        end = offset + mark.len_utf8();
+    }
+    Ok((stones, end))
+}

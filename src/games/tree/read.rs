@@ -1,0 +1,327 @@
+//! Reads tree text. The reader keeps its own stack, so deep nesting cannot overflow the thread's.
+
+use std::str::FromStr;
+
+use super::Tree;
+use super::lexer::{Lexer, Token, score};
+use super::stored::{NO_PARENT, Record};
+use crate::games::ParseError;
+use crate::{MAX_PLY, Score};
+
+/// For whom the numbers in tree text are scores.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Scores {
+    /// For the root player, the textbook's MAX.
+    #[default]
+    Root,
+    /// For the player to move at each node, as in negamax.
+    Mover,
+}
+
+impl Scores {
+    /// Converts between the text's score and the mover's, in either direction.
+    pub(super) fn convert<S: Score>(self, score: S, depth: usize) -> S {
+        if self == Self::Root && depth % 2 == 1 { S::zero() - score } else { score }
+    }
+}
+
+/// Reads and writes tree text, such as `[[3,12,8],B=2:[2,4,6]]`.
+///
+/// An inner node may carry an estimate (`2:`) and any node a label (`B=`). Brackets may be round,
+/// square or curly, commas are optional, and `#` starts a comment. `str::parse` and `Display` use
+/// the default format.
+///
+/// ```
+/// use plyward::games::tree::{TextFormat, Tree};
+///
+/// let tree: Tree<i32> = TextFormat::new().width(2).read("3 5 6 9")?;
+/// assert_eq!(tree.to_string(), "[[3,5],[6,9]]");
+/// # Ok::<(), plyward::games::ParseError>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct TextFormat {
+    pub(super) scores: Scores,
+    width: Option<u32>,
+}
+
+impl TextFormat {
+    /// Nested lists, with scores for the root player.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Says for whom the numbers are scores.
+    pub fn scores(self, scores: Scores) -> Self {
+        Self { scores, ..self }
+    }
+
+    /// Reads a flat list as the leaves of a uniform tree of this width.
+    pub fn width(self, width: u32) -> Self {
+        Self { width: Some(width), ..self }
+    }
+
+    /// Reads one tree.
+    ///
+    /// # Errors
+    /// If the text is not one tree, nests deeper than [`MAX_PLY`], or has a number that `S` cannot
+    /// hold exactly.
+    pub fn read<S: Score>(&self, text: &str) -> Result<Tree<S>, ParseError> {
+        let mut reader = Reader {
+            lexer: Lexer::new(text)?,
+            format: *self,
+            tree: Tree::empty(),
+            loose: Vec::new(),
+        };
+        let start = reader.lexer.offset;
+        let second = reader.read_all()?;
+        if reader.loose.is_empty() {
+            return Err(reader
+                .lexer
+                .error(start, "there is no tree here; one looks like [[3,12],[2,4]]"));
+        }
+        if let Some(width) = self.width {
+            reader.group_leaves(width as usize, start)?;
+        } else if let Some(offset) = second {
+            let reason = "a second tree starts here: put brackets round the whole, or give the width of a flat list";
+            return Err(reader.lexer.error(offset, reason));
+        }
+        reader.tree.root = reader.settle(0)? as u32;
+        Ok(reader.tree)
+    }
+}
+
+impl<S: Score> FromStr for Tree<S> {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        TextFormat::new().read(text)
+    }
+}
+
+/// A node whose siblings are not all known yet.
+struct Loose<S> {
+    record: Record<S>,
+    label: Option<Box<str>>,
+}
+
+/// A list that is being read.
+struct List<S> {
+    /// The node that it belongs to, its bracket, and the bracket's offset. `None` at the top.
+    owner: Option<(Loose<S>, char, usize)>,
+    /// Where its items start among the loose nodes.
+    start: usize,
+    /// The offset of a comma with a digit close on each side, which might be a decimal comma.
+    tight_comma: Option<usize>,
+    /// Whether two numbers stand with only spaces or a semicolon between them.
+    other_separator: bool,
+}
+
+struct Reader<'a, S: Score> {
+    lexer: Lexer<'a>,
+    format: TextFormat,
+    tree: Tree<S>,
+    loose: Vec<Loose<S>>,
+}
+
+impl<S: Score> Reader<'_, S> {
+    /// Reads to the end, leaving the top-level nodes loose. Returns the offset of the second one.
+    fn read_all(&mut self) -> Result<Option<usize>, ParseError> {
+        let mut list = List { owner: None, start: 0, tight_comma: None, other_separator: false };
+        let mut enclosing = Vec::new();
+        let mut second = None;
+        loop {
+            let offset = self.lexer.offset;
+            match (&self.lexer.token, &list.owner) {
+                (Token::End, None) => return Ok(second),
+                (Token::End, &Some((_, bracket, opened))) => {
+                    return Err(self
+                        .lexer
+                        .error(opened, format!("this {bracket} is never closed")));
+                }
+                (&Token::Close(bracket), _) => {
+                    let outer = enclosing.pop().ok_or_else(|| {
+                        self.lexer.error(offset, format!("this {bracket} closes nothing"))
+                    })?;
+                    self.close(std::mem::replace(&mut list, outer), bracket)?;
+                }
+                _ => {
+                    if enclosing.is_empty() && self.loose.len() == 1 {
+                        second = Some(offset);
+                    }
+                    if let Some(owner) = self.read_head(enclosing.len())? {
+                        let inner = List {
+                            owner: Some(owner),
+                            start: self.loose.len(),
+                            tight_comma: None,
+                            other_separator: false,
+                        };
+                        enclosing.push(std::mem::replace(&mut list, inner));
+                        continue;
+                    }
+                }
+            }
+            self.read_separator(&mut list)?;
+        }
+    }
+
+    /// Reads a whole leaf, or an inner node up to its opening bracket, which it then returns.
+    fn read_head(&mut self, depth: usize) -> Result<Option<(Loose<S>, char, usize)>, ParseError> {
+        let (mut label, mut estimate) = (None, None);
+        loop {
+            let offset = self.lexer.offset;
+            let word = match self.lexer.advance()? {
+                Token::Open(_) if depth >= usize::from(MAX_PLY) => {
+                    return Err(self
+                        .lexer
+                        .error(offset, format!("the tree is nested more than {MAX_PLY} deep")));
+                }
+                Token::Open(_)
+                    if self.format.width.is_some() && !(depth == 0 && self.loose.is_empty()) =>
+                {
+                    return Err(self.lexer.error(
+                        offset,
+                        "a width is for a flat list of leaves, but this list is nested",
+                    ));
+                }
+                Token::Open(bracket) => {
+                    return Ok(Some((
+                        Loose { record: Record::new(estimate, NO_PARENT), label },
+                        bracket,
+                        offset,
+                    )));
+                }
+                Token::Word(word) if estimate.is_none() => word,
+                _ if estimate.is_some() => {
+                    return Err(self
+                        .lexer
+                        .error(offset, "an estimate must be followed by a list, as in 5:[3,12]"));
+                }
+                _ => {
+                    return Err(self.lexer.error(offset, "expected a number or an opening bracket"));
+                }
+            };
+            if self.lexer.token == Token::Equals && label.is_none() {
+                label = Some(word.into());
+                self.lexer.advance()?;
+                continue;
+            }
+            let number = score::<S>(&word).map_err(|reason| self.lexer.error(offset, reason))?;
+            // The depth of a flat list's leaves is not known until they are counted.
+            let depth = if self.format.width.is_some() { 0 } else { depth };
+            estimate = Some(self.format.scores.convert(number, depth));
+            if self.lexer.token != Token::Colon {
+                self.tree.height = self.tree.height.max(depth as u16);
+                self.keep(Loose { record: Record::new(estimate, NO_PARENT), label })?;
+                return Ok(None);
+            }
+            self.lexer.advance()?;
+        }
+    }
+
+    /// Passes what follows a node, refusing commas that may be decimal or thousands marks.
+    fn read_separator(&mut self, list: &mut List<S>) -> Result<(), ParseError> {
+        let (text, start) = (self.lexer.text, self.lexer.previous_end);
+        if matches!(self.lexer.token, Token::Separator(_)) {
+            self.lexer.advance()?;
+        }
+        let (between, next) = (&text[start..self.lexer.offset], &text[self.lexer.offset..]);
+        let is_digit = |c: char| c.is_ascii_digit();
+        if !text[..start].ends_with(is_digit) || !matches!(self.lexer.token, Token::Word(_)) {
+            return Ok(());
+        }
+        let digits = next.chars().take(4).take_while(|&c| is_digit(c)).count();
+        if between == "," && digits > 0 {
+            list.tight_comma = Some(start);
+        }
+        list.other_separator |= between.contains(';') || !between.contains([',', '\n', '\r']);
+        let thousands = between == "," && digits == 3 && next.starts_with('0');
+        match list.tight_comma {
+            Some(comma) if list.other_separator || thousands => Err(self.lexer.error(
+                comma,
+                "this comma may be part of a number: write 1.5 and 1000, and separate a list in one way only",
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    fn close(&mut self, list: List<S>, closing: char) -> Result<(), ParseError> {
+        let Some((mut node, opening, opened)) = list.owner else { return Ok(()) };
+        if !matches!((opening, closing), ('[', ']') | ('(', ')') | ('{', '}')) {
+            let place = self.lexer.error(opened, "");
+            let reason = format!(
+                "{closing} does not match the {opening} at line {}, column {}",
+                place.line(),
+                place.column()
+            );
+            return Err(self.lexer.error(self.lexer.offset, reason));
+        }
+        let count = self.loose.len() - list.start;
+        if count == 0 {
+            return Err(self
+                .lexer
+                .error(opened, "this list is empty: a node needs children, or a score"));
+        }
+        if self.format.width.is_none() {
+            node.record.set_children(self.settle(list.start)?, count);
+            self.keep(node)?;
+        } else if node.record.has_estimate() || node.label.is_some() {
+            return Err(self
+                .lexer
+                .error(opened, "a flat list of leaves takes no estimate or label as a whole"));
+        }
+        self.lexer.advance().map(drop)
+    }
+
+    fn keep(&mut self, node: Loose<S>) -> Result<(), ParseError> {
+        let no_memory =
+            |_| self.lexer.error(self.lexer.offset, "there is not enough memory for this tree");
+        self.loose.try_reserve(1).map_err(no_memory)?;
+        self.loose.push(node);
+        Ok(())
+    }
+
+    /// Moves the loose nodes from `start` on into the tree, side by side. Returns the first's index.
+    fn settle(&mut self, start: usize) -> Result<usize, ParseError> {
+        let first = self.tree.records.len();
+        self.tree
+            .reserve(self.loose.len() - start)
+            .map_err(|error| self.lexer.error(self.lexer.offset, error.to_string()))?;
+        for (index, Loose { record, label }) in (first..).zip(self.loose.drain(start..)) {
+            self.tree.records.push(record);
+            self.tree.adopt_children(index);
+            self.tree.labels.extend(label.map(|label| (index as u32, label)));
+        }
+        Ok(first)
+    }
+
+    /// Builds a uniform tree over the loose leaves, one level at a time.
+    fn group_leaves(&mut self, width: usize, offset: usize) -> Result<(), ParseError> {
+        let leaves = self.loose.len();
+        let Some(height) = leaves.checked_ilog(width) else {
+            return Err(self.lexer.error(offset, "the width of a flat list must be at least 2"));
+        };
+        let fewer = width.pow(height);
+        if fewer != leaves {
+            let more = fewer.saturating_mul(width);
+            let reason = format!(
+                "{leaves} leaves do not make a uniform tree of width {width}: {fewer} or {more} would"
+            );
+            return Err(self.lexer.error(offset, reason));
+        }
+        self.tree.height = height as u16;
+        for leaf in &mut self.loose {
+            leaf.record.estimate =
+                self.format.scores.convert(leaf.record.estimate, height as usize);
+        }
+        while self.loose.len() > 1 {
+            let first = self.settle(0)?;
+            for start in (first..self.tree.records.len()).step_by(width) {
+                let mut record = Record::new(None, NO_PARENT);
+                record.set_children(start, width);
+                self.keep(Loose { record, label: None })?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,180 @@
+//! A tree held in memory.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use super::TreeNode;
+use crate::{Error, Score};
+
+/// The most nodes that a stored [`Tree`] may have.
+pub const MAX_STORED_NODES: u64 = 100_000_000;
+
+pub(super) const NO_PARENT: u32 = u32::MAX;
+const NO_ESTIMATE: u32 = 1 << 31;
+
+/// One node. Its children lie side by side.
+#[derive(Debug)]
+pub(super) struct Record<S> {
+    /// For the player to move here.
+    pub estimate: S,
+    pub parent: u32,
+    pub first_child: u32,
+    /// The number of children, and [`NO_ESTIMATE`].
+    count_and_flag: u32,
+    /// The best move and the bound that a search recorded, or 0.
+    pub pv: AtomicU32,
+}
+
+const _: () = assert!(size_of::<Record<f64>>() <= 24);
+
+impl<S: Score> Record<S> {
+    pub fn new(estimate: Option<S>, parent: u32) -> Self {
+        let count_and_flag = if estimate.is_some() { 0 } else { NO_ESTIMATE };
+        Self {
+            estimate: estimate.unwrap_or(S::zero()),
+            parent,
+            first_child: 0,
+            count_and_flag,
+            pv: AtomicU32::new(0),
+        }
+    }
+
+    pub fn set_children(&mut self, first: usize, count: usize) {
+        self.first_child = first as u32;
+        self.count_and_flag |= count as u32;
+    }
+
+    #[inline]
+    pub fn child_count(&self) -> u32 {
+        self.count_and_flag & !NO_ESTIMATE
+    }
+
+    pub fn children(&self) -> std::ops::Range<usize> {
+        self.first_child as usize..(self.first_child + self.child_count()) as usize
+    }
+
+    pub fn has_estimate(&self) -> bool {
+        self.count_and_flag & NO_ESTIMATE == 0
+    }
+}
+
+impl<S: Copy> Clone for Record<S> {
+    fn clone(&self) -> Self {
+        Self { pv: AtomicU32::new(self.pv.load(Relaxed)), ..*self }
+    }
+}
+
+/// A game tree in memory, at no more than 24 bytes a node. Search it from its [`root`](Self::root).
+///
+/// It comes from [`Synthetic::store`](super::Synthetic::store), or from text: see
+/// [`TextFormat`](super::TextFormat).
+///
+/// ```
+/// use plyward::games::tree::Tree;
+///
+/// let mut tree: Tree<i32> = "[[3,12,8],B=2:[2,4]]".parse()?;
+/// assert_eq!((tree.height(), tree.leaf_count()), (2, 5));
+/// assert!(tree.promote(&[2, 2]));
+/// assert_eq!(tree.to_string(), "[B=2:[4,2],[3,12,8]]");
+/// # Ok::<(), plyward::games::ParseError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Tree<S: Score> {
+    pub(super) records: Vec<Record<S>>,
+    pub(super) root: u32,
+    pub(super) height: u16,
+    pub(super) labels: BTreeMap<u32, Box<str>>,
+}
+
+impl<S: Score> Tree<S> {
+    /// The root, which is also the position to search.
+    #[inline]
+    pub fn root(&self) -> TreeNode<'_, S> {
+        TreeNode::new(self, self.root, 0)
+    }
+
+    /// The depth of the deepest leaf.
+    pub fn height(&self) -> u16 {
+        self.height
+    }
+
+    /// The number of nodes, leaves included.
+    pub fn node_count(&self) -> u64 {
+        self.records.len() as u64
+    }
+
+    /// The number of leaves.
+    pub fn leaf_count(&self) -> u64 {
+        self.records.iter().filter(|record| record.child_count() == 0).count() as u64
+    }
+
+    /// Whether every node below the root has an estimate, so that a search can stop at any depth.
+    pub fn has_estimates(&self) -> bool {
+        self.records.iter().all(|record| record.has_estimate() || record.parent == NO_PARENT)
+    }
+
+    /// The width, if all leaves are equally deep and all other nodes have that many children.
+    pub fn uniform_width(&self) -> Option<u32> {
+        let width = self.root().record().child_count();
+        let equally_wide =
+            self.records.iter().all(|record| [0, width].contains(&record.child_count()));
+        let full = u64::from(width).checked_pow(self.height.into()) == Some(self.leaf_count());
+        (width > 0 && equally_wide && full).then_some(width)
+    }
+
+    /// Physically moves each node of a line from the root to the front of its siblings, which keep
+    /// their order. Returns `false`, and changes nothing, if the tree has no such line.
+    pub fn promote(&mut self, line: &[u32]) -> bool {
+        if line.iter().try_fold(self.root(), |node, &number| node.child(number)).is_none() {
+            return false;
+        }
+        let mut parent = self.root as usize;
+        for &number in line {
+            let first = self.records[parent].first_child;
+            let moved = first..first + number;
+            self.records[first as usize..moved.end as usize].rotate_right(1);
+            let labels: Vec<_> =
+                moved.clone().filter_map(|index| self.labels.remove_entry(&index)).collect();
+            self.labels.extend(
+                labels
+                    .into_iter()
+                    .map(|(index, label)| (first + (index - first + 1) % number, label)),
+            );
+            moved.for_each(|index| self.adopt_children(index as usize));
+            TreeNode::new(self, parent as u32, 0).renumber_pv(number);
+            parent = first as usize;
+        }
+        true
+    }
+
+    /// Points a node's children at it, after it has come to rest at `index`.
+    pub(super) fn adopt_children(&mut self, index: usize) {
+        for child in self.records[index].children() {
+            self.records[child].parent = index as u32;
+        }
+    }
+
+    pub(super) fn empty() -> Self {
+        Self { records: Vec::new(), root: 0, height: 0, labels: BTreeMap::new() }
+    }
+
+    /// Makes room for `more` nodes, or says why it cannot.
+    pub(super) fn reserve(&mut self, more: usize) -> Result<(), Error> {
+        let total = self.records.len() + more;
+        if total as u64 > MAX_STORED_NODES {
+            return Err(too_large(&total.to_string()));
+        }
+        self.records.try_reserve(more).map_err(|_| {
+            let mib = (total * size_of::<Record<S>>()) >> 20;
+            Error::Resources(format!(
+                "there is not enough memory for a tree of {total} nodes ({mib} MiB)"
+            ))
+        })
+    }
+}
+
+pub(super) fn too_large(nodes: &str) -> Error {
+    Error::Setting(format!(
+        "a tree of {nodes} nodes is too large to store: the limit is {MAX_STORED_NODES} nodes"
+    ))
+}

@@ -1,0 +1,113 @@
+//! One contender's search of one position, and what is kept of it.
+
+use std::cmp::Ordering;
+
+use crate::eval::Evaluator;
+use crate::game::Position;
+use crate::order::MoveOrderer;
+use crate::score::{Bound, Score, Value};
+use crate::search::{Limits, Report, Searcher, Stop, TableUse};
+
+/// What every contender did on one position.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Trial {
+    /// The position's number, from 0.
+    pub index: u64,
+    /// One run for each contender, in order.
+    pub runs: Vec<Run>,
+}
+
+/// What one contender did on one position. These are plain data, so that runs can be stored,
+/// rebuilt from `Run::default()` and given to a [`Tally`](super::Tally).
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Run {
+    /// The value found, as text.
+    pub value: String,
+    /// Whether its settings or a limit allow another value than minimax's, so that it went unverified.
+    pub may_differ: bool,
+    /// Whether its value did differ from that of the first contender.
+    pub differs: bool,
+    /// Whether an orderer ranked by true value, which is work that no count includes.
+    pub used_oracle: bool,
+    /// As in [`Stats`](crate::Stats).
+    pub evaluations: u64,
+    /// As in [`Stats`](crate::Stats).
+    pub ordering_evaluations: u64,
+    /// As in [`Stats`](crate::Stats).
+    pub nodes: u64,
+    /// How long the search took.
+    pub seconds: f64,
+    /// As in [`Stats`](crate::Stats), without the zeros at the end.
+    pub cutoffs_by_rank: Vec<u64>,
+    /// Each finished iteration's depth, with the evaluations up to its end.
+    pub progress: Vec<(u16, u64)>,
+    /// The evaluations of the minimal tree, summed over the depths of those iterations.
+    pub minimal: Option<f64>,
+}
+
+impl Run {
+    pub(super) fn of<M, S: Score>(report: &Report<M, S>, exact: bool) -> Self {
+        let ranks = report.stats.cutoffs_by_rank();
+        let used_ranks = ranks.iter().rposition(|&count| count > 0).map_or(0, |last| last + 1);
+        let progress = report.iterations.iter().scan(0, |total, iteration| {
+            *total += iteration.stats.evaluations;
+            Some((iteration.depth, *total))
+        });
+        let at_least = if report.bound == Bound::Lower { "at least " } else { "" };
+        Self {
+            value: report.value.map_or("unsearched".into(), |value| format!("{at_least}{value}")),
+            may_differ: !exact || matches!(report.stop, Stop::Nodes | Stop::Time | Stop::Requested),
+            differs: false,
+            used_oracle: report.stats.used_oracle,
+            evaluations: report.stats.evaluations,
+            ordering_evaluations: report.stats.ordering_evaluations,
+            nodes: report.stats.nodes,
+            seconds: report.elapsed.as_secs_f64(),
+            cutoffs_by_rank: ranks[..used_ranks].to_vec(),
+            progress: progress.collect(),
+            minimal: None,
+        }
+    }
+}
+
+/// Whether two results can both be true of one position.
+pub(super) fn agree<M, S: Score>(a: &Report<M, S>, b: &Report<M, S>) -> bool {
+    match Option::<Value<S>>::partial_cmp(&a.value, &b.value) {
+        Some(Ordering::Equal) => true,
+        Some(Ordering::Less) => a.bound == Bound::Lower,
+        _ => b.bound == Bound::Lower,
+    }
+}
+
+/// A searcher, without the types of its parts.
+pub(super) trait Engine<P: Position, S> {
+    /// Searches from fresh state.
+    fn search_afresh(
+        &mut self,
+        trial: u64,
+        position: &mut P,
+        limits: &Limits,
+    ) -> Result<Report<P::Move, S>, crate::Error>;
+    fn is_exact(&self) -> bool;
+}
+
+impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Engine<P, E::Score>
+    for Searcher<P, E, O, T>
+{
+    fn search_afresh(
+        &mut self,
+        trial: u64,
+        position: &mut P,
+        limits: &Limits,
+    ) -> Result<Report<P::Move, E::Score>, crate::Error> {
+        self.clear();
+        self.orderer_mut().trial_start(trial);
+        self.search(position, limits)
+    }
+
+    fn is_exact(&self) -> bool {
+        Searcher::is_exact(self)
+    }
+}

@@ -1,0 +1,31 @@
+//! Keeps users' text from becoming markup.
+
+/// `text` on one line, without the characters that XML and terminals cannot take.
+pub(super) fn printable(text: &str) -> String {
+    let unfit = |c: char| c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}');
+    text.chars().map(|c| if unfit(c) { ' ' } else { c }).collect()
+}
+
+/// `text` as the content of an SVG or HTML element, or of an attribute.
+pub(super) fn escape(text: &str) -> String {
+    printable(text)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+}
+
+/// `text` cut to `most` characters, with an ellipsis if anything is lost.
+pub(super) fn shorten(text: &str, most: usize) -> String {
+    let text = printable(text);
+    if text.chars().count() <= most {
+        text
+    } else {
+        text.chars().take(most - 1).chain(['…']).collect()
+    }
+}
+
+/// The columns that `text` fills in a fixed-width font, taking East Asian scripts and emoji as two.
+pub(super) fn columns(text: &str) -> usize {
+    text.chars().map(|c| if c >= '\u{2E80}' { 2 } else { 1 }).sum()
+}

@@ -1,0 +1,47 @@
+//! The laboratory: is my orderer better, by how much, and why?
+//!
+//! A [`Comparison`] runs named searchers on the same positions, and its [`Summary`] prints as a
+//! table with a verdict on each.
+//!
+//! ```
+//! use plyward::games::connect4::{ConnectFour, Threats, ThreatsFirst};
+//! use plyward::lab::{Comparison, Verdict, openings};
+//! use plyward::{Limits, Searcher};
+//!
+//! let summary = Comparison::new(Limits::new().depth(5))
+//!     .contender("none", || Ok(Searcher::new(Threats::new())))
+//!     .contender("threats", || Ok(Searcher::new(Threats::new()).orderer(ThreatsFirst::new())))
+//!     .perfect_baseline(Threats::new)
+//!     .run(&openings(&ConnectFour::new(), 20, 6, 1))?;
+//! println!("{summary}");
+//! assert_eq!(summary.standings[1].verdict, Verdict::Better);
+//! # Ok::<(), plyward::lab::Error>(())
+//! ```
+
+#[cfg(feature = "charts")]
+mod chart;
+mod comparison;
+mod contender;
+pub mod draw;
+mod error;
+mod experiment;
+mod markup;
+mod openings;
+#[cfg(feature = "charts")]
+mod page;
+mod ratio;
+mod summary;
+mod table;
+pub mod theory;
+
+#[cfg(feature = "charts")]
+pub use chart::Chart;
+pub use comparison::{Benchmark, Comparison};
+pub use contender::{Run, Trial};
+pub use error::Error;
+pub use experiment::{Experiment, experiment};
+pub use openings::{opening, openings};
+#[cfg(feature = "charts")]
+pub use page::Page;
+pub use ratio::{Ratio, Verdict};
+pub use summary::{Standing, Summary, Tally};

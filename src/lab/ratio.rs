@@ -1,0 +1,129 @@
+//! The paired ratio of two contenders' costs, and how sure it is.
+
+use std::fmt;
+
+/// The ratio of two contenders' mean costs on the same positions.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ratio {
+    /// The estimate. Below 1, the contender needs less than the first one.
+    pub value: f64,
+    /// The ends of its 95% confidence interval. `None` with fewer than two positions.
+    pub interval: Option<(f64, f64)>,
+}
+
+impl Ratio {
+    pub(super) fn verdict(&self) -> Verdict {
+        match self.interval {
+            Some((_, high)) if high < 1.0 => Verdict::Better,
+            Some((low, _)) if low > 1.0 => Verdict::Worse,
+            _ => Verdict::NoClearDifference,
+        }
+    }
+}
+
+impl fmt::Display for Ratio {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:.3}", self.value)?;
+        self.interval.map_or(Ok(()), |(low, high)| write!(f, " [{low:.3}, {high:.3}]"))
+    }
+}
+
+/// How a contender compares with the first one, at 95% confidence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It is the first one.
+    Baseline,
+    /// It needs less.
+    Better,
+    /// It needs more.
+    Worse,
+    /// These positions do not tell them apart.
+    NoClearDifference,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Baseline => "baseline",
+            Self::Better => "better",
+            Self::Worse => "worse",
+            Self::NoClearDifference => "no clear difference",
+        })
+    }
+}
+
+/// Running means and co-moments of pairs (x, y), by Welford's method, in constant memory.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Pairs {
+    count: u64,
+    mean_x: f64,
+    mean_y: f64,
+    xx: f64,
+    xy: f64,
+    yy: f64,
+}
+
+impl Pairs {
+    pub fn add(&mut self, x: f64, y: f64) {
+        self.count += 1;
+        let (dx, dy) = (x - self.mean_x, y - self.mean_y);
+        self.mean_x += dx / self.count as f64;
+        self.mean_y += dy / self.count as f64;
+        self.xx += dx * (x - self.mean_x);
+        self.xy += dx * (y - self.mean_y);
+        self.yy += dy * (y - self.mean_y);
+    }
+
+    /// Mean y over mean x. The interval is Student's on the logarithm of that ratio, whose
+    /// variance comes from the paired residuals (the delta method).
+    pub fn ratio(&self) -> Option<Ratio> {
+        let value = Some(self.mean_y / self.mean_x).filter(|value| value.is_finite())?;
+        let interval = (self.count > 1).then(|| {
+            let count = self.count as f64;
+            let residual = (self.yy - 2.0 * value * self.xy + value * value * self.xx).max(0.0)
+                / (count - 1.0);
+            let log_error = if value > 0.0 { (residual / count).sqrt() / self.mean_y } else { 0.0 };
+            let factor = (student_975(self.count - 1) * log_error).exp();
+            (value / factor, value * factor)
+        });
+        Some(Ratio { value, interval })
+    }
+}
+
+/// The 97.5% point of Student's t: exact for few degrees of freedom, then by the Cornish–Fisher series.
+fn student_975(freedom: u64) -> f64 {
+    const Z: f64 = 1.959_963_984_540_054;
+    let exact = [12.706_205, 4.302_653, 3.182_446, 2.776_445, 2.570_582];
+    exact.get(freedom as usize - 1).copied().unwrap_or_else(|| {
+        let terms = [
+            (Z.powi(3) + Z) / 4.0,
+            (5.0 * Z.powi(5) + 16.0 * Z.powi(3) + 3.0 * Z) / 96.0,
+            (3.0 * Z.powi(7) + 19.0 * Z.powi(5) + 17.0 * Z.powi(3) - 15.0 * Z) / 384.0,
+        ];
+        Z + terms.iter().rev().fold(0.0, |later, term| (term + later) / freedom as f64)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn student_points_match_the_tables() {
+        for (freedom, point) in [(1, 12.706), (6, 2.447), (10, 2.228), (30, 2.042), (1000, 1.962)] {
+            assert!((student_975(freedom) - point).abs() < 0.002, "{freedom}");
+        }
+    }
+
+    #[test]
+    fn a_worked_ratio() {
+        let mut pairs = Pairs::default();
+        [(10.0, 4.0), (20.0, 12.0), (30.0, 14.0)].into_iter().for_each(|(x, y)| pairs.add(x, y));
+        // The residuals y - x/2 are -1, 2 and -1: a standard error of 1, against a mean y of 10.
+        let ratio = pairs.ratio().unwrap();
+        assert_eq!(ratio.value, 0.5);
+        assert!((ratio.interval.unwrap().1 - 0.5 * 0.430_265_3f64.exp()).abs() < 1e-9);
+    }
+}

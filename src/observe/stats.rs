@@ -1,0 +1,81 @@
+//! The counts of a search.
+
+use std::ops::AddAssign;
+
+/// Cutoffs are counted by move rank up to here; later moves share the last count.
+const RANKS: usize = 16;
+
+/// The work that a search did, on all threads.
+///
+/// Two things are left out: completing a principal variation for display, and
+/// [ranking by true value](crate::order::Candidates::rank_by_true_value).
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Positions entered, the root too, each time that they are entered.
+    pub nodes: u64,
+    /// Positions scored at the horizon, at the game's end, or before a null move.
+    pub evaluations: u64,
+    /// Positions that an orderer looked at. They are in neither count above.
+    pub ordering_evaluations: u64,
+    /// The nodes that lie beyond the depth limit.
+    pub quiescence_nodes: u64,
+    /// Look-ups in the transposition table.
+    pub table_probes: u64,
+    /// The look-ups that found the position.
+    pub table_hits: u64,
+    /// The hits that made searching or scoring the position needless.
+    pub table_cutoffs: u64,
+    /// Nodes that a null move pruned.
+    pub null_move_cutoffs: u64,
+    /// Searches repeated with another window: of a move in PVS, or of the root.
+    pub re_searches: u64,
+    /// The greatest distance from the root that was reached.
+    pub deepest_ply: u16,
+    /// Whether an orderer ranked by true value, which is work that no count includes.
+    pub used_oracle: bool,
+    cutoffs_by_rank: [u64; RANKS],
+}
+
+impl Stats {
+    /// The β-cutoffs, outside quiescence.
+    pub fn cutoffs(&self) -> u64 {
+        self.cutoffs_by_rank.iter().sum()
+    }
+
+    /// The cutoffs by the first move tried, by the second, and so on. The last count takes in
+    /// all later moves.
+    pub fn cutoffs_by_rank(&self) -> &[u64] {
+        &self.cutoffs_by_rank
+    }
+
+    /// The fraction of cutoffs that the first move caused, or `None` if there were none.
+    pub fn first_move_cutoff_rate(&self) -> Option<f64> {
+        let cutoffs = self.cutoffs();
+        (cutoffs > 0).then(|| self.cutoffs_by_rank[0] as f64 / cutoffs as f64)
+    }
+
+    #[inline]
+    pub(crate) fn count_cutoff(&mut self, rank: usize) {
+        self.cutoffs_by_rank[rank.min(RANKS - 1)] += 1;
+    }
+}
+
+impl AddAssign<&Self> for Stats {
+    fn add_assign(&mut self, more: &Self) {
+        self.nodes += more.nodes;
+        self.evaluations += more.evaluations;
+        self.ordering_evaluations += more.ordering_evaluations;
+        self.quiescence_nodes += more.quiescence_nodes;
+        self.table_probes += more.table_probes;
+        self.table_hits += more.table_hits;
+        self.table_cutoffs += more.table_cutoffs;
+        self.null_move_cutoffs += more.null_move_cutoffs;
+        self.re_searches += more.re_searches;
+        self.deepest_ply = self.deepest_ply.max(more.deepest_ply);
+        self.used_oracle |= more.used_oracle;
+        for (count, more) in self.cutoffs_by_rank.iter_mut().zip(more.cutoffs_by_rank) {
+            *count += more;
+        }
+    }
+}

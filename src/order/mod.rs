@@ -1,0 +1,108 @@
+//! Move ordering: the [`MoveOrderer`] trait, and the classic orderers.
+//!
+//! The search has no ordering of its own. Orderers compose as tuples, the first having priority:
+//! `(TableMove::new(), Killers::new(), History::new())` tries the table's move, then the killers,
+//! then the rest by history. Every orderer here uses the public API alone.
+
+mod candidates;
+mod compose;
+mod context;
+mod countermove;
+mod history;
+mod killers;
+mod priority;
+mod pv;
+mod random;
+mod refutation;
+mod stateless;
+
+pub use candidates::Candidates;
+pub(crate) use candidates::{Appraisal, Appraiser, Permutation};
+pub use context::{Feedback, Iteration, Node};
+pub use countermove::Countermove;
+pub use history::History;
+pub use killers::Killers;
+pub use priority::Priority;
+pub use pv::PvFirst;
+pub use random::Random;
+pub use refutation::Refutation;
+pub use stateless::{FromFn, Perfect, Static, TableMove, Unordered, Worst, from_fn};
+
+use crate::game::{IndexedMoves, Position};
+
+/// Decides in which order the moves of a node are searched.
+///
+/// An orderer can only permute moves, so it changes the cost of a search and never its value.
+///
+/// ```
+/// use plyward::games::tictactoe::TicTacToe;
+/// use plyward::order::Candidates;
+/// use plyward::{Limits, MoveOrderer, Searcher};
+///
+/// struct CentreFirst;
+///
+/// impl MoveOrderer<TicTacToe> for CentreFirst {
+///     fn order(&mut self, moves: &mut Candidates<'_, TicTacToe>) {
+///         moves.promote(&5);
+///     }
+/// }
+///
+/// let (mut board, limits) = (TicTacToe::new(), Limits::new());
+/// let plain = Searcher::new(|_: &TicTacToe| 0).search(&mut board, &limits)?;
+/// let ordered = Searcher::new(|_: &TicTacToe| 0).orderer(CentreFirst).search(&mut board, &limits)?;
+/// assert_eq!(ordered.value, plain.value);
+/// assert!(ordered.stats.nodes < plain.stats.nodes);
+/// # Ok::<(), plyward::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a move orderer for `{P}`",
+    note = "implement `plyward::MoveOrderer<{P}>`, or wrap a closure in `plyward::order::from_fn`"
+)]
+pub trait MoveOrderer<P: Position> {
+    /// Puts the moves of one node in order, the most promising first.
+    fn order(&mut self, moves: &mut Candidates<'_, P>);
+
+    /// Learns from a node whose moves have been searched.
+    #[inline]
+    fn node_done(&mut self, node: &Node<'_, P>, result: &Feedback<'_, P::Move>) {
+        let _ = (node, result);
+    }
+
+    /// Learns from a finished iteration.
+    #[inline]
+    fn iteration_done(&mut self, iteration: &Iteration<'_, P::Move>) {
+        let _ = iteration;
+    }
+
+    /// A search starts from `root`. Forget whatever was tied to the previous root.
+    #[inline]
+    fn search_start(&mut self, root: &P) {
+        let _ = root;
+    }
+
+    /// A [comparison](crate::lab::Comparison) is about to run the trial with this number. An orderer
+    /// that draws random numbers should draw other ones in each, or its luck would look like skill.
+    #[inline]
+    fn trial_start(&mut self, trial: u64) {
+        let _ = trial;
+    }
+
+    /// Forgets everything. An orderer that learns must implement this, or
+    /// [`Searcher::clear`](crate::Searcher::clear) cannot make it as new.
+    #[inline]
+    fn clear(&mut self) {}
+}
+
+/// Where a table indexed by player and move keeps `mv`.
+fn slot_of<P: IndexedMoves>(position: &P, mv: &P::Move) -> usize {
+    P::move_index(mv) % (1 << 16) * 2 + position.turn().index()
+}
+
+/// The element at `index`, growing the list to hold it.
+#[inline]
+fn grown<T: Default>(list: &mut Vec<T>, index: usize) -> &mut T {
+    if index >= list.len() {
+        list.resize_with(index + 1, T::default);
+    }
+    &mut list[index]
+}

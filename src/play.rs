@@ -1,0 +1,202 @@
+//! A person against the engine, in a terminal, for any game that can be drawn.
+
+use std::fmt::{self, Display};
+use std::io::{self, BufRead, Read, Write};
+
+use crate::eval::Evaluator;
+use crate::game::{Outcome, Player, Position, legal_moves};
+use crate::order::MoveOrderer;
+use crate::search::{Limits, Searcher, TableUse};
+
+const HELP: &str = "Type a move, or: moves, hint, undo, help, quit.";
+const LONGEST_LINE: u64 = 4096;
+
+/// Reads a move in some notation other than its `Debug` text.
+type Notation<P> = fn(&P, &str) -> Option<<P as Position>::Move>;
+
+/// A game between a person and a [`Searcher`].
+///
+/// The board is drawn by `Display`. The person types a move as its `Debug` text, in which letter
+/// case and punctuation may differ, or as `#3` for the third in the list; or `moves`, `hint`,
+/// `undo`, `help` or `quit`.
+///
+/// ```
+/// use plyward::games::tictactoe::{Lines, TicTacToe};
+/// use plyward::{Limits, Outcome, Searcher, play::Play};
+///
+/// let (typed, mut screen) = ("2\n3\n4\n6\n7\n8\n9\n".as_bytes(), Vec::new());
+/// let mut engine = Searcher::new(Lines::new());
+/// // In a terminal, pass `std::io::stdin().lock()` and `std::io::stdout()`.
+/// let result = Play::new(Limits::new()).run(TicTacToe::new(), &mut engine, typed, &mut screen)?;
+/// assert_eq!(result, Some(Outcome::Loss));
+/// # Ok::<(), std::io::Error>(())
+/// ```
+#[must_use]
+pub struct Play<P: Position> {
+    limits: Limits,
+    engine_first: bool,
+    notation: Notation<P>,
+}
+
+enum Answer<M> {
+    Move(M),
+    Hint,
+    Undo,
+    Quit,
+}
+
+impl<P: Position + Display> Play<P> {
+    /// A game in which the person moves first, and the engine searches within `limits`.
+    pub fn new(limits: Limits) -> Self {
+        Self { limits, engine_first: false, notation: |_, _| None }
+    }
+
+    /// Lets the engine move first.
+    pub fn engine_first(self, engine_first: bool) -> Self {
+        Self { engine_first, ..self }
+    }
+
+    /// Also accepts the moves that `notation` can read.
+    pub fn notation(self, notation: fn(&P, &str) -> Option<P::Move>) -> Self {
+        Self { notation, ..self }
+    }
+
+    /// Plays one game. Returns how it ended for the person, or `None` if they quit or the input ended.
+    ///
+    /// # Errors
+    /// If reading or writing fails, or with a search's [`Error`](crate::Error) inside.
+    pub fn run<E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>>(
+        &self,
+        mut position: P,
+        engine: &mut Searcher<P, E, O, T>,
+        mut input: impl BufRead,
+        mut output: impl Write,
+    ) -> io::Result<Option<Outcome>> {
+        let person = if self.engine_first { position.turn().other() } else { position.turn() };
+        let mut history: Vec<(Player, P::Move, P::Undo)> = Vec::new();
+        writeln!(output, "You are the {} player. {HELP}", ["first", "second"][person.index()])?;
+        loop {
+            let mover = position.turn();
+            if let Some(outcome) = position.outcome() {
+                let outcome = if mover == person {
+                    outcome
+                } else {
+                    Outcome::from_points(Outcome::Draw, outcome)
+                };
+                let verdict = ["The engine wins.", "It is a draw.", "You win."][outcome as usize];
+                writeln!(output, "\n{position}\n\n{verdict}")?;
+                return Ok(Some(outcome));
+            }
+            let answer = if mover == person {
+                writeln!(output, "\n{position}\n")?;
+                self.ask(&position, &mut input, &mut output)?
+            } else {
+                Answer::Move(self.think(&mut position, engine, "The engine plays", &mut output)?)
+            };
+            match answer {
+                Answer::Move(mv) => {
+                    let undo = position.make(&mv);
+                    history.push((mover, mv, undo));
+                }
+                Answer::Hint => drop(self.think(&mut position, engine, "Hint:", &mut output)?),
+                Answer::Undo => match history.iter().rposition(|(player, ..)| *player == person) {
+                    Some(own) => history
+                        .drain(own..)
+                        .rev()
+                        .for_each(|(_, mv, undo)| position.unmake(&mv, undo)),
+                    None => writeln!(output, "You have no move to take back.")?,
+                },
+                Answer::Quit => {
+                    return writeln!(output, "\nThe game is left unfinished.").map(|()| None);
+                }
+            }
+        }
+    }
+
+    fn think<E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>>(
+        &self,
+        position: &mut P,
+        engine: &mut Searcher<P, E, O, T>,
+        lead_in: &str,
+        output: &mut impl Write,
+    ) -> io::Result<P::Move> {
+        let report = engine.search(position, &self.limits).map_err(io::Error::other)?;
+        let mv = report.best_move.ok_or_else(|| io::Error::other("the game is over"))?;
+        match report.value {
+            Some(value) => {
+                writeln!(output, "{lead_in} {mv:?} (value {value}, depth {}).", report.depth)?
+            }
+            None => writeln!(output, "{lead_in} {mv:?} (unsearched).")?,
+        }
+        Ok(mv)
+    }
+
+    fn ask(
+        &self,
+        position: &P,
+        input: &mut impl BufRead,
+        output: &mut impl Write,
+    ) -> io::Result<Answer<P::Move>> {
+        let legal = legal_moves(position);
+        loop {
+            write!(output, "Your move: ")?;
+            output.flush()?;
+            let mut line = Vec::new();
+            if input.take(LONGEST_LINE).read_until(b'\n', &mut line)? == 0 {
+                return Ok(Answer::Quit);
+            }
+            let line = String::from_utf8_lossy(&line);
+            let text = line.trim_start_matches('\u{FEFF}').trim();
+            if let Some(mv) = self.read_move(position, &legal, text) {
+                return Ok(Answer::Move(mv));
+            }
+            match text.to_lowercase().as_str() {
+                "" => {}
+                "hint" => return Ok(Answer::Hint),
+                "undo" => return Ok(Answer::Undo),
+                "quit" | "exit" | "q" => return Ok(Answer::Quit),
+                "help" | "?" => writeln!(output, "{HELP}")?,
+                "moves" => writeln!(output, "Legal moves: {}", list(&legal))?,
+                _ => {
+                    writeln!(output, "{text:?} is an illegal move. Legal moves: {}", list(&legal))?
+                }
+            }
+        }
+    }
+
+    fn read_move(&self, position: &P, legal: &[P::Move], text: &str) -> Option<P::Move> {
+        let words = |text: &str| -> Vec<String> {
+            let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+            words.map(str::to_lowercase).collect()
+        };
+        if let Some(number) = text.strip_prefix('#') {
+            return legal.get(number.parse::<usize>().ok()?.checked_sub(1)?).cloned();
+        }
+        let exact = legal.iter().find(|mv| format!("{mv:?}") == text).cloned();
+        exact.or_else(|| (self.notation)(position, text)).or_else(|| {
+            // A leading minus is part of a number, not punctuation.
+            let mut alike = legal
+                .iter()
+                .filter(|mv| !text.starts_with('-') && words(&format!("{mv:?}")) == words(text));
+            alike.next().filter(|_| !text.is_empty() && alike.next().is_none()).cloned()
+        })
+    }
+}
+
+/// Short names stand in a row. Long ones get a line and a number each, to save typing them.
+fn list(moves: &[impl fmt::Debug]) -> String {
+    let names: Vec<String> = moves.iter().map(|mv| format!("{mv:?}")).collect();
+    if names.iter().all(|name| name.len() <= 6 && !name.contains(' ')) {
+        return names.join(" ");
+    }
+    (1..).zip(names).map(|(number, name)| format!("\n  #{number} {name}")).collect()
+}
+
+impl<P: Position> fmt::Debug for Play<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Play")
+            .field("limits", &self.limits)
+            .field("engine_first", &self.engine_first)
+            .finish_non_exhaustive()
+    }
+}

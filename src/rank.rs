@@ -1,0 +1,226 @@
+//! The integer scale on which the search works, whatever the score type.
+
+use std::cmp::Ordering;
+
+use num_traits::{AsPrimitive, One, Signed, Zero};
+
+use crate::score::{Bound, Score, Value};
+
+/// A [`Value`] as an integer with the same order and negation, wins in a band above all scores.
+///
+/// Neighbouring ranks have no value between them, so a null window is one rank wide for floats
+/// too. During a search, the distance of a win counts from the root.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rank<S: Score>(S::Raw);
+
+impl<S: Score> Rank<S> {
+    #[inline]
+    pub fn infinity() -> Self {
+        Self(S::WIN).next()
+    }
+
+    #[inline]
+    pub fn zero() -> Self {
+        Self(S::Raw::zero())
+    }
+
+    #[inline]
+    pub fn win_in(plies: u32) -> Self {
+        Self(S::WIN - (plies as i32).into())
+    }
+
+    /// `None` for NaN.
+    #[inline]
+    pub fn of_score(score: S) -> Option<Self> {
+        score.to_raw().map(Self)
+    }
+
+    /// The rank of a value found `ply` plies below the root. `None` for NaN.
+    #[inline]
+    pub fn of(value: Value<S>, ply: u16) -> Option<Self> {
+        match value {
+            Value::Loss(plies) => Some(-Self::win_in(u32::from(plies) + u32::from(ply))),
+            Value::Score(score) => Self::of_score(score),
+            Value::Win(plies) => Some(Self::win_in(u32::from(plies) + u32::from(ply))),
+        }
+    }
+
+    pub fn value(self) -> Value<S> {
+        let plies = || u16::try_from(self.distance().unwrap_or(0)).unwrap_or(u16::MAX);
+        if self.is_win() {
+            Value::Win(plies())
+        } else if self.is_loss() {
+            Value::Loss(plies())
+        } else {
+            Value::Score(S::from_raw(self.0))
+        }
+    }
+
+    /// The value, or `None` at the open end of a window.
+    pub fn finite(self) -> Option<Value<S>> {
+        (self.0.abs() <= S::WIN).then(|| self.value())
+    }
+
+    #[inline]
+    pub fn is_win(self) -> bool {
+        self.0 > S::TOP
+    }
+
+    #[inline]
+    pub fn is_loss(self) -> bool {
+        self.0 < -S::TOP
+    }
+
+    /// The plies to a win or a loss.
+    pub fn distance(self) -> Option<u32> {
+        (self.is_win() || self.is_loss()).then(|| (S::WIN - self.0.abs()).as_().max(0) as u32)
+    }
+
+    /// The same result with a win or a loss `plies` further off (nearer, if negative).
+    #[inline]
+    pub fn delayed(self, plies: i32) -> Self {
+        let plies: S::Raw = plies.into();
+        if self.is_win() {
+            Self(self.0 - plies)
+        } else if self.is_loss() {
+            Self(self.0 + plies)
+        } else {
+            self
+        }
+    }
+
+    #[inline]
+    pub fn next(self) -> Self {
+        Self(self.0 + S::Raw::one())
+    }
+
+    #[inline]
+    pub fn previous(self) -> Self {
+        Self(self.0 - S::Raw::one())
+    }
+
+    /// A key to rank moves by. It merges only the largest `i64` scores, to leave room for wins.
+    pub fn level(self) -> i64 {
+        const MOST: i128 = i64::MAX as i128 - (1 << 18);
+        let score = self.bits().clamp(-S::TOP.as_(), S::TOP.as_());
+        (score.clamp(-MOST, MOST) + (self.bits() - score)) as i64
+    }
+
+    #[inline]
+    pub fn bits(self) -> i128 {
+        self.0.as_()
+    }
+
+    #[inline]
+    pub fn from_bits(bits: i128) -> Self {
+        Self(S::narrow(bits))
+    }
+}
+
+impl<S: Score> std::ops::Neg for Rank<S> {
+    type Output = Self;
+
+    #[inline]
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl<S: Score> PartialEq for Rank<S> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl<S: Score> Eq for Rank<S> {}
+
+// The operators are spelt out because going through `Ordering` costs time in the kernel.
+impl<S: Score> PartialOrd for Rank<S> {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+    #[inline]
+    fn lt(&self, other: &Self) -> bool {
+        self.0 < other.0
+    }
+    #[inline]
+    fn le(&self, other: &Self) -> bool {
+        self.0 <= other.0
+    }
+    #[inline]
+    fn gt(&self, other: &Self) -> bool {
+        self.0 > other.0
+    }
+    #[inline]
+    fn ge(&self, other: &Self) -> bool {
+        self.0 >= other.0
+    }
+}
+
+impl<S: Score> Ord for Rank<S> {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.0.cmp(&other.0)
+    }
+}
+
+/// A range of ranks: the open window (α, β) of a search, or the closed range known to hold a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Span<S: Score> {
+    pub low: Rank<S>,
+    pub high: Rank<S>,
+}
+
+impl<S: Score> Span<S> {
+    #[inline]
+    pub fn full() -> Self {
+        Self { low: -Rank::infinity(), high: Rank::infinity() }
+    }
+
+    /// The null window that asks whether the value is at least `goal`.
+    #[inline]
+    pub fn reaching(goal: Rank<S>) -> Self {
+        Self { low: goal.previous(), high: goal }
+    }
+
+    #[inline]
+    pub fn flipped(self) -> Self {
+        Self { low: -self.high, high: -self.low }
+    }
+
+    #[inline]
+    pub fn intersect(self, other: Self) -> Self {
+        Self { low: self.low.max(other.low), high: self.high.min(other.high) }
+    }
+
+    #[inline]
+    pub fn clamp(self, rank: Rank<S>) -> Rank<S> {
+        rank.max(self.low).min(self.high)
+    }
+
+    /// What a result says of the true value, when it was searched with this window.
+    #[inline]
+    pub fn bound_of(self, result: Rank<S>) -> Bound {
+        if result <= self.low {
+            Bound::Upper
+        } else if result >= self.high {
+            Bound::Lower
+        } else {
+            Bound::Exact
+        }
+    }
+
+    /// The result of a search with `window`, if knowing this range makes the search needless.
+    #[inline]
+    pub fn settles(self, window: Self) -> Option<Rank<S>> {
+        if self.low >= window.high {
+            Some(self.low)
+        } else if self.high <= window.low || self.high <= self.low {
+            Some(self.high)
+        } else {
+            None
+        }
+    }
+}

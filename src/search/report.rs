@@ -1,0 +1,109 @@
+//! What a search found.
+
+use std::fmt;
+use std::time::Duration;
+
+use crate::observe::Stats;
+use crate::score::{Bound, Value};
+
+/// What a search found, and what that cost.
+///
+/// An interrupted search reports its last finished iteration. If there is none, it reports its best
+/// move so far: with a lower bound if it has one, and otherwise as unsearched, with no value.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Report<M, S> {
+    /// The move to play. It is `None` only if the game is over.
+    pub best_move: Option<M>,
+    /// The position's value for the player to move, or `None` if the move is unsearched.
+    pub value: Option<Value<S>>,
+    /// Whether the value is exact or a bound.
+    pub bound: Bound,
+    /// The principal variation: the best move, the best answer, and so on.
+    pub pv: Vec<M>,
+    /// The depth at which the value holds, or 0 if there was no search.
+    pub depth: u16,
+    /// Whether the value rests on the rules alone, so that no deeper search can change it.
+    pub proven: bool,
+    /// Why the search ended.
+    pub stop: Stop,
+    /// The best moves with their values, best first: as many as
+    /// [`multi_pv`](crate::Settings::multi_pv) asked for. Empty until an iteration has finished.
+    pub lines: Vec<Line<M, S>>,
+    /// Every finished iteration.
+    pub iterations: Vec<IterationReport<M, S>>,
+    /// All the work, that of an unfinished iteration included.
+    pub stats: Stats,
+    /// How long the search took.
+    pub elapsed: Duration,
+}
+
+/// One root move, with its value and the play that follows.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Line<M, S> {
+    /// What the move is worth to the player who makes it.
+    pub value: Value<S>,
+    /// Whether the value is exact or a bound.
+    pub bound: Bound,
+    /// The move and its continuation. It is never empty.
+    pub pv: Vec<M>,
+}
+
+/// One finished iteration.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct IterationReport<M, S> {
+    /// The depth that was searched.
+    pub depth: u16,
+    /// The best moves at that depth, best first. There is at least one.
+    pub lines: Vec<Line<M, S>>,
+    /// The work of this iteration alone.
+    pub stats: Stats,
+    /// The effective branching factor: how many times, per ply, this iteration multiplied the
+    /// running total of evaluations. `None` for the first iteration.
+    pub branching: Option<f64>,
+    /// The time since the search began.
+    pub elapsed: Duration,
+}
+
+impl<M, S> IterationReport<M, S> {
+    /// The best move's line.
+    pub fn best(&self) -> &Line<M, S> {
+        &self.lines[0]
+    }
+}
+
+/// Why a search ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Stop {
+    /// The game was over at the root.
+    GameOver,
+    /// The value is proven.
+    Proven,
+    /// The depth limit was searched.
+    Depth,
+    /// The node limit was reached.
+    Nodes,
+    /// The time was up.
+    Time,
+    /// A [`StopHandle`](crate::StopHandle) asked for it.
+    Requested,
+    /// There was no depth limit, and [`MAX_PLY`](crate::MAX_PLY) plies gave no proof.
+    MaxPly,
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::GameOver => "game_over",
+            Self::Proven => "proven",
+            Self::Depth => "depth",
+            Self::Nodes => "nodes",
+            Self::Time => "time",
+            Self::Requested => "requested",
+            Self::MaxPly => "max_ply",
+        })
+    }
+}

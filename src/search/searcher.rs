@@ -1,0 +1,297 @@
+//! The public face of the search.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::time::Instant;
+
+use super::crew::{Briefing, Factory, Helpers};
+use super::deepening::{Goal, Request};
+use super::kernel::{Frame, Kernel, NullMoveOf, Plan, new_frames};
+use super::settings::Equipment;
+use super::sharing::{Crew, Member};
+use super::{
+    Clock, IterationReport, Limits, MAX_THREADS, NoTable, Report, Settings, TableUse, WithTable,
+};
+use crate::error::Error;
+use crate::eval::Evaluator;
+use crate::game::{Keyed, NullMove, Position};
+use crate::observe::{Observer, Unobserved};
+use crate::order::{MoveOrderer, Unordered};
+use crate::score::Score;
+use crate::table::Table;
+
+/// Searches positions of one game, with an evaluator, an orderer and, if wanted, a table.
+///
+/// Keep one for a whole game: the table and the orderer carry what they learn from move to move.
+///
+/// ```
+/// use plyward::games::tictactoe::{Lines, TicTacToe};
+/// use plyward::order::{Killers, TableMove};
+/// use plyward::{Algorithm, Limits, Searcher, Settings, Value};
+///
+/// let mut searcher = Searcher::new(Lines::new())
+///     .orderer((TableMove::new(), Killers::new()))
+///     .settings(Settings::new().algorithm(Algorithm::Pvs))
+///     .table(1 << 20)?;
+/// let report = searcher.search(&mut TicTacToe::new(), &Limits::new().depth(9))?;
+/// assert_eq!((report.value, report.proven), (Some(Value::Score(0)), true));
+/// # Ok::<(), plyward::Error>(())
+/// ```
+#[must_use]
+pub struct Searcher<P: Position, E: Evaluator<P>, O = Unordered, T = NoTable> {
+    evaluator: E,
+    orderer: O,
+    rig: Rig<P, E::Score>,
+    table_use: PhantomData<T>,
+}
+
+/// The parts whose types do not change as a searcher is built up.
+struct Rig<P: Position, S: Score> {
+    settings: Settings,
+    table: Option<Table>,
+    null_move: Option<NullMoveOf<P>>,
+    threads: usize,
+    helpers: Option<Box<dyn Helpers<P, S>>>,
+    frames: Vec<Frame<P::Move>>,
+}
+
+type Outcome<P, E> = Result<Report<<P as Position>::Move, <E as Evaluator<P>>::Score>, Error>;
+
+impl<P: Position, E: Evaluator<P>> Searcher<P, E> {
+    /// A searcher with the default [`Settings`], no ordering and no table.
+    pub fn new(evaluator: E) -> Self {
+        let (settings, frames) = (Settings::new(), new_frames());
+        let rig = Rig { settings, table: None, null_move: None, threads: 1, helpers: None, frames };
+        Self { evaluator, orderer: Unordered::new(), rig, table_use: PhantomData }
+    }
+}
+
+impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P, E, O, T> {
+    /// Replaces the orderer. Pass a tuple to use several.
+    pub fn orderer<N: MoveOrderer<P>>(self, orderer: N) -> Searcher<P, E, N, T> {
+        Searcher { evaluator: self.evaluator, orderer, rig: self.rig, table_use: PhantomData }
+    }
+
+    /// Replaces the settings.
+    pub fn settings(mut self, settings: Settings) -> Self {
+        self.rig.settings = settings;
+        self
+    }
+
+    /// Adds a transposition table of at most `bytes`, or removes it if `bytes` is 0.
+    ///
+    /// # Errors
+    /// If the size is below 64 bytes, above [`MAX_TABLE_BYTES`](crate::MAX_TABLE_BYTES), or more
+    /// than the machine can provide.
+    pub fn table(mut self, bytes: usize) -> Result<Searcher<P, E, O, WithTable>, Error>
+    where
+        P: Keyed,
+    {
+        // The old table goes first, so that the two never need memory together.
+        self.rig.table = None;
+        self.rig.table = Table::new(bytes)?;
+        Ok(Searcher {
+            evaluator: self.evaluator,
+            orderer: self.orderer,
+            rig: self.rig,
+            table_use: PhantomData,
+        })
+    }
+
+    /// Turns on null-move pruning: a node is cut off if even passing the turn reaches β in a
+    /// shallower search. This is a gamble, and **can change the value**.
+    pub fn null_move(mut self) -> Self
+    where
+        P: NullMove,
+    {
+        self.rig.null_move = Some(P::null_move);
+        self
+    }
+
+    /// Searches on `count` threads, which needs a table. Each extra thread calls `factory` for an
+    /// evaluator and an orderer of its own; the evaluator must give the same scores as the first.
+    ///
+    /// Counts, and the choice among equally good moves, then vary from run to run.
+    ///
+    /// ```
+    /// use plyward::games::tictactoe::{Lines, TicTacToe};
+    /// use plyward::order::TableMove;
+    /// use plyward::{Limits, Searcher, Value};
+    ///
+    /// let parts = || (Lines::new(), TableMove::new());
+    /// let mut searcher = Searcher::new(Lines::new()).orderer(TableMove::new()).table(1 << 20)?.threads(2, parts);
+    /// assert_eq!(searcher.search(&mut TicTacToe::new(), &Limits::new())?.value, Some(Value::Score(0)));
+    /// # Ok::<(), plyward::Error>(())
+    /// ```
+    pub fn threads<F, HelperEvaluator, HelperOrderer>(mut self, count: usize, factory: F) -> Self
+    where
+        P: Keyed + Clone + Send,
+        F: Fn() -> (HelperEvaluator, HelperOrderer) + Send + Sync + 'static,
+        HelperEvaluator: Evaluator<P, Score = E::Score>,
+        HelperOrderer: MoveOrderer<P>,
+    {
+        self.rig.threads = count;
+        self.rig.helpers = Some(Box::new(Factory(factory)));
+        self
+    }
+
+    /// Finds the best move within the limits. The position is left as it was.
+    ///
+    /// # Errors
+    /// If the settings contradict each other, or the game or evaluator breaks a rule: see [`Error`].
+    pub fn search(&mut self, position: &mut P, limits: &Limits) -> Outcome<P, E> {
+        self.run(position, limits, Goal::Search, Unobserved, &mut |_| {})
+    }
+
+    /// Like [`search`](Self::search), and calls `on_iteration` after each finished iteration.
+    pub fn search_with(
+        &mut self,
+        position: &mut P,
+        limits: &Limits,
+        mut on_iteration: impl FnMut(&IterationReport<P::Move, E::Score>),
+    ) -> Outcome<P, E> {
+        self.run(position, limits, Goal::Search, Unobserved, &mut on_iteration)
+    }
+
+    /// Like [`search`](Self::search), and shows every node to `observer`.
+    pub fn observe(
+        &mut self,
+        position: &mut P,
+        limits: &Limits,
+        observer: &mut (impl Observer<P, E::Score> + ?Sized),
+    ) -> Outcome<P, E> {
+        self.run(position, limits, Goal::Search, observer, &mut |_| {})
+    }
+
+    /// Finds the value under perfect play, with its distance, and a best move. Unlike
+    /// [`search`](Self::search), it spends nothing on completing the principal variation.
+    ///
+    /// The report is [`proven`](Report::proven) unless a limit came first. For the value of every
+    /// move, set [`Settings::multi_pv`]. A short game is often solved fastest without
+    /// [deepening](Settings::deepening).
+    ///
+    /// ```
+    /// use plyward::games::tictactoe::TicTacToe;
+    /// use plyward::{Limits, Searcher, Value};
+    ///
+    /// let report = Searcher::new(|_: &TicTacToe| 0).solve(&mut "XO.......".parse()?, &Limits::new())?;
+    /// assert_eq!((report.value, report.proven), (Some(Value::Win(5)), true));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for `search`. Null-move pruning and Lalphabeta are refused, as they are not exact.
+    pub fn solve(&mut self, position: &mut P, limits: &Limits) -> Outcome<P, E> {
+        self.run(position, limits, Goal::Solve, Unobserved, &mut |_| {})
+    }
+
+    /// Like [`solve`](Self::solve), but finds only who wins, which is quicker. The value is a score
+    /// of 1, 0 or −1, and the move keeps that result without being the quickest way to it.
+    pub fn solve_weakly(&mut self, position: &mut P, limits: &Limits) -> Outcome<P, E> {
+        self.run(position, limits, Goal::SolveWeakly, Unobserved, &mut |_| {})
+    }
+
+    /// Makes the searcher as new: the table and the orderer forget everything. This is quick
+    /// whatever the size of the table.
+    pub fn clear(&mut self) {
+        self.orderer.clear();
+        if let Some(table) = &mut self.rig.table {
+            table.clear();
+        }
+    }
+
+    /// The bytes that the table takes: 0 without one.
+    pub fn table_bytes(&self) -> usize {
+        self.rig.table.as_ref().map_or(0, Table::bytes)
+    }
+
+    /// The evaluator. After changing how it scores, call [`clear`](Self::clear).
+    pub fn evaluator_mut(&mut self) -> &mut E {
+        &mut self.evaluator
+    }
+
+    /// The orderer.
+    pub fn orderer_mut(&mut self) -> &mut O {
+        &mut self.orderer
+    }
+
+    /// Whether a search gives minimax's value at its depth limit, whatever the orderer.
+    pub(crate) fn is_exact(&self) -> bool {
+        self.rig.null_move.is_none()
+            && (self.rig.table.is_none() || self.rig.settings.equal_depth_only)
+    }
+
+    fn run<B: Observer<P, E::Score>>(
+        &mut self,
+        position: &mut P,
+        limits: &Limits,
+        goal: Goal,
+        observer: B,
+        on_iteration: &mut dyn FnMut(&IterationReport<P::Move, E::Score>),
+    ) -> Outcome<P, E> {
+        let start = Instant::now();
+        self.rig.validate(limits, goal)?;
+        let Rig { settings, table, null_move, threads, helpers, frames } = &mut self.rig;
+        if let Some(table) = table {
+            table.grow_older();
+        }
+        self.evaluator.set_root(position);
+        self.orderer.search_start(position);
+
+        let helpers =
+            helpers.as_ref().filter(|_| *threads > 1).map(|helpers| (helpers, Crew::new()));
+        let (plan, table) = (Plan::new(settings, *null_move), table.as_ref());
+        let parts = (&mut self.evaluator, &mut self.orderer, observer);
+        let mut kernel: Kernel<'_, P, E, O, T, B> =
+            Kernel::new(parts, plan, table, Clock::new(limits, start));
+        let mut request = Request { goal, settings, limits, start, on_iteration };
+        let mut report = match &helpers {
+            None => kernel.deepen(position, frames, &mut request)?,
+            Some((helpers, crew)) => {
+                let briefing =
+                    Briefing { crew, plan, table, clock: kernel.clock.share(*threads - 1) };
+                kernel.member = Some(Member::new(crew, true));
+                let mut outcome = None;
+                helpers.assist(*threads - 1, &briefing, position, &mut |position| {
+                    outcome = Some(kernel.deepen(position, frames, &mut request));
+                })?;
+                let mut report = outcome.expect("the leader runs unless there is an error")?;
+                report.stats += &crew.take_stats();
+                report
+            }
+        };
+        report.elapsed = start.elapsed();
+        Ok(report)
+    }
+}
+
+impl<P: Position, S: Score> Rig<P, S> {
+    fn validate(&self, limits: &Limits, goal: Goal) -> Result<(), Error> {
+        limits.validate()?;
+        if !(1..=MAX_THREADS).contains(&self.threads) {
+            let threads = self.threads;
+            return Err(Error::setting(format!(
+                "the threads must number from 1 to {MAX_THREADS}, not {threads}"
+            )));
+        }
+        let (null_move, solving) = (self.null_move.is_some(), goal != Goal::Search);
+        if null_move && solving {
+            return Err(Error::setting(
+                "null-move pruning can change the value, so it cannot be used to solve",
+            ));
+        }
+        let (table, threads) = (self.table.is_some(), self.threads > 1);
+        self.settings.validate::<S>(Equipment { table, threads, null_move, solving })
+    }
+}
+
+impl<P: Position, E: Evaluator<P>, O, T> fmt::Debug for Searcher<P, E, O, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Searcher")
+            .field("settings", &self.rig.settings)
+            .field("table_bytes", &self.rig.table.as_ref().map_or(0, Table::bytes))
+            .field("null_move", &self.rig.null_move.is_some())
+            .field("threads", &self.rig.threads)
+            .finish_non_exhaustive()
+    }
+}

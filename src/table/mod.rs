@@ -1,0 +1,224 @@
+//! The transposition table: lock-free, one cache line a probe, and cleared without a sweep.
+//!
+//! A slot holds an entry's words and, before them, their XOR with the key's tag. A slot that two
+//! threads wrote at once therefore matches no key.
+//!
+//! The top bits of a remixed key choose its bucket, so within the bucket the other bits tell it
+//! from all 2^64 keys. The tag uses the spare top bits for an epoch, and clearing the table just
+//! starts a new epoch.
+
+mod entry;
+mod memory;
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+pub(crate) use entry::Entry;
+use entry::{AGE, WORK};
+use memory::Bucket;
+
+use crate::error::Error;
+use crate::score::Score;
+
+/// The largest transposition table, in bytes: 1 TiB.
+pub const MAX_TABLE_BYTES: u64 = 1 << 40;
+
+/// A game's key after remixing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Hash(pub u64);
+
+impl Hash {
+    /// Both steps can be undone, so different keys stay different.
+    #[inline]
+    pub fn of(key: u64) -> Self {
+        Self((key ^ (key >> 29)).wrapping_mul(0x9E37_79B9_7F4A_7C15))
+    }
+
+    /// Where the position's static score is filed, apart from the results of searching it.
+    #[inline]
+    pub fn for_score(self) -> Self {
+        Self(self.0 ^ 0xA076_1D64_78BD_642F)
+    }
+}
+
+/// A bucket as it was, to put back later.
+#[derive(Debug)]
+pub(crate) struct Snapshot(Hash, [u64; 8]);
+
+#[derive(Debug)]
+pub(crate) struct Table {
+    buckets: Vec<Bucket>,
+    /// The bits of a tag that come from the key.
+    key_mask: u64,
+    /// The other bits of a tag.
+    epoch: u64,
+    age: u64,
+}
+
+impl Table {
+    /// The largest table within `bytes`, or `None` for zero bytes.
+    pub fn new(bytes: usize) -> Result<Option<Self>, Error> {
+        const SMALLEST: usize = size_of::<Bucket>();
+        if bytes == 0 {
+            return Ok(None);
+        }
+        if bytes < SMALLEST {
+            return Err(Error::setting(format!(
+                "a table of {bytes} bytes holds nothing: give it at least {SMALLEST}, or 0 for none"
+            )));
+        }
+        let mib = bytes >> 20;
+        if bytes as u64 > MAX_TABLE_BYTES {
+            let limit = MAX_TABLE_BYTES >> 20;
+            return Err(Error::setting(format!(
+                "a table of {mib} MiB is over the limit of {limit} MiB"
+            )));
+        }
+        let buckets = memory::allocate(bytes / SMALLEST).ok_or_else(|| {
+            Error::Resources(format!("there is not enough memory for a table of {mib} MiB"))
+        })?;
+        let key_mask = u64::MAX >> buckets.len().ilog2();
+        Ok(Some(Self { buckets, key_mask, epoch: 0, age: 0 }))
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.buckets.as_slice())
+    }
+
+    /// Makes the table as new. A table of n buckets is swept once in about n calls.
+    pub fn clear(&mut self) {
+        self.age = 0;
+        self.epoch = (self.epoch | self.key_mask).wrapping_add(1);
+        if self.epoch == 0 {
+            self.buckets.fill_with(Bucket::default);
+        }
+    }
+
+    /// Starts another search. Entries of earlier ones stay, but are the first to be replaced.
+    pub fn grow_older(&mut self) {
+        self.age = (self.age + 1) & AGE.max();
+    }
+
+    #[inline]
+    fn bucket(&self, hash: Hash) -> &Bucket {
+        &self.buckets[((u128::from(hash.0) * self.buckets.len() as u128) >> 64) as usize]
+    }
+
+    #[inline]
+    fn slots<S: Score>(&self, hash: Hash) -> impl Iterator<Item = &[AtomicU64]> {
+        self.bucket(hash).0.chunks_exact(if S::WIDE { 4 } else { 2 })
+    }
+
+    #[inline]
+    fn tag(&self, hash: Hash) -> u64 {
+        (hash.0 & self.key_mask) | self.epoch
+    }
+
+    #[inline]
+    pub fn prefetch(&self, hash: Hash) {
+        memory::prefetch(self.bucket(hash));
+    }
+
+    #[inline]
+    pub fn probe<S: Score>(&self, hash: Hash) -> Option<Entry<S>> {
+        let wanted = self.tag(hash);
+        self.slots::<S>(hash).find_map(|slot| {
+            let (tag, main, rest) = read(slot);
+            (tag == wanted && main != 0).then(|| Entry::unpack(main, rest))
+        })
+    }
+
+    /// Files an entry that cost `nodes` to find. It replaces the same position's entry, else an
+    /// empty one, else the cheapest, preferring those of earlier searches.
+    #[inline]
+    pub fn store<S: Score>(&self, hash: Hash, entry: &Entry<S>, nodes: u64) {
+        let wanted = self.tag(hash);
+        let mut cheapest = u64::MAX;
+        for (index, slot) in self.slots::<S>(hash).enumerate() {
+            let (tag, main, _) = read(slot);
+            let current = u64::from(AGE.get(main) == self.age);
+            let worth = 2 + WORK.get(main) + current * (WORK.max() + 1);
+            let worth = if main == 0 || (tag ^ wanted) > self.key_mask { 1 } else { worth };
+            let worth = if tag == wanted && main != 0 { 0 } else { worth };
+            cheapest = cheapest.min(worth << 2 | index as u64);
+        }
+        let work = u64::from((nodes | 1).ilog2()).min(WORK.max());
+        let (main, rest) = entry.pack();
+        let main = main | WORK.put(work) | AGE.put(self.age);
+        if let Some(slot) = self.slots::<S>(hash).nth(cheapest as usize & 3) {
+            slot[0].store(wanted ^ main ^ spread(rest), Relaxed);
+            slot[1].store(main, Relaxed);
+            if S::WIDE {
+                slot[2].store(rest, Relaxed);
+            }
+        }
+    }
+
+    pub fn snapshot(&self, hash: Hash) -> Snapshot {
+        Snapshot(hash, self.bucket(hash).0.each_ref().map(|word| word.load(Relaxed)))
+    }
+
+    pub fn restore(&self, Snapshot(hash, words): Snapshot) {
+        for (word, old) in self.bucket(hash).0.iter().zip(words) {
+            word.store(old, Relaxed);
+        }
+    }
+}
+
+/// A slot's tag, main word and the rest of a wide value.
+#[inline]
+fn read(slot: &[AtomicU64]) -> (u64, u64, u64) {
+    let main = slot[1].load(Relaxed);
+    let rest = slot.get(2).map_or(0, |word| word.load(Relaxed));
+    (slot[0].load(Relaxed) ^ main ^ spread(rest), main, rest)
+}
+
+/// Keeps a torn third word from cancelling out a torn second one.
+#[inline]
+fn spread(rest: u64) -> u64 {
+    Hash::of(rest).0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rank::Rank;
+    use crate::score::Bound;
+
+    fn entry(score: i32) -> Entry<i32> {
+        let value = Rank::of_score(score).unwrap();
+        Entry { value, bound: Bound::Exact, depth: 1, proven: false, best: None }
+    }
+
+    #[test]
+    fn nothing_survives_a_clear_even_when_the_epoch_wraps() {
+        for buckets in [1, 2, 3, 8, 13] {
+            let mut table = Table::new(64 * buckets).unwrap().unwrap();
+            for round in 0..40 {
+                assert!((0..40).all(|key| table.probe::<i32>(Hash::of(key)).is_none()));
+                table.store(Hash::of(round), &entry(7), 1);
+                assert_eq!(table.probe(Hash::of(round)), Some(entry(7)));
+                table.clear();
+            }
+        }
+    }
+
+    #[test]
+    fn hashes_that_differ_in_any_one_bit_are_told_apart() {
+        for buckets in [1, 3, 1000, 1024] {
+            let table = Table::new(64 * buckets).unwrap().unwrap();
+            let hash = Hash::of(12345);
+            table.store(hash, &entry(1), 1);
+            assert!((0..64).all(|bit| table.probe::<i32>(Hash(hash.0 ^ 1 << bit)).is_none()));
+        }
+    }
+
+    #[test]
+    fn a_full_bucket_gives_up_its_cheapest_entry() {
+        let table = Table::new(64).unwrap().unwrap();
+        for (key, nodes) in [(0, 900), (1, 5), (2, 70), (3, 4000), (4, 1)] {
+            table.store(Hash::of(key), &entry(key as i32), nodes);
+        }
+        let kept = (0..5).filter(|&key| table.probe::<i32>(Hash::of(key)).is_some());
+        assert_eq!(kept.collect::<Vec<_>>(), [0, 2, 3, 4]);
+    }
+}

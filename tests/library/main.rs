@@ -1,0 +1,17 @@
+//! The library, tested through its public API. One binary keeps the build short.
+
+mod checker;
+#[cfg(feature = "chess")]
+mod chess;
+mod graph;
+mod known_games;
+mod known_trees;
+mod orderers;
+mod pitfalls_control;
+mod pitfalls_values;
+mod properties;
+mod signature;
+mod support;
+mod synthetic;
+mod threads;
+mod tree_text;

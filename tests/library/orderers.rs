@@ -1,0 +1,103 @@
+//! Each orderer on its own, without a search.
+
+use std::cmp::Reverse;
+
+use plyward::check::OrderProbe;
+use plyward::games::tictactoe::{Lines, TicTacToe};
+use plyward::games::tree::{Estimates, Synthetic};
+use plyward::order::*;
+use plyward::*;
+
+use crate::support::*;
+
+fn at(moves: &[u8]) -> OrderProbe<TicTacToe> {
+    OrderProbe::new(TicTacToe::new()).after(moves.to_vec())
+}
+
+#[test]
+fn the_first_of_a_composition_has_priority_and_ties_go_to_the_next() {
+    let even = || from_fn(|_: &TicTacToe, cell| cell % 2 == 0);
+    let high = || from_fn(|_: &TicTacToe, &cell| cell);
+    assert_eq!(at(&[]).order(&mut (even(), high())), [8, 6, 4, 2, 9, 7, 5, 3, 1]);
+    assert_eq!(at(&[]).order(&mut (high(), even())), [9, 8, 7, 6, 5, 4, 3, 2, 1]);
+    let mut boxed: Vec<Box<dyn MoveOrderer<TicTacToe>>> = vec![Box::new(TableMove::new()), Box::new(Some(even()))];
+    assert_eq!(at(&[]).table_move(7).order(&mut &mut boxed), [7, 2, 4, 6, 8, 1, 3, 5, 9]);
+}
+
+#[test]
+fn ranking_is_stable_for_long_lists_and_every_kind_of_key() {
+    let mut probe = OrderProbe::new(Synthetic::new().width(300).root().unwrap());
+    let mut expected: Vec<u32> = (1..=300).collect();
+    expected.sort_by_key(|mv| mv % 3);
+    assert_eq!(probe.order(&mut from_fn(|_, mv: &u32| Reverse(mv % 3))), expected);
+    assert_eq!(probe.order(&mut from_fn(|_, mv: &u32| [u64::MAX, 1 << 63, 0][*mv as usize % 3])), expected);
+    assert_eq!(probe.order(&mut from_fn(|_, mv: &u32| [0.5, -1e30, f32::NAN][*mv as usize % 3])), expected);
+}
+
+#[test]
+fn killers_are_the_last_two_cutoffs_of_the_same_ply() {
+    let mut killers = Killers::new();
+    for cell in [4, 6, 8, 8] {
+        at(&[1]).cutoff(&mut killers, &cell);
+    }
+    at(&[1]).finish(&mut killers, &9, Bound::Upper);
+    assert_eq!(at(&[2]).order(&mut killers), [8, 6, 1, 3, 4, 5, 7, 9]);
+    assert_eq!(at(&[2, 3]).order(&mut killers), [1, 4, 5, 6, 7, 8, 9]);
+}
+
+#[test]
+fn history_weighs_by_depth_and_keeps_the_players_apart() {
+    let mut history = History::new();
+    at(&[]).depth(1).cutoff(&mut history, &2);
+    at(&[]).depth(3).cutoff(&mut history, &4);
+    assert_eq!(at(&[9, 8]).order(&mut history), [4, 5, 6, 7, 2, 3, 1]);
+    assert_eq!(at(&[9]).order(&mut history), [1, 2, 3, 4, 5, 6, 7, 8]);
+}
+
+#[test]
+fn a_countermove_answers_one_move_wherever_it_is_played() {
+    let mut countermove = Countermove::new();
+    at(&[1]).cutoff(&mut countermove, &9);
+    assert_eq!(at(&[2, 3, 1]).order(&mut countermove)[0], 9);
+    assert_eq!(at(&[2]).order(&mut countermove)[0], 1);
+}
+
+#[test]
+fn earlier_pv_promotions_stay_behind_later_ones() {
+    let mut pv = PvFirst::new();
+    for line in [&[5][..], &[7, 3], &[5, 9]] {
+        at(&[]).finish_iteration(&mut pv, line);
+    }
+    assert_eq!(at(&[]).order(&mut pv), [5, 7, 1, 2, 3, 4, 6, 8, 9]);
+    assert_eq!([at(&[7]).order(&mut pv)[0], at(&[5]).order(&mut pv)[0], at(&[4]).order(&mut pv)[0]], [3, 9, 1]);
+}
+
+#[test]
+fn the_refutation_table_keeps_a_line_for_every_root_move() {
+    let mut table = Refutation::new();
+    at(&[1]).order(&mut table);
+    at(&[1, 5]).order(&mut table);
+    at(&[1, 5]).finish(&mut table, &9, Bound::Upper);
+    at(&[1, 6]).order(&mut table);
+    at(&[1, 6]).cutoff(&mut table, &8);
+    at(&[1]).finish(&mut table, &5, Bound::Exact);
+    let firsts = [&[1][..], &[1, 5], &[1, 6], &[2]].map(|path| at(path).order(&mut table)[0]);
+    assert_eq!(firsts, [5, 9, 2, 1]);
+}
+
+#[test]
+fn random_order_is_a_permutation_that_its_seed_decides() {
+    let order = |seed| at(&[]).order(&mut Random::new(seed));
+    assert!(order(1) == order(1) && order(1) != order(2));
+    assert!((1..=9).all(|cell| order(1).contains(&cell)));
+}
+
+#[test]
+fn static_goes_by_estimates_and_the_yardsticks_by_true_values() {
+    assert_eq!(at(&[]).order_with(&mut Static::new(), &mut Lines::new()), [5, 1, 3, 7, 9, 2, 4, 6, 8]);
+    let tree = tree("[9:[1,5],0:[7,8],4:[3,9],2:[3,4]]");
+    let order = |mut orderer: &mut dyn MoveOrderer<_>| OrderProbe::new(tree.root()).depth(2).order_with(&mut orderer, &mut Estimates::new());
+    assert_eq!(order(&mut Static::new()), [1, 3, 4, 2]);
+    assert_eq!(order(&mut Perfect::new()), [2, 3, 4, 1]);
+    assert_eq!(order(&mut Worst::new()), [1, 3, 4, 2]);
+}
