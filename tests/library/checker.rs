@@ -104,7 +104,8 @@ impl Evaluator<Coins> for Tally {
     type Score = f32;
 
     fn evaluate(&mut self, coins: &Coins) -> f32 {
-        let lead = (if coins.turn == Player::First { self.first_lead } else { -self.first_lead }) as f32;
+        let lead =
+            (if coins.turn == Player::First { self.first_lead } else { -self.first_lead }) as f32;
         match coins.flaw {
             Flaw::ReversedSign => -lead,
             Flaw::AlwaysForFirst => self.first_lead as f32,
@@ -119,8 +120,13 @@ impl Evaluator<Coins> for Tally {
     fn bounds(&mut self, coins: &Coins) -> Bounds<f32> {
         let left = ROW.len() - coins.taken;
         let swing = if coins.flaw == Flaw::WrongBounds { 1 } else { coins.front(left) };
-        let [lower, upper] = [-swing, swing].map(|swing| Value::Score((coins.lead() + swing) as f32));
-        Bounds::between(lower, upper).ends_within(if coins.flaw == Flaw::WrongLength { left / 2 } else { left } as u16)
+        let [lower, upper] =
+            [-swing, swing].map(|swing| Value::Score((coins.lead() + swing) as f32));
+        Bounds::between(lower, upper).ends_within(if coins.flaw == Flaw::WrongLength {
+            left / 2
+        } else {
+            left
+        } as u16)
     }
     fn relevant_moves(&mut self, coins: &Coins, out: &mut MoveList<usize>) {
         self.moves_listed = true;
@@ -167,7 +173,11 @@ fn each_flaw_is_named() {
         (Flaw::ScoresTheRoute, Rule::Minimax),
     ] {
         let found = check::keyed_game(&coins(flaw), Tally::default());
-        assert_eq!(found.as_ref().map_err(check::Violation::rule), Err(rule), "{flaw:?}: {found:?}");
+        assert_eq!(
+            found.as_ref().map_err(check::Violation::rule),
+            Err(rule),
+            "{flaw:?}: {found:?}"
+        );
     }
 }
 
@@ -175,5 +185,9 @@ fn each_flaw_is_named() {
 fn the_moves_reproduce_the_fault() {
     let violation = check::game(&coins(Flaw::NoMoves), Tally::default()).unwrap_err();
     assert_eq!(violation.moves().iter().map(|mv| mv.parse::<usize>().unwrap()).sum::<usize>(), 9);
-    assert!(violation.to_string().ends_with(&format!("(after the moves {})", violation.moves().join(" "))));
+    assert!(
+        violation
+            .to_string()
+            .ends_with(&format!("(after the moves {})", violation.moves().join(" ")))
+    );
 }

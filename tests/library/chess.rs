@@ -11,8 +11,13 @@ fn game(fen: &str) -> Chess {
 }
 
 fn engine(table: usize) -> Searcher<Chess, Material, impl MoveOrderer<Chess>, WithTable> {
-    let orderer = (PvFirst::new(), TableMove::new(), CapturesFirst::new(), Killers::new(), History::new());
-    Searcher::new(Material::new()).orderer(orderer).settings(Settings::new().algorithm(Algorithm::Pvs)).table(table).unwrap()
+    let orderer =
+        (PvFirst::new(), TableMove::new(), CapturesFirst::new(), Killers::new(), History::new());
+    Searcher::new(Material::new())
+        .orderer(orderer)
+        .settings(Settings::new().algorithm(Algorithm::Pvs))
+        .table(table)
+        .unwrap()
 }
 
 fn play(game: &mut Chess, moves: &str) {
@@ -24,7 +29,10 @@ fn play(game: &mut Chess, moves: &str) {
 
 #[test]
 fn perft_from_the_start() {
-    assert_eq!([1, 2, 3, 4].map(|plies| check::perft(&mut Chess::new(), plies)), [20, 400, 8902, 197_281]);
+    assert_eq!(
+        [1, 2, 3, 4].map(|plies| check::perft(&mut Chess::new(), plies)),
+        [20, 400, 8902, 197_281]
+    );
 }
 
 #[test]
@@ -35,7 +43,15 @@ fn passes_the_check() {
 #[test]
 fn moves_are_read_in_either_notation_and_castling_is_written_with_the_kings_square() {
     let game = game("r3k2r/1P6/8/8/8/2n5/1P1B4/R3K2R w KQkq -");
-    for (text, mv) in [("O-O", "e1g1"), ("0-0", "e1g1"), ("E1G1", "e1g1"), ("bxa8=Q+", "b7a8q"), ("Bxc3", "d2c3"), ("bxc3", "b2c3"), ("ra2", "a1a2")] {
+    for (text, mv) in [
+        ("O-O", "e1g1"),
+        ("0-0", "e1g1"),
+        ("E1G1", "e1g1"),
+        ("bxa8=Q+", "b7a8q"),
+        ("Bxc3", "d2c3"),
+        ("bxc3", "b2c3"),
+        ("ra2", "a1a2"),
+    ] {
         assert_eq!(game.parse_move(text).unwrap().to_string(), mv);
     }
     assert_eq!(["O-O-O", "e1h1", "", "é4"].map(|text| game.parse_move(text)), [None; 4]);
@@ -67,14 +83,19 @@ fn row_05_an_announced_win_is_kept_through_a_whole_game() {
             ply += 1;
         }
         assert_eq!((game.outcome(), game.turn()), (Some(Outcome::Loss), Player::Second));
-        assert!(ply <= deadline && (plies != 11 || deadline == 11), "{ply} plies against {deadline}");
+        assert!(
+            ply <= deadline && (plies != 11 || deadline == 11),
+            "{ply} plies against {deadline}"
+        );
     }
 }
 
 #[test]
 fn row_11_quiescence_never_forces_a_capture() {
     for plies in 1..=3 {
-        let report = engine(0).search(&mut game("4k3/8/4p3/3p4/8/8/8/3QK3 b - - 0 1"), &depth(plies)).unwrap();
+        let report = engine(0)
+            .search(&mut game("4k3/8/4p3/3p4/8/8/8/3QK3 b - - 0 1"), &depth(plies))
+            .unwrap();
         assert!(report.value.unwrap() < Value::Score(-500));
     }
 }
@@ -82,7 +103,9 @@ fn row_11_quiescence_never_forces_a_capture() {
 #[test]
 fn row_12_perpetual_check_is_a_draw_with_the_table_on_or_off() {
     for table in [0, 1 << 22] {
-        let report = engine(table).search(&mut game("6k1/6p1/8/7Q/8/7K/qr6/r7 w - - 0 1"), &depth(10)).unwrap();
+        let report = engine(table)
+            .search(&mut game("6k1/6p1/8/7Q/8/7K/qr6/r7 w - - 0 1"), &depth(10))
+            .unwrap();
         assert_eq!(report.value, Some(Value::Score(0)), "table of {table}");
     }
 }
@@ -91,13 +114,23 @@ fn row_12_perpetual_check_is_a_draw_with_the_table_on_or_off() {
 fn null_move_pruning_saves_nodes_and_is_refused_for_solving() {
     let plain = engine(1 << 20).search(&mut Chess::new(), &depth(6)).unwrap().stats;
     let pruned = engine(1 << 20).null_move().search(&mut Chess::new(), &depth(6)).unwrap().stats;
-    assert!(plain.null_move_cutoffs == 0 && pruned.null_move_cutoffs > 0 && pruned.nodes < plain.nodes);
-    assert!(matches!(engine(0).null_move().solve(&mut Chess::new(), &depth(2)), Err(Error::Setting(_))));
+    assert!(
+        plain.null_move_cutoffs == 0 && pruned.null_move_cutoffs > 0 && pruned.nodes < plain.nodes
+    );
+    assert!(matches!(
+        engine(0).null_move().solve(&mut Chess::new(), &depth(2)),
+        Err(Error::Setting(_))
+    ));
 }
 
 #[test]
 fn bad_fen_names_its_field() {
-    for (fen, column) in [("8/8/8/8 w - -", 1), ("k7/8/8/8/8/8/8/K7 x - -", 19), ("k7/8/8/8/8/8/8/K7 w K -", 21), ("8/8/8/8/8/8/8/K7 w - -", 1)] {
+    for (fen, column) in [
+        ("8/8/8/8 w - -", 1),
+        ("k7/8/8/8/8/8/8/K7 x - -", 19),
+        ("k7/8/8/8/8/8/8/K7 w K -", 21),
+        ("8/8/8/8/8/8/8/K7 w - -", 1),
+    ] {
         assert_eq!(fen.parse::<Chess>().unwrap_err().column(), column, "{fen}");
     }
 }

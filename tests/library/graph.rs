@@ -53,10 +53,15 @@ impl Graph {
             if at > 0 && (at + 3 >= count || random.random_bool(0.12)) {
                 let by_margin = random.random_bool(margins);
                 let sign = if by_margin { score } else { random.random_range(-1..=1) };
-                return State { score, by_margin, ..State::ending(turn, Outcome::from_points(sign, 0)) };
+                return State {
+                    score,
+                    by_margin,
+                    ..State::ending(turn, Outcome::from_points(sign, 0))
+                };
             }
             let moves = random.random_range(1..=4);
-            let next = (0..moves).map(|_| random.random_range(at + 1..count.min(at + 12))).collect();
+            let next =
+                (0..moves).map(|_| random.random_range(at + 1..count.min(at + 12))).collect();
             State { score, noisy: random.random_range(0..=moves.min(2)), ..State::new(turn, next) }
         };
         Self::new((0..count).map(state).collect())

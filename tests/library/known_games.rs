@@ -12,7 +12,8 @@ use plyward::*;
 use crate::support::*;
 
 fn assert_perft<P: Position>(mut position: P, counts: &[u64]) {
-    let found: Vec<u64> = (1..=counts.len()).map(|plies| perft(&mut position, plies as u16)).collect();
+    let found: Vec<u64> =
+        (1..=counts.len()).map(|plies| perft(&mut position, plies as u16)).collect();
     assert_eq!(found, counts);
 }
 
@@ -32,21 +33,33 @@ fn tictactoe_figures() {
     for (algorithm, nodes) in [(Algorithm::Minimax, 549_946), (Algorithm::AlphaBeta, 18_297)] {
         let mut searcher = Searcher::new(Points).settings(textbook().algorithm(algorithm));
         let report = searcher.search(&mut TicTacToe::new(), &Limits::new()).unwrap();
-        assert_eq!((report.value, report.stats.nodes, report.depth), (Some(Value::Score(0)), nodes, 9));
+        assert_eq!(
+            (report.value, report.stats.nodes, report.depth),
+            (Some(Value::Score(0)), nodes, 9)
+        );
     }
 }
 
 #[test]
 fn connect4_perft() {
-    assert_perft(ConnectFour::new(), &[7, 49, 343, 2401, 16807, 117649, 823536, 5673234, 39394572, 268031646]);
+    assert_perft(
+        ConnectFour::new(),
+        &[7, 49, 343, 2401, 16807, 117649, 823536, 5673234, 39394572, 268031646],
+    );
 }
 
 #[test]
 fn connect4_small_boards_match_tromps_table() {
-    for (width, height, result) in [(4, 4, 0), (5, 4, 0), (5, 5, 0), (7, 4, 0), (6, 5, 0), (6, 4, -1)] {
+    for (width, height, result) in
+        [(4, 4, 0), (5, 4, 0), (5, 5, 0), (7, 4, 0), (6, 5, 0), (6, 4, -1)]
+    {
         let mut board = ConnectFour::with_size(width, height).unwrap();
         let report = connect4_solver(1 << 24).solve_weakly(&mut board, &Limits::new()).unwrap();
-        assert_eq!((report.value, report.proven), (Some(Value::Score(result)), true), "{width}x{height}");
+        assert_eq!(
+            (report.value, report.proven),
+            (Some(Value::Score(result)), true),
+            "{width}x{height}"
+        );
     }
 }
 
@@ -54,13 +67,18 @@ fn connect4_small_boards_match_tromps_table() {
 fn connect4_finds_fours_on_every_board_that_fits() {
     let has_four = |board: &ConnectFour| {
         let cell = |column: i32, row: i32| board.cell(column as u32, row as u32);
-        let starts = (1..=board.width() as i32).flat_map(|column| (1..=board.height() as i32).map(move |row| (column, row)));
+        let starts = (1..=board.width() as i32)
+            .flat_map(|column| (1..=board.height() as i32).map(move |row| (column, row)));
         starts.filter(|&(column, row)| cell(column, row).is_some()).any(|(column, row)| {
-            let line = |(x, y): (i32, i32)| (1..4).all(|step| cell(column + step * x, row + step * y) == cell(column, row));
+            let line = |(x, y): (i32, i32)| {
+                (1..4).all(|step| cell(column + step * x, row + step * y) == cell(column, row))
+            };
             [(1, 0), (0, 1), (1, 1), (1, -1)].into_iter().any(line)
         })
     };
-    let boards = (1..=33).flat_map(|width| (1..=64).filter_map(move |height| ConnectFour::with_size(width, height).ok()));
+    let boards = (1..=33).flat_map(|width| {
+        (1..=64).filter_map(move |height| ConnectFour::with_size(width, height).ok())
+    });
     for (number, start) in boards.enumerate() {
         check::Check::new().games(3).keyed_game(&start, connect4::Threats::new()).unwrap();
         for game in 0..8 {
@@ -79,15 +97,22 @@ fn connect4_finds_fours_on_every_board_that_fits() {
 fn connect4_knowledge_changes_no_solved_value() {
     for columns in ["", "1", "23", "2233", "3344"] {
         let mut board = ConnectFour::with_size(5, 4).unwrap().after(columns).unwrap();
-        let mut plain = Searcher::new(|_: &ConnectFour| 0).settings(textbook().algorithm(Algorithm::Pvs)).table(1 << 22).unwrap();
+        let mut plain = Searcher::new(|_: &ConnectFour| 0)
+            .settings(textbook().algorithm(Algorithm::Pvs))
+            .table(1 << 22)
+            .unwrap();
         let expected = plain.solve(&mut board, &Limits::new()).unwrap().value;
-        assert_eq!(connect4_solver(1 << 20).solve(&mut board, &Limits::new()).unwrap().value, expected);
+        assert_eq!(
+            connect4_solver(1 << 20).solve(&mut board, &Limits::new()).unwrap().value,
+            expected
+        );
     }
 }
 
 #[test]
 fn connect4_mirror_images_share_a_key() {
-    let [left, right]: [ConnectFour; 2] = ["11236", "77652"].map(|columns| columns.parse().unwrap());
+    let [left, right]: [ConnectFour; 2] =
+        ["11236", "77652"].map(|columns| columns.parse().unwrap());
     assert_ne!(left.key(), right.key());
     assert_eq!(left.canonical_key(), right.canonical_key());
 }
@@ -101,8 +126,12 @@ fn othello_perft() {
 #[test]
 fn othello_passes_and_gives_the_empty_squares_to_the_winner() {
     let mut board: Othello = format!("XO{} O", "-".repeat(62)).parse().unwrap();
-    let report = Searcher::new(othello::Mobility::new()).search(&mut board, &Limits::new()).unwrap();
-    assert_eq!((format!("{:?}", report.pv).as_str(), report.value), ("[pass, c1]", Some(Value::Score(-64))));
+    let report =
+        Searcher::new(othello::Mobility::new()).search(&mut board, &Limits::new()).unwrap();
+    assert_eq!(
+        (format!("{:?}", report.pv).as_str(), report.value),
+        ("[pass, c1]", Some(Value::Score(-64)))
+    );
 }
 
 #[test]
@@ -113,12 +142,19 @@ fn kalah_perft() {
 
 #[test]
 fn kalah_margins() {
-    for (pits, stones, margins) in [(2, 4, [-10, -12]), (3, 6, [-8, -10]), (4, 3, [6, 8]), (5, 2, [2, 0]), (6, 1, [2, 2])] {
+    for (pits, stones, margins) in
+        [(2, 4, [-10, -12]), (3, 6, [-8, -10]), (4, 3, [6, 8]), (5, 2, [2, 0]), (6, 1, [2, 2])]
+    {
         for (empty_capture, margin) in [false, true].into_iter().zip(margins) {
             let mut board = Kalah::with_size(pits, stones).unwrap().empty_capture(empty_capture);
-            let solver = Searcher::new(kalah::Stores::new()).orderer((TableMove::new(), kalah::ExtraTurnsFirst::new()));
-            let mut solver = solver.settings(textbook().algorithm(Algorithm::Mtdf)).table(1 << 24).unwrap();
-            assert_eq!(solver.solve(&mut board, &Limits::new()).unwrap().value, Some(Value::Score(margin)));
+            let solver = Searcher::new(kalah::Stores::new())
+                .orderer((TableMove::new(), kalah::ExtraTurnsFirst::new()));
+            let mut solver =
+                solver.settings(textbook().algorithm(Algorithm::Mtdf)).table(1 << 24).unwrap();
+            assert_eq!(
+                solver.solve(&mut board, &Limits::new()).unwrap().value,
+                Some(Value::Score(margin))
+            );
         }
     }
 }
@@ -136,13 +172,19 @@ fn every_bundled_game_passes_the_check() {
 
 #[test]
 fn impossible_positions_are_refused_with_their_place() {
-    let place_and_reason = |error: games::ParseError| format!("{} {}", error.column(), error.reason());
+    let place_and_reason =
+        |error: games::ParseError| format!("{} {}", error.column(), error.reason());
     let connect4 = |text: &str| place_and_reason(text.parse::<ConnectFour>().unwrap_err());
     assert_eq!(connect4("448"), "3 \"8\" is not a column from 1 to 7");
     assert_eq!(connect4("4444444"), "7 column 4 is full");
     assert_eq!(connect4("12121213"), "8 column 3 is played after the game has ended");
     assert_eq!(place_and_reason(Kalah::new().after("33").unwrap_err()), "2 pit 3 is empty");
-    for (text, reason) in [("XX.......", "X starts"), ("XXXOOO...", "had been won"), ("X.O", "has 3 cells"), ("X?.......", "'?'")] {
+    for (text, reason) in [
+        ("XX.......", "X starts"),
+        ("XXXOOO...", "had been won"),
+        ("X.O", "has 3 cells"),
+        ("X?.......", "'?'"),
+    ] {
         assert!(text.parse::<TicTacToe>().unwrap_err().reason().contains(reason), "{text}");
     }
     assert!("-".repeat(64).parse::<Othello>().unwrap_err().reason().contains("side to move"));

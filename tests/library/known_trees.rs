@@ -11,7 +11,8 @@ use crate::support::*;
 
 const RUSSELL_NORVIG: &str = "[[3,12,8],[2,4,6],[14,5,2]]";
 const SIXTEEN: &str = "41 5 12 90 101 80 20 30 34 80 36 35 50 36 25 3";
-const PI: &str = "314159265358979323846264338327950288419716939937510582097494459230781640628620899";
+const PI: &str =
+    "314159265358979323846264338327950288419716939937510582097494459230781640628620899";
 
 fn flat(width: u32, leaves: impl IntoIterator<Item = impl ToString>) -> Tree<i32> {
     let text: Vec<String> = leaves.into_iter().map(|leaf| leaf.to_string()).collect();
@@ -36,7 +37,10 @@ impl Observer<TreeNode<'_, i32>, i32> for Scored {
 /// The value, and the numbers of the leaves evaluated, in order.
 fn evaluated(tree: &Tree<i32>, algorithm: Algorithm) -> (Value<i32>, Vec<usize>) {
     let table = if algorithm == Algorithm::Sss { 1 << 20 } else { 0 };
-    let mut searcher = Searcher::new(Estimates::new()).settings(textbook().algorithm(algorithm)).table(table).unwrap();
+    let mut searcher = Searcher::new(Estimates::new())
+        .settings(textbook().algorithm(algorithm))
+        .table(table)
+        .unwrap();
     let mut scored = Scored(Vec::new());
     let report = searcher.observe(&mut tree.root(), &Limits::new(), &mut scored).unwrap();
     assert_eq!(report.stats.evaluations, scored.0.len() as u64);
@@ -55,7 +59,12 @@ fn worked_trees_are_pruned_as_in_the_books() {
     ] {
         let (found, seen) = evaluated(&tree, Algorithm::AlphaBeta);
         assert_eq!((found, seen.len()), (Value::Score(value), count));
-        assert_eq!((1..=tree.leaf_count() as usize).filter(|leaf| !seen.contains(leaf)).collect::<Vec<_>>(), pruned);
+        assert_eq!(
+            (1..=tree.leaf_count() as usize)
+                .filter(|leaf| !seen.contains(leaf))
+                .collect::<Vec<_>>(),
+            pruned
+        );
     }
     let report = alphabeta(&flat(3, PI.chars()));
     assert_eq!((report.value, report.stats.evaluations), (Some(Value::Score(2)), 31));
@@ -82,7 +91,9 @@ fn stockman(tree: &Tree<i32>) -> Vec<usize> {
             open.insert((negated_merit.max(-score), path, true));
         } else if !solved {
             let count = if is_max { here.children().len() as u32 } else { 1 };
-            open.extend((1..=count).map(|child| (negated_merit, [&path[..], &[child]].concat(), false)));
+            open.extend(
+                (1..=count).map(|child| (negated_merit, [&path[..], &[child]].concat(), false)),
+            );
         } else if let Some((&last, parent)) = path.split_last() {
             if is_max && node(parent).child(last + 1).is_some() {
                 open.insert((negated_merit, [parent, &[last + 1]].concat(), false));
@@ -99,28 +110,43 @@ fn stockman(tree: &Tree<i32>) -> Vec<usize> {
 #[test]
 fn sss_star_evaluates_the_leaves_of_stockmans_algorithm_each_once() {
     for seed in 0..200 {
-        let (width, plies, noise) = (2 + seed as u32 % 3, 2 + seed as u16 % 4, [2, 100][seed as usize / 12 % 2]);
-        let tree = Synthetic::new().width(width).depth(plies).spread(noise).error(noise).seed(seed).store().unwrap();
+        let (width, plies, noise) =
+            (2 + seed as u32 % 3, 2 + seed as u16 % 4, [2, 100][seed as usize / 12 % 2]);
+        let tree = Synthetic::new()
+            .width(width)
+            .depth(plies)
+            .spread(noise)
+            .error(noise)
+            .seed(seed)
+            .store()
+            .unwrap();
         assert_eq!(evaluated(&tree, Algorithm::Sss).1, stockman(&tree), "seed {seed}");
     }
 }
 
 #[test]
 fn mean_evaluations_over_all_orders_of_the_leaves() {
-    for (width, leaves, numerator, denominator) in [(2, 4, 11, 3), (2, 8, 719, 105), (3, 9, 521, 70)] {
+    for (width, leaves, numerator, denominator) in
+        [(2, 4, 11, 3), (2, 8, 719, 105), (3, 9, 521, 70)]
+    {
         let orders: u64 = (1..=leaves).product();
         let trees: Vec<Tree<i32>> = (0..orders)
             .map(|mut number| {
                 let mut left: Vec<u64> = (0..leaves).collect();
-                flat(width, (1..=leaves).rev().map(|size| {
-                    let place = number % size;
-                    number /= size;
-                    left.remove(place as usize)
-                }))
+                flat(
+                    width,
+                    (1..=leaves).rev().map(|size| {
+                        let place = number % size;
+                        number /= size;
+                        left.remove(place as usize)
+                    }),
+                )
             })
             .collect();
         let mut searcher = Searcher::new(Estimates::new()).settings(textbook());
-        let count = |tree| searcher.search(&mut Tree::root(tree), &Limits::new()).unwrap().stats.evaluations;
+        let count = |tree| {
+            searcher.search(&mut Tree::root(tree), &Limits::new()).unwrap().stats.evaluations
+        };
         assert_eq!(trees.iter().map(count).sum::<u64>() * denominator, numerator * orders);
     }
 }
@@ -133,7 +159,10 @@ fn minimal(width: u64, plies: u16) -> u64 {
 fn true_estimates_in_static_order_give_knuths_minimum_in_every_iteration() {
     for (width, plies, total) in [(4, 20, 4_543_805), (36, 8, 5_230_793), (5, 7, 1239)] {
         let mut root = Synthetic::new().width(width).depth(plies).error(0).root().unwrap();
-        let report = Searcher::new(Estimates::new()).orderer(Static::new()).search(&mut root, &Limits::new()).unwrap();
+        let report = Searcher::new(Estimates::new())
+            .orderer(Static::new())
+            .search(&mut root, &Limits::new())
+            .unwrap();
         for iteration in &report.iterations {
             assert_eq!(iteration.stats.evaluations, minimal(width.into(), iteration.depth));
         }
@@ -146,11 +175,15 @@ fn the_yardsticks_are_uncounted_and_say_so() {
     let mut root = Synthetic::new().root().unwrap();
     let searcher = || Searcher::new(Estimates::new()).settings(textbook());
     let plain = searcher().search(&mut root, &Limits::new()).unwrap().stats;
-    let perfect = searcher().orderer(Perfect::new()).search(&mut root, &Limits::new()).unwrap().stats;
+    let perfect =
+        searcher().orderer(Perfect::new()).search(&mut root, &Limits::new()).unwrap().stats;
     let worst = searcher().orderer(Worst::new()).search(&mut root, &Limits::new()).unwrap().stats;
     assert_eq!((perfect.evaluations, perfect.ordering_evaluations), (749, 0));
     assert_eq!(perfect.first_move_cutoff_rate(), Some(1.0));
-    assert!(plain.evaluations < worst.evaluations && worst.evaluations < 78_125, "deep cutoffs remain");
+    assert!(
+        plain.evaluations < worst.evaluations && worst.evaluations < 78_125,
+        "deep cutoffs remain"
+    );
     assert_eq!([plain.used_oracle, perfect.used_oracle, worst.used_oracle], [false, true, true]);
 }
 
@@ -159,7 +192,8 @@ fn a_tree_built_for_it_needs_every_leaf() {
     // Each later move is better for its player, and the deeper a move, the more it matters.
     for (width, plies) in [(2u32, 8), (3, 5), (5, 4)] {
         let leaf = |number: u32| -> i32 {
-            let term = |ply: u32| (number / width.pow(plies - 1 - ply) % width * width.pow(ply)) as i32;
+            let term =
+                |ply: u32| (number / width.pow(plies - 1 - ply) % width * width.pow(ply)) as i32;
             (0..plies).map(|ply| if ply % 2 == 0 { term(ply) } else { -term(ply) }).sum()
         };
         let tree = flat(width, (0..width.pow(plies)).map(leaf));

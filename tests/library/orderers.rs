@@ -20,7 +20,8 @@ fn the_first_of_a_composition_has_priority_and_ties_go_to_the_next() {
     let high = || from_fn(|_: &TicTacToe, &cell| cell);
     assert_eq!(at(&[]).order(&mut (even(), high())), [8, 6, 4, 2, 9, 7, 5, 3, 1]);
     assert_eq!(at(&[]).order(&mut (high(), even())), [9, 8, 7, 6, 5, 4, 3, 2, 1]);
-    let mut boxed: Vec<Box<dyn MoveOrderer<TicTacToe>>> = vec![Box::new(TableMove::new()), Box::new(Some(even()))];
+    let mut boxed: Vec<Box<dyn MoveOrderer<TicTacToe>>> =
+        vec![Box::new(TableMove::new()), Box::new(Some(even()))];
     assert_eq!(at(&[]).table_move(7).order(&mut &mut boxed), [7, 2, 4, 6, 8, 1, 3, 5, 9]);
 }
 
@@ -30,8 +31,14 @@ fn ranking_is_stable_for_long_lists_and_every_kind_of_key() {
     let mut expected: Vec<u32> = (1..=300).collect();
     expected.sort_by_key(|mv| mv % 3);
     assert_eq!(probe.order(&mut from_fn(|_, mv: &u32| Reverse(mv % 3))), expected);
-    assert_eq!(probe.order(&mut from_fn(|_, mv: &u32| [u64::MAX, 1 << 63, 0][*mv as usize % 3])), expected);
-    assert_eq!(probe.order(&mut from_fn(|_, mv: &u32| [0.5, -1e30, f32::NAN][*mv as usize % 3])), expected);
+    assert_eq!(
+        probe.order(&mut from_fn(|_, mv: &u32| [u64::MAX, 1 << 63, 0][*mv as usize % 3])),
+        expected
+    );
+    assert_eq!(
+        probe.order(&mut from_fn(|_, mv: &u32| [0.5, -1e30, f32::NAN][*mv as usize % 3])),
+        expected
+    );
 }
 
 #[test]
@@ -69,7 +76,10 @@ fn earlier_pv_promotions_stay_behind_later_ones() {
         at(&[]).finish_iteration(&mut pv, line);
     }
     assert_eq!(at(&[]).order(&mut pv), [5, 7, 1, 2, 3, 4, 6, 8, 9]);
-    assert_eq!([at(&[7]).order(&mut pv)[0], at(&[5]).order(&mut pv)[0], at(&[4]).order(&mut pv)[0]], [3, 9, 1]);
+    assert_eq!(
+        [at(&[7]).order(&mut pv)[0], at(&[5]).order(&mut pv)[0], at(&[4]).order(&mut pv)[0]],
+        [3, 9, 1]
+    );
 }
 
 #[test]
@@ -94,9 +104,14 @@ fn random_order_is_a_permutation_that_its_seed_decides() {
 
 #[test]
 fn static_goes_by_estimates_and_the_yardsticks_by_true_values() {
-    assert_eq!(at(&[]).order_with(&mut Static::new(), &mut Lines::new()), [5, 1, 3, 7, 9, 2, 4, 6, 8]);
+    assert_eq!(
+        at(&[]).order_with(&mut Static::new(), &mut Lines::new()),
+        [5, 1, 3, 7, 9, 2, 4, 6, 8]
+    );
     let tree = tree("[9:[1,5],0:[7,8],4:[3,9],2:[3,4]]");
-    let order = |mut orderer: &mut dyn MoveOrderer<_>| OrderProbe::new(tree.root()).depth(2).order_with(&mut orderer, &mut Estimates::new());
+    let order = |mut orderer: &mut dyn MoveOrderer<_>| {
+        OrderProbe::new(tree.root()).depth(2).order_with(&mut orderer, &mut Estimates::new())
+    };
     assert_eq!(order(&mut Static::new()), [1, 3, 4, 2]);
     assert_eq!(order(&mut Perfect::new()), [2, 3, 4, 1]);
     assert_eq!(order(&mut Worst::new()), [1, 3, 4, 2]);

@@ -15,8 +15,14 @@ use crate::support::*;
 
 const HOUR: Duration = Duration::from_secs(3600);
 
-fn engine(settings: Settings) -> Searcher<ConnectFour, Threats, Box<dyn MoveOrderer<ConnectFour>>, WithTable> {
-    Searcher::new(Threats::new()).orderer(orderer(ORDERERS - 1)).settings(settings).table(1 << 16).unwrap()
+fn engine(
+    settings: Settings,
+) -> Searcher<ConnectFour, Threats, Box<dyn MoveOrderer<ConnectFour>>, WithTable> {
+    Searcher::new(Threats::new())
+        .orderer(orderer(ORDERERS - 1))
+        .settings(settings)
+        .table(1 << 16)
+        .unwrap()
 }
 
 #[test]
@@ -33,7 +39,10 @@ fn row_15_a_search_stopped_at_once_gives_a_legal_unsearched_move() {
         assert_eq!(searcher.search(&mut ConnectFour::new(), &depth(1)).unwrap().best_move, Some(4));
         let mut board: ConnectFour = "444444111111".parse().unwrap();
         let report = searcher.search(&mut board, &limits).unwrap();
-        assert_eq!((report.value, report.depth, report.proven, report.stop), (None, 0, false, stop));
+        assert_eq!(
+            (report.value, report.depth, report.proven, report.stop),
+            (None, 0, false, stop)
+        );
         assert!(legal_moves(&board).contains(&report.best_move.unwrap()) && report.pv.len() == 1);
     }
 }
@@ -41,8 +50,14 @@ fn row_15_a_search_stopped_at_once_gives_a_legal_unsearched_move() {
 #[test]
 fn an_interrupted_single_pass_gives_its_best_move_so_far_as_a_bound() {
     let tree = tree("[[3,4],[7,8],[9,9]]");
-    let report = Searcher::new(Estimates::new()).settings(textbook()).search(&mut tree.root(), &depth(2).nodes(8)).unwrap();
-    assert_eq!((report.best_move, report.value, report.bound), (Some(2), Some(Value::Score(7)), Bound::Lower));
+    let report = Searcher::new(Estimates::new())
+        .settings(textbook())
+        .search(&mut tree.root(), &depth(2).nodes(8))
+        .unwrap();
+    assert_eq!(
+        (report.best_move, report.value, report.bound),
+        (Some(2), Some(Value::Score(7)), Bound::Lower)
+    );
 }
 
 #[test]
@@ -69,8 +84,13 @@ fn row_17_limits_hold_in_any_order() {
     ];
     for order in [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]] {
         for (tight, stop) in [Stop::Depth, Stop::Nodes, Stop::Time].into_iter().enumerate() {
-            let limits = order.iter().fold(Limits::new(), |limits, &which| setters[which](limits, which == tight));
-            assert_eq!(engine(Settings::new()).search(&mut ConnectFour::new(), &limits).unwrap().stop, stop);
+            let limits = order
+                .iter()
+                .fold(Limits::new(), |limits, &which| setters[which](limits, which == tight));
+            assert_eq!(
+                engine(Settings::new()).search(&mut ConnectFour::new(), &limits).unwrap().stop,
+                stop
+            );
         }
     }
 }
@@ -86,7 +106,9 @@ fn a_slow_evaluator_is_stopped_within_a_node() {
         }
         0
     };
-    let report = Searcher::new(slow).search(&mut ConnectFour::new(), &Limits::new().stop_on(&handle)).unwrap();
+    let report = Searcher::new(slow)
+        .search(&mut ConnectFour::new(), &Limits::new().stop_on(&handle))
+        .unwrap();
     assert!(report.stop == Stop::Requested && calls.get() <= 28, "{} calls", calls.get());
 }
 
@@ -94,29 +116,44 @@ fn a_slow_evaluator_is_stopped_within_a_node() {
 fn the_time_limit_reaches_into_the_oracle() {
     let mut root = Synthetic::new().width(36).depth(20).root().unwrap();
     let mut searcher = Searcher::new(Estimates::new()).orderer(Perfect::new()).settings(textbook());
-    assert_eq!(searcher.search(&mut root, &Limits::new().time(Duration::from_millis(5))).unwrap().stop, Stop::Time);
+    assert_eq!(
+        searcher.search(&mut root, &Limits::new().time(Duration::from_millis(5))).unwrap().stop,
+        Stop::Time
+    );
 }
 
 #[test]
 fn row_18_a_finished_game_says_so() {
     let mut won: TicTacToe = "XXXOO....".parse().unwrap();
-    let report = Searcher::new(Lines::new()).search(&mut won, &Limits::new().time(Duration::ZERO)).unwrap();
-    assert_eq!((report.stop, report.best_move, report.value), (Stop::GameOver, None, Some(Value::Loss(0))));
+    let report =
+        Searcher::new(Lines::new()).search(&mut won, &Limits::new().time(Duration::ZERO)).unwrap();
+    assert_eq!(
+        (report.stop, report.best_move, report.value),
+        (Stop::GameOver, None, Some(Value::Loss(0)))
+    );
     assert!(report.proven && report.pv.is_empty());
 }
 
 #[test]
 fn row_19_a_solved_position_returns_at_once() {
-    let report = engine(Settings::new()).search(&mut "4455".parse().unwrap(), &Limits::new().time(HOUR)).unwrap();
+    let report = engine(Settings::new())
+        .search(&mut "4455".parse().unwrap(), &Limits::new().time(HOUR))
+        .unwrap();
     assert_eq!((report.stop, report.value), (Stop::Proven, Some(Value::Win(3))));
     assert!(report.depth <= 3);
-    let drawn = Searcher::new(Lines::new()).search(&mut TicTacToe::new(), &Limits::new().time(HOUR)).unwrap();
+    let drawn = Searcher::new(Lines::new())
+        .search(&mut TicTacToe::new(), &Limits::new().time(HOUR))
+        .unwrap();
     assert_eq!((drawn.stop, drawn.depth), (Stop::Proven, 9));
 }
 
 #[test]
 fn row_21_a_table_keeps_to_its_budget_or_is_refused() {
-    let bytes = |budget: usize| Searcher::<TicTacToe, _>::new(Lines::new()).table(budget).map(|searcher| searcher.table_bytes());
+    let bytes = |budget: usize| {
+        Searcher::<TicTacToe, _>::new(Lines::new())
+            .table(budget)
+            .map(|searcher| searcher.table_bytes())
+    };
     assert_eq!([bytes(0), bytes(100), bytes(65 << 20)], [Ok(0), Ok(64), Ok(65 << 20)]);
     assert!(matches!(bytes(usize::MAX), Err(Error::Setting(_))));
     if cfg!(all(target_os = "linux", target_pointer_width = "64")) {
@@ -132,14 +169,19 @@ fn without_times<M, S>(mut report: Report<M, S>) -> Report<M, S> {
 
 #[test]
 fn rows_23_and_24_a_cleared_searcher_is_as_new_whatever_came_before() {
-    let positions: [ConnectFour; 3] = ["", "4453", "1234567"].map(|columns| columns.parse().unwrap());
+    let positions: [ConnectFour; 3] =
+        ["", "4453", "1234567"].map(|columns| columns.parse().unwrap());
     for number in 0..ORDERERS {
         let new = || Searcher::new(Threats::new()).orderer(orderer(number)).table(1 << 10).unwrap();
-        let expected = positions.map(|mut board| without_times(new().search(&mut board, &depth(4)).unwrap()));
+        let expected =
+            positions.map(|mut board| without_times(new().search(&mut board, &depth(4)).unwrap()));
         let mut reused = new();
         for which in (0..100).map(|run| key_of(&run) as usize % 3) {
             reused.clear();
-            assert_eq!(without_times(reused.search(&mut positions[which].clone(), &depth(4)).unwrap()), expected[which]);
+            assert_eq!(
+                without_times(reused.search(&mut positions[which].clone(), &depth(4)).unwrap()),
+                expected[which]
+            );
         }
     }
 }
@@ -182,7 +224,9 @@ fn row_25_quiescence_re_searches_and_ordering_are_all_counted() {
     for seed in 0..200 {
         let mut meter = Meter { judge: Judge::new(), scored: 0, pushed: 0 };
         meter.judge.quiescence = true;
-        let mut searcher = Searcher::new(meter).orderer(Static::new()).settings(textbook().algorithm(Algorithm::Pvs));
+        let mut searcher = Searcher::new(meter)
+            .orderer(Static::new())
+            .settings(textbook().algorithm(Algorithm::Pvs));
         let stats = searcher.solve(&mut Graph::random(seed), &depth(4)).unwrap().stats;
         let meter = searcher.evaluator_mut();
         assert_eq!(meter.scored, stats.evaluations + stats.ordering_evaluations);
@@ -196,10 +240,18 @@ fn row_25_quiescence_re_searches_and_ordering_are_all_counted() {
 fn row_27_every_setting_changes_the_search_or_is_refused() {
     let search = |settings: Settings, table: usize| {
         let searcher = Searcher::new(Threats::new()).orderer(TableMove::new()).settings(settings);
-        searcher.table(table)?.search(&mut "4453".parse().unwrap(), &depth(7)).map(|report| report.stats)
+        searcher
+            .table(table)?
+            .search(&mut "4453".parse().unwrap(), &depth(7))
+            .map(|report| report.stats)
     };
     let new = Settings::new;
-    let mut changed = vec![new().deepening(false), new().depth_step(2), new().fail_hard(true), new().aspiration(1.0)];
+    let mut changed = vec![
+        new().deepening(false),
+        new().depth_step(2),
+        new().fail_hard(true),
+        new().aspiration(1.0),
+    ];
     changed.extend([new().multi_pv(2), new().table_from_depth(3)]);
     changed.extend(ALGORITHMS[2..].iter().map(|&algorithm| new().algorithm(algorithm)));
     let baseline = search(new(), 1 << 16).unwrap();
@@ -225,6 +277,9 @@ fn row_27_every_setting_changes_the_search_or_is_refused() {
         assert!(matches!(search(settings.clone(), table), Err(Error::Setting(_))), "{settings:?}");
     }
     for plies in [0, MAX_PLY + 1] {
-        assert!(matches!(engine(new()).search(&mut ConnectFour::new(), &depth(plies)), Err(Error::Setting(_))));
+        assert!(matches!(
+            engine(new()).search(&mut ConnectFour::new(), &depth(plies)),
+            Err(Error::Setting(_))
+        ));
     }
 }

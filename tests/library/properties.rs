@@ -21,8 +21,10 @@ fn value_of_move<S: Score>(graph: &Graph, judge: &Judge<S>, mv: usize, plies: u1
 /// Random settings that the algorithm accepts.
 fn settings(algorithm: Algorithm, table: usize, random: &mut Xoshiro256PlusPlus) -> Settings {
     let deepening = random.random_bool(0.6);
-    let mut settings = Settings::new().algorithm(algorithm).deepening(deepening).equal_depth_only(table > 0);
-    let windowed = matches!(algorithm, Algorithm::AlphaBeta | Algorithm::Pvs | Algorithm::Lalphabeta);
+    let mut settings =
+        Settings::new().algorithm(algorithm).deepening(deepening).equal_depth_only(table > 0);
+    let windowed =
+        matches!(algorithm, Algorithm::AlphaBeta | Algorithm::Pvs | Algorithm::Lalphabeta);
     if windowed || algorithm == Algorithm::Bisection {
         settings = settings.fail_hard(random.random_bool(0.3));
     }
@@ -45,14 +47,18 @@ fn cross<S: Score>(
 ) {
     for seed in 0..seeds {
         let random = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
-        for (number, algorithm) in (0..ORDERERS).flat_map(|number| ALGORITHMS.map(|algorithm| (number, algorithm))) {
+        for (number, algorithm) in
+            (0..ORDERERS).flat_map(|number| ALGORITHMS.map(|algorithm| (number, algorithm)))
+        {
             let mut graph = Graph::random(random.random());
             let mut judge = Judge::<S>::new();
             if random.random_bool(0.3) {
                 judge = judge.with_bounds(&graph);
             }
             judge.quiescence = random.random_bool(0.3);
-            for table in TABLES.into_iter().filter(|&table| table == 0 || algorithm != Algorithm::Minimax) {
+            for table in
+                TABLES.into_iter().filter(|&table| table == 0 || algorithm != Algorithm::Minimax)
+            {
                 let settings = settings(algorithm, table, random);
                 test(&mut graph, judge.clone(), algorithm, settings, number, table, random);
                 assert_eq!(graph.at, 0);
@@ -72,7 +78,11 @@ fn search_agrees<S: Score>() {
         if report.bound == Bound::Exact {
             assert_eq!(value, expected, "{context}");
         } else {
-            assert_eq!((algorithm, report.bound), (Algorithm::Lalphabeta, Bound::Lower), "{context}");
+            assert_eq!(
+                (algorithm, report.bound),
+                (Algorithm::Lalphabeta, Bound::Lower),
+                "{context}"
+            );
             assert!(value <= expected, "{context}");
         }
         if report.proven && report.bound == Bound::Exact {
@@ -81,10 +91,17 @@ fn search_agrees<S: Score>() {
         after(graph, &report.pv);
         // Bounds may clamp a value to one that no move and no leaf has.
         if judge.bounds.is_empty() {
-            assert_eq!(value_of_move(graph, &judge, report.best_move.unwrap(), plies), expected, "{context}");
+            assert_eq!(
+                value_of_move(graph, &judge, report.best_move.unwrap(), plies),
+                expected,
+                "{context}"
+            );
             if report.bound == Bound::Exact {
                 assert_eq!(replay(graph, &mut judge, &report.pv), value, "{context}");
-                assert!(report.pv.len() >= report.depth.into() || after(graph, &report.pv).outcome().is_some());
+                assert!(
+                    report.pv.len() >= report.depth.into()
+                        || after(graph, &report.pv).outcome().is_some()
+                );
             }
         }
         let nodes: u64 = report.iterations.iter().map(|iteration| iteration.stats.nodes).sum();
@@ -125,15 +142,21 @@ fn multi_pv_gives_the_best_moves_with_exact_values() {
         }
         judge.bounds.clear();
         let (plies, count) = (random.random_range(1..7), random.random_range(2..6));
-        let searcher = Searcher::new(judge.clone()).orderer(orderer(number)).settings(settings.multi_pv(count));
+        let searcher = Searcher::new(judge.clone())
+            .orderer(orderer(number))
+            .settings(settings.multi_pv(count));
         let report = searcher.table(table).unwrap().search(graph, &depth(plies)).unwrap();
-        let mut expected: Vec<_> = legal_moves(graph).iter().map(|&mv| value_of_move(graph, &judge, mv, plies)).collect();
+        let mut expected: Vec<_> =
+            legal_moves(graph).iter().map(|&mv| value_of_move(graph, &judge, mv, plies)).collect();
         expected.sort_by(|a, b| b.partial_cmp(a).unwrap());
         expected.truncate(count);
         assert_eq!(report.lines.iter().map(|line| line.value).collect::<Vec<_>>(), expected);
         for (place, line) in report.lines.iter().enumerate() {
             assert_eq!(value_of_move(graph, &judge, line.pv[0], plies), line.value);
-            assert_eq!((replay(graph, &mut judge, &line.pv), line.bound), (line.value, Bound::Exact));
+            assert_eq!(
+                (replay(graph, &mut judge, &line.pv), line.bound),
+                (line.value, Bound::Exact)
+            );
             assert!(report.lines[..place].iter().all(|earlier| earlier.pv[0] != line.pv[0]));
         }
     });
@@ -145,20 +168,40 @@ fn solving_is_exact_with_deeper_hits_and_a_reused_table() {
         if algorithm == Algorithm::Lalphabeta {
             return;
         }
-        let settings = settings.equal_depth_only(false).multi_pv([1, usize::MAX][random.random_range(0..2)]);
+        let settings =
+            settings.equal_depth_only(false).multi_pv([1, usize::MAX][random.random_range(0..2)]);
         let context = format!("{settings:?}, orderer {number}, table {table}");
-        let mut solver = Searcher::new(judge.clone()).orderer(orderer(number)).settings(settings).table(table).unwrap();
-        let sign = |value: Value<f32>| Value::Score(value.partial_cmp(&Value::Score(0.0)).unwrap() as i8 as f32);
+        let mut solver = Searcher::new(judge.clone())
+            .orderer(orderer(number))
+            .settings(settings)
+            .table(table)
+            .unwrap();
+        let sign = |value: Value<f32>| {
+            Value::Score(value.partial_cmp(&Value::Score(0.0)).unwrap() as i8 as f32)
+        };
         let mut position = graph.clone();
         while position.outcome().is_none() {
             let truth = reference(&position, &judge, 100);
             let weakly = random.random_bool(0.4);
             let limits = Limits::new();
-            let report = if weakly { solver.solve_weakly(&mut position, &limits) } else { solver.solve(&mut position, &limits) };
-            let (report, seen) = (report.unwrap(), |value| if weakly { sign(value) } else { value });
-            assert_eq!((report.value, report.proven, report.stop), (Some(seen(truth)), true, Stop::Proven), "{context}");
+            let report = if weakly {
+                solver.solve_weakly(&mut position, &limits)
+            } else {
+                solver.solve(&mut position, &limits)
+            };
+            let (report, seen) =
+                (report.unwrap(), |value| if weakly { sign(value) } else { value });
+            assert_eq!(
+                (report.value, report.proven, report.stop),
+                (Some(seen(truth)), true, Stop::Proven),
+                "{context}"
+            );
             for line in &report.lines {
-                assert_eq!(seen(value_of_move(&position, &judge, line.pv[0], 100)), line.value, "{context}");
+                assert_eq!(
+                    seen(value_of_move(&position, &judge, line.pv[0], 100)),
+                    line.value,
+                    "{context}"
+                );
             }
             position.make(&random.random_range(0..position.state().next.len()));
         }
@@ -169,20 +212,31 @@ fn solving_is_exact_with_deeper_hits_and_a_reused_table() {
 fn the_first_of_equally_good_moves_is_kept() {
     for seed in 0..300 {
         let (mut graph, judge) = (Graph::random(seed), Judge::<i32>::new());
-        let report = Searcher::new(judge.clone()).settings(textbook()).search(&mut graph, &depth(4)).unwrap();
-        let first = legal_moves(&graph).into_iter().find(|&mv| Some(value_of_move(&graph, &judge, mv, 4)) == report.value);
+        let report = Searcher::new(judge.clone())
+            .settings(textbook())
+            .search(&mut graph, &depth(4))
+            .unwrap();
+        let first = legal_moves(&graph)
+            .into_iter()
+            .find(|&mv| Some(value_of_move(&graph, &judge, mv, 4)) == report.value);
         assert_eq!(report.best_move, first);
     }
 }
 
 #[test]
 fn completing_lines_changes_no_count() {
-    for (seed, algorithm) in (0..100).flat_map(|seed| EXACT_ALGORITHMS.map(|algorithm| (seed, algorithm))) {
+    for (seed, algorithm) in
+        (0..100).flat_map(|seed| EXACT_ALGORITHMS.map(|algorithm| (seed, algorithm)))
+    {
         let stats = |with_lines: bool| {
-            let searcher = Searcher::new(Judge::<i32>::new()).orderer((order::TableMove::new(), order::History::new()));
-            let mut searcher = searcher.settings(Settings::new().algorithm(algorithm)).table(320).unwrap();
+            let searcher = Searcher::new(Judge::<i32>::new())
+                .orderer((order::TableMove::new(), order::History::new()));
+            let mut searcher =
+                searcher.settings(Settings::new().algorithm(algorithm)).table(320).unwrap();
             let (graph, limits) = (&mut Graph::random(seed), &depth(7));
-            if with_lines { searcher.search(graph, limits) } else { searcher.solve(graph, limits) }.unwrap().stats
+            if with_lines { searcher.search(graph, limits) } else { searcher.solve(graph, limits) }
+                .unwrap()
+                .stats
         };
         assert_eq!(stats(true), stats(false));
     }

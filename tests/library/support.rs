@@ -17,8 +17,14 @@ pub const ALGORITHMS: [Algorithm; 8] = [
 ];
 
 /// Those that take a table and always give an exact value.
-pub const EXACT_ALGORITHMS: [Algorithm; 6] =
-    [Algorithm::AlphaBeta, Algorithm::Pvs, Algorithm::Mtdf, Algorithm::Sss, Algorithm::Dual, Algorithm::Bisection];
+pub const EXACT_ALGORITHMS: [Algorithm; 6] = [
+    Algorithm::AlphaBeta,
+    Algorithm::Pvs,
+    Algorithm::Mtdf,
+    Algorithm::Sss,
+    Algorithm::Dual,
+    Algorithm::Bisection,
+];
 
 pub const ORDERERS: usize = 13;
 
@@ -36,7 +42,13 @@ pub fn orderer<'a, P: IndexedMoves + 'a>(number: usize) -> Box<dyn MoveOrderer<P
         9 => Box::new(Perfect::new()),
         10 => Box::new(Worst::new()),
         11 => Box::new(from_fn(|_: &P, mv| P::move_index(mv))),
-        _ => Box::new((PvFirst::new(), TableMove::new(), Killers::new(), Countermove::new(), History::new())),
+        _ => Box::new((
+            PvFirst::new(),
+            TableMove::new(),
+            Killers::new(),
+            Countermove::new(),
+            History::new(),
+        )),
     }
 }
 
@@ -53,12 +65,21 @@ pub fn tree(text: &str) -> Tree<i32> {
 }
 
 pub fn alphabeta(tree: &Tree<i32>) -> Report<u32, i32> {
-    Searcher::new(Estimates::new()).settings(textbook()).search(&mut tree.root(), &Limits::new()).unwrap()
+    Searcher::new(Estimates::new())
+        .settings(textbook())
+        .search(&mut tree.root(), &Limits::new())
+        .unwrap()
 }
 
-pub fn connect4_solver(table_bytes: usize) -> Searcher<ConnectFour, Threats, ThreatsFirst, WithTable> {
+pub fn connect4_solver(
+    table_bytes: usize,
+) -> Searcher<ConnectFour, Threats, ThreatsFirst, WithTable> {
     let settings = textbook().algorithm(Algorithm::Bisection);
-    Searcher::new(Threats::new()).orderer(ThreatsFirst::new()).settings(settings).table(table_bytes).unwrap()
+    Searcher::new(Threats::new())
+        .orderer(ThreatsFirst::new())
+        .settings(settings)
+        .table(table_bytes)
+        .unwrap()
 }
 
 /// Plays a line, which must be legal. Returns the position reached.
@@ -72,7 +93,12 @@ pub fn after<P: Position + Clone>(start: &P, line: &[P::Move]) -> P {
 }
 
 /// A value at the end of a line, as the player to move at its start sees it.
-pub fn seen_from<P: Position, S: Score>(start: &P, end: &P, plies: usize, value: Value<S>) -> Value<S> {
+pub fn seen_from<P: Position, S: Score>(
+    start: &P,
+    end: &P,
+    plies: usize,
+    value: Value<S>,
+) -> Value<S> {
     let value = match value {
         Value::Win(more) => Value::Win(more + plies as u16),
         Value::Loss(more) => Value::Loss(more + plies as u16),
@@ -82,7 +108,11 @@ pub fn seen_from<P: Position, S: Score>(start: &P, end: &P, plies: usize, value:
 }
 
 /// The static value at the end of a line, as the player to move at its start sees it.
-pub fn replay<P: Position + Clone, E: Evaluator<P>>(start: &P, evaluator: &mut E, line: &[P::Move]) -> Value<E::Score> {
+pub fn replay<P: Position + Clone, E: Evaluator<P>>(
+    start: &P,
+    evaluator: &mut E,
+    line: &[P::Move],
+) -> Value<E::Score> {
     let end = after(start, line);
     evaluator.set_root(&end);
     let value = match end.outcome() {

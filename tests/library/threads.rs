@@ -18,12 +18,17 @@ fn threads_prove_the_same_values_and_best_moves() {
     let parts = || (Threats::new(), ThreatsFirst::new());
     for columns in ["", "1", "24", "335", "1155"] {
         let mut board = ConnectFour::with_size(5, 4).unwrap().after(columns).unwrap();
-        let mut alone = connect4_solver(1 << 20).settings(textbook().algorithm(Algorithm::Bisection).multi_pv(9));
+        let mut alone = connect4_solver(1 << 20)
+            .settings(textbook().algorithm(Algorithm::Bisection).multi_pv(9));
         let expected = alone.solve(&mut board, &Limits::new()).unwrap();
         for (threads, table) in [(2, 1 << 20), (2, 1 << 10), (5, 1 << 12), (16, 1 << 14)] {
-            let report = connect4_solver(table).threads(threads, parts).solve(&mut board, &Limits::new()).unwrap();
+            let report = connect4_solver(table)
+                .threads(threads, parts)
+                .solve(&mut board, &Limits::new())
+                .unwrap();
             assert_eq!((report.value, report.proven), (expected.value, true));
-            let chosen = expected.lines.iter().find(|line| Some(line.pv[0]) == report.best_move).unwrap();
+            let chosen =
+                expected.lines.iter().find(|line| Some(line.pv[0]) == report.best_move).unwrap();
             assert_eq!(Some(chosen.value), expected.value);
         }
     }
@@ -32,12 +37,22 @@ fn threads_prove_the_same_values_and_best_moves() {
 #[test]
 fn threads_keep_fixed_depth_values_and_whole_lines_with_every_algorithm() {
     let mut board = Kalah::new();
-    let expected = Searcher::new(Stores::new()).settings(Settings::new().multi_pv(3)).search(&mut board, &depth(9)).unwrap();
-    let values = |report: &Report<u8, i32>| report.lines.iter().map(|line| line.value).collect::<Vec<_>>();
-    for (algorithm, (threads, table)) in EXACT_ALGORITHMS.into_iter().flat_map(|it| [(it, (2, 1 << 18)), (it, (6, 64))]) {
+    let expected = Searcher::new(Stores::new())
+        .settings(Settings::new().multi_pv(3))
+        .search(&mut board, &depth(9))
+        .unwrap();
+    let values =
+        |report: &Report<u8, i32>| report.lines.iter().map(|line| line.value).collect::<Vec<_>>();
+    for (algorithm, (threads, table)) in
+        EXACT_ALGORITHMS.into_iter().flat_map(|it| [(it, (2, 1 << 18)), (it, (6, 64))])
+    {
         let parts = || (Stores::new(), (TableMove::new(), ExtraTurnsFirst::new()));
         let settings = Settings::new().algorithm(algorithm).equal_depth_only(true).multi_pv(3);
-        let searcher = Searcher::new(Stores::new()).orderer(parts().1).settings(settings).table(table).unwrap();
+        let searcher = Searcher::new(Stores::new())
+            .orderer(parts().1)
+            .settings(settings)
+            .table(table)
+            .unwrap();
         let report = searcher.threads(threads, parts).search(&mut board, &depth(9)).unwrap();
         assert_eq!(values(&report), values(&expected), "{algorithm}");
         assert_eq!(Some(replay(&board, &mut Stores::new(), &report.pv)), report.value);
@@ -50,8 +65,14 @@ fn wide_scores_survive_a_contended_table() {
     for seed in 0..10 {
         let mut root = Synthetic::new().depth(20).seed(seed).root().unwrap();
         let expected = Searcher::new(evaluator).search(&mut root, &depth(8)).unwrap().value;
-        let searcher = Searcher::new(evaluator).settings(Settings::new().algorithm(Algorithm::Pvs)).table(256).unwrap();
-        let report = searcher.threads(4, move || (evaluator, Unordered::new())).search(&mut root, &depth(8)).unwrap();
+        let searcher = Searcher::new(evaluator)
+            .settings(Settings::new().algorithm(Algorithm::Pvs))
+            .table(256)
+            .unwrap();
+        let report = searcher
+            .threads(4, move || (evaluator, Unordered::new()))
+            .search(&mut root, &depth(8))
+            .unwrap();
         assert_eq!(report.value, expected);
     }
 }
@@ -62,10 +83,16 @@ fn the_node_limit_and_the_counts_take_in_every_thread() {
     let counter = Arc::clone(&calls);
     let parts = move || {
         let calls = Arc::clone(&counter);
-        (move |board: &ConnectFour| (calls.fetch_add(1, SeqCst), Threats::new().evaluate(board)).1, Unordered::new())
+        (
+            move |board: &ConnectFour| {
+                (calls.fetch_add(1, SeqCst), Threats::new().evaluate(board)).1
+            },
+            Unordered::new(),
+        )
     };
     let mut searcher = Searcher::new(parts().0).table(1 << 16).unwrap().threads(3, parts);
-    let stats = searcher.solve(&mut ConnectFour::new(), &Limits::new().nodes(300_000)).unwrap().stats;
+    let stats =
+        searcher.solve(&mut ConnectFour::new(), &Limits::new().nodes(300_000)).unwrap().stats;
     assert!(stats.nodes <= 300_000 && stats.evaluations >= calls.load(SeqCst));
 }
 
@@ -84,7 +111,9 @@ fn row_20_no_thread_is_left_behind() {
     let parts = || PRESENCE.with(|_| (Threats::new(), ThreatsFirst::new()));
     let mut searcher = connect4_solver(1 << 16).threads(3, parts);
     for _ in 0..200 {
-        let report = searcher.search(&mut ConnectFour::new(), &Limits::new().time(Duration::from_millis(1))).unwrap();
+        let report = searcher
+            .search(&mut ConnectFour::new(), &Limits::new().time(Duration::from_millis(1)))
+            .unwrap();
         assert_eq!((report.stop, ALIVE.load(SeqCst)), (Stop::Time, 0));
     }
     assert_eq!(STARTED.load(SeqCst), 400);
@@ -93,13 +122,20 @@ fn row_20_no_thread_is_left_behind() {
 #[test]
 fn row_22_a_panic_or_a_fault_on_any_thread_reaches_the_caller() {
     type Judge = fn(&ConnectFour) -> f32;
-    let (sound, panics, nan): (Judge, Judge, Judge) = (|_| 0.0, |_| panic!("the evaluator broke"), |_| f32::NAN);
+    let (sound, panics, nan): (Judge, Judge, Judge) =
+        (|_| 0.0, |_| panic!("the evaluator broke"), |_| f32::NAN);
     let search = |leader: Judge, helper: Judge| {
-        let mut searcher = Searcher::new(leader).table(1 << 10).unwrap().threads(3, move || (helper, Unordered::new()));
+        let mut searcher = Searcher::new(leader)
+            .table(1 << 10)
+            .unwrap()
+            .threads(3, move || (helper, Unordered::new()));
         catch_unwind(AssertUnwindSafe(|| searcher.search(&mut ConnectFour::new(), &Limits::new())))
     };
     for (leader, helper) in [(sound, panics), (panics, sound)] {
-        assert_eq!(search(leader, helper).unwrap_err().downcast_ref(), Some(&"the evaluator broke"));
+        assert_eq!(
+            search(leader, helper).unwrap_err().downcast_ref(),
+            Some(&"the evaluator broke")
+        );
     }
     assert!(matches!(search(sound, nan), Ok(Err(Error::NotANumber { .. }))));
 }
@@ -108,7 +144,9 @@ fn row_22_a_panic_or_a_fault_on_any_thread_reaches_the_caller() {
 fn threads_need_a_table_and_a_sane_count() {
     for (threads, table) in [(2, 0), (0, 64), (MAX_THREADS + 1, 64)] {
         let searcher = Searcher::new(Estimates::new()).table(table).unwrap();
-        let result = searcher.threads(threads, || (Estimates::new(), Unordered::new())).search(&mut Synthetic::new().root().unwrap(), &depth(2));
+        let result = searcher
+            .threads(threads, || (Estimates::new(), Unordered::new()))
+            .search(&mut Synthetic::new().root().unwrap(), &depth(2));
         assert!(matches!(result, Err(Error::Setting(_))));
     }
 }

@@ -33,9 +33,14 @@ fn stored_trees_read_back_as_they_were_written() {
 
 #[test]
 fn scores_are_for_the_root_player_unless_told_otherwise() {
-    let estimates = |tree: Tree<i32>| [&[1][..], &[1, 1], &[2]].map(|line| after(&tree.root(), line).estimate().unwrap());
+    let estimates = |tree: Tree<i32>| {
+        [&[1][..], &[1, 1], &[2]].map(|line| after(&tree.root(), line).estimate().unwrap())
+    };
     assert_eq!(estimates(tree("[5:[3],4]")), [-5, 3, -4]);
-    assert_eq!(estimates(TextFormat::new().scores(Scores::Mover).read("[5:[3],4]").unwrap()), [5, 3, 4]);
+    assert_eq!(
+        estimates(TextFormat::new().scores(Scores::Mover).read("[5:[3],4]").unwrap()),
+        [5, 3, 4]
+    );
 }
 
 #[test]
