@@ -2,7 +2,8 @@
 
 use num_traits::Zero;
 
-use crate::game::{MoveList, Outcome, Position};
+use crate::game::{Outcome, Position};
+use crate::move_list::MoveList;
 use crate::rank::{Rank, Span};
 use crate::score::{Score, Value};
 
@@ -70,12 +71,21 @@ pub trait Evaluator<P: Position> {
         position.moves(out);
     }
 
-    /// Turns on quiescence search: adds to `out` the moves to follow beyond the depth limit,
-    /// such as captures. They are tried in the order given, so put the likeliest first.
+    /// How to value a position at the depth limit. Anything but [`Horizon::Quiet`] turns on
+    /// quiescence search, which follows [`noisy_moves`](Self::noisy_moves).
     #[inline]
-    fn noisy_moves(&mut self, position: &P, out: &mut MoveList<P::Move>) -> Horizon {
-        let _ = (position, out);
+    fn horizon(&mut self, position: &P) -> Horizon {
+        let _ = position;
         Horizon::Quiet
+    }
+
+    /// Adds to `out` the moves to follow beyond the depth limit, such as captures. They are tried
+    /// in the order given, so put the likeliest first.
+    ///
+    /// It is called only where [`horizon`](Self::horizon) asks for it, so implement both.
+    #[inline]
+    fn noisy_moves(&mut self, position: &P, out: &mut MoveList<P::Move>) {
+        let _ = (position, out);
     }
 
     /// For an incremental evaluator: a search starts from `position`.
@@ -121,8 +131,11 @@ impl<P: Position, S: Score> Evaluator<P> for Box<dyn Evaluator<P, Score = S> + '
     fn relevant_moves(&mut self, position: &P, out: &mut MoveList<P::Move>) {
         (**self).relevant_moves(position, out);
     }
-    fn noisy_moves(&mut self, position: &P, out: &mut MoveList<P::Move>) -> Horizon {
-        (**self).noisy_moves(position, out)
+    fn horizon(&mut self, position: &P) -> Horizon {
+        (**self).horizon(position)
+    }
+    fn noisy_moves(&mut self, position: &P, out: &mut MoveList<P::Move>) {
+        (**self).noisy_moves(position, out);
     }
     fn set_root(&mut self, position: &P) {
         (**self).set_root(position);
@@ -135,7 +148,7 @@ impl<P: Position, S: Score> Evaluator<P> for Box<dyn Evaluator<P, Score = S> + '
     }
 }
 
-/// How a position at the depth limit is valued: what [`Evaluator::noisy_moves`] returns.
+/// How a position at the depth limit is valued: what [`Evaluator::horizon`] returns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Horizon {

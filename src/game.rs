@@ -1,9 +1,8 @@
 //! The rules of a game: [`Position`], and the optional traits that unlock more of the search.
 
 use std::fmt::Debug;
-use std::ops::{Deref, DerefMut};
 
-use smallvec::SmallVec;
+use crate::move_list::MoveList;
 
 /// One of the two players.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -125,7 +124,7 @@ pub fn legal_moves<P: Position>(position: &P) -> Vec<P::Move> {
     if position.outcome().is_none() {
         position.moves(&mut moves);
     }
-    moves.0.into_vec()
+    moves.to_vec()
 }
 
 /// A position with a 64-bit key, which unlocks the transposition table and threads.
@@ -192,73 +191,4 @@ pub trait NullMove: Position {
     ///
     /// Return `None` where passing is impossible, or may be better than any legal move.
     fn null_move(&self) -> Option<Self::Move>;
-}
-
-/// The list that a game fills with moves. The search reuses it, so filling it does not allocate.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct MoveList<M>(SmallVec<[M; 16]>);
-
-impl<M> MoveList<M> {
-    /// An empty list.
-    #[inline]
-    pub fn new() -> Self {
-        Self(SmallVec::new())
-    }
-
-    /// Adds a move at the end.
-    #[inline]
-    pub fn push(&mut self, mv: M) {
-        self.0.push(mv);
-    }
-
-    /// Keeps only the moves that `keep` accepts, in their order.
-    pub fn retain(&mut self, mut keep: impl FnMut(&M) -> bool) {
-        self.0.retain(|mv| keep(mv));
-    }
-
-    /// Removes every move.
-    #[inline]
-    pub fn clear(&mut self) {
-        self.0.clear();
-    }
-}
-
-impl<M> Default for MoveList<M> {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-impl<M> Deref for MoveList<M> {
-    type Target = [M];
-
-    #[inline]
-    fn deref(&self) -> &[M] {
-        &self.0
-    }
-}
-
-impl<M> DerefMut for MoveList<M> {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut [M] {
-        &mut self.0
-    }
-}
-
-impl<M> Extend<M> for MoveList<M> {
-    #[inline]
-    fn extend<I: IntoIterator<Item = M>>(&mut self, moves: I) {
-        for mv in moves {
-            self.0.push(mv);
-        }
-    }
-}
-
-impl<'a, M> IntoIterator for &'a MoveList<M> {
-    type Item = &'a M;
-    type IntoIter = std::slice::Iter<'a, M>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.iter()
-    }
 }

@@ -5,6 +5,7 @@ mod eval;
 mod game;
 pub mod games;
 pub mod lab;
+mod move_list;
 pub mod observe;
 pub mod order;
 pub mod play;
@@ -15,9 +16,8 @@ mod table;
 
 pub use error::Error;
 pub use eval::{Bounds, Evaluator, Horizon};
-pub use game::{
-    IndexedMoves, Keyed, MoveList, NullMove, Outcome, Player, Position, key_of, legal_moves,
-};
+pub use game::{IndexedMoves, Keyed, NullMove, Outcome, Player, Position, key_of, legal_moves};
+pub use move_list::MoveList;
 pub use observe::Stats;
 pub use order::MoveOrderer;
 pub use score::{Bound, Score, Value};

@@ -186,18 +186,27 @@ impl<S: Score> Span<S> {
     }
 
     #[inline]
+    pub fn is_null(self) -> bool {
+        self.low.next() == self.high
+    }
+
+    #[inline]
     pub fn flipped(self) -> Self {
         Self { low: -self.high, high: -self.low }
     }
 
     #[inline]
     pub fn intersect(self, other: Self) -> Self {
+        if other == Self::full() {
+            return self;
+        }
         Self { low: self.low.max(other.low), high: self.high.min(other.high) }
     }
 
     #[inline]
     pub fn clamp(self, rank: Rank<S>) -> Rank<S> {
-        rank.max(self.low).min(self.high)
+        // For a game without bounds, this test lets the compiler drop the clamp altogether.
+        if self == Self::full() { rank } else { rank.max(self.low).min(self.high) }
     }
 
     /// What a result says of the true value, when it was searched with this window.

@@ -3,7 +3,8 @@
 use super::reference::{Estimates, Reference};
 use super::{Rule, Violation};
 use crate::eval::Evaluator;
-use crate::game::{Keyed, MoveList, Position};
+use crate::game::{Keyed, Position};
+use crate::move_list::MoveList;
 use crate::order::{MoveOrderer, TableMove};
 use crate::search::{Algorithm, Limits, Searcher, Settings, TableUse};
 

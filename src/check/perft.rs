@@ -1,6 +1,7 @@
 //! Counting move paths.
 
-use crate::game::{MoveList, Position};
+use crate::game::Position;
+use crate::move_list::MoveList;
 
 /// Counts the move paths of exactly `depth` plies: the usual test of a move generator. A game that
 /// ends sooner adds nothing. It recurses once for each ply.

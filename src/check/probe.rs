@@ -70,15 +70,17 @@ impl<P: Position> OrderProbe<P> {
         }
         let (limits, mut frames, mut order) = (Limits::new(), new_frames(), Permutation::default());
         let clock = Clock::new(&limits, Instant::now());
+        // No search reaches beyond `MAX_PLY`, so neither may a probe.
+        let path = &self.path[self.path.len().saturating_sub(usize::from(MAX_PLY - self.depth))..];
         evaluator.set_root(&self.position);
         orderer.order(&mut Candidates {
             position: &mut self.position,
-            path: &self.path,
+            path,
             depth: self.depth,
             table_move: moves.iter().position(|mv| Some(mv) == self.table_move.as_ref()),
             moves: &moves,
             order: &mut order,
-            appraiser: &mut Lent::new(evaluator, &mut frames[1..], &clock),
+            appraiser: &mut Lent::new(evaluator, &mut frames[path.len() + 1..], &clock),
             evaluations: &mut 0,
         });
         order.arrange(&moves, 0..moves.len()).cloned().collect()

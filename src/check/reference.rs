@@ -1,7 +1,8 @@
 //! Plain minimax. It shares no code with the search, so that it can judge the search.
 
 use crate::eval::{Evaluator, Horizon};
-use crate::game::{MoveList, Position};
+use crate::game::Position;
+use crate::move_list::MoveList;
 use crate::score::{Score, Value};
 
 /// The value of a position at `depth`, by plain minimax over every legal move: slow, and simple
@@ -64,11 +65,15 @@ impl<E> Reference<'_, E> {
         } else if self.estimates == Estimates::Refused {
             return None;
         } else {
-            let horizon = self.evaluator.noisy_moves(position, &mut moves);
-            if horizon == Horizon::Quiet || ply >= crate::MAX_PLY {
-                moves.clear();
+            let horizon = if ply < crate::MAX_PLY {
+                self.evaluator.horizon(position)
+            } else {
+                Horizon::Quiet
+            };
+            if horizon != Horizon::Quiet {
+                self.evaluator.noisy_moves(position, &mut moves);
             }
-            if horizon != Horizon::MustMove || ply >= crate::MAX_PLY {
+            if horizon != Horizon::MustMove {
                 best = Some(negatable(Value::Score(self.evaluator.evaluate(position))));
             }
         }

@@ -9,7 +9,8 @@ use rand::seq::IndexedRandom;
 use super::sign::Signs;
 use super::{Check, Rule, Violation};
 use crate::eval::{Evaluator, Horizon};
-use crate::game::{Keyed, MoveList, Outcome, Player, Position, legal_moves};
+use crate::game::{Keyed, Outcome, Player, Position, legal_moves};
+use crate::move_list::MoveList;
 use crate::score::{Score, Value};
 
 /// A game's key methods, for code that also serves games without them.
@@ -188,7 +189,8 @@ impl<P: Position + Clone, E: Evaluator<P>> Referee<'_, P, E> {
         }
         let (mut relevant, mut noisy) = (MoveList::new(), MoveList::new());
         self.evaluator.relevant_moves(position, &mut relevant);
-        let horizon = self.evaluator.noisy_moves(position, &mut noisy);
+        self.evaluator.noisy_moves(position, &mut noisy);
+        let horizon = self.evaluator.horizon(position);
         let detail = match relevant.iter().chain(&noisy).find(|mv| !view.moves.contains(mv)) {
             Some(illegal) => format!("{illegal:?} is not legal"),
             None if relevant.is_empty() => "no move is relevant".into(),
@@ -196,7 +198,7 @@ impl<P: Position + Clone, E: Evaluator<P>> Referee<'_, P, E> {
                 "MustMove comes with no move".into()
             }
             None if horizon == Horizon::Quiet && !noisy.is_empty() => {
-                "Quiet comes with noisy moves".into()
+                "there are noisy moves, but `horizon` says Quiet".into()
             }
             None => return Ok(()),
         };

@@ -100,7 +100,6 @@ impl<'a, M, S: Score> Arrival<'a, M, S> {
 pub struct Departure<S: Score> {
     pub(crate) result: Option<Rank<S>>,
     pub(crate) window: Span<S>,
-    pub(crate) fail_hard: bool,
 }
 
 impl<S: Score> Departure<S> {
@@ -108,12 +107,6 @@ impl<S: Score> Departure<S> {
     /// search of the node was broken off.
     pub fn result(&self) -> Option<(Value<S>, Bound)> {
         self.result.map(|rank| (rank.value(), self.window.bound_of(rank)))
-    }
-
-    /// Whether a leaf's result is its score, which fail-hard may have clamped to the window.
-    fn is_own_score(&self) -> bool {
-        !self.fail_hard
-            || self.result.is_some_and(|rank| self.window.bound_of(rank) == Bound::Exact)
     }
 }
 

@@ -170,7 +170,7 @@ impl<P: Position, S: Score> Observer<P, S> for Trace<P::Move, S> {
             let scored = matches!(visit.shortcut, Some(Shortcut::Ending | Shortcut::Horizon));
             visit.result = departure.result().map(|(value, bound)| {
                 let bound = match (bound, visit.maximises) {
-                    _ if scored && departure.is_own_score() => Bound::Exact,
+                    _ if scored => Bound::Exact,
                     (Bound::Lower, false) => Bound::Upper,
                     (Bound::Upper, false) => Bound::Lower,
                     (bound, _) => bound,

@@ -1,108 +1,22 @@
 //! The moves of one node, as an orderer may rearrange them.
 
-use std::cmp::Reverse;
 use std::fmt;
-use std::ops::Range;
 
-use super::{Node, Priority};
+use super::{Node, Permutation, Priority};
 use crate::game::Position;
 
 /// How the search's own evaluator is to judge a move.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Appraisal {
+pub(crate) enum Appraisal<'a, M> {
     /// By the static value of the position that it leads to.
     Static,
-    /// By a full search of this many plies below that position.
-    Searched(u16),
+    /// By a full search of `depth` plies below that position. `path` leads to the move.
+    Searched { depth: u16, path: &'a [M] },
 }
 
 /// The search's evaluator, lent to an orderer without its type.
 pub(crate) trait Appraiser<P: Position> {
     /// The worth of `mv` to the player who makes it.
-    fn appraise(&mut self, position: &mut P, mv: &P::Move, how: Appraisal) -> i64;
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Slot {
-    level: i64,
-    /// The move's place in generation order.
-    index: u32,
-    /// Its place before a sort, which keeps a long sort stable without allocating.
-    before: u32,
-}
-
-/// The order in which a node's moves are tried. Empty means as generated, which costs nothing.
-#[derive(Debug, Default)]
-pub(crate) struct Permutation(Vec<Slot>);
-
-impl Permutation {
-    #[inline]
-    pub fn reset(&mut self) {
-        self.0.clear();
-    }
-
-    /// Which generated move is tried in this place.
-    #[inline]
-    pub fn index(&self, place: usize) -> usize {
-        self.0.get(place).map_or(place, |slot| slot.index as usize)
-    }
-
-    #[inline]
-    pub fn arrange<'a, M>(
-        &'a self,
-        moves: &'a [M],
-        places: Range<usize>,
-    ) -> impl ExactSizeIterator<Item = &'a M> + use<'a, M> {
-        places.map(move |place| &moves[self.index(place)])
-    }
-
-    /// Sends the move in this place to the back.
-    pub fn postpone(&mut self, place: usize, count: usize) {
-        self.slots(count)[place..].rotate_left(1);
-    }
-
-    #[inline]
-    fn slots(&mut self, count: usize) -> &mut [Slot] {
-        if self.0.is_empty() {
-            self.0.extend((0..count as u32).map(|index| Slot { level: 0, index, before: 0 }));
-        }
-        &mut self.0
-    }
-
-    #[inline]
-    fn promote(&mut self, place: usize, count: usize) {
-        if place > 0 {
-            let slots = &mut self.slots(count)[..=place];
-            let mut carried = slots[place];
-            for slot in slots {
-                std::mem::swap(slot, &mut carried);
-            }
-        }
-    }
-
-    /// Sorts stably by the level of each generated move, highest first.
-    #[inline]
-    fn sort(&mut self, count: usize, mut level_of: impl FnMut(usize) -> i64) {
-        const LONGEST_FOR_INSERTION: usize = 64;
-        if count < 2 {
-            return;
-        }
-        let slots = self.slots(count);
-        let by_insertion = count <= LONGEST_FOR_INSERTION;
-        for place in 0..slots.len() {
-            let index = slots[place].index;
-            let slot = Slot { level: level_of(index as usize), index, before: place as u32 };
-            let mut hole = place;
-            while by_insertion && hole > 0 && slots[hole - 1].level < slot.level {
-                slots[hole] = slots[hole - 1];
-                hole -= 1;
-            }
-            slots[hole] = slot;
-        }
-        if !by_insertion {
-            slots.sort_unstable_by_key(|slot| (Reverse(slot.level), slot.before));
-        }
-    }
+    fn appraise(&mut self, position: &mut P, mv: &P::Move, how: Appraisal<'_, P::Move>) -> i64;
 }
 
 /// The moves of one node. An orderer can rearrange them, and do nothing else to them.
@@ -146,7 +60,7 @@ impl<P: Position> Candidates<'_, P> {
     #[inline]
     pub fn rank_by<K: Priority>(&mut self, mut priority: impl FnMut(&P, &P::Move) -> K) {
         let (position, moves) = (&*self.position, self.moves);
-        self.order.sort(moves.len(), |index| priority(position, &moves[index]).level());
+        self.order.sort(moves.len(), #[inline(always)] |index| priority(position, &moves[index]));
     }
 
     /// Ranks the moves by `priority(position after the move)`, highest first. Each call counts as
@@ -159,9 +73,9 @@ impl<P: Position> Candidates<'_, P> {
             let mv = &self.moves[index];
             *self.evaluations += 1;
             let undo = self.position.make(mv);
-            let level = priority(self.position).level();
+            let key = priority(self.position);
             self.position.unmake(mv, undo);
-            level
+            key
         });
     }
 
@@ -179,15 +93,19 @@ impl<P: Position> Candidates<'_, P> {
     /// This is for yardsticks: it searches every move in full, and that work is in no count.
     /// [`Stats::used_oracle`](crate::Stats::used_oracle) says that it was done.
     pub fn rank_by_true_value(&mut self) {
-        let how = Appraisal::Searched(self.depth.saturating_sub(1));
+        let (depth, path) = (self.depth.saturating_sub(1), self.path);
         self.order.sort(self.moves.len(), |index| {
-            self.appraiser.appraise(self.position, &self.moves[index], how)
+            self.appraiser.appraise(
+                self.position,
+                &self.moves[index],
+                Appraisal::Searched { depth, path },
+            )
         });
     }
 
     /// Turns the present order back to front.
     pub fn reverse(&mut self) {
-        self.order.slots(self.moves.len()).reverse();
+        self.order.reverse(self.moves.len());
     }
 }
 

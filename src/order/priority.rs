@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 )]
 pub trait Priority: Level {}
 
-pub(super) use sealed::Level;
+use sealed::Level;
 
 mod sealed {
     pub trait Level {

@@ -49,13 +49,20 @@ impl<'a, P: Position, E: Evaluator<P>> Lent<'a, P, E> {
         value
     }
 
-    fn search(&mut self, position: &mut P, mv: &P::Move, depth: u16) -> Option<Rank<E::Score>> {
+    fn search(
+        &mut self,
+        position: &mut P,
+        path: &[P::Move],
+        mv: &P::Move,
+        depth: u16,
+    ) -> Option<Rank<E::Score>> {
         self.used_oracle = true;
         let plan = Plan::new(&Settings::new().algorithm(Algorithm::Pvs), None);
         let mut orderer = OracleOrder;
         let parts = (&mut *self.evaluator, &mut orderer, Unobserved);
         let mut kernel: Kernel<'_, P, E, _, NoTable, _> =
             Kernel::new(parts, plan, None, self.clock.without_node_limit());
+        kernel.path = path.to_vec();
         let value = kernel.child(position, self.frames, mv, depth, Span::full()).ok();
         self.halt = kernel.halt.map(Box::new);
         value
@@ -63,11 +70,11 @@ impl<'a, P: Position, E: Evaluator<P>> Lent<'a, P, E> {
 }
 
 impl<P: Position, E: Evaluator<P>> Appraiser<P> for Lent<'_, P, E> {
-    fn appraise(&mut self, position: &mut P, mv: &P::Move, how: Appraisal) -> i64 {
+    fn appraise(&mut self, position: &mut P, mv: &P::Move, how: Appraisal<'_, P::Move>) -> i64 {
         let value = match how {
             _ if self.halt.is_some() => None,
             Appraisal::Static => self.evaluate(position, mv),
-            Appraisal::Searched(depth) => self.search(position, mv, depth),
+            Appraisal::Searched { depth, path } => self.search(position, path, mv, depth),
         };
         value.map_or(0, Rank::level)
     }

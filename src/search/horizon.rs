@@ -72,15 +72,14 @@ where
         known: Span<E::Score>,
     ) -> Searched<E::Score> {
         self.estimated = true;
-        frames[0].moves.clear();
-        let horizon = self.evaluator.noisy_moves(position, &mut frames[0].moves);
+        let horizon = self.evaluator.horizon(position);
         if horizon == Horizon::Quiet || frames.len() == 1 {
             return Ok(known.clamp(self.score(position, ply_of(frames), None)?));
         }
         self.quiesce(position, frames, window, known, horizon)
     }
 
-    /// Searches the noisy moves in the frame. Standing pat is one more lower bound.
+    /// Searches the noisy moves. Standing pat is one more lower bound.
     #[inline(never)]
     fn quiesce(
         &mut self,
@@ -92,9 +91,14 @@ where
     ) -> Searched<E::Score> {
         if horizon == Horizon::StandPat {
             known.low = known.clamp(self.score(position, ply_of(frames), None)?);
-            if frames[0].moves.is_empty() || known.settles(window).is_some() {
+            if known.settles(window).is_some() {
                 return Ok(known.low);
             }
+        }
+        frames[0].moves.clear();
+        self.evaluator.noisy_moves(position, &mut frames[0].moves);
+        if horizon == Horizon::StandPat && frames[0].moves.is_empty() {
+            return Ok(known.low);
         }
         let best = self.expand::<NOISY>(position, frames, 0, window.intersect(known), None)?;
         Ok(known.clamp(best.value))
@@ -111,7 +115,7 @@ where
     ) -> Result<Option<Rank<E::Score>>, Halted> {
         let ply = ply_of(frames);
         // Passing says nothing about forced wins, so it is never asked about one.
-        if depth < 2 || ply == self.after_null_move || beta.is_win() || beta.previous().is_loss() {
+        if ply == self.after_null_move || beta.is_win() || beta.previous().is_loss() {
             return Ok(None);
         }
         let Some(pass) = self.plan.null_move.and_then(|null_move| null_move(position)) else {

@@ -6,7 +6,8 @@ use super::sharing::Member;
 use super::{Algorithm, Clock, MAX_PLY, Settings, Stop, TableUse};
 use crate::error::Error;
 use crate::eval::Evaluator;
-use crate::game::{MoveList, Position};
+use crate::game::Position;
+use crate::move_list::MoveList;
 use crate::observe::{Observer, Stats, Unobserved};
 use crate::order::{MoveOrderer, Permutation};
 use crate::rank::Rank;
@@ -95,7 +96,7 @@ pub(super) struct Kernel<'a, P: Position, E: Evaluator<P>, O, T, B> {
     pub stats: Stats,
     /// The value of `stats.nodes` at which the clock is next polled.
     pub next_poll: u64,
-    /// The moves from the root to the node whose moves are being searched.
+    /// The moves from the root to the node whose moves are being searched, and then stale ones.
     pub path: Vec<P::Move>,
     /// Whether an estimate has gone into the result so far. Without one, the result is proven.
     pub estimated: bool,
@@ -151,6 +152,24 @@ where
         let mut kernel = Kernel::new(parts, self.plan, self.table, self.clock.without_node_limit());
         kernel.journal = Some(Vec::new());
         kernel
+    }
+
+    /// Notes the move that led to a node whose moves are about to be searched.
+    #[inline]
+    pub fn extend_path(&mut self, frames: &mut [Frame<P::Move>], arrival: &P::Move) {
+        match self.path.get_mut((FRAMES - 1).wrapping_sub(frames.len())) {
+            Some(stale) => stale.clone_from(arrival),
+            None => self.lengthen_path(&mut frames[0], arrival.clone()),
+        }
+    }
+
+    /// Each pass starts with a short path, so this is also where a new depth is first reached.
+    #[cold]
+    #[inline(never)]
+    fn lengthen_path(&mut self, frame: &mut Frame<P::Move>, arrival: P::Move) {
+        frame.moves.move_to_heap();
+        self.path.push(arrival);
+        self.stats.deepest_ply = self.stats.deepest_ply.max(self.path.len() as u16 + 1);
     }
 
     /// Counts a node, unless a limit forbids entering it.

@@ -66,7 +66,7 @@ where
             let played = Played::make(aside.evaluator, position, &line[ply]);
             value = across(played.turn_passed, value);
             made.push(played);
-            aside.path.push(line[ply].clone());
+            aside.extend_path(&mut frames[ply + 1..], &line[ply]);
         }
         for (played, mv) in made.into_iter().zip(line.iter()).rev() {
             played.take_back(aside.evaluator, position, mv);
@@ -111,9 +111,11 @@ where
             return Ok(found.line.into_iter().next().filter(|_| found.value >= value));
         }
         frames[0].moves.clear();
-        let horizon = self.evaluator.noisy_moves(position, &mut frames[0].moves);
-        if horizon == Horizon::Quiet
-            || frames[0].moves.is_empty()
+        let horizon = self.evaluator.horizon(position);
+        if horizon != Horizon::Quiet {
+            self.evaluator.noisy_moves(position, &mut frames[0].moves);
+        }
+        if frames[0].moves.is_empty()
             || (horizon == Horizon::StandPat && self.score(position, 0, None)? >= value)
         {
             return Ok(None);

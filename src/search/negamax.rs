@@ -18,10 +18,15 @@ use crate::order::{Candidates, Feedback, MoveOrderer, Node};
 use crate::rank::{Rank, Span};
 use crate::score::{Bound, Score};
 
-/// The kinds of node whose moves are searched.
+// The kinds of node whose moves are searched. Each gets a copy of the same source, from which the
+// compiler drops what that kind cannot need.
 pub(super) const ROOT: u8 = 0;
-pub(super) const INNER: u8 = 1;
-pub(super) const NOISY: u8 = 2;
+/// A node that does not hand its own window to every move: in minimax, or on the PV of PVS.
+const SPECIAL: u8 = 1;
+const INNER: u8 = 2;
+/// One ply above the horizon. Most nodes with moves are these, and their copy has no recursion.
+const FRONTIER: u8 = 3;
+pub(super) const NOISY: u8 = 4;
 
 /// The result of searching a node's moves.
 #[derive(Clone, Copy)]
@@ -66,15 +71,22 @@ where
         }
         // Depth beyond the end of the game is the same as depth up to it.
         let depth = bounds.longest().map_or(depth, |longest| depth.min(longest.max(1)));
-        self.path.push(arrival.clone());
-        let result = self.inner_node(position, frames, depth, window, known);
-        self.path.pop();
-        result
+        self.extend_path(frames, arrival);
+        match self.plan.algorithm {
+            Algorithm::Minimax => {
+                self.inner_node::<SPECIAL>(position, frames, depth, window, known)
+            }
+            _ if depth == 1 => self.inner_node::<FRONTIER>(position, frames, depth, window, known),
+            Algorithm::Pvs if !window.is_null() => {
+                self.inner_node::<SPECIAL>(position, frames, depth, window, known)
+            }
+            _ => self.inner_node::<INNER>(position, frames, depth, window, known),
+        }
     }
 
     /// A node with depth left, whose value lies in `known`: probe, null move, moves, store.
     #[inline(never)]
-    fn inner_node(
+    fn inner_node<const KIND: u8>(
         &mut self,
         position: &mut P,
         frames: &mut [Frame<P::Move>],
@@ -82,15 +94,16 @@ where
         window: Span<E::Score>,
         known: Span<E::Score>,
     ) -> Searched<E::Score> {
-        let ply = ply_of(frames);
+        let (ply, depth) = (ply_of(frames), if KIND == FRONTIER { 1 } else { depth });
         let recall = self.recall(position, ply, depth);
         let known = known.intersect(recall.known);
         if let Some(value) = self.settled_by_table(position, &recall, known, window) {
             return Ok(value);
         }
-        let exhaustive = self.plan.algorithm == Algorithm::Minimax;
+        let exhaustive = KIND == SPECIAL && self.plan.algorithm == Algorithm::Minimax;
         let window = if exhaustive { window } else { window.intersect(known) };
-        if self.plan.null_move.is_some()
+        if depth > 1
+            && self.plan.null_move.is_some()
             && let Some(value) = self.try_null_move(position, frames, depth, window.high)?
         {
             return Ok(known.clamp(value));
@@ -98,7 +111,7 @@ where
 
         self.generate(position, &mut frames[0], exhaustive);
         let visit = self.begin_visit(&recall, ply, depth, window)?;
-        let best = self.expand::<INNER>(position, frames, depth, window, recall.best);
+        let best = self.expand::<KIND>(position, frames, depth, window, recall.best);
         self.end_visit(&recall, &visit, ply, depth, known, best)
     }
 
@@ -119,14 +132,19 @@ where
         if frame.moves.is_empty() {
             return Err(self.fail(|path| Error::NoMoves { path }));
         }
-        self.stats.deepest_ply = self.stats.deepest_ply.max(ply + 1);
+        if KIND == ROOT || KIND == NOISY {
+            self.stats.deepest_ply = self.stats.deepest_ply.max(ply + 1);
+        }
         frame.order.reset();
         if KIND != NOISY {
             self.prefetch(position, &frame.moves, depth - 1);
             self.order(position, frame, below, depth, table_move)?;
         }
 
-        let best = self.search_moves::<KIND>(position, frame, below, depth, window)?;
+        let mut best = self.search_moves::<KIND>(position, frame, below, depth, window)?;
+        if self.plan.fail_hard {
+            best.value = window.clamp(best.value);
+        }
 
         let (moves, order) = (&*frame.moves, &frame.order);
         let result =
@@ -134,8 +152,15 @@ where
         self.observer.moves_done(position, &result);
         if KIND != NOISY && self.journal.is_none() {
             let table_move = table_move.and_then(|index| moves.get(index));
-            self.orderer
-                .node_done(&Node { position, path: &self.path, depth, table_move }, &result);
+            self.orderer.node_done(
+                &Node {
+                    position,
+                    path: self.path.get(..ply.into()).unwrap_or_default(),
+                    depth,
+                    table_move,
+                },
+                &result,
+            );
         }
         Ok(best)
     }
@@ -152,16 +177,16 @@ where
     ) -> Result<Best<E::Score>, Halted> {
         let Frame { moves, order, line } = frame;
         let moves = &**moves;
-        let algorithm = if KIND == NOISY { Algorithm::AlphaBeta } else { self.plan.algorithm };
+        let algorithm = if KIND <= SPECIAL { self.plan.algorithm } else { Algorithm::AlphaBeta };
         let mut best =
             Best { value: -Rank::infinity(), bound: Bound::Upper, index: 0, searched: 0 };
-        let mut first_postponed = moves.len();
+        let (mut first_postponed, mut reordered) = (moves.len(), order.is_spelt_out());
         // The window for the next move. A scout is narrower than the node's own.
         let mut tried = window;
         let mut scouting = false;
 
         while best.searched < moves.len() {
-            let index = order.index(best.searched);
+            let index = if reordered { order.index(best.searched) } else { best.searched };
             let mv = &moves[index];
             let last = best.searched + 1 == moves.len();
             if KIND == ROOT
@@ -172,16 +197,23 @@ where
                 window.high = window.low.next();
                 tried = window;
             }
-            if T::KEYED {
-                self.allow_postponing(
-                    KIND != NOISY && (1..first_postponed).contains(&best.searched),
-                );
+            if T::KEYED && depth > 1 {
+                self.allow_postponing((1..first_postponed).contains(&best.searched));
             }
             let child_depth = if KIND == NOISY { 0 } else { depth - 1 };
-            let Ok(value) = self.child(position, below, mv, child_depth, tried) else {
-                if T::KEYED && self.halt.take_if(|halt| matches!(halt, Halt::Busy)).is_some() {
+            let Ok(value) = self.child(
+                position,
+                below,
+                mv,
+                child_depth,
+                if KIND <= SPECIAL { tried } else { window },
+            ) else {
+                if T::KEYED
+                    && depth > 1
+                    && self.halt.take_if(|halt| matches!(halt, Halt::Busy)).is_some()
+                {
                     order.postpone(best.searched, moves.len());
-                    first_postponed -= 1;
+                    (first_postponed, reordered) = (first_postponed - 1, true);
                     continue;
                 }
                 return Err(Halted);
@@ -224,32 +256,32 @@ where
         Ok(best)
     }
 
-    /// Searches the position after `mv`. The window and the result are the mover's.
+    /// Searches the position after a move. The window and the result are the mover's.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn child(
         &mut self,
         position: &mut P,
         frames: &mut [Frame<P::Move>],
-        mv: &P::Move,
+        listed: &P::Move,
         depth: u16,
         window: Span<E::Score>,
     ) -> Searched<E::Score> {
+        // A small move is copied into a register, where nothing that the game writes can change it.
+        let copy = (size_of::<P::Move>() <= 8 && !std::mem::needs_drop::<P::Move>())
+            .then(|| listed.clone());
+        let mv = copy.as_ref().unwrap_or(listed);
         frames[0].line.clear();
         let played = Played::make(self.evaluator, position, mv);
         let turn_passed = played.turn_passed;
         let window = if turn_passed { window.flipped() } else { window };
 
         self.observer.enter(position, &Arrival { mv: Some(mv), depth, window });
-        let mut result = self.node(position, frames, mv, depth, window).ok();
-        if self.plan.fail_hard {
-            result = result.map(|value| window.clamp(value));
-        }
-        self.observer
-            .leave(position, &Departure { result, window, fail_hard: self.plan.fail_hard });
+        let result = self.node(position, frames, mv, depth, window).ok();
+        self.observer.leave(position, &Departure { result, window });
 
         played.take_back(self.evaluator, position, mv);
         result.map(|value| across(turn_passed, value)).ok_or_else(|| {
-            self.unwind_through(mv);
+            self.unwind_through(listed);
             Halted
         })
     }
@@ -273,10 +305,11 @@ where
         depth: u16,
         table_move: Option<usize>,
     ) -> Result<(), Halted> {
+        let path = self.path.get(..usize::from(ply_of(below)) - 1).unwrap_or_default();
         let mut lent = Lent::new(self.evaluator, below, &self.clock);
         self.orderer.order(&mut Candidates {
             position,
-            path: &self.path,
+            path,
             depth,
             table_move,
             moves: &frame.moves,

@@ -150,6 +150,7 @@ where
         let Pass { depth, window, known, ref excluded } = *pass;
         let ply = ply_of(frames);
         self.count_node()?;
+        self.path.truncate(ply.into());
         self.announce(Some(pass));
         self.observer.enter(position, &Arrival { mv: None, depth, window });
 
@@ -168,13 +169,9 @@ where
         self.allow_postponing(false);
         let visit = self.begin_visit(&recall, ply, depth, window)?;
         let best = self.expand::<ROOT>(position, frames, depth, window, recall.best).ok();
-        let mut result =
-            self.end_visit(&recall, &visit, ply, depth, known, best.ok_or(Halted)).ok();
-        if self.plan.fail_hard {
-            result = result.map(|value| window.clamp(value));
-        }
-        self.observer
-            .leave(position, &Departure { result, window, fail_hard: self.plan.fail_hard });
+        let result = self.end_visit(&recall, &visit, ply, depth, known, best.ok_or(Halted)).ok();
+
+        self.observer.leave(position, &Departure { result, window });
         self.announce(None);
 
         let (value, best) = result.zip(best).ok_or(Halted)?;

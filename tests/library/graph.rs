@@ -164,12 +164,16 @@ impl<S: Score> Evaluator<Graph> for Judge<S> {
         self.bounds.get(graph.at).copied().unwrap_or(Bounds::unknown())
     }
 
-    fn noisy_moves(&mut self, graph: &Graph, out: &mut MoveList<usize>) -> Horizon {
-        if !self.quiescence {
-            return Horizon::Quiet;
+    fn horizon(&mut self, graph: &Graph) -> Horizon {
+        match graph.at % 7 {
+            _ if !self.quiescence => Horizon::Quiet,
+            3 => Horizon::MustMove,
+            _ => Horizon::StandPat,
         }
-        let must_move = graph.at % 7 == 3;
+    }
+
+    fn noisy_moves(&mut self, graph: &Graph, out: &mut MoveList<usize>) {
+        let must_move = self.horizon(graph) == Horizon::MustMove;
         out.extend(0..if must_move { graph.state().next.len() } else { graph.state().noisy });
-        if must_move { Horizon::MustMove } else { Horizon::StandPat }
     }
 }

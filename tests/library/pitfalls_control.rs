@@ -210,8 +210,11 @@ impl Evaluator<Graph> for Meter {
         self.scored += 1;
         self.judge.terminal(graph, outcome)
     }
-    fn noisy_moves(&mut self, graph: &Graph, out: &mut MoveList<usize>) -> Horizon {
-        self.judge.noisy_moves(graph, out)
+    fn horizon(&mut self, graph: &Graph) -> Horizon {
+        self.judge.horizon(graph)
+    }
+    fn noisy_moves(&mut self, graph: &Graph, out: &mut MoveList<usize>) {
+        self.judge.noisy_moves(graph, out);
     }
     fn push(&mut self, _: &Graph, _: &usize) {
         self.pushed += 1;

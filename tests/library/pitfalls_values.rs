@@ -316,9 +316,11 @@ impl Evaluator<Endless> for Endless {
     fn evaluate(&mut self, _: &Endless) -> i64 {
         0
     }
-    fn noisy_moves(&mut self, position: &Endless, out: &mut MoveList<u8>) -> Horizon {
-        position.moves(out);
+    fn horizon(&mut self, _: &Endless) -> Horizon {
         Horizon::MustMove
+    }
+    fn noisy_moves(&mut self, position: &Endless, out: &mut MoveList<u8>) {
+        position.moves(out);
     }
 }
 

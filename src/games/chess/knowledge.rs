@@ -128,7 +128,12 @@ impl Evaluator<Chess> for Material {
         Bounds::between(Value::Loss(2), Value::Win(1))
     }
 
-    fn noisy_moves(&mut self, game: &Chess, out: &mut MoveList<Move>) -> Horizon {
+    #[inline]
+    fn horizon(&mut self, game: &Chess) -> Horizon {
+        if game.in_check() { Horizon::MustMove } else { Horizon::StandPat }
+    }
+
+    fn noisy_moves(&mut self, game: &Chess, out: &mut MoveList<Move>) {
         let board = &game.board;
         if game.in_check() {
             game.moves(out);
@@ -142,7 +147,6 @@ impl Evaluator<Chess> for Material {
             out.retain(|mv| promise(board, mv) > 0);
         }
         out.sort_by_key(|mv| Reverse(promise(board, mv)));
-        if game.in_check() { Horizon::MustMove } else { Horizon::StandPat }
     }
 }
 

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::games::ParseError;
 use crate::games::notation::play_numbers;
+use crate::games::{ParseError, set_bits};
 use crate::{Error, IndexedMoves, Keyed, MoveList, Outcome, Player, Position};
 
 /// The bits of a column on the standard board.
@@ -36,6 +36,8 @@ pub struct ConnectFour {
     size: u32,
     width: u32,
     stride: u32,
+    /// 4096 / stride, rounded up, to divide by multiplying.
+    per_stride: u32,
     lost: bool,
 }
 
@@ -89,6 +91,7 @@ impl ConnectFour {
             size: width * height,
             width,
             stride,
+            per_stride: 4096u32.div_ceil(stride),
             lost: false,
         }
     }
@@ -144,21 +147,14 @@ impl ConnectFour {
         self.playable() & (self.first_column << ((u32::from(column) - 1) * self.stride))
     }
 
-    /// Lists the columns that hold any of `cells`.
-    #[inline]
-    pub(super) fn list_columns(&self, mut cells: u64, out: &mut MoveList<u8>) {
-        let mut column = 0;
-        while cells != 0 {
-            column += 1;
-            if cells & self.first_column != 0 {
-                out.push(column);
-            }
-            cells = cells >> (self.stride - 1) >> 1;
-        }
+    /// Lists the columns of `cells`, which has at most one in each.
+    #[inline(always)]
+    pub(super) fn list_columns(&self, cells: u64, out: &mut MoveList<u8>) {
+        out.extend(set_bits(cells).map(|cell| ((cell * self.per_stride) >> 12) as u8 + 1));
     }
 
     /// The cells that would complete a four with `stones`. Bits outside the board mean nothing.
-    #[inline]
+    #[inline(always)]
     pub(super) fn fours(&self, stones: u64) -> u64 {
         // The standard height gets its own copy, with constant shifts.
         if self.stride == STANDARD_STRIDE {

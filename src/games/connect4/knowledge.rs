@@ -60,7 +60,7 @@ impl Evaluator<ConnectFour> for Threats {
         Bounds::between(lower, upper).ends_within(left)
     }
 
-    #[inline]
+    #[inline(always)]
     fn relevant_moves(&mut self, board: &ConnectFour, out: &mut MoveList<u8>) {
         let (winning, safe) = (board.playable() & board.own_fours, board.safe_cells());
         let cells = match (winning, safe) {
@@ -79,7 +79,7 @@ stateless!(
 
 impl ThreatsFirst {
     /// The key by which it ranks a legal move, to build on in an orderer of your own.
-    #[inline]
+    #[inline(always)]
     pub fn priority(board: &ConnectFour, &column: &u8) -> i32 {
         let stone = board.landing(column);
         let threats = board.fours(board.own | stone) & (board.vacant() ^ stone);
@@ -91,6 +91,6 @@ impl ThreatsFirst {
 impl MoveOrderer<ConnectFour> for ThreatsFirst {
     #[inline]
     fn order(&mut self, moves: &mut Candidates<'_, ConnectFour>) {
-        moves.rank_by(Self::priority);
+        moves.rank_by(#[inline(always)] |board, column| Self::priority(board, column));
     }
 }

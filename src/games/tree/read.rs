@@ -198,7 +198,9 @@ impl<S: Score> Reader<'_, S> {
                         .error(offset, "an estimate must be followed by a list, as in 5:[3,12]"));
                 }
                 _ => {
-                    return Err(self.lexer.error(offset, "expected a number or an opening bracket"));
+                    return Err(self
+                        .lexer
+                        .error(offset, "expected a number or an opening bracket"));
                 }
             };
             if self.lexer.token == Token::Equals && label.is_none() {

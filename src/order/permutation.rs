@@ -1,0 +1,112 @@
+//! The order in which a node's moves are tried. The moves themselves stay where they were generated.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use super::Priority;
+
+/// Lists up to this long are sorted without a branch, which a processor could not predict.
+const SHORT: usize = 16;
+
+/// For each place, the move's index in generation order. Empty means as generated, which costs nothing.
+#[derive(Debug, Default)]
+pub(crate) struct Permutation {
+    indices: Vec<u32>,
+    /// Room to sort a long list in: level, place before, index.
+    long: Vec<(Reverse<i64>, u32, u32)>,
+}
+
+impl Permutation {
+    #[inline]
+    pub fn reset(&mut self) {
+        self.indices.clear();
+    }
+
+    /// If not, the moves are tried as generated.
+    #[inline]
+    pub fn is_spelt_out(&self) -> bool {
+        !self.indices.is_empty()
+    }
+
+    /// Which generated move is tried in this place.
+    #[inline]
+    pub fn index(&self, place: usize) -> usize {
+        self.indices.get(place).map_or(place, |&index| index as usize)
+    }
+
+    #[inline]
+    pub fn arrange<'a, M>(
+        &'a self,
+        moves: &'a [M],
+        places: Range<usize>,
+    ) -> impl ExactSizeIterator<Item = &'a M> + use<'a, M> {
+        places.map(move |place| &moves[self.index(place)])
+    }
+
+    /// Sends the move in this place to the back.
+    pub fn postpone(&mut self, place: usize, count: usize) {
+        self.spelt_out(count)[place..].rotate_left(1);
+    }
+
+    pub(super) fn reverse(&mut self, count: usize) {
+        self.spelt_out(count).reverse();
+    }
+
+    #[inline]
+    fn spelt_out(&mut self, count: usize) -> &mut [u32] {
+        if self.indices.is_empty() {
+            self.indices.extend(0..count as u32);
+        }
+        &mut self.indices
+    }
+
+    #[inline]
+    pub(super) fn promote(&mut self, place: usize, count: usize) {
+        if place > 0 {
+            let indices = &mut self.spelt_out(count)[..=place];
+            let mut carried = indices[place];
+            for index in indices {
+                std::mem::swap(index, &mut carried);
+            }
+        }
+    }
+
+    /// Sorts stably by the priority of each generated move, highest first.
+    #[inline]
+    pub(super) fn sort<K: Priority>(&mut self, count: usize, mut priority: impl FnMut(usize) -> K) {
+        if count > SHORT {
+            return self.sort_long(count, priority);
+        }
+        if count < 2 {
+            return;
+        }
+        // A move's new place is the number of moves that outrank it, or tie with it and came first.
+        let (mut levels, mut indices, mut places) = ([0; SHORT], [0; SHORT], [0; SHORT]);
+        for place in 0..count {
+            let index = self.index(place);
+            let level = priority(index).level();
+            let mut ahead = 0;
+            for earlier in 0..place {
+                let stays_ahead = u8::from(levels[earlier] >= level);
+                ahead += stays_ahead;
+                places[earlier] += 1 - stays_ahead;
+            }
+            (levels[place], indices[place], places[place]) = (level, index as u32, ahead);
+        }
+        let sorted = self.spelt_out(count);
+        for place in 0..count {
+            sorted[usize::from(places[place])] = indices[place];
+        }
+    }
+
+    #[inline(never)]
+fn sort_long<K: Priority>(&mut self, count: usize, mut priority: impl FnMut(usize) -> K) {
+        self.spelt_out(count);
+        self.long.clear();
+        let slots = (0..).zip(&self.indices);
+        self.long
+            .extend(slots.map(|(place, &index)| (Reverse(priority(index as usize).level()), place, index)));
+        self.long.sort_unstable();
+        self.indices.iter_mut().zip(&self.long).for_each(|(index, slot)| *index = slot.2);
+    }
+}
