@@ -60,7 +60,11 @@ impl<P: Position> Candidates<'_, P> {
     #[inline]
     pub fn rank_by<K: Priority>(&mut self, mut priority: impl FnMut(&P, &P::Move) -> K) {
         let (position, moves) = (&*self.position, self.moves);
-        self.order.sort(moves.len(), #[inline(always)] |index| priority(position, &moves[index]));
+        self.order.sort(
+            moves.len(),
+            #[inline(always)]
+            |index| priority(position, &moves[index]),
+        );
     }
 
     /// Ranks the moves by `priority(position after the move)`, highest first. Each call counts as

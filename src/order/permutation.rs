@@ -93,19 +93,22 @@ impl Permutation {
             }
             (levels[place], indices[place], places[place]) = (level, index as u32, ahead);
         }
-        let sorted = self.spelt_out(count);
+        self.indices.clear();
+        self.indices.extend_from_slice(&[0; SHORT]);
+        self.indices.truncate(count);
         for place in 0..count {
-            sorted[usize::from(places[place])] = indices[place];
+            self.indices[usize::from(places[place])] = indices[place];
         }
     }
 
     #[inline(never)]
-fn sort_long<K: Priority>(&mut self, count: usize, mut priority: impl FnMut(usize) -> K) {
+    fn sort_long<K: Priority>(&mut self, count: usize, mut priority: impl FnMut(usize) -> K) {
         self.spelt_out(count);
         self.long.clear();
         let slots = (0..).zip(&self.indices);
-        self.long
-            .extend(slots.map(|(place, &index)| (Reverse(priority(index as usize).level()), place, index)));
+        self.long.extend(
+            slots.map(|(place, &index)| (Reverse(priority(index as usize).level()), place, index)),
+        );
         self.long.sort_unstable();
         self.indices.iter_mut().zip(&self.long).for_each(|(index, slot)| *index = slot.2);
     }

@@ -46,6 +46,7 @@ pub struct ConnectFour {
 pub struct Undo {
     stone: u64,
     own_fours: u64,
+    keys: (u64, u64),
 }
 
 impl ConnectFour {
@@ -226,7 +227,7 @@ impl Position for ConnectFour {
     #[inline(always)]
     fn make(&mut self, &column: &u8) -> Undo {
         let stone = self.landing(column);
-        let undo = Undo { stone, own_fours: self.own_fours };
+        let undo = Undo { stone, own_fours: self.own_fours, keys: (self.key, self.mirrored_key) };
         let (step, mirrored_step) = self.key_steps(column, stone);
         self.key += step;
         self.mirrored_key += mirrored_step;
@@ -240,16 +241,14 @@ impl Position for ConnectFour {
     }
 
     #[inline(always)]
-    fn unmake(&mut self, &column: &u8, Undo { stone, own_fours }: Undo) {
+    fn unmake(&mut self, _: &u8, Undo { stone, own_fours, keys }: Undo) {
         self.plies -= 1;
         self.occupied ^= stone;
         self.own ^= self.occupied;
         self.their_fours = self.own_fours;
         self.own_fours = own_fours;
         self.lost = false;
-        let (step, mirrored_step) = self.key_steps(column, stone);
-        self.key -= step;
-        self.mirrored_key -= mirrored_step;
+        (self.key, self.mirrored_key) = keys;
     }
 }
 

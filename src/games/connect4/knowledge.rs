@@ -13,6 +13,17 @@ impl ConnectFour {
         self.cells ^ self.occupied
     }
 
+    /// How many threats the player to move would have after playing `column`, which must be legal.
+    #[inline(always)]
+    pub fn threats_after(&self, column: u8) -> u32 {
+        self.threats_with(self.landing(column)).count_ones()
+    }
+
+    #[inline(always)]
+    fn threats_with(&self, stone: u64) -> u64 {
+        self.fours(self.own | stone) & (self.vacant() ^ stone)
+    }
+
     /// The playable cells after which the opponent cannot win at once.
     #[inline]
     fn safe_cells(&self) -> u64 {
@@ -73,7 +84,8 @@ impl Evaluator<ConnectFour> for Threats {
 }
 
 stateless!(
-    /// Tries first the moves that leave the most threats, and among equals the most central.
+    /// Tries first the moves that leave the most threats, above all two that cannot both be met.
+    /// It dislikes playing just under a threat of its own, and among equals prefers the centre.
     ThreatsFirst
 );
 
@@ -82,15 +94,23 @@ impl ThreatsFirst {
     #[inline(always)]
     pub fn priority(board: &ConnectFour, &column: &u8) -> i32 {
         let stone = board.landing(column);
-        let threats = board.fours(board.own | stone) & (board.vacant() ^ stone);
+        let threats = board.threats_with(stone);
+        let forcing = threats & (board.playable() | stone << 1);
+        let unstoppable = forcing & (forcing.wrapping_sub(1) | threats >> 1) != 0;
+        let spoils = board.own_fours & board.cells & stone << 1 != 0;
         let off_centre = (2 * u32::from(column)).abs_diff(board.width() + 1);
-        64 * threats.count_ones() as i32 - off_centre as i32
+        16 * threats.count_ones() as i32 + 32 * i32::from(unstoppable) + 4 * i32::from(forcing != 0)
+            - 8 * i32::from(spoils)
+            - off_centre as i32
     }
 }
 
 impl MoveOrderer<ConnectFour> for ThreatsFirst {
     #[inline]
     fn order(&mut self, moves: &mut Candidates<'_, ConnectFour>) {
-        moves.rank_by(#[inline(always)] |board, column| Self::priority(board, column));
+        moves.rank_by(
+            #[inline(always)]
+            |board, column| Self::priority(board, column),
+        );
     }
 }
