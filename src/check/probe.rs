@@ -65,7 +65,7 @@ impl<P: Position> OrderProbe<P> {
         evaluator: &mut impl Evaluator<P>,
     ) -> Vec<P::Move> {
         let moves = legal_moves(&self.position);
-        if moves.is_empty() {
+        if moves.len() < 2 {
             return moves;
         }
         let (limits, mut frames, mut order) = (Limits::new(), new_frames(), Permutation::default());

@@ -22,7 +22,7 @@ pub(crate) trait Appraiser<P: Position> {
 /// The moves of one node. An orderer can rearrange them, and do nothing else to them.
 ///
 /// Every rearrangement is stable: moves that it does not tell apart keep their order. So the last
-/// call has the most say. Ranking a single move does nothing, and costs nothing.
+/// call has the most say.
 pub struct Candidates<'a, P: Position> {
     pub(crate) position: &'a mut P,
     pub(crate) path: &'a [P::Move],
@@ -43,7 +43,7 @@ impl<P: Position> Candidates<'_, P> {
         Node { position: self.position, path: self.path, depth: self.depth, table_move }
     }
 
-    /// The moves in their present order. There is at least one.
+    /// The moves in their present order.
     #[inline]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &P::Move> {
         self.order.arrange(self.moves, 0..self.moves.len())

@@ -61,7 +61,8 @@ use crate::game::{IndexedMoves, Position};
     note = "implement `plyward::MoveOrderer<{P}>`, or wrap a closure in `plyward::order::from_fn`"
 )]
 pub trait MoveOrderer<P: Position> {
-    /// Puts the moves of one node in order, the most promising first.
+    /// Puts the moves of one node in order, the most promising first. It is not called where there
+    /// is only one move, nor in quiescence search.
     fn order(&mut self, moves: &mut Candidates<'_, P>);
 
     /// Learns from a node whose moves have been searched.

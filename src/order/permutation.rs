@@ -77,9 +77,6 @@ impl Permutation {
         if count > SHORT {
             return self.sort_long(count, priority);
         }
-        if count < 2 {
-            return;
-        }
         // A move's new place is the number of moves that outrank it, or tie with it and came first.
         let (mut levels, mut indices, mut places) = ([0; SHORT], [0; SHORT], [0; SHORT]);
         for place in 0..count {

@@ -51,9 +51,6 @@ impl<M> Default for Refutation<M> {
 impl<P: Position> MoveOrderer<P> for Refutation<P::Move> {
     fn order(&mut self, moves: &mut Candidates<'_, P>) {
         let path = moves.node().path();
-        let below = grown(&mut self.found, path.len());
-        below.moves.clear();
-        below.spans.clear();
         let next = if path.is_empty() {
             self.best.as_ref()
         } else {
@@ -81,6 +78,8 @@ impl<P: Position> MoveOrderer<P> for Refutation<P::Move> {
             parent.moves.extend(line);
             parent.spans.push((start, parent.moves.len()));
         }
+        here[0].moves.clear();
+        here[0].spans.clear();
     }
 
     fn iteration_done(&mut self, iteration: &Iteration<'_, P::Move>) {
@@ -90,6 +89,7 @@ impl<P: Position> MoveOrderer<P> for Refutation<P::Move> {
     fn search_start(&mut self, _root: &P) {
         self.best = None;
         self.refutations.clear();
+        self.found.clear();
     }
 
     fn clear(&mut self) {

@@ -9,6 +9,7 @@
 
 use super::appraiser::Lent;
 use super::kernel::{Frame, Halt, Halted, Kernel, Played, Searched, across, ply_of};
+use super::recall::Recall;
 use super::{Algorithm, TableUse};
 use crate::error::Error;
 use crate::eval::Evaluator;
@@ -95,12 +96,18 @@ where
         known: Span<E::Score>,
     ) -> Searched<E::Score> {
         let (ply, depth) = (ply_of(frames), if KIND == FRONTIER { 1 } else { depth });
-        let recall = self.recall(position, ply, depth);
+        let exhaustive = KIND == SPECIAL && self.plan.algorithm == Algorithm::Minimax;
+        self.generate(position, &mut frames[0], exhaustive);
+        // A forced move leads straight to its child's entry, so an entry here would be dead weight.
+        let recall = if frames[0].moves.len() > 1 {
+            self.recall(position, ply, depth)
+        } else {
+            Recall::nothing(None)
+        };
         let known = known.intersect(recall.known);
         if let Some(value) = self.settled_by_table(position, &recall, known, window) {
             return Ok(value);
         }
-        let exhaustive = KIND == SPECIAL && self.plan.algorithm == Algorithm::Minimax;
         let window = if exhaustive { window } else { window.intersect(known) };
         if depth > 1
             && self.plan.null_move.is_some()
@@ -109,7 +116,6 @@ where
             return Ok(known.clamp(value));
         }
 
-        self.generate(position, &mut frames[0], exhaustive);
         let visit = self.begin_visit(&recall, ply, depth, window)?;
         let best = self.expand::<KIND>(position, frames, depth, window, recall.best);
         self.end_visit(&recall, &visit, ply, depth, known, best)
@@ -138,7 +144,9 @@ where
         frame.order.reset();
         if KIND != NOISY {
             self.prefetch(position, &frame.moves, depth - 1);
-            self.order(position, frame, below, depth, table_move)?;
+            if frame.moves.len() > 1 {
+                self.order(position, frame, below, depth, table_move)?;
+            }
         }
 
         let mut best = self.search_moves::<KIND>(position, frame, below, depth, window)?;
@@ -197,7 +205,9 @@ where
                 window.high = window.low.next();
                 tried = window;
             }
-            if T::KEYED && depth > 1 {
+            // A forced move stands for its parent, which may be put off in its place.
+            let has_choice = T::KEYED && depth > 1 && moves.len() > 1;
+            if has_choice {
                 self.allow_postponing((1..first_postponed).contains(&best.searched));
             }
             let child_depth = if KIND == NOISY { 0 } else { depth - 1 };
@@ -208,10 +218,7 @@ where
                 child_depth,
                 if KIND <= SPECIAL { tried } else { window },
             ) else {
-                if T::KEYED
-                    && depth > 1
-                    && self.halt.take_if(|halt| matches!(halt, Halt::Busy)).is_some()
-                {
+                if has_choice && self.halt.take_if(|halt| matches!(halt, Halt::Busy)).is_some() {
                     order.postpone(best.searched, moves.len());
                     (first_postponed, reordered) = (first_postponed - 1, true);
                     continue;

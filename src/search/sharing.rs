@@ -1,9 +1,9 @@
 //! How threads share one tree, in the manner of ABDADA.
 //!
 //! All threads run the same pass over one table. Each marks the nodes that it is inside, and a
-//! thread that meets a marked node tries that node's siblings first. Marks are set only at polls,
-//! so the many small subtrees never touch shared memory. At a poll a thread also looks whether
-//! another has finished a node on its own path, and if so returns there at once.
+//! thread that meets a marked node tries that node's siblings first. Only nodes that last through a
+//! poll, and their children, are marked, so the many small subtrees touch no shared mark. At a poll
+//! a thread also looks whether another has finished a node on its own path, and if so returns there.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
@@ -27,6 +27,7 @@ const NODES_BETWEEN_POLLS: u64 = 256;
 const NODES_BETWEEN_REPORTS: u64 = 1 << 16;
 
 /// What the threads of one search share, besides the table.
+#[repr(align(128))] // Apart from whatever the leader keeps writing.
 pub(super) struct Crew<S: Score> {
     board: Mutex<Board<S>>,
     changed: Condvar,
@@ -112,6 +113,8 @@ struct Claim<S: Score> {
     depth: u16,
     window: Span<S>,
     marked: bool,
+    /// Whether it has lasted through a poll, and so is large enough to be worth sharing.
+    is_large: bool,
 }
 
 impl<'a, S: Score> Member<'a, S> {
@@ -168,7 +171,13 @@ where
         if member.may_postpone && member.crew.mark(hash).load(Relaxed) == hash.0 {
             return Err(self.halt(Halt::Busy));
         }
-        member.trail.push(Claim { hash, ply, depth, window, marked: false });
+        // Waiting for the next poll would be too late: a thread close behind would have followed.
+        let marked =
+            member.may_postpone && member.trail.last().is_some_and(|parent| parent.is_large);
+        if marked {
+            member.crew.mark(hash).store(hash.0, Relaxed);
+        }
+        member.trail.push(Claim { hash, ply, depth, window, marked, is_large: false });
         Ok(())
     }
 
@@ -205,7 +214,7 @@ where
             if crew.mark(claim.hash).load(Relaxed) != claim.hash.0 {
                 crew.mark(claim.hash).store(claim.hash.0, Relaxed);
             }
-            claim.marked = true;
+            (claim.marked, claim.is_large) = (true, true);
             // The root must name a move, so it cannot take over another thread's value.
             if let Some(entry) = table.probe(claim.hash).filter(|_| claim.ply > 0) {
                 let recall = Recall::new(

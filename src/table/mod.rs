@@ -45,6 +45,7 @@ impl Hash {
 pub(crate) struct Snapshot(Hash, [u64; 8]);
 
 #[derive(Debug)]
+#[repr(align(128))] // Every thread reads this, so it shares no cache line with what one writes.
 pub(crate) struct Table {
     buckets: Vec<Bucket>,
     /// The bits of a tag that come from the key.
