@@ -8,7 +8,7 @@ use std::marker::PhantomData;
 use minimax::{IterativeOptions, IterativeSearch, Strategy, Winner};
 use plyward::games::connect4::{ConnectFour, Threats, ThreatsFirst};
 use plyward::games::othello::{FewestRepliesFirst, Mobility, Othello};
-use plyward::order::{History, Killers, TableMove};
+use plyward::order::TableMove;
 use plyward::{
     Algorithm, Evaluator, IndexedMoves, Keyed, Limits, MoveList, MoveOrderer, Outcome, Searcher,
     Settings, Value,
@@ -194,8 +194,8 @@ fn compare<P: Shared>(
     let mut ours = Searcher::new(P::Evaluator::default())
         .orderer(orderer)
         .settings(settings)
-        .table(16 << 20)
-        .expect("16 MiB");
+        .table(4 << 20)
+        .expect("4 MiB");
     let mut search = |mut position: P| {
         ours.clear();
         ours.search(&mut position, &Limits::new().depth(depth.into())).expect("a sound game")
@@ -236,8 +236,7 @@ pub fn rows() -> Vec<Row> {
             .table_from_depth(2)
             .equal_depth_only(true)
     };
-    let othello_orderer =
-        (TableMove::new(), Killers::new(), FewestRepliesFirst::new(), History::new());
+    let othello_orderer = (TableMove::new(), FewestRepliesFirst::new());
     vec![
         compare(
             "Connect Four",

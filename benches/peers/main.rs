@@ -11,6 +11,7 @@ mod plain;
 mod solving;
 mod threads;
 mod timing;
+mod tree_peer;
 
 use timing::Row;
 

@@ -1,18 +1,15 @@
 //! Plain alpha-beta: the time of a node, against `minimax::Negamax` and against hand-written code.
 
-use std::cell::Cell;
-
 use minimax::{Strategy, Winner};
-use plyward::games::tree::{Estimates, Synthetic, TreeNode};
-use plyward::{Limits, Position, Searcher, Settings, Value};
+use plyward::games::tree::{Estimates, Synthetic};
+use plyward::{Limits, Searcher, Settings, Value};
 
 use crate::lean::{FULL_WINDOW, HandWritten, Lean, bare};
 use crate::timing::{Row, Target, medians, seconds};
+use crate::tree_peer::{PEER_NODES, TreePeer};
 
 const DEPTH: u8 = 12;
 const ROUNDS: usize = 9;
-
-thread_local!(static PEER_NODES: Cell<u64> = const { Cell::new(0) });
 
 /// Nanoseconds for each node that the peer's `work` entered. It shuffles the root, so that varies.
 fn peer_time_per_node(work: impl FnOnce()) -> f64 {
@@ -147,45 +144,12 @@ pub fn connect_four() -> Vec<Row> {
     ]
 }
 
-struct TreePeer<'a>(std::marker::PhantomData<&'a ()>);
-
-impl<'a> minimax::Game for TreePeer<'a> {
-    type S = TreeNode<'a, i32>;
-    type M = u32;
-
-    #[inline(always)]
-    fn generate_moves(node: &Self::S, moves: &mut Vec<u32>) -> Option<Winner> {
-        moves.extend(1..node.children().len() as u32 + 1);
-        None
-    }
-    #[inline(always)]
-    fn apply(node: &mut Self::S, number: u32) -> Option<Self::S> {
-        PEER_NODES.set(PEER_NODES.get() + 1);
-        let mut child = *node;
-        child.make(&number);
-        Some(child)
-    }
-    #[inline(always)]
-    fn get_winner(_: &Self::S) -> Option<Winner> {
-        None
-    }
-}
-
-impl<'a> minimax::Evaluator for TreePeer<'a> {
-    type G = Self;
-
-    #[inline(always)]
-    fn evaluate(&self, node: &TreeNode<'a, i32>) -> i16 {
-        plyward::Evaluator::evaluate(&mut Estimates::new(), node) as i16
-    }
-}
-
 pub fn stored_tree() -> Vec<Row> {
     let trees: Vec<_> =
         (1..=20).map(|seed| Synthetic::new().seed(seed).store().expect("a small tree")).collect();
     let mut ours = Searcher::new(Estimates::new()).settings(Settings::new().deepening(false));
     let mut search = |mut root| ours.search(&mut root, &Limits::new()).expect("a sound game");
-    let mut peer = minimax::Negamax::new(TreePeer(std::marker::PhantomData), 7);
+    let mut peer = minimax::Negamax::new(TreePeer::default(), 7);
     for tree in &trees {
         peer.choose_move(&tree.root());
         assert_eq!(search(tree.root()).value, Some(Value::Score(peer.root_value().into())));

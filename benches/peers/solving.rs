@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use plyward::games::connect4::{ConnectFour, Threats};
-use plyward::{Evaluator, Position};
+use plyward::order::from_fn;
+use plyward::{Algorithm, Evaluator, Limits, Position, Searcher, Settings};
 
 use crate::command::{plyward, total};
 use crate::timing::{Row, Target, medians, seconds};
 
 /// One of Pascal Pons's test sets, and how to generate positions like its own.
-pub struct Set {
+struct Set {
     name: &'static str,
     count: usize,
     stones: Range<u64>,
@@ -21,7 +22,7 @@ pub struct Set {
     pons: Option<f64>,
 }
 
-pub const SETS: [Set; 5] = [
+const SETS: [Set; 5] = [
     Set {
         name: "Test_L3_R1",
         count: 1000,
@@ -116,7 +117,7 @@ impl Set {
     }
 
     /// Its name, its lines, and whether they are the published ones.
-    pub fn load(&self) -> (String, Vec<String>, bool) {
+    fn load(&self) -> (String, Vec<String>, bool) {
         let first =
             if self.count < 1000 { format!("first {} of ", self.count) } else { String::new() };
         match self.published() {
@@ -141,6 +142,26 @@ fn peer_time(solver: &mut connect_four_ai::Solver, lines: &[String]) -> f64 {
     lines.iter().map(one).sum()
 }
 
+/// Our time if we rank moves by the peer's rule alone: most threats, then most central.
+fn time_with_peers_ordering(lines: &[String]) -> f64 {
+    let by_threats = from_fn(|board: &ConnectFour, &column: &u8| {
+        8 * board.threats_after(column) + 3 - u32::from(column.abs_diff(4))
+    });
+    let settings = Settings::new().algorithm(Algorithm::Bisection).deepening(false);
+    let mut solver = Searcher::new(Threats::new())
+        .orderer(by_threats)
+        .settings(settings)
+        .table(4 << 20)
+        .expect("4 MiB");
+    let one = |line: &String| {
+        let mut board =
+            line.split(' ').next().and_then(|columns| columns.parse().ok()).expect("a legal game");
+        solver.clear();
+        seconds(|| solver.solve(&mut board, &Limits::new()).expect("a sound game")).0
+    };
+    lines.iter().map(one).sum()
+}
+
 pub fn rows() -> Vec<Row> {
     let mut solver = connect_four_ai::Solver::empty();
     let mut rows = Vec::new();
@@ -152,9 +173,10 @@ pub fn rows() -> Vec<Row> {
             nodes = total(&results, "nodes") / lines.len() as f64;
             total(&results, "seconds")
         };
-        let [ours, peer] = medians(
+        let mut alike = || if set.pons.is_some() { time_with_peers_ordering(&lines) } else { 0.0 };
+        let [ours, peer, alike] = medians(
             if set.pons.is_some() { 3 } else { 9 },
-            [&mut ours, &mut || peer_time(&mut solver, &lines)],
+            [&mut ours, &mut || peer_time(&mut solver, &lines), &mut alike],
         );
         let figures = format!("{:.1} against {:.1} ms", ours * 1e3, peer * 1e3);
         rows.push(Row::new(
@@ -163,6 +185,15 @@ pub fn rows() -> Vec<Row> {
             ours / peer,
             Target::AtMost(set.target),
         ));
+        if set.pons.is_some() {
+            let figures = format!("{:.1} against {:.1} ms", alike * 1e3, peer * 1e3);
+            rows.push(Row::new(
+                "The same, if we order moves by the peer's rule",
+                figures,
+                alike / peer,
+                Target::None,
+            ));
+        }
         if let Some(pons) = set.pons.filter(|_| published) {
             rows.push(Row::new(
                 "The same: our mean nodes over Pons's",

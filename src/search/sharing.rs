@@ -168,14 +168,15 @@ where
         window: Span<E::Score>,
     ) -> Result<(), Halted> {
         let Some(member) = &mut self.member else { return Ok(()) };
-        if member.may_postpone && member.crew.mark(hash).load(Relaxed) == hash.0 {
+        // Root moves are taken together, or a helper's cutoff there would be lost on the leader.
+        let parent = member.trail.last().filter(|parent| member.may_postpone && parent.ply > 0);
+        let (marked, mark) = (parent.is_some_and(|parent| parent.is_large), member.crew.mark(hash));
+        // Two threads close together would both see the node unmarked, and go on doubling each
+        // other's work. So where it matters, the mark is tested and set in one step.
+        if parent.is_some()
+            && hash.0 == if marked { mark.swap(hash.0, Relaxed) } else { mark.load(Relaxed) }
+        {
             return Err(self.halt(Halt::Busy));
-        }
-        // Waiting for the next poll would be too late: a thread close behind would have followed.
-        let marked =
-            member.may_postpone && member.trail.last().is_some_and(|parent| parent.is_large);
-        if marked {
-            member.crew.mark(hash).store(hash.0, Relaxed);
         }
         member.trail.push(Claim { hash, ply, depth, window, marked, is_large: false });
         Ok(())

@@ -28,7 +28,8 @@ pub struct Defaults {
     pub order: &'static [Kind],
     pub table_mib: f64,
     pub deepening: bool,
-    /// Used only with the default algorithm, since others may need the leaves in the table.
+    /// These two tune the default algorithm, and give way if another one is asked for.
+    pub depth_step: u16,
     pub table_from_depth: Option<u16>,
     pub deeper_hits: bool,
 }
@@ -39,12 +40,19 @@ impl Defaults {
         order: &[Kind::None],
         table_mib: 0.0,
         deepening: false,
+        depth_step: 1,
         table_from_depth: None,
         deeper_hits: false,
     };
 
     pub const fn search(algorithm: Algorithm, order: &'static [Kind], table_mib: f64) -> Self {
         Self { algorithm, order, table_mib, deepening: true, ..Self::TEXTBOOK }
+    }
+
+    /// For a board game whose evaluator swings from one ply to the next.
+    pub const fn double_stepping(table_mib: f64) -> Self {
+        let search = Self::search(Algorithm::Mtdf, &[Kind::Table, Kind::Game], table_mib);
+        Self { depth_step: 2, table_from_depth: Some(2), ..search }
     }
 
     pub const fn solve(algorithm: Algorithm, order: &'static [Kind], table_mib: f64) -> Self {
@@ -145,16 +153,18 @@ impl Recipe {
         let mut settings = Settings::new()
             .algorithm(algorithm)
             .deepening(deepening)
-            .depth_step(switches.depth_step.unwrap_or(1))
+            .depth_step(switches.depth_step.unwrap_or(if deepening && chosen.is_none() {
+                defaults.depth_step
+            } else {
+                1
+            }))
             .fail_hard(switches.fail_hard)
             .multi_pv(switches.multi_pv.unwrap_or(1))
             .equal_depth_only(has_table && !switches.deeper_hits && !defaults.deeper_hits);
         if let Some(width) = switches.aspiration {
             settings = settings.aspiration(width);
         }
-        if let Some(plies) =
-            defaults.table_from_depth.filter(|_| has_table && algorithm == defaults.algorithm)
-        {
+        if let Some(plies) = defaults.table_from_depth.filter(|_| has_table && chosen.is_none()) {
             settings = settings.table_from_depth(plies);
         }
         let order = order.clone().unwrap_or(Order { kinds: usual_order.collect(), seed: None });

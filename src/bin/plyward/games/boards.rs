@@ -91,8 +91,9 @@ impl Game for ConnectFourGame {
     type Evaluator = Threats;
     type Orderer = ThreatsFirst;
 
-    const SEARCH: Defaults = Defaults::search(Algorithm::Pvs, &[Kind::Table, Kind::Game], 16.0);
-    const SOLVE: Defaults = Defaults::solve(Algorithm::Bisection, &[Kind::Game], 64.0);
+    const SEARCH: Defaults = Defaults::double_stepping(4.0);
+    /// A table that stays in the processor's cache beats a larger one for all but the longest solves.
+    const SOLVE: Defaults = Defaults::solve(Algorithm::Bisection, &[Kind::Game], 4.0);
     const DEPTHS: Depths =
         Depths { search: Some(14), compare: Some(7), trace: Some(2), opening: 6 };
 
@@ -126,7 +127,7 @@ impl Game for KalahGame {
     type Evaluator = Stores;
     type Orderer = ExtraTurnsFirst;
 
-    const SEARCH: Defaults = Defaults::search(Algorithm::Pvs, &[Kind::Table, Kind::Game], 16.0);
+    const SEARCH: Defaults = Defaults::double_stepping(16.0);
     const SOLVE: Defaults = Defaults::solve(Algorithm::Mtdf, &[Kind::Table, Kind::Game], 64.0);
     const DEPTHS: Depths =
         Depths { search: Some(14), compare: Some(7), trace: Some(2), opening: 6 };
@@ -155,14 +156,13 @@ impl Game for OthelloGame {
     type Evaluator = Mobility;
     type Orderer = FewestRepliesFirst;
 
-    const SEARCH: Defaults =
-        Defaults::search(Algorithm::Pvs, &[Kind::Table, Kind::Killer, Kind::Game], 16.0);
+    const SEARCH: Defaults = Defaults::double_stepping(16.0);
     const SOLVE: Defaults = Defaults {
         table_from_depth: Some(12),
         ..Defaults::solve(Algorithm::Mtdf, &[Kind::Table, Kind::Game], 64.0)
     };
     const DEPTHS: Depths =
-        Depths { search: Some(9), compare: Some(5), trace: Some(2), opening: 12 };
+        Depths { search: Some(10), compare: Some(5), trace: Some(2), opening: 12 };
 
     fn start(&self) -> Case<Othello> {
         Case::new(format!("{0}OX------XO{0} X", "-".repeat(27)), Othello::new())
