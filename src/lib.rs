@@ -1,4 +1,41 @@
-//! x
+//! Game-tree search with pluggable move ordering, and a laboratory for comparing orderers.
+//!
+//! Three traits keep the search apart from any game:
+//!
+//! | Trait | Says | You need it |
+//! | --- | --- | --- |
+//! | [`Position`] | what the rules are | always; its page has a whole game |
+//! | [`Evaluator`] | what a position is worth | a closure is enough |
+//! | [`MoveOrderer`] | which move to try first | only for your own ordering; see [`order`] |
+//!
+//! A [`Searcher`] joins them, and returns a [`Report`]:
+//!
+//! ```
+//! use plyward::games::connect4::{ConnectFour, Threats, ThreatsFirst};
+//! use plyward::order::PvFirst;
+//! use plyward::{Limits, Searcher};
+//!
+//! let mut board: ConnectFour = "4453".parse()?;
+//! let report = Searcher::new(Threats::new())
+//!     .orderer((PvFirst::new(), ThreatsFirst::new()))
+//!     .search(&mut board, &Limits::new().depth(9))?;
+//! println!("{:?} after {} nodes", report.best_move, report.stats.nodes);
+//! assert_eq!(report.pv.len(), 9);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`check`] tests your game, [`lab`] compares and benchmarks orderers, [`observe`] watches a
+//! search, and [`play`](mod@play) lets a person take on the engine.
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `cli` (default) | the `plyward` command, and all of the below |
+//! | `chess` | `games::chess` |
+//! | `charts` | `lab::Chart` and `lab::Page` |
+//! | `parallel` | trials of a comparison on all cores; a search needs no feature for its threads |
+
 pub mod check;
 mod error;
 mod eval;
@@ -26,3 +63,16 @@ pub use search::{
     Settings, Stop, StopHandle, TableUse, WithTable,
 };
 pub use table::MAX_TABLE_BYTES;
+
+/// Compiles and runs the Rust in the manual.
+#[cfg(all(doctest, feature = "charts"))]
+mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+    #[doc = include_str!("../docs/adding-a-game.md")]
+    struct AddingAGame;
+    #[doc = include_str!("../docs/writing-an-orderer.md")]
+    struct WritingAnOrderer;
+    #[doc = include_str!("../docs/algorithms.md")]
+    struct Algorithms;
+}

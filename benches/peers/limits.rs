@@ -3,7 +3,6 @@
 use plyward::games::chess::Chess;
 use plyward::games::connect4::ConnectFour;
 use plyward::games::kalah::Kalah;
-use plyward::games::tree::Synthetic;
 use plyward::lab::opening;
 
 use crate::command::plyward;
@@ -61,17 +60,7 @@ pub fn scaling() -> Vec<Row> {
     let endgames: Vec<String> =
         (0..100_000).map(|seed| digits(opening(&ConnectFour::new(), 30, seed).1)).collect();
     let stored = |times: u64| {
-        let tree = Synthetic::new()
-            .width(10)
-            .depth(6 + times.ilog10() as u16)
-            .store()
-            .expect("a tree within the limit");
-        let result = plyward::lab::experiment(
-            &mut tree.root(),
-            plyward::games::tree::Estimates::new(),
-            tree.height(),
-        );
-        std::hint::black_box(result.expect("a sound game"));
+        drop(plyward(&format!("experiment --width 10 --depth {}", 6 + times.ilog10()), &[]))
     };
     vec![
         row("the stored tree", &stored),

@@ -4,7 +4,7 @@ use crate::command::{plyward, total};
 use crate::timing::{Row, Target, medians};
 
 const WORK: [(&str, &[&str]); 5] = [
-    ("solve connect4", &["444451", "4453214", "3344512"]),
+    ("solve connect4", &["444333", "435621", "124567", "443526"]),
     ("solve othello", &["--OXXX----OOXX--XXOXOXX--XXOXOXO-XOXXOOO-OOOXXO---OXOX-----XXX-- X"]),
     ("search connect4 --depth 28", &["44"]),
     ("search othello --depth 17", &[]),

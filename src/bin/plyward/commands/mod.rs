@@ -7,12 +7,12 @@ pub mod generate;
 pub mod merge;
 pub mod perft;
 pub mod play;
-mod results;
+pub mod results;
 pub mod search;
 pub mod theory;
 pub mod trace;
 pub mod uci;
-mod uci_commands;
+pub mod uci_commands;
 
 use std::io::Write;
 

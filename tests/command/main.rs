@@ -1,0 +1,9 @@
+//! The `plyward` command, run as users run it.
+
+mod compare;
+mod contract;
+mod conversations;
+mod input;
+mod limits;
+mod suites;
+mod support;
