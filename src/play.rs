@@ -8,7 +8,8 @@ use crate::game::{Outcome, Player, Position, legal_moves};
 use crate::order::MoveOrderer;
 use crate::search::{Limits, Searcher, TableUse};
 
-const HELP: &str = "Type a move, or: moves, hint, undo, help, quit.";
+const HELP: &str =
+    "Type a move (or #3 for the third legal one), or: moves, hint, undo, help, quit.";
 const LONGEST_LINE: u64 = 4096;
 
 /// Reads a move in some notation other than its `Debug` text.
@@ -27,7 +28,7 @@ type Notation<P> = fn(&P, &str) -> Option<<P as Position>::Move>;
 /// let (typed, mut screen) = ("2\n3\n4\n6\n7\n8\n9\n".as_bytes(), Vec::new());
 /// let mut engine = Searcher::new(Lines::new());
 /// // In a terminal, pass `std::io::stdin().lock()` and `std::io::stdout()`.
-/// let result = Play::new(Limits::new()).run(TicTacToe::new(), &mut engine, typed, &mut screen)?;
+/// let result = Play::new(Limits::new().depth(9)).run(TicTacToe::new(), &mut engine, typed, &mut screen)?;
 /// assert_eq!(result, Some(Outcome::Loss));
 /// # Ok::<(), std::io::Error>(())
 /// ```
@@ -46,7 +47,8 @@ enum Answer<M> {
 }
 
 impl<P: Position + Display> Play<P> {
-    /// A game in which the person moves first, and the engine searches within `limits`.
+    /// A game in which the person moves first, and the engine searches within `limits`. With none,
+    /// it searches to the end of the game, which in most games takes for ever.
     pub fn new(limits: Limits) -> Self {
         Self { limits, engine_first: false, notation: |_, _| None }
     }

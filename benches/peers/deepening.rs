@@ -244,7 +244,7 @@ pub fn rows() -> Vec<Row> {
             4,
             18,
             (TableMove::new(), ThreatsFirst::new()),
-            settings(),
+            settings().depth_step(6),
         ),
         compare("Othello", Othello::new(), 20, 10, othello_orderer, settings()),
     ]

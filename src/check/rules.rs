@@ -170,7 +170,7 @@ impl<P: Position + Clone, E: Evaluator<P>> Referee<'_, P, E> {
         if view.moves.is_empty() {
             return Err(self.broken(
                 Rule::Moves,
-                "the game is not over, yet there is no move; list a pass as a move",
+                "the game is not over, yet there is no move; list a pass as a move, or return an outcome if that ends the game",
             ));
         }
         if let Some((_, twice)) =
@@ -239,7 +239,7 @@ impl<P: Position + Clone, E: Evaluator<P>> Referee<'_, P, E> {
             let other = &self.games[*game][..*ply];
             return Err(self.broken(
                 rule,
-                format!("the position after {other:?} has the same key, but differs in {what}"),
+                format!("two positions have the same key, but differ in {what}\n  moves to the other: {other:?}"),
             ));
         }
         let worth = (view.value, view.moves.len());

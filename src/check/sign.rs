@@ -59,6 +59,7 @@ impl<M: Clone + Debug> Signs<M> {
 
     /// A Mann–Whitney test: a won game should usually have had the higher score.
     pub fn verdict(&self) -> Result<(), Violation> {
+        let mut reversed = Vec::new();
         for (samples, player) in self.players.iter().zip(["first", "second"]) {
             let Samples { won, lost, example: Some((score, line)) } = samples else { continue };
             let order = |a: f64, b: f64| f64::from(u8::from(a > b)) - f64::from(u8::from(a < b));
@@ -66,13 +67,19 @@ impl<M: Clone + Debug> Signs<M> {
             let pairs = (won.len() * lost.len()) as f64;
             let standard_error = (pairs * (won.len() + lost.len() + 1) as f64 / 3.0).sqrt();
             if lead < -THRESHOLD * standard_error {
-                let detail = format!(
-                    "the {player} player's scores were higher before losing than before winning, such as {score} here; \
-                     a score must be for the player to move"
-                );
-                return Err(Violation::new(Rule::Sign, line, detail));
+                reversed.push((player, score, line));
             }
         }
-        Ok(())
+        let Some(&(player, score, line)) = reversed.first() else { return Ok(()) };
+        let advice = match reversed.len() {
+            1 => "a score must be for the player to move, not always for the same player",
+            _ => {
+                "either the evaluator or `outcome` is reversed, and both must be for the player to move"
+            }
+        };
+        let detail = format!(
+            "the {player} player's scores were higher before losing than before winning, such as {score} here; {advice}"
+        );
+        Err(Violation::new(Rule::Sign, line, detail))
     }
 }

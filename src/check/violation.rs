@@ -75,12 +75,13 @@ impl Violation {
 
 impl fmt::Display for Violation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {} ", self.rule, self.detail)?;
-        if self.moves.is_empty() {
-            f.write_str("(at the start)")
-        } else {
-            write!(f, "(after the moves {})", self.moves.join(" "))
-        }
+        write!(
+            f,
+            "{}: {}\n  moves from the start: [{}]",
+            self.rule,
+            self.detail,
+            self.moves.join(", ")
+        )
     }
 }
 

@@ -262,8 +262,11 @@ impl Chart {
             } else {
                 chart.draw_series(LineSeries::new(points.clone(), colour.stroke_width(2)))?;
             }
+            // A lone point gets a ring, which another curve cannot hide.
+            let (radius, style) =
+                if points.len() == 1 { (7, colour.stroke_width(2)) } else { (3, colour.filled()) };
             let dots = points.into_iter().filter(|_| !curve.is_limit);
-            chart.draw_series(dots.map(|point| Circle::new(point, 3, colour.filled())))?;
+            chart.draw_series(dots.map(|point| Circle::new(point, radius, style)))?;
         }
         Ok(())
     }

@@ -66,6 +66,9 @@ impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
 
     /// Adds a contender. `build` makes a new searcher for every run. The first contender is the one
     /// that the others are measured against.
+    ///
+    /// It returns a `Result` because [`table`](Searcher::table) does: write `|| Ok(searcher)` without
+    /// a table, and `|| searcher.table(bytes)` with one.
     pub fn contender<E, O, T>(
         mut self,
         name: impl Into<String>,
@@ -88,6 +91,8 @@ impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
 
     /// Takes the minimal tree from alpha-beta with the [`Perfect`] orderer and no table. This costs
     /// several ordinary searches, and a contender with a table may well beat it.
+    ///
+    /// `evaluator` makes an evaluator for each run: pass `|| my_evaluator`, or `MyEvaluator::new`.
     pub fn perfect_baseline<E: Evaluator<P, Score = S> + 'a>(
         self,
         evaluator: impl Fn() -> E + Sync + 'a,

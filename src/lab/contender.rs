@@ -27,6 +27,8 @@ pub struct Run {
     pub value: String,
     /// Whether its settings or a limit allow another value than minimax's, so that it went unverified.
     pub may_differ: bool,
+    /// Whether a node or time limit ended the search, so that it did not do the whole job.
+    pub interrupted: bool,
     /// Whether its value did differ from that of the first contender.
     pub differs: bool,
     /// Whether an orderer ranked by true value, which is work that no count includes.
@@ -55,10 +57,12 @@ impl Run {
             *total += iteration.stats.evaluations;
             Some((iteration.depth, *total))
         });
+        let interrupted = matches!(report.stop, Stop::Nodes | Stop::Time | Stop::Requested);
         let at_least = if report.bound == Bound::Lower { "at least " } else { "" };
         Self {
             value: report.value.map_or("unsearched".into(), |value| format!("{at_least}{value}")),
-            may_differ: !exact || matches!(report.stop, Stop::Nodes | Stop::Time | Stop::Requested),
+            may_differ: !exact || interrupted,
+            interrupted,
             differs: false,
             used_oracle: report.stats.used_oracle,
             evaluations: report.stats.evaluations,

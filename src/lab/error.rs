@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-/// Why a comparison failed.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Why a comparison failed. `Debug` prints the message, so that `?` in `main` reads well.
+#[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
     /// A contender could not be built, or its search failed.
@@ -34,11 +34,17 @@ impl fmt::Display for Error {
             Self::Disagreement { trial, values: [(first, expected), (second, found)] } => {
                 write!(
                     f,
-                    "in trial {trial}, {first} found the value {expected}, but {second} found {found}"
+                    "in trial {trial}, {first} found the value {expected}, but {second} found {found}; `plyward::check` can name the cause, often a wrong unmake or key"
                 )
             }
             Self::Setup(reason) => f.write_str(reason),
         }
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

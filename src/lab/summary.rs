@@ -47,6 +47,11 @@ pub struct Standing {
     pub verdict: Verdict,
     /// Whether its values went unverified, as its settings or a limit may change them.
     pub may_differ: bool,
+    /// Whether a node or time limit ended any of its searches. Costs then compare different jobs,
+    /// so there is no verdict, and [`depth`](Self::depth) is the figure to look at.
+    pub interrupted: bool,
+    /// The depth of the last finished iteration.
+    pub depth: f64,
     /// On how many positions its value differed from the first contender's.
     pub differences: u64,
     /// Whether it ranked by true value, which is work that no count includes.
@@ -83,6 +88,8 @@ struct Sums {
     own: Pairs,
     total: Pairs,
     may_differ: bool,
+    interrupted: bool,
+    depth: f64,
     differences: u64,
     used_oracle: bool,
 }
@@ -138,7 +145,7 @@ impl Tally {
             .sums
             .iter()
             .enumerate()
-            .map(|(place, sums)| sums.standing(self.trials, place == 0));
+            .map(|(place, sums)| sums.standing(self.trials, &self.sums[0], place == 0));
         Summary {
             trials: self.trials,
             standings: standings.collect(),
@@ -163,6 +170,7 @@ impl Sums {
             self.progress.entry(depth).or_default().add(evaluations as f64);
         }
         if let Some(&(depth, evaluations)) = run.progress.last() {
+            self.depth += f64::from(depth);
             if depth > 0 && evaluations > 0 {
                 self.log_branching.add((evaluations as f64).ln() / f64::from(depth));
             }
@@ -174,15 +182,16 @@ impl Sums {
         self.own.add(first.evaluations as f64, run.evaluations as f64);
         self.total.add(total(first), total(run));
         self.may_differ |= run.may_differ;
+        self.interrupted |= run.interrupted;
         self.differences += u64::from(run.differs);
         self.used_oracle |= run.used_oracle;
     }
 
-    fn standing(&self, trials: u64, is_first: bool) -> Standing {
+    fn standing(&self, trials: u64, first: &Self, is_first: bool) -> Standing {
         let mean = |sum: f64| sum / trials.max(1) as f64;
         let cutoffs: f64 = self.cutoffs_by_rank.iter().sum();
-        let verdict =
-            self.total.ratio().map_or(Verdict::NoClearDifference, |ratio| ratio.verdict());
+        let comparable = self.total.ratio().filter(|_| !self.interrupted && !first.interrupted);
+        let verdict = comparable.map_or(Verdict::NoClearDifference, |ratio| ratio.verdict());
         Standing {
             name: self.name.clone(),
             evaluations: mean(self.evaluations),
@@ -205,6 +214,8 @@ impl Sums {
             total_ratio_to_first: self.total.ratio(),
             verdict: if is_first { Verdict::Baseline } else { verdict },
             may_differ: self.may_differ,
+            interrupted: self.interrupted,
+            depth: mean(self.depth),
             differences: self.differences,
             used_oracle: self.used_oracle,
         }

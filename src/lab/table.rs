@@ -52,15 +52,15 @@ impl Summary {
             if standing.used_oracle {
                 sentences.push(format!("{name} is a yardstick: its own work of finding true values is left out of the counts."));
             }
-            if standing.may_differ {
+            if standing.may_differ && !standing.interrupted {
                 let (differences, trials) = (standing.differences, self.trials);
                 let seen = format!(
-                    ": it differed from {} on {differences} of {trials} positions",
+                    " Its value differed from that of {} on {differences} of {trials} positions.",
                     first.name
                 );
                 let seen = if standing.verdict == Verdict::Baseline { "" } else { &seen };
                 sentences
-                    .push(format!("{name} may change values, so they were not verified{seen}."));
+                    .push(format!("{name} may change values (by null moves, or a table that is not equal-depth-only), so it need not agree.{seen}"));
             }
         }
         let verified = self.standings.iter().filter(|standing| !standing.may_differ).count();
@@ -82,6 +82,19 @@ impl Summary {
 
 fn verdict(standing: &Standing, first: &Standing) -> String {
     let (name, baseline) = (&standing.name, &first.name);
+    if standing.interrupted || first.interrupted {
+        let (reached, other) = (standing.depth, first.depth);
+        return format!(
+            "{name}: no verdict, as a limit cut searches short; it reached depth {reached:.2} on average, and {baseline} {other:.2}."
+        );
+    }
+    if (standing.evaluations, standing.ordering_evaluations, standing.nodes)
+        == (first.evaluations, first.ordering_evaluations, first.nodes)
+    {
+        return format!(
+            "{name}: no clear difference from {baseline}; the counts are identical. (The table's move needs a table, and PV ordering needs deepening.)"
+        );
+    }
     let Some(ratio) = standing.total_ratio_to_first.filter(|ratio| ratio.interval.is_some()) else {
         return format!(
             "{name}: no clear difference from {baseline}, as there is too little to go by."

@@ -1,5 +1,6 @@
 //! Watches the limits from inside the search, at the price of one comparison a node.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::{Limits, Stop, StopHandle};
@@ -12,6 +13,8 @@ const LONGEST_STRIDE: u64 = 1024;
 pub(crate) struct Clock<'a> {
     /// Nodes that may still be entered after the next poll is due.
     budget: u64,
+    /// Where several threads share a node limit: what is left of it.
+    pool: Option<&'a AtomicU64>,
     deadline: Option<Instant>,
     stop: Option<&'a StopHandle>,
     /// Nodes from one poll to the next.
@@ -23,6 +26,7 @@ impl<'a> Clock<'a> {
     pub fn new(limits: &'a Limits, start: Instant) -> Self {
         Self {
             budget: limits.nodes.unwrap_or(u64::MAX),
+            pool: None,
             deadline: limits.time.and_then(|time| start.checked_add(time)),
             stop: limits.stop.as_ref(),
             stride: 1,
@@ -32,14 +36,16 @@ impl<'a> Clock<'a> {
 
     /// For uncounted work, which only time and the stop handle can end.
     pub fn without_node_limit(&self) -> Self {
-        Self { budget: u64::MAX, ..*self }
+        Self { budget: u64::MAX, pool: None, ..*self }
     }
 
-    /// Sets aside an equal share of the node limit for each of `helpers`, and returns their clock.
-    pub fn share(&mut self, helpers: usize) -> Self {
-        let budget = self.budget / (helpers as u64 + 1);
-        self.budget -= budget * helpers as u64;
-        Self { budget, ..*self }
+    /// Moves any node limit into `pool`, from which this clock and its copies then draw.
+    pub fn share(&mut self, pool: &'a AtomicU64) -> Self {
+        if self.budget < u64::MAX {
+            pool.store(std::mem::take(&mut self.budget), Relaxed);
+            self.pool = Some(pool);
+        }
+        *self
     }
 
     /// Takes back nodes that were granted and not used.
@@ -51,6 +57,10 @@ impl<'a> Clock<'a> {
     pub fn poll(&mut self, most: u64) -> Result<u64, Stop> {
         if self.stop.is_some_and(StopHandle::is_stopped) {
             return Err(Stop::Requested);
+        }
+        if let Some(pool) = self.pool.filter(|_| self.budget == 0) {
+            let left = pool.fetch_update(Relaxed, Relaxed, |left| Some(left.saturating_sub(most)));
+            self.budget = left.unwrap_or(0).min(most);
         }
         if self.budget == 0 {
             return Err(Stop::Nodes);

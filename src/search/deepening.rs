@@ -26,12 +26,15 @@ pub(super) enum Goal {
     SolveWeakly,
 }
 
+type Lines<P, E> = Vec<Found<<P as Position>::Move, <E as Evaluator<P>>::Score>>;
+pub(super) type OnIteration<'a, M, S> = &'a mut dyn FnMut(&IterationReport<M, S>);
+
 pub(super) struct Request<'a, M, S> {
     pub goal: Goal,
     pub settings: &'a Settings,
     pub limits: &'a Limits,
     pub start: Instant,
-    pub on_iteration: &'a mut dyn FnMut(&IterationReport<M, S>),
+    pub on_iteration: OnIteration<'a, M, S>,
 }
 
 impl<M, S: Score> Request<'_, M, S> {
@@ -175,7 +178,7 @@ where
         mut aim: Pass<E::Score>,
         mut hints: Hints<E::Score>,
         count: usize,
-    ) -> Result<Vec<Found<P::Move, E::Score>>, Halted> {
+    ) -> Result<Lines<P, E>, Halted> {
         let legal = if count > 1 { legal_moves(position) } else { Vec::new() };
         let mut lines = vec![self.drive(position, frames, &aim, hints)?];
         while let Some(last) = lines.last().filter(|_| lines.len() < count.min(legal.len())) {
@@ -208,7 +211,7 @@ where
 
     fn record(
         &mut self,
-        found: Vec<Found<P::Move, E::Score>>,
+        found: Lines<P, E>,
         depth: u16,
         request: &mut Request<'_, P::Move, E::Score>,
         report: &mut Report<P::Move, E::Score>,
@@ -217,8 +220,8 @@ where
         if let Some(member) = &self.member {
             stats += &member.crew.take_stats();
         }
-        let unlimited = request.limits.depth.is_none() && !request.settings.deepening;
-        let depth = if unlimited { depth.min(stats.deepest_ply) } else { depth };
+        let unlimited = request.limits.depth.is_none() && report.iterations.is_empty();
+        let depth = if unlimited && report.proven { depth.min(stats.deepest_ply) } else { depth };
         let before = report.stats.evaluations;
         report.stats += &stats;
         let branching =

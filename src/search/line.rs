@@ -51,12 +51,14 @@ where
                 end = aside.end_of_line(position, ply as u16, value, end, &mut seen);
                 let depth = end.saturating_sub(ply as u16);
                 match aside.move_keeping(position, &mut frames[ply..], depth, value) {
-                    Ok(Some(mv)) => line.push(mv),
+                    Ok(Some((mv, true))) => line.push(mv),
                     // A win that bounds or the table foresaw can lie beyond the horizon.
-                    Ok(None) if end < decided_at => {
+                    Ok(_) if end < decided_at => {
                         end = decided_at;
                         continue;
                     }
+                    // Null moves and deeper hits give values that another search need not repeat.
+                    Ok(Some((nearest, false))) => line.push(nearest),
                     _ => break,
                 }
                 if aside.stats.evaluations == 0 {
@@ -96,19 +98,23 @@ where
         entry.map_or(end, |entry| end.max(ply + entry.depth).min(MAX_PLY))
     }
 
-    /// A move after which the position is still worth `value`, unless the line ends here.
+    /// The next move, unless the line ends here, and whether the position is still worth `value` after it.
     fn move_keeping(
         &mut self,
         position: &mut P,
         frames: &mut [Frame<P::Move>],
         depth: u16,
         value: Rank<E::Score>,
-    ) -> Result<Option<P::Move>, Halted> {
+    ) -> Result<Option<(P::Move, bool)>, Halted> {
         let window = Span::reaching(value);
         if depth > 0 {
+            self.generate(position, &mut frames[0], false);
+            if let [forced] = &*frames[0].moves {
+                return Ok(Some((forced.clone(), true)));
+            }
             let pass = Pass { depth, window, known: Span::full(), excluded: Vec::new() };
             let found = self.pass(position, frames, &pass)?;
-            return Ok(found.line.into_iter().next().filter(|_| found.value >= value));
+            return Ok(found.line.into_iter().next().map(|mv| (mv, found.value >= value)));
         }
         frames[0].moves.clear();
         let horizon = self.evaluator.horizon(position);
@@ -121,6 +127,6 @@ where
             return Ok(None);
         }
         let best = self.expand::<NOISY>(position, frames, 0, window, None)?;
-        Ok((best.value >= value).then(|| frames[0].moves[best.index].clone()))
+        Ok((best.value >= value).then(|| (frames[0].moves[best.index].clone(), true)))
     }
 }

@@ -14,6 +14,10 @@ use crate::order::MoveOrderer;
 use crate::rank::{Rank, Span};
 use crate::score::{Bound, Score, Value};
 
+/// After this many passes MTD(f) bisects. Where each move is a little better than the last, it
+/// would otherwise need a pass for every one.
+const MOST_SMALL_STEPS: u32 = 32;
+
 /// One search of the root with one window.
 #[derive(Clone, Debug)]
 pub(super) struct Pass<S: Score> {
@@ -98,8 +102,9 @@ where
         let mut pass = aim.clone();
         let mut range = aim.known;
         let mut next_guess = hints.guess.unwrap_or(Rank::zero());
-        let mut proof = None;
+        let (mut proof, mut passes) = (None, 0);
         loop {
+            passes += 1;
             // Bounds alone can settle the value, and then one more pass must find a move for it.
             let settled = range.settles(aim.window);
             let open = range.intersect(aim.window);
@@ -107,8 +112,8 @@ where
                 let wish = match self.plan.algorithm {
                     Algorithm::Sss => open.high,
                     Algorithm::Dual => open.low,
-                    Algorithm::Bisection => bisection::next_goal(open, hints.longest),
-                    _ => next_guess,
+                    Algorithm::Mtdf if passes <= MOST_SMALL_STEPS => next_guess,
+                    _ => bisection::next_goal(open, hints.longest),
                 };
                 wish.clamp(open.low.next(), open.high)
             });

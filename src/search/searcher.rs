@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::time::Instant;
 
 use super::crew::{Briefing, Factory, Helpers};
-use super::deepening::{Goal, Request};
+use super::deepening::{Goal, OnIteration, Request};
 use super::kernel::{Frame, Kernel, NullMoveOf, Plan, new_frames};
 use super::settings::Equipment;
 use super::sharing::{Crew, Member};
@@ -55,10 +55,11 @@ struct Rig<P: Position, S: Score> {
     frames: Vec<Frame<P::Move>>,
 }
 
-type Outcome<P, E> = Result<Report<<P as Position>::Move, <E as Evaluator<P>>::Score>, Error>;
-
 impl<P: Position, E: Evaluator<P>> Searcher<P, E> {
     /// A searcher with the default [`Settings`], no ordering and no table.
+    ///
+    /// A closure needs its argument's type written out, as in `|_: &MyGame| 0`: that is how the
+    /// searcher learns its game. Without it, the compiler finds no method `search`.
     pub fn new(evaluator: E) -> Self {
         let (settings, frames) = (Settings::new(), new_frames());
         let rig = Rig { settings, table: None, null_move: None, threads: 1, helpers: None, frames };
@@ -139,7 +140,11 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
     ///
     /// # Errors
     /// If the settings contradict each other, or the game or evaluator breaks a rule: see [`Error`].
-    pub fn search(&mut self, position: &mut P, limits: &Limits) -> Outcome<P, E> {
+    pub fn search(
+        &mut self,
+        position: &mut P,
+        limits: &Limits,
+    ) -> Result<Report<P::Move, E::Score>, Error> {
         self.run(position, limits, Goal::Search, Unobserved, &mut |_| {})
     }
 
@@ -149,7 +154,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         position: &mut P,
         limits: &Limits,
         mut on_iteration: impl FnMut(&IterationReport<P::Move, E::Score>),
-    ) -> Outcome<P, E> {
+    ) -> Result<Report<P::Move, E::Score>, Error> {
         self.run(position, limits, Goal::Search, Unobserved, &mut on_iteration)
     }
 
@@ -159,7 +164,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         position: &mut P,
         limits: &Limits,
         observer: &mut (impl Observer<P, E::Score> + ?Sized),
-    ) -> Outcome<P, E> {
+    ) -> Result<Report<P::Move, E::Score>, Error> {
         self.run(position, limits, Goal::Search, observer, &mut |_| {})
     }
 
@@ -181,13 +186,21 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
     ///
     /// # Errors
     /// As for `search`. Null-move pruning and Lalphabeta are refused, as they are not exact.
-    pub fn solve(&mut self, position: &mut P, limits: &Limits) -> Outcome<P, E> {
+    pub fn solve(
+        &mut self,
+        position: &mut P,
+        limits: &Limits,
+    ) -> Result<Report<P::Move, E::Score>, Error> {
         self.run(position, limits, Goal::Solve, Unobserved, &mut |_| {})
     }
 
     /// Like [`solve`](Self::solve), but finds only who wins, which is quicker. The value is a score
     /// of 1, 0 or −1, and the move keeps that result without being the quickest way to it.
-    pub fn solve_weakly(&mut self, position: &mut P, limits: &Limits) -> Outcome<P, E> {
+    pub fn solve_weakly(
+        &mut self,
+        position: &mut P,
+        limits: &Limits,
+    ) -> Result<Report<P::Move, E::Score>, Error> {
         self.run(position, limits, Goal::SolveWeakly, Unobserved, &mut |_| {})
     }
 
@@ -227,8 +240,8 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         limits: &Limits,
         goal: Goal,
         observer: B,
-        on_iteration: &mut dyn FnMut(&IterationReport<P::Move, E::Score>),
-    ) -> Outcome<P, E> {
+        on_iteration: OnIteration<'_, P::Move, E::Score>,
+    ) -> Result<Report<P::Move, E::Score>, Error> {
         let start = Instant::now();
         self.rig.validate(limits, goal)?;
         let Rig { settings, table, null_move, threads, helpers, frames } = &mut self.rig;
@@ -249,7 +262,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
             None => kernel.deepen(position, frames, &mut request)?,
             Some((helpers, crew)) => {
                 let briefing =
-                    Briefing { crew, plan, table, clock: kernel.clock.share(*threads - 1) };
+                    Briefing { crew, plan, table, clock: kernel.clock.share(&crew.nodes_left) };
                 kernel.member = Some(Member::new(crew, true));
                 let mut outcome = None;
                 helpers.assist(*threads - 1, &briefing, position, &mut |position| {

@@ -213,17 +213,19 @@ impl Settings {
                 "lalphabeta may return only a bound, and multi-PV and solving need exact values"
             ),
         )?;
+        let whole = <S as NumCast>::from(0.5).is_some_and(|half: S| half.is_zero());
         let usable = |width: f64| {
-            let whole = <S as NumCast>::from(0.5).is_some_and(|half: S| half.is_zero());
             width.is_finite()
                 && !(whole && width.fract() != 0.0)
                 && <S as NumCast>::from(width).is_some_and(|width: S| width > S::zero())
         };
         let width = self.aspiration.unwrap_or(1.0);
-        let score = std::any::type_name::<S>();
+        let score = if whole { "whole number" } else { "number" };
         refuse(
             !usable(width),
-            format_args!("the aspiration width must be a positive {score}, not {width}"),
+            format_args!(
+                "the aspiration width must be a positive {score} that a score can hold, not {width}"
+            ),
         )
     }
 }

@@ -34,6 +34,7 @@ pub(super) struct Crew<S: Score> {
     /// Counts the changes of the board, so that a poll need not lock it.
     edition: AtomicU64,
     marks: Vec<AtomicU64>,
+    pub nodes_left: AtomicU64,
 }
 
 #[derive(Default)]
@@ -55,6 +56,7 @@ impl<S: Score> Crew<S> {
             }),
             changed: Condvar::new(),
             edition: AtomicU64::new(0),
+            nodes_left: AtomicU64::new(0),
             marks: (0..1 << MARK_BITS).map(|_| AtomicU64::new(0)).collect(),
         }
     }

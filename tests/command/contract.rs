@@ -196,6 +196,13 @@ fn bad_usage_names_its_cause_and_exits_with_2() {
         ("search tree --position [[1,2],[3]] --depth 1", "no estimates"),
         ("search tree --position [[1,2],[3]", "line 1, column 1"),
         ("search tree", "needs a tree"),
+        ("search chess --position 'k7/8/1K6/8/8/8/8/7R w - - 0 1 moves h1h2'", "are not played"),
+        (
+            "search chess --position 'k7/8/1K6/8/8/8/8/7R w - - id \"a\" bm Rh2'",
+            "semicolon is missing",
+        ),
+        ("solve connect4 --order perfect --nodes 10", "add --depth or --time"),
+        ("compare connect4 --position 44 --seed 9 --order none", "nothing else here is random"),
         ("search chess --file no-such-file", "cannot read no-such-file"),
         ("solve chess --null-move", "cannot be used to solve"),
         ("experiment --width 0", "width must be"),

@@ -88,6 +88,11 @@ fn a_bad_line_is_reported_with_its_place_and_the_others_still_run() {
         assert!(ran.err.contains(place), "{place}: {}", ran.err);
     }
     assert_eq!(feed("solve connect4 --file -", "# nothing\n").status, 2);
+    assert_eq!(
+        feed("solve connect4 --file -", "moves,score\nNaN,18\n4455,18\n").status,
+        2,
+        "a spoilt row is no title"
+    );
 }
 
 #[test]

@@ -188,6 +188,6 @@ fn the_moves_reproduce_the_fault() {
     assert!(
         violation
             .to_string()
-            .ends_with(&format!("(after the moves {})", violation.moves().join(" ")))
+            .ends_with(&format!("moves from the start: [{}]", violation.moves().join(", ")))
     );
 }

@@ -124,6 +124,20 @@ fn null_move_pruning_saves_nodes_and_is_refused_for_solving() {
 }
 
 #[test]
+fn a_line_is_whole_even_if_null_moves_decided_its_value() {
+    let report = engine(1 << 20)
+        .null_move()
+        .search(&mut game("8/8/8/6R1/1k6/8/1K6/8 w - -"), &depth(6))
+        .unwrap();
+    assert!(
+        report
+            .iterations
+            .iter()
+            .all(|iteration| iteration.best().pv.len() >= iteration.depth.into())
+    );
+}
+
+#[test]
 fn bad_fen_names_its_field() {
     for (fen, column) in [
         ("8/8/8/8 w - -", 1),

@@ -125,6 +125,15 @@ fn sss_star_evaluates_the_leaves_of_stockmans_algorithm_each_once() {
 }
 
 #[test]
+fn mtdf_does_not_take_a_pass_for_each_of_many_rising_moves() {
+    let tree = flat(10_000, 1..=10_000);
+    let mut searcher =
+        Searcher::new(Estimates::new()).settings(textbook().algorithm(Algorithm::Mtdf));
+    let report = searcher.search(&mut tree.root(), &Limits::new()).unwrap();
+    assert!(report.value == Some(Value::Score(10_000)) && report.stats.re_searches < 50);
+}
+
+#[test]
 fn mean_evaluations_over_all_orders_of_the_leaves() {
     for (width, leaves, numerator, denominator) in
         [(2, 4, 11, 3), (2, 8, 719, 105), (3, 9, 521, 70)]

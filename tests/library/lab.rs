@@ -131,7 +131,9 @@ fn row_26_a_comparison_demands_equal_values_and_not_equal_moves() {
     let biased = |node: &SyntheticNode| node.estimate() + 1;
     let error =
         comparison.contender("biased", || Ok(Searcher::new(biased))).run(&level).unwrap_err();
-    assert_eq!(error.to_string(), "in trial 0, forwards found the value 0, but biased found 1");
+    assert!(
+        error.to_string().starts_with("in trial 0, forwards found the value 0, but biased found 1")
+    );
 }
 
 #[test]
@@ -156,6 +158,18 @@ fn contenders_that_may_change_values_are_flagged() {
         summary.standings.iter().map(|it| (it.may_differ, it.differences)).collect::<Vec<_>>(),
         [(false, 0), (true, 0), (false, 0)]
     );
+}
+
+#[test]
+fn searches_that_a_limit_ended_get_no_verdict() {
+    let comparison = Comparison::new(Limits::new().nodes(300)).contender("none", || Ok(plain()));
+    let comparison = comparison.contender("perfect", || Ok(plain().orderer(Perfect::new())));
+    let summary = comparison.run(&trees(Synthetic::new(), 0..20)).unwrap();
+    assert!(
+        summary.standings[1].depth > summary.standings[0].depth
+            && summary.to_string().contains("no verdict")
+    );
+    assert_eq!(summary.standings[1].verdict, Verdict::NoClearDifference);
 }
 
 #[test]

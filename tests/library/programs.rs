@@ -1,7 +1,7 @@
 //! Programs as users write them. They only have to compile, in this release and in every later one:
 //! add to them, and never edit them to fit a change.
 
-#![allow(dead_code)]
+#![allow(dead_code, clippy::type_complexity)]
 
 use std::error::Error as StdError;
 use std::time::Duration;

@@ -93,7 +93,7 @@ fn the_node_limit_and_the_counts_take_in_every_thread() {
     let mut searcher = Searcher::new(parts().0).table(1 << 16).unwrap().threads(3, parts);
     let stats =
         searcher.solve(&mut ConnectFour::new(), &Limits::new().nodes(300_000)).unwrap().stats;
-    assert!(stats.nodes <= 300_000 && stats.evaluations >= calls.load(SeqCst));
+    assert!((299_000..=300_000).contains(&stats.nodes) && stats.evaluations >= calls.load(SeqCst));
 }
 
 #[test]

@@ -9,6 +9,7 @@ fn every_spelling_gives_the_clean_tree() {
     for text in [
         "((3,-12,8),(2,4))",
         "{{3 -12 8} {2 4}}",
+        "```json\n// pasted\n[[3,-12,8],[2,4]]\n```",
         "[(3, -12, 8,), {2; 4},]",
         "[[+3,−12,8.0],[2.00,\u{a0}4e0]]",
         "\u{feff}[\r\n\t[\r\n\t\t3,\r\n\t\t-12,\r\n\t\t8\r\n\t],\r\n\r\n\t[2, 4]\r\n]\r\n",

@@ -134,6 +134,14 @@ impl Recipe {
                     "--order {kind} learns from earlier iterations, so --no-deepening would leave it idle"
                 ));
             }
+            let is_endless =
+                !deepening && limits.depth.or(game.height()).is_none() && limits.time.is_none();
+            let has_oracle = order.has(Kind::Perfect) || order.has(Kind::Worst);
+            refuse(
+                has_oracle && is_endless && limits.nodes.is_some(),
+                "--nodes",
+                "cannot limit the uncounted work of perfect or worst: add --depth or --time",
+            )?;
             let needing_estimates =
                 order.kinds.iter().find(|kind| matches!(kind, Kind::Static | Kind::Game));
             if let Some(kind) =
@@ -150,11 +158,13 @@ impl Recipe {
             Kind::Table if !has_table => deepening.then_some(Kind::Pv),
             kind => Some(kind),
         });
+        // A long step wastes much of a time or node limit on an iteration that never finishes.
+        let usual_step = defaults.depth_step.min(if limits.limits_effort() { 2 } else { u16::MAX });
         let mut settings = Settings::new()
             .algorithm(algorithm)
             .deepening(deepening)
             .depth_step(switches.depth_step.unwrap_or(if deepening && chosen.is_none() {
-                defaults.depth_step
+                usual_step
             } else {
                 1
             }))
@@ -199,7 +209,7 @@ pub fn limits<G: Game>(game: &G, args: &LimitArgs, usual_depth: Option<u16>) -> 
         args.depth.zip(height).filter(|(depth, height)| depth < height && !game.can_deepen())
     {
         return fail(format_args!(
-            "--depth {depth} stops short of the leaves at depth {height}, where this tree has no estimates to go by: \
+            "--depth {depth} stops short of the leaves at depth {height}, and inner nodes of this tree have no estimates to go by: \
              write them as in 5:[3,12,8], or leave out --depth"
         ));
     }

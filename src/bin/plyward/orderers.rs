@@ -50,6 +50,11 @@ impl Order {
         self.kinds.contains(&kind)
     }
 
+    /// Whether `--seed` has a say in it.
+    pub fn takes_seed(&self) -> bool {
+        self.has(Kind::Random) && self.seed.is_none()
+    }
+
     /// The first orderer that learns only from one iteration to the next.
     pub fn needing_deepening(&self) -> Option<Kind> {
         self.kinds.iter().copied().find(|kind| matches!(kind, Kind::Pv | Kind::Refutation))

@@ -24,6 +24,12 @@ impl ConnectFour {
         self.fours(self.own | stone) & (self.vacant() ^ stone)
     }
 
+    /// The distance from the middle, in half columns.
+    #[inline]
+    fn off_centre(&self, column: u8) -> i32 {
+        (2 * u32::from(column)).abs_diff(self.width() + 1) as i32
+    }
+
     /// The playable cells after which the opponent cannot win at once.
     #[inline]
     fn safe_cells(&self) -> u64 {
@@ -98,16 +104,21 @@ impl ThreatsFirst {
         let forcing = threats & (board.playable() | stone << 1);
         let unstoppable = forcing & (forcing.wrapping_sub(1) | threats >> 1) != 0;
         let spoils = board.own_fours & board.cells & stone << 1 != 0;
-        let off_centre = (2 * u32::from(column)).abs_diff(board.width() + 1);
+
         16 * threats.count_ones() as i32 + 32 * i32::from(unstoppable) + 4 * i32::from(forcing != 0)
             - 8 * i32::from(spoils)
-            - off_centre as i32
+            - board.off_centre(column)
     }
 }
 
 impl MoveOrderer<ConnectFour> for ThreatsFirst {
     #[inline]
+    #[expect(clippy::redundant_closure, reason = "only a closure can be forced inline")]
     fn order(&mut self, moves: &mut Candidates<'_, ConnectFour>) {
+        // Just above the leaves, counting threats costs as much as trying the move.
+        if moves.node().depth() == 1 {
+            return moves.rank_by(|board, &column| -board.off_centre(column));
+        }
         moves.rank_by(
             #[inline(always)]
             |board, column| Self::priority(board, column),

@@ -87,7 +87,7 @@ impl<'a> Lexer<'a> {
 
     fn skip_blanks(&mut self) {
         let mut rest = self.text[self.end..].trim_start_matches(is_blank);
-        while rest.starts_with('#') {
+        while ["#", "//", "```"].iter().any(|comment| rest.starts_with(comment)) {
             rest = rest.trim_start_matches(|c| c != '\n' && c != '\r').trim_start_matches(is_blank);
         }
         self.end = self.text.len() - rest.len();

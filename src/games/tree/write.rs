@@ -19,7 +19,11 @@ impl<S: Score> fmt::Display for Text<'_, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self(format, node) = *self;
         match node.label() {
-            Some(label) if label.is_empty() || label.contains(ends_word) => {
+            Some(label)
+                if label.is_empty()
+                    || label.contains(ends_word)
+                    || label.starts_with(['/', '`']) =>
+            {
                 write!(f, "\"{}\"=", label.replace('\\', "\\\\").replace('"', "\\\""))?;
             }
             Some(label) => write!(f, "{label}=")?,

@@ -246,9 +246,14 @@ impl Task for Point<'_> {
         let limits =
             engine::limits(game, &args.limits, G::DEPTHS.compare)?.stop_on(interrupt::handle());
         let mut comparison = Comparison::new(limits).jobs(args.jobs.map_or(0, usize::from));
+        let contenders = args.contenders.contenders(game, table.is_some())?;
+        if !samples {
+            let mut orders =
+                contenders.iter().filter_map(|contender| contender.method.order.as_ref());
+            args.game.seed_for(orders.find(|order| order.takes_seed()))?;
+        }
         let mut names = Vec::new();
-        for (place, mut contender) in (0..).zip(args.contenders.contenders(game, table.is_some())?)
-        {
+        for (place, mut contender) in (0..).zip(contenders) {
             contender.method.table = contender.method.table.or(table);
             let defaults = Defaults { deepening: true, ..Defaults::TEXTBOOK };
             let recipe = Recipe::new(

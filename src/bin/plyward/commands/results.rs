@@ -90,6 +90,8 @@ impl Results {
             "seconds": standing.seconds,
             "branching": standing.branching,
             "may_differ": standing.may_differ,
+            "interrupted": standing.interrupted,
+            "mean_depth": standing.depth,
             "differences": standing.differences,
             "used_oracle": standing.used_oracle,
             "trials": trials,

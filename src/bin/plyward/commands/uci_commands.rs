@@ -5,8 +5,10 @@ use std::time::Duration;
 use plyward::games::chess::Chess;
 use plyward::{Limits, MAX_PLY, Player, Position};
 
-/// Kept in hand for the time that a move takes to reach the clock.
-const MOVE_OVERHEAD_MS: u64 = 40;
+/// Kept in hand for every move to come, since a move takes time to reach the clock.
+const MOVE_OVERHEAD_MS: u64 = 15;
+/// Kept in hand against a busy machine.
+const RESERVE_MS: u64 = 100;
 /// How many more moves to plan for, when the clock does not say.
 const USUAL_MOVES_LEFT: u64 = 30;
 
@@ -115,7 +117,10 @@ impl Go {
                 )
             };
             let understood = match word.to_lowercase().as_str() {
-                "infinite" | "ponder" => Some(go.infinite = true),
+                "infinite" | "ponder" => {
+                    go.infinite = true;
+                    Some(())
+                }
                 "depth" => number().map(|depth| go.depth = Some(depth)),
                 "mate" => {
                     number().map(|moves| go.depth = Some(moves.saturating_mul(2).saturating_sub(1)))
@@ -140,9 +145,15 @@ impl Go {
 
     /// The share of the clock for this move. It is never more than half of what is left.
     pub fn allowance(&self, mover: Player) -> Option<Duration> {
-        let left = self.clocks[mover.index()]?.saturating_sub(MOVE_OVERHEAD_MS);
-        let share = left / self.moves_left.filter(|&moves| moves > 0).unwrap_or(USUAL_MOVES_LEFT);
-        let time = share.saturating_add(self.increments[mover.index()] / 4 * 3).min(left / 2);
+        let (increment, moves) = (
+            self.increments[mover.index()],
+            self.moves_left.filter(|&moves| moves > 0).unwrap_or(USUAL_MOVES_LEFT),
+        );
+        let reserve = moves
+            .saturating_mul(MOVE_OVERHEAD_MS.saturating_sub(increment))
+            .saturating_add(RESERVE_MS);
+        let left = self.clocks[mover.index()]?.saturating_sub(reserve);
+        let time = (left / moves).saturating_add(increment / 4 * 3).min(left / 2);
         Some(Duration::from_millis(time).max(Duration::from_micros(200))).filter(|_| !self.infinite)
     }
 

@@ -6,6 +6,7 @@ use clap::{Args, ValueEnum};
 use plyward::games::tree::{Distribution, Scores, Synthetic};
 
 use crate::failure::{Result, refuse};
+use crate::orderers::Order;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum GameName {
@@ -167,9 +168,8 @@ impl GameArgs {
     }
 
     /// The seed for a single search, where only a synthetic tree or random ordering can use one.
-    pub fn seed_for(&self, order: Option<&crate::orderers::Order>) -> Result<u64> {
-        let shuffles = order
-            .is_some_and(|order| order.has(crate::orderers::Kind::Random) && order.seed.is_none());
+    pub fn seed_for(&self, order: Option<&Order>) -> Result<u64> {
+        let shuffles = order.is_some_and(Order::takes_seed);
         let idle = self.synthetic.seed.is_some() && self.game != GameName::Synthetic && !shuffles;
         refuse(
             idle,

@@ -91,7 +91,7 @@ impl Game for ConnectFourGame {
     type Evaluator = Threats;
     type Orderer = ThreatsFirst;
 
-    const SEARCH: Defaults = Defaults::double_stepping(4.0);
+    const SEARCH: Defaults = Defaults { depth_step: 6, ..Defaults::double_stepping(4.0) };
     /// A table that stays in the processor's cache beats a larger one for all but the longest solves.
     const SOLVE: Defaults = Defaults::solve(Algorithm::Bisection, &[Kind::Game], 4.0);
     const DEPTHS: Depths =

@@ -47,6 +47,17 @@ impl Game for ChessGame {
             quoted ^= c == '"';
             c == ';' && !quoted
         };
+        let first =
+            operations.split(';').next().and_then(|operation| operation.split_whitespace().next());
+        if let Some(word) = first.filter(|word| {
+            word.eq_ignore_ascii_case("moves") || case.position.parse_move(word).is_some()
+        }) {
+            return Err(BadLine::at(
+                line,
+                word,
+                "moves after a FEN are not played: give the FEN of the position itself, or write bm before a best move",
+            ));
+        }
         for operation in operations.split(ends_operation) {
             read_operation(&mut case, line, operation)?;
         }
@@ -73,6 +84,13 @@ fn read_operation(case: &mut Case<Chess>, line: &str, operation: &str) -> Result
     let Some(word) = words.next() else { return Ok(()) };
     let code = word.to_lowercase();
     let perft_depth = code.strip_prefix('d').and_then(|depth| depth.parse::<u16>().ok());
+    let after_quotes = operation
+        .rsplit_once('"')
+        .filter(|(before, _)| before.contains('"'))
+        .map(|(_, after)| after.trim());
+    if let Some(rest) = after_quotes.filter(|rest| !rest.is_empty()) {
+        return Err(BadLine::at(line, rest, "a semicolon is missing before this"));
+    }
     if code == "id" {
         case.id = Some(
             operation[offset_in(operation, word) + word.len()..].trim().trim_matches('"').into(),

@@ -95,6 +95,7 @@ impl RowWriter {
                 "depths": depths,
                 "evaluations_by_depth": totals,
                 "may_differ": run.may_differ,
+                "interrupted": run.interrupted,
                 "differs": run.differs,
                 "used_oracle": run.used_oracle,
                 "uniform_width": width,

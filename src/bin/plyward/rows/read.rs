@@ -192,6 +192,7 @@ impl Fields {
         let mut run = Run::default();
         run.value = self.text("value")?.into();
         run.may_differ = self.one("may_differ")?;
+        run.interrupted = self.one("interrupted")?;
         run.differs = self.one("differs")?;
         run.used_oracle = self.one("used_oracle")?;
         run.evaluations = self.one("evaluations")?;

@@ -78,8 +78,7 @@ fn clean(line: &str) -> String {
             && !counts_moves
             && before.matches('"').count() % 2 == 0
     };
-    let is_comment =
-        line.trim_start().starts_with(['#', '%']) || line.trim_start().starts_with("//");
+    let is_comment = ["#", "%", "//", "```"].iter().any(|mark| line.trim_start().starts_with(mark));
     let end = if is_comment {
         0
     } else {
@@ -91,7 +90,10 @@ fn clean(line: &str) -> String {
 /// Whether a line that is no position is prose, and not a position gone wrong.
 fn is_title(line: &str) -> bool {
     let is_word = |word: &str| word.chars().count() >= 3 && word.contains(|c| !"xoXO".contains(c));
-    line.trim_start().trim_start_matches('"').starts_with(char::is_alphabetic)
+    let fields: Vec<&str> = line.split([',', ';', '\t']).collect();
+    let has_score = matches!(fields[..], [_, score] if score.trim().parse::<i64>().is_ok());
+    !has_score
+        && line.trim_start().trim_start_matches('"').starts_with(char::is_alphabetic)
         && line.matches('/').count() < 3
         && line.split(|c: char| !c.is_alphabetic()).any(is_word)
         && line.matches(['X', 'O', 'x', 'o', '-', '.']).count() * 2 < line.len()
