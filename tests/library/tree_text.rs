@@ -33,6 +33,11 @@ fn stored_trees_read_back_as_they_were_written() {
 }
 
 #[test]
+fn a_negative_zero_is_written_as_zero() {
+    assert_eq!("-.0".parse::<Tree<f64>>().unwrap().to_string(), "0");
+}
+
+#[test]
 fn scores_are_for_the_root_player_unless_told_otherwise() {
     let estimates = |tree: Tree<i32>| {
         [&[1][..], &[1, 1], &[2]].map(|line| after(&tree.root(), line).estimate().unwrap())

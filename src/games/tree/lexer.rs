@@ -148,7 +148,11 @@ pub(super) fn score<S: Score>(word: &str) -> Result<S, String> {
             NumCast::from(number).filter(|_| number.fract() == 0.0 && number.abs() < 2f64.powi(53))
         }
     };
-    score.filter(|&score| -S::max_value() <= score && score <= S::max_value()).ok_or_else(|| {
-        format!("{} cannot be held exactly as an {} score", shown(), std::any::type_name::<S>())
-    })
+    score
+        .filter(|&score| -S::max_value() <= score && score <= S::max_value())
+        // Adding zero turns a negative zero into a plain one.
+        .map(|score| score + S::zero())
+        .ok_or_else(|| {
+            format!("{} cannot be held exactly as an {} score", shown(), std::any::type_name::<S>())
+        })
 }
