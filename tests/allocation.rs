@@ -57,7 +57,7 @@ fn assert_none_per_node<P: Keyed + IndexedMoves>(
 #[test]
 fn no_orderer_and_no_table_allocates_per_node() {
     assert_none_per_node(ConnectFour::new(), Threats::new(), 17, 1 << 16);
-    assert_none_per_node(Synthetic::new().width(90).root().unwrap(), Estimates::new(), 4, 0);
+    assert_none_per_node(Synthetic::new().width(40).root().unwrap(), Estimates::new(), 6, 0);
 }
 
 #[cfg(feature = "chess")]

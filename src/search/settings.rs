@@ -191,9 +191,10 @@ impl Settings {
             (self.fail_hard, "fail-hard"),
             (self.aspiration.is_some(), "an aspiration window"),
         ] {
-            let reason =
-                format_args!("minimax searches every move in full, so it cannot use {name}");
-            refuse(set && algorithm == Minimax, reason)?;
+            refuse(
+                set && algorithm == Minimax,
+                format_args!("minimax searches every move in full, so it cannot use {name}"),
+            )?;
         }
         refuse(
             self.fail_hard && matches!(algorithm, Mtdf | Sss | Dual),
