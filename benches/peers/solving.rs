@@ -76,7 +76,7 @@ impl Set {
         Some(text.lines().take(self.count).map(String::from).collect())
     }
 
-    /// Random games in which nobody hands over an immediate win, kept if they last as long as the set's do.
+    /// A tenth as many: random games in which nobody hands over an immediate win, kept if they last as long as the set's do.
     fn generated(&self) -> Vec<String> {
         let game = |seed: u64| {
             let (mut board, mut columns) = (ConnectFour::new(), String::new());
@@ -96,8 +96,8 @@ impl Set {
         };
         let (mut candidates, mut lines) = ((0..).filter_map(game), Vec::new());
         let limit = if self.plies_left.end <= 14 { 100_000 } else { 10_000_000 };
-        while lines.len() < self.count {
-            let batch: Vec<String> = candidates.by_ref().take(self.count / 2).collect();
+        while lines.len() < self.count / 10 {
+            let batch: Vec<String> = candidates.by_ref().take(self.count / 10).collect();
             for (columns, result) in
                 batch.iter().zip(plyward(&format!("solve connect4 --nodes {limit}"), &batch))
             {
@@ -112,7 +112,7 @@ impl Set {
                 }
             }
         }
-        lines.truncate(self.count);
+        lines.truncate(self.count / 10);
         lines
     }
 
@@ -122,9 +122,11 @@ impl Set {
             if self.count < 1000 { format!("first {} of ", self.count) } else { String::new() };
         match self.published() {
             Some(lines) => (format!("{first}`{}`", self.name), lines, true),
-            None => {
-                (format!("{} generated like `{}`", self.count, self.name), self.generated(), false)
-            }
+            None => (
+                format!("{} generated like `{}`", self.count / 10, self.name),
+                self.generated(),
+                false,
+            ),
         }
     }
 }

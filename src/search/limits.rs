@@ -8,8 +8,8 @@ use crate::error::Error;
 
 /// The furthest that a search looks from its root, quiescence included.
 ///
-/// A search this deep fits a 2 MiB thread stack, in debug builds too, if the game's
-/// [`Undo`](crate::Position::Undo) takes no more than 128 bytes. Box a larger one.
+/// A search this deep is safe on a 2 MiB thread stack if the game's [`Undo`](crate::Position::Undo)
+/// takes no more than 128 bytes; box a larger one. Debug builds grow the stack as they need.
 pub const MAX_PLY: u16 = 1000;
 
 /// When a search must stop. Limits combine: the first one reached ends the search. With none,

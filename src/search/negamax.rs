@@ -283,6 +283,12 @@ where
         let window = if turn_passed { window.flipped() } else { window };
 
         self.observer.enter(position, &Arrival { mv: Some(mv), depth, window });
+        // Unoptimised frames are several times as large, and `MAX_PLY` of them would overflow.
+        #[cfg(debug_assertions)]
+        let result = stacker::maybe_grow(128 << 10, 2 << 20, || {
+            self.node(position, frames, mv, depth, window).ok()
+        });
+        #[cfg(not(debug_assertions))]
         let result = self.node(position, frames, mv, depth, window).ok();
         self.observer.leave(position, &Departure { result, window });
 
