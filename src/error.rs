@@ -26,6 +26,28 @@ pub enum Error {
         /// The moves that lead there.
         path: Vec<String>,
     },
+    /// A search that knows no chance has met a [chance node](crate::Position::is_chance).
+    #[non_exhaustive]
+    ChanceNode {
+        /// The moves that lead there.
+        path: Vec<String>,
+    },
+    /// A chance node has a probability that is not from 0 to 1, or they do not add up to 1.
+    #[non_exhaustive]
+    InvalidProbabilities {
+        /// The moves that lead there.
+        path: Vec<String>,
+        /// What is wrong with them.
+        reason: String,
+    },
+    /// A search that averages values has met one that lies outside the bounds that it was given.
+    #[non_exhaustive]
+    OutOfRange {
+        /// The moves that lead there.
+        path: Vec<String>,
+        /// The value, and the bounds.
+        reason: String,
+    },
     /// A setting is out of range, or would have no effect beside the others. The text says which.
     Setting(String),
     /// The machine could not provide memory or a thread. The text says what was asked for.
@@ -41,8 +63,12 @@ impl Error {
 
     /// Notes that the fault lies below `mv`. The path is built while the search unwinds.
     pub(crate) fn prepend(&mut self, mv: &dyn fmt::Debug) {
-        if let Self::NotANumber { path } | Self::NoMoves { path } | Self::InvalidBounds { path } =
-            self
+        if let Self::NotANumber { path }
+        | Self::NoMoves { path }
+        | Self::InvalidBounds { path }
+        | Self::ChanceNode { path }
+        | Self::InvalidProbabilities { path, .. }
+        | Self::OutOfRange { path, .. } = self
         {
             path.insert(0, format!("{mv:?}"));
         }
@@ -62,11 +88,19 @@ impl fmt::Display for Error {
                 path,
             ),
             Self::InvalidBounds { path } => ("the evaluator's bounds are crossed or NaN", path),
+            Self::ChanceNode { path } => ("alpha-beta cannot search the chance node", path),
+            Self::InvalidProbabilities { path, reason } | Self::OutOfRange { path, reason } => {
+                (reason.as_str(), path)
+            }
         };
         if path.is_empty() {
-            write!(f, "{cause} at the root")
+            write!(f, "{cause} at the root")?;
         } else {
-            write!(f, "{cause} after the moves {}", path.join(" "))
+            write!(f, "{cause} after the moves {}", path.join(" "))?;
+        }
+        match self {
+            Self::ChanceNode { .. } => f.write_str(": a game with dice needs `Expectimax`"),
+            _ => Ok(()),
         }
     }
 }

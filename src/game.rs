@@ -65,7 +65,8 @@ impl Outcome {
     }
 }
 
-/// A state of a two-player, zero-sum game without chance or hidden information.
+/// A state of a two-player, zero-sum game without hidden information. A game with dice also
+/// implements [`is_chance`](Self::is_chance).
 ///
 /// ```
 /// use plyward::{Limits, MoveList, Outcome, Player, Position, Searcher, Value};
@@ -116,6 +117,27 @@ pub trait Position {
 
     /// Takes back the latest move, given what [`make`](Self::make) returned for it.
     fn unmake(&mut self, mv: &Self::Move, undo: Self::Undo);
+
+    /// Whether chance moves next, as when a die is to be rolled. Only an unfinished position is asked.
+    ///
+    /// At such a *chance node*, [`moves`](Self::moves) lists the roll's outcomes and
+    /// [`make`](Self::make) plays one. [`turn`](Self::turn) names the player who rolls, and the
+    /// node's value is that player's. An outcome may keep the turn, pass it, or lead to another roll.
+    #[inline]
+    fn is_chance(&self) -> bool {
+        false
+    }
+
+    /// How likely one outcome of a chance node is. Those of a node must add up to 1.
+    ///
+    /// By default all are equally likely. That counts the outcomes each time, so it is quicker to
+    /// state the number.
+    fn probability(&self, outcome: &Self::Move) -> f64 {
+        let _ = outcome;
+        let mut outcomes = MoveList::new();
+        self.moves(&mut outcomes);
+        1.0 / outcomes.len() as f64
+    }
 }
 
 /// The legal moves of a position: none if the game is over.

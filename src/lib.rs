@@ -38,6 +38,8 @@
 //! | `charts` | `lab::Chart` and `lab::Page` |
 //! | `parallel` | trials of a comparison on all cores; a search needs no feature for its threads |
 
+#[allow(dead_code)]
+mod chance;
 pub mod check;
 #[cfg(feature = "cli")]
 pub mod cli;

@@ -64,6 +64,7 @@ fn search<T: Types>(
     if let Some(outcome) = position.outcome() {
         return Ok(Scored::proven(worker.evaluate(position, ply, Some(outcome))?));
     }
+    worker.refuse_chance(position)?;
     // 3. The evaluator's bounds: the value is `known` to lie between them.
     let bounds = worker.evaluator.bounds(position);
     let known = bounds.span(ply);

@@ -107,6 +107,7 @@ fn search_child<T: Types>(
         if let Some(outcome) = position.outcome() {
             return Ok(Scored::proven(worker.evaluate(position, ply, Some(outcome))?));
         }
+        worker.refuse_chance(position)?;
         let known = worker.evaluator.bounds(position).span(ply);
         match worker.bounds_cutoff(position, known, 0, window)? {
             Some(value) => Ok(Scored::proven(value)),

@@ -150,6 +150,9 @@ impl<'a, T: Types> Worker<'a, T> {
         settings: &Settings,
         limits: &Limits,
     ) -> Result<(), Error> {
+        if root.outcome().is_none() && root.is_chance() {
+            return Err(Error::ChanceNode { path: Vec::new() });
+        }
         self.evaluator.set_root(root);
         self.orderer.search_start(root);
         if limits.restricts_root() || settings.multi_pv > 1 {
@@ -210,6 +213,16 @@ impl<'a, T: Types> Worker<'a, T> {
     #[inline(never)]
     pub fn fail(&mut self, fault: fn(Vec<String>) -> Error) -> Halted {
         self.halt(Halt::Failed(fault(Vec::new())))
+    }
+
+    /// Halts at a chance node, whose outcomes must not be taken for choices.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn refuse_chance(&mut self, position: &T::Position) -> Result<(), Halted> {
+        if position.is_chance() {
+            Err(self.fail(|path| Error::ChanceNode { path }))
+        } else {
+            Ok(())
+        }
     }
 
     /// Adds a move to the path of the fault that is unwinding the search, if it is a fault.

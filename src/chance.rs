@@ -1,0 +1,97 @@
+//! The outcomes of a chance node: listing them, checking their probabilities, and drawing one.
+
+use crate::error::Error;
+use crate::game::Position;
+use crate::move_list::MoveList;
+
+/// How far from 1 a roll's probabilities may add up. It leaves room for the rounding of `f32`.
+const TOLERANCE: f64 = 1e-6;
+
+/// The outcomes of a roll that can happen, with their probabilities. Filling it again does not
+/// allocate.
+#[derive(Debug)]
+pub(crate) struct Roll<M> {
+    outcomes: MoveList<M>,
+    probabilities: Vec<f64>,
+}
+
+impl<M> Default for Roll<M> {
+    fn default() -> Self {
+        Self { outcomes: MoveList::new(), probabilities: Vec::new() }
+    }
+}
+
+impl<M> Roll<M> {
+    /// The roll at `position`, an unfinished chance node. An error's path is empty.
+    pub fn of<P: Position<Move = M>>(position: &P) -> Result<Self, Error> {
+        let mut roll = Self::default();
+        roll.fill(position).map(|()| roll)
+    }
+
+    /// As [`of`](Self::of), in place.
+    pub fn fill<P: Position<Move = M>>(&mut self, position: &P) -> Result<(), Error> {
+        let Self { outcomes, probabilities } = self;
+        outcomes.clear();
+        position.moves(outcomes);
+        if outcomes.is_empty() {
+            return Err(Error::NoMoves { path: Vec::new() });
+        }
+        probabilities.clear();
+        probabilities.extend(outcomes.iter().map(|outcome| position.probability(outcome)));
+        normalize(probabilities)
+            .map_err(|reason| Error::InvalidProbabilities { path: Vec::new(), reason })?;
+        if probabilities.contains(&0.0) {
+            let mut each = probabilities.iter();
+            outcomes.retain(|_| each.next() != Some(&0.0));
+            probabilities.retain(|&probability| probability != 0.0);
+        }
+        Ok(())
+    }
+
+    /// The outcomes, in the game's order. There is at least one.
+    pub fn outcomes(&self) -> &[M] {
+        &self.outcomes
+    }
+
+    /// The probability of each outcome. All are above 0, and they add up to 1.
+    pub fn probabilities(&self) -> &[f64] {
+        &self.probabilities
+    }
+
+    /// The outcome that 64 random bits choose.
+    pub fn draw(&self, bits: u64) -> &M {
+        &self.outcomes[choose(&self.probabilities, bits)]
+    }
+}
+
+/// Scales probabilities so that they add up to 1, or says why they are none.
+pub(crate) fn normalize(probabilities: &mut [f64]) -> Result<(), String> {
+    let is_valid = |probability: &f64| (0.0..=1.0 + TOLERANCE).contains(probability);
+    if let Some(place) = probabilities.iter().position(|probability| !is_valid(probability)) {
+        let (number, probability) = (place + 1, probabilities[place]);
+        return Err(format!(
+            "a probability must be from 0 to 1, but is {probability} for outcome {number} of the roll"
+        ));
+    }
+    let sum: f64 = probabilities.iter().sum();
+    if (sum - 1.0).abs() > TOLERANCE {
+        // Nine decimals show the fault, and hide the rounding of the sum.
+        let sum = (sum * 1e9).round() / 1e9;
+        return Err(format!("probabilities must add up to 1, but add up to {sum} for the roll"));
+    }
+    // A sum that misses 1 by its own rounding is left alone, so that a sixth stays a sixth.
+    if (sum - 1.0).abs() > f64::EPSILON * probabilities.len() as f64 {
+        probabilities.iter_mut().for_each(|probability| *probability /= sum);
+    }
+    Ok(())
+}
+
+/// The place that 64 random bits choose among probabilities that add up to 1.
+pub(crate) fn choose(probabilities: &[f64], bits: u64) -> usize {
+    let mut left = (bits >> 11) as f64 / (1_u64 << 53) as f64;
+    let chosen = probabilities.iter().position(|probability| {
+        left -= probability;
+        left < 0.0
+    });
+    chosen.unwrap_or(probabilities.len() - 1)
+}
