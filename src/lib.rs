@@ -61,7 +61,9 @@ mod table;
 #[cfg(feature = "cli")]
 mod text;
 
-pub use engine::{Engine, IterationReport, Limits, Line, MAX_PLY, Report, Stop, StopHandle};
+pub use engine::{
+    Engine, GameClock, IterationReport, Limits, Line, MAX_PLY, Report, Stop, StopHandle,
+};
 pub use error::Error;
 pub use eval::{Bounds, Evaluator, Horizon};
 pub use game::{IndexedMoves, Keyed, NullMove, Outcome, Player, Position, key_of, legal_moves};

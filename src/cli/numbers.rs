@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use crate::MAX_PLY;
 use crate::text::cells::ungrouped;
+use crate::{GameClock, MAX_PLY};
 
 /// A number, and its unit in lower case.
 fn with_unit(text: &str) -> Option<(f64, String)> {
@@ -86,4 +86,20 @@ pub fn duration(text: &str) -> Result<Duration, &'static str> {
         _ => return Err(HINT),
     };
     Duration::try_from_secs_f64(number * seconds).map_err(|_| HINT)
+}
+
+/// A clock such as `5m`, `5m+2s`, or `40/90m+30s` for 90 minutes to every 40 moves.
+#[allow(dead_code)]
+pub fn game_clock(text: &str) -> Result<GameClock, &'static str> {
+    const HINT: &str = "expected [MOVES/]TIME[+INCREMENT] with units, such as 5m, 5m+2s or 40/90m";
+    let (moves, times) = match text.split_once('/') {
+        Some((moves, times)) => (whole(moves).ok().filter(|&moves| moves > 0).ok_or(HINT)?, times),
+        None => (0, text),
+    };
+    let (time, increment) = times.split_once('+').unwrap_or((times, "0"));
+    let (time, increment) = duration(time).ok().zip(duration(increment).ok()).ok_or(HINT)?;
+    if time.is_zero() {
+        return Err("a clock must start with some time on it");
+    }
+    Ok(GameClock::new(time).increment(increment).moves_to_go(moves))
 }

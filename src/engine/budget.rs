@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::clock::Stopwatch;
+use super::game_clock::GameClock;
 use super::limits::{Limits, StopHandle};
 use super::report::Stop;
 
@@ -38,7 +39,7 @@ impl<'a> Budget<'a> {
             nodes: limits.nodes.unwrap_or(u64::MAX),
             oracle_nodes: limits.nodes.map_or(u64::MAX, |nodes| nodes.saturating_mul(ORACLE_SHARE)),
             pool: None,
-            time: limits.time,
+            time: limits.time_with(GameClock::share),
             stopwatch,
             stop: limits.stop.as_ref(),
             stride: 1,

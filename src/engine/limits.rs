@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::clock::{Clock, SYSTEM_CLOCK, Stopwatch};
+use super::game_clock::GameClock;
 use crate::error::Error;
 use crate::game::{Position, legal_moves};
 
@@ -30,6 +31,7 @@ pub struct Limits {
     pub(crate) depth: Option<u16>,
     pub(crate) nodes: Option<u64>,
     pub(crate) time: Option<Duration>,
+    pub(crate) game_clock: Option<GameClock>,
     pub(crate) stop: Option<StopHandle>,
     clock: Option<Clock>,
     /// The names of the moves that the root may choose from.
@@ -58,6 +60,12 @@ impl Limits {
     /// Takes at most this long. In a browser this needs a [`clock`](Self::clock).
     pub fn time(self, time: Duration) -> Self {
         Self { time: Some(time), ..self }
+    }
+
+    /// Takes a fitting share of the mover's clock, and never more than half of what is left. In a
+    /// browser this needs a [`clock`](Self::clock).
+    pub fn game_clock(self, clock: GameClock) -> Self {
+        Self { game_clock: Some(clock), ..self }
     }
 
     /// Stops when `handle` says so.
@@ -127,12 +135,22 @@ impl Limits {
         }
     }
 
+    /// Whether the result depends on the speed of the machine.
+    pub(crate) fn is_timed(&self) -> bool {
+        self.time.is_some() || self.game_clock.is_some()
+    }
+
+    /// The time limit, with the game clock's part in it as `part` gives it.
+    pub(super) fn time_with(&self, part: fn(&GameClock) -> Duration) -> Option<Duration> {
+        self.time.into_iter().chain(self.game_clock.as_ref().map(part)).min()
+    }
+
     pub(crate) fn start_stopwatch(&self) -> Stopwatch {
         Stopwatch::start(self.clock.or(SYSTEM_CLOCK))
     }
 
     pub(crate) fn validate(&self) -> Result<(), Error> {
-        if self.time.is_some() && self.clock.or(SYSTEM_CLOCK).is_none() {
+        if self.is_timed() && self.clock.or(SYSTEM_CLOCK).is_none() {
             return Err(Error::NoClock);
         }
         match self.depth {

@@ -2,12 +2,14 @@
 
 mod budget;
 mod clock;
+mod game_clock;
 mod interface;
 mod limits;
 mod report;
 
 pub(crate) use budget::Budget;
 pub(crate) use clock::Stopwatch;
+pub use game_clock::GameClock;
 pub use interface::Engine;
 pub use limits::{Limits, MAX_PLY, StopHandle};
 pub use report::{IterationReport, Line, Report, Stop};
