@@ -62,7 +62,7 @@ mod table;
 mod text;
 
 pub use engine::{
-    Engine, GameClock, IterationReport, Limits, Line, MAX_PLY, Report, Stop, StopHandle,
+    Engine, GameClock, IterationReport, Level, Limits, Line, MAX_PLY, Report, Stop, StopHandle,
 };
 pub use error::Error;
 pub use eval::{Bounds, Evaluator, Horizon};
@@ -87,6 +87,8 @@ mod manual {
     struct Auto;
     #[doc = include_str!("../docs/algorithms.md")]
     struct Algorithms;
+    #[doc = include_str!("../docs/playing.md")]
+    struct Playing;
     #[cfg(feature = "cli")]
     #[doc = include_str!("../docs/your-own-command.md")]
     struct YourOwnCommand;

@@ -2,11 +2,13 @@
 
 use std::fmt::{self, Display};
 use std::io::{self, BufRead, Read, Write};
+use std::time::Duration;
 
-use crate::engine::{Engine, Limits};
+use crate::engine::{Engine, GameClock, Limits};
 use crate::eval::Evaluator;
 use crate::game::{Outcome, Player, Position, legal_moves};
 use crate::order::MoveOrderer;
+use crate::score::Bound;
 use crate::search::{Searcher, TableUse};
 
 const HELP: &str =
@@ -50,6 +52,9 @@ enum Answer<M> {
 impl<P: Position + Display> Play<P> {
     /// A game in which the person moves first, and the engine searches within `limits`. With none,
     /// it searches to the end of the game, which in most games takes for ever.
+    ///
+    /// If they hold a [game clock](Limits::game_clock), each side gets one like it, and loses when
+    /// it runs out. `undo` gives no time back.
     pub fn new(limits: Limits) -> Self {
         Self { limits, engine_first: false, notation: |_, _| None }
     }
@@ -77,6 +82,8 @@ impl<P: Position + Display> Play<P> {
     ) -> io::Result<Option<Outcome>> {
         let person = if self.engine_first { position.turn().other() } else { position.turn() };
         let mut history: Vec<(Player, P::Move, P::Undo)> = Vec::new();
+        let mut clocks = self.limits.game_clock.map(|clock| [clock; 2]);
+        let mut stopwatch = self.limits.start_stopwatch();
         writeln!(output, "You are the {} player. {HELP}", ["first", "second"][person.index()])?;
         loop {
             let mover = position.turn();
@@ -90,18 +97,37 @@ impl<P: Position + Display> Play<P> {
                 writeln!(output, "\n{position}\n\n{verdict}")?;
                 return Ok(Some(outcome));
             }
+            let mut limits = self.limits.clone();
+            limits.game_clock = clocks.map(|clocks| clocks[mover.index()]);
             let answer = if mover == person {
                 writeln!(output, "\n{position}\n")?;
+                if let Some(clocks) = clocks {
+                    let own = reading(clocks[person.index()], stopwatch.elapsed());
+                    let other = reading(clocks[person.other().index()], Duration::ZERO);
+                    writeln!(output, "You have {own}, and the engine has {other}.")?;
+                }
                 self.ask(&position, &mut input, &mut output)?
             } else {
-                Answer::Move(self.think(&mut position, engine, "The engine plays", &mut output)?)
+                Answer::Move(think(
+                    &mut position,
+                    engine,
+                    &limits,
+                    "The engine plays",
+                    &mut output,
+                )?)
             };
             match answer {
                 Answer::Move(mv) => {
+                    if let Some(clock) = clocks.as_mut().map(|clocks| &mut clocks[mover.index()]) {
+                        let Some(left) = clock.after_move(stopwatch.elapsed()) else {
+                            return lose_on_time(mover == person, &mut output);
+                        };
+                        (*clock, stopwatch) = (left, limits.start_stopwatch());
+                    }
                     let undo = position.make(&mv);
                     history.push((mover, mv, undo));
                 }
-                Answer::Hint => drop(self.think(&mut position, engine, "Hint:", &mut output)?),
+                Answer::Hint => drop(think(&mut position, engine, &limits, "Hint:", &mut output)?),
                 Answer::Undo => match history.iter().rposition(|(player, ..)| *player == person) {
                     Some(own) => history
                         .drain(own..)
@@ -125,24 +151,6 @@ impl<P: Position + Display> Play<P> {
         output: impl Write,
     ) -> io::Result<Option<Outcome>> {
         self.against(position, engine, input, output)
-    }
-
-    fn think(
-        &self,
-        position: &mut P,
-        engine: &mut (impl Engine<P> + ?Sized),
-        lead_in: &str,
-        output: &mut impl Write,
-    ) -> io::Result<P::Move> {
-        let report = engine.search(position, &self.limits).map_err(io::Error::other)?;
-        let mv = report.best_move.ok_or_else(|| io::Error::other("the game is over"))?;
-        match report.value {
-            Some(value) => {
-                writeln!(output, "{lead_in} {mv:?} (value {value}, depth {}).", report.depth)?
-            }
-            None => writeln!(output, "{lead_in} {mv:?} (unsearched).")?,
-        }
-        Ok(mv)
     }
 
     fn ask(
@@ -195,6 +203,39 @@ impl<P: Position + Display> Play<P> {
             alike.next().filter(|_| !text.is_empty() && alike.next().is_none()).cloned()
         })
     }
+}
+
+fn think<P: Position>(
+    position: &mut P,
+    engine: &mut (impl Engine<P> + ?Sized),
+    limits: &Limits,
+    lead_in: &str,
+    output: &mut impl Write,
+) -> io::Result<P::Move> {
+    let report = engine.search(position, limits).map_err(io::Error::other)?;
+    let mv = report.best_move.ok_or_else(|| io::Error::other("the game is over"))?;
+    let at_least = if report.bound == Bound::Lower { "at least " } else { "" };
+    match report.value {
+        Some(value) => {
+            writeln!(output, "{lead_in} {mv:?} (value {at_least}{value}, depth {}).", report.depth)?
+        }
+        None => writeln!(output, "{lead_in} {mv:?} (unsearched).")?,
+    }
+    Ok(mv)
+}
+
+/// What a clock shows once it has been `running` for so long, as in `4:59.3`.
+fn reading(clock: GameClock, running: Duration) -> String {
+    let tenths = clock.remaining().saturating_sub(running).as_millis() / 100;
+    format!("{}:{:02}.{}", tenths / 600, tenths / 10 % 60, tenths % 10)
+}
+
+fn lose_on_time(is_person: bool, output: &mut dyn Write) -> io::Result<Option<Outcome>> {
+    let (verdict, outcome) = match is_person {
+        true => ("Your time has run out. The engine wins.", Outcome::Loss),
+        false => ("The engine's time has run out. You win.", Outcome::Win),
+    };
+    writeln!(output, "\n{verdict}").map(|()| Some(outcome))
 }
 
 /// Short names stand in a row. Long ones get a line and a number each, to save typing them.

@@ -26,6 +26,12 @@ pub(crate) struct Budget<'a> {
     /// Where several threads share a node limit: what is left of it.
     pool: Option<&'a AtomicU64>,
     time: Option<Duration>,
+    /// The time for other threads. The main one ends the search, and may be given more meanwhile.
+    helpers_time: Option<Duration>,
+    /// Until this is stopped, the time that passes is the opponent's.
+    ponder: Option<&'a StopHandle>,
+    /// When a poll last found the search pondering.
+    pondered: Duration,
     stopwatch: Stopwatch,
     stop: Option<&'a StopHandle>,
     /// Nodes from one poll to the next.
@@ -40,6 +46,9 @@ impl<'a> Budget<'a> {
             oracle_nodes: limits.nodes.map_or(u64::MAX, |nodes| nodes.saturating_mul(ORACLE_SHARE)),
             pool: None,
             time: limits.time_with(GameClock::share),
+            helpers_time: limits.time_with(GameClock::longest),
+            ponder: limits.ponder.as_ref(),
+            pondered: Duration::ZERO,
             stopwatch,
             stop: limits.stop.as_ref(),
             stride: 1,
@@ -58,7 +67,23 @@ impl<'a> Budget<'a> {
             pool.store(std::mem::take(&mut self.nodes), Relaxed);
             self.pool = Some(pool);
         }
-        *self
+        Self { time: self.helpers_time, ..*self }
+    }
+
+    /// Replaces the time limit.
+    pub(super) fn allow(&mut self, time: Duration) {
+        self.time = Some(time);
+    }
+
+    /// The part of the time until `now` that counts against the limit. `None` while pondering.
+    fn used(&self, now: Duration) -> Option<Duration> {
+        self.ponder.is_none_or(StopHandle::is_stopped).then(|| now.saturating_sub(self.pondered))
+    }
+
+    /// The time since the search began, and the part of it that counts.
+    pub(super) fn elapsed_and_used(&self) -> (Duration, Option<Duration>) {
+        let now = self.stopwatch.elapsed();
+        (now, self.used(now))
     }
 
     /// Takes back nodes that were granted and not used.
@@ -73,7 +98,7 @@ impl<'a> Budget<'a> {
         match self.time {
             _ if self.stride >= SLOW_STRIDE => Ok(()),
             _ if self.stop.is_some_and(StopHandle::is_stopped) => Err(Stop::Requested),
-            Some(time) if self.stopwatch.elapsed() >= time => Err(Stop::Time),
+            Some(time) if self.elapsed_and_used().1 >= Some(time) => Err(Stop::Time),
             _ => Ok(()),
         }
     }
@@ -93,8 +118,10 @@ impl<'a> Budget<'a> {
         let mut granted = self.nodes.min(most);
         if self.time.is_some() || self.stop.is_some() {
             let now = self.stopwatch.elapsed();
-            if self.time.is_some_and(|time| now >= time) {
-                return Err(Stop::Time);
+            match self.used(now) {
+                Some(used) if self.time.is_some_and(|time| used >= time) => return Err(Stop::Time),
+                Some(_) => {}
+                None => self.pondered = now,
             }
             let elapsed = now.saturating_sub(self.polled).as_nanos().max(1);
             let fitting = u128::from(self.stride) * INTERVAL.as_nanos() / elapsed;

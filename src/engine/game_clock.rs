@@ -98,7 +98,6 @@ impl GameClock {
     }
 
     /// The time that no move may overstep.
-    #[expect(dead_code)]
     pub(crate) fn longest(&self) -> Duration {
         self.share().saturating_mul(MOST_SHARES).min(self.spendable() / 2).max(GLANCE)
     }

@@ -33,9 +33,10 @@ pub struct Limits {
     pub(crate) time: Option<Duration>,
     pub(crate) game_clock: Option<GameClock>,
     pub(crate) stop: Option<StopHandle>,
-    clock: Option<Clock>,
+    pub(super) ponder: Option<StopHandle>,
+    pub(super) clock: Option<Clock>,
     /// The names of the moves that the root may choose from.
-    root_moves: Option<Arc<BTreeSet<String>>>,
+    pub(super) root_moves: Option<Arc<BTreeSet<String>>>,
 }
 
 impl Limits {
@@ -62,10 +63,18 @@ impl Limits {
         Self { time: Some(time), ..self }
     }
 
-    /// Takes a fitting share of the mover's clock, and never more than half of what is left. In a
-    /// browser this needs a [`clock`](Self::clock).
+    /// Takes a fitting share of the mover's clock, and never more than half of what is left. It
+    /// answers a forced move at once, and thinks longer when the best move changes. In a browser
+    /// this needs a [`clock`](Self::clock).
     pub fn game_clock(self, clock: GameClock) -> Self {
         Self { game_clock: Some(clock), ..self }
+    }
+
+    /// Searches in the opponent's time: the [`time`](Self::time) and the
+    /// [`game_clock`](Self::game_clock) start to count when `hit` is stopped. Stop it when the
+    /// opponent has played the move that you expected.
+    pub fn ponder_until(self, hit: &StopHandle) -> Self {
+        Self { ponder: Some(hit.clone()), ..self }
     }
 
     /// Stops when `handle` says so.
@@ -143,6 +152,16 @@ impl Limits {
     /// The time limit, with the game clock's part in it as `part` gives it.
     pub(super) fn time_with(&self, part: fn(&GameClock) -> Duration) -> Option<Duration> {
         self.time.into_iter().chain(self.game_clock.as_ref().map(part)).min()
+    }
+
+    /// The limits for each of `count` searches that together keep to these.
+    pub(super) fn divided(&self, count: u32) -> Self {
+        if count == 1 {
+            return self.clone();
+        }
+        let time = self.time_with(GameClock::share).map(|time| time / count);
+        let nodes = self.nodes.map(|nodes| nodes / u64::from(count));
+        Self { time, nodes, game_clock: None, ..self.clone() }
     }
 
     pub(crate) fn start_stopwatch(&self) -> Stopwatch {

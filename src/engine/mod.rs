@@ -4,12 +4,16 @@ mod budget;
 mod clock;
 mod game_clock;
 mod interface;
+mod level;
 mod limits;
+mod pace;
 mod report;
 
 pub(crate) use budget::Budget;
 pub(crate) use clock::Stopwatch;
 pub use game_clock::GameClock;
 pub use interface::Engine;
+pub use level::Level;
 pub use limits::{Limits, MAX_PLY, StopHandle};
+pub(crate) use pace::Pace;
 pub use report::{IterationReport, Line, Report, Stop};

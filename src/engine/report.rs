@@ -8,9 +8,13 @@ use crate::score::{Bound, Value};
 
 /// What a search found, and what that cost.
 ///
-/// An interrupted search reports its last finished iteration. If there is none, it reports its best
-/// move so far with a lower bound. Failing that, the move is unsearched and has no value: it is the
-/// table's move, or else the first that is relevant.
+/// An interrupted search reports its last finished iteration, unless the unfinished one has shown
+/// another move to be at least as good at the new depth. It then reports that move and its line,
+/// the new depth, and the move's value as an unproven lower bound, in `lines` too. With
+/// [multi-PV](crate::Settings::multi_pv) it never does, so that all lines are of one depth.
+///
+/// If no iteration has finished, it reports its best move so far with a lower bound. Failing that,
+/// the move is unsearched and has no value: it is the table's move, or else the first that is relevant.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Report<M, S> {
@@ -107,12 +111,14 @@ pub enum Stop {
     Depth,
     /// The node limit was reached.
     Nodes,
-    /// The time was up.
+    /// The time was up, or the move had had its share of the game clock.
     Time,
     /// A [`StopHandle`](crate::StopHandle) asked for it.
     Requested,
     /// There was no depth limit, and [`MAX_PLY`](crate::MAX_PLY) plies gave no proof.
     MaxPly,
+    /// Only one move was worth playing, so the [game clock](crate::Limits::game_clock) was spared.
+    Forced,
 }
 
 impl fmt::Display for Stop {
@@ -125,6 +131,7 @@ impl fmt::Display for Stop {
             Self::Time => "time",
             Self::Requested => "requested",
             Self::MaxPly => "max_ply",
+            Self::Forced => "forced",
         })
     }
 }

@@ -4,15 +4,17 @@ use super::drivers::Hints;
 use super::goal::Goal;
 use super::multi_pv::MultiPv;
 use super::pass::{Pass, RootMoves};
+use super::progress::Progress;
 use super::scored::{Halt, Halted};
 use super::settings::{Algorithm, Settings};
 use super::stack::Stack;
 use super::worker::{Types, Worker};
 use super::{pv, reporting, root};
-use crate::engine::{IterationReport, Limits, MAX_PLY, Report, Stop, Stopwatch};
+use crate::engine::{IterationReport, Limits, Line, MAX_PLY, Pace, Report, Stop, Stopwatch};
 use crate::error::Error;
 use crate::eval::{Bounds, Evaluator};
 use crate::game::Position;
+use crate::move_list::MoveList;
 use crate::order::{Iteration, MoveOrderer};
 use crate::rank::{Rank, Span};
 use crate::score::Bound;
@@ -37,7 +39,7 @@ impl<T: Types> Deepening<'_, T> {
     ) -> Result<Report<T::Move, T::Score>, Error> {
         let stop = if self.limits.depth.is_some() { Stop::Depth } else { Stop::MaxPly };
         let mut report = Report::unsearched(None, stop);
-        let mut result = match position.outcome() {
+        let result = match position.outcome() {
             Some(outcome) => worker.evaluate(position, 0, Some(outcome)).map(|value| {
                 worker.stats.nodes = 1;
                 report.value = Some(self.goal.value(value));
@@ -45,16 +47,12 @@ impl<T: Types> Deepening<'_, T> {
             }),
             None => self.iterate(worker, position, stack, &mut report),
         };
-        if let Some(Halt::Stopped(stop)) = worker.halt {
-            (worker.halt, report.stop) = (None, stop);
-            result = self.salvage(worker, position, stack, &mut report);
-        }
         match (result, worker.halt.take()) {
             (Ok(()), None) => {}
             (Err(Halted), Some(Halt::Failed(error))) => return Err(error),
             (_, other) => unreachable!("{other:?} never passes the root"),
         }
-        reporting::finish(&mut report);
+        report.best_move = report.pv.first().cloned();
         report.stats += &worker.take_stats();
         Ok(report)
     }
@@ -92,9 +90,22 @@ impl<T: Types> Deepening<'_, T> {
             Hints { guess: None, aspiration: settings.aspiration, longest: bounds.longest() };
         let mut multi_pv = MultiPv::new(settings.multi_pv);
         let (mut previous_value, mut spent_on_lines) = (None, 0);
+        let mut pace = Pace::new(limits, || has_one_move(worker, position));
+        // One shallow iteration costs nothing, and gives a forced move its value.
+        if !settings.deepening {
+            pace.hurry_if_forced(&mut worker.budget);
+        }
         for depth in self.depths().map(|depth| bounds.useful_depth(depth)) {
             let aim = Pass { depth, window: goal.window(), known, moves };
-            let mut lines = multi_pv.search(worker, position, stack, &aim, hints)?;
+            let previous_best = report.pv.first().cloned();
+            let mut progress = Progress::new(previous_best.clone());
+            let Ok(mut lines) =
+                multi_pv.search(worker, position, stack, &aim, hints, &mut progress)
+            else {
+                let Some(Halt::Stopped(stop)) = worker.halt else { return Err(Halted) };
+                (worker.halt, report.stop) = (None, pace.reason(stop));
+                return self.salvage(worker, position, stack, &aim, progress, report);
+            };
             let (selective, has_other_moves) =
                 (worker.options.is_selective(), lines.len() < worker.allowed_moves.len());
             let proof_depth = goal.proof_depth(&lines, depth, selective, has_other_moves);
@@ -129,31 +140,46 @@ impl<T: Types> Deepening<'_, T> {
                 report.stop = Stop::Proven;
                 break;
             }
+            let best_changed = previous_best.is_some_and(|previous| previous != report.pv[0]);
+            pace.iteration_done(&mut worker.budget, best_changed);
         }
         Ok(())
     }
 
-    /// Makes sure that a search which was stopped names a move.
+    /// Takes what the unfinished iteration `aim` has established, and makes sure of a move.
     fn salvage(
         &self,
         worker: &mut Worker<'_, T>,
         position: &T::Position,
         stack: &mut Stack<T::Move>,
+        aim: &Pass<T::Score>,
+        progress: Progress<T::Move, T::Score>,
         report: &mut Report<T::Move, T::Score>,
     ) -> Result<(), Halted> {
-        if !report.iterations.is_empty() {
-            return Ok(());
-        }
-        let bounds = worker.evaluator.bounds(position);
-        let (moves, known) = self.root(&bounds);
-        // Part of a search of one ply is too little to report as a value.
-        match self.depths().next().filter(|&depth| depth > 1).zip(worker.best_so_far.clone()) {
-            Some((depth, (mv, value))) => {
-                (report.pv, report.value) = (vec![mv], Some(self.goal.value(known.clamp(value))));
-                (report.bound, report.depth) = (Bound::Lower, bounds.useful_depth(depth));
+        match progress.challenger() {
+            // A proof stands, and several lines must all be of one depth.
+            _ if report.proven || report.lines.len() > 1 => {}
+            // Part of a search of one ply is too little to report as a value.
+            Some(leader) if aim.depth > 1 => {
+                let value = self.goal.value(aim.known.clamp(leader.value));
+                let line = Line { value, bound: Bound::Lower, pv: leader.pv };
+                reporting::add_unfinished(report, aim.depth, line);
             }
-            None => report.pv = vec![root::best_guess(worker, position, stack, moves)?],
+            leader if report.iterations.is_empty() => {
+                let so_far = leader.as_ref().map(|leader| &leader.pv[0]);
+                report.pv = vec![root::best_guess(worker, position, stack, aim.moves, so_far)?];
+            }
+            _ => {}
         }
         Ok(())
     }
+}
+
+fn has_one_move<T: Types>(worker: &mut Worker<'_, T>, position: &T::Position) -> bool {
+    if !worker.allowed_moves.is_empty() {
+        return worker.allowed_moves.len() == 1;
+    }
+    let mut moves = MoveList::new();
+    worker.evaluator.relevant_moves(position, &mut moves);
+    moves.len() == 1
 }

@@ -3,6 +3,7 @@
 use num_traits::{NumCast, ToPrimitive};
 
 use super::pass::{Pass, RootLine};
+use super::progress::Progress;
 use super::scored::{Certainty, Halted};
 use super::settings::Algorithm;
 use super::stack::Stack;
@@ -34,13 +35,14 @@ pub(super) fn drive<T: Types>(
     stack: &mut Stack<T::Move>,
     aim: &Pass<T::Score>,
     hints: Hints<T::Score>,
+    mut progress: Option<&mut Progress<T::Move, T::Score>>,
 ) -> Result<RootLine<T::Move, T::Score>, Halted> {
     let algorithm = worker.options.algorithm;
     let (mut passes, mut certainty) = (0, Certainty::PROVEN);
     let mut search = |pass: &Pass<T::Score>| {
         worker.stats.re_searches += passes.min(1);
         passes += 1;
-        root::search(worker, position, stack, pass)
+        root::search_noting(worker, position, stack, pass, progress.as_deref_mut())
             .inspect(|line| certainty = certainty.and(line.certainty))
     };
     let line = match hints.guess.zip(hints.aspiration) {

@@ -4,7 +4,7 @@
 //!
 //! | Files | Hold |
 //! | --- | --- |
-//! | `settings`, `keys`, `scored`, `stack`, `pass` | What a search is given, returns and keeps |
+//! | `settings`, `keys`, `scored`, `stack`, `pass`, `progress` | What a search is given, returns and keeps |
 //! | `probe`, `threads` | The use of the table, and how threads share a tree |
 //! | `worker` | One thread's state: counting, evaluating and making moves |
 //! | `appraiser`, `picker` | Generating and ordering a node's moves |
@@ -28,6 +28,7 @@ mod oracle;
 mod pass;
 mod picker;
 mod probe;
+mod progress;
 mod pv;
 mod quiescence;
 mod reporting;

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 
 use super::drivers::{Hints, drive};
 use super::pass::{Pass, RootLine, RootMoves};
+use super::progress::Progress;
 use super::root;
 use super::scored::Halted;
 use super::stack::Stack;
@@ -35,16 +36,13 @@ impl<T: Types> MultiPv<T> {
         stack: &mut Stack<T::Move>,
         aim: &Pass<T::Score>,
         hints: Hints<T::Score>,
+        progress: &mut Progress<T::Move, T::Score>,
     ) -> Result<Lines<T>, Halted> {
-        let first = drive(worker, position, stack, aim, hints)?;
+        let first = drive(worker, position, stack, aim, hints, Some(progress))?;
         if self.count.min(worker.allowed_moves.len()) < 2 {
             return Ok(vec![first]);
         }
-        // The best move so far is the first line's, whatever the later passes find.
-        let best_so_far = worker.best_so_far.take();
-        let lines = self.add_others(worker, position, stack, first, aim, hints);
-        worker.best_so_far = best_so_far;
-        lines
+        self.add_others(worker, position, stack, first, aim, hints)
     }
 
     fn add_others(
@@ -84,8 +82,8 @@ impl<T: Types> MultiPv<T> {
                     continue;
                 }
             }
-            let line =
-                drive(worker, position, stack, &pass, Hints { guess: Some(guess), ..hints })?;
+            let hints = Hints { guess: Some(guess), ..hints };
+            let line = drive(worker, position, stack, &pass, hints, None)?;
             first.certainty = first.certainty.and(line.certainty);
             others.insert((Reverse(aim.window.clamp(line.value)), turn), (Some(place), line));
             if is_full {

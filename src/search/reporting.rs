@@ -19,13 +19,19 @@ pub(super) fn add_iteration<M: Clone, S: Copy>(
     let previous = report.iterations.last().filter(|last| before > 0 && last.depth < depth);
     let branching = previous.map(|last| growth.powf(1.0 / f64::from(depth - last.depth)));
     (report.value, report.bound, report.depth) = (Some(lines[0].value), lines[0].bound, depth);
+    (report.pv, report.lines) = (lines[0].pv.clone(), lines.clone());
     report.iterations.push(IterationReport { depth, lines, stats, branching, elapsed });
 }
 
-/// Copies the last iteration's lines into the report, and names the best move.
-pub(super) fn finish<M: Clone, S: Copy>(report: &mut Report<M, S>) {
-    if let Some(last) = report.iterations.last() {
-        (report.pv, report.lines) = (last.best().pv.clone(), last.lines.clone());
+/// Makes the best line of an unfinished iteration the report's result.
+pub(super) fn add_unfinished<M: Clone, S: Copy>(
+    report: &mut Report<M, S>,
+    depth: u16,
+    line: Line<M, S>,
+) {
+    (report.value, report.bound, report.depth) = (Some(line.value), line.bound, depth);
+    report.pv.clone_from(&line.pv);
+    if let [only] = &mut report.lines[..] {
+        *only = line;
     }
-    report.best_move = report.pv.first().cloned();
 }

@@ -5,7 +5,8 @@ use super::node::search_root_moves;
 use super::pass::{Pass, RootLine, RootMoves};
 use super::picker::{MovePicker, Moves};
 use super::probe::Probe;
-use super::scored::Halted;
+use super::progress::{Leader, Progress};
+use super::scored::{Best, Halted};
 use super::settings::Algorithm;
 use super::stack::{Frame, Stack, ply_of, split};
 use super::worker::{Types, Worker};
@@ -15,19 +16,30 @@ use crate::score::Bound;
 use crate::table::Hash;
 
 /// Makes one pass over the root, which any helper threads join.
-#[inline(never)]
 pub(super) fn search<T: Types>(
     worker: &mut Worker<'_, T>,
     position: &mut T::Position,
     stack: &mut Stack<T::Move>,
     pass: &Pass<T::Score>,
 ) -> Result<RootLine<T::Move, T::Score>, Halted> {
+    search_noting(worker, position, stack, pass, None)
+}
+
+/// [`search`], which also adds to `progress` what the pass shows, even if it is halted.
+#[inline(never)]
+pub(super) fn search_noting<T: Types>(
+    worker: &mut Worker<'_, T>,
+    position: &mut T::Position,
+    stack: &mut Stack<T::Move>,
+    pass: &Pass<T::Score>,
+    progress: Option<&mut Progress<T::Move, T::Score>>,
+) -> Result<RootLine<T::Move, T::Score>, Halted> {
     let Pass { depth, window, .. } = *pass;
     worker.count_node()?;
     worker.thread.iter().for_each(|thread| thread.announce(Some(pass)));
     let spent = worker.stats.spent();
     worker.observer.enter(position, &Arrival { mv: None, depth, window, spent });
-    let line = expand(worker, position, stack, pass);
+    let line = expand(worker, position, stack, pass, progress);
     let result = line.as_ref().ok().map(|line| line.value);
     // Lalphabeta lowers β for the last move, and the value is a bound of that window.
     let cut = line.as_ref().ok().filter(|line| line.bound == Bound::Lower);
@@ -42,6 +54,7 @@ fn expand<T: Types>(
     position: &mut T::Position,
     stack: &mut Stack<T::Move>,
     pass: &Pass<T::Score>,
+    progress: Option<&mut Progress<T::Move, T::Score>>,
 ) -> Result<RootLine<T::Move, T::Score>, Halted> {
     let Pass { depth, window, known, .. } = *pass;
     let ply = ply_of(stack);
@@ -65,7 +78,21 @@ fn expand<T: Types>(
     };
     let mut picker = MovePicker::generate(worker, position, (moves, order), which);
     picker.order(worker, position, below, (depth, window), probe.table_move)?;
-    let best = search_root_moves(worker, position, &mut picker, (pv, below), depth, window)?;
+    let best = search_root_moves(worker, position, &mut picker, (pv, below), depth, window);
+    let leader = worker.best_so_far.take().map(|(mv, value)| {
+        // A cutoff leaves no line.
+        let pv = if pv.is_empty() { vec![mv] } else { pv.iter().rev().cloned().collect() };
+        Leader { pv, value }
+    });
+    if let Some(progress) = progress {
+        let whole = best.as_ref().ok().filter(|best| best.bound != Bound::Lower);
+        let ceiling = leader.as_ref().map(|leader| leader.value).or(whole.map(|best| best.value));
+        // The move that was halted or cut off may be worth any amount.
+        let count = picker.picked() - usize::from(whole.is_none());
+        let capped = &mut picker.feedback(&Best::none()).searched().take(count);
+        progress.add_pass(capped, ceiling.unwrap_or(window.low), leader);
+    }
+    let best = best?;
     picker.report(worker, position, (ply, depth), window, probe.table_move, &best);
     let cost = picker.cost(worker);
     let result = worker.table.store(&probe, &best, known, (ply, depth), cost);
@@ -111,6 +138,7 @@ pub(super) fn best_guess<T: Types>(
     position: &T::Position,
     stack: &mut Stack<T::Move>,
     among: RootMoves,
+    best_so_far: Option<&T::Move>,
 ) -> Result<T::Move, Halted> {
     let (which, key) = match among {
         RootMoves::Relevant => (Moves::Relevant, T::Table::key(position)),
@@ -121,6 +149,5 @@ pub(super) fn best_guess<T: Types>(
     picker.require_a_move(worker)?;
     let entry = key.and_then(|key| worker.table.entry::<T::Score>(Hash::of(key)));
     let table_move = entry.and_then(|entry| picker.moves().get(entry.best?));
-    let best_so_far = worker.best_so_far.as_ref().map(|(mv, _)| mv);
     Ok(table_move.or(best_so_far).unwrap_or(&picker.moves()[0]).clone())
 }

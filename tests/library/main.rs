@@ -5,6 +5,7 @@ mod checker;
 mod checkers;
 #[cfg(feature = "chess")]
 mod chess;
+mod clock;
 mod engines;
 mod explain;
 mod graph;
@@ -13,6 +14,7 @@ mod known_games;
 mod known_trees;
 mod lab;
 mod layers;
+mod levels;
 mod models;
 mod orderers;
 mod pitfalls_control;

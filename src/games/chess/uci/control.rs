@@ -1,30 +1,35 @@
 //! How the listener steers a search that runs, or waits to run, on another thread.
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
 
-use crate::StopHandle;
+use crate::{Limits, StopHandle};
 
 pub(super) struct Control {
     has_limit: bool,
     handle: StopHandle,
-    /// Its lock is held for stopping too, so that no waiter misses either change.
-    pondering: Mutex<bool>,
+    /// Stopped once the time that passes is the engine's own.
+    ponder_hit: StopHandle,
+    /// Held while either handle is stopped, so that no waiter misses the change.
+    lock: Mutex<()>,
     changed: Condvar,
 }
 
 impl Control {
     pub fn new(has_limit: bool, pondering: bool) -> Self {
-        let (handle, pondering) = (StopHandle::new(), Mutex::new(pondering));
-        Self { has_limit, handle, pondering, changed: Condvar::new() }
+        let (handle, ponder_hit) = (StopHandle::new(), StopHandle::new());
+        if !pondering {
+            ponder_hit.stop();
+        }
+        Self { has_limit, handle, ponder_hit, lock: Mutex::new(()), changed: Condvar::new() }
     }
 
-    fn lock(&self) -> MutexGuard<'_, bool> {
-        self.pondering.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock(&self) -> MutexGuard<'_, ()> {
+        self.lock.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn handle(&self) -> &StopHandle {
-        &self.handle
+    /// Makes a search within `limits` obey this control.
+    pub fn steer(&self, limits: Limits) -> Limits {
+        limits.stop_on(&self.handle).ponder_until(&self.ponder_hit)
     }
 
     /// Whether the search is over, or soon will be.
@@ -32,8 +37,8 @@ impl Control {
         self.handle.is_stopped()
     }
 
-    pub fn is_pondering(&self) -> bool {
-        *self.lock()
+    fn is_pondering(&self) -> bool {
+        !self.ponder_hit.is_stopped()
     }
 
     /// Whether it may take a further command to end the search.
@@ -48,20 +53,14 @@ impl Control {
     }
 
     pub fn ponder_hit(&self) {
-        *self.lock() = false;
+        let _lock = self.lock();
+        self.ponder_hit.stop();
         self.changed.notify_all();
     }
 
     /// Waits until the search is stopped or, unless it is `infinite`, no longer ponders.
     pub fn wait_for_turn(&self, infinite: bool) {
-        let waits = |pondering: &mut bool| (*pondering || infinite) && !self.is_stopped();
+        let waits = |(): &mut ()| (self.is_pondering() || infinite) && !self.is_stopped();
         drop(self.changed.wait_while(self.lock(), waits));
-    }
-
-    /// Stops the search when `time` has passed since `ponderhit`. Returns early if it is stopped.
-    pub fn stop_after_ponder_hit(&self, time: Duration) {
-        self.wait_for_turn(false);
-        drop(self.changed.wait_timeout_while(self.lock(), time, |_| !self.is_stopped()));
-        self.stop();
     }
 }

@@ -1,16 +1,9 @@
-//! What `go` asks for, and the time that it allows.
+//! What `go` asks for, and the limits that it sets.
 
 use std::time::Duration;
 
 use crate::games::chess::{Chess, Move};
-use crate::{Limits, MAX_PLY, Player};
-
-/// Kept in hand for every move to come, since a move takes time to reach the clock.
-const MOVE_OVERHEAD_MS: u64 = 15;
-/// Kept in hand against a busy machine.
-const RESERVE_MS: u64 = 100;
-/// How many more moves to plan for, when the clock does not say.
-const USUAL_MOVES_LEFT: u64 = 30;
+use crate::{GameClock, Limits, MAX_PLY, Player};
 
 #[derive(Default)]
 pub(super) struct Go {
@@ -103,31 +96,25 @@ impl Go {
         self.perft.map(plies)
     }
 
-    /// The share of the clock for this move. It is never more than half of what is left.
-    pub fn allowance(&self, mover: Player) -> Option<Duration> {
+    fn clock(&self, mover: Player) -> Option<GameClock> {
+        let remaining = self.clocks[mover.index()].filter(|_| !self.infinite)?;
         let increment = self.increments[mover.index()].unwrap_or(0);
-        let moves = self.moves_left.filter(|&moves| moves > 0).unwrap_or(USUAL_MOVES_LEFT);
-        let overhead = moves.saturating_mul(MOVE_OVERHEAD_MS.saturating_sub(increment));
-        let left = self.clocks[mover.index()]?.saturating_sub(overhead.saturating_add(RESERVE_MS));
-        let time = (left / moves).saturating_add(increment / 4 * 3).min(left / 2);
-        Some(Duration::from_millis(time).max(Duration::from_micros(200))).filter(|_| !self.infinite)
-    }
-
-    /// The longest that the move may take.
-    pub fn time(&self, mover: Player) -> Option<Duration> {
-        self.move_time.map(Duration::from_millis).into_iter().chain(self.allowance(mover)).min()
+        let moves = self.moves_left.unwrap_or(0).try_into().unwrap_or(u32::MAX);
+        let clock = GameClock::new(Duration::from_millis(remaining));
+        Some(clock.increment(Duration::from_millis(increment)).moves_to_go(moves))
     }
 
     pub fn has_limit(&self, mover: Player) -> bool {
-        self.depth.or(self.nodes).or(self.perft).is_some() || self.time(mover).is_some()
+        self.depth.or(self.nodes).or(self.perft).or(self.move_time).is_some()
+            || self.clock(mover).is_some()
     }
 
-    /// The time is left out of those for pondering, since it starts later than the search.
     pub fn limits(&self, mover: Player) -> Limits {
-        Limits::new()
+        let limits = Limits::new()
             .depth(self.depth.map_or(MAX_PLY, plies))
             .nodes(self.nodes.unwrap_or(u64::MAX))
-            .time(self.time(mover).filter(|_| !self.ponder).unwrap_or(Duration::MAX))
+            .time(self.move_time.map_or(Duration::MAX, Duration::from_millis));
+        self.clock(mover).into_iter().fold(limits, Limits::game_clock)
     }
 }
 

@@ -13,9 +13,8 @@
 //! an `info string error`, and every search gets an `info` and then a `bestmove`. That names a move
 //! to ponder on if `Ponder` is set, or after `go ponder`.
 //!
-//! Under a clock it keeps a reserve, and spends a thirtieth of the rest (or its share by
-//! `movestogo`) plus three quarters of the increment, and never more than half. When it ponders,
-//! that time starts at `ponderhit`.
+//! Under a clock it spends its time as [`Limits::game_clock`](crate::Limits::game_clock) does. When
+//! it ponders, that time starts at `ponderhit`.
 //!
 //! A draw that nobody has claimed does not end the game: see [`Chess::with_draw_unclaimed`]. In a
 //! game that is drawn by itself the score is 0, and there is still a move if one is legal.

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use crate::games::chess::Move;
-use crate::{IterationReport, Value};
+use crate::{Bound, IterationReport, Report, Value};
 
 pub(super) struct Output<'a>(Mutex<&'a mut (dyn Write + Send)>);
 
@@ -32,13 +32,24 @@ impl<'a> Output<'a> {
         let (depth, deepest) = (iteration.depth, iteration.stats.deepest_ply);
         let effort = effort(nodes, iteration.elapsed);
         (1..).zip(&iteration.lines).try_for_each(|(rank, line)| {
-            let pv: Vec<String> = line.pv.iter().map(Move::to_string).collect();
-            let (score, pv) = (score(line.value), pv.join(" "));
+            let (score, pv) = (score(line.value), moves(&line.pv));
             self.send(format_args!(
                 "info depth {depth} seldepth {deepest} multipv {rank} {score} {effort} pv {pv}"
             ))
         })
     }
+
+    /// Tells of a move that no finished iteration has named.
+    pub fn send_unfinished(&self, report: &Report<Move, i32>, value: Value<i32>) -> io::Result<()> {
+        let (depth, score, pv) = (report.depth, score(value), moves(&report.pv));
+        let bound = if report.bound == Bound::Lower { " lowerbound" } else { "" };
+        let effort = effort(report.stats.nodes, report.elapsed);
+        self.send(format_args!("info depth {depth} {score}{bound} {effort} pv {pv}"))
+    }
+}
+
+fn moves(line: &[Move]) -> String {
+    line.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
 }
 
 pub(super) fn complaint(reason: impl Display) -> String {
@@ -53,7 +64,7 @@ pub(super) fn score(value: Value<i32>) -> String {
     }
 }
 
-pub(super) fn effort(nodes: u64, elapsed: Duration) -> String {
+fn effort(nodes: u64, elapsed: Duration) -> String {
     let speed = (nodes as f64 / elapsed.as_secs_f64().max(1e-6)) as u64;
     format!("nodes {nodes} nps {speed} time {}", elapsed.as_millis())
 }

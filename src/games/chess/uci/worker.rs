@@ -3,12 +3,11 @@
 use std::io;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
-use std::thread;
 
 use super::control::Control;
 use super::go::Go;
 use super::options::{ChessSearcher, Choice, Options};
-use super::output::{Output, complaint, effort, score};
+use super::output::{Output, complaint, score};
 use super::perft;
 use crate::games::chess::{Chess, Material, Move};
 use crate::{Evaluator, Outcome, Position, Value};
@@ -68,23 +67,15 @@ impl Worker<'_, '_> {
             control.stop();
             return counted;
         }
-        let time = game.as_ref().and_then(|game| go.time(game.turn())).filter(|_| go.ponder);
-        let pv = thread::scope(|scope| {
-            if let Some(time) = time {
-                let timer = move || control.stop_after_ponder_hit(time);
-                thread::Builder::new().spawn_scoped(scope, timer)?;
-            }
-            let pv = match game {
-                Some(game) => self.search(game, &go, root_moves, control),
-                None => self.give_up(NO_POSITION),
-            };
-            if pv.is_ok() {
-                control.wait_for_turn(go.infinite);
-            }
-            control.stop();
-            pv
-        })?;
-        self.output.send(match pv[..] {
+        let pv = match game {
+            Some(game) => self.search(game, &go, root_moves, control),
+            None => self.give_up(NO_POSITION),
+        };
+        if pv.is_ok() {
+            control.wait_for_turn(go.infinite);
+        }
+        control.stop();
+        self.output.send(match pv?[..] {
             [] => "bestmove 0000".into(),
             [best, reply, ..] if self.options.ponder || go.ponder => {
                 format!("bestmove {best} ponder {reply}")
@@ -113,7 +104,7 @@ impl Worker<'_, '_> {
             // A program that plays on in a drawn game still needs a sound move.
             game = game.without_draw_rules();
         }
-        let mut limits = go.limits(mover).stop_on(control.handle());
+        let mut limits = control.steer(go.limits(mover));
         match root_moves {
             Some(moves) if moves.is_empty() => return self.give_up("there is no move to search"),
             Some(moves) => limits = limits.root_moves(moves),
@@ -129,9 +120,7 @@ impl Worker<'_, '_> {
             if ending.is_none() && sent.is_ok() {
                 sent = output.send_iteration(iteration, nodes);
             }
-            // With half the time gone, another iteration would hardly finish.
-            let is_late = go.allowance(mover).is_some_and(|time| iteration.elapsed > time / 2);
-            if sent.is_err() || is_late && !control.is_pondering() {
+            if sent.is_err() {
                 control.stop();
             }
         });
@@ -140,12 +129,10 @@ impl Worker<'_, '_> {
             Ok(report) => report,
             Err(error) => return self.give_up(error),
         };
-        if let Some(best) =
-            report.best_move.filter(|_| ending.is_none() && report.iterations.is_empty())
-        {
-            let score = score(Value::Score(Material::new().evaluate(&game)));
-            let effort = effort(report.stats.nodes, report.elapsed);
-            output.send(format_args!("info depth 0 {score} {effort} pv {best}"))?;
+        let is_news = report.iterations.last().is_none_or(|last| last.best().pv != report.pv);
+        if is_news && ending.is_none() && report.best_move.is_some() {
+            let unsearched = || Value::Score(Material::new().evaluate(&game));
+            output.send_unfinished(&report, report.value.unwrap_or_else(unsearched))?;
         }
         Ok(report.pv)
     }

@@ -1,0 +1,187 @@
+//! Difficulty levels: any engine, made to look less far and to choose less surely.
+
+use num_traits::ToPrimitive;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, RngExt, SeedableRng};
+
+use super::interface::Engine;
+use super::limits::Limits;
+use super::report::{Line, Report, Stop};
+use crate::error::Error;
+use crate::game::Position;
+use crate::observe::Stats;
+use crate::score::{Bound, Score, Value};
+
+/// How one of the weakened levels plays.
+#[derive(Clone, Copy, Debug)]
+struct Skill {
+    /// The nodes for finding the best move. The other candidates are searched as deep.
+    nodes: u64,
+    /// How many of the best moves it considers.
+    candidates: usize,
+    /// The most that it gives away, in typical gaps between one candidate and the next.
+    slack: f64,
+}
+
+const SKILLS: [Skill; 9] = [
+    Skill { nodes: 60, candidates: 6, slack: 10.0 },
+    Skill { nodes: 150, candidates: 5, slack: 7.0 },
+    Skill { nodes: 400, candidates: 5, slack: 5.0 },
+    Skill { nodes: 1_000, candidates: 4, slack: 4.0 },
+    Skill { nodes: 2_500, candidates: 4, slack: 3.0 },
+    Skill { nodes: 6_000, candidates: 4, slack: 2.2 },
+    Skill { nodes: 15_000, candidates: 3, slack: 1.6 },
+    Skill { nodes: 40_000, candidates: 3, slack: 1.1 },
+    Skill { nodes: 100_000, candidates: 3, slack: 0.6 },
+];
+
+/// An [`Engine`] at a difficulty level, from 1 for a beginner to 10 for its full strength.
+///
+/// Below 10 it searches few nodes, values the best few moves, and picks among those that are
+/// nearly the best. So it makes small mistakes often, yet takes a win or a piece that it sees.
+/// A searcher must [deepen](crate::Settings::deepening) for this, best one ply at a time.
+/// The same seed gives the same game, unless a time limit cuts a search short.
+///
+/// ```
+/// use plyward::games::connect4::{ConnectFour, Threats};
+/// use plyward::{Engine, Level, Limits, Searcher};
+///
+/// let mut opponent = Level::new(Searcher::new(Threats::new()), 3)?.seed(7);
+/// let mut board: ConnectFour = "112233".parse()?;
+/// assert_eq!(opponent.search(&mut board, &Limits::new())?.best_move, Some(4));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// The report is about the move that it picked. If that was not the best, its value is a lower
+/// bound of the position's, and unproven. The counts cover all its searches.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Level<E> {
+    engine: E,
+    /// `None` at full strength.
+    skill: Option<Skill>,
+    chooser: Chooser,
+}
+
+impl<E> Level<E> {
+    /// Makes `engine` play at `level`.
+    ///
+    /// # Errors
+    /// If the level is not from 1 to 10.
+    pub fn new(engine: E, level: u8) -> Result<Self, Error> {
+        if !(1..=10).contains(&level) {
+            return Err(Error::setting(format!("the level must be from 1 to 10, not {level}")));
+        }
+        let skill = SKILLS.get(usize::from(level) - 1).copied();
+        Ok(Self { engine, skill, chooser: Chooser::new(1) })
+    }
+
+    /// The seed of its mistakes: 1 unless you set it.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { chooser: Chooser::new(seed), ..self }
+    }
+}
+
+impl<P: Position, E: Engine<P>> Engine<P> for Level<E> {
+    type Score = E::Score;
+
+    fn search(
+        &mut self,
+        position: &mut P,
+        limits: &Limits,
+    ) -> Result<Report<P::Move, E::Score>, Error> {
+        let Some(skill) = self.skill else { return self.engine.search(position, limits) };
+        let stopwatch = limits.start_stopwatch();
+        let mut others = limits.allowed_moves(position)?;
+        let count =
+            if position.is_chance() { 1 } else { skill.candidates.min(others.len()).max(1) };
+        let part = limits.divided(count as u32);
+        let mut stats = Stats::default();
+        let mut search = |limits: &Limits| {
+            self.engine.search(position, limits).inspect(|report| stats += &report.stats)
+        };
+
+        let allowed = part.nodes.unwrap_or(u64::MAX);
+        let mut report = search(&part.clone().nodes(allowed.min(skill.nodes)))?;
+        if report.stop == Stop::Nodes && report.lines.is_empty() && allowed > skill.nodes {
+            // Even a beginner looks at every move, however many there are.
+            report = search(&part.clone().nodes(allowed - skill.nodes).depth(1))?;
+        }
+        // Values are comparable only at one depth, so an unfinished iteration has no say.
+        let finished = report.iterations.last();
+        let mut lines = finished.map_or(&report.lines, |iteration| &iteration.lines).clone();
+        let depth = finished.map(|iteration| iteration.depth);
+        while let Some(depth) = depth.filter(|_| lines.len() < count) {
+            others.retain(|mv| lines.iter().all(|line| line.pv[0] != *mv));
+            let rest = search(&part.clone().depth(depth).root_moves(&others))?;
+            let is_whole = matches!(rest.stop, Stop::Depth | Stop::Proven);
+            let Some(line) = rest.lines.into_iter().next().filter(|_| is_whole) else { break };
+            lines.push(line);
+        }
+        lines.truncate(count);
+
+        let values: Vec<_> = lines.iter().map(|line| as_float(line.value)).collect();
+        if let place @ 1.. = self.chooser.choose(&values, skill.slack) {
+            let Line { value, pv, .. } = lines.swap_remove(place);
+            (report.value, report.bound, report.proven) = (Some(value), Bound::Lower, false);
+            (report.best_move, report.pv) = (pv.first().cloned(), pv.clone());
+            report.depth = depth.unwrap_or(report.depth);
+            report.lines = vec![Line { value, bound: Bound::Lower, pv }];
+        }
+        Ok(Report { stats, elapsed: stopwatch.elapsed(), ..report })
+    }
+
+    fn clear(&mut self) {
+        self.engine.clear();
+        self.chooser = Chooser::new(self.chooser.seed);
+    }
+
+    fn trial_start(&mut self, trial: u64) {
+        self.engine.trial_start(trial);
+        let generator = &mut self.chooser.generator;
+        *generator = Xoshiro256PlusPlus::seed_from_u64(generator.next_u64() ^ trial);
+    }
+
+    fn for_each_weight(&mut self, visit: &mut dyn FnMut(&str, &mut f32)) {
+        self.engine.for_each_weight(visit);
+    }
+}
+
+/// `None` for a win or a loss, which no slack makes up for.
+fn as_float<S: Score>(value: Value<S>) -> Option<f64> {
+    let Value::Score(score) = value else { return None };
+    ToPrimitive::to_f64(&score).filter(|score| score.is_finite())
+}
+
+/// Picks among candidates. It knows no evaluator's unit, so it learns one from the game so far.
+#[derive(Clone, Debug)]
+struct Chooser {
+    seed: u64,
+    generator: Xoshiro256PlusPlus,
+    /// The latest gaps between neighbouring candidates, the oldest first.
+    gaps: Vec<f64>,
+}
+
+impl Chooser {
+    const GAPS_KEPT: usize = 100;
+    /// A few gaps may all be blunders, so until it has this many it goes by the smallest.
+    const GAPS_NEEDED: usize = 5;
+
+    fn new(seed: u64) -> Self {
+        Self { seed, generator: Xoshiro256PlusPlus::seed_from_u64(seed), gaps: Vec::new() }
+    }
+
+    /// The place of the move to play, among values that start with the best.
+    fn choose(&mut self, values: &[Option<f64>], slack: f64) -> usize {
+        let scores: Vec<f64> = values.iter().map_while(|&value| value).collect();
+        let gaps = scores.windows(2).map(|pair| (pair[0] - pair[1]).abs());
+        self.gaps.extend(gaps.filter(|&gap| gap > 0.0));
+        self.gaps.drain(..self.gaps.len().saturating_sub(Self::GAPS_KEPT));
+        let mut sorted = self.gaps.clone();
+        sorted.sort_by(f64::total_cmp);
+        let typical = if sorted.len() < Self::GAPS_NEEDED { 0 } else { (sorted.len() - 1) / 2 };
+        let reach = slack * sorted.get(typical).unwrap_or(&1.0);
+        let blurred = scores.iter().map(|score| score + reach * self.generator.random::<f64>());
+        blurred.enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(place, _)| place)
+    }
+}
