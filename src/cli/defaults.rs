@@ -40,6 +40,9 @@ impl DefaultFlags {
         if flags.method.switches.multi_pv.is_some() {
             return Err(fault("--multi-pv cannot be a default".into()));
         }
+        if flags.method.switches.level.is_some() {
+            return Err(fault("--level cannot be a default".into()));
+        }
         Ok(flags)
     }
 
@@ -61,6 +64,8 @@ pub struct Defaults {
     pub limits: LimitArgs,
     /// The random moves that lead to each position of a comparison.
     pub opening_plies: usize,
+    /// Whether the command only asks for moves, so that any engine will do.
+    pub only_plays: bool,
 }
 
 impl Defaults {
@@ -75,6 +80,7 @@ impl Defaults {
             switches: Switches::default(),
             limits: LimitArgs::default(),
             opening_plies: 4,
+            only_plays: false,
         }
     }
 
@@ -109,6 +115,7 @@ impl Defaults {
             switches,
             limits: if has_limits { limits } else { self.limits },
             opening_plies: opening_plies.map_or(self.opening_plies, |plies| plies as usize),
+            only_plays: self.only_plays,
         }
     }
 

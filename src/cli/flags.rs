@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::{Args, FromArgMatches, ValueEnum};
 
-use super::numbers::{duration, mebibytes, plies, whole};
+use super::numbers::{between, duration, mebibytes, plies, whole};
 use super::order::Order;
 use super::weights::WeightsFile;
 use crate::Algorithm;
@@ -109,6 +109,13 @@ pub struct Method {
     pub switches: Switches,
 }
 
+impl Method {
+    /// Whether the engine itself draws random numbers, whatever its orderer does.
+    pub fn is_random(&self) -> bool {
+        self.switches.level.is_some()
+    }
+}
+
 #[derive(Args, Clone, Default, PartialEq)]
 pub struct Switches {
     /// Give the orderer the weights that `tune` wrote into this file
@@ -144,6 +151,9 @@ pub struct Switches {
     /// Search on N threads
     #[arg(long, value_name = "N")]
     pub threads: Option<usize>,
+    /// Play at a difficulty level, from 1 for a beginner to 10 for full strength
+    #[arg(long, value_name = "N", value_parser = between(1, 10))]
+    pub level: Option<u32>,
 }
 
 impl Switches {
@@ -161,6 +171,7 @@ impl Switches {
             table_from_depth: self.table_from_depth.or(shared.table_from_depth),
             multi_pv: self.multi_pv.or(shared.multi_pv),
             threads: self.threads.or(shared.threads),
+            level: self.level.or(shared.level),
         }
     }
 }

@@ -66,6 +66,44 @@ impl<P: Rules, E: Evaluator<P> + 'static, T: TableUse<P> + 'static> FullEngine<P
     }
 }
 
+/// An engine that can only choose moves.
+pub struct OnlyPlaying<E>(pub E);
+
+impl<P: Position, E: Engine<P>> Engine<P> for OnlyPlaying<E> {
+    type Score = E::Score;
+
+    fn search(&mut self, position: &mut P, limits: &Limits) -> Searched<P, E::Score> {
+        self.0.search(position, limits)
+    }
+
+    fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    fn trial_start(&mut self, trial: u64) {
+        self.0.trial_start(trial);
+    }
+}
+
+impl<P: Position, E: Engine<P> + 'static> FullEngine<P, E::Score> for OnlyPlaying<E> {
+    fn solve(&mut self, _: &mut P, _: &Limits, _: bool) -> Searched<P, E::Score> {
+        Err(Error::setting("this engine only chooses moves, and cannot solve"))
+    }
+
+    fn observe(
+        &mut self,
+        _: &mut P,
+        _: &Limits,
+        _: &mut dyn Observer<P, E::Score>,
+    ) -> Searched<P, E::Score> {
+        Err(Error::setting("this engine only chooses moves, and cannot be watched"))
+    }
+
+    fn with_null_move(self: Box<Self>) -> BoxedEngine<P, E::Score> {
+        self
+    }
+}
+
 /// All that is done with one evaluator.
 pub trait Kernel<P: Position, S: Score>: Send + Sync {
     fn engine(&self, recipe: &Recipe, orderer: MakeOrderer<P>) -> Result<BoxedEngine<P, S>, Error>;

@@ -89,7 +89,6 @@ pub fn duration(text: &str) -> Result<Duration, &'static str> {
 }
 
 /// A clock such as `5m`, `5m+2s`, or `40/90m+30s` for 90 minutes to every 40 moves.
-#[allow(dead_code)]
 pub fn game_clock(text: &str) -> Result<GameClock, &'static str> {
     const HINT: &str = "expected [MOVES/]TIME[+INCREMENT] with units, such as 5m, 5m+2s or 40/90m";
     let (moves, times) = match text.split_once('/') {

@@ -11,6 +11,7 @@ use crate::{Algorithm, Settings};
 
 /// The table for a search that needs one where the defaults have none.
 pub const SMALL_TABLE_MIB: f64 = 4.0;
+const ONLY_FOR_PLAYING: &str = "only chooses moves, so it is for search, play and match";
 
 /// A way to search, fully decided. Its `Debug` text is part of what a comparison is known by.
 #[derive(Clone, Debug)]
@@ -23,6 +24,7 @@ pub struct Recipe {
     pub null_move: bool,
     pub threads: usize,
     pub seed: u64,
+    pub level: Option<u8>,
 }
 
 pub fn needs_table(method: &Method) -> bool {
@@ -56,8 +58,13 @@ impl Recipe {
         });
         let has_table = table_mib > 0.0;
         let learner = method.order.as_ref().and_then(Order::needing_deepening);
-        let asks_to_deepen =
-            asked.deepening || asked.aspiration.is_some() || asked.depth_step.is_some();
+        let is_weakened = asked.level.is_some_and(|level| level < 10);
+        refuse(asked.level.is_some() && !defaults.only_plays, "--level", ONLY_FOR_PLAYING)?;
+        refuse(is_weakened && asked.no_deepening, "--level", "cannot go with --no-deepening")?;
+        let asks_to_deepen = is_weakened
+            || asked.deepening
+            || asked.aspiration.is_some()
+            || asked.depth_step.is_some();
         let usually_deepens = defaults.deepening && (!exhaustive || limits.limits_effort());
         let deepening = !asked.no_deepening
             && game.can_deepen()
@@ -78,7 +85,11 @@ impl Recipe {
             algorithm => algorithm,
         });
         // A long step wastes much of a time or node limit on an iteration that never finishes.
-        let longest_step = if limits.limits_effort() { 2 } else { u16::MAX };
+        let longest_step = match limits.limits_effort() {
+            _ if is_weakened => 1,
+            true => 2,
+            false => u16::MAX,
+        };
         let usual_step = tuning.depth_step.filter(|_| deepening).map(|step| step.min(longest_step));
         let mut settings = Settings::new()
             .algorithm(algorithm)
@@ -120,13 +131,14 @@ impl Recipe {
             null_move,
             threads: asked.threads.or(usual.threads.filter(|_| has_table)).unwrap_or(1),
             seed,
+            level: asked.level.map(|level| level as u8),
         })
     }
 
     /// The flags that make `search` search in this way, whatever the game's defaults, each by its
     /// name and value. A switch has an empty value.
     pub fn flags(&self, game: &Abilities) -> Vec<(&'static str, String)> {
-        let Self { evaluator, order, weights, table_bytes, settings, null_move, threads, seed: _ } =
+        let Self { evaluator, order, weights, table_bytes, settings, null_move, threads, .. } =
             self;
         let order = if order.0.is_empty() { "none".into() } else { order.to_string() };
         let deepening = if settings.deepening { "deepening" } else { "no-deepening" };
@@ -146,6 +158,7 @@ impl Recipe {
             ("null-move", switch(*null_move)),
             ("multi-pv", above_one(settings.multi_pv)),
             ("threads", above_one(*threads)),
+            ("level", self.level.map(|level| level.to_string())),
             ("evaluator", (game.evaluators.len() > 1).then(|| evaluator.clone())),
         ];
         flags.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()

@@ -6,7 +6,7 @@ use super::abilities::{Abilities, Shape};
 use super::defaults::{DefaultFlags, Defaults};
 use super::failure::{Result, fail, refuse};
 use super::flags::{GameArgs, SearchArgs};
-use super::kernel::{BoxedEngine, Kernel, Rules};
+use super::kernel::{BoxedEngine, Kernel, OnlyPlaying, Rules};
 use super::order::Order;
 use super::orderers::Orderers;
 use super::recipe::Recipe;
@@ -14,7 +14,7 @@ use crate::games::suite::case::Case;
 use crate::games::suite::moves::move_texts;
 use crate::games::suite::notation::Notation;
 use crate::lab::opening;
-use crate::{Error, Limits, Position, Score, legal_moves};
+use crate::{Engine, Error, Level, Limits, Position, Score, legal_moves};
 
 /// About how many leaves the full tree has at the depth of a comparison, and at that of a trace.
 const COMPARED_LEAVES: f64 = 200_000.0;
@@ -121,10 +121,13 @@ impl<P: Rules, S: Score> Spec<P, S> {
             file.weights.apply(orderer).map_err(misfit)
         });
         let engine = self.kernel(&recipe.evaluator)?.engine(recipe, orderer)?;
-        Ok(match self.null_move {
+        let engine = match self.null_move {
             Some(add_null_move) if recipe.null_move => add_null_move(engine),
             _ => engine,
-        })
+        };
+        let Some(level) = recipe.level else { return Ok(engine) };
+        let engine: Box<dyn Engine<P, Score = S>> = engine;
+        Ok(Box::new(OnlyPlaying(Level::new(engine, level)?.seed(recipe.seed))))
     }
 }
 
@@ -133,7 +136,7 @@ impl<P: Rules, S: Score> Setting<'_, P, S> {
     pub fn defaults(&self, command: &str) -> Defaults {
         let own = |command: &str| self.spec.defaults.get(command).cloned();
         let mut defaults = match command {
-            "search" => Defaults::general(&self.abilities, true),
+            "search" => Defaults { only_plays: true, ..Defaults::general(&self.abilities, true) },
             "solve" => {
                 let flags = own("solve").or(own("search").map(DefaultFlags::without_limits));
                 let mut defaults =
@@ -145,7 +148,7 @@ impl<P: Rules, S: Score> Setting<'_, P, S> {
                 let Defaults { limits, opening_plies, .. } = self.defaults("compare");
                 let method =
                     Defaults { order: self.abilities.best_auto(), ..self.defaults("search") };
-                let usual = Defaults { limits, opening_plies, ..method };
+                let usual = Defaults { limits, opening_plies, only_plays: false, ..method };
                 return own("tune").into_iter().fold(usual, Defaults::with);
             }
             _ => Defaults { deepening: command == "compare", ..Defaults::textbook() },
@@ -165,7 +168,9 @@ impl<P: Rules, S: Score> Setting<'_, P, S> {
 
     /// How to search, and within what limits, for a command that searches in one way.
     pub fn plan(&self, args: &SearchArgs, defaults: &Defaults) -> Result<(Recipe, Limits)> {
-        self.refuse_idle_seed(args.method.order.iter())?;
+        if !args.method.is_random() {
+            self.refuse_idle_seed(args.method.order.iter())?;
+        }
         let limits = defaults.limits(&self.abilities, &args.limits)?;
         let recipe =
             Recipe::new(&self.abilities, &args.method, &limits, defaults, self.args.seed())?;
@@ -179,7 +184,7 @@ impl<P: Rules, S: Score> Setting<'_, P, S> {
         refuse(
             idle,
             "--seed",
-            "is for synthetic trees and --order random; nothing else here is random",
+            "is for synthetic trees, --level and --order random; nothing else here is random",
         )
     }
 

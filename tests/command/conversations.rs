@@ -91,3 +91,38 @@ fn uci_complains_of_bad_input_and_carries_on() {
         "{out}"
     );
 }
+
+#[test]
+fn play_keeps_a_clock_for_each_side() {
+    let screen = feed("play connect4 --clock 40/5m+2s --nodes 500", "4\n").ok().out;
+    assert!(screen.contains("and the engine has 5:00.0.") && screen.contains("You have 5:0"));
+    let screen = feed("play connect4 --clock 0.001us", "4\n").ok().out;
+    assert!(screen.ends_with("Your time has run out. The engine wins.\n"), "{screen}");
+    for clock in ["5", "5m+2", "0/5m", "5m+", "+2s", "5m+2s+1s"] {
+        run(&format!("play connect4 --clock {clock}")).refused("such as 5m, 5m+2s");
+    }
+    run("play connect4 --clock 0s+1s").refused("some time on it");
+}
+
+#[test]
+fn a_level_is_seeded_and_only_for_choosing_moves() {
+    let choice = |seed| json(&format!("search connect4 --level 1 --seed {seed}")).remove(0);
+    let moves: Vec<_> = (1..=6).map(|seed| choice(seed)["best_move"].clone()).collect();
+    assert!(moves.iter().any(|mv| *mv != moves[0]) && choice(1)["best_move"] == moves[0]);
+    assert!(feed("play kalah --level 2 --engine-first", "").ok().out.contains("The engine plays"));
+    for command in ["solve", "trace", "compare"] {
+        run(&format!("{command} tictactoe --level 3")).refused("is for search, play and match");
+    }
+    run("play tictactoe --level 11").refused("from 1 to 10");
+    run("play tictactoe --level 3 --no-deepening").refused("cannot go with");
+}
+
+#[test]
+fn the_root_moves_can_be_restricted() {
+    let found = json("search chess --depth 2 --root-moves 'a2a3, Nh3' --multi-pv 9").remove(0);
+    assert_eq!(found["moves"].as_array().unwrap().len(), 2);
+    let found = json("solve tictactoe --position XX.OO.... --root-moves 9").remove(0);
+    assert_eq!((&found["best_move"], &found["value"]["loss"]), (&"9".into(), &2.into()));
+    run("search connect4 --root-moves '4 8'").refused("\"8\" is not a legal move");
+    run("search connect4 --root-moves ''").refused("empty");
+}

@@ -7,7 +7,7 @@ use super::{check, compare, perft, play, search, trace, tune};
 use crate::Score;
 use crate::cli::claims::Claims;
 use crate::cli::failure::{Result, Status, refuse};
-use crate::cli::flags::{GameArgs, SearchArgs};
+use crate::cli::flags::GameArgs;
 use crate::cli::kernel::Rules;
 use crate::cli::output::Printer;
 use crate::cli::spec::Spec;
@@ -17,7 +17,7 @@ use crate::cli::spec::Spec;
 pub enum GameCommand {
     /// Find the best move within limits
     #[command(after_help = "--time 500ms --multi-pv 3")]
-    Search(SearchArgs),
+    Search(search::Args),
     /// Find the value under perfect play
     #[command(after_help = "--file endings.txt --all-moves")]
     Solve(search::SolveArgs),
@@ -45,8 +45,8 @@ impl GameCommand {
     /// Claims the weights that the command reads, and every file that it writes.
     pub fn claim(&self, claims: &mut Claims) -> Result<()> {
         let switches = match self {
-            Self::Search(args) => vec![&args.method.switches],
-            Self::Solve(args) => vec![&args.search.method.switches],
+            Self::Search(args) => vec![&args.search.method.switches],
+            Self::Solve(args) => vec![&args.common.search.method.switches],
             Self::Trace(args) => vec![&args.search.method.switches],
             Self::Play(args) => vec![&args.search.method.switches],
             Self::Tune(args) => vec![&args.method.switches],
@@ -94,9 +94,11 @@ impl Call {
             refuse(trees > 0, "the text", because).map(|()| game)
         };
         match &self.command {
-            GameCommand::Search(args) => search::search(args, &game(args.limits.depth)?, printer),
+            GameCommand::Search(args) => {
+                search::search(args, &game(args.search.limits.depth)?, printer)
+            }
             GameCommand::Solve(args) => {
-                search::solve(args, &game(args.search.limits.depth)?, printer)
+                search::solve(args, &game(args.common.search.limits.depth)?, printer)
             }
             GameCommand::Perft(args) => {
                 perft::run(args, &game(args.depth.map(|depth| depth.max(1)))?, printer)

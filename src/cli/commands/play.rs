@@ -2,22 +2,27 @@
 
 use std::fmt;
 use std::io;
+use std::time::Duration;
 
 use crate::cli::failure::{Result, Status, refuse};
 use crate::cli::files::is_standard;
-use crate::cli::flags::SearchArgs;
+use crate::cli::flags::{LimitArgs, SearchArgs};
 use crate::cli::kernel::{BoxedEngine, Rules};
+use crate::cli::numbers::game_clock;
 use crate::cli::spec::{Draw, Setting};
 use crate::cli::suite::Suite;
 use crate::games::suite::moves::{ReadMove, move_texts};
 use crate::play::Play;
-use crate::{Engine, Error, Limits, MoveList, Outcome, Player, Position, Report, Score};
+use crate::{Engine, Error, GameClock, Limits, MoveList, Outcome, Player, Position, Report, Score};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Let the engine move first
     #[arg(long)]
     engine_first: bool,
+    /// Give each side a clock: 5m, with an increment 5m+2s, or 40/90m for every 40 moves
+    #[arg(long, value_parser = game_clock)]
+    clock: Option<GameClock>,
     #[command(flatten)]
     pub search: SearchArgs,
 }
@@ -31,7 +36,13 @@ pub fn run<P: Rules, S: Score>(args: &Args, game: &Setting<'_, P, S>) -> Result<
     )?;
     refuse(switches.multi_pv.is_some(), "--multi-pv", "has no use in play")?;
     refuse(switches.deeper_hits, "--deeper-hits", "is how play always works")?;
-    let (recipe, limits) = game.plan(&args.search, &game.defaults("search").with_deeper_hits())?;
+    let mut defaults = game.defaults("search").with_deeper_hits();
+    if args.clock.is_some() {
+        // The clock takes the place of the usual limits, and the search is set up as for a time.
+        defaults.limits = LimitArgs { time: Some(Duration::MAX), ..LimitArgs::default() };
+    }
+    let (recipe, limits) = game.plan(&args.search, &defaults)?;
+    let limits = args.clock.into_iter().fold(limits, Limits::game_clock);
     let mut opponent = Opponent(game.spec.engine(&recipe)?);
     let mut board = Board {
         position: Suite::single(game)?.position,

@@ -1,6 +1,6 @@
 //! The commands `search` and `solve`.
 
-use crate::cli::failure::{Result, Status, refuse};
+use crate::cli::failure::{Result, Status, fail, refuse};
 use crate::cli::flags::SearchArgs;
 use crate::cli::found::{Found, Iteration, ORACLE_NOTE};
 use crate::cli::interrupt;
@@ -9,8 +9,18 @@ use crate::cli::output::{Printer, count, grouped, or_dash, row};
 use crate::cli::spec::Setting;
 use crate::cli::suite::{Suite, verdict};
 use crate::games::suite::case::About;
+use crate::games::suite::moves::{ReadMove, first_move, skip_separators};
 use crate::text::json::{Json, json};
 use crate::{Score, Stop};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Choose among these moves only, as in 'e2e4 d2d4'
+    #[arg(long, value_name = "MOVES", allow_hyphen_values = true, conflicts_with = "file")]
+    root_moves: Option<String>,
+    #[command(flatten)]
+    pub search: SearchArgs,
+}
 
 #[derive(clap::Args)]
 pub struct SolveArgs {
@@ -21,11 +31,11 @@ pub struct SolveArgs {
     #[arg(long, conflicts_with = "multi_pv")]
     all_moves: bool,
     #[command(flatten)]
-    pub search: SearchArgs,
+    pub common: Args,
 }
 
 pub fn search<P: Rules, S: Score>(
-    args: &SearchArgs,
+    args: &Args,
     game: &Setting<'_, P, S>,
     printer: &mut Printer,
 ) -> Result<Status> {
@@ -37,18 +47,22 @@ pub fn solve<P: Rules, S: Score>(
     game: &Setting<'_, P, S>,
     printer: &mut Printer,
 ) -> Result<Status> {
-    refuse(args.search.method.switches.deeper_hits, "--deeper-hits", "is how solve always works")?;
-    run(&args.search, Some(args), game, printer)
+    refuse(
+        args.common.search.method.switches.deeper_hits,
+        "--deeper-hits",
+        "is how solve always works",
+    )?;
+    run(&args.common, Some(args), game, printer)
 }
 
 fn run<P: Rules, S: Score>(
-    args: &SearchArgs,
+    args: &Args,
     solving: Option<&SolveArgs>,
     game: &Setting<'_, P, S>,
     printer: &mut Printer,
 ) -> Result<Status> {
-    let (mut recipe, limits) =
-        game.plan(args, &game.defaults(if solving.is_some() { "solve" } else { "search" }))?;
+    let (mut recipe, limits) = game
+        .plan(&args.search, &game.defaults(if solving.is_some() { "solve" } else { "search" }))?;
     if solving.is_some_and(|solving| solving.all_moves) {
         recipe.settings = recipe.settings.multi_pv(usize::MAX);
     }
@@ -61,11 +75,15 @@ fn run<P: Rules, S: Score>(
         used_oracle: false,
     };
     let mut engine = game.spec.engine(&recipe)?;
-    let limits = limits.stop_on(interrupt::handle());
+    let mut limits = limits.stop_on(interrupt::handle());
     while !(tally.searches > 0 && interrupt::happened())
         && let Some(mut case) = tally.suite.next_case(game)?
     {
         engine.clear();
+        if let Some(text) = &args.root_moves {
+            limits =
+                limits.root_moves(read_moves(&case.position, game.spec.notation.read_move, text)?);
+        }
         let report = match solving {
             None => engine.search(&mut case.position, &limits),
             Some(solving) => engine.solve(&mut case.position, &limits, solving.weak),
@@ -73,6 +91,18 @@ fn run<P: Rules, S: Score>(
         tally.add(&case.about, &Found::of(&report), printer)?;
     }
     tally.finish(printer)
+}
+
+fn read_moves<P: Rules>(position: &P, read_move: ReadMove<P>, text: &str) -> Result<Vec<P::Move>> {
+    let (mut moves, mut rest) = (Vec::new(), skip_separators(text));
+    while !rest.is_empty() {
+        let (mv, after) = first_move(position, read_move, text, rest).or_else(|bad| {
+            fail(format_args!("--root-moves, column {}: {}", bad.column, bad.reason))
+        })?;
+        moves.push(mv);
+        rest = skip_separators(after);
+    }
+    Ok(moves)
 }
 
 /// Prints each result as it comes, and adds them up.
