@@ -1,9 +1,7 @@
 //! Runs contenders on the same positions.
 
-use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use super::benchmark::Benchmark;
 use super::contender::Trial;
@@ -11,6 +9,7 @@ use super::error::Error;
 use super::referee::{Baseline, Build, Contender, Referee, Watch};
 use super::summary::Summary;
 use super::tally::Tally;
+use super::workers::in_order;
 use crate::engine::{Engine, Limits};
 use crate::eval::Evaluator;
 use crate::game::Position;
@@ -228,24 +227,8 @@ impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
         if self.referee.contenders.is_empty() {
             return Err(Error::Setup("a comparison needs at least one contender".into()).into());
         }
-        let (trials, ended) = (Mutex::new(trials.enumerate()), AtomicBool::new(false));
-        let delivery =
-            Mutex::new(Delivery { next: 0, waiting: BTreeMap::new(), finished, result: Ok(()) });
-        let work = || {
-            let _ending = EndOnPanic(&ended);
-            let next = || trials.lock().ok()?.next().filter(|_| !ended.load(Relaxed));
-            while let Some((place, (index, mut position))) = next() {
-                let trial = self.referee.trial(index, &mut position);
-                if !matches!(trial, Ok(Some(_))) {
-                    ended.store(true, Relaxed);
-                }
-                if !delivery.lock().is_ok_and(|mut delivery| delivery.accept(place, trial)) {
-                    ended.store(true, Relaxed);
-                }
-            }
-        };
-        on_all_cores(self.jobs, &work)?;
-        delivery.into_inner().unwrap_or_else(PoisonError::into_inner).result
+        let trial = |(index, mut position): (u64, P)| self.referee.trial(index, &mut position);
+        in_order(self.jobs, trials, trial, finished)
     }
 
     /// One benchmark for each contender, for criterion's `iter_custom` or any other harness.
@@ -272,50 +255,6 @@ impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
         let Referee { contenders, limits, .. } = &self.referee;
         contenders.iter().map(|contender| Benchmark::new(contender, positions, limits)).collect()
     }
-}
-
-/// Puts trials that finish out of order back in order.
-struct Delivery<F, X> {
-    next: usize,
-    waiting: BTreeMap<usize, Result<Option<Trial>, Error>>,
-    finished: F,
-    result: Result<(), X>,
-}
-
-impl<F: FnMut(Trial) -> Result<(), X>, X: From<Error>> Delivery<F, X> {
-    /// Tells whether to go on.
-    fn accept(&mut self, place: usize, trial: Result<Option<Trial>, Error>) -> bool {
-        self.waiting.insert(place, trial);
-        while let Some(trial) = self.waiting.remove(&self.next).filter(|_| self.result.is_ok()) {
-            self.next += 1;
-            self.result =
-                trial.map_err(X::from).and_then(|trial| trial.map_or(Ok(()), &mut self.finished));
-        }
-        self.result.is_ok()
-    }
-}
-
-struct EndOnPanic<'a>(&'a AtomicBool);
-
-impl Drop for EndOnPanic<'_> {
-    fn drop(&mut self) {
-        self.0.fetch_or(std::thread::panicking(), Relaxed);
-    }
-}
-
-#[cfg(feature = "parallel")]
-pub(super) fn on_all_cores(jobs: usize, work: &(dyn Fn() + Sync)) -> Result<(), Error> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(8 << 20).build();
-    let pool =
-        pool.map_err(|cause| Error::Setup(format!("the threads could not be started: {cause}")))?;
-    pool.broadcast(|_| work());
-    Ok(())
-}
-
-#[cfg(not(feature = "parallel"))]
-pub(super) fn on_all_cores(_jobs: usize, work: &(dyn Fn() + Sync)) -> Result<(), Error> {
-    work();
-    Ok(())
 }
 
 impl<P: Position, S> fmt::Debug for Comparison<'_, P, S> {

@@ -2,6 +2,7 @@
 //!
 //! A [`Comparison`] runs named searchers on the same positions, and its [`Summary`] prints as a
 //! table with a verdict on each. For the reasons, add them as [`explained`](Comparison::explained).
+//! A [`Match`] finds which of some engines plays better.
 //!
 //! ```
 //! use plyward::games::connect4::{ConnectFour, Threats, ThreatsFirst};
@@ -31,6 +32,7 @@ mod error;
 mod experiment;
 pub(crate) mod explanation;
 mod markup;
+pub(crate) mod matches;
 mod openings;
 #[cfg(feature = "charts")]
 mod page;
@@ -46,6 +48,7 @@ mod tally;
 pub mod theory;
 mod tuner;
 mod verdicts;
+mod workers;
 
 pub use benchmark::Benchmark;
 pub use breakdown::{Breakdown, Cause, Part};
@@ -55,6 +58,7 @@ pub use comparison::Comparison;
 pub use contender::{Run, Trial};
 pub use error::Error;
 pub use experiment::{Experiment, experiment};
+pub use matches::{Effort, Ending, GameRecord, Match, Pairing, Sprt};
 pub use openings::{opening, openings};
 #[cfg(feature = "charts")]
 pub use page::Page;

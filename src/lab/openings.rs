@@ -3,11 +3,13 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
+use crate::chance::{Roll, choose};
 use crate::game::{Position, legal_moves};
 
 /// Plays up to `plies` random moves from `start`, and returns the position with those moves.
 ///
-/// It never picks a move that ends the game, and stops early if there is no other.
+/// It never picks a move that ends the game, and stops early if there is no other. A roll of
+/// the dice counts as a move, and its outcomes keep their odds.
 pub fn opening<P: Position + Clone>(start: &P, plies: usize, seed: u64) -> (P, Vec<P::Move>) {
     let mut generator = Xoshiro256PlusPlus::seed_from_u64(seed);
     let (mut position, mut line) = (start.clone(), Vec::new());
@@ -19,13 +21,25 @@ pub fn opening<P: Position + Clone>(start: &P, plies: usize, seed: u64) -> (P, V
             position.unmake(mv, undo);
             goes_on
         });
-        // Spelt out, so that a seed's opening does not depend on how a library draws from a range.
-        let Some(pick) = generator.next_u64().checked_rem(moves.len() as u64) else { break };
-        let mv = moves.swap_remove(pick as usize);
+        let Some(pick) = pick(&position, &moves, generator.next_u64()) else { break };
+        let mv = moves.swap_remove(pick);
         position.make(&mv);
         line.push(mv);
     }
     (position, line)
+}
+
+/// The place among `moves` that 64 random bits choose.
+fn pick<P: Position>(position: &P, moves: &[P::Move], bits: u64) -> Option<usize> {
+    if !position.is_chance() {
+        // Spelt out, so that a seed's opening does not depend on how a library draws from a range.
+        return bits.checked_rem(moves.len() as u64).map(|place| place as usize);
+    }
+    // Whoever goes on from a roll with faulty odds reports them.
+    Roll::of(position).ok()?;
+    let odds = moves.iter().map(|outcome| position.probability(outcome));
+    let total: f64 = odds.clone().sum();
+    (total > 0.0).then(|| choose(&odds.map(|it| it / total).collect::<Vec<_>>(), bits))
 }
 
 /// `count` positions, each an [`opening`] of `plies` moves. Position *i* uses `seed` + *i*.

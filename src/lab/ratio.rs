@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// The 97.5% point of the normal distribution.
-const Z: f64 = 1.959_963_984_540_054;
+pub(super) const Z: f64 = 1.959_963_984_540_054;
 
 /// A ratio of two means on the same positions, such as one contender's cost over another's.
 #[derive(Clone, Copy, Debug, PartialEq)]

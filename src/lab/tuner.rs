@@ -5,11 +5,11 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::comparison::on_all_cores;
 use super::contender::search_afresh;
 use super::error::Error;
 use super::ratio::{Pairs, Ratio};
 use super::spsa::Spsa;
+use super::workers::on_all_cores;
 use crate::engine::{Engine, Limits, StopHandle};
 use crate::game::Position;
 use crate::order::Weights;

@@ -15,6 +15,7 @@ mod known_trees;
 mod lab;
 mod layers;
 mod levels;
+mod matches;
 mod models;
 mod orderers;
 mod pitfalls_control;

@@ -1,0 +1,144 @@
+//! What pairs of games say of a difference in strength.
+//!
+//! A pair gives 0, ½, 1, 1½ or 2 points, and nothing is assumed of the odds of these five. A supposed
+//! mean score is judged by the likeliest odds that have that mean. They may give weight to a result
+//! that was never seen, which keeps the figures sound after few games, or after nothing but wins.
+
+use crate::lab::ratio::Z;
+
+/// The score that an Elo difference predicts, from 0 to 1.
+pub(super) fn score_of(elo: f64) -> f64 {
+    1.0 / (1.0 + 10f64.powf(-elo / 400.0))
+}
+
+pub(super) fn elo_of(score: f64) -> f64 {
+    400.0 * (score / (1.0 - score)).log10()
+}
+
+/// The point between `inside` and `outside` at which `is_inside` stops holding.
+fn boundary(mut inside: f64, mut outside: f64, is_inside: impl Fn(f64) -> bool) -> f64 {
+    for _ in 0..44 {
+        let middle = (inside + outside) / 2.0;
+        *(if is_inside(middle) { &mut inside } else { &mut outside }) = middle;
+    }
+    (inside + outside) / 2.0
+}
+
+/// The results of at least one pair.
+pub(super) struct Pentanomial {
+    shares: [f64; 5],
+    /// How many independent pairs stand behind the shares.
+    evidence: f64,
+}
+
+impl Pentanomial {
+    /// `repeated` of the pairs count towards the shares, and yet are no further evidence.
+    pub fn new(pairs: [u64; 5], repeated: u64) -> Option<Self> {
+        let all: u64 = pairs.iter().sum();
+        let shares = pairs.map(|count| count as f64 / all as f64);
+        (all > repeated).then(|| Self { shares, evidence: (all - repeated) as f64 })
+    }
+
+    /// The mean over the pairs of a function of their score.
+    fn mean_of(&self, function: impl Fn(f64) -> f64) -> f64 {
+        let seen = self.shares.iter().zip([0.0, 0.25, 0.5, 0.75, 1.0]).filter(|it| *it.0 > 0.0);
+        seen.map(|(share, score)| share * function(score)).sum()
+    }
+
+    /// The Lagrange multiplier λ of the likeliest odds with this `mean`. They are the shares, each
+    /// divided by 1 + λ × (its score − `mean`).
+    fn tilt(&self, mean: f64) -> f64 {
+        boundary(-1.0 / (1.0 - mean), 1.0 / mean, |tilt| {
+            self.mean_of(|score| (score - mean) / (1.0 + tilt * (score - mean))) > 0.0
+        })
+    }
+
+    /// The logarithm of the likelihood of `mean`, over that of the mean that was seen.
+    pub fn log_likelihood(&self, mean: f64) -> f64 {
+        let tilt = self.tilt(mean);
+        -self.evidence * self.mean_of(|score| (tilt * (score - mean)).ln_1p())
+    }
+
+    /// The mean scores that a score test does not reject at 95%. With two results only, this is
+    /// Wilson's interval.
+    pub fn interval(&self) -> (f64, f64) {
+        let seen = self.mean_of(|score| score);
+        // The variance under the likeliest odds comes to (seen − mean) / λ.
+        let is_credible = |mean: f64| self.evidence * self.tilt(mean) * (seen - mean) <= Z * Z;
+        let end =
+            |limit: f64| if seen == limit { limit } else { boundary(seen, limit, is_credible) };
+        (end(0.0), end(1.0))
+    }
+}
+
+#[cfg(test)]
+pub(super) mod tests {
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+    use crate::chance::choose;
+
+    /// The odds of the five results between equals: no draws, an ordinary game, nearly all draws,
+    /// and openings that decide nearly every game.
+    pub const KINDS_OF_GAME: [[f64; 5]; 4] = [
+        [0.25, 0.0, 0.5, 0.0, 0.25],
+        [0.08, 0.23, 0.38, 0.23, 0.08],
+        [0.005, 0.07, 0.85, 0.07, 0.005],
+        [0.05, 0.0, 0.9, 0.0, 0.05],
+    ];
+
+    /// These odds, shifted exponentially until the first is `elo` stronger.
+    pub fn with_lead(odds: [f64; 5], elo: f64) -> [f64; 5] {
+        let shifted = |rate: f64| {
+            let weights: [f64; 5] = std::array::from_fn(|at| odds[at] * (rate * at as f64).exp());
+            weights.map(|weight| weight / weights.iter().sum::<f64>())
+        };
+        let mean = |shares| Pentanomial { shares, evidence: 1.0 }.mean_of(|score| score);
+        shifted(boundary(-20.0, 20.0, |rate| mean(shifted(rate)) < score_of(elo)))
+    }
+
+    /// The share of `runs` simulated matches whose interval holds the true difference.
+    fn coverage(odds: [f64; 5], elo: f64, pairs: u64, runs: u32) -> f64 {
+        let (odds, mut random) = (with_lead(odds, elo), Xoshiro256PlusPlus::seed_from_u64(pairs));
+        let covers = |_: &u32| {
+            let mut counts = [0; 5];
+            (0..pairs).for_each(|_| counts[choose(&odds, random.next_u64())] += 1);
+            let (low, high) = Pentanomial::new(counts, 0).unwrap().interval();
+            (low..=high).contains(&score_of(elo))
+        };
+        (0..runs).filter(covers).count() as f64 / f64::from(runs)
+    }
+
+    #[test]
+    fn intervals_cover_95_percent() {
+        for (odds, elo) in KINDS_OF_GAME.into_iter().zip([0.0, 200.0, 30.0, -50.0]) {
+            let [few, many] = [5, 200].map(|pairs| coverage(odds, elo, pairs, 1000));
+            assert!(few > 0.92 && (0.93..0.97).contains(&many), "{odds:?}: {few}, {many}");
+        }
+    }
+
+    #[test]
+    #[ignore = "slow"]
+    fn slow_coverage_in_every_kind_of_match() {
+        for pairs in [1, 5, 20, 100, 1000] {
+            let leads =
+                |odds| [0.0, 20.0, 100.0, 400.0].map(|elo| coverage(odds, elo, pairs, 10_000));
+            let mut all = KINDS_OF_GAME.map(leads).concat();
+            all.sort_by(f64::total_cmp);
+            let (least, mean, most) = (all[0], all.iter().sum::<f64>() / 16.0, all[15]);
+            println!("{pairs} pairs: from {least:.3} to {most:.3}, and {mean:.3} on average");
+            assert!(least > 0.88 && mean > 0.94 && (pairs < 100 || mean < 0.96));
+        }
+    }
+
+    #[test]
+    fn two_results_give_wilsons_interval() {
+        let rounded = |pairs| {
+            let (low, high) = Pentanomial::new(pairs, 0).unwrap().interval();
+            format!("{low:.3} {high:.3}")
+        };
+        assert_eq!(rounded([1, 0, 0, 0, 9]), "0.596 0.982");
+        assert_eq!(rounded([0, 0, 0, 0, 10]), "0.722 1.000");
+    }
+}

@@ -1,0 +1,154 @@
+//! The result of two contenders against each other.
+
+use std::fmt;
+
+use super::elo::{Pentanomial, elo_of};
+use super::record::{Effort, Ending, GameRecord};
+use super::sprt::Sprt;
+use crate::game::Outcome;
+
+/// The result of two contenders against each other, from the first one's side. Only whole pairs
+/// count: the two games of one opening. It prints as a few sentences.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Pairing {
+    /// The name of the contender that was added earlier.
+    pub first: String,
+    /// The name of the other one.
+    pub second: String,
+    /// The games that the first won.
+    pub wins: u64,
+    /// The games that neither won.
+    pub draws: u64,
+    /// The games that the second won.
+    pub losses: u64,
+    /// How many pairs gave the first 0, ½, 1, 1½ and 2 points.
+    pub pairs: [u64; 5],
+    /// The pairs that repeated an earlier one, move for move. They count towards the score, but
+    /// narrow no interval and decide no test.
+    pub repeated_pairs: u64,
+    /// The games that the first lost on time, and those that the second did.
+    pub time_losses: [u64; 2],
+    /// The draws that came from the limit on plies.
+    pub adjudicated: u64,
+    /// The work of the first, and of the second.
+    pub effort: [Effort; 2],
+    /// The sequential test, if there is one.
+    pub sprt: Option<Sprt>,
+    /// Whether that test accepted H1, once it has accepted either hypothesis.
+    pub passed: Option<bool>,
+}
+
+impl Pairing {
+    /// The games that count.
+    pub fn games(&self) -> u64 {
+        self.wins + self.draws + self.losses
+    }
+
+    /// The first's share of the points, from 0 to 1. Before any game it is ½.
+    pub fn score(&self) -> f64 {
+        let lead = self.wins as f64 - self.losses as f64;
+        0.5 + lead / (2 * self.games().max(1)) as f64
+    }
+
+    /// The first's lead in Elo. A clean sweep has no finite estimate, so it counts as if the loser
+    /// had got a quarter of a point.
+    pub fn elo(&self) -> f64 {
+        let least = 0.25 / self.games().max(1) as f64;
+        elo_of(self.score().clamp(least, 1.0 - least))
+    }
+
+    /// The ends of the 95% confidence interval of that lead. After a clean sweep, one is infinite.
+    pub fn elo_interval(&self) -> (f64, f64) {
+        let (low, high) = self.pentanomial().map_or((0.0, 1.0), |pairs| pairs.interval());
+        (elo_of(low), elo_of(high))
+    }
+
+    /// The sequential test's log-likelihood ratio, to hold against its [bounds](Sprt::bounds).
+    pub fn llr(&self) -> Option<f64> {
+        let test = self.sprt?;
+        Some(self.pentanomial().map_or(0.0, |pairs| test.log_likelihood_ratio(&pairs)))
+    }
+
+    pub(super) fn pentanomial(&self) -> Option<Pentanomial> {
+        Pentanomial::new(self.pairs, self.repeated_pairs)
+    }
+
+    pub(super) fn add(&mut self, pair: &[GameRecord; 2], is_repeated: bool) {
+        self.pairs[pair[0].half_points() + pair[1].half_points()] += 1;
+        self.repeated_pairs += u64::from(is_repeated);
+        for game in pair {
+            match game.outcome {
+                Outcome::Win => self.wins += 1,
+                Outcome::Draw => self.draws += 1,
+                Outcome::Loss => self.losses += 1,
+            }
+            match game.ending {
+                Ending::Rules => {}
+                Ending::Time => self.time_losses[usize::from(game.outcome == Outcome::Win)] += 1,
+                Ending::MaxPlies => self.adjudicated += 1,
+            }
+            self.effort.iter_mut().zip(game.effort).for_each(|(sum, more)| *sum += more);
+        }
+    }
+
+    /// The lead with its interval, as in `+52 [+11, +94]`.
+    pub(crate) fn elo_text(&self) -> String {
+        let signed = |elo: f64| match elo.round() {
+            0.0 => "0".into(),
+            elo => format!("{elo:+}"),
+        };
+        let (low, high) = self.elo_interval();
+        format!("{} [{}, {}]", signed(self.elo()), signed(low), signed(high))
+    }
+
+    /// What the games show, and what a reader should know of them.
+    pub(crate) fn sentences(&self) -> Vec<String> {
+        let Self { first, second, repeated_pairs, adjudicated, .. } = self;
+        let games = self.games();
+        let mut sentences = vec![match (self.sprt.zip(self.llr()), self.elo_interval()) {
+            (Some((test, llr)), _) => {
+                let verdict = match self.passed {
+                    Some(true) => {
+                        format!("accepts H1: {first} leads {second} by more than {} Elo", test.elo0)
+                    }
+                    Some(false) => format!(
+                        "accepts H0: {first} leads {second} by less than {} Elo, if at all",
+                        test.elo1
+                    ),
+                    None => format!("is undecided between {first} and {second}"),
+                };
+                let (low, high) = test.bounds();
+                format!(
+                    "The test of {test}, {verdict} (LLR {llr:.2}, bounds {low:.2} and {high:.2})."
+                )
+            }
+            (None, (low, _)) if low > 0.0 => format!("{first} is stronger than {second}."),
+            (None, (_, high)) if high < 0.0 => format!("{second} is stronger than {first}."),
+            (None, _) => format!("These games do not tell {first} and {second} apart."),
+        }];
+        let timed_out = [first, second].into_iter().zip(self.time_losses).filter(|it| it.1 > 0);
+        sentences.extend(
+            timed_out.map(|(name, lost)| format!("{name} lost {lost} of {games} games on time.")),
+        );
+        if *adjudicated > 0 {
+            sentences
+                .push(format!("The limit on plies made a draw of {adjudicated} of {games} games."));
+        }
+        if *repeated_pairs > 0 {
+            sentences.push(format!(
+                "{repeated_pairs} of {} pairs repeated an earlier one move for move, and add no evidence: use more openings.",
+                games / 2
+            ));
+        }
+        sentences
+    }
+}
+
+impl fmt::Display for Pairing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { first, second, wins, draws, losses, .. } = self;
+        let (elo, sentences) = (self.elo_text(), self.sentences().join(" "));
+        write!(f, "{first} against {second}: +{wins} ={draws} -{losses}, Elo {elo}. {sentences}")
+    }
+}

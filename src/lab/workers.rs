@@ -1,0 +1,78 @@
+//! Shares work among the cores, and hands the results back in order.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+
+use super::error::Error;
+
+/// Does `work` on each task, `jobs` at a time, and gives the results to `finished` in the order of the
+/// tasks as soon as they are ready. After an error or a `None`, no more tasks are begun.
+pub(super) fn in_order<J, T: Send, X: From<Error> + Send>(
+    jobs: usize,
+    tasks: impl Iterator<Item = J> + Send,
+    work: impl Fn(J) -> Result<Option<T>, Error> + Sync,
+    finished: impl FnMut(T) -> Result<(), X> + Send,
+) -> Result<(), X> {
+    let (tasks, ended) = (Mutex::new(tasks.fuse().enumerate()), AtomicBool::new(false));
+    let delivery =
+        Mutex::new(Delivery { next: 0, waiting: BTreeMap::new(), finished, result: Ok(()) });
+    on_all_cores(jobs, &|| {
+        let _ending = EndOnPanic(&ended);
+        let next = || tasks.lock().ok()?.next().filter(|_| !ended.load(Relaxed));
+        while let Some((place, task)) = next() {
+            let done = work(task);
+            if !matches!(done, Ok(Some(_))) {
+                ended.store(true, Relaxed);
+            }
+            if !delivery.lock().is_ok_and(|mut delivery| delivery.accept(place, done)) {
+                ended.store(true, Relaxed);
+            }
+        }
+    })?;
+    delivery.into_inner().unwrap_or_else(PoisonError::into_inner).result
+}
+
+/// Puts results that finish out of order back in order.
+struct Delivery<T, F, X> {
+    next: usize,
+    waiting: BTreeMap<usize, Result<Option<T>, Error>>,
+    finished: F,
+    result: Result<(), X>,
+}
+
+impl<T, F: FnMut(T) -> Result<(), X>, X: From<Error>> Delivery<T, F, X> {
+    /// Tells whether to go on.
+    fn accept(&mut self, place: usize, done: Result<Option<T>, Error>) -> bool {
+        self.waiting.insert(place, done);
+        while let Some(done) = self.waiting.remove(&self.next).filter(|_| self.result.is_ok()) {
+            self.next += 1;
+            self.result =
+                done.map_err(X::from).and_then(|done| done.map_or(Ok(()), &mut self.finished));
+        }
+        self.result.is_ok()
+    }
+}
+
+struct EndOnPanic<'a>(&'a AtomicBool);
+
+impl Drop for EndOnPanic<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_or(std::thread::panicking(), Relaxed);
+    }
+}
+
+#[cfg(feature = "parallel")]
+pub(super) fn on_all_cores(jobs: usize, work: &(dyn Fn() + Sync)) -> Result<(), Error> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(8 << 20).build();
+    let pool =
+        pool.map_err(|cause| Error::Setup(format!("the threads could not be started: {cause}")))?;
+    pool.broadcast(|_| work());
+    Ok(())
+}
+
+#[cfg(not(feature = "parallel"))]
+pub(super) fn on_all_cores(_jobs: usize, work: &(dyn Fn() + Sync)) -> Result<(), Error> {
+    work();
+    Ok(())
+}
