@@ -1,5 +1,5 @@
-//! The whole command line for your game: `search`, `solve`, `perft`, `compare`, `merge`, `trace`,
-//! `tune`, `play`, `check` and `completions`.
+//! The whole command line for your game: `search`, `solve`, `perft`, `compare`, `match`, `merge`,
+//! `trace`, `tune`, `play`, `check` and `completions`.
 //!
 //! Describe the game to a [`Game`], and [`run`](Game::run) it:
 //!

@@ -22,8 +22,9 @@ use super::tool::Tool;
 use crate::{Position, Score};
 
 /// The flags that only say where and how results are put, and whether each takes a value.
-const INCIDENTAL: [(&str, bool); 8] = [
+const INCIDENTAL: [(&str, bool); 9] = [
     ("--rows", true),
+    ("--pgn", true),
     ("--shard", true),
     ("--jobs", true),
     ("--report", true),

@@ -16,7 +16,7 @@ pub(crate) enum Block {
 }
 
 /// A table from its columns, each a heading and cells. One without any cell is left out.
-pub(super) fn table(
+pub(crate) fn table(
     columns: impl IntoIterator<Item = (String, Vec<Option<String>>)>,
 ) -> Vec<Vec<String>> {
     let mut rows: Vec<Vec<String>> = Vec::new();

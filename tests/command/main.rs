@@ -7,6 +7,7 @@ mod files;
 mod input;
 mod laboratory;
 mod limits;
+mod matches;
 mod own_game;
 mod result_files;
 mod spellings;

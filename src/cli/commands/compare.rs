@@ -1,7 +1,6 @@
 //! The command `compare`.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use indicatif::ProgressBar;
@@ -11,19 +10,18 @@ use super::field::{Field, MeasureArgs};
 use super::journal::Journal;
 use super::positions::{Positions, SampleArgs};
 use super::results::ReportArgs;
-use super::row_file::{self, RowFile};
 use super::setup::{Setup, Spelling};
+use super::share::ShareArgs;
 use super::sweep::{Point, Sweep};
+use crate::Score;
 use crate::cli::claims::Claims;
 use crate::cli::failure::{Result, Status};
 use crate::cli::flags::{GameArgs, LimitArgs};
 use crate::cli::interrupt;
 use crate::cli::kernel::Rules;
-use crate::cli::numbers::between;
-use crate::cli::output::{Format, Printer, progress_bar, tell};
+use crate::cli::output::{Printer, progress_bar, tell};
 use crate::cli::spec::{GameOption, Setting, Spec};
-use crate::lab::results::row::{Design, Identity};
-use crate::{MAX_THREADS, Score};
+use crate::lab::results::row::{Design, Identity, Kind};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,18 +30,8 @@ pub struct Args {
     /// Repeat for each value of a numeric setting, an option of the game or an orderer's parameter, such as depth=2..8 or killer=1,2,4; fast:aspiration=1,5 is for one contender
     #[arg(long, value_name = "NAME=VALUES")]
     pub sweep: Option<Sweep>,
-    /// Write each trial to this .csv or .jsonl file as soon as it is done; - is standard output
-    #[arg(long, value_name = "FILE")]
-    rows: Option<PathBuf>,
-    /// Run only the trials that the --rows file lacks
-    #[arg(long, requires = "rows")]
-    resume: bool,
-    /// Run only part I of N, counted from 1; `merge` joins the --rows files
-    #[arg(long, value_name = "I/N", requires = "rows", value_parser = shard)]
-    shard: Option<(u64, u64)>,
-    /// Trials to run at once [default: all cores]
-    #[arg(long, value_name = "N", value_parser = between(1, MAX_THREADS as u32))]
-    jobs: Option<u32>,
+    #[command(flatten)]
+    share: ShareArgs,
     #[command(flatten)]
     measures: MeasureArgs,
     #[command(flatten)]
@@ -54,17 +42,9 @@ pub struct Args {
     pub contenders: ContenderArgs,
 }
 
-fn shard(text: &str) -> std::result::Result<(u64, u64), &'static str> {
-    let numbers =
-        text.split_once('/').and_then(|(part, parts)| part.parse().ok().zip(parts.parse().ok()));
-    numbers
-        .filter(|(part, parts)| (1..=*parts).contains(part))
-        .ok_or("expected I/N with I from 1 to N, such as 2/8")
-}
-
 impl Args {
     pub fn claim(&self, claims: &mut Claims) -> Result<()> {
-        self.rows.iter().try_for_each(|rows| row_file::claim(rows, self.resume, claims))?;
+        self.share.claim(claims)?;
         let values =
             self.sweep.as_ref().map(|sweep| sweep.values.iter().copied().map(Some).collect());
         self.report.claim(&values.unwrap_or(vec![None]), claims)
@@ -85,13 +65,6 @@ impl Args {
         }
     }
 
-    /// Shards take turns, all through the sweep.
-    fn is_mine(&self, point: usize, trial: u64, trials: u64) -> bool {
-        let (part, parts) = self.shard.unwrap_or((1, 1));
-        (u128::from(trials) * point as u128 + u128::from(trial)) % u128::from(parts)
-            == u128::from(part - 1)
-    }
-
     /// `meaning` is that of the first point, from which the sweep gives the others.
     fn journal(
         &self,
@@ -103,6 +76,7 @@ impl Args {
     ) -> Result<Journal> {
         let values = self.sweep.as_ref().map_or(Vec::new(), |sweep| sweep.values.clone());
         let design = Design {
+            kind: Kind::Comparison,
             identity: Identity::of(format_args!("{meaning} {field:?} {:?}", self.sweep)),
             command: spelling.typed.clone(),
             setup,
@@ -112,11 +86,8 @@ impl Args {
             trials,
             contenders: field.contenders.len(),
         };
-        let file = self
-            .rows
-            .as_ref()
-            .map(|rows| RowFile::new(rows, &design, printer.format == Format::Csv));
-        Journal::new(design, file, self.resume, self.report.wants_files())
+        let file = self.share.row_file(&design, printer);
+        Journal::new(design, file, self.share.resume, self.report.wants_files())
     }
 
     fn conclude(&self, journal: Journal, printer: &mut Printer) -> Result<()> {
@@ -149,14 +120,15 @@ pub fn run<P: Rules, S: Score>(
         Field::new(game, point, &args.contenders, samples, &args.measures)
     };
     // Only a result file needs the fingerprint of a tree, which may be large.
-    let meaning = if args.rows.is_some() { positions.meaning(&first)? } else { String::new() };
+    let meaning =
+        if args.share.rows.is_some() { positions.meaning(&first)? } else { String::new() };
     let (game, abilities) = (&first.args, &first.abilities);
     let setup = Setup { spelling, game, abilities, field: &field(&first, &points[0])?, naming };
     let facts =
         setup.facts(first.description(), positions.description(&first), args.sweep.as_ref());
     let mut journal = args.journal(&meaning, &setup, facts, positions.trials, printer)?;
     let all_trials = positions.trials.saturating_mul(points.len() as u64);
-    let bar = progress_bar(Some((all_trials / args.shard.map_or(1, |(_, parts)| parts)).max(1)));
+    let bar = progress_bar(Some((all_trials / args.share.shards()).max(1)));
     for (place, point) in points.iter().enumerate().take_while(|_| !interrupt::happened()) {
         let game = set_up(point)?;
         if point.game.options != first.args.options {
@@ -183,8 +155,9 @@ fn run_point<P: Rules, S: Score>(
 ) -> Result<()> {
     let done = journal.done_at(place);
     bar.inc(done.len() as u64);
-    let mine = (0..positions.trials)
-        .filter(|trial| args.is_mine(place, *trial, positions.trials) && !done.contains(trial));
+    let mine = (0..positions.trials).filter(|trial| {
+        args.share.is_mine(place, *trial, positions.trials) && !done.contains(trial)
+    });
     // The texts of the positions that are being searched, and why there was no next one.
     let (texts, mut failure) = (Mutex::new(BTreeMap::new()), None);
     let texts = || texts.lock().unwrap_or_else(PoisonError::into_inner);
@@ -193,7 +166,7 @@ fn run_point<P: Rules, S: Score>(
         texts().insert(trial, case.about.text);
         Some((trial, case.position))
     });
-    let comparison = setup.field.comparison(game.spec).jobs(args.jobs.unwrap_or(0) as usize);
+    let comparison = setup.field.comparison(game.spec).jobs(args.share.jobs.unwrap_or(0) as usize);
     comparison.stream(numbered.fuse(), |trial| {
         bar.inc(1);
         let (id, text) = ((place, trial.index), texts().remove(&trial.index));

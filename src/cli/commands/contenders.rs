@@ -1,5 +1,6 @@
 //! The contenders that the flags of `compare` name.
 
+use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use crate::Algorithm;
@@ -10,6 +11,7 @@ use crate::cli::numbers::mebibytes;
 use crate::cli::order::Order;
 use crate::cli::orderers::GAMES_AUTO;
 use crate::cli::recipe::{SMALL_TABLE_MIB, needs_table};
+use crate::lab::results::row::MOST_CONTENDERS;
 
 #[derive(clap::Args, Clone)]
 #[command(
@@ -50,27 +52,30 @@ impl FromStr for Contender {
     type Err = String;
 
     fn from_str(text: &str) -> std::result::Result<Self, String> {
-        let flags_start = if text.starts_with("--") {
-            0
-        } else {
-            text.find(" --").or(text.find(":--").map(|at| at + 1)).unwrap_or(text.len())
-        };
-        let (name, flags) = text.split_at(flags_start);
-        let name =
-            match name.trim().strip_suffix(':') {
-                Some(name) if !name.trim().is_empty() => name.trim(),
-                None if name.trim().is_empty() && !flags.is_empty() => flags.trim(),
-                _ => return Err(
-                    "expected a name, a colon and search flags, such as 'fast: --algorithm pvs'"
-                        .into(),
-                ),
-            };
-        Ok(Self {
-            name: name.into(),
-            method: flags::parse(flags::words(flags)?)?,
-            is_crossed: false,
-        })
+        named_flags(text).map(|(name, method)| Self { name, method, is_crossed: false })
     }
+}
+
+/// Reads `NAME: FLAGS`. Flags alone are their own name.
+pub fn named_flags<T: clap::Args + clap::FromArgMatches>(
+    text: &str,
+) -> std::result::Result<(String, T), String> {
+    let flags_start = if text.starts_with("--") {
+        0
+    } else {
+        text.find(" --").or(text.find(":--").map(|at| at + 1)).unwrap_or(text.len())
+    };
+    let (name, flags) = text.split_at(flags_start);
+    let name = match name.trim().strip_suffix(':') {
+        Some(name) if !name.trim().is_empty() => name.trim(),
+        None if name.trim().is_empty() && !flags.is_empty() => flags.trim(),
+        _ => {
+            return Err(
+                "expected a name, a colon and search flags, such as 'fast: --algorithm pvs'".into(),
+            );
+        }
+    };
+    Ok((name.into(), flags::parse(flags::words(flags)?)?))
 }
 
 /// What decides the contenders when no `--order` is given.
@@ -116,14 +121,7 @@ impl ContenderArgs {
             is_crossed: false,
         }));
         limit_number(contenders.len())?;
-        for place in 1..contenders.len() {
-            let name = contenders[place].name.clone();
-            let is_free =
-                |name: &String| contenders[..place].iter().all(|earlier| earlier.name != *name);
-            let numbered = (2..).map(|number| format!("{name} #{number}"));
-            contenders[place].name =
-                std::iter::once(name.clone()).chain(numbered).find(is_free).unwrap_or(name);
-        }
+        make_unique(contenders.iter_mut().map(|contender| &mut contender.name));
         Ok(contenders)
     }
 
@@ -201,11 +199,22 @@ impl ContenderArgs {
     }
 }
 
+/// Numbers each name that an earlier one has taken.
+pub fn make_unique<'a>(names: impl Iterator<Item = &'a mut String>) {
+    let mut taken = BTreeSet::new();
+    for name in names {
+        let numbered = (2..).map(|number| format!("{name} #{number}"));
+        let free =
+            std::iter::once(name.clone()).chain(numbered).find(|it| taken.insert(it.clone()));
+        *name = free.unwrap_or_default();
+    }
+}
+
 pub fn limit_number(contenders: usize) -> Result<()> {
     refuse(
-        contenders > 64,
+        contenders > MOST_CONTENDERS,
         "the flags",
-        format_args!("name {contenders} contenders; the limit is 64"),
+        format_args!("name {contenders} contenders; the limit is {MOST_CONTENDERS}"),
     )
 }
 

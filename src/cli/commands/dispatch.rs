@@ -3,7 +3,7 @@
 use clap::Subcommand;
 
 use super::setup::Spelling;
-use super::{check, compare, perft, play, search, trace, tune};
+use super::{check, compare, matches, perft, play, search, trace, tune};
 use crate::Score;
 use crate::cli::claims::Claims;
 use crate::cli::failure::{Result, Status, refuse};
@@ -27,6 +27,11 @@ pub enum GameCommand {
     /// Run orderers, evaluators and algorithms side by side
     #[command(after_help = "--order none --order killer --order pv+killer --report page.html")]
     Compare(Box<compare::Args>),
+    /// Play contenders against each other, and measure their strength in Elo
+    #[command(
+        after_help = "--contender 'deep: --depth 4' --contender 'shallow: --depth 2' --games 200"
+    )]
+    Match(Box<matches::Args>),
     /// Fit an orderer's weights to the cost of real searches
     #[command(after_help = "--out tuned.weights")]
     Tune(tune::Args),
@@ -51,6 +56,7 @@ impl GameCommand {
             Self::Play(args) => vec![&args.search.method.switches],
             Self::Tune(args) => vec![&args.method.switches],
             Self::Compare(args) => args.contenders.all_switches().collect(),
+            Self::Match(args) => args.entrants.all_switches().collect(),
             Self::Perft(_) | Self::Check(_) => Vec::new(),
         };
         let mut weights = switches.into_iter().filter_map(|switches| switches.weights.as_ref());
@@ -58,6 +64,7 @@ impl GameCommand {
         match self {
             Self::Tune(args) => args.claim(claims),
             Self::Compare(args) => args.claim(claims),
+            Self::Match(args) => args.claim(claims),
             Self::Trace(args) => args.claim(claims),
             Self::Search(_) | Self::Solve(_) | Self::Perft(_) | Self::Play(_) | Self::Check(_) => {
                 Ok(())
@@ -89,7 +96,7 @@ impl Call {
             let game = spec.set_up(&self.game, depth)?;
             let trees = game.tree.as_ref().map_or(0, |tree| tree.several.len());
             let because = format!(
-                "holds {trees} trees, and only `compare` takes several: choose one with --pick N"
+                "holds {trees} trees, and only `compare` and `match` take several: choose one with --pick N"
             );
             refuse(trees > 0, "the text", because).map(|()| game)
         };
@@ -105,6 +112,10 @@ impl Call {
             }
             GameCommand::Compare(args) => {
                 compare::run(args, spec, &self.game, &self.spelling, printer)
+            }
+            GameCommand::Match(args) => {
+                let game = spec.set_up(&self.game, args.entrants.depth())?;
+                matches::run(args, &game, &self.spelling.typed, printer)
             }
             GameCommand::Trace(args) => trace::run(args, &game(args.search.limits.depth)?, printer),
             GameCommand::Play(args) => play::run(args, &game(args.search.limits.depth)?),

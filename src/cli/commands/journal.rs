@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::row_file::{RowFile, Trials};
+use super::row_file::RowFile;
 use crate::cli::failure::{Failure, Result};
-use crate::lab::results::merge::{Totals, TrialId};
-use crate::lab::results::row::{Design, Results, Row};
+use crate::lab::results::merge::Totals;
+use crate::lab::results::pool::{TrialId, Trials};
+use crate::lab::results::row::{Design, Entry, Results, Row};
 
 pub struct Journal {
     design: Design,
@@ -42,6 +43,7 @@ impl Journal {
 
     /// Trials must come in order.
     pub fn add(&mut self, id: TrialId, rows: Vec<Row>) -> Result<()> {
+        let rows: Vec<Entry> = rows.into_iter().map(|row| Entry::Run(Box::new(row))).collect();
         match self.file.as_mut().map(|file| file.write(&rows)) {
             Some(Err(Failure::ClosedPipe)) if self.outlives_reader => self.file = None,
             written => written.unwrap_or(Ok(()))?,

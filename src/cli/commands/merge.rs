@@ -2,17 +2,18 @@
 
 use std::path::PathBuf;
 
+use super::matches;
 use super::results::ReportArgs;
 use crate::cli::claims::Claims;
-use crate::cli::failure::{Result, Status};
+use crate::cli::failure::{Result, Status, refuse};
 use crate::cli::output::{Printer, tell};
 use crate::cli::tool::Tool;
-use crate::lab::results::merge::{Merged, Merger};
+use crate::lab::results::merge::{Findings, Merged, Merger};
 use crate::text::input::Input;
 
 #[derive(clap::Args)]
 struct Args {
-    /// The files that `compare --rows` wrote; - is standard input
+    /// The files that `compare --rows` or `match --rows` wrote; - is standard input
     #[arg(required = true)]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -20,7 +21,7 @@ struct Args {
 }
 
 pub fn tool() -> Tool {
-    let about = "Make one report from the --rows files of a comparison";
+    let about = "Make one report from the --rows files of a comparison or a match";
     Tool::new("merge", about, "shard-1.csv shard-2.csv --report sweep.html", run)
 }
 
@@ -37,20 +38,30 @@ fn run(args: &Args, printer: &mut Printer) -> Result<Status> {
     for path in &args.files {
         merger.read(Input::open(path)?)?;
     }
-    let Merged { results, errors, notes } = merger.finish()?;
-    if errors.is_empty() {
-        claim(&results.summaries.iter().map(|(value, _)| *value).collect::<Vec<_>>())?
-            .settle(printer)?;
-    }
-    let printed = args.report.print(&results, printer);
+    let Merged { findings, errors, notes } = merger.finish()?;
+    let (printed, consequence) = match &findings {
+        Findings::Comparison(results) => {
+            if errors.is_empty() {
+                claim(&results.summaries.iter().map(|(value, _)| *value).collect::<Vec<_>>())?
+                    .settle(printer)?;
+            }
+            let consequence = "trials found, each counted once. No report or chart was written";
+            (args.report.print(results, printer), consequence)
+        }
+        Findings::Match(pairings) => {
+            let because = "are for comparisons, and these are the games of a match";
+            refuse(args.report.is_given(), "--report, --charts and --worst", because)?;
+            (matches::report::print(pairings, printer), "pairs found, each counted once")
+        }
+    };
     notes.iter().for_each(|note| tell(format_args!("note: {note}")));
     errors.iter().for_each(|error| tell(format_args!("error: {error}")));
     if !errors.is_empty() {
-        tell(
-            "The results are those of the whole trials found, each counted once. No report or chart was written.",
-        );
+        tell(format_args!("The results are those of the whole {consequence}."));
         return Ok(Status::BadInput);
     }
-    args.report.write(&results)?;
+    if let Findings::Comparison(results) = &findings {
+        args.report.write(results)?;
+    }
     printed.map(|()| Status::Done)
 }

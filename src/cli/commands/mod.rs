@@ -1,4 +1,4 @@
-//! One module for each command, and the parts of `compare`.
+//! One module for each command, and the parts of `compare`, some of which `match` shares.
 
 mod check;
 mod compare;
@@ -7,7 +7,9 @@ pub mod dispatch;
 pub mod experiment;
 mod field;
 pub mod generate;
+mod growing_file;
 mod journal;
+mod matches;
 pub mod merge;
 mod perft;
 mod play;
@@ -16,6 +18,7 @@ mod results;
 mod row_file;
 mod search;
 pub mod setup;
+mod share;
 mod sweep;
 pub mod theory;
 mod trace;

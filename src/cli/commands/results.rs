@@ -48,6 +48,10 @@ impl ReportArgs {
         self.report.is_some() || self.charts.is_some()
     }
 
+    pub fn is_given(&self) -> bool {
+        self.wants_files() || self.worst.is_some()
+    }
+
     /// `values` has the swept value of each point.
     pub fn claim(&self, values: &[Option<f64>], claims: &mut Claims) -> Result<()> {
         self.report.iter().try_for_each(|path| claims.write("--report", path))?;

@@ -11,6 +11,7 @@ pub fn notation() -> Notation<Chess> {
         write_position: Some(Box::new(Chess::fen)),
         read_line: Some(Box::new(|_, line| read(line))),
         read_move: Chess::parse_move,
+        write_pgn: Some(super::pgn::write),
         // A score in centipawns is an opinion.
         scale: None,
         ..Notation::of_moves()

@@ -18,6 +18,8 @@ pub(crate) mod epd;
 mod fen;
 mod knowledge;
 mod notation;
+#[cfg(feature = "cli")]
+mod pgn;
 mod san;
 pub mod uci;
 mod validity;

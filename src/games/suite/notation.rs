@@ -9,6 +9,8 @@ use crate::game::{Position, legal_moves};
 /// Reads a text, given the game's start.
 pub type Reader<P> = Box<dyn Fn(&P, &str) -> Read<P> + Send + Sync>;
 pub type Writer<P> = Box<dyn Fn(&P) -> String + Send + Sync>;
+/// Writes a game from its tags, its opening, its moves and its result.
+pub type WritePgn = fn(&[(&str, &str)], &str, &[String], &str) -> Result<String, String>;
 
 pub struct Notation<P: Position> {
     /// The game's own form of a position. The moves played are read too.
@@ -17,6 +19,7 @@ pub struct Notation<P: Position> {
     /// The game's own form of a suite line. Without one, operations follow the position.
     pub read_line: Option<Reader<P>>,
     pub read_move: ReadMove<P>,
+    pub write_pgn: Option<WritePgn>,
     /// What stands between the moves played.
     pub joiner: fn(&P) -> &'static str,
     /// What a column of scores means, if it can be checked.
@@ -31,6 +34,7 @@ impl<P: Position + Clone> Notation<P> {
             write_position: None,
             read_line: None,
             read_move: |_, _| None,
+            write_pgn: None,
             joiner: |_| " ",
             scale: Some(|_| Scale::ANY_MARGIN),
         }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use super::row::{Design, FORMAT, Identity, MOST_POINTS, Row};
+use super::row::{Design, FORMAT, Identity, Kind, MOST_POINTS, Row};
 use crate::lab::breakdown::{Breakdown, NODE_TYPES, Part};
 use crate::lab::contender::Run;
 use crate::text::cells::{count, decimal, truth, ungrouped};
@@ -17,8 +17,12 @@ pub struct Fields {
     pub absent: RefCell<Vec<&'static str>>,
 }
 
-fn whole<T: TryFrom<u64>>(text: &str) -> Option<T> {
+pub(super) fn whole<T: TryFrom<u64>>(text: &str) -> Option<T> {
     count(text)?.try_into().ok()
+}
+
+pub(super) fn time(text: &str) -> Option<f64> {
+    decimal(text).filter(|&seconds| seconds >= 0.0)
 }
 
 impl Fields {
@@ -26,8 +30,12 @@ impl Fields {
         Self { cells: cells.collect(), absent: RefCell::default() }
     }
 
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.cells.contains_key(name)
+    }
+
     /// A field that was added after the first release, and so may well be absent.
-    fn added(&self, name: &str) -> Option<String> {
+    pub(super) fn added(&self, name: &str) -> Option<String> {
         self.cells.get(name).filter(|text| !text.is_empty()).cloned()
     }
 
@@ -39,7 +47,7 @@ impl Fields {
         self.added(name).map_or(Ok(Vec::new()), |_| self.list(name, read))
     }
 
-    fn text(&self, name: &'static str) -> &str {
+    pub(super) fn text(&self, name: &'static str) -> &str {
         self.cells.get(name).map_or_else(
             || {
                 self.absent.borrow_mut().push(name);
@@ -54,14 +62,18 @@ impl Fields {
         text.map(|text| read(text).ok_or_else(|| cannot_be(name, text))).transpose()
     }
 
-    fn required<T>(&self, name: &'static str, read: fn(&str) -> Option<T>) -> Parsed<T> {
-        let fault = if self.cells.contains_key(name) { "empty" } else { "missing" };
+    pub(super) fn required<T>(&self, name: &'static str, read: fn(&str) -> Option<T>) -> Parsed<T> {
+        let fault = if self.has(name) { "empty" } else { "missing" };
         self.optional(name, read)?.ok_or_else(|| format!("the field {name} is {fault}"))
     }
 
     /// A field whose whole column may have been deleted, though not its cell alone.
-    fn or_default<T: Default>(&self, name: &'static str, read: fn(&str) -> Option<T>) -> Parsed<T> {
-        match self.cells.contains_key(name) {
+    pub(super) fn or_default<T: Default>(
+        &self,
+        name: &'static str,
+        read: fn(&str) -> Option<T>,
+    ) -> Parsed<T> {
+        match self.has(name) {
             true => self.required(name, read),
             false => Ok(self.optional(name, read)?.unwrap_or_default()),
         }
@@ -102,6 +114,7 @@ impl Fields {
         }
         sweep_value = values.get(point).copied().or(sweep_value);
         let design = Design {
+            kind: Kind::Comparison,
             identity,
             command: command.into(),
             setup: self
@@ -145,8 +158,7 @@ impl Fields {
     fn run(&self) -> Parsed<Run> {
         let (depths, totals) =
             (self.list("depths", whole)?, self.list("evaluations_by_depth", whole)?);
-        let has_both =
-            ["depths", "evaluations_by_depth"].iter().all(|name| self.cells.contains_key(*name));
+        let has_both = ["depths", "evaluations_by_depth"].iter().all(|name| self.has(name));
         if has_both && depths.len() != totals.len() {
             return Err("depths and evaluations_by_depth differ in length".into());
         }
@@ -161,8 +173,7 @@ impl Fields {
             ordering_evaluations: self.or_default("ordering_evaluations", whole)?,
             peeks: self.added_value("peeks", whole)?.unwrap_or(0),
             nodes: self.or_default("nodes", whole)?,
-            seconds: self
-                .or_default("seconds", |text| decimal(text).filter(|&time| time >= 0.0))?,
+            seconds: self.or_default("seconds", time)?,
             cutoffs_by_rank: self.list("cutoffs_by_rank", whole)?,
             progress: depths.into_iter().zip(totals).collect(),
             ordering_progress: self.added_list("ordering_by_depth", whole)?,
@@ -176,8 +187,7 @@ impl Fields {
 
     fn breakdown(&self) -> Parsed<Option<Breakdown>> {
         let totals = [self.added_value("best_case", leaves)?, self.added_value("passes", leaves)?];
-        let ([Some(best_case), Some(passes)], true) = (totals, self.cells.contains_key("parts"))
-        else {
+        let ([Some(best_case), Some(passes)], true) = (totals, self.has("parts")) else {
             return Ok(None);
         };
         Ok(Some(Breakdown { parts: self.added_list("parts", part)?, best_case, passes }))

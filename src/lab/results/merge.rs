@@ -3,55 +3,25 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
+use super::pool::{Pool, TrialId, Trials};
 use super::read::RowReader;
-use super::row::{Design, Results, Row};
-use crate::lab::contender::{Run, Trial};
+use super::row::{Design, Entry, Kind, Results, Row};
+use crate::lab::contender::Trial;
 use crate::lab::error::Error;
+use crate::lab::matches::Pairing;
+use crate::lab::matches::scoreboard::Scoreboard;
 use crate::lab::tally::Tally;
 use crate::text::input::Input;
 
 const MOST_BAD_ROWS: usize = 20;
-
-/// A trial's point of the sweep, and its number there.
-pub type TrialId = (usize, u64);
-
-/// Rows of one comparison, in any order and some perhaps twice.
-#[derive(Default)]
-pub struct Pool {
-    /// By trial, and then by contender.
-    trials: BTreeMap<TrialId, BTreeMap<usize, Row>>,
-    /// The trials that came again with the same counts, and those that came with other ones.
-    repeated: BTreeSet<TrialId>,
-    conflicting: BTreeSet<TrialId>,
-}
-
-impl Pool {
-    /// Of two rows for the same run, the first is kept.
-    pub fn add(&mut self, row: Row) {
-        // Times vary, and a spreadsheet may have respelt any text.
-        let counts = |run: &Run| (run.evaluations, run.ordering_evaluations, run.nodes);
-        let id = (row.point, row.trial);
-        let rows = self.trials.entry(id).or_default();
-        match rows.get(&row.contender) {
-            Some(first) if counts(&first.run) == counts(&row.run) => self.repeated.insert(id),
-            Some(_) => self.conflicting.insert(id),
-            None => rows.insert(row.contender, row).is_none(),
-        };
-    }
-
-    /// The trials that have a row for every contender.
-    pub fn whole_trials(self, contenders: usize) -> BTreeMap<TrialId, Vec<Row>> {
-        let whole = self.trials.into_iter().filter(|(_, rows)| rows.len() == contenders);
-        whole.map(|(id, rows)| (id, rows.into_values().collect())).collect()
-    }
-}
 
 /// Adds up trials. They must come in order, so that even the rounding is that of one whole run.
 #[derive(Default)]
 pub struct Totals(BTreeMap<usize, (Option<f64>, Tally)>);
 
 impl Totals {
-    pub fn add(&mut self, rows: Vec<Row>) -> Result<(), Error> {
+    pub fn add(&mut self, rows: Vec<Entry>) -> Result<(), Error> {
+        let rows: Vec<Row> = rows.into_iter().filter_map(Entry::into_run).collect();
         let Some(first) = rows.first() else { return Ok(()) };
         let (_, tally) = self.0.entry(first.point).or_insert_with(|| {
             let tally = Tally::new(rows.iter().map(|row| row.name.clone()));
@@ -67,17 +37,23 @@ impl Totals {
     }
 }
 
+pub enum Findings {
+    Comparison(Box<Results>),
+    /// The pairings that have games.
+    Match(Vec<Pairing>),
+}
+
 /// What came of some files.
 pub struct Merged {
-    pub results: Results,
-    /// Why the results are not those of the whole comparison.
+    pub findings: Findings,
+    /// Why the findings are not those of the whole comparison or match.
     pub errors: Vec<String>,
     pub notes: Vec<String>,
 }
 
 #[derive(Default)]
 pub struct Merger {
-    /// The comparison, and the place of the row that first told of it.
+    /// The comparison or match, and the place of the row that first told of it.
     first: Option<(Design, String)>,
     pool: Pool,
     bad_rows: Vec<String>,
@@ -122,7 +98,7 @@ impl Merger {
         Ok(())
     }
 
-    /// Refuses a row of another comparison, and learns what the earlier rows did not tell.
+    /// Refuses a row of another comparison or match, and learns what the earlier rows did not tell.
     fn admit(&mut self, theirs: Design, reader: &RowReader) -> io::Result<()> {
         let (ours, place) = self.first.get_or_insert_with(|| (theirs.clone(), reader.place()));
         if !ours.is_same_as(&theirs) {
@@ -133,11 +109,12 @@ impl Merger {
                 }
                 (theirs, ours) => format!("`{theirs}` against `{ours}`"),
             };
-            let here = reader.place();
+            let (here, other) = (reader.place(), ours.kind.other(theirs.kind));
             return Err(io::Error::other(format!(
-                "{here} is from another comparison than {place}: {difference}"
+                "{here} is from {other} than {place}: {difference}"
             )));
         }
+        ours.trials = ours.trials.max(theirs.trials);
         if ours.setup.is_empty() {
             ours.setup = theirs.setup;
         }
@@ -151,35 +128,72 @@ impl Merger {
         let Self { first, mut pool, bad_rows: mut errors, mut notes } = self;
         let Some((design, _)) = first else {
             let causes = errors.into_iter().chain(notes).take(3).collect::<Vec<_>>().join("; ");
-            return Err(Error::Setup(format!("{causes}. Result files come from `compare --rows`")));
+            let origin = "Result files come from `compare --rows` and `match --rows`";
+            return Err(Error::Setup(format!("{causes}. {origin}")));
         };
         let [repeated, conflicting] =
             [&mut pool.repeated, &mut pool.conflicting].map(std::mem::take);
-        let trials = pool.whole_trials(design.contenders);
+        let trials = pool.whole_trials(&design);
+        let (pairings, (_, unit)) = (pairings(&design, &trials), design.kind.nouns());
         for point in 0..design.points {
-            let ids = || (point, 0)..=(point, u64::MAX);
-            let seen = trials.range(ids()).next().and_then(|(_, rows)| rows.first()?.sweep_value);
-            let at = match (&design.parameter, design.values.get(point).copied().or(seen)) {
-                (Some(name), Some(value)) => format!(" at {name} {value}"),
-                (Some(name), None) => format!(" at value number {} of {name}", point + 1),
-                (None, _) => String::new(),
-            };
+            let (ids, at) =
+                (|| (point, 0)..=(point, u64::MAX), place_text(&design, &trials, point));
             let doubled =
                 |set: &BTreeSet<TrialId>| spans_text(&spans(set.range(ids()).map(|id| id.1)));
             let missing = spans_text(&gaps(trials.range(ids()).map(|(id, _)| id.1), design.trials));
-            errors.extend(missing.map(|list| format!("missing trials{at}: {list}")));
+            // A test that has its verdict has had every game before that, and needs no other.
+            let is_decided = pairings.get(&point).is_some_and(|it| it.passed.is_some());
+            let missing = missing.filter(|_| !is_decided);
+            errors.extend(missing.map(|list| format!("missing {unit}s{at}: {list}")));
             errors.extend(
                 doubled(&conflicting)
-                    .map(|list| format!("doubled trials{at}: {list}; their counts differ")),
+                    .map(|list| format!("doubled {unit}s{at}: {list}; their counts differ")),
             );
-            notes.extend(
-                doubled(&repeated)
-                    .map(|list| format!("doubled trials{at}: {list}; they agree, and count once")),
-            );
+            notes
+                .extend(doubled(&repeated).map(|list| {
+                    format!("doubled {unit}s{at}: {list}; they agree, and count once")
+                }));
         }
-        let mut totals = Totals::default();
-        trials.into_values().try_for_each(|rows| totals.add(rows))?;
-        Ok(Merged { results: totals.results(design), errors, notes })
+        let findings = match design.kind {
+            Kind::Match(_) => Findings::Match(pairings.into_values().collect()),
+            Kind::Comparison => {
+                let mut totals = Totals::default();
+                trials.into_values().try_for_each(|rows| totals.add(rows))?;
+                Findings::Comparison(Box::new(totals.results(design)))
+            }
+        };
+        Ok(Merged { findings, errors, notes })
+    }
+}
+
+/// The result of each pairing that has games. A comparison has none.
+fn pairings(design: &Design, trials: &Trials) -> BTreeMap<usize, Pairing> {
+    let mut scoreboards = BTreeMap::new();
+    for entry in trials.values().flatten() {
+        if let Entry::Game(row) = entry {
+            let new = || Scoreboard::new(row.names.clone(), design.kind.sprt());
+            scoreboards.entry(row.game.pairing).or_insert_with(new).add(&row.game);
+        }
+    }
+    scoreboards.into_iter().map(|(place, scoreboard)| (place, scoreboard.finish())).collect()
+}
+
+/// Which swept value or pairing a message is about, if there are several.
+fn place_text(design: &Design, trials: &Trials, point: usize) -> String {
+    let row =
+        trials.range((point, 0)..=(point, u64::MAX)).next().and_then(|(_, rows)| rows.first());
+    let seen = match row {
+        Some(Entry::Game(row)) if design.points > 1 => {
+            return format!(" of {}", row.names.join(" against "));
+        }
+        Some(Entry::Run(row)) => row.sweep_value,
+        _ => None,
+    };
+    match (&design.parameter, design.values.get(point).copied().or(seen)) {
+        (Some(name), Some(value)) => format!(" at {name} {value}"),
+        (Some(name), None) => format!(" at value number {} of {name}", point + 1),
+        (None, _) if design.points > 1 => format!(" of pairing {point}"),
+        (None, _) => String::new(),
     }
 }
 

@@ -6,8 +6,8 @@ use std::io;
 use miniserde::json::{self, Object, Value};
 
 use super::fields::{Fields, Parsed};
-use super::row::{Design, Row};
-
+use super::games;
+use super::row::{Design, Entry};
 use crate::text::cells::{DELIMITERS, field_name, split};
 use crate::text::input::{Input, LONGEST_LINE};
 
@@ -50,7 +50,7 @@ impl RowReader {
     }
 
     /// The next row, or what is wrong with it.
-    pub fn next_row(&mut self) -> io::Result<Option<Parsed<(Design, Row)>>> {
+    pub fn next_row(&mut self) -> io::Result<Option<Parsed<(Design, Entry)>>> {
         while let Some(line) = self.input.read_line()? {
             let line = line.trim_start_matches('\u{FEFF}').trim_end_matches(['\0', '\u{1A}']);
             let bare = line.trim_matches(|c: char| {
@@ -78,7 +78,7 @@ impl RowReader {
             };
             self.rows_met = true;
             return Ok(Some(fields.and_then(|fields| {
-                let row = fields.row()?;
+                let row = entry(&fields)?;
                 self.absent.extend(fields.absent.into_inner());
                 Ok(row)
             })));
@@ -100,16 +100,27 @@ impl RowReader {
     }
 }
 
+fn entry(fields: &Fields) -> Parsed<(Design, Entry)> {
+    match games::is_game(fields) {
+        true => games::read(fields).map(|(design, row)| (design, Entry::Game(Box::new(row)))),
+        false => fields.row().map(|(design, row)| (design, Entry::Run(Box::new(row)))),
+    }
+}
+
 fn read_heading(line: &str) -> Option<(Vec<String>, u8)> {
-    const ESSENTIAL: [&str; 3] = ["trial", "contender", "evaluations"];
-    if !line.to_lowercase().contains("contender") {
+    /// The columns of a comparison, and those of a match.
+    const ESSENTIAL: [[&str; 3]; 2] =
+        [["trial", "contender", "evaluations"], ["pairing", "game", "points"]];
+    let lower_case = line.to_lowercase();
+    if !ESSENTIAL.iter().any(|wanted| wanted.iter().all(|name| lower_case.contains(name))) {
         return None;
     }
     let names =
         |delimiter| split(line, delimiter).iter().map(|name| field_name(name)).collect::<Vec<_>>();
     let mut candidates = DELIMITERS.into_iter().map(|delimiter| (names(delimiter), delimiter));
-    candidates
-        .find(|(names, _)| ESSENTIAL.iter().all(|wanted| names.iter().any(|name| name == wanted)))
+    candidates.find(|(names, _)| {
+        ESSENTIAL.iter().any(|all| all.iter().all(|wanted| names.iter().any(|name| name == wanted)))
+    })
 }
 
 fn csv_fields(record: &str, names: &[String], delimiter: u8) -> Parsed<Fields> {

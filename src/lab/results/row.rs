@@ -4,6 +4,7 @@ use std::fmt::{self, Display, Write};
 use std::hash::Hasher;
 
 use crate::lab::contender::Run;
+use crate::lab::matches::{GameRecord, Sprt};
 use crate::lab::summary::Summary;
 
 /// Raise this when a change would make an older release misread the rows, and keep reading the old
@@ -11,8 +12,11 @@ use crate::lab::summary::Summary;
 pub const FORMAT: u64 = 2;
 /// The most values that a sweep can have.
 pub const MOST_POINTS: usize = 1000;
+pub const MOST_CONTENDERS: usize = 64;
+/// The most games that a pairing can have.
+pub const MOST_GAMES: u64 = 100_000_000;
 
-/// What tells one comparison from another.
+/// What tells one comparison or match from another.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Identity(String);
 
@@ -64,9 +68,34 @@ pub fn fingerprint(text: impl Display) -> u64 {
     sink.0.finish()
 }
 
-/// What a comparison consists of.
+/// What kind of run the rows come from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Comparison,
+    Match(Option<Sprt>),
+}
+
+impl Kind {
+    /// The name of the whole run, and that of one piece of its work.
+    pub fn nouns(self) -> (&'static str, &'static str) {
+        if self == Self::Comparison { ("comparison", "trial") } else { ("match", "game") }
+    }
+
+    /// What to call a run of the kind `theirs` that is not ours.
+    pub fn other(self, theirs: Self) -> String {
+        let (ours, theirs) = (self.nouns().0, theirs.nouns().0);
+        format!("another {}", if ours == theirs { ours } else { "kind of run" })
+    }
+
+    pub fn sprt(self) -> Option<Sprt> {
+        if let Self::Match(test) = self { test } else { None }
+    }
+}
+
+/// What a comparison or a match consists of. A match's points are its pairings, and its trials are games.
 #[derive(Clone, Debug)]
 pub struct Design {
+    pub kind: Kind,
     pub identity: Identity,
     /// As it was typed. Empty if no row that was read has it.
     pub command: String,
@@ -85,10 +114,41 @@ pub struct Design {
 }
 
 impl Design {
+    /// A match stays the same when it is given more games.
     pub fn is_same_as(&self, other: &Self) -> bool {
-        let shape = |design: &Self| (design.points, design.trials, design.contenders);
+        let shape = |it: &Self| {
+            (it.kind, it.points, it.contenders, (it.kind == Kind::Comparison).then_some(it.trials))
+        };
         self.identity == other.identity && shape(self) == shape(other)
     }
+
+    pub fn rows_per_trial(&self) -> usize {
+        if self.kind == Kind::Comparison { self.contenders } else { 1 }
+    }
+}
+
+/// A row of either kind.
+#[derive(Clone, Debug)]
+pub enum Entry {
+    Run(Box<Row>),
+    Game(Box<GameRow>),
+}
+
+impl Entry {
+    pub fn into_run(self) -> Option<Row> {
+        if let Self::Run(row) = self { Some(*row) } else { None }
+    }
+
+    pub fn into_game(self) -> Option<GameRow> {
+        if let Self::Game(row) = self { Some(*row) } else { None }
+    }
+}
+
+/// One game, with the names of its pairing's first and second contender.
+#[derive(Clone, Debug)]
+pub struct GameRow {
+    pub names: [String; 2],
+    pub game: GameRecord,
 }
 
 /// What one contender did in one trial.

@@ -2,7 +2,8 @@
 
 use std::io;
 
-use super::row::{Design, FORMAT, Row};
+use super::games;
+use super::row::{Design, Entry, FORMAT, Row};
 use crate::lab::breakdown::{Part, type_name};
 use crate::text::json::{Json, ToJson, json};
 use crate::text::records::Records;
@@ -11,8 +12,9 @@ use crate::text::records::Records;
 /// Otherwise only the first row has them, so that a file grows with its rows alone.
 const LONGEST_REPEATED: usize = 400;
 
-/// How a file that we wrote starts, as CSV and as JSON Lines.
-const OPENINGS: [&str; 2] = ["sweep,sweep_value,trial,", "{\"sweep\":"];
+/// How a file that we wrote starts, as CSV and as JSON Lines: a comparison's, and a match's.
+const OPENINGS: [&str; 4] =
+    ["sweep,sweep_value,trial,", "{\"sweep\":", "pairing,game,first,", "{\"pairing\":"];
 
 /// Whether a file that begins with `head` may be one that we had only begun to write. After a crash,
 /// what was not yet written may be there as zeros.
@@ -43,9 +45,12 @@ impl RowWriter {
     }
 
     /// The next lines of the file.
-    pub fn text<'a>(&mut self, rows: impl IntoIterator<Item = &'a Row>) -> io::Result<Vec<u8>> {
+    pub fn text<'a>(&mut self, rows: impl IntoIterator<Item = &'a Entry>) -> io::Result<Vec<u8>> {
         let Self { design, records, repeats, is_first } = self;
-        let record = |row| record(design, row, std::mem::take(is_first), *repeats);
+        let record = |entry: &Entry| match (entry, std::mem::take(is_first)) {
+            (Entry::Run(row), is_first) => record(design, row, is_first, *repeats),
+            (Entry::Game(row), is_first) => games::record(design, row, is_first || *repeats),
+        };
         records.text(rows.into_iter().map(record))
     }
 }

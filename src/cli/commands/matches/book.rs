@@ -1,0 +1,151 @@
+//! The openings of a match. None comes twice while there are others, since engines that draw no
+//! random numbers would only repeat their games.
+
+use std::collections::HashSet;
+
+use crate::Score;
+use crate::cli::commands::positions::Positions;
+use crate::cli::failure::{Result, refuse};
+use crate::cli::kernel::Rules;
+use crate::cli::output::{count, tell};
+use crate::cli::spec::Setting;
+use crate::games::suite::case::Case;
+use crate::lab::matches::schedule::derived_seed;
+use crate::lab::opening;
+use crate::lab::results::row::fingerprint;
+
+/// After so many random openings in a row that are known, there are taken to be no others.
+const MOST_MISSES: u32 = 1000;
+/// A game that has rolled no dice after so many random plies is taken to have none.
+const PLIES_TO_MEET_DICE: usize = 50;
+
+/// Tells the position with some number from all others. `None` if its game is over.
+type Identify<'a> = &'a dyn Fn(u64) -> Result<Option<u64>>;
+
+/// Chooses the number of each opening in turn. It is the same in every shard.
+pub struct Book {
+    /// The match's seed, while random openings are being drawn.
+    seed: Option<u64>,
+    /// Whether an opening may come twice, since leaving it out would change the odds of the dice.
+    keeps_odds: bool,
+    draws: u64,
+    known: HashSet<u64>,
+    numbers: Vec<u64>,
+    handed_out: usize,
+}
+
+impl Book {
+    pub fn new<P: Rules, S: Score>(
+        game: &Setting<'_, P, S>,
+        positions: &Positions<P>,
+    ) -> Result<Self> {
+        let mut book = Self {
+            seed: positions.are_sampled().then(|| game.args.seed()),
+            keeps_odds: has_dice(&game.start.position),
+            draws: 0,
+            known: HashSet::new(),
+            numbers: Vec::new(),
+            handed_out: 0,
+        };
+        if book.seed.is_none() {
+            book.list(positions.trials, &|number| identity(game, positions, number))?;
+        }
+        Ok(book)
+    }
+
+    fn list(&mut self, listed: u64, identify: Identify<'_>) -> Result<()> {
+        let (mut finished, mut doubled) = (0, 0);
+        for number in 0..listed {
+            match identify(number)? {
+                None => finished += 1,
+                Some(identity) if self.known.insert(identity) => self.numbers.push(number),
+                Some(_) => doubled += 1,
+            }
+        }
+        refuse(self.numbers.is_empty(), "a match", "needs an opening whose game is not yet over")?;
+        for (left_out, why) in [(finished, "whose game is over"), (doubled, "that came before")] {
+            if left_out > 0 {
+                tell(format_args!("note: leaving out {} {why}", count(left_out, "opening")));
+            }
+        }
+        Ok(())
+    }
+
+    /// The games that play each listed opening once with each side, unless dice make more of them worthwhile.
+    pub fn listed_games(&self) -> Option<u64> {
+        let is_one_with_dice = self.keeps_odds && self.numbers.len() == 1;
+        (self.seed.is_none() && !is_one_with_dice).then(|| 2 * self.numbers.len() as u64)
+    }
+
+    pub fn next<P: Rules, S: Score>(
+        &mut self,
+        game: &Setting<'_, P, S>,
+        positions: &Positions<P>,
+    ) -> Result<Case<P>> {
+        let number = self.next_number(&|number| identity(game, positions, number))?;
+        let case = positions.case(game, number)?;
+        // PGN starts from a FEN, which knows of no earlier positions that could be repeated.
+        let notation = &game.spec.notation;
+        let write = notation.write_position.as_ref().filter(|_| notation.write_pgn.is_some());
+        let afresh =
+            write.and_then(|write| notation.position(&case.position, &write(&case.position)).ok());
+        Ok(afresh.unwrap_or(case))
+    }
+
+    fn next_number(&mut self, identify: Identify<'_>) -> Result<u64> {
+        if let Some(seed) = self.seed {
+            match self.draw(seed, identify)? {
+                Some(number) => self.numbers.push(number),
+                None => self.seed = None,
+            }
+        }
+        refuse(self.numbers.is_empty(), "a match", "needs an opening whose game is not yet over")?;
+        self.handed_out += 1;
+        Ok(self.numbers[(self.handed_out - 1) % self.numbers.len()])
+    }
+
+    fn draw(&mut self, seed: u64, identify: Identify<'_>) -> Result<Option<u64>> {
+        for _ in 0..MOST_MISSES {
+            // Counting on from the seed would give neighbouring seeds nearly the same openings.
+            let number = derived_seed(seed, &[self.draws, u64::MAX]) >> 1;
+            self.draws += 1;
+            if identify(number)?.is_some_and(|it| self.keeps_odds || self.known.insert(it)) {
+                return Ok(Some(number));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Says so if the openings had to be used again.
+    pub fn note_reuse(&self) {
+        if self.handed_out > self.numbers.len() && !self.keeps_odds {
+            let openings = count(self.numbers.len() as u64, "opening");
+            tell(format_args!(
+                "note: with only {openings}, play came round again, and the result holds for no others. A larger --opening-plies or --file gives more"
+            ));
+        }
+    }
+}
+
+fn identity<P: Rules, S: Score>(
+    game: &Setting<'_, P, S>,
+    positions: &Positions<P>,
+    number: u64,
+) -> Result<Option<u64>> {
+    let case = positions.case(game, number)?;
+    Ok(case.position.outcome().is_none().then(|| match game.spec.key {
+        // A tree's keys tell its nodes apart, and not the trees.
+        _ if game.tree.is_some() => number,
+        Some(key) => key(&case.position),
+        None => fingerprint(game.spec.notation.identity(&case)),
+    }))
+}
+
+fn has_dice<P: Rules>(start: &P) -> bool {
+    let mut position = start.clone();
+    start.is_chance()
+        || opening(start, PLIES_TO_MEET_DICE, 1).1.iter().any(|mv| {
+            position.make(mv);
+            position.is_chance()
+        })
+}

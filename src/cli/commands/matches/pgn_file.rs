@@ -1,0 +1,89 @@
+//! The file of `--pgn`.
+
+use std::fs;
+use std::path::Path;
+
+use crate::cli::commands::growing_file::{GrowingFile, is_stream, partials};
+use crate::cli::failure::{Failure, Result};
+use crate::cli::files::cannot_write;
+use crate::cli::output::tell;
+use crate::games::suite::notation::WritePgn;
+use crate::lab::Ending;
+use crate::lab::results::row::GameRow;
+use crate::{Outcome, Player};
+
+pub struct PgnFile {
+    file: GrowingFile,
+    write_pgn: WritePgn,
+}
+
+impl PgnFile {
+    pub fn new(target: &Path, write_pgn: WritePgn) -> Self {
+        Self { file: GrowingFile::new(target), write_pgn }
+    }
+
+    /// Starts with the games of earlier runs. A partial file that holds no more than those is removed.
+    pub fn resume(&mut self, earlier: &[GameRow]) -> Result<()> {
+        let text = earlier.iter().map(|row| self.text(row)).collect::<Result<String>>()?;
+        if text.is_empty() {
+            return Ok(());
+        }
+        let target = &self.file.target;
+        let is_spent = |path: &Path| {
+            let fits = fs::metadata(path).is_ok_and(|found| found.len() <= text.len() as u64);
+            fits && fs::read(path).is_ok_and(|old| text.as_bytes().starts_with(&old))
+        };
+        let left_over = if is_stream(target) { Vec::new() } else { partials(target).0 };
+        let spent: Vec<_> = left_over.into_iter().filter(|path| is_spent(path)).collect();
+        self.file.write(text.as_bytes())?;
+        spent.iter().try_for_each(|path| fs::remove_file(path).map_err(cannot_write(path)))
+    }
+
+    pub fn write(&mut self, row: &GameRow) -> Result<()> {
+        self.file.write(self.text(row)?.as_bytes())
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        self.file.finish()
+    }
+
+    fn text(&self, GameRow { names: [first, second], game }: &GameRow) -> Result<String> {
+        let is_white = game.side() == Player::First;
+        let (white, black) = if is_white { (first, second) } else { (second, first) };
+        let result = match (game.outcome, is_white) {
+            (Outcome::Draw, _) => "1/2-1/2",
+            (Outcome::Win, true) | (Outcome::Loss, false) => "1-0",
+            _ => "0-1",
+        };
+        let termination = match game.ending {
+            Ending::Rules => "normal",
+            Ending::Time => "time forfeit",
+            Ending::MaxPlies => "adjudication",
+        };
+        let round = format!("{}.{}", game.number / 2 + 1, game.number % 2 + 1);
+        let tags = [
+            ("Event", &*format!("{first} against {second}")),
+            ("Site", "?"),
+            ("Date", "????.??.??"),
+            ("Round", &round),
+            ("White", white),
+            ("Black", black),
+            ("Result", result),
+            ("Termination", termination),
+        ];
+        (self.write_pgn)(&tags, &game.position, &game.moves, result).map_err(|reason| {
+            let number = game.number;
+            Failure::Message(format!(
+                "game {number} of {first} against {second} cannot be written as PGN: {reason}"
+            ))
+        })
+    }
+}
+
+impl Drop for PgnFile {
+    fn drop(&mut self) {
+        if let Some(path) = self.file.unfinished() {
+            tell(format_args!("The PGN so far is in {}.", path.display()));
+        }
+    }
+}

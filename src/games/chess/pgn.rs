@@ -1,0 +1,51 @@
+//! Writes a game in Portable Game Notation.
+
+use cozy_chess::Color;
+use cozy_chess::util::display_san_move;
+
+use super::board::Chess;
+use crate::Position;
+
+/// The export format allows no longer line of moves.
+const LONGEST_LINE: usize = 79;
+
+/// The game that `moves` make of `position`, under `tags`. The error says what could not be read.
+pub fn write(
+    tags: &[(&str, &str)],
+    position: &str,
+    moves: &[String],
+    result: &str,
+) -> Result<String, String> {
+    let mut game = position.parse::<Chess>().map_err(|error| error.to_string())?;
+    let fen = game.fen();
+    let set_up = [("SetUp", "1"), ("FEN", &*fen)];
+    let set_up = set_up.iter().filter(|_| fen != Chess::new().fen());
+    let mut text: String =
+        tags.iter().chain(set_up).map(|(name, value)| tag(name, value)).collect();
+
+    let mut words = Vec::new();
+    for name in moves {
+        let mv = game.parse_move(name).ok_or_else(|| format!("{name:?} is not a legal move"))?;
+        let number = match game.board.side_to_move() {
+            Color::White => format!("{}. ", game.board.fullmove_number()),
+            Color::Black if words.is_empty() => format!("{}... ", game.board.fullmove_number()),
+            Color::Black => String::new(),
+        };
+        words.push(format!("{number}{}", display_san_move(&game.board, mv.inner)));
+        game.make(&mv);
+    }
+    let mut line_length = LONGEST_LINE;
+    for word in words.iter().map(String::as_str).chain([result]) {
+        let fits = line_length + 1 + word.len() <= LONGEST_LINE;
+        line_length = word.len() + if fits { line_length + 1 } else { 0 };
+        text.push(if fits { ' ' } else { '\n' });
+        text += word;
+    }
+    Ok(text + "\n\n")
+}
+
+/// A tag pair, whose value stays text whatever it holds.
+fn tag(name: &str, value: &str) -> String {
+    let value = value.replace('\\', r"\\").replace('"', "\\\"").replace(char::is_control, " ");
+    format!("[{name} \"{value}\"]\n")
+}
