@@ -58,6 +58,14 @@ impl<M> Roll<M> {
         &self.probabilities
     }
 
+    /// The place of the likeliest outcome, the first if several are.
+    pub fn likeliest(&self) -> usize {
+        let is_likelier =
+            |place: usize, best: usize| self.probabilities[place] > self.probabilities[best];
+        (1..self.probabilities.len())
+            .fold(0, |best, place| if is_likelier(place, best) { place } else { best })
+    }
+
     /// The outcome that 64 random bits choose.
     pub fn draw(&self, bits: u64) -> &M {
         &self.outcomes[choose(&self.probabilities, bits)]
@@ -94,4 +102,16 @@ pub(crate) fn choose(probabilities: &[f64], bits: u64) -> usize {
         left < 0.0
     });
     chosen.unwrap_or(probabilities.len() - 1)
+}
+
+/// A probability in a text that reads back as the same number: `0.25`, or `1/6` where that is shorter.
+pub(crate) fn probability_text(probability: f64) -> String {
+    let decimal = format!("{probability:?}");
+    let fraction = |whole: u16| {
+        let (part, whole) = ((probability * f64::from(whole)).round(), f64::from(whole));
+        (part / whole == probability).then(|| format!("{part}/{whole}"))
+    };
+    // 7,776 is the number of ways in which five dice can fall.
+    let fraction = (decimal.len() > 6).then(|| (2..=7776).find_map(fraction)).flatten();
+    fraction.unwrap_or_else(|| decimal.trim_end_matches(".0").into())
 }

@@ -99,7 +99,9 @@ impl fmt::Display for Error {
             write!(f, "{cause} after the moves {}", path.join(" "))?;
         }
         match self {
-            Self::ChanceNode { .. } => f.write_str(": a game with dice needs `Expectimax`"),
+            Self::ChanceNode { .. } => f.write_str(
+                ": use `Expectimax`, which in a command is --algorithm expectimax, star1 or star2 (see `Game::chance`)",
+            ),
             _ => Ok(()),
         }
     }

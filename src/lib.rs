@@ -24,7 +24,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Boxed as an [`Engine`], a searcher is easy to keep in a struct.
+//! Boxed as an [`Engine`], a searcher is easy to keep in a struct. A game with dice takes an
+//! [`Expectimax`] in its place.
 //! [`check`] tests your game, [`lab`] compares and benchmarks orderers, [`observe`] watches a
 //! search, and [`play`](mod@play) lets a person take on the engine. `cli` gives your game the
 //! whole command line.
@@ -38,7 +39,6 @@
 //! | `charts` | `lab::Chart` and `lab::Page` |
 //! | `parallel` | trials of a comparison on all cores; a search needs no feature for its threads |
 
-#[allow(dead_code)]
 mod chance;
 pub mod check;
 #[cfg(feature = "cli")]
@@ -46,6 +46,7 @@ pub mod cli;
 mod engine;
 mod error;
 mod eval;
+mod expectimax;
 mod game;
 pub mod games;
 pub mod lab;
@@ -66,6 +67,7 @@ pub use engine::{
 };
 pub use error::Error;
 pub use eval::{Bounds, Evaluator, Horizon};
+pub use expectimax::{Expectimax, Pruning};
 pub use game::{IndexedMoves, Keyed, NullMove, Outcome, Player, Position, key_of, legal_moves};
 pub use move_list::MoveList;
 pub use observe::Stats;

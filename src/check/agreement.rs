@@ -10,10 +10,10 @@ use crate::order::{MoveOrderer, TableMove};
 use crate::search::{Algorithm, Searcher, Settings, TableUse, WithTable};
 
 /// What minimax may spend on one position.
-const NODES: u64 = 3000;
+pub(super) const NODES: u64 = 3000;
 /// How many of the games are searched.
-const GAMES: usize = 30;
-const DEEPEST: u16 = 6;
+pub(super) const GAMES: usize = 30;
+pub(super) const DEEPEST: u16 = 6;
 /// Every position this near the end of a game is solved, if [`NODES`] are enough.
 const ENDGAME_PLIES: usize = 8;
 

@@ -10,8 +10,11 @@
 //! check::keyed_game(&TicTacToe::new(), Lines::new())?;
 //! # Ok::<(), check::Violation>(())
 //! ```
+//!
+//! In a game with dice that tests the probabilities too, and [`Check::expectimax`] tests the search.
 
 mod agreement;
+mod expectation;
 mod perft;
 mod probe;
 mod reference;
@@ -27,7 +30,9 @@ pub use violation::{Rule, Violation};
 use rules::Round;
 
 use crate::eval::Evaluator;
+use crate::expectimax::Expectimax;
 use crate::game::{Keyed, Position};
+use crate::order::MoveOrderer;
 use crate::search::Searcher;
 
 /// Checks a game and its evaluator against every [`Rule`] but those about keys.
@@ -114,6 +119,21 @@ impl Check {
                 agreement::compare_with_and_without_table(start, &games, searcher)
             })
             .map(drop)
+    }
+
+    /// For a game with dice: as [`game`], and also that every score lies within the `engine`'s
+    /// utilities, and that it finds the values of plain expectiminimax. Give it a table to have the
+    /// keys take part.
+    pub fn expectimax<P: Position + Clone, E: Evaluator<P>, O: MoveOrderer<P>>(
+        &self,
+        start: &P,
+        engine: Expectimax<P, E, O>,
+    ) -> Result<(), Violation> {
+        let mut engine = engine.made_exact();
+        self.rounds().try_for_each(|round| {
+            let games = rules::play_games(round, start, engine.evaluator_mut(), None)?;
+            expectation::compare(start, &games, &mut engine)
+        })
     }
 
     /// A few short games come first, so that a shallow fault is found at once, by a short line.

@@ -4,7 +4,8 @@ use crate::game::Position;
 use crate::move_list::MoveList;
 
 /// Counts the move paths of exactly `depth` plies: the usual test of a move generator. A game that
-/// ends sooner adds nothing. It recurses once for each ply.
+/// ends sooner adds nothing. A roll is a ply, and each of its outcomes a move. It recurses once for
+/// each ply.
 ///
 /// ```
 /// use plyward::games::tictactoe::TicTacToe;

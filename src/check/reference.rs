@@ -8,7 +8,8 @@ use crate::score::{Score, Value};
 /// The value of a position at `depth`, by plain minimax over every legal move: slow, and simple
 /// enough to trust. It follows noisy moves without pruning, and clamps values to their bounds.
 ///
-/// Returns `None` if that takes more than `most_nodes` nodes, or meets a position without moves.
+/// Returns `None` if that takes more than `most_nodes` nodes, or meets a chance node or a position
+/// without moves.
 ///
 /// ```
 /// use plyward::games::tictactoe::{Lines, TicTacToe};
@@ -57,6 +58,9 @@ impl<E> Reference<'_, E> {
         self.nodes_left = self.nodes_left.checked_sub(1)?;
         if let Some(outcome) = position.outcome() {
             return Some(negatable(self.evaluator.terminal(position, outcome)));
+        }
+        if position.is_chance() {
+            return None;
         }
         let mut moves = MoveList::new();
         let mut best = None;

@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 
-use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
 
 use super::sign::Signs;
 use super::{Rule, Violation};
+use crate::chance::Roll;
+use crate::error::Error;
 use crate::eval::{Evaluator, Horizon};
 use crate::game::{Keyed, Outcome, Player, Position, legal_moves};
 use crate::move_list::MoveList;
@@ -45,6 +47,8 @@ struct View<M, S> {
     turn: Player,
     outcome: Option<Outcome>,
     moves: Vec<M>,
+    /// At a chance node, the probability of each of those. Otherwise empty.
+    odds: Vec<f64>,
     value: Value<S>,
     keys: Option<(u64, u64)>,
 }
@@ -53,10 +57,17 @@ impl<M: PartialEq, S: PartialEq> View<M, S> {
     fn first_difference(&self, other: &Self) -> Option<&'static str> {
         let same_moves =
             self.moves.len() == other.moves.len() && missing(&self.moves, &other.moves).is_none();
+        let odds_of = |view: &Self, mv: &M| -> f64 {
+            view.moves.iter().zip(&view.odds).filter(|it| it.0 == mv).map(|it| it.1).sum()
+        };
+        let same_odds = self.odds == other.odds
+            || self.moves.iter().all(|mv| odds_of(self, mv).total_cmp(&odds_of(other, mv)).is_eq());
         [
             (self.turn == other.turn, "the player to move"),
             (self.outcome == other.outcome, "the outcome"),
+            (self.odds.is_empty() == other.odds.is_empty(), "whether chance moves"),
             (same_moves, "the legal moves"),
+            (same_odds, "the probabilities"),
             (self.value == other.value, "the evaluation"),
             (self.keys == other.keys, "the key"),
         ]
@@ -114,10 +125,13 @@ impl<P: Position + Clone, E: Evaluator<P>> Referee<'_, P, E> {
 
     fn view(&mut self, position: &P) -> View<P::Move, E::Score> {
         self.evaluator.set_root(position);
+        let moves = legal_moves(position);
+        let outcomes = moves.iter().filter(|_| position.is_chance());
         View {
             turn: position.turn(),
             outcome: position.outcome(),
-            moves: legal_moves(position),
+            odds: outcomes.map(|outcome| position.probability(outcome)).collect(),
+            moves,
             value: static_value(self.evaluator, position),
             keys: self.keys.as_ref().map(|keys| ((keys.key)(position), (keys.canonical)(position))),
         }
@@ -146,11 +160,17 @@ impl<P: Position + Clone, E: Evaluator<P>> Referee<'_, P, E> {
             let is_thorough = seen.len() <= THOROUGH_PLIES;
             let stride =
                 if is_thorough { 1 } else { view.moves.len().div_ceil(MOST_MOVES_TRIED).max(1) };
-            for mv in view.moves.iter().skip(self.games.len() % stride).step_by(stride) {
+            let roll = (!view.odds.is_empty()).then(|| self.roll(&position)).transpose()?;
+            let possible = roll.as_ref().map_or(&view.moves[..], Roll::outcomes);
+            for mv in possible.iter().skip(self.games.len() % stride).step_by(stride) {
                 self.check_move(&mut worn, &view, mv)?;
             }
             seen.push((view.turn, view.value));
-            let next = view.moves.choose(generator).filter(|_| seen.len() <= plies).cloned();
+            let next = match &roll {
+                Some(roll) => Some(roll.draw(generator.next_u64())),
+                None => view.moves.choose(generator),
+            };
+            let next = next.filter(|_| seen.len() <= plies).cloned();
             self.check_keys(view)?;
             let Some(mv) = next else { break };
             position.make(&mv);
@@ -162,6 +182,13 @@ impl<P: Position + Clone, E: Evaluator<P>> Referee<'_, P, E> {
             self.signs.record(&seen, outcome, &line);
         }
         self.check_incremental(start, &line, &seen)
+    }
+
+    fn roll(&self, position: &P) -> Result<Roll<P::Move>, Violation> {
+        Roll::of(position).map_err(|error| match error {
+            Error::InvalidProbabilities { reason, .. } => self.broken(Rule::Probabilities, reason),
+            error => self.broken(Rule::Moves, error.to_string()),
+        })
     }
 
     fn check_position(
@@ -189,9 +216,9 @@ impl<P: Position + Clone, E: Evaluator<P>> Referee<'_, P, E> {
                 "the game is not over, yet there is no move; list a pass as a move, or return an outcome if that ends the game",
             ));
         }
-        if let Some((_, twice)) =
-            view.moves.iter().enumerate().find(|(place, mv)| view.moves[..*place].contains(mv))
-        {
+        // A roll may list an outcome twice, as a die may have two faces alike.
+        let mut choices = view.moves.iter().enumerate().filter(|_| view.odds.is_empty());
+        if let Some((_, twice)) = choices.find(|(place, mv)| view.moves[..*place].contains(mv)) {
             return Err(self.broken(Rule::Moves, format!("{twice:?} is listed twice")));
         }
         if legal_moves(position) != view.moves {
@@ -202,6 +229,9 @@ impl<P: Position + Clone, E: Evaluator<P>> Referee<'_, P, E> {
             return Err(
                 self.broken(Rule::Bounds, "the lower bound is above the upper, or one is NaN")
             );
+        }
+        if position.is_chance() {
+            return Ok(());
         }
         let (mut relevant, mut noisy) = (MoveList::new(), MoveList::new());
         self.evaluator.relevant_moves(position, &mut relevant);

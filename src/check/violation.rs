@@ -26,6 +26,10 @@ pub enum Rule {
     Sign,
     /// The search finds the value that plain minimax does.
     Minimax,
+    /// The probabilities of a roll's outcomes are from 0 to 1, and add up to 1.
+    Probabilities,
+    /// In a game with dice, every score lies between the utilities of a loss and of a win.
+    Utilities,
 }
 
 impl fmt::Display for Rule {
@@ -41,6 +45,8 @@ impl fmt::Display for Rule {
             Self::MoveSubset => "the evaluator's relevant or noisy moves are wrong",
             Self::Sign => "the evaluator's sign looks reversed",
             Self::Minimax => "the search disagrees with minimax",
+            Self::Probabilities => "a roll's probabilities are wrong",
+            Self::Utilities => "the utilities do not hold every score",
         })
     }
 }
@@ -54,7 +60,7 @@ pub struct Violation {
 }
 
 impl Violation {
-    pub(super) fn new(rule: Rule, moves: &[impl fmt::Debug], detail: impl Into<String>) -> Self {
+    pub(crate) fn new(rule: Rule, moves: &[impl fmt::Debug], detail: impl Into<String>) -> Self {
         Self {
             rule,
             moves: moves.iter().map(|mv| format!("{mv:?}")).collect(),

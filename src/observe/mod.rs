@@ -129,4 +129,6 @@ pub enum Shortcut {
     NullMove,
     /// Its own score reached β, so its noisy moves went untried. This follows the event that scored it.
     StandPat,
+    /// [Star2](crate::Pruning::Star2) tried only its first move, to get a bound.
+    Probe,
 }

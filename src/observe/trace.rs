@@ -1,7 +1,7 @@
 //! An observer that records the searched tree.
 
 use super::{Arrival, Departure, Observer, Shortcut};
-use crate::game::{Player, Position};
+use crate::game::{Player, Position, legal_moves};
 use crate::order::Feedback;
 use crate::score::{Bound, Score, Value};
 
@@ -42,6 +42,10 @@ pub struct Trace<M, S> {
 #[derive(Clone, Debug)]
 struct Record<M, S> {
     mv: Option<M>,
+    /// That of its move, if that is the outcome of a roll.
+    probability: Option<f64>,
+    /// At a chance node, each outcome with its probability.
+    odds: Vec<(M, f64)>,
     /// Where its children start in the next level, and how many are recorded.
     first_child: usize,
     children: usize,
@@ -96,7 +100,9 @@ impl<M, S> Trace<M, S> {
     pub fn nodes_kept(&self) -> usize {
         self.recorded
     }
+}
 
+impl<M: Eq, S> Trace<M, S> {
     fn current(&mut self) -> Option<&mut Record<M, S>> {
         self.levels
             .get_mut(self.open.checked_sub(1)?)?
@@ -107,8 +113,10 @@ impl<M, S> Trace<M, S> {
     /// Records a child of the current node, and drops the deepest level if that is one too many.
     fn add(&mut self, mv: Option<M>, visit: Option<Visit<S>>) {
         let ply = self.open;
-        let kept = ply < self.cut_ply;
+        let (kept, mut probability) = (ply < self.cut_ply, None);
         if let Some(parent) = self.current() {
+            let mut odds = parent.odds.iter().take_while(|_| kept);
+            probability = odds.find(|it| Some(&it.0) == mv.as_ref()).map(|it| it.1);
             parent.branches += 1;
             parent.children += usize::from(kept);
         }
@@ -119,7 +127,16 @@ impl<M, S> Trace<M, S> {
         if ply == self.levels.len() {
             self.levels.push(Vec::new());
         }
-        self.levels[ply].push(Record { mv, first_child, children: 0, branches: 0, visit });
+        let (odds, children, branches) = (Vec::new(), 0, 0);
+        self.levels[ply].push(Record {
+            mv,
+            probability,
+            odds,
+            first_child,
+            children,
+            branches,
+            visit,
+        });
         self.recorded += 1;
         if self.recorded > self.most_nodes && self.levels.len() > 1 {
             self.recorded -= self.levels.pop().map_or(0, |level| level.len());
@@ -147,6 +164,13 @@ impl<P: Position, S: Score> Observer<P, S> for Trace<P::Move, S> {
             Visit { maximises, depth: arrival.depth(), window, result: None, shortcut: None };
         self.add(arrival.last_move().cloned(), Some(visit));
         self.open += 1;
+        if let Some(record) = self.current()
+            && position.outcome().is_none()
+            && position.is_chance()
+        {
+            let with_odds = |mv: P::Move| (mv.clone(), position.probability(&mv));
+            record.odds = legal_moves(position).into_iter().map(with_odds).collect();
+        }
     }
 
     fn shortcut(&mut self, _: &P, shortcut: Shortcut) {
@@ -238,6 +262,16 @@ impl<'a, M, S: Copy> TraceNode<'a, M, S> {
     /// Whether the root player is to move here. `None` if the node was pruned.
     pub fn maximises(&self) -> Option<bool> {
         self.visit().map(|visit| visit.maximises)
+    }
+
+    /// Whether it is a chance node. That is not known of one that was pruned.
+    pub fn is_chance(&self) -> bool {
+        !self.record().odds.is_empty()
+    }
+
+    /// How likely its move was, if the node above is a chance node.
+    pub fn probability(&self) -> Option<f64> {
+        self.record().probability
     }
 
     /// The plies that remained to be searched. `None` if the node was pruned.

@@ -31,7 +31,7 @@ mod probe;
 mod progress;
 mod pv;
 mod quiescence;
-mod reporting;
+pub(crate) mod reporting;
 mod root;
 mod scored;
 mod searcher;

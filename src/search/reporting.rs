@@ -6,7 +6,7 @@ use crate::engine::{IterationReport, Line, Report};
 use crate::observe::Stats;
 
 /// Makes a finished iteration the report's result.
-pub(super) fn add_iteration<M: Clone, S: Copy>(
+pub(crate) fn add_iteration<M: Clone, S: Copy>(
     report: &mut Report<M, S>,
     depth: u16,
     lines: Vec<Line<M, S>>,
@@ -24,7 +24,7 @@ pub(super) fn add_iteration<M: Clone, S: Copy>(
 }
 
 /// Makes the best line of an unfinished iteration the report's result.
-pub(super) fn add_unfinished<M: Clone, S: Copy>(
+pub(crate) fn add_unfinished<M: Clone, S: Copy>(
     report: &mut Report<M, S>,
     depth: u16,
     line: Line<M, S>,

@@ -21,8 +21,13 @@ fn imports(folder: &Path) -> BTreeMap<String, Vec<String>> {
 
 #[test]
 fn no_files_of_the_search_import_each_other_in_a_circle() {
-    let mut files = imports(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/search"));
-    assert!(files["node"].contains(&"picker".into()));
+    assert_no_circle("src/search", "picker");
+    assert_no_circle("src/expectimax", "ordering");
+}
+
+fn assert_no_circle(folder: &str, imported_by_node: &str) {
+    let mut files = imports(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));
+    assert!(files["node"].contains(&imported_by_node.into()));
     while let Some((lowest, _)) = files.iter().find(|(_, imports)| imports.is_empty()) {
         let lowest = lowest.clone();
         files.remove(&lowest);

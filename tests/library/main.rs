@@ -1,12 +1,15 @@
 //! The library, tested through its public API. One binary keeps the build short.
 
 mod auto;
+mod chance_trees;
 mod checker;
 mod checkers;
 #[cfg(feature = "chess")]
 mod chess;
 mod clock;
+mod dice;
 mod engines;
+mod expectimax;
 mod explain;
 mod graph;
 mod hard_cases;

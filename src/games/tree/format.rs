@@ -19,9 +19,10 @@ pub enum Scores {
 }
 
 impl Scores {
-    /// Converts between the text's score and the mover's, in either direction.
-    pub(super) fn convert<S: Score>(self, score: S, depth: usize) -> S {
-        if self == Self::Root && depth % 2 == 1 { S::zero() - score } else { score }
+    /// Converts between the text's score and the mover's, in either direction, after the turn has
+    /// passed so often.
+    pub(super) fn convert<S: Score>(self, score: S, turns: usize) -> S {
+        if self == Self::Root && turns % 2 == 1 { S::zero() - score } else { score }
     }
 }
 
@@ -30,6 +31,9 @@ impl Scores {
 /// An inner node may carry an estimate (`2:`) and any node a label (`B=`). Brackets may be round,
 /// square or curly, commas are optional, and `#` starts a comment. `str::parse` and `Display` use
 /// the default format.
+///
+/// A tree of `f32` or `f64` scores may have chance nodes: `?[3,9]` has even odds, and
+/// `?[1/4@3, 0.75@[1,2]]` gives the probabilities. A chance node uses up no turn.
 ///
 /// ```
 /// use plyward::games::tree::{TextFormat, Tree};

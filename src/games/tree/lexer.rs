@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use num_traits::NumCast;
 
+use super::stored::holds_fractions;
 use crate::Score;
 use crate::games::ParseError;
 
@@ -85,6 +86,33 @@ impl<'a> Lexer<'a> {
         Ok(std::mem::replace(&mut self.token, token))
     }
 
+    /// Passes a probability and its `@`, if they come next. Only the list of a chance node asks, as
+    /// elsewhere `@` may be part of a label.
+    pub fn probability(&mut self) -> Result<Option<f64>, ParseError> {
+        let rest = &self.text[self.offset..];
+        let (word, rest) =
+            rest.split_at(rest.find(|c| ends_word(c) || c == '@').unwrap_or(rest.len()));
+        let Some(rest) = rest.trim_start_matches(is_blank).strip_prefix('@') else {
+            return Ok(None);
+        };
+        let probability = probability(word).ok_or_else(|| {
+            let word: String = word.chars().take(40).collect();
+            let reason =
+                format!("{word:?} is not a probability from 0 to 1, such as 1/4, 0.25 or 25%");
+            self.error(self.offset, reason)
+        })?;
+        self.end = self.text.len() - rest.len();
+        self.advance().map(|_| Some(probability))
+    }
+
+    /// Passes the `?` of a chance node, if one comes next.
+    pub fn chance_mark(&mut self) -> Result<bool, ParseError> {
+        let rest = self.text[self.offset..].strip_prefix('?');
+        let is_mark =
+            rest.is_some_and(|rest| rest.trim_start_matches(is_blank).starts_with(['[', '(', '{']));
+        if is_mark { self.advance().map(|_| true) } else { Ok(false) }
+    }
+
     /// Whether the next token is the first of its line, and no separator.
     pub fn starts_a_line(&self) -> bool {
         !matches!(self.token, Token::Separator(_) | Token::Close(_))
@@ -134,21 +162,34 @@ fn normalise(word: &str) -> Cow<'_, str> {
     }
 }
 
+fn probability(word: &str) -> Option<f64> {
+    let (part, whole) = match word.strip_suffix('%') {
+        Some(part) => (part, "100"),
+        None => word.split_once(['/', '⁄']).unwrap_or((word, "1")),
+    };
+    let number =
+        |text: &str| text.parse().ok().filter(|it: &f64| it.is_finite() && it.is_sign_positive());
+    Some(number(part)? / number(whole)?).filter(|&probability| probability <= 1.0)
+}
+
 /// Reads a score exactly, or says why `S` cannot hold it.
 pub(super) fn score<S: Score>(word: &str) -> Result<S, String> {
     let text = normalise(word);
     let shown = || word.chars().take(40).collect::<String>();
     let Some(number) = text.parse::<f64>().ok().filter(|number| number.is_finite()) else {
-        return Err(format!("{:?} is not a finite number (a label is followed by =)", shown()));
+        let hint = match word.contains(['@', '?']) {
+            true => "a chance node is written as ?[1/4@3, 3/4@9]",
+            false => "a label is followed by =",
+        };
+        return Err(format!("{:?} is not a finite number ({hint})", shown()));
     };
     let digits = match text.split_once('.') {
         Some((whole, fraction)) if fraction.bytes().all(|digit| digit == b'0') => whole,
         _ => &text,
     };
-    let holds_fractions = <S as NumCast>::from(0.5).is_some_and(|half: S| !half.is_zero());
     let score: Option<S> = match digits.parse::<i128>() {
         Ok(whole) => NumCast::from(whole).filter(|score: &S| score.to_i128() == Some(whole)),
-        Err(_) if holds_fractions => NumCast::from(number),
+        Err(_) if holds_fractions::<S>() => NumCast::from(number),
         // Beyond 2^53 the float may not be the number that was written.
         Err(_) => {
             NumCast::from(number).filter(|_| number.fract() == 0.0 && number.abs() < 2f64.powi(53))

@@ -1,7 +1,7 @@
 //! Trees as games: seeded random ones, and ones written as text.
 //!
 //! A [`Synthetic`] tree can be searched as it is, computed on the way, or be stored as a [`Tree`].
-//! A move is a child's number, from 1. The players alternate, and a leaf ends the game with its
+//! A move is a child's number, from 1. The players alternate, except across a chance node, and a leaf ends the game with its
 //! estimate as the score.
 //!
 //! ```

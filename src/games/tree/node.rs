@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::Tree;
-use super::stored::{NO_PARENT, Record};
+use super::stored::{NO_PARENT, Record, holds_fractions};
 use crate::observe::{Arrival, Observer};
 use crate::order::Feedback;
 use crate::{Bound, IndexedMoves, Keyed, MoveList, Outcome, Player, Position, Score};
@@ -18,12 +18,36 @@ pub struct TreeNode<'a, S: Score> {
     tree: &'a Tree<S>,
     record: &'a Record<S>,
     depth: u32,
+    /// The chance nodes above, which use up no turn.
+    rolls: u32,
 }
 
 impl<'a, S: Score> TreeNode<'a, S> {
     #[inline]
-    pub(super) fn new(tree: &'a Tree<S>, index: u32, depth: u32) -> Self {
-        Self { tree, record: &tree.records[index as usize], depth }
+    pub(super) fn new(tree: &'a Tree<S>, index: u32, (depth, rolls): (u32, u32)) -> Self {
+        Self { tree, record: &tree.records[index as usize], depth, rolls }
+    }
+
+    /// The depth and the rolls of the children.
+    #[inline]
+    fn below(&self) -> (u32, u32) {
+        (self.depth + 1, self.rolls() + u32::from(self.record.is_chance()))
+    }
+
+    #[inline]
+    fn rolls(&self) -> u32 {
+        if holds_fractions::<S>() { self.rolls } else { 0 }
+    }
+
+    /// How often the turn has passed since the root.
+    #[inline]
+    pub(super) fn turns(&self) -> usize {
+        (self.depth - self.rolls()) as usize
+    }
+
+    /// The probability that the text gave to this child of a chance node.
+    pub(super) fn stated_probability(&self) -> Option<f64> {
+        self.tree.probabilities.get(&self.index()).copied()
     }
 
     #[inline]
@@ -39,8 +63,9 @@ impl<'a, S: Score> TreeNode<'a, S> {
 
     /// The node above, or `None` at the root.
     pub fn parent(&self) -> Option<Self> {
-        (self.record.parent != NO_PARENT)
-            .then(|| Self::new(self.tree, self.record.parent, self.depth - 1))
+        let index = Some(self.record.parent).filter(|&index| index != NO_PARENT)?;
+        let rolls = self.rolls - u32::from(self.tree.records[index as usize].is_chance());
+        Some(Self::new(self.tree, index, (self.depth - 1, rolls)))
     }
 
     /// The distance from the root.
@@ -52,14 +77,14 @@ impl<'a, S: Score> TreeNode<'a, S> {
     pub fn children(
         &self,
     ) -> impl DoubleEndedIterator<Item = Self> + ExactSizeIterator + use<'a, S> {
-        let (tree, depth) = (self.tree, self.depth + 1);
-        self.record.children().map(move |index| Self::new(tree, index as u32, depth))
+        let (tree, below) = (self.tree, self.below());
+        self.record.children().map(move |index| Self::new(tree, index as u32, below))
     }
 
     /// The child with this number, from 1.
     pub fn child(&self, number: u32) -> Option<Self> {
         let exists = (1..=self.record.child_count()).contains(&number);
-        exists.then(|| Self::new(self.tree, self.record.first_child + number - 1, self.depth + 1))
+        exists.then(|| Self::new(self.tree, self.record.first_child + number - 1, self.below()))
     }
 
     /// The estimate, for the player to move here. Only an inner node read from text can lack one.
@@ -105,7 +130,7 @@ impl<'a, S: Score> Position for TreeNode<'a, S> {
 
     #[inline]
     fn turn(&self) -> Player {
-        Player::after(self.depth as usize)
+        Player::after(self.turns())
     }
 
     #[inline]
@@ -121,13 +146,23 @@ impl<'a, S: Score> Position for TreeNode<'a, S> {
 
     #[inline]
     fn make(&mut self, &number: &u32) -> Self {
-        let child = Self::new(self.tree, self.record.first_child + number - 1, self.depth + 1);
+        let child = Self::new(self.tree, self.record.first_child + number - 1, self.below());
         std::mem::replace(self, child)
     }
 
     #[inline]
     fn unmake(&mut self, _: &u32, parent: Self) {
-        (self.record, self.depth) = (parent.record, parent.depth);
+        (self.record, self.depth, self.rolls) = (parent.record, parent.depth, parent.rolls());
+    }
+
+    #[inline]
+    fn is_chance(&self) -> bool {
+        self.record.is_chance()
+    }
+
+    fn probability(&self, &number: &u32) -> f64 {
+        let stated = self.child(number).and_then(|child| child.stated_probability());
+        stated.unwrap_or(1.0 / f64::from(self.record.child_count()))
     }
 }
 

@@ -1,10 +1,10 @@
 //! Reads tree text. The reader keeps its own stack, so deep nesting cannot overflow the thread's.
 
 use super::lexer::{Lexer, Token, score};
-use super::stored::{NO_PARENT, Record};
+use super::stored::{NO_PARENT, Record, holds_fractions};
 use super::{TextFormat, Tree};
 use crate::games::ParseError;
-use crate::{MAX_PLY, Score};
+use crate::{MAX_PLY, Score, chance};
 
 /// Reads a tree, and hands the lexer back. With `may_stop`, it ends before another tree that starts on a new line.
 pub(super) fn read_tree<'a, S: Score>(
@@ -34,6 +34,13 @@ pub(super) fn read_tree<'a, S: Score>(
 struct Loose<S> {
     record: Record<S>,
     label: Option<Box<str>>,
+    probability: Option<f64>,
+}
+
+impl<S: Score> Loose<S> {
+    fn bare() -> Self {
+        Self { record: Record::new(None, NO_PARENT), label: None, probability: None }
+    }
 }
 
 /// A list that is being read.
@@ -46,6 +53,18 @@ struct List<S> {
     tight_comma: Option<usize>,
     /// Whether two numbers stand with only spaces or a semicolon between them.
     other_separator: bool,
+    /// How often the turn passes from the root to its items.
+    turns: usize,
+}
+
+impl<S: Score> List<S> {
+    fn new(owner: Option<(Loose<S>, char, usize)>, start: usize, turns: usize) -> Self {
+        Self { owner, start, tight_comma: None, other_separator: false, turns }
+    }
+
+    fn is_roll(&self) -> bool {
+        self.owner.as_ref().is_some_and(|(node, ..)| node.record.is_chance())
+    }
 }
 
 struct Reader<'a, S: Score> {
@@ -58,7 +77,7 @@ struct Reader<'a, S: Score> {
 impl<S: Score> Reader<'_, S> {
     /// Reads to the end, leaving the top-level nodes loose. Returns the offset of the second one.
     fn read_all(&mut self, may_stop: bool) -> Result<Option<usize>, ParseError> {
-        let mut list = List { owner: None, start: 0, tight_comma: None, other_separator: false };
+        let mut list = List::new(None, 0, 0);
         let mut enclosing = Vec::new();
         let mut second = None;
         loop {
@@ -83,13 +102,9 @@ impl<S: Score> Reader<'_, S> {
                     if enclosing.is_empty() && self.loose.len() == 1 {
                         second = Some(offset);
                     }
-                    if let Some(owner) = self.read_head(enclosing.len())? {
-                        let inner = List {
-                            owner: Some(owner),
-                            start: self.loose.len(),
-                            tight_comma: None,
-                            other_separator: false,
-                        };
+                    if let Some(owner) = self.read_head(&list, enclosing.len())? {
+                        let turns = list.turns + usize::from(!owner.0.record.is_chance());
+                        let inner = List::new(Some(owner), self.loose.len(), turns);
                         enclosing.push(std::mem::replace(&mut list, inner));
                         continue;
                     }
@@ -100,9 +115,18 @@ impl<S: Score> Reader<'_, S> {
     }
 
     /// Reads a whole leaf, or an inner node up to its opening bracket, which it then returns.
-    fn read_head(&mut self, depth: usize) -> Result<Option<(Loose<S>, char, usize)>, ParseError> {
-        let (mut label, mut estimate) = (None, None);
+    fn read_head(
+        &mut self,
+        list: &List<S>,
+        depth: usize,
+    ) -> Result<Option<(Loose<S>, char, usize)>, ParseError> {
+        let mut node = Loose::bare();
         loop {
+            let has_estimate = node.record.has_estimate();
+            if list.is_roll() && node.probability.is_none() && !has_estimate {
+                node.probability = self.lexer.probability()?;
+            }
+            self.read_chance_mark(&mut node)?;
             let offset = self.lexer.offset;
             let word = match self.lexer.advance()? {
                 Token::Open(_) if depth >= usize::from(MAX_PLY) => {
@@ -118,15 +142,9 @@ impl<S: Score> Reader<'_, S> {
                         "a width is for a flat list of leaves, but this list is nested",
                     ));
                 }
-                Token::Open(bracket) => {
-                    return Ok(Some((
-                        Loose { record: Record::new(estimate, NO_PARENT), label },
-                        bracket,
-                        offset,
-                    )));
-                }
-                Token::Word(word) if estimate.is_none() => word,
-                _ if estimate.is_some() => {
+                Token::Open(bracket) => return Ok(Some((node, bracket, offset))),
+                Token::Word(word) if !has_estimate => word,
+                _ if has_estimate => {
                     return Err(self
                         .lexer
                         .error(offset, "an estimate must be followed by a list, as in 5:[3,12]"));
@@ -137,21 +155,53 @@ impl<S: Score> Reader<'_, S> {
                         .error(offset, "expected a number or an opening bracket"));
                 }
             };
-            if self.lexer.token == Token::Equals && label.is_none() {
-                label = Some(word.into());
+            if self.lexer.token == Token::Equals && node.label.is_none() {
+                node.label = Some(word.into());
                 self.lexer.advance()?;
                 continue;
             }
             let number = score::<S>(&word).map_err(|reason| self.lexer.error(offset, reason))?;
             // The depth of a flat list's leaves is not known until they are counted.
-            let depth = if self.format.width.is_some() { 0 } else { depth };
-            estimate = Some(self.format.scores.convert(number, depth));
+            let (depth, turns) =
+                if self.format.width.is_some() { (0, 0) } else { (depth, list.turns) };
+            node.record = Record::new(Some(self.format.scores.convert(number, turns)), NO_PARENT);
             if self.lexer.token != Token::Colon {
                 self.tree.height = self.tree.height.max(depth as u16);
-                self.keep(Loose { record: Record::new(estimate, NO_PARENT), label })?;
+                self.keep(node)?;
                 return Ok(None);
             }
             self.lexer.advance()?;
+        }
+    }
+
+    fn read_chance_mark(&mut self, node: &mut Loose<S>) -> Result<(), ParseError> {
+        let offset = self.lexer.offset;
+        let reason = match self.lexer.chance_mark()? {
+            false => return Ok(()),
+            true if self.format.width.is_some() => "a flat list of leaves cannot be a chance node",
+            true if !holds_fractions::<S>() => {
+                "the mean of a chance node may be a fraction, so its tree needs f32 or f64 scores"
+            }
+            true => {
+                node.record.make_chance();
+                return Ok(());
+            }
+        };
+        Err(self.lexer.error(offset, reason))
+    }
+
+    /// Refuses the items from `start` on, unless none has a probability, or all do and they add up.
+    fn check_probabilities(&self, start: usize, opened: usize) -> Result<(), ParseError> {
+        let items = &self.loose[start..];
+        let mut given: Vec<f64> = items.iter().filter_map(|item| item.probability).collect();
+        match given.len() {
+            0 => Ok(()),
+            count if count == items.len() => chance::normalize(&mut given)
+                .map_err(|reason| self.lexer.error(opened, reason + " that starts here")),
+            count => Err(self.lexer.error(opened, format!(
+                "this roll gives a probability to {count} of its {} outcomes: give one to all, or to none for even odds",
+                items.len()
+            ))),
         }
     }
 
@@ -198,6 +248,9 @@ impl<S: Score> Reader<'_, S> {
                 .lexer
                 .error(opened, "this list is empty: a node needs children, or a score"));
         }
+        if node.record.is_chance() {
+            self.check_probabilities(list.start, opened)?;
+        }
         if self.format.width.is_none() {
             node.record.set_children(self.settle(list.start)?, count);
             self.keep(node)?;
@@ -223,10 +276,13 @@ impl<S: Score> Reader<'_, S> {
         self.tree
             .reserve(self.loose.len() - start)
             .map_err(|error| self.lexer.error(self.lexer.offset, error.to_string()))?;
-        for (index, Loose { record, label }) in (first..).zip(self.loose.drain(start..)) {
+        for (index, Loose { record, label, probability }) in
+            (first..).zip(self.loose.drain(start..))
+        {
             self.tree.records.push(record);
             self.tree.adopt_children(index);
             self.tree.labels.extend(label.map(|label| (index as u32, label)));
+            self.tree.probabilities.extend(probability.map(|it| (index as u32, it)));
         }
         Ok(first)
     }
@@ -253,9 +309,9 @@ impl<S: Score> Reader<'_, S> {
         while self.loose.len() > 1 {
             let first = self.settle(0)?;
             for start in (first..self.tree.records.len()).step_by(width) {
-                let mut record = Record::new(None, NO_PARENT);
-                record.set_children(start, width);
-                self.keep(Loose { record, label: None })?;
+                let mut node = Loose::bare();
+                node.record.set_children(start, width);
+                self.keep(node)?;
             }
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! A tree held in memory.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::TreeNode;
@@ -11,6 +12,7 @@ pub const MAX_STORED_NODES: u64 = 100_000_000;
 
 pub(super) const NO_PARENT: u32 = u32::MAX;
 const NO_ESTIMATE: u32 = 1 << 31;
+const CHANCE: u32 = 1 << 30;
 
 /// One node. Its children lie side by side.
 #[derive(Debug)]
@@ -19,8 +21,8 @@ pub(super) struct Record<S> {
     pub estimate: S,
     pub parent: u32,
     pub first_child: u32,
-    /// The number of children, and [`NO_ESTIMATE`].
-    count_and_flag: u32,
+    /// The number of children, [`NO_ESTIMATE`] and [`CHANCE`].
+    count_and_flags: u32,
     /// The best move and the bound that a search recorded, or 0.
     pub pv: AtomicU32,
 }
@@ -29,33 +31,48 @@ const _: () = assert!(size_of::<Record<f64>>() <= 24);
 
 impl<S: Score> Record<S> {
     pub fn new(estimate: Option<S>, parent: u32) -> Self {
-        let count_and_flag = if estimate.is_some() { 0 } else { NO_ESTIMATE };
+        let count_and_flags = if estimate.is_some() { 0 } else { NO_ESTIMATE };
         Self {
             estimate: estimate.unwrap_or(S::zero()),
             parent,
             first_child: 0,
-            count_and_flag,
+            count_and_flags,
             pv: AtomicU32::new(0),
         }
     }
 
     pub fn set_children(&mut self, first: usize, count: usize) {
         self.first_child = first as u32;
-        self.count_and_flag |= count as u32;
+        self.count_and_flags |= count as u32;
     }
 
     #[inline]
     pub fn child_count(&self) -> u32 {
-        self.count_and_flag & !NO_ESTIMATE
+        self.count_and_flags & !(NO_ESTIMATE | CHANCE)
     }
 
-    pub fn children(&self) -> std::ops::Range<usize> {
+    pub fn children(&self) -> Range<usize> {
         self.first_child as usize..(self.first_child + self.child_count()) as usize
     }
 
     pub fn has_estimate(&self) -> bool {
-        self.count_and_flag & NO_ESTIMATE == 0
+        self.count_and_flags & NO_ESTIMATE == 0
     }
+
+    pub fn make_chance(&mut self) {
+        self.count_and_flags |= CHANCE;
+    }
+
+    /// A tree of integers has no chance nodes, and so its search pays nothing for them.
+    #[inline]
+    pub fn is_chance(&self) -> bool {
+        holds_fractions::<S>() && self.count_and_flags & CHANCE != 0
+    }
+}
+
+#[inline]
+pub(super) fn holds_fractions<S: Score>() -> bool {
+    !(S::one() / (S::one() + S::one())).is_zero()
 }
 
 impl<S: Copy> Clone for Record<S> {
@@ -84,13 +101,15 @@ pub struct Tree<S: Score> {
     pub(super) root: u32,
     pub(super) height: u16,
     pub(super) labels: BTreeMap<u32, Box<str>>,
+    /// Those that the text gave to the children of chance nodes. The others have even odds.
+    pub(super) probabilities: BTreeMap<u32, f64>,
 }
 
 impl<S: Score> Tree<S> {
     /// The root, which is also the position to search.
     #[inline]
     pub fn root(&self) -> TreeNode<'_, S> {
-        TreeNode::new(self, self.root, 0)
+        TreeNode::new(self, self.root, (0, 0))
     }
 
     /// The depth of the deepest leaf.
@@ -113,6 +132,11 @@ impl<S: Score> Tree<S> {
         self.records.iter().all(|record| record.has_estimate() || record.parent == NO_PARENT)
     }
 
+    /// Whether it has a chance node, and so needs an [`Expectimax`](crate::Expectimax).
+    pub fn has_chance(&self) -> bool {
+        self.records.iter().any(Record::is_chance)
+    }
+
     /// The width, if all leaves are equally deep and all other nodes have that many children.
     pub fn uniform_width(&self) -> Option<u32> {
         let width = self.root().record().child_count();
@@ -133,15 +157,10 @@ impl<S: Score> Tree<S> {
             let first = self.records[parent].first_child;
             let moved = first..first + number;
             self.records[first as usize..moved.end as usize].rotate_right(1);
-            let labels: Vec<_> =
-                moved.clone().filter_map(|index| self.labels.remove_entry(&index)).collect();
-            self.labels.extend(
-                labels
-                    .into_iter()
-                    .map(|(index, label)| (first + (index - first + 1) % number, label)),
-            );
+            rotate_keys(&mut self.labels, moved.clone());
+            rotate_keys(&mut self.probabilities, moved.clone());
             moved.for_each(|index| self.adopt_children(index as usize));
-            TreeNode::new(self, parent as u32, 0).renumber_pv(number);
+            TreeNode::new(self, parent as u32, (0, 0)).renumber_pv(number);
             parent = first as usize;
         }
         true
@@ -155,7 +174,8 @@ impl<S: Score> Tree<S> {
     }
 
     pub(super) fn empty() -> Self {
-        Self { records: Vec::new(), root: 0, height: 0, labels: BTreeMap::new() }
+        let (labels, probabilities) = (BTreeMap::new(), BTreeMap::new());
+        Self { records: Vec::new(), root: 0, height: 0, labels, probabilities }
     }
 
     /// Makes room for `more` nodes, or says why it cannot.
@@ -171,6 +191,13 @@ impl<S: Score> Tree<S> {
             ))
         })
     }
+}
+
+/// Moves what is filed under these nodes one place on, and the last one's to the front.
+fn rotate_keys<T>(map: &mut BTreeMap<u32, T>, nodes: Range<u32>) {
+    let entries: Vec<_> = nodes.clone().filter_map(|index| map.remove_entry(&index)).collect();
+    let next = |index: u32| if index + 1 == nodes.end { nodes.start } else { index + 1 };
+    map.extend(entries.into_iter().map(|(index, entry)| (next(index), entry)));
 }
 
 pub(super) fn too_large(nodes: &str) -> Error {

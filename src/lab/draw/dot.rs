@@ -24,8 +24,9 @@ impl Drawing {
             let pen =
                 format!("color=\"{}\", penwidth={}", node.stroke(), if node.on_pv { 3 } else { 1 });
             let (label, fill) = (quoted(&node.lines()), node.fill());
+            let shape = if node.is_round() { "shape=circle, margin=0, " } else { "" };
             dot += &format!(
-                "  n{index} [label={label}, style=\"filled,{style}\", fillcolor=\"{fill}\", {pen}];\n"
+                "  n{index} [label={label}, {shape}style=\"filled,{style}\", fillcolor=\"{fill}\", {pen}];\n"
             );
             if let Some(parent) = node.parent {
                 dot += &format!(

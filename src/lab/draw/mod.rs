@@ -23,10 +23,12 @@ mod text;
 use std::fmt::Debug;
 
 use super::markup::shorten;
+use crate::chance::probability_text;
 use crate::observe::{Shortcut, Trace, TraceNode};
 use crate::score::{Bound, Score, Value};
 
 const LONGEST_LABEL: usize = 40;
+const CHANCE: &str = "CHANCE";
 
 /// A trace, put into words and ready to be drawn. Values are as the root player, MAX, sees them.
 #[derive(Clone, Debug)]
@@ -41,10 +43,10 @@ struct Figure {
     parent: Option<usize>,
     ply: usize,
     is_last_child: bool,
-    /// The move that leads here, and the caller's label for the node.
+    /// The move that leads here, with its probability if it has one, and the caller's label for the node.
     mv: String,
     label: Option<String>,
-    /// "MAX" or "MIN", unless the node was pruned.
+    /// "MAX", "MIN" or [`CHANCE`], unless the node was pruned.
     side: Option<&'static str>,
     /// Left out where it plays no part: at a leaf.
     window: Option<String>,
@@ -66,6 +68,7 @@ impl Drawing {
         label: impl Fn(&[M]) -> Option<String>,
     ) -> Self {
         let (mut nodes, mut path, mut is_cut) = (Vec::<Figure>::new(), Vec::new(), false);
+        let has_chance = trace.root().is_some_and(has_chance);
         let mut pending: Vec<_> =
             trace.root().map(|root| (root, None, true, true)).into_iter().collect();
         while let Some((node, parent, is_last_child, on_pv)) = pending.pop() {
@@ -73,21 +76,30 @@ impl Drawing {
             path.truncate(ply.saturating_sub(1));
             path.extend(node.last_move().cloned());
             is_cut |= node.is_cut();
-            // A move that was searched twice is on the line only the second time.
-            let mut awaited = pv.get(ply).filter(|_| on_pv);
+            let next = pv.get(ply..).filter(|_| on_pv).and_then(|line| next_on_line(node, line));
             for (place, child) in node.children().rev().enumerate() {
-                let on_pv = awaited
-                    .take_if(|mv| child.last_move() == Some(mv) && !child.is_pruned())
-                    .is_some();
-                pending.push((child, Some(nodes.len()), place == 0, on_pv));
+                pending.push((child, Some(nodes.len()), place == 0, next == Some(place)));
             }
             let label = label(&path).map(|label| shorten(&label, LONGEST_LABEL));
-            nodes.push(Figure { parent, ply, is_last_child, label, on_pv, ..describe(node) });
+            nodes.push(Figure {
+                parent,
+                ply,
+                is_last_child,
+                label,
+                on_pv,
+                ..describe(node, has_chance)
+            });
         }
 
         let mut notes = Vec::new();
         if nodes.is_empty() {
             notes.push("No move was searched.".into());
+        }
+        if has_chance {
+            notes.push(
+                "A chance node is worth the mean of its outcomes; the line follows the likeliest."
+                    .into(),
+            );
         }
         if trace.passes() > 1 {
             notes.push(format!("This is the last of {} passes over the root.", trace.passes()));
@@ -104,7 +116,34 @@ impl Drawing {
     }
 }
 
-fn describe<M: Debug, S: Score>(node: TraceNode<'_, M, S>) -> Figure {
+fn has_chance<M, S: Score>(root: TraceNode<'_, M, S>) -> bool {
+    let mut pending = vec![root];
+    let mut nodes =
+        std::iter::from_fn(|| pending.pop().inspect(|node| pending.extend(node.children())));
+    nodes.any(|node| node.is_chance())
+}
+
+/// The child with which `line` goes on, counted from the last. Of a move that was searched twice
+/// that is the second search, unless only the first one, a probe, went down the line.
+fn next_on_line<M: Eq, S: Score>(node: TraceNode<'_, M, S>, line: &[M]) -> Option<usize> {
+    let is_searched =
+        |child: &TraceNode<'_, M, S>, mv| child.last_move() == mv && !child.is_pruned();
+    let searches =
+        || node.children().rev().enumerate().filter(|(_, it)| is_searched(it, line.first()));
+    let goes_on =
+        |child: &TraceNode<'_, M, S>| child.children().any(|it| is_searched(&it, line.get(1)));
+    let probe = searches().find(|(_, child)| node.is_chance() && goes_on(child));
+    probe.or(searches().next()).map(|(place, _)| place)
+}
+
+/// With `rounds`, numbers are cut to six digits, since means have many.
+fn describe<M: Debug, S: Score>(node: TraceNode<'_, M, S>, rounds: bool) -> Figure {
+    let number = |value: Value<S>| match value {
+        Value::Score(score) if rounds => {
+            number(Value::Score(rounded(score.to_f64().unwrap_or(0.0))))
+        }
+        _ => number(value),
+    };
     let end = |value: Option<Value<S>>, open: &str| value.map_or(open.into(), number);
     let is_leaf =
         node.is_pruned() || matches!(node.shortcut(), Some(Shortcut::Ending | Shortcut::Horizon));
@@ -116,13 +155,23 @@ fn describe<M: Debug, S: Score>(node: TraceNode<'_, M, S>) -> Figure {
         None if node.is_pruned() => "pruned".into(),
         None => "unfinished".into(),
     };
+    let mv =
+        node.last_move().map_or("root".into(), |mv| shorten(&format!("{mv:?}"), LONGEST_LABEL));
+    let odds = node.probability().map(|probability| match probability_text(probability) {
+        text if text.len() > 9 => format!(" ({})", probability_text(rounded(probability))),
+        text => format!(" ({text})"),
+    });
     Figure {
         parent: None,
         ply: 0,
         is_last_child: true,
-        mv: node.last_move().map_or("root".into(), |mv| shorten(&format!("{mv:?}"), LONGEST_LABEL)),
+        mv: mv + &odds.unwrap_or_default(),
         label: None,
-        side: node.maximises().map(|maximises| if maximises { "MAX" } else { "MIN" }),
+        side: node.maximises().map(|maximises| match maximises {
+            _ if node.is_chance() => CHANCE,
+            true => "MAX",
+            false => "MIN",
+        }),
         window: (!is_leaf)
             .then(|| format!("α={} β={}", end(node.alpha(), "-∞"), end(node.beta(), "+∞"))),
         value,
@@ -131,9 +180,19 @@ fn describe<M: Debug, S: Score>(node: TraceNode<'_, M, S>) -> Figure {
             Some(Shortcut::Bounds) => Some("from bounds"),
             Some(Shortcut::NullMove) => Some("by null move"),
             Some(Shortcut::StandPat) => Some("stands pat"),
+            Some(Shortcut::Probe) => Some("probe"),
             _ => node.is_cut().then_some("more below"),
         },
         on_pv: false,
+    }
+}
+
+/// To six digits, though a whole part is never cut.
+fn rounded(number: f64) -> f64 {
+    if number.abs() >= 1e5 {
+        number.round()
+    } else {
+        format!("{number:.5e}").parse().unwrap_or(number)
     }
 }
 
@@ -150,20 +209,27 @@ impl Figure {
         self.side.is_none()
     }
 
-    /// The lines of text in the node's box.
+    /// A chance node is drawn as a circle, and any other as a box.
+    fn is_round(&self) -> bool {
+        self.side == Some(CHANCE)
+    }
+
+    /// The lines of text in the node's shape. A circle needs no name, and short lines.
     fn lines(&self) -> Vec<String> {
-        let side = self.side.filter(|_| self.window.is_some());
+        let side = self.side.filter(|_| self.window.is_some() && !self.is_round());
         let heading: Vec<&str> = self.label.as_deref().into_iter().chain(side).collect();
         let heading = (!heading.is_empty()).then(|| heading.join(" "));
-        [heading, self.window.clone(), Some(self.value.clone()), self.remark.map(String::from)]
-            .into_iter()
-            .flatten()
-            .collect()
+        let parts = if self.is_round() { 2 } else { 1 };
+        let window =
+            self.window.iter().flat_map(|window| window.splitn(parts, ' ').map(String::from));
+        let ending = [self.value.clone()].into_iter().chain(self.remark.map(String::from));
+        heading.into_iter().chain(window).chain(ending).collect()
     }
 
     fn fill(&self) -> &'static str {
         match (self.side, &self.window) {
             (Some("MAX"), Some(_)) => "#dcecf8",
+            (Some(CHANCE), Some(_)) => "#ececec",
             (Some(_), Some(_)) => "#fde8d7",
             _ => "#ffffff",
         }

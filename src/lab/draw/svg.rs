@@ -14,10 +14,13 @@ const STEM: usize = 22;
 
 fn box_size(node: &Figure) -> (usize, usize) {
     let lines = node.lines();
-    (
-        CHARACTER * lines.iter().map(|line| columns(line)).max().unwrap_or(0) + 2 * PADDING,
-        LINE * lines.len() + PADDING,
-    )
+    let width = CHARACTER * lines.iter().map(|line| columns(line)).max().unwrap_or(0);
+    let height = LINE * lines.len();
+    if node.is_round() {
+        let diameter = ((width * width + height * height).isqrt() + PADDING).next_multiple_of(2);
+        return (diameter, diameter);
+    }
+    (width + 2 * PADDING, height + PADDING)
 }
 
 impl Drawing {
@@ -69,12 +72,22 @@ impl Drawing {
                 svg += &text(x + 5, y - 6, "start", ink, &node.mv);
             }
             let (left, fill) = (x - box_width / 2, node.fill());
-            svg += &format!(
-                "<rect x=\"{left}\" y=\"{y}\" width=\"{box_width}\" height=\"{box_height}\" rx=\"4\" fill=\"{fill}\" {pen}/>\n"
-            );
+            let shape = match node.is_round() {
+                true => format!(
+                    "circle cx=\"{x}\" cy=\"{}\" r=\"{}\"",
+                    y + box_height / 2,
+                    box_height / 2
+                ),
+                false => format!(
+                    "rect x=\"{left}\" y=\"{y}\" width=\"{box_width}\" height=\"{box_height}\" rx=\"4\""
+                ),
+            };
+            svg += &format!("<{shape} fill=\"{fill}\" {pen}/>\n");
+            let lines = node.lines();
+            let y = y + (box_height - LINE * lines.len() - PADDING) / 2;
             svg.extend(
                 (1..)
-                    .zip(node.lines())
+                    .zip(lines)
                     .map(|(row, line)| text(x, y + LINE * row - 1, "middle", ink, &line)),
             );
         }

@@ -1,0 +1,224 @@
+//! The public face of the search.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use num_traits::ToPrimitive;
+
+use super::deepening;
+use super::interval::Interval;
+use super::probe::{Keys, TableView};
+use super::settings::{Pruning, Settings};
+use super::worker::{Frames, Worker};
+use crate::engine::{Budget, Engine, Limits, Report};
+use crate::error::Error;
+use crate::eval::Evaluator;
+use crate::game::{Keyed, Position};
+use crate::observe::{Observer, Stats};
+use crate::order::{MoveOrderer, Unordered};
+use crate::table::Table;
+
+/// Searches a game with dice: a player takes the best move, and a
+/// [chance node](Position::is_chance) is worth the mean of its outcomes.
+///
+/// It takes the same evaluators, orderers and [`Limits`] as a [`Searcher`](crate::Searcher). Since
+/// values are averaged, every one is a [`Value::Score`](crate::Value::Score) in `f64`, and a win is
+/// just the highest score. A roll counts as a ply.
+///
+/// ```
+/// use plyward::games::tree::{Estimates, Tree};
+/// use plyward::{Expectimax, Limits, Value};
+///
+/// // Take 3 for sure, or toss a coin for 0 or 8.
+/// let tree: Tree<f64> = "[3, ?[0,8]]".parse()?;
+/// let report = Expectimax::new(Estimates::new(), 0.0..=8.0).search(&mut tree.root(), &Limits::new())?;
+/// assert_eq!((report.best_move, report.value), (Some(2), Some(Value::Score(4.0))));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[must_use]
+pub struct Expectimax<P: Position, E, O = Unordered> {
+    evaluator: E,
+    orderer: O,
+    settings: Settings,
+    table: Option<(Table, Keys<P>)>,
+    frames: Frames<P::Move>,
+}
+
+impl<P: Position, E: Evaluator<P>> Expectimax<P, E> {
+    /// An engine with [Star2](Pruning::Star2) and deepening, no ordering and no table.
+    ///
+    /// `utilities` runs from what a loss is worth to the first player to what a win is, as in
+    /// `-1.0..=1.0`. The second player's are the same, negated. Every score must lie within them,
+    /// and the more of their range the scores use, the more is pruned.
+    pub fn new(evaluator: E, utilities: RangeInclusive<E::Score>) -> Self {
+        let [low, high] =
+            [utilities.start(), utilities.end()].map(|end| end.to_f64().unwrap_or(f64::NAN) + 0.0);
+        let settings = Settings::new(Interval { low, high });
+        Self { evaluator, orderer: Unordered::new(), settings, table: None, frames: Vec::new() }
+    }
+}
+
+impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>> Expectimax<P, E, O> {
+    /// Replaces the orderer. It orders the players' moves; a roll's outcomes stay as listed.
+    pub fn orderer<N: MoveOrderer<P>>(self, orderer: N) -> Expectimax<P, E, N> {
+        let Self { evaluator, settings, table, frames, .. } = self;
+        Expectimax { evaluator, orderer, settings, table, frames }
+    }
+
+    /// Chooses the algorithm.
+    pub fn pruning(self, pruning: Pruning) -> Self {
+        Self { settings: Settings { pruning, ..self.settings }, ..self }
+    }
+
+    /// As [`Settings::deepening`](crate::Settings::deepening).
+    pub fn deepening(self, deepening: bool) -> Self {
+        Self { settings: Settings { deepening, ..self.settings }, ..self }
+    }
+
+    /// As [`Settings::depth_step`](crate::Settings::depth_step). Where every move comes with a
+    /// roll, 2 deepens by whole turns.
+    pub fn depth_step(self, depth_step: u16) -> Self {
+        Self { settings: Settings { depth_step, ..self.settings }, ..self }
+    }
+
+    /// As [`Settings::multi_pv`](crate::Settings::multi_pv).
+    pub fn multi_pv(self, multi_pv: usize) -> Self {
+        Self { settings: Settings { multi_pv, ..self.settings }, ..self }
+    }
+
+    /// As [`Settings::equal_depth_only`](crate::Settings::equal_depth_only). Mirror images then do
+    /// not share their [key](Keyed::canonical_key), as their means may be rounded differently.
+    pub fn equal_depth_only(self, equal_depth_only: bool) -> Self {
+        Self { settings: Settings { equal_depth_only, ..self.settings }, ..self }
+    }
+
+    /// Adds a transposition table of at most `bytes`, or removes it if `bytes` is 0.
+    ///
+    /// # Errors
+    /// As for [`Searcher::table`](crate::Searcher::table).
+    pub fn table(self, bytes: usize) -> Result<Self, Error>
+    where
+        P: Keyed,
+    {
+        self.table_with(Keys::of_game(), bytes)
+    }
+
+    pub(crate) fn table_with(mut self, keys: Keys<P>, bytes: usize) -> Result<Self, Error> {
+        // The old table goes first, so that the two never need memory together.
+        self.table = None;
+        self.table = Table::new(bytes)?.map(|table| (table, keys));
+        Ok(self)
+    }
+
+    /// Finds the best move within the limits, and with no limits the value under perfect play. The
+    /// position is left as it was.
+    ///
+    /// The principal variation follows the likeliest outcome of each roll, and ends where the table
+    /// gave the value. If the root itself is a roll, the report has a value and no best move.
+    ///
+    /// # Errors
+    /// If a roll's probabilities do not add up, a score lies outside the utilities, or anything
+    /// else in [`Error`] is amiss.
+    pub fn search(
+        &mut self,
+        position: &mut P,
+        limits: &Limits,
+    ) -> Result<Report<P::Move, f64>, Error> {
+        self.run(position, limits, None)
+    }
+
+    /// Like [`search`](Self::search), and shows every node to `observer`.
+    pub fn observe(
+        &mut self,
+        position: &mut P,
+        limits: &Limits,
+        observer: &mut dyn Observer<P, f64>,
+    ) -> Result<Report<P::Move, f64>, Error> {
+        self.run(position, limits, Some(observer))
+    }
+
+    /// Makes the engine as new: the table and the orderer forget everything.
+    pub fn clear(&mut self) {
+        self.orderer.clear();
+        self.table.iter_mut().for_each(|(table, _)| table.clear());
+    }
+
+    /// The evaluator. After changing how it scores, call [`clear`](Self::clear).
+    pub fn evaluator_mut(&mut self) -> &mut E {
+        &mut self.evaluator
+    }
+
+    pub(crate) fn made_exact(self) -> Self {
+        let has_table = self.table.is_some();
+        self.equal_depth_only(has_table)
+    }
+
+    pub(crate) fn utilities(&self) -> RangeInclusive<f64> {
+        self.settings.utilities.low..=self.settings.utilities.high
+    }
+
+    fn run(
+        &mut self,
+        position: &mut P,
+        limits: &Limits,
+        observer: Option<&mut dyn Observer<P, f64>>,
+    ) -> Result<Report<P::Move, f64>, Error> {
+        let Self { evaluator, orderer, settings, table, frames } = self;
+        let stopwatch = limits.start_stopwatch();
+        limits.validate()?;
+        settings.validate(table.is_some())?;
+        table.iter_mut().for_each(|(table, _)| table.grow_older());
+        evaluator.set_root(position);
+        orderer.search_start(position);
+        let mut worker = Worker {
+            evaluator,
+            orderer: Some(orderer),
+            observer: observer.map(|observer| observer as _),
+            table: table
+                .as_ref()
+                .map(|(table, keys)| TableView::new(table, keys, settings.equal_depth_only)),
+            settings: *settings,
+            budget: Budget::new(limits, stopwatch),
+            stats: Stats::default(),
+            next_poll: 0,
+            frames,
+            path: Vec::new(),
+            line: Vec::new(),
+            probed: None,
+        };
+        deepening::run(&mut worker, position, limits, stopwatch)
+    }
+}
+
+impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>> Engine<P> for Expectimax<P, E, O> {
+    type Score = f64;
+
+    fn search(&mut self, position: &mut P, limits: &Limits) -> Result<Report<P::Move, f64>, Error> {
+        Self::search(self, position, limits)
+    }
+
+    fn clear(&mut self) {
+        Self::clear(self);
+    }
+
+    fn trial_start(&mut self, trial: u64) {
+        self.orderer.trial_start(trial);
+    }
+
+    fn for_each_weight(&mut self, visit: &mut dyn FnMut(&str, &mut f32)) {
+        self.orderer.for_each_weight(visit);
+    }
+
+    fn is_exact(&self) -> bool {
+        self.table.is_none() || self.settings.equal_depth_only
+    }
+}
+
+impl<P: Position, E, O> fmt::Debug for Expectimax<P, E, O> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Expectimax")
+            .field("settings", &self.settings)
+            .field("table_bytes", &self.table.as_ref().map_or(0, |(table, _)| table.bytes()))
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,110 @@
+//! What the search knows of a value: an interval that holds it.
+
+use crate::rank::{Rank, Span};
+use crate::score::Bound;
+
+/// The open window (α, β) of a search, or the closed range that is known to hold a value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Interval {
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Interval {
+    pub const ALL: Self = Self { low: f64::NEG_INFINITY, high: f64::INFINITY };
+
+    #[inline]
+    pub fn exactly(value: f64) -> Self {
+        Self { low: value, high: value }
+    }
+
+    #[inline]
+    pub fn at_least(low: f64) -> Self {
+        Self { low, ..Self::ALL }
+    }
+
+    #[inline]
+    pub fn at_most(high: f64) -> Self {
+        Self { high, ..Self::ALL }
+    }
+
+    #[inline]
+    pub fn is_exact(self) -> bool {
+        self.low == self.high
+    }
+
+    /// Carries the interval across a move, in either direction.
+    #[inline]
+    pub fn across(self, turn_passed: bool) -> Self {
+        // Subtracting from zero makes no negative zero.
+        if turn_passed { Self { low: 0.0 - self.high, high: 0.0 - self.low } } else { self }
+    }
+
+    #[inline]
+    pub fn clamp(self, value: f64) -> f64 {
+        let value = if value < self.low { self.low } else { value };
+        if value > self.high { self.high } else { value }
+    }
+
+    /// The part that lies in `known`, or the nearest end of `known` if there is none.
+    #[inline]
+    pub fn within(self, known: Self) -> Self {
+        Self { low: known.clamp(self.low), high: known.clamp(self.high) }
+    }
+
+    /// Whether knowing this much makes a search with `window` needless.
+    #[inline]
+    pub fn settles(self, window: Self) -> bool {
+        self.is_exact() || self.low >= window.high || self.high <= window.low
+    }
+
+    /// The one end that matters to a search with `window`, and which end that is.
+    #[inline]
+    pub fn end(self, window: Self) -> (f64, Bound) {
+        match self.is_exact() {
+            true => (self.low, Bound::Exact),
+            false if self.high <= window.low => (self.high, Bound::Upper),
+            false => (self.low, Bound::Lower),
+        }
+    }
+
+    /// The window as orderers and observers are shown it.
+    #[inline]
+    pub fn span(self) -> Span<f64> {
+        let end = |end: f64, open| if end.is_finite() { rank(end) } else { open };
+        Span { low: end(self.low, -Rank::infinity()), high: end(self.high, Rank::infinity()) }
+    }
+}
+
+/// A value on the scale of the table and of observers. The search lets no NaN through.
+#[inline]
+pub(super) fn rank(value: f64) -> Rank<f64> {
+    Rank::of_score(value).unwrap_or(Rank::zero())
+}
+
+/// Where a value lies for the player to move, at the depth that was searched.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Known {
+    pub value: Interval,
+    /// No estimate went into it, so it holds at any greater depth too.
+    pub proven: bool,
+}
+
+impl Known {
+    #[inline]
+    pub fn proven(value: Interval) -> Self {
+        Self { value, proven: true }
+    }
+
+    #[inline]
+    pub fn across(self, turn_passed: bool) -> Self {
+        Self { value: self.value.across(turn_passed), ..self }
+    }
+
+    /// Adds what was known before. The result rests on that only if it makes a difference.
+    #[inline]
+    pub fn within(self, before: Self) -> Self {
+        let value = self.value.within(before.value);
+        Self { value, proven: self.proven && (before.proven || value == self.value) }
+    }
+}

@@ -1,0 +1,324 @@
+//! One node of expectiminimax: a leaf, a player's choice, or a roll.
+//!
+//! A search with the window (α, β) returns an interval that holds the node's value. The interval is
+//! a single number, or lies wholly at or below α, or wholly at or above β. Only a probe may return
+//! less. The node leaves its best line with the worker.
+
+use super::interval::{Interval, Known};
+use super::ordering::{self, Choice};
+use super::probe;
+use super::settings::Pruning;
+use super::worker::{Frame, Halted, Probed, Worker, fault};
+use crate::engine::MAX_PLY;
+use crate::error::Error;
+use crate::eval::{Evaluator, Horizon};
+use crate::game::Position;
+use crate::observe::Shortcut;
+use crate::order::Feedback;
+use crate::score::Bound;
+
+/// How much of a player's choice to search.
+#[derive(Clone, Copy, PartialEq)]
+enum Task {
+    /// All of it, but for a move that a probe has already searched.
+    Whole(Option<Probed>),
+    /// Star2's probe: only the first move, whose value is a lower bound.
+    Probe,
+}
+
+/// What `mv` is worth to its player, by a search of `depth` plies below it.
+pub(super) fn search_move<P: Position, E: Evaluator<P>>(
+    worker: &mut Worker<'_, P, E>,
+    position: &mut P,
+    mv: &P::Move,
+    depth: u16,
+    window: Interval,
+) -> Result<Known, Halted> {
+    resume_move(worker, position, mv, (depth, window), None)
+}
+
+#[inline]
+fn resume_move<P: Position, E: Evaluator<P>>(
+    worker: &mut Worker<'_, P, E>,
+    position: &mut P,
+    mv: &P::Move,
+    (depth, window): (u16, Interval),
+    probed: Option<Probed>,
+) -> Result<Known, Halted> {
+    worker.after_move(position, mv, |worker, position, turn_passed| {
+        let window = window.across(turn_passed);
+        let found = search(worker, position, depth, window, Task::Whole(probed))?;
+        debug_assert!(found.value.settles(window), "{found:?} leaves {window:?} open");
+        Ok(found.across(turn_passed))
+    })
+}
+
+/// Enters a node, and takes any shortcut that it offers.
+#[inline]
+fn search<P: Position, E: Evaluator<P>>(
+    worker: &mut Worker<'_, P, E>,
+    position: &mut P,
+    depth: u16,
+    window: Interval,
+    task: Task,
+) -> Result<Known, Halted> {
+    worker.visit(position, (depth, window), |worker, position| {
+        if let Some(outcome) = position.outcome() {
+            return worker.evaluate(position, Some(outcome));
+        }
+        let bounds = Known::proven(worker.bounds(position)?);
+        if worker.settings.pruning != Pruning::None && bounds.value.settles(window) {
+            worker.stats.evaluations += u64::from(depth == 0);
+            worker.shortcut(position, Shortcut::Bounds);
+            return Ok(bounds);
+        }
+        if depth > 0 {
+            return expand(worker, position, (depth, window), bounds, task);
+        }
+        let is_last = position.is_chance() || worker.path.len() >= MAX_PLY.into();
+        let found = match if is_last { Horizon::Quiet } else { worker.evaluator.horizon(position) }
+        {
+            Horizon::Quiet => worker.evaluate(position, None)?,
+            horizon => quiesce(worker, position, window, horizon)?,
+        };
+        Ok(found.within(bounds))
+    })
+}
+
+/// A node with depth left, between a look into the table and a store there.
+#[inline(never)]
+fn expand<P: Position, E: Evaluator<P>>(
+    worker: &mut Worker<'_, P, E>,
+    position: &mut P,
+    (depth, window): (u16, Interval),
+    bounds: Known,
+    task: Task,
+) -> Result<Known, Halted> {
+    let (mut known, mut table_move, mut slot) = (bounds, None, None);
+    if let Some(view) = &worker.table {
+        let (table, hash) = *slot.insert((view.table, view.hash(position)));
+        worker.stats.table_probes += 1;
+        if let Some(entry) = table.probe(hash) {
+            worker.stats.table_hits += 1;
+            table_move = entry.best;
+            let stored = view.read(&entry, depth, worker.utilities(position));
+            known = stored.map_or(bounds, |stored| stored.within(bounds));
+        }
+        // A probe would only find another lower bound.
+        if known.value.settles(window) && known != bounds
+            || task == Task::Probe && known.value.low > bounds.value.low
+        {
+            worker.stats.table_cutoffs += 1;
+            worker.shortcut(position, Shortcut::Table);
+            return Ok(known);
+        }
+    }
+    let nodes_before = worker.stats.nodes;
+    let open = narrowed(worker.settings.pruning, window, known.value);
+    let (found, best) = worker.with_frame(|worker, frame| {
+        if position.is_chance() {
+            return Ok((roll(worker, position, frame, depth, open)?, None));
+        }
+        list_moves(worker, position, frame)?;
+        let choice = Choice { depth, window: open, table_move };
+        let first = if let Task::Whole(Some((first, _))) = task { Some(first) } else { None };
+        ordering::order(worker, position, frame, (choice, first), search_move)?;
+        choose(worker, position, frame, choice, task)
+    })?;
+    let found = found.within(bounds).within(known);
+    if let Some((table, hash)) = slot.filter(|_| found.value != known.value) {
+        let entry = probe::entry(found, window, depth, best.or(table_move));
+        table.store(hash, &entry, worker.stats.nodes - nodes_before);
+    }
+    Ok(found)
+}
+
+/// The part of `window` that is still in question, if the search prunes at all.
+#[inline]
+pub(super) fn narrowed(pruning: Pruning, window: Interval, known: Interval) -> Interval {
+    if pruning == Pruning::None || known.is_exact() { Interval::ALL } else { window.within(known) }
+}
+
+pub(super) fn list_moves<P: Position, E: Evaluator<P>>(
+    worker: &mut Worker<'_, P, E>,
+    position: &P,
+    frame: &mut Frame<P::Move>,
+) -> Result<(), Halted> {
+    frame.moves.clear();
+    match worker.settings.pruning {
+        Pruning::None => position.moves(&mut frame.moves),
+        _ => worker.evaluator.relevant_moves(position, &mut frame.moves),
+    }
+    if frame.moves.is_empty() { Err(fault(Error::NoMoves { path: Vec::new() })) } else { Ok(()) }
+}
+
+/// Alpha-beta's loop over the frame's moves. Returns the best move's place too, if one beat α.
+fn choose<P: Position, E: Evaluator<P>>(
+    worker: &mut Worker<'_, P, E>,
+    position: &mut P,
+    Frame { moves, order, line, .. }: &mut Frame<P::Move>,
+    choice: Choice,
+    task: Task,
+) -> Result<(Known, Option<usize>), Halted> {
+    let Choice { depth, window, table_move } = choice;
+    let (mut all, mut best, mut searched) =
+        (Known::proven(Interval::exactly(f64::NEG_INFINITY)), None, 0);
+    // `open` is what is left of the window as α rises.
+    let mut open = window;
+    while searched < moves.len() && all.value.low < window.high {
+        let index = order.index(searched);
+        let asked = if worker.settings.pruning == Pruning::None { window } else { open };
+        let found = match task {
+            Task::Whole(Some((first, found))) if first == index && found.value.settles(asked) => {
+                worker.line.clear();
+                found
+            }
+            _ => search_move(worker, position, &moves[index], depth.saturating_sub(1), asked)?,
+        };
+        worker.stats.quiescence_nodes += u64::from(depth == 0);
+        if found.value.low > open.low {
+            (best, open.low) = (Some(index), found.value.low);
+        }
+        // If no move beats a lower bound from the table, the table's move is the one that reaches it.
+        if best.or(table_move) == Some(index) || searched == 0 {
+            worker.extend_line(line, &moves[index]);
+        }
+        searched += 1;
+        all.value.low = all.value.low.max(found.value.low);
+        all.value.high = all.value.high.max(found.value.high);
+        all.proven &= found.proven;
+        if found.value.low >= window.high || (task == Task::Probe && moves.len() > 1) {
+            all = Known { value: Interval::at_least(found.value.low), ..found };
+        }
+        if task == Task::Probe {
+            worker.probed = Some((index, found));
+            if moves.len() > 1 {
+                worker.shortcut(position, Shortcut::Probe);
+            }
+            return Ok((all, best));
+        }
+    }
+    let bound = match best {
+        None => Bound::Upper,
+        Some(_) if all.value.low < window.high => Bound::Exact,
+        Some(_) => Bound::Lower,
+    };
+    if bound == Bound::Lower && depth > 0 {
+        worker.stats.count_cutoff(searched - 1);
+    }
+    let feedback = Feedback { moves, order, searched, best: best.unwrap_or(order.index(0)), bound };
+    ordering::report(worker, position, choice, &feedback);
+    Ok((all, best))
+}
+
+/// The mean over a roll's outcomes. Its line follows the likeliest one.
+pub(super) fn roll<P: Position, E: Evaluator<P>>(
+    worker: &mut Worker<'_, P, E>,
+    position: &mut P,
+    Frame { roll, average, probed, order, line, .. }: &mut Frame<P::Move>,
+    depth: u16,
+    window: Interval,
+) -> Result<Known, Halted> {
+    roll.fill(position).map_err(fault)?;
+    let (outcomes, likeliest, utilities) =
+        (roll.outcomes(), roll.likeliest(), worker.utilities(position));
+    average.start(roll.probabilities(), utilities);
+    probed.clear();
+    let (mut is_cut, mut searched) = (false, 0);
+
+    // Star2. A probe bounds an outcome from below for the player who moves there, and so can cut
+    // at β if that is our player, and at α if not.
+    let may_cut = [window.high < utilities.high, window.low > utilities.low];
+    let probes = worker.settings.pruning == Pruning::Star2 && depth > 1 && may_cut != [false; 2];
+    while probes && probed.len() < outcomes.len() && !is_cut {
+        let place = probed.len();
+        let asked = average.window_of(place, window);
+        let found =
+            worker.after_move(position, &outcomes[place], |worker, position, turn_passed| {
+                let is_roll = position.outcome().is_none() && position.is_chance();
+                if is_roll || !may_cut[usize::from(turn_passed)] {
+                    return Ok(None);
+                }
+                let asked = Interval::at_most(asked.across(turn_passed).high);
+                Ok(Some(
+                    search(worker, position, depth - 1, asked, Task::Probe)?.across(turn_passed),
+                ))
+            })?;
+        probed.push(worker.probed.take());
+        if let Some(found) = found {
+            is_cut = average.learn(place, found, window);
+            if place == likeliest {
+                worker.extend_line(line, &outcomes[place]);
+            }
+        }
+    }
+
+    // Star1.
+    while searched < outcomes.len() && !is_cut {
+        let (place, first) = (searched, probed.get(searched).copied().flatten());
+        let mut asked = average.window_of(place, window);
+        while !average.is_exact(place) && !is_cut {
+            let found = resume_move(worker, position, &outcomes[place], (depth - 1, asked), first)?;
+            is_cut = average.learn(place, found, window);
+            // A move that the probe searched has its line from there.
+            let is_probed =
+                matches!((&worker.line[..], &line[..]), ([new], [.., old, _]) if new == old);
+            if place == likeliest && !is_probed {
+                worker.extend_line(line, &outcomes[place]);
+            }
+            // A bound that does not cut is rounding's doing, and the outcome is searched again.
+            worker.stats.re_searches += u64::from(!average.is_exact(place) && !is_cut);
+            asked = Interval::ALL;
+        }
+        searched += 1;
+    }
+
+    let found = average.result();
+    if line.is_empty() {
+        line.push(outcomes[likeliest].clone());
+    }
+    if let Some(observer) = &mut worker.observer {
+        order.reset();
+        let searched = if searched == 0 { probed.len() } else { searched };
+        let (moves, bound) = (outcomes, found.value.end(window).1);
+        observer.moves_done(position, &Feedback { moves, order, searched, best: likeliest, bound });
+    }
+    Ok(found)
+}
+
+/// Beyond the depth limit, the player to move stands pat or tries a noisy move. A roll ends that.
+#[inline(never)]
+fn quiesce<P: Position, E: Evaluator<P>>(
+    worker: &mut Worker<'_, P, E>,
+    position: &mut P,
+    window: Interval,
+    horizon: Horizon,
+) -> Result<Known, Halted> {
+    let standing = match horizon {
+        Horizon::StandPat => Interval::at_least(worker.evaluate(position, None)?.value.low),
+        _ => Interval::ALL,
+    };
+    let value = worker.with_frame(|worker, frame| {
+        if standing.settles(window) {
+            worker.shortcut(position, Shortcut::StandPat);
+            return Ok(standing);
+        }
+        frame.moves.clear();
+        frame.order.reset();
+        worker.evaluator.noisy_moves(position, &mut frame.moves);
+        match horizon {
+            Horizon::StandPat if frame.moves.is_empty() => Ok(Interval::exactly(standing.low)),
+            _ if frame.moves.is_empty() => Err(fault(Error::NoMoves { path: Vec::new() })),
+            _ => {
+                let window = narrowed(worker.settings.pruning, window, standing);
+                let choice = Choice { depth: 0, window, table_move: None };
+                let (found, best) = choose(worker, position, frame, choice, Task::Whole(None))?;
+                if best.is_none() || found.value.high <= standing.low {
+                    frame.line.clear();
+                }
+                Ok(found.value.within(standing))
+            }
+        }
+    })?;
+    Ok(Known { value, proven: false })
+}

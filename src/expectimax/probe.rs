@@ -1,0 +1,68 @@
+//! How the search reads and writes the transposition table.
+
+use super::interval::{Interval, Known, rank};
+use crate::game::Keyed;
+use crate::score::{Bound, Value};
+use crate::table::{Entry, Hash, Table};
+
+/// A game's key methods, kept as functions so that a game without keys needs no other engine type.
+pub(crate) struct Keys<P> {
+    own: fn(&P) -> u64,
+    canonical: fn(&P) -> u64,
+}
+
+impl<P: Keyed> Keys<P> {
+    pub fn of_game() -> Self {
+        Self { own: P::key, canonical: P::canonical_key }
+    }
+}
+
+/// The table, under one search's settings.
+pub(super) struct TableView<'a, P> {
+    pub table: &'a Table,
+    key: fn(&P) -> u64,
+    equal_depth_only: bool,
+}
+
+impl<'a, P> TableView<'a, P> {
+    pub fn new(table: &'a Table, keys: &Keys<P>, equal_depth_only: bool) -> Self {
+        // Mirror images may list their outcomes in another order, which rounds their means apart.
+        let key = if equal_depth_only { keys.own } else { keys.canonical };
+        Self { table, key, equal_depth_only }
+    }
+
+    #[inline]
+    pub fn hash(&self, position: &P) -> Hash {
+        Hash::of((self.key)(position))
+    }
+
+    /// What `entry` says of a node that is to be searched to `depth`, if anything.
+    #[inline]
+    pub fn read(&self, entry: &Entry<f64>, depth: u16, utilities: Interval) -> Option<Known> {
+        let value = interval_of(entry);
+        // All sure wins are worth the same. If deeper results hid which is the quickest, the winner
+        // could go round in circles.
+        let is_decided = value.low >= utilities.high || value.high <= utilities.low;
+        let holds = entry.depth == depth
+            || (entry.depth < depth && entry.proven)
+            || (entry.depth > depth && !self.equal_depth_only && !is_decided);
+        holds.then_some(Known { value, proven: entry.proven })
+    }
+}
+
+#[inline]
+pub(super) fn interval_of(entry: &Entry<f64>) -> Interval {
+    match (entry.value.value(), entry.bound) {
+        (Value::Score(value), Bound::Exact) => Interval::exactly(value),
+        (Value::Score(value), Bound::Lower) => Interval::at_least(value),
+        (Value::Score(value), Bound::Upper) => Interval::at_most(value),
+        (Value::Win(_) | Value::Loss(_), _) => Interval::ALL,
+    }
+}
+
+/// The entry for a node that was searched to `depth` with `window`.
+#[inline]
+pub(super) fn entry(found: Known, window: Interval, depth: u16, best: Option<usize>) -> Entry<f64> {
+    let (value, bound) = found.value.end(window);
+    Entry { value: rank(value), bound, depth, proven: found.proven, best }
+}
