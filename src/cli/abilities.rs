@@ -32,11 +32,17 @@ pub struct Shape {
     pub has_estimates: bool,
     /// The width, if Knuth's formula applies.
     pub uniform_width: Option<u32>,
+    pub has_chance: bool,
+    /// The least and the greatest score, for the root player, if expectimax may need them.
+    pub utilities: Option<[f64; 2]>,
 }
 
 pub struct Abilities {
     pub has_key: bool,
     pub has_null_move: bool,
+    pub has_chance: bool,
+    /// What a loss and a win are worth to the first player, if expectimax can search the game.
+    pub utilities: Option<[f64; 2]>,
     pub orderers: Vec<String>,
     pub evaluators: Vec<String>,
     pub tree: Option<Shape>,

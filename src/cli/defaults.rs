@@ -1,6 +1,7 @@
 //! What a command does where its flags say nothing: a game's own defaults, over general ones.
 
 use super::abilities::Abilities;
+use super::engines::Search;
 use super::failure::{Failure, Result, fail};
 use super::flags::{self, LimitArgs, Method, Switches};
 use super::order::Order;
@@ -54,7 +55,7 @@ impl DefaultFlags {
 /// A way to search, before any flag has had its say.
 #[derive(Clone)]
 pub struct Defaults {
-    pub algorithm: Algorithm,
+    pub algorithm: Search,
     pub order: Order,
     pub evaluator: Option<String>,
     pub table_mib: f64,
@@ -72,7 +73,7 @@ impl Defaults {
     /// Plain alpha-beta, in one pass.
     pub fn textbook() -> Self {
         Self {
-            algorithm: Algorithm::AlphaBeta,
+            algorithm: Search::AlphaBeta(Algorithm::AlphaBeta),
             order: Order::of(["none"]),
             evaluator: None,
             table_mib: 0.0,
@@ -93,7 +94,7 @@ impl Defaults {
             false => Order([Order::of([first]).0, game.best_auto().0].concat()),
         };
         Self {
-            algorithm: Algorithm::Pvs,
+            algorithm: Search::AlphaBeta(Algorithm::Pvs),
             order,
             table_mib: if game.has_key { 16.0 } else { 0.0 },
             deepening: true,
@@ -107,7 +108,7 @@ impl Defaults {
         let has_limits = no_limit || limits.depth.is_some() || limits.limits_effort();
         let switches = method.switches;
         Self {
-            algorithm: method.algorithm.map_or(self.algorithm, Algorithm::from),
+            algorithm: method.algorithm.map_or(self.algorithm, Search::from),
             order: method.order.unwrap_or(self.order),
             evaluator: method.evaluator,
             table_mib: method.table.unwrap_or(self.table_mib),

@@ -9,7 +9,6 @@ use clap::{Args, FromArgMatches, ValueEnum};
 use super::numbers::{between, duration, mebibytes, plies, whole};
 use super::order::Order;
 use super::weights::WeightsFile;
-use crate::Algorithm;
 
 /// Reads flags that stand inside other text: a contender's, or a game's defaults.
 pub fn parse<T: Args + FromArgMatches>(
@@ -72,21 +71,10 @@ pub enum AlgorithmName {
     Sss,
     Dual,
     Bisection,
-}
-
-impl From<AlgorithmName> for Algorithm {
-    fn from(name: AlgorithmName) -> Self {
-        match name {
-            AlgorithmName::Minimax => Self::Minimax,
-            AlgorithmName::Alphabeta => Self::AlphaBeta,
-            AlgorithmName::Pvs => Self::Pvs,
-            AlgorithmName::Lalphabeta => Self::Lalphabeta,
-            AlgorithmName::Mtdf => Self::Mtdf,
-            AlgorithmName::Sss => Self::Sss,
-            AlgorithmName::Dual => Self::Dual,
-            AlgorithmName::Bisection => Self::Bisection,
-        }
-    }
+    #[value(alias = "expectiminimax")]
+    Expectimax,
+    Star1,
+    Star2,
 }
 
 /// How to search. Whatever is not given is the best choice for the game that keeps its value.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::fmt::{self, Display};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use clap::{Arg, ArgAction};
@@ -10,6 +11,7 @@ use clap::{Arg, ArgAction};
 use super::abilities::DEFAULT_EVALUATOR;
 use super::commands::dispatch::StandIn;
 use super::defaults::DefaultFlags;
+use super::dice::WithDice;
 use super::failure::Failure;
 use super::kernel::{Factory, Kernel, Plain, Tabled};
 use super::orderers::{GAMES_AUTO, Orderers};
@@ -109,6 +111,7 @@ where
             defaults: BTreeMap::new(),
             key: None,
             null_move: None,
+            dice: None,
             draw: None,
             sampler: None,
             for_perft: |position| position,
@@ -348,6 +351,17 @@ where
         sample: impl Fn(&P, usize, u64) -> Vec<P::Move> + Send + Sync + 'static,
     ) -> Self {
         self.spec.sampler = Some(Box::new(sample));
+        self
+    }
+}
+
+impl<P: Position<Move: Send + Sync> + Clone + Send + Sync + 'static> Game<P, f64> {
+    /// Says that the game has [dice](Position::is_chance), which makes
+    /// [`Expectimax`](crate::Expectimax) its engine. `utilities` runs from what a loss is worth to the
+    /// first player to what a win is, as in `-1.0..=1.0`. Means are fractions, so scores must be `f64`.
+    pub fn chance(mut self, utilities: RangeInclusive<f64>) -> Self {
+        self.stand_in = None;
+        self.spec.dice = Some(Box::new(WithDice(Some(utilities.into_inner().into()))));
         self
     }
 }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::orderers::BoxedOrderer;
 use super::recipe::Recipe;
 use crate::check::{Check, Violation};
+use crate::expectimax::Keys;
 use crate::observe::Observer;
 use crate::{
     Engine, Error, Evaluator, Keyed, Limits, NullMove, Position, Report, Score, Searcher, TableUse,
@@ -18,7 +19,7 @@ pub trait Rules: Position<Move: Send + Sync> + Clone + Send + Sync + 'static {}
 
 impl<P: Position<Move: Send + Sync> + Clone + Send + Sync + 'static> Rules for P {}
 
-type Searched<P, S> = Result<Report<<P as Position>::Move, S>, Error>;
+pub type Searched<P, S> = Result<Report<<P as Position>::Move, S>, Error>;
 pub type BoxedEngine<P, S> = Box<dyn FullEngine<P, S>>;
 pub type MakeOrderer<P> = Box<dyn Fn() -> Result<BoxedOrderer<P>, Error> + Send + Sync>;
 
@@ -109,6 +110,11 @@ pub trait Kernel<P: Position, S: Score>: Send + Sync {
     fn engine(&self, recipe: &Recipe, orderer: MakeOrderer<P>) -> Result<BoxedEngine<P, S>, Error>;
 
     fn check(&self, check: &Check, start: &P) -> Result<(), Violation>;
+
+    /// The evaluator in a box, for the other engines, which are compiled once for a game.
+    fn evaluator(&self) -> Box<dyn Evaluator<P, Score = S>>;
+
+    fn keys(&self) -> Option<Keys<P>>;
 }
 
 /// The kernel of a game without keys, from an evaluator's factory.
@@ -127,6 +133,14 @@ impl<P: Rules, E: Evaluator<P> + 'static, F: Fn() -> E + Send + Sync> Kernel<P, 
 
     fn check(&self, check: &Check, start: &P) -> Result<(), Violation> {
         check.game(start, self.0())
+    }
+
+    fn evaluator(&self) -> Box<dyn Evaluator<P, Score = E::Score>> {
+        Box::new(self.0())
+    }
+
+    fn keys(&self) -> Option<Keys<P>> {
+        None
     }
 }
 
@@ -156,6 +170,14 @@ where
 
     fn check(&self, check: &Check, start: &P) -> Result<(), Violation> {
         check.keyed_game(start, self.0())
+    }
+
+    fn evaluator(&self) -> Box<dyn Evaluator<P, Score = E::Score>> {
+        Box::new(self.0())
+    }
+
+    fn keys(&self) -> Option<Keys<P>> {
+        Some(Keys::of_game())
     }
 }
 

@@ -35,6 +35,8 @@ mod abilities;
 mod claims;
 mod commands;
 mod defaults;
+mod dice;
+mod engines;
 mod failure;
 mod files;
 mod flags;

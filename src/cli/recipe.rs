@@ -2,6 +2,7 @@
 
 use super::abilities::Abilities;
 use super::defaults::Defaults;
+use super::engines::Search;
 use super::failure::{Result, fail, refuse};
 use super::flags::{LimitArgs, Method};
 use super::order::{Member, Order};
@@ -16,10 +17,14 @@ const ONLY_FOR_PLAYING: &str = "only chooses moves, so it is for search, play an
 /// A way to search, fully decided. Its `Debug` text is part of what a comparison is known by.
 #[derive(Clone, Debug)]
 pub struct Recipe {
+    pub search: Search,
+    /// For expectimax.
+    pub utilities: Option<[f64; 2]>,
     pub evaluator: String,
     pub order: Order,
     pub weights: Option<WeightsFile>,
     pub table_bytes: usize,
+    /// Another engine than a `Searcher` takes from these what applies to it.
     pub settings: Settings,
     pub null_move: bool,
     pub threads: usize,
@@ -33,7 +38,10 @@ pub fn needs_table(method: &Method) -> bool {
         .as_ref()
         .is_some_and(|order| order.names().any(|name| ["table", "etc", "auto"].contains(&name)))
         || method.switches.weights.is_some()
-        || method.algorithm.is_some_and(|name| Algorithm::from(name).uses_null_windows())
+        || method
+            .algorithm
+            .and_then(|name| Search::from(name).alpha_beta())
+            .is_some_and(Algorithm::uses_null_windows)
         || method.switches.threads.is_some_and(|threads| threads > 1)
         || method.switches.deeper_hits
         || method.switches.table_from_depth.is_some()
@@ -49,8 +57,10 @@ impl Recipe {
         seed: u64,
     ) -> Result<Self> {
         let (asked, usual) = (&method.switches, &defaults.switches);
-        let chosen = method.algorithm.map(Algorithm::from);
-        let exhaustive = chosen.unwrap_or(defaults.algorithm) == Algorithm::Minimax;
+        let chosen = method.algorithm.map(Search::from);
+        let search = chosen.unwrap_or(defaults.algorithm.suited_to(game));
+        search.refuse_misfits(game, asked)?;
+        let exhaustive = search.is_exhaustive();
         let table_mib = method.table.unwrap_or(match defaults.table_mib {
             _ if exhaustive => 0.0,
             0.0 if needs_table(method) && game.has_key => SMALL_TABLE_MIB,
@@ -80,10 +90,10 @@ impl Recipe {
         let tuning = if chosen.is_none() { usual.clone() } else { Default::default() };
         let wants_windows =
             !has_table || asked.fail_hard || asked.aspiration.is_some() || asked.null_move;
-        let algorithm = chosen.unwrap_or(match defaults.algorithm {
-            algorithm if wants_windows && algorithm.uses_null_windows() => Algorithm::Pvs,
-            algorithm => algorithm,
-        });
+        let search = match search.alpha_beta().filter(|_| chosen.is_none() && wants_windows) {
+            Some(algorithm) if algorithm.uses_null_windows() => Search::AlphaBeta(Algorithm::Pvs),
+            _ => search,
+        };
         // A long step wastes much of a time or node limit on an iteration that never finishes.
         let longest_step = match limits.limits_effort() {
             _ if is_weakened => 1,
@@ -92,7 +102,7 @@ impl Recipe {
         };
         let usual_step = tuning.depth_step.filter(|_| deepening).map(|step| step.min(longest_step));
         let mut settings = Settings::new()
-            .algorithm(algorithm)
+            .algorithm(search.alpha_beta().unwrap_or_default())
             .deepening(deepening)
             .depth_step(asked.depth_step.or(usual_step).unwrap_or(1))
             .fail_hard(asked.fail_hard || tuning.fail_hard)
@@ -122,6 +132,8 @@ impl Recipe {
         game.need_orderers(&order)?;
         game.need_null_move(null_move)?;
         Ok(Self {
+            search,
+            utilities: game.utilities.filter(|_| matches!(search, Search::Expectimax(_))),
             evaluator: game
                 .evaluator(method.evaluator.as_deref().or(defaults.evaluator.as_deref()))?,
             order,
@@ -138,14 +150,24 @@ impl Recipe {
     /// The flags that make `search` search in this way, whatever the game's defaults, each by its
     /// name and value. A switch has an empty value.
     pub fn flags(&self, game: &Abilities) -> Vec<(&'static str, String)> {
-        let Self { evaluator, order, weights, table_bytes, settings, null_move, threads, .. } =
-            self;
+        let Self {
+            search,
+            utilities: _,
+            evaluator,
+            order,
+            weights,
+            table_bytes,
+            settings,
+            null_move,
+            threads,
+            ..
+        } = self;
         let order = if order.0.is_empty() { "none".into() } else { order.to_string() };
         let deepening = if settings.deepening { "deepening" } else { "no-deepening" };
         let switch = |is_on: bool| is_on.then(String::new);
         let above_one = |count: usize| (count > 1).then(|| count.to_string());
         let flags = [
-            ("algorithm", Some(settings.algorithm.to_string())),
+            ("algorithm", Some(search.to_string())),
             ("order", Some(order)),
             ("weights", weights.as_ref().map(|file| file.path.display().to_string())),
             ("table", Some((*table_bytes as f64 / f64::from(1 << 20)).to_string())),

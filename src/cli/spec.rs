@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use super::abilities::{Abilities, Shape};
 use super::defaults::{DefaultFlags, Defaults};
+use super::dice::Dice;
+use super::engines::{NEEDS_CHANCE, Search};
 use super::failure::{Result, fail, refuse};
 use super::flags::{GameArgs, SearchArgs};
 use super::kernel::{BoxedEngine, Kernel, OnlyPlaying, Rules};
@@ -68,6 +70,7 @@ pub struct Spec<P: Position, S: Score> {
     pub defaults: BTreeMap<String, DefaultFlags>,
     pub key: Option<fn(&P) -> u64>,
     pub null_move: Option<AddNullMove<P, S>>,
+    pub dice: Option<Box<dyn Dice<P, S>>>,
     pub draw: Option<Draw<P>>,
     pub sampler: Option<Sampler<P>>,
     /// The position as perft figures mean it.
@@ -89,12 +92,15 @@ impl<P: Rules, S: Score> Spec<P, S> {
         if let Some(write) = self.notation.write_position.as_ref().filter(|_| tree.is_none()) {
             case.about.text = write(&case.position);
         }
+        let shape = tree.as_ref().map(|tree| tree.shape);
         let abilities = Abilities {
+            has_chance: shape.map_or(self.dice.is_some(), |shape| shape.has_chance),
+            utilities: self.dice.as_ref().and_then(|dice| dice.utilities().or(shape?.utilities)),
             has_key: self.key.is_some(),
             has_null_move: self.null_move.is_some(),
             orderers: self.orderers.names(),
             evaluators: self.evaluators.iter().map(|(name, _)| name.clone()).collect(),
-            tree: tree.as_ref().map(|tree| tree.shape),
+            tree: shape,
         };
         Ok(Setting { spec: self, args: args.clone(), start: case, tree, abilities })
     }
@@ -120,7 +126,14 @@ impl<P: Rules, S: Score> Spec<P, S> {
             };
             file.weights.apply(orderer).map_err(misfit)
         });
-        let engine = self.kernel(&recipe.evaluator)?.engine(recipe, orderer)?;
+        let kernel = self.kernel(&recipe.evaluator)?;
+        let engine = match (recipe.search, &self.dice) {
+            (Search::AlphaBeta(_), _) => kernel.engine(recipe, orderer),
+            (Search::Expectimax(pruning), Some(dice)) => {
+                dice.engine(kernel, pruning, recipe, orderer()?)
+            }
+            (search, None) => Err(Error::Setting(format!("--algorithm {search} {NEEDS_CHANCE}"))),
+        }?;
         let engine = match self.null_move {
             Some(add_null_move) if recipe.null_move => add_null_move(engine),
             _ => engine,

@@ -3,6 +3,7 @@
 mod compare;
 mod contract;
 mod conversations;
+mod dice;
 mod files;
 mod input;
 mod laboratory;

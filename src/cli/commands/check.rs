@@ -40,7 +40,11 @@ pub fn run<P: Rules, S: Score>(
     while let Some(case) = suite.next_case(game)? {
         for evaluator in &evaluators {
             let start = Instant::now();
-            let violation = game.spec.kernel(evaluator)?.check(&check, &case.position).err();
+            let kernel = game.spec.kernel(evaluator)?;
+            let violation = kernel.check(&check, &case.position).err().or_else(|| {
+                let dice = game.spec.dice.as_ref().filter(|_| game.abilities.has_chance)?;
+                dice.check(kernel, game.abilities.utilities?, &check, &case.position).err()
+            });
             suite.count(Some(violation.is_none()));
             let seconds = start.elapsed().as_secs_f64();
             let checked = Checked {

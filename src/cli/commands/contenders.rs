@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::str::FromStr;
 
-use crate::Algorithm;
 use crate::cli::abilities::Abilities;
+use crate::cli::engines::Search;
 use crate::cli::failure::{Result, refuse};
 use crate::cli::flags::{self, AlgorithmName, Method, Switches};
 use crate::cli::numbers::mebibytes;
@@ -24,7 +24,7 @@ pub struct ContenderArgs {
     /// An evaluator
     #[arg(long, value_name = "NAME")]
     evaluator: Vec<String>,
-    /// An algorithm [default: alphabeta]
+    /// An algorithm [default: alphabeta, or with dice star1]
     #[arg(long, value_enum, ignore_case = true)]
     algorithm: Vec<AlgorithmName>,
     /// A table size [default: 4 for all if any contender needs a table, otherwise 0]
@@ -147,7 +147,7 @@ impl ContenderArgs {
         all = crossed(all, &self.evaluator, false, String::clone, |method, it| {
             method.evaluator = Some(it)
         });
-        let algorithm_name = |&name: &AlgorithmName| Algorithm::from(name).to_string();
+        let algorithm_name = |&name: &AlgorithmName| Search::from(name).to_string();
         all = crossed(all, &self.algorithm, false, algorithm_name, |method, it| {
             method.algorithm = Some(it)
         });

@@ -3,6 +3,7 @@
 use super::contenders::{Contender, ContenderArgs, Usual, limit_number};
 use super::sweep::{Change, Point};
 use crate::cli::defaults::Defaults;
+use crate::cli::engines::Search;
 use crate::cli::failure::{Result, fail, refuse};
 use crate::cli::flags::{LimitArgs, Method, Switches};
 use crate::cli::interrupt;
@@ -92,7 +93,16 @@ impl Field {
             "slows a search, so limit it by --depth or --nodes and not by --time",
         )?;
 
-        let has_minimal = !measures.no_minimal;
+        let other =
+            contenders.iter().map(|(_, recipe)| recipe.search).find(|it| it.alpha_beta().is_none());
+        if let Some(other) = other.filter(|_| measures.explain) {
+            return fail(format_args!(
+                "--explain knows the proofs of alpha-beta, and not those of {other}"
+            ));
+        }
+
+        // With dice, no one order of the moves gives a smallest tree.
+        let has_minimal = !measures.no_minimal && !abilities.has_chance;
         let uniform_width =
             abilities.tree.and_then(|tree| tree.uniform_width).filter(|_| has_minimal);
         let evaluator = contenders.first().map(|(_, recipe)| recipe.evaluator.clone());
@@ -218,7 +228,7 @@ fn judge<P: Rules, S: Score>(
     let defaults = match game.tree {
         Some(_) => Defaults::textbook(),
         None => Defaults {
-            algorithm: Algorithm::Pvs,
+            algorithm: Search::AlphaBeta(Algorithm::Pvs),
             switches: Switches::default(),
             ..game.defaults("search")
         },

@@ -8,6 +8,8 @@ use clap::{Args, FromArgMatches};
 
 use crate::cli::abilities::Shape;
 use crate::cli::commands::{experiment, generate, theory};
+use crate::cli::dice::{Utilities, WithDice};
+use crate::cli::engines::NEEDS_CHANCE;
 use crate::cli::failure::{Failure, Result, fail, refuse};
 use crate::cli::flags::{self, GameArgs};
 use crate::cli::game::Game;
@@ -19,7 +21,7 @@ use crate::games::suite::case::Case;
 use crate::games::tree::{Estimates, SyntheticNode, Tree, TreeNode};
 use crate::lab::results::row::fingerprint;
 use crate::order::Static;
-use crate::{IndexedMoves, Score};
+use crate::{IndexedMoves, Player, Position, Score};
 
 /// Tree text up to this size is repeated in the output as its `position`.
 const LARGEST_SHOWN: u64 = 200;
@@ -59,8 +61,13 @@ pub fn synthetic() -> Game<SyntheticNode, i32> {
 pub fn tree() -> Game<TreeNode<'static, f64>, f64> {
     let source = Arc::new(OnceLock::new());
     let (mut game, in_integers) = (tree_of::<f64>(source.clone()), tree_of::<i64>(source).spec);
+    game.spec.dice = Some(Box::new(WithDice(None)));
     game.stand_in = Some(Box::new(move |call, printer| {
-        in_integers.set_up(&call.game, None).is_ok().then(|| call.run(&in_integers, printer))
+        in_integers.set_up(&call.game, None).ok()?;
+        // Expectimax is refused before anything is searched, and then runs in floats.
+        Some(call.run(&in_integers, printer)).filter(
+            |result| !matches!(result, Err(Failure::Message(why)) if why.ends_with(NEEDS_CHANCE)),
+        )
     }));
     game
 }
@@ -101,7 +108,13 @@ fn set_up_synthetic(args: &GameArgs, depth: Option<u16>) -> Result<Start<Synthet
     let seeded = move |seed: u64| Ok(Case::new(format!("seed {seed}"), recipe.seed(seed).root()?));
     let height = depth.unwrap_or(SyntheticArgs::DEPTH);
     let tree = TreeStart {
-        shape: Shape { height, has_estimates: true, uniform_width: Some(flags.width()) },
+        shape: Shape {
+            height,
+            has_estimates: true,
+            uniform_width: Some(flags.width()),
+            has_chance: false,
+            utilities: None,
+        },
         fingerprint: Box::new(move || fingerprint(format_args!("{recipe:?}"))),
         description: Some(flags.description()),
         label: None,
@@ -166,6 +179,8 @@ fn start_of<S: Score>(trees: &'static [Tree<S>]) -> TreeStart<TreeNode<'static, 
             has_estimates: trees.iter().all(Tree::has_estimates),
             uniform_width: width
                 .filter(|_| trees[1..].iter().all(|it| size(it) == (width, height))),
+            has_chance: trees.iter().any(Tree::has_chance),
+            utilities: S::from(0.5).filter(|half| !half.is_zero()).map(|_| utilities(trees)),
         },
         fingerprint: Box::new(|| {
             trees.iter().fold(0, |hash, tree| fingerprint(format_args!("{hash} {tree}")))
@@ -175,6 +190,20 @@ fn start_of<S: Score>(trees: &'static [Tree<S>]) -> TreeStart<TreeNode<'static, 
         seeded: None,
         several: Vec::new(),
     }
+}
+
+/// The least and the greatest score in these trees, for the root player.
+fn utilities<S: Score>(trees: &[Tree<S>]) -> Utilities {
+    let mut pending: Vec<_> = trees.iter().map(Tree::root).collect();
+    let [mut least, mut most] = [f64::INFINITY, f64::NEG_INFINITY];
+    while let Some(node) = pending.pop() {
+        if let Some(score) = node.estimate().and_then(|score| score.to_f64()) {
+            let score = if node.turn() == Player::First { score } else { 0.0 - score };
+            (least, most) = (least.min(score), most.max(score));
+        }
+        pending.extend(node.children());
+    }
+    [least, most]
 }
 
 fn open(args: &GameArgs) -> Result<Source> {
