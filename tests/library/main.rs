@@ -8,6 +8,7 @@ mod checkers;
 mod chess;
 mod clock;
 mod dice;
+mod einstein;
 mod engines;
 mod expectimax;
 mod explain;
