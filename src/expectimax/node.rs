@@ -68,7 +68,9 @@ fn search<P: Position, E: Evaluator<P>>(
         }
         let bounds = Known::proven(worker.bounds(position)?);
         if worker.settings.pruning != Pruning::None && bounds.value.settles(window) {
-            worker.stats.evaluations += u64::from(depth == 0);
+            // At the horizon, bounds of the evaluator's own take the place of its score.
+            let is_scored = depth == 0 && bounds.value != worker.utilities(position);
+            worker.stats.evaluations += u64::from(is_scored);
             worker.shortcut(position, Shortcut::Bounds);
             return Ok(bounds);
         }
@@ -181,7 +183,7 @@ fn choose<P: Position, E: Evaluator<P>>(
         }
         // If no move beats a lower bound from the table, the table's move is the one that reaches it.
         if best.or(table_move) == Some(index) || searched == 0 {
-            worker.extend_line(line, &moves[index]);
+            worker.extend_line(line, &moves[index], found.value.is_exact());
         }
         searched += 1;
         all.value.low = all.value.low.max(found.value.low);
@@ -248,7 +250,7 @@ pub(super) fn roll<P: Position, E: Evaluator<P>>(
         if let Some(found) = found {
             is_cut = average.learn(place, found, window);
             if place == likeliest {
-                worker.extend_line(line, &outcomes[place]);
+                worker.extend_line(line, &outcomes[place], true);
             }
         }
     }
@@ -264,7 +266,7 @@ pub(super) fn roll<P: Position, E: Evaluator<P>>(
             let is_probed =
                 matches!((&worker.line[..], &line[..]), ([new], [.., old, _]) if new == old);
             if place == likeliest && !is_probed {
-                worker.extend_line(line, &outcomes[place]);
+                worker.extend_line(line, &outcomes[place], found.value.is_exact());
             }
             // A bound that does not cut is rounding's doing, and the outcome is searched again.
             worker.stats.re_searches += u64::from(!average.is_exact(place) && !is_cut);
@@ -274,8 +276,8 @@ pub(super) fn roll<P: Position, E: Evaluator<P>>(
     }
 
     let found = average.result();
-    if line.is_empty() {
-        line.push(outcomes[likeliest].clone());
+    if line.is_empty() || !average.is_exact(likeliest) {
+        worker.extend_line(line, &outcomes[likeliest], false);
     }
     if let Some(observer) = &mut worker.observer {
         order.reset();

@@ -153,10 +153,14 @@ impl<P: Position, E: Evaluator<P>> Worker<'_, P, E> {
         result
     }
 
-    /// Makes `mv`, followed by the line of the child that was left last, a node's `line`.
+    /// Makes `mv` a node's `line`, followed by that of the child that was left last. A child that
+    /// gave only a bound has no best line.
     #[inline]
-    pub fn extend_line(&mut self, line: &mut Vec<P::Move>, mv: &P::Move) {
+    pub fn extend_line(&mut self, line: &mut Vec<P::Move>, mv: &P::Move, is_exact: bool) {
         std::mem::swap(line, &mut self.line);
+        if !is_exact {
+            line.clear();
+        }
         line.push(mv.clone());
     }
 

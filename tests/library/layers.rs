@@ -8,7 +8,8 @@ fn imports(folder: &Path) -> BTreeMap<String, Vec<String>> {
     let files = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let imports = files.filter(|path| !path.ends_with("mod.rs")).map(|path| {
         let text = std::fs::read_to_string(&path).unwrap();
-        assert!(!text.contains("use crate::search"), "{path:?} imports through mod.rs");
+        let own = format!("use crate::{}", folder.file_name().unwrap().display());
+        assert!(!text.contains(&own), "{path:?} imports through mod.rs");
         let names = text.split("\nuse super::").skip(1).flat_map(|rest| {
             let item = rest.split(';').next().unwrap();
             let list = item.strip_prefix('{').unwrap_or(item.split("::").next().unwrap());
