@@ -50,6 +50,7 @@ mod expectimax;
 mod game;
 pub mod games;
 pub mod lab;
+mod mcts;
 mod memory;
 mod move_list;
 pub mod observe;
@@ -64,11 +65,13 @@ mod text;
 
 pub use engine::{
     Engine, GameClock, IterationReport, Level, Limits, Line, MAX_PLY, Report, Stop, StopHandle,
+    Visits,
 };
 pub use error::Error;
 pub use eval::{Bounds, Evaluator, Horizon};
 pub use expectimax::{Expectimax, Pruning};
 pub use game::{IndexedMoves, Keyed, NullMove, Outcome, Player, Position, key_of, legal_moves};
+pub use mcts::Mcts;
 pub use move_list::MoveList;
 pub use observe::Stats;
 pub use order::MoveOrderer;

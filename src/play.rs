@@ -8,7 +8,7 @@ use crate::engine::{Engine, GameClock, Limits};
 use crate::eval::Evaluator;
 use crate::game::{Outcome, Player, Position, legal_moves};
 use crate::order::MoveOrderer;
-use crate::score::Bound;
+use crate::score::{Bound, Value};
 use crate::search::{Searcher, TableUse};
 
 const HELP: &str =
@@ -216,6 +216,11 @@ fn think<P: Position>(
     let mv = report.best_move.ok_or_else(|| io::Error::other("the game is over"))?;
     let at_least = if report.bound == Bound::Lower { "at least " } else { "" };
     match report.value {
+        Some(Value::Score(_)) if !report.visits.is_empty() => {
+            let mean = report.visits.iter().find(|it| it.mv == mv).map_or(0.0, |it| it.mean);
+            let playouts = report.stats.playouts;
+            writeln!(output, "{lead_in} {mv:?} (mean result {mean:+.2}, {playouts} playouts).")?
+        }
         Some(value) => {
             writeln!(output, "{lead_in} {mv:?} (value {at_least}{value}, depth {}).", report.depth)?
         }

@@ -7,6 +7,7 @@ mod command;
 mod deepening;
 mod lean;
 mod limits;
+mod monte_carlo;
 mod plain;
 mod solving;
 mod threads;
@@ -17,12 +18,13 @@ use timing::Row;
 
 type Part = (&'static str, fn() -> Vec<Row>);
 
-const PARTS: [Part; 7] = [
+const PARTS: [Part; 8] = [
     ("plain", plain::connect_four),
     ("tree", plain::stored_tree),
     ("depth", deepening::rows),
     ("solve", solving::rows),
     ("threads", threads::rows),
+    ("mcts", monte_carlo::rows),
     ("overrun", limits::overrun),
     ("scaling", limits::scaling),
 ];

@@ -23,9 +23,9 @@ fn time_per_node(work: impl FnOnce() -> u64) -> f64 {
 }
 
 /// The peer can copy a position or change it in place. It gets whichever is faster.
-struct Peer<const COPIES: bool>;
+pub struct Peer<const COPIES: bool, const COUNTS: bool = true>;
 
-impl<const COPIES: bool> minimax::Game for Peer<COPIES> {
+impl<const COPIES: bool, const COUNTS: bool> minimax::Game for Peer<COPIES, COUNTS> {
     type S = Lean;
     type M = u8;
 
@@ -38,7 +38,9 @@ impl<const COPIES: bool> minimax::Game for Peer<COPIES> {
     }
     #[inline(always)]
     fn apply(board: &mut Lean, cell: u8) -> Option<Lean> {
-        PEER_NODES.set(PEER_NODES.get() + 1);
+        if COUNTS {
+            PEER_NODES.set(PEER_NODES.get() + 1);
+        }
         let mut copy = COPIES.then_some(*board);
         copy.as_mut().unwrap_or(board).play(cell);
         copy

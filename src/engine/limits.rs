@@ -30,6 +30,7 @@ pub const MAX_PLY: u16 = 1000;
 pub struct Limits {
     pub(crate) depth: Option<u16>,
     pub(crate) nodes: Option<u64>,
+    pub(crate) playouts: Option<u64>,
     pub(crate) time: Option<Duration>,
     pub(crate) game_clock: Option<GameClock>,
     pub(crate) stop: Option<StopHandle>,
@@ -56,6 +57,12 @@ impl Limits {
     /// many nodes again, and a yardstick orderer ten times as many on each thread.
     pub fn nodes(self, nodes: u64) -> Self {
         Self { nodes: Some(nodes), ..self }
+    }
+
+    /// Makes at most this many playouts, all threads together. Only [`Mcts`](crate::Mcts) makes any,
+    /// so another engine refuses this as its only limit.
+    pub fn playouts(self, playouts: u64) -> Self {
+        Self { playouts: Some(playouts), ..self }
     }
 
     /// Takes at most this long. In a browser this needs a [`clock`](Self::clock).
@@ -149,6 +156,10 @@ impl Limits {
         self.time.is_some() || self.game_clock.is_some()
     }
 
+    pub(crate) fn limits_effort(&self) -> bool {
+        self.nodes.is_some() || self.is_timed()
+    }
+
     /// The time limit, with the game clock's part in it as `part` gives it.
     pub(super) fn time_with(&self, part: fn(&GameClock) -> Duration) -> Option<Duration> {
         self.time.into_iter().chain(self.game_clock.as_ref().map(part)).min()
@@ -168,7 +179,17 @@ impl Limits {
         Stopwatch::start(self.clock.or(SYSTEM_CLOCK))
     }
 
+    /// For an engine that makes no playouts.
     pub(crate) fn validate(&self) -> Result<(), Error> {
+        if self.playouts.is_some() && self.depth.is_none() && !self.limits_effort() {
+            return Err(Error::setting(
+                "only Monte Carlo search makes playouts, so this engine needs another limit",
+            ));
+        }
+        self.validate_for_any_engine()
+    }
+
+    pub(crate) fn validate_for_any_engine(&self) -> Result<(), Error> {
         if self.is_timed() && self.clock.or(SYSTEM_CLOCK).is_none() {
             return Err(Error::NoClock);
         }

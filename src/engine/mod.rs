@@ -16,4 +16,4 @@ pub use interface::Engine;
 pub use level::Level;
 pub use limits::{Limits, MAX_PLY, StopHandle};
 pub(crate) use pace::Pace;
-pub use report::{IterationReport, Line, Report, Stop};
+pub use report::{IterationReport, Line, Report, Stop, Visits};

@@ -71,6 +71,14 @@ impl Pace {
         self.hurry_if_forced(budget);
     }
 
+    /// For a search that has no iterations, and loses nothing by being stopped at any moment.
+    pub fn review(&mut self, budget: &mut Budget<'_>, best_changed: bool, is_forced: bool) {
+        let Some(deserved) = self.deserved(best_changed) else { return };
+        self.is_forced = is_forced;
+        budget.allow(deserved.min(self.longest));
+        self.hurry_if_forced(budget);
+    }
+
     /// How many times an iteration multiplies the time so far. It is taken over two, since odd and
     /// even depths differ.
     fn growth(&self) -> f64 {

@@ -18,7 +18,7 @@ use crate::score::{Bound, Value};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Report<M, S> {
-    /// The move to play. It is `None` only if the game is over.
+    /// The move to play. It is `None` only if the game is over, or the root is a roll of dice.
     pub best_move: Option<M>,
     /// The position's value for the player to move, or `None` if the move is unsearched.
     pub value: Option<Value<S>>,
@@ -38,6 +38,9 @@ pub struct Report<M, S> {
     pub lines: Vec<Line<M, S>>,
     /// Every finished iteration.
     pub iterations: Vec<IterationReport<M, S>>,
+    /// How a [Monte Carlo search](crate::Mcts) rates each root move, the best first. Other engines
+    /// leave it empty.
+    pub visits: Vec<Visits<M>>,
     /// All the work, that of an unfinished iteration included.
     pub stats: Stats,
     /// How long the search took: zero where there is no [clock](crate::Limits::clock).
@@ -57,6 +60,7 @@ impl<M: Clone, S> Report<M, S> {
             stop,
             lines: Vec::new(),
             iterations: Vec::new(),
+            visits: Vec::new(),
             stats: Stats::default(),
             elapsed: Duration::ZERO,
         }
@@ -73,6 +77,19 @@ pub struct Line<M, S> {
     pub bound: Bound,
     /// The move and its continuation. It is never empty.
     pub pv: Vec<M>,
+}
+
+/// The playouts that started with one root move, those of a kept tree included.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Visits<M> {
+    /// The move.
+    pub mv: M,
+    /// How many there were.
+    pub count: u64,
+    /// Their mean result for the player who makes the move, from −1 for a loss to 1 for a win. It is
+    /// the true value if that is proven, and 0 if there were none.
+    pub mean: f64,
 }
 
 /// One finished iteration.
@@ -119,6 +136,8 @@ pub enum Stop {
     MaxPly,
     /// Only one move was worth playing, so the [game clock](crate::Limits::game_clock) was spared.
     Forced,
+    /// The playout limit was reached.
+    Playouts,
 }
 
 impl fmt::Display for Stop {
@@ -132,6 +151,7 @@ impl fmt::Display for Stop {
             Self::Requested => "requested",
             Self::MaxPly => "max_ply",
             Self::Forced => "forced",
+            Self::Playouts => "playouts",
         })
     }
 }

@@ -33,6 +33,8 @@ pub struct Stats {
     pub null_move_cutoffs: u64,
     /// Searches repeated with another window: of a move in PVS, or of the root.
     pub re_searches: u64,
+    /// The results that a [Monte Carlo search](crate::Mcts) added to its tree. Each is one evaluation.
+    pub playouts: u64,
     /// The greatest distance from the root that was reached.
     pub deepest_ply: u16,
     /// Whether an orderer ranked by true value, which is work that no count includes.
@@ -89,6 +91,7 @@ impl AddAssign<&Self> for Stats {
         self.table_cutoffs += more.table_cutoffs;
         self.null_move_cutoffs += more.null_move_cutoffs;
         self.re_searches += more.re_searches;
+        self.playouts += more.playouts;
         self.deepest_ply = self.deepest_ply.max(more.deepest_ply);
         self.used_oracle |= more.used_oracle;
         for (count, more) in self.cutoffs_by_rank.iter_mut().zip(more.cutoffs_by_rank) {

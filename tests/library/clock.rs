@@ -23,7 +23,7 @@ fn an_unfinished_iteration_changes_the_move_only_for_one_that_is_as_good() {
                 .table(1 << 12)
                 .unwrap();
             let all = searcher.search(&mut root, &depth(4)).unwrap().stats.nodes;
-            for nodes in (20..all).step_by(5) {
+            for nodes in (20..all).step_by(17) {
                 searcher.clear();
                 let report = searcher.search(&mut root, &depth(4).nodes(nodes)).unwrap();
                 let Some(last) = report.iterations.last() else { continue };

@@ -21,6 +21,7 @@ mod layers;
 mod levels;
 mod matches;
 mod models;
+mod monte_carlo;
 mod orderers;
 mod pitfalls_control;
 mod pitfalls_values;

@@ -40,7 +40,9 @@ impl Schedule {
         if *max_plies == 0 {
             return Err(Error::Setup("the limit on plies must be at least 1".into()));
         }
-        contenders.iter().try_for_each(|(name, limits)| limits.validate().map_err(blame(name)))?;
+        contenders
+            .iter()
+            .try_for_each(|(name, limits)| limits.validate_for_any_engine().map_err(blame(name)))?;
         self.sprt.iter().try_for_each(Sprt::validate)
     }
 

@@ -1,0 +1,190 @@
+//! One thread's search: readies its tree for the position, and grows it until a limit or a proof.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::descent::{Descent, Policy};
+use super::judge::{Judge, Scale};
+use super::tally::{Tally, ranking};
+use super::tree::{Node, ROOT, Tree};
+use super::walk::{Halt, Walk};
+use crate::engine::{Budget, Limits, MAX_PLY, Pace, Stop};
+use crate::error::Error;
+use crate::game::{Position, legal_moves};
+use crate::observe::Stats;
+use crate::order::MoveOrderer;
+
+type Make<T> = Box<dyn Fn() -> Box<T> + Send + Sync>;
+
+/// What all threads read.
+pub(super) struct Setup<P: Position> {
+    pub exploration: Option<f64>,
+    pub playout_plies: Option<u32>,
+    pub key: Option<fn(&P) -> u64>,
+    pub judge: Option<Make<dyn Judge<P>>>,
+    pub orderer: Option<Make<dyn MoveOrderer<P>>>,
+}
+
+impl<P: Position> Setup<P> {
+    fn policy(&self, limits: &Limits) -> Policy<P> {
+        // An evaluator's results scatter less than those of games, and so need fewer visits.
+        let (exploration, plies) = if self.judge.is_some() { (0.5, 0) } else { (1.2, MAX_PLY) };
+        Policy {
+            exploration: self.exploration.unwrap_or(exploration) as f32,
+            playout_plies: self.playout_plies.unwrap_or(plies.into()),
+            key: self.key,
+            depth: limits.depth,
+            ends_when_full: limits.depth.is_some()
+                && limits.playouts.is_none()
+                && !limits.limits_effort(),
+        }
+    }
+}
+
+/// What a thread keeps from one search to the next.
+pub(super) struct Kept<M> {
+    pub tree: Tree<M>,
+    pub scale: Scale,
+}
+
+/// One thread's part in a search.
+pub(super) struct Job<'a, P: Position> {
+    pub setup: &'a Setup<P>,
+    pub limits: &'a Limits,
+    pub kept: &'a mut Kept<P::Move>,
+    pub budget: Budget<'a>,
+    pub playouts: u64,
+    pub seed: u64,
+    /// Only the main thread manages the game clock.
+    pub is_main: bool,
+    pub is_over: &'a AtomicBool,
+}
+
+/// A thread's work, and why it ended unless another thread ended it.
+pub(super) type Grown = Result<(Stats, Option<Stop>), Error>;
+
+/// Ends the other threads' search when it is dropped, as it is by a panic too.
+pub(super) struct Ending<'a>(pub &'a AtomicBool);
+
+impl Drop for Ending<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Relaxed);
+    }
+}
+
+impl<P: Position> Job<'_, P> {
+    /// Searches an unfinished position.
+    pub fn run(self, position: &mut P) -> Grown {
+        let Self { setup, limits, kept, budget, playouts, seed, is_main, is_over } = self;
+        let ending = Ending(is_over);
+        let mut orderer = setup.orderer.as_ref().map(|make| make());
+        orderer.iter_mut().for_each(|orderer| orderer.search_start(position));
+        let judge = setup.judge.as_ref().map(|make| make());
+        let generator = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let descent = &mut Descent {
+            walk: Walk::new(position, judge, kept.scale, budget, generator),
+            tree: &mut kept.tree,
+            orderer,
+            policy: setup.policy(limits),
+            steps: Vec::new(),
+            odds: Vec::new(),
+        };
+        let mut watch = (is_main && limits.game_clock.is_some()).then(|| Watch::new(limits));
+        let grown =
+            take_root(descent, limits).and_then(|()| grow(descent, playouts, &mut watch, is_over));
+        let Descent { walk, tree, .. } = descent;
+        let stop = match grown {
+            Ok(()) => Ok(None),
+            Err(Halt::Stopped(stop)) => {
+                Ok(Some(watch.map_or(stop, |watch| watch.pace.reason(stop))))
+            }
+            Err(Halt::Failed(mut error)) => {
+                walk.line().rev().for_each(|mv| error.prepend(mv));
+                tree.nodes.clear();
+                Err(*error)
+            }
+        };
+        walk.return_to(0);
+        if let Ok(Some(Stop::Playouts | Stop::Nodes)) = stop {
+            // The others still have their own share to use.
+            std::mem::forget(ending);
+        }
+        kept.scale = walk.scale;
+        Ok((std::mem::take(&mut walk.stats), stop?))
+    }
+}
+
+/// Makes the position the tree's root, keeping what is known below it.
+fn take_root<P: Position>(descent: &mut Descent<'_, P>, limits: &Limits) -> Result<(), Halt> {
+    let Descent { walk, tree, policy, .. } = descent;
+    let is_restricted = limits.restricts_root();
+    if is_restricted && walk.position.is_chance() {
+        return Err(Error::setting("a roll's outcomes cannot be restricted as root moves").into());
+    }
+    let known = policy.key.filter(|_| !is_restricted).and_then(|key| tree.find(key(walk.position)));
+    tree.is_restricted = is_restricted;
+    if let Some(node) = known {
+        // Even a key that two positions share must not lead to an illegal move.
+        let legal = legal_moves(walk.position);
+        if tree.children(node).iter().all(|child| legal.contains(&child.mv)) {
+            tree.cut_down_to(node);
+            return Ok(());
+        }
+    }
+    if is_restricted {
+        walk.moves.clear();
+        walk.moves.extend(limits.allowed_moves(walk.position)?);
+    } else {
+        descent.list_moves()?;
+    }
+    descent.tree.plant(descent.walk.moves[0].clone());
+    if descent.expand(ROOT)? {
+        return Ok(());
+    }
+    let count = descent.walk.moves.len();
+    Err(Error::setting(format!("the tree's memory cannot even hold the root's {count} moves"))
+        .into())
+}
+
+fn grow<P: Position>(
+    descent: &mut Descent<'_, P>,
+    playouts: u64,
+    watch: &mut Option<Watch>,
+    is_over: &AtomicBool,
+) -> Result<(), Halt> {
+    while descent.tree.nodes[ROOT].tally().proof.is_none() && !is_over.load(Relaxed) {
+        if descent.walk.stats.playouts == playouts {
+            return Err(Halt::Stopped(Stop::Playouts));
+        }
+        descent.playout()?;
+        let Descent { walk, tree, .. } = descent;
+        if let Some(watch) = watch.as_mut().filter(|watch| walk.stats.playouts >= watch.next_look) {
+            let moves: Vec<Tally> = tree.children(ROOT).iter().map(Node::tally).collect();
+            watch.look(&moves, walk.stats.playouts, &mut walk.budget);
+        }
+    }
+    Ok(())
+}
+
+/// Shows the time manager how the root stands, each time that the playouts have grown by a quarter.
+struct Watch {
+    pace: Pace,
+    best: Option<usize>,
+    next_look: u64,
+}
+
+impl Watch {
+    fn new(limits: &Limits) -> Self {
+        Self { pace: Pace::new(limits, || false), best: None, next_look: 1 }
+    }
+
+    fn look(&mut self, moves: &[Tally], playouts: u64, budget: &mut Budget<'_>) {
+        let best = ranking(moves)[0];
+        let best_changed = self.best.replace(best).is_some_and(|before| before != best);
+        let is_forced = moves.iter().filter(|tally| !tally.is_loss()).count() == 1;
+        self.pace.review(budget, best_changed, is_forced);
+        self.next_look = playouts + playouts / 4 + 1;
+    }
+}

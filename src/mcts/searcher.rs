@@ -1,0 +1,320 @@
+//! The public face of Monte Carlo tree search.
+
+use std::panic::resume_unwind;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::{fmt, thread};
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+use super::growth::{Ending, Grown, Job, Kept, Setup};
+use super::judge::Scale;
+use super::reporting;
+use super::tally::{Tally, Verdict};
+use super::tree::Tree;
+use crate::chance::Roll;
+use crate::engine::{Budget, Engine, Limits, Report, Stop};
+use crate::error::Error;
+use crate::eval::Evaluator;
+use crate::game::{Keyed, Position};
+use crate::order::MoveOrderer;
+use crate::search::MAX_THREADS;
+
+const USUAL_BYTES: usize = 64 << 20;
+
+/// Runs the jobs of a search. It hides the bounds that only threads need.
+type RunAll<P> = fn(Vec<Job<'_, P>>, &mut P) -> Vec<Grown>;
+
+/// Monte Carlo tree search: an [`Engine`] that needs nothing but the rules. It plays many random
+/// games, called playouts, and spends ever more of them on the moves that do well.
+///
+/// ```
+/// use plyward::games::connect4::ConnectFour;
+/// use plyward::{Limits, Mcts};
+///
+/// let report = Mcts::new().search(&mut ConnectFour::new(), &Limits::new().playouts(5_000))?;
+/// for visits in &report.visits {
+///     println!("{}: {} playouts, mean result {:.2}", visits.mv, visits.count, visits.mean);
+/// }
+/// assert_eq!(report.best_move, Some(4));
+/// # Ok::<(), plyward::Error>(())
+/// ```
+///
+/// A score is a mean result, from −1 for a loss to 1 for a win. Wins, losses and draws that the
+/// tree proves are passed up, and end the search when they reach the root. Extra turns and
+/// [chance](Position::is_chance) need no setting. The same seed gives the same search on one thread.
+#[must_use]
+pub struct Mcts<P: Position> {
+    setup: Setup<P>,
+    winning_score: Option<f64>,
+    bytes: usize,
+    threads: usize,
+    run_all: RunAll<P>,
+    seed: u64,
+    generator: Xoshiro256PlusPlus,
+    /// One for each thread, or none before the first search.
+    kept: Vec<Kept<P::Move>>,
+}
+
+impl<P: Position> Mcts<P> {
+    /// UCT with random playouts, on one thread, in at most 64 MiB.
+    pub fn new() -> Self {
+        Self {
+            setup: Setup {
+                exploration: None,
+                playout_plies: None,
+                key: None,
+                judge: None,
+                orderer: None,
+            },
+            winning_score: None,
+            bytes: USUAL_BYTES,
+            threads: 1,
+            run_all: |jobs, position| jobs.into_iter().map(|job| job.run(position)).collect(),
+            seed: 1,
+            generator: Xoshiro256PlusPlus::seed_from_u64(1),
+            kept: Vec::new(),
+        }
+    }
+
+    /// Any change of setting outdates the trees.
+    fn with(mut self, change: impl FnOnce(&mut Self)) -> Self {
+        change(&mut self);
+        self.kept.clear();
+        self.clear();
+        self
+    }
+
+    /// The seed of all its random numbers: 1 unless you set it.
+    pub fn seed(self, seed: u64) -> Self {
+        self.with(|it| it.seed = seed)
+    }
+
+    /// The most bytes that the tree may take, on all threads together. It takes them as it needs
+    /// them, and a search that has filled them goes on without growing.
+    pub fn memory(self, bytes: usize) -> Self {
+        self.with(|it| it.bytes = bytes)
+    }
+
+    /// Keeps the tree from move to move: a search starts from what the last one found out below
+    /// its position, which it knows by its key.
+    pub fn keep_tree(self) -> Self
+    where
+        P: Keyed,
+    {
+        self.keep_tree_by(Some(P::key))
+    }
+
+    pub(crate) fn keep_tree_by(self, key: Option<fn(&P) -> u64>) -> Self {
+        self.with(|it| it.setup.key = key)
+    }
+
+    /// How much it favours the moves that it has tried least: 1.2 unless you set it, or 0.5 with
+    /// an evaluator.
+    pub fn exploration(self, weight: f64) -> Self {
+        self.with(|it| it.setup.exploration = Some(weight))
+    }
+
+    /// Cuts a playout off after this many random plies: 1,000 unless you set it, or 0 with an
+    /// evaluator. The result is then the evaluator's, or else a draw.
+    pub fn playout_plies(self, plies: u32) -> Self {
+        self.with(|it| it.setup.playout_plies = Some(plies))
+    }
+
+    /// Lets an evaluator take the place of random play. Each thread of each search calls `make`.
+    ///
+    /// Its relevant moves and the wins and losses of its bounds are used too. Its scores may be in
+    /// any unit: they are measured against their own usual size, unless you give a
+    /// [`winning_score`](Self::winning_score).
+    pub fn evaluator<E>(self, make: impl Fn() -> E + Send + Sync + 'static) -> Self
+    where
+        E: Evaluator<P> + 'static,
+    {
+        self.with(|it| it.setup.judge = Some(Box::new(move || Box::new(make()))))
+    }
+
+    /// The evaluator's score that is as good as a win. Smaller ones count in proportion, so 1 suits
+    /// an evaluator that already estimates the mean result.
+    pub fn winning_score(self, score: f64) -> Self {
+        self.with(|it| it.winning_score = Some(score))
+    }
+
+    /// Lets an orderer say which moves deserve the first playouts. Each thread of each search calls
+    /// `make`. It is asked once for each node and hears of no cutoff, so it must judge by itself.
+    pub fn orderer<O>(self, make: impl Fn() -> O + Send + Sync + 'static) -> Self
+    where
+        O: MoveOrderer<P> + 'static,
+    {
+        self.with(|it| it.setup.orderer = Some(Box::new(move || Box::new(make()))))
+    }
+
+    /// Searches on `count` threads. Each grows a tree of its own, and the report adds them up.
+    pub fn threads(self, count: usize) -> Self
+    where
+        P: Position<Move: Send> + Clone + Send,
+    {
+        self.with(|it| (it.threads, it.run_all) = (count, run_on_threads))
+    }
+
+    /// Finds the best move within the limits. The position is left as it was.
+    ///
+    /// The report has [`visits`](Report::visits), a line for each move that was tried, and no
+    /// iterations. Its depth is the length of its principal variation. A depth limit ends the
+    /// search when the tree would outgrow that depth, so prefer [`Limits::playouts`] or a time.
+    /// If the root is a roll, the report has a value and no best move.
+    ///
+    /// # Errors
+    /// If a setting is out of range, or the game or evaluator breaks a rule: see [`Error`].
+    pub fn search(
+        &mut self,
+        position: &mut P,
+        limits: &Limits,
+    ) -> Result<Report<P::Move, f64>, Error> {
+        let stopwatch = limits.start_stopwatch();
+        self.validate(limits)?;
+        let mut report = match position.outcome() {
+            Some(outcome) => {
+                let Verdict { value: mean, proof } = Verdict::of(outcome);
+                let mut report = Report::unsearched(None, Stop::GameOver);
+                let (value, _) = Tally { visits: 1, mean, proof }.value();
+                (report.value, report.proven, report.stats.nodes) = (Some(value), true, 1);
+                report
+            }
+            None => self.grow(position, limits, Budget::new(limits, stopwatch))?,
+        };
+        report.elapsed = stopwatch.elapsed();
+        Ok(report)
+    }
+
+    fn grow(
+        &mut self,
+        position: &mut P,
+        limits: &Limits,
+        budget: Budget<'_>,
+    ) -> Result<Report<P::Move, f64>, Error> {
+        let Self { setup, threads, generator, kept, .. } = self;
+        let (bytes, scale) = (self.bytes / *threads, Scale::new(self.winning_score));
+        kept.resize_with(*threads, || Kept { tree: Tree::new(bytes), scale });
+        let (is_over, nodes_left) = (&AtomicBool::new(false), &AtomicU64::new(0));
+        let (mut budget, count) = (budget, *threads as u64);
+        let helpers_budget = budget.share(nodes_left);
+        let playouts = limits.playouts.unwrap_or(u64::MAX);
+        let jobs = (0..).zip(&mut *kept).map(|(place, kept)| Job {
+            setup,
+            limits,
+            kept,
+            budget: if place == 0 { budget } else { helpers_budget },
+            playouts: playouts / count + u64::from(place < playouts % count),
+            seed: generator.next_u64(),
+            is_main: place == 0,
+            is_over,
+        });
+        let grown: Result<Vec<_>, _> =
+            (self.run_all)(jobs.collect(), position).into_iter().collect();
+        let grown = grown?;
+        let stop = grown.iter().find_map(|(_, stop)| *stop).unwrap_or(Stop::Proven);
+        let roll = position.is_chance().then(|| Roll::of(position)).transpose()?;
+        let mut report = reporting::report(kept, roll.as_ref().map(Roll::probabilities), stop);
+        grown.iter().for_each(|(stats, _)| report.stats += stats);
+        Ok(report)
+    }
+
+    fn validate(&self, limits: &Limits) -> Result<(), Error> {
+        limits.validate_for_any_engine()?;
+        let has_judge = self.setup.judge.is_some();
+        check_settings(self.threads, self.setup.exploration, self.winning_score, has_judge)
+    }
+
+    /// Makes it as new: it forgets its tree, and its random numbers start again from the seed.
+    pub fn clear(&mut self) {
+        self.generator = Xoshiro256PlusPlus::seed_from_u64(self.seed);
+        for Kept { tree, scale } in &mut self.kept {
+            tree.nodes.clear();
+            *scale = Scale::new(self.winning_score);
+        }
+    }
+
+    /// The bytes that the tree takes now, without any memory that its moves own.
+    pub fn tree_bytes(&self) -> usize {
+        self.kept.iter().map(|kept| kept.tree.bytes()).sum()
+    }
+}
+
+fn check_settings(
+    threads: usize,
+    exploration: Option<f64>,
+    winning_score: Option<f64>,
+    has_judge: bool,
+) -> Result<(), Error> {
+    Err(Error::setting(match (exploration, winning_score) {
+        _ if !(1..=MAX_THREADS).contains(&threads) => {
+            format!("the threads must number from 1 to {MAX_THREADS}, not {threads}")
+        }
+        (Some(weight), _) if !(0.0..=1e6).contains(&weight) => {
+            format!("the exploration must be from 0 to a million, not {weight}")
+        }
+        (_, Some(score)) if !(score > 0.0 && score.is_finite()) => {
+            format!("the winning score must be finite and above 0, not {score}")
+        }
+        (_, Some(_)) if !has_judge => "a winning score needs an evaluator".into(),
+        _ => return Ok(()),
+    }))
+}
+
+fn run_on_threads<P>(jobs: Vec<Job<'_, P>>, position: &mut P) -> Vec<Grown>
+where
+    P: Position<Move: Send> + Clone + Send,
+{
+    let (count, mut jobs) = (jobs.len(), jobs.into_iter());
+    let Some(main) = jobs.next() else { return Vec::new() };
+    thread::scope(|scope| {
+        let mut helpers = Vec::new();
+        for job in jobs {
+            let mut position = position.clone();
+            match thread::Builder::new().spawn_scoped(scope, move || job.run(&mut position)) {
+                Ok(helper) => helpers.push(helper),
+                Err(cause) => {
+                    drop(Ending(main.is_over));
+                    let reason = format!("{count} threads could not be started: {cause}");
+                    return vec![Err(Error::Resources(reason))];
+                }
+            }
+        }
+        let first = main.run(position);
+        let others =
+            helpers.into_iter().map(|it| it.join().unwrap_or_else(|panic| resume_unwind(panic)));
+        [first].into_iter().chain(others).collect()
+    })
+}
+
+impl<P: Position> Engine<P> for Mcts<P> {
+    type Score = f64;
+
+    fn search(&mut self, position: &mut P, limits: &Limits) -> Result<Report<P::Move, f64>, Error> {
+        Self::search(self, position, limits)
+    }
+
+    fn clear(&mut self) {
+        Self::clear(self);
+    }
+
+    fn trial_start(&mut self, trial: u64) {
+        self.generator = Xoshiro256PlusPlus::seed_from_u64(self.generator.next_u64() ^ trial);
+    }
+}
+
+impl<P: Position> Default for Mcts<P> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<P: Position> fmt::Debug for Mcts<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Mcts")
+            .field("seed", &self.seed)
+            .field("memory", &self.bytes)
+            .field("threads", &self.threads)
+            .finish_non_exhaustive()
+    }
+}
