@@ -1,9 +1,9 @@
 //! What a command does where its flags say nothing: a game's own defaults, over general ones.
 
 use super::abilities::Abilities;
-use super::engines::Search;
-use super::failure::{Failure, Result, fail};
-use super::flags::{self, LimitArgs, Method, Switches};
+use super::engines::{NEEDS_MCTS, Search};
+use super::failure::{Failure, Result, fail, refuse};
+use super::flags::{self, AlgorithmName, LimitArgs, Method, Switches};
 use super::order::Order;
 use super::orderers::GAMES_AUTO;
 use crate::{Algorithm, Limits};
@@ -23,7 +23,7 @@ pub struct DefaultFlags {
     #[arg(long, value_parser = super::numbers::between(0, 1000))]
     opening_plies: Option<u32>,
     /// Search to the end of the game.
-    #[arg(long, conflicts_with_all = ["depth", "nodes", "time"])]
+    #[arg(long, conflicts_with_all = ["depth", "nodes", "playouts", "time"])]
     no_limit: bool,
 }
 
@@ -43,6 +43,13 @@ impl DefaultFlags {
         }
         if flags.method.switches.level.is_some() {
             return Err(fault("--level cannot be a default".into()));
+        }
+        let is_monte_carlo = flags.method.algorithm == Some(AlgorithmName::Mcts);
+        if is_monte_carlo && command != "search" {
+            return Err(fault("--algorithm mcts can be a default only for search".into()));
+        }
+        if flags.limits.playouts.is_some() && !is_monte_carlo {
+            return Err(fault(format!("--playouts {NEEDS_MCTS}")));
         }
         Ok(flags)
     }
@@ -67,6 +74,8 @@ pub struct Defaults {
     pub opening_plies: usize,
     /// Whether the command only asks for moves, so that any engine will do.
     pub only_plays: bool,
+    /// The game's flags for Monte Carlo search, if it plays with that.
+    pub monte_carlo: Option<Method>,
 }
 
 impl Defaults {
@@ -82,6 +91,7 @@ impl Defaults {
             limits: LimitArgs::default(),
             opening_plies: 4,
             only_plays: false,
+            monte_carlo: None,
         }
     }
 
@@ -98,7 +108,7 @@ impl Defaults {
             order,
             table_mib: if game.has_key { 16.0 } else { 0.0 },
             deepening: true,
-            limits: LimitArgs { nodes: is_limited.then_some(USUAL_NODES), ..LimitArgs::default() },
+            limits: if is_limited { usual_limits() } else { LimitArgs::default() },
             ..Self::textbook()
         }
     }
@@ -106,6 +116,11 @@ impl Defaults {
     pub fn with(self, flags: DefaultFlags) -> Self {
         let DefaultFlags { method, limits, opening_plies, no_limit } = flags;
         let has_limits = no_limit || limits.depth.is_some() || limits.limits_effort();
+        if method.algorithm == Some(AlgorithmName::Mcts) {
+            // The rest stays as it is for the other engines, which can still be asked for.
+            let limits = if has_limits { limits } else { self.limits };
+            return Self { monte_carlo: Some(method), limits, ..self };
+        }
         let switches = method.switches;
         Self {
             algorithm: method.algorithm.map_or(self.algorithm, Search::from),
@@ -117,6 +132,7 @@ impl Defaults {
             limits: if has_limits { limits } else { self.limits },
             opening_plies: opening_plies.map_or(self.opening_plies, |plies| plies as usize),
             only_plays: self.only_plays,
+            monte_carlo: self.monte_carlo,
         }
     }
 
@@ -126,11 +142,36 @@ impl Defaults {
         self
     }
 
+    /// `method` with the game's own flags filled in, if it is Monte Carlo search.
+    pub fn monte_carlo(&self, method: &Method) -> Option<Method> {
+        let usual = self.monte_carlo.as_ref().filter(|_| self.only_plays);
+        let method = usual.map_or(method.clone(), |usual| method.over(usual));
+        (method.algorithm == Some(AlgorithmName::Mcts)).then_some(method)
+    }
+
+    /// As [`limits`](Self::limits), where the method may be Monte Carlo search.
+    pub fn limits_for(
+        &self,
+        game: &Abilities,
+        method: &Method,
+        asked: &LimitArgs,
+    ) -> Result<LimitArgs> {
+        if self.monte_carlo(method).is_none() {
+            return self.limits(game, asked);
+        }
+        let because = "does not suit mcts: limit it by --playouts, --nodes or --time";
+        refuse(asked.depth.is_some() && game.tree.is_none(), "--depth", because)?;
+        let limits = [asked, &self.limits].into_iter().find(|limits| limits.limits_effort());
+        Ok(LimitArgs { depth: None, ..limits.cloned().unwrap_or(usual_limits()) })
+    }
+
     /// The limits asked for, or with none the usual ones. A tree is searched to its leaves.
     pub fn limits(&self, game: &Abilities, asked: &LimitArgs) -> Result<LimitArgs> {
+        refuse(asked.playouts.is_some(), "--playouts", NEEDS_MCTS)?;
         let Some(height) = game.height() else {
             let has_limits = asked.depth.is_some() || asked.limits_effort();
-            return Ok(if has_limits { asked } else { &self.limits }.clone());
+            let limits = if has_limits { asked } else { &self.limits };
+            return Ok(if limits.playouts.is_some() { usual_limits() } else { limits.clone() });
         };
         match asked.depth {
             Some(depth) if depth < height && !game.can_deepen() => fail(format_args!(
@@ -145,10 +186,15 @@ impl Defaults {
     }
 }
 
+fn usual_limits() -> LimitArgs {
+    LimitArgs { nodes: Some(USUAL_NODES), ..LimitArgs::default() }
+}
+
 impl From<&LimitArgs> for Limits {
     fn from(args: &LimitArgs) -> Self {
         let limits = args.depth.into_iter().fold(Self::new(), Self::depth);
         let limits = args.nodes.into_iter().fold(limits, Self::nodes);
+        let limits = args.playouts.into_iter().fold(limits, Self::playouts);
         args.time.into_iter().fold(limits, Self::time)
     }
 }

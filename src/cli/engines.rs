@@ -11,11 +11,14 @@ use crate::{Algorithm, Pruning};
 pub const NEEDS_CHANCE: &str =
     "is for a game with dice: implement `Position::is_chance`, and call `Game::chance`";
 
+pub const NEEDS_MCTS: &str = "is for --algorithm mcts, in search, play and match";
+
 /// An algorithm, by the engine that runs it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Search {
     AlphaBeta(Algorithm),
     Expectimax(Pruning),
+    MonteCarlo,
 }
 
 impl From<AlgorithmName> for Search {
@@ -32,6 +35,7 @@ impl From<AlgorithmName> for Search {
             AlgorithmName::Expectimax => Self::Expectimax(Pruning::None),
             AlgorithmName::Star1 => Self::Expectimax(Pruning::Star1),
             AlgorithmName::Star2 => Self::Expectimax(Pruning::Star2),
+            AlgorithmName::Mcts => Self::MonteCarlo,
         }
     }
 }
@@ -65,12 +69,29 @@ impl Search {
             (asked.null_move, "--null-move"),
             (asked.table_from_depth.is_some(), "--table-from-depth"),
         ];
+        refuse(
+            asked.exploration.is_some() && self != Self::MonteCarlo,
+            "--exploration",
+            NEEDS_MCTS,
+        )?;
+        refuse(
+            asked.playout_plies.is_some() && self != Self::MonteCarlo,
+            "--playout-plies",
+            NEEDS_MCTS,
+        )?;
         let idle = match self {
             Self::AlphaBeta(_) => return Ok(()),
             Self::Expectimax(_) => {
                 refuse(game.utilities.is_none(), &format!("--algorithm {self}"), NEEDS_CHANCE)?;
-                [(asked.threads.is_some_and(|threads| threads != 1), "--threads")]
+                vec![(asked.threads.is_some_and(|threads| threads != 1), "--threads")]
             }
+            Self::MonteCarlo => vec![
+                (asked.deepening, "--deepening"),
+                (asked.no_deepening, "--no-deepening"),
+                (asked.depth_step.is_some(), "--depth-step"),
+                (asked.deeper_hits, "--deeper-hits"),
+                (asked.multi_pv.is_some(), "--multi-pv"),
+            ],
         };
         let because = format!("would have no effect with the algorithm {self}");
         let mut idle = for_alpha_beta.into_iter().chain(idle);
@@ -83,6 +104,7 @@ impl fmt::Display for Search {
         match self {
             Self::AlphaBeta(algorithm) => algorithm.fmt(f),
             Self::Expectimax(pruning) => pruning.fmt(f),
+            Self::MonteCarlo => f.pad("mcts"),
         }
     }
 }

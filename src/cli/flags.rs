@@ -75,6 +75,8 @@ pub enum AlgorithmName {
     Expectimax,
     Star1,
     Star2,
+    #[value(alias = "uct")]
+    Mcts,
 }
 
 /// How to search. Whatever is not given is the best choice for the game that keeps its value.
@@ -87,7 +89,7 @@ pub struct Method {
     /// Orderers joined by +, the first having priority; static:3 is static where 3 plies are left
     #[arg(long)]
     pub order: Option<Order>,
-    /// The evaluator
+    /// The evaluator; with mcts, naming one lets it replace the playouts
     #[arg(long, value_name = "NAME")]
     pub evaluator: Option<String>,
     /// The size of the transposition table, in MiB or as in 512KB or 2GB; 0 turns it off
@@ -98,9 +100,15 @@ pub struct Method {
 }
 
 impl Method {
-    /// Whether the engine itself draws random numbers, whatever its orderer does.
-    pub fn is_random(&self) -> bool {
-        self.switches.level.is_some()
+    /// These flags, on top of `shared` ones.
+    pub fn over(&self, shared: &Self) -> Self {
+        Self {
+            algorithm: self.algorithm.or(shared.algorithm),
+            order: self.order.clone().or(shared.order.clone()),
+            evaluator: self.evaluator.clone().or(shared.evaluator.clone()),
+            table: self.table.or(shared.table),
+            switches: self.switches.over(&shared.switches),
+        }
     }
 }
 
@@ -142,6 +150,12 @@ pub struct Switches {
     /// Play at a difficulty level, from 1 for a beginner to 10 for full strength
     #[arg(long, value_name = "N", value_parser = between(1, 10))]
     pub level: Option<u32>,
+    /// For mcts: how much to favour the moves tried least [default: 1.2, or 0.5 with --evaluator]
+    #[arg(long, value_name = "WEIGHT")]
+    pub exploration: Option<f64>,
+    /// For mcts: cut a playout off after N random plies [default: 1000, or 0 with --evaluator]
+    #[arg(long, value_name = "N", value_parser = whole::<u32>)]
+    pub playout_plies: Option<u32>,
 }
 
 impl Switches {
@@ -160,6 +174,8 @@ impl Switches {
             multi_pv: self.multi_pv.or(shared.multi_pv),
             threads: self.threads.or(shared.threads),
             level: self.level.or(shared.level),
+            exploration: self.exploration.or(shared.exploration),
+            playout_plies: self.playout_plies.or(shared.playout_plies),
         }
     }
 }
@@ -173,6 +189,9 @@ pub struct LimitArgs {
     /// Nodes to enter, such as 50000, 10k or 1e6
     #[arg(long, value_name = "N", value_parser = whole::<u64>)]
     pub nodes: Option<u64>,
+    /// Playouts to make, with --algorithm mcts
+    #[arg(long, value_name = "N", value_parser = whole::<u64>)]
+    pub playouts: Option<u64>,
     /// Time to take, such as 500ms, 2s or 1.5m
     #[arg(long, value_parser = duration)]
     pub time: Option<Duration>,
@@ -180,7 +199,7 @@ pub struct LimitArgs {
 
 impl LimitArgs {
     pub fn limits_effort(&self) -> bool {
-        self.nodes.is_some() || self.time.is_some()
+        self.nodes.or(self.playouts).is_some() || self.time.is_some()
     }
 }
 

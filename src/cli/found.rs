@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Debug, Display};
 
+use super::monte_carlo::PARTS_OF_A_WIN;
 use crate::games::suite::expected::{Answer, WholeValue};
 use crate::games::suite::moves::{move_text, move_texts};
 use crate::text::json::{Json, ToJson, json};
@@ -48,6 +49,8 @@ pub struct Line {
     pub worth: Worth,
     /// Never empty.
     pub pv: Vec<String>,
+    /// In Monte Carlo search: the move's playouts, and their mean result.
+    pub visits: Option<(u64, f64)>,
 }
 
 pub struct Iteration {
@@ -72,10 +75,22 @@ pub struct Found {
 }
 
 impl Found {
-    pub fn of<M: Debug, S: Score>(report: &Report<M, S>) -> Self {
+    pub fn of<M: Debug + Eq, S: Score>(report: &Report<M, S>) -> Self {
+        let is_monte_carlo = !report.visits.is_empty();
+        let worth = |value: Value<S>, bound| match is_monte_carlo {
+            true => {
+                Worth::of(value.map(|parts| parts.to_f64().unwrap_or(0.0) / PARTS_OF_A_WIN), bound)
+            }
+            false => Worth::of(value, bound),
+        };
         let line = |line: &crate::Line<M, S>| Line {
-            worth: Worth::of(line.value, line.bound),
+            worth: worth(line.value, line.bound),
             pv: move_texts(&line.pv),
+            visits: report
+                .visits
+                .iter()
+                .find(|it| it.mv == line.pv[0])
+                .map(|it| (it.count, it.mean)),
         };
         let iteration = |iteration: &crate::IterationReport<M, S>| Iteration {
             depth: iteration.depth,
@@ -85,7 +100,7 @@ impl Found {
         };
         Self {
             best_move: report.best_move.as_ref().map(move_text),
-            worth: report.value.map(|value| Worth::of(value, report.bound)),
+            worth: report.value.map(|value| worth(value, report.bound)),
             pv: move_texts(&report.pv),
             depth: report.depth,
             proven: report.proven,
@@ -101,7 +116,9 @@ impl Found {
     pub fn answer(&self, weak: bool) -> Answer<'_> {
         Answer {
             value: self.worth.as_ref().map(|worth| worth.whole),
+            // Monte Carlo search proves who wins, and not by how much.
             proven: self.proven
+                && self.stats.playouts == 0
                 && self.worth.as_ref().is_some_and(|worth| worth.bound == Bound::Exact),
             weak,
             best_move: self.best_move.as_ref(),
@@ -118,7 +135,18 @@ impl Found {
     }
 
     pub fn lines_json(&self, left_out: &[&str]) -> Json {
-        let entry = |Line { worth, pv }: &Line| json!({ "move": pv[0], "value": worth.json, "bound": worth.bound.to_string(), "pv": pv });
+        let entry = |Line { worth, pv, visits }: &Line| {
+            let (count, mean) = visits.unzip();
+            let entry = json!({
+                "move": pv[0],
+                "value": worth.json,
+                "bound": worth.bound.to_string(),
+                "pv": pv,
+                "visits": count,
+                "mean": mean,
+            });
+            entry.without(if visits.is_some() { &[] } else { &["visits", "mean"] })
+        };
         self.lines.iter().map(|line| entry(line).without(left_out)).collect()
     }
 

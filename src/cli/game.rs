@@ -107,7 +107,7 @@ where
             set_up,
             notation: Notation::of_moves(),
             orderers: Orderers::built_in(),
-            evaluators: vec![(DEFAULT_EVALUATOR.into(), kernel)],
+            evaluators: vec![(DEFAULT_EVALUATOR.into(), kernel.into())],
             defaults: BTreeMap::new(),
             key: None,
             null_move: None,
@@ -196,7 +196,7 @@ where
     {
         let name = self.register("evaluator", name);
         self.spec.evaluators.retain(|(known, _)| *known != name);
-        self.spec.evaluators.push((name, (self.make_kernel)(Box::new(make))));
+        self.spec.evaluators.push((name, (self.make_kernel)(Box::new(make)).into()));
         self
     }
 

@@ -46,6 +46,7 @@ pub mod games;
 mod grammar;
 mod interrupt;
 mod kernel;
+mod monte_carlo;
 mod numbers;
 mod order;
 mod orderers;

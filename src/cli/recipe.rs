@@ -12,6 +12,10 @@ use crate::{Algorithm, Settings};
 
 /// The table for a search that needs one where the defaults have none.
 pub const SMALL_TABLE_MIB: f64 = 4.0;
+const TREE_MIB: f64 = 64.0;
+/// The orderers that go by cutoffs, iterations, a table or a depth.
+const NEEDING_ALPHA_BETA: [&str; 9] =
+    ["pv", "table", "refutation", "killer", "history", "countermove", "etc", "perfect", "worst"];
 const ONLY_FOR_PLAYING: &str = "only chooses moves, so it is for search, play and match";
 
 /// A way to search, fully decided. Its `Debug` text is part of what a comparison is known by.
@@ -30,6 +34,15 @@ pub struct Recipe {
     pub threads: usize,
     pub seed: u64,
     pub level: Option<u8>,
+    /// For Monte Carlo search, whose tree takes the table's bytes.
+    pub playouts: Option<Playouts>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Playouts {
+    pub use_evaluator: bool,
+    pub exploration: Option<f64>,
+    pub plies: Option<u32>,
 }
 
 pub fn needs_table(method: &Method) -> bool {
@@ -56,6 +69,10 @@ impl Recipe {
         defaults: &Defaults,
         seed: u64,
     ) -> Result<Self> {
+        if let Some(method) = defaults.monte_carlo(method) {
+            refuse(!defaults.only_plays, "--algorithm mcts", ONLY_FOR_PLAYING)?;
+            return Self::monte_carlo(game, &method, seed);
+        }
         let (asked, usual) = (&method.switches, &defaults.switches);
         let chosen = method.algorithm.map(Search::from);
         let search = chosen.unwrap_or(defaults.algorithm.suited_to(game));
@@ -138,12 +155,44 @@ impl Recipe {
                 .evaluator(method.evaluator.as_deref().or(defaults.evaluator.as_deref()))?,
             order,
             weights: asked.weights.clone().or(usual_weights),
-            table_bytes: (table_mib * f64::from(1 << 20)).ceil() as usize,
+            table_bytes: bytes(table_mib),
             settings,
             null_move,
             threads: asked.threads.or(usual.threads.filter(|_| has_table)).unwrap_or(1),
             seed,
             level: asked.level.map(|level| level as u8),
+            playouts: None,
+        })
+    }
+
+    /// Without an evaluator or an orderer unless they are named, as it needs neither.
+    fn monte_carlo(game: &Abilities, method: &Method, seed: u64) -> Result<Self> {
+        let (asked, use_evaluator) = (&method.switches, method.evaluator.is_some());
+        Search::MonteCarlo.refuse_misfits(game, asked)?;
+        refuse(method.table == Some(0.0), "--table 0", "would leave mcts no memory for its tree")?;
+        let order = method.order.clone().or(asked.weights.as_ref().map(|_| game.best_auto()));
+        let mut order = order.unwrap_or_default();
+        order.0.retain(|member| member.name != "none");
+        for name in order.names() {
+            let flag = &format!("--order {name}");
+            refuse(NEEDING_ALPHA_BETA.contains(&name), flag, "has nothing to go by in mcts")?;
+            let because = "needs --evaluator in mcts, such as --evaluator default";
+            refuse(name == "static" && !use_evaluator, flag, because)?;
+        }
+        game.need_orderers(&order)?;
+        let because = "needs estimates, and this tree lacks some";
+        refuse(use_evaluator && !game.can_deepen(), "--evaluator", because)?;
+        let (exploration, plies) = (asked.exploration, asked.playout_plies);
+        let plain = Method { evaluator: method.evaluator.clone(), ..Method::default() };
+        Ok(Self {
+            search: Search::MonteCarlo,
+            order,
+            weights: asked.weights.clone(),
+            table_bytes: bytes(method.table.unwrap_or(TREE_MIB)),
+            threads: asked.threads.unwrap_or(1),
+            level: asked.level.map(|level| level as u8),
+            playouts: Some(Playouts { use_evaluator, exploration, plies }),
+            ..Self::new(game, &plain, &LimitArgs::default(), &Defaults::textbook(), seed)?
         })
     }
 
@@ -185,6 +234,10 @@ impl Recipe {
         ];
         flags.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
     }
+}
+
+fn bytes(mib: f64) -> usize {
+    (mib * f64::from(1 << 20)).ceil() as usize
 }
 
 /// Refuses the flags that ask for what the game lacks, or for what other flags have taken away.

@@ -1,6 +1,7 @@
 //! A game as the commands see it: all that was said of it, and how it is set up for one run.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::abilities::{Abilities, Shape};
 use super::defaults::{DefaultFlags, Defaults};
@@ -9,6 +10,7 @@ use super::engines::{NEEDS_CHANCE, Search};
 use super::failure::{Result, fail, refuse};
 use super::flags::{GameArgs, SearchArgs};
 use super::kernel::{BoxedEngine, Kernel, OnlyPlaying, Rules};
+use super::monte_carlo;
 use super::order::Order;
 use super::orderers::Orderers;
 use super::recipe::Recipe;
@@ -65,7 +67,7 @@ pub struct Spec<P: Position, S: Score> {
     pub set_up: SetUp<P>,
     pub notation: Notation<P>,
     pub orderers: Orderers<P>,
-    pub evaluators: Vec<(String, Box<dyn Kernel<P, S>>)>,
+    pub evaluators: Vec<(String, Arc<dyn Kernel<P, S>>)>,
     /// By command.
     pub defaults: BTreeMap<String, DefaultFlags>,
     pub key: Option<fn(&P) -> u64>,
@@ -105,10 +107,10 @@ impl<P: Rules, S: Score> Spec<P, S> {
         Ok(Setting { spec: self, args: args.clone(), start: case, tree, abilities })
     }
 
-    pub fn kernel(&self, evaluator: &str) -> std::result::Result<&dyn Kernel<P, S>, Error> {
+    pub fn kernel(&self, evaluator: &str) -> std::result::Result<&Arc<dyn Kernel<P, S>>, Error> {
         let found = self.evaluators.iter().find(|(name, _)| name == evaluator);
         found
-            .map(|(_, kernel)| &**kernel)
+            .map(|(_, kernel)| kernel)
             .ok_or_else(|| Error::setting(format!("there is no evaluator {evaluator:?}")))
     }
 
@@ -130,8 +132,9 @@ impl<P: Rules, S: Score> Spec<P, S> {
         let engine = match (recipe.search, &self.dice) {
             (Search::AlphaBeta(_), _) => kernel.engine(recipe, orderer),
             (Search::Expectimax(pruning), Some(dice)) => {
-                dice.engine(kernel, pruning, recipe, orderer()?)
+                dice.engine(&**kernel, pruning, recipe, orderer()?)
             }
+            (Search::MonteCarlo, _) => monte_carlo::engine(kernel, self.key, recipe, orderer),
             (search, None) => Err(Error::Setting(format!("--algorithm {search} {NEEDS_CHANCE}"))),
         }?;
         let engine = match self.null_move {
@@ -181,10 +184,10 @@ impl<P: Rules, S: Score> Setting<'_, P, S> {
 
     /// How to search, and within what limits, for a command that searches in one way.
     pub fn plan(&self, args: &SearchArgs, defaults: &Defaults) -> Result<(Recipe, Limits)> {
-        if !args.method.is_random() {
+        if args.method.switches.level.is_none() && defaults.monte_carlo(&args.method).is_none() {
             self.refuse_idle_seed(args.method.order.iter())?;
         }
-        let limits = defaults.limits(&self.abilities, &args.limits)?;
+        let limits = defaults.limits_for(&self.abilities, &args.method, &args.limits)?;
         let recipe =
             Recipe::new(&self.abilities, &args.method, &limits, defaults, self.args.seed())?;
         Ok((recipe, Limits::from(&limits)))
@@ -197,7 +200,7 @@ impl<P: Rules, S: Score> Setting<'_, P, S> {
         refuse(
             idle,
             "--seed",
-            "is for synthetic trees, --level and --order random; nothing else here is random",
+            "is for synthetic trees, mcts, --level and --order random; nothing else here is random",
         )
     }
 

@@ -9,6 +9,7 @@ mod input;
 mod laboratory;
 mod limits;
 mod matches;
+mod monte_carlo;
 mod own_game;
 mod result_files;
 mod spellings;

@@ -111,6 +111,10 @@ fn every_command_works_without_a_game_argument() {
         print!("{MARK}");
         let (game, arguments) = match arguments.strip_prefix("dressed\n") {
             Some(arguments) => (dressed_game(), arguments),
+            None if arguments.contains("--second\n4") => (
+                game().defaults("search", "--algorithm mcts --playouts 5 --order level"),
+                &*arguments,
+            ),
             None => (game(), &*arguments),
         };
         let status = Program::new("nim").game(game).run_with(arguments.lines());
@@ -122,6 +126,11 @@ fn every_command_works_without_a_game_argument() {
     for (line, input, shown) in [
         ("search", "", "best move    Take { pile: 1, stones: 2 }"),
         ("solve --position 'take{pile:1,stones:2}'", "", "loss in 6 (proven)"),
+        ("search --algorithm mcts --threads 2", "", "best move    Take { pile: 1, stones: 2 }"),
+        // With this pile, Monte Carlo search is the default.
+        ("search --second 4", "", "playouts     5"),
+        ("search --second 4 --algorithm pvs", "", "win in 7 (proven)"),
+        ("solve --second 4", "", "win in 7 (proven)"),
         ("solve --second 3 --weak", "", "-1 (proven)"),
         (
             "solve --file -",

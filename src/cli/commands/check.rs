@@ -43,7 +43,7 @@ pub fn run<P: Rules, S: Score>(
             let kernel = game.spec.kernel(evaluator)?;
             let violation = kernel.check(&check, &case.position).err().or_else(|| {
                 let dice = game.spec.dice.as_ref().filter(|_| game.abilities.has_chance)?;
-                dice.check(kernel, game.abilities.utilities?, &check, &case.position).err()
+                dice.check(&**kernel, game.abilities.utilities?, &check, &case.position).err()
             });
             suite.count(Some(violation.is_none()));
             let seconds = start.elapsed().as_secs_f64();

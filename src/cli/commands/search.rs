@@ -157,7 +157,8 @@ impl Shown<'_> {
     fn json(&self) -> Json {
         let Self { about, found, .. } = self;
         // Solving does not complete its lines, so it shows none.
-        let left_out: &[&str] = if self.solving { &["pv", "depth", "iterations"] } else { &[] };
+        let left_out: &[&str] =
+            if self.solving { &["pv", "depth", "iterations", "playouts"] } else { &[] };
         let record = json!({
             "position": about.text,
             "best_move": found.best_move,
@@ -179,6 +180,7 @@ impl Shown<'_> {
             "moves": found.lines_json(left_out),
             "iterations": found.iterations_json(),
             "peeks": found.stats.peeks,
+            "playouts": found.stats.playouts,
         });
         record.without(left_out)
     }
@@ -204,7 +206,7 @@ impl Shown<'_> {
         let rest = format!("{name}  {}", verdict(self.met, about.expected.text()));
         let (nodes, seconds) = (grouped(found.stats.nodes), format!("{:.4}", found.seconds));
         print([&line, &mv, &value, &nodes, &seconds, &rest])?;
-        let mut others = found.lines.iter().skip(1);
+        let mut others = found.lines.iter().skip(1).filter(|line| line.visits.is_none());
         others.try_for_each(|line| print(["", &line.pv[0], &line.worth.to_string(), "", "", ""]))
     }
 
@@ -225,7 +227,15 @@ impl Shown<'_> {
             printer.table("rrrrrrl", &rows)?;
             printer.say("")?;
         }
-        if found.lines.len() > 1 {
+        if found.stats.playouts > 0 && !found.lines.is_empty() {
+            let rows = found.lines.iter().map(|line| {
+                let visits = or_dash(line.visits.map(|(count, _)| grouped(count)));
+                row![line.pv[0], visits, line.worth, line.pv.join(" ")]
+            });
+            let heading = row!["move", "visits", "mean result", "line"];
+            printer.table("lrrl", &[heading].into_iter().chain(rows).collect::<Vec<_>>())?;
+            printer.say("")?;
+        } else if found.lines.len() > 1 {
             let mut rows = vec![row!["move", "value", if self.solving { "" } else { "line" }]];
             rows.extend(found.lines.iter().map(|line| {
                 row![
@@ -241,6 +251,7 @@ impl Shown<'_> {
             Stop::GameOver => "the game is over".into(),
             Stop::Proven => "proven".into(),
             Stop::Nodes => "unproven; stopped by the node limit".into(),
+            Stop::Playouts => "unproven; stopped by the playout limit".into(),
             Stop::Time => "unproven; stopped by the time limit".into(),
             Stop::Requested => "unproven; interrupted".into(),
             _ => format!("unproven, at depth {}", found.depth),
@@ -253,6 +264,7 @@ impl Shown<'_> {
             row!["nodes", format!("{} in {:.3} s", grouped(stats.nodes), found.seconds)],
             row!["evaluations", format!("{own}, and {ordering} for ordering")],
         ];
+        rows.extend((stats.playouts > 0).then(|| row!["playouts", grouped(stats.playouts)]));
         rows.extend((stats.peeks > 0).then(|| row!["peeks", grouped(stats.peeks)]));
         let expected = self.about.expected.text();
         rows.extend(expected.map(|expected| row!["check", verdict(self.met, Some(expected))]));

@@ -30,14 +30,7 @@ impl Flags {
 
     /// These flags, on top of `shared` ones. Limits are replaced as a whole.
     fn over(&self, shared: &Self) -> Self {
-        let (own, common) = (self.method.clone(), shared.method.clone());
-        let method = Method {
-            algorithm: own.algorithm.or(common.algorithm),
-            order: own.order.or(common.order),
-            evaluator: own.evaluator.or(common.evaluator),
-            table: own.table.or(common.table),
-            switches: own.switches.over(&common.switches),
-        };
+        let method = self.method.over(&shared.method);
         Self { method, ..if self.has_limits() { self } else { shared }.clone() }
     }
 }
@@ -107,7 +100,8 @@ impl EntrantArgs {
             let Flags { limits, clock, method } = flags.over(&self.shared);
             // A clock takes the place of the usual limits, and shapes the search as a time limit does.
             let time = limits.time.or(clock.map(|clock| clock.remaining()));
-            let timed = defaults.limits(game, &LimitArgs { time, ..limits.clone() })?;
+            let timed =
+                defaults.limits_for(game, &method, &LimitArgs { time, ..limits.clone() })?;
             let recipe = Recipe::new(game, &method, &timed, defaults, seed.wrapping_add(place))?;
             let limits =
                 if clock.is_some() { LimitArgs { time: limits.time, ..timed } } else { timed };
