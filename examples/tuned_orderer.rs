@@ -27,7 +27,7 @@ fn engine(
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let tuning = Tuner::new()
-        .game(DEPTH, || engine(informed()), |seed| opening(&ConnectFour::new(), 6, seed).0)
+        .game(DEPTH, || engine(informed()), |seed| Ok(opening(&ConnectFour::new(), 6, seed).0))
         .time(Duration::from_secs(10))
         .run()?;
     // Save this text, and later read it with `include_str!("my.weights").parse::<Weights>()`.

@@ -29,7 +29,7 @@ pub type SetUp<P> = Box<dyn Fn(&GameArgs, Option<u16>) -> Result<Start<P>> + Sen
 pub type Sampler<P> = Box<dyn Fn(&P, usize, u64) -> Vec<<P as Position>::Move> + Send + Sync>;
 pub type Draw<P> = fn(&P) -> String;
 type AddNullMove<P, S> = fn(BoxedEngine<P, S>) -> BoxedEngine<P, S>;
-type Seeded<P> = Box<dyn Fn(u64) -> Result<Case<P>> + Send + Sync>;
+pub type Seeded<P> = Box<dyn Fn(u64) -> Result<Case<P>> + Send + Sync>;
 type Label<P> = Box<dyn Fn(&[<P as Position>::Move]) -> Option<String> + Send + Sync>;
 
 /// A flag of the game's own.
@@ -105,6 +105,24 @@ impl<P: Rules, S: Score> Spec<P, S> {
             tree: shape,
         };
         Ok(Setting { spec: self, args: args.clone(), start: case, tree, abilities })
+    }
+
+    /// The position after some seeded moves from `from`.
+    pub fn opening(&self, from: &Case<P>, plies: usize, seed: u64) -> Result<Case<P>> {
+        let Some(sampler) = &self.sampler else {
+            return Ok(self.notation.after(from, &opening(&from.position, plies, seed).1));
+        };
+        let (moves, mut position) = (sampler(&from.position, plies, seed), from.position.clone());
+        for (place, mv) in moves.iter().enumerate() {
+            if !legal_moves(&position).contains(mv) {
+                let line = move_texts(&moves[..=place]).join(" ");
+                return fail(format_args!(
+                    "with seed {seed}, the game's openings end in an illegal move: {line}"
+                ));
+            }
+            position.make(mv);
+        }
+        Ok(self.notation.after(from, &moves))
     }
 
     pub fn kernel(&self, evaluator: &str) -> std::result::Result<&Arc<dyn Kernel<P, S>>, Error> {
@@ -209,20 +227,7 @@ impl<P: Rules, S: Score> Setting<'_, P, S> {
         if let Some(seeded) = self.tree.as_ref().and_then(|tree| tree.seeded.as_ref()) {
             return seeded(seed);
         }
-        let Some(sampler) = &self.spec.sampler else {
-            return Ok(self.spec.notation.after(from, &opening(&from.position, plies, seed).1));
-        };
-        let (moves, mut position) = (sampler(&from.position, plies, seed), from.position.clone());
-        for (place, mv) in moves.iter().enumerate() {
-            if !legal_moves(&position).contains(mv) {
-                let line = move_texts(&moves[..=place]).join(" ");
-                return fail(format_args!(
-                    "with seed {seed}, the game's openings end in an illegal move: {line}"
-                ));
-            }
-            position.make(mv);
-        }
-        Ok(self.spec.notation.after(from, &moves))
+        self.spec.opening(from, plies, seed)
     }
 
     /// The game and its options, for people.

@@ -25,7 +25,7 @@ const TRIAL_SHARE: u32 = 30;
 trait Workload {
     fn for_each_weight(&mut self, visit: &mut dyn FnMut(&str, &mut f32));
     /// The cost of searching the position with this seed.
-    fn cost(&mut self, seed: u64, stop: &StopHandle) -> Result<u64, crate::Error>;
+    fn cost(&mut self, seed: u64, stop: &StopHandle) -> Result<u64, Error>;
 }
 
 struct Searches<N, F> {
@@ -34,14 +34,16 @@ struct Searches<N, F> {
     sample: F,
 }
 
-impl<P: Position, N: Engine<P>, F: Fn(u64) -> P> Workload for Searches<N, F> {
+impl<P: Position, N: Engine<P>, F: Fn(u64) -> Result<P, crate::Error>> Workload for Searches<N, F> {
     fn for_each_weight(&mut self, visit: &mut dyn FnMut(&str, &mut f32)) {
         self.engine.for_each_weight(visit);
     }
 
-    fn cost(&mut self, seed: u64, stop: &StopHandle) -> Result<u64, crate::Error> {
+    fn cost(&mut self, seed: u64, stop: &StopHandle) -> Result<u64, Error> {
         let limits = Limits::new().depth(self.depth).stop_on(stop);
-        let stats = search_afresh(&mut self.engine, seed, &mut (self.sample)(seed), &limits)?.stats;
+        let mut position = (self.sample)(seed).map_err(|cause| Error::Setup(cause.to_string()))?;
+        let stats =
+            search_afresh(&mut self.engine, seed, &mut position, &limits).map_err(blame)?.stats;
         Ok(stats.evaluations + stats.ordering_evaluations)
     }
 }
@@ -61,7 +63,7 @@ type Cost<'a> = &'a mut dyn FnMut(u64, &[f32]) -> Result<u64, Error>;
 /// // The weight of this signal has the wrong sign: the pits near the store are the good ones.
 /// let orderer = || Auto::empty().signal("pit", -0.3, |_: &Kalah, &pit: &u8| f32::from(pit));
 /// let tuning = Tuner::new()
-///     .game(5, || Ok(Searcher::new(Stores::new()).orderer(orderer())), |seed| opening(&Kalah::new(), 6, seed).0)
+///     .game(5, || Ok(Searcher::new(Stores::new()).orderer(orderer())), |seed| Ok(opening(&Kalah::new(), 6, seed).0))
 ///     .steps(100) // Without this, it takes about a minute.
 ///     .run()?;
 /// assert!(tuning.weights.get("pit") > Some(0.0) && tuning.ratio.value < 0.8);
@@ -112,7 +114,7 @@ impl<'a> Tuner<'a> {
         mut self,
         depth: u16,
         build: impl Fn() -> Result<N, crate::Error> + Sync + 'a,
-        sample: impl Fn(u64) -> P + Clone + Sync + 'a,
+        sample: impl Fn(u64) -> Result<P, crate::Error> + Clone + Sync + 'a,
     ) -> Self {
         self.games.push(Box::new(move || {
             Ok(Box::new(Searches { engine: build()?, depth, sample: sample.clone() }))
@@ -149,7 +151,7 @@ impl<'a> Tuner<'a> {
     /// Tunes, and then tests the result.
     ///
     /// # Errors
-    /// If a search fails, there is no weight to tune, or a stop was requested.
+    /// If a search or the sampler fails, there is no weight to tune, or a stop was requested.
     pub fn run(&self) -> Result<Tuning, Error> {
         self.run_with(|_, _| {})
     }
@@ -218,9 +220,7 @@ impl<'a> Tuner<'a> {
                     let place = names.iter().position(|(known, _)| known == name);
                     *weight = place.map_or(*weight, |place| values[place]);
                 });
-                let cost = game
-                    .cost((self.seed << 32).wrapping_add(position), &self.stop)
-                    .map_err(blame)?;
+                let cost = game.cost((self.seed << 32).wrapping_add(position), &self.stop)?;
                 if self.stop.is_stopped() {
                     Err(Error::Setup("the tuning was stopped".into()))
                 } else {

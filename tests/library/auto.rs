@@ -240,7 +240,7 @@ fn weights_are_read_as_people_write_them_or_refused_with_their_line() {
 fn pit_tuner<'a>(name: &'a str, seeds: &'a Mutex<Vec<u64>>) -> Tuner<'a> {
     let orderer = move || Auto::empty().signal(name, -0.3, |_: &Kalah, &pit: &u8| f32::from(pit));
     let sample =
-        move |seed| (seeds.lock().unwrap().push(seed), opening(&Kalah::new(), 6, seed).0).1;
+        move |seed| (seeds.lock().unwrap().push(seed), Ok(opening(&Kalah::new(), 6, seed).0)).1;
     Tuner::new().game(5, move || kalah_searcher(orderer(), 0), sample).steps(150)
 }
 
@@ -259,10 +259,16 @@ fn the_tuner_mends_a_wrong_sign_alike_on_any_number_of_threads() {
 fn the_tuner_refuses_what_it_cannot_tune_and_never_hangs() {
     let (seeds, stopped) = (Mutex::default(), StopHandle::new());
     stopped.stop();
-    let unweighted = Tuner::new().game(3, || kalah_searcher(History::new(), 0), |_| Kalah::new());
+    let unweighted =
+        Tuner::new().game(3, || kalah_searcher(History::new(), 0), |_| Ok(Kalah::new()));
+    let no_position = |_| Err::<Kalah, _>(plyward::Error::Setting("no such position".into()));
     for (tuner, cause) in [
         (Tuner::new(), "no weight to tune"),
         (unweighted, "no weight to tune"),
+        (
+            Tuner::new().game(3, || kalah_searcher(Auto::indexed(), 0), no_position),
+            "no such position",
+        ),
         (pit_tuner("two words", &seeds), "cannot name a weight"),
         (pit_tuner("pit", &seeds).steps(0), "at least 1 step"),
         (pit_tuner("pit", &seeds).stop_on(&stopped), "stopped"),
@@ -270,7 +276,7 @@ fn the_tuner_refuses_what_it_cannot_tune_and_never_hangs() {
         assert!(tuner.run().unwrap_err().to_string().contains(cause), "{cause}");
     }
     let fails_once =
-        |seed: u64| if seed as u32 == 20 { panic!("no such position") } else { Kalah::new() };
+        |seed: u64| if seed as u32 == 20 { panic!("no such position") } else { Ok(Kalah::new()) };
     let tuner =
         Tuner::new().game(2, || kalah_searcher(Auto::indexed(), 0), fails_once).steps(500).jobs(3);
     assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| tuner.run())).is_err());

@@ -1,7 +1,7 @@
 //! The command `tune`.
 
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::cli::claims::Claims;
@@ -11,14 +11,14 @@ use crate::cli::kernel::Rules;
 use crate::cli::numbers::{between, duration, plies, positive};
 use crate::cli::output::{Printer, count, grouped, progress_bar};
 use crate::cli::recipe::Recipe;
-use crate::cli::spec::{Setting, Spec};
+use crate::cli::spec::{Seeded, Spec};
 use crate::cli::suite::Suite;
 use crate::cli::{files, interrupt};
 use crate::games::suite::case::Case;
 use crate::lab::results::row::fingerprint;
 use crate::lab::{Tuner, Tuning, Verdict};
 use crate::text::json::json;
-use crate::{Engine, Error, Limits, MAX_THREADS, Position, Report, Score};
+use crate::{Engine, Error, MAX_THREADS, Position, Score};
 
 /// One position in so many is kept for the test, by its key or its text.
 const HELD_OUT: u64 = 5;
@@ -64,8 +64,6 @@ pub struct Session {
     tuner: Tuner<'static>,
     /// Each game with its orderer and depth, in words.
     games: Vec<String>,
-    /// Why a position could not be drawn. The next search then fails, which ends the tuning.
-    fault: Arc<OnceLock<String>>,
 }
 
 pub type AddGame = Box<dyn Fn(Session, &Args, &GameArgs) -> Result<Session>>;
@@ -112,23 +110,16 @@ impl Session {
         }
         refuse(suite.status() != Status::Done, "--file", "has bad lines, so nothing was tuned")?;
         let plies = args.opening_plies.map_or(defaults.opening_plies, |plies| plies as usize);
-        let shared = Arc::new((spec.clone(), game_args.clone(), starts, self.fault.clone()));
-        let (for_engines, tree_depth) = (spec.clone(), args.depth);
+        let trees = game.tree.and_then(|tree| tree.seeded);
+        let source = Arc::new(Source { spec: spec.clone(), trees, starts, plies });
         let sample = move |seed: u64| {
-            let (spec, game_args, starts, fault) = &*shared;
-            let drawn = spec
-                .set_up(game_args, tree_depth)
-                .and_then(|game| draw(&game, starts, plies, seed));
-            drawn.unwrap_or_else(|failure| {
-                if let Failure::Message(message) = failure {
-                    fault.get_or_init(|| message);
-                }
-                starts[0].1.clone()
+            source.draw(seed).map_err(|failure| match failure {
+                Failure::Message(reason) => Error::Setting(reason),
+                Failure::ClosedPipe => Error::setting("the output was closed"),
             })
         };
-        let fault = self.fault.clone();
-        let build =
-            move || Ok(Guarded { engine: for_engines.engine(&recipe)?, fault: fault.clone() });
+        let spec = spec.clone();
+        let build = move || Ok(spec.engine(&recipe)? as Box<dyn Engine<P, Score = S>>);
         Ok(Self { tuner: self.tuner.game(depth, build, sample), ..self })
     }
 
@@ -141,13 +132,10 @@ impl Session {
             bar.set_position(done);
         });
         bar.finish_and_clear();
-        let tuning = match (tuning, self.fault.get()) {
-            (_, Some(fault)) => return fail(fault),
-            (Err(_), None) if interrupt::happened() => {
-                return fail("interrupted, so no weights were written");
-            }
-            (tuning, None) => tuning?,
-        };
+        if tuning.is_err() && interrupt::happened() {
+            return fail("interrupted, so no weights were written");
+        }
+        let tuning = tuning?;
         let verdict = verdict(&tuning);
         let comment = format!(
             "{}\nIt took {}. {verdict}",
@@ -189,60 +177,37 @@ fn verdict(&Tuning { ratio, test_positions, .. }: &Tuning) -> String {
     )
 }
 
-/// The position for a seed. Odd seeds are the test's, and no position serves both kinds, however
-/// often the openings repeat.
-fn draw<P: Rules, S: Score>(
-    game: &Setting<'_, P, S>,
-    starts: &[(String, P)],
+/// Where one game's positions come from.
+struct Source<P: Position, S: Score> {
+    spec: Arc<Spec<P, S>>,
+    /// The trees of a family, which take the place of openings.
+    trees: Option<Seeded<P>>,
+    starts: Vec<(String, P)>,
     plies: usize,
-    seed: u64,
-) -> Result<P> {
-    for attempt in 0..MOST_DRAWS {
-        let own_seed = fingerprint(format_args!("{seed} {attempt}"));
-        let (text, start) = &starts[(own_seed % starts.len() as u64) as usize];
-        let case = game.sample(&Case::new(text, start.clone()), plies, own_seed)?;
-        let identity = match game.spec.key {
-            Some(key) => fingerprint(format_args!("{}", key(&case.position))),
-            None => fingerprint(format_args!("{}", case.about.text)),
-        };
-        if identity.is_multiple_of(HELD_OUT) == (seed % 2 == 1) {
-            return Ok(case.position);
+}
+
+impl<P: Rules, S: Score> Source<P, S> {
+    /// The position for a seed. Odd seeds are the test's, and no position serves both kinds, however
+    /// often the openings repeat.
+    fn draw(&self, seed: u64) -> Result<P> {
+        let Self { spec, trees, starts, plies } = self;
+        for attempt in 0..MOST_DRAWS {
+            let own_seed = fingerprint(format_args!("{seed} {attempt}"));
+            let (text, start) = &starts[(own_seed % starts.len() as u64) as usize];
+            let case = match trees {
+                Some(tree) => tree(own_seed)?,
+                None => spec.opening(&Case::new(text, start.clone()), *plies, own_seed)?,
+            };
+            let identity = match spec.key {
+                Some(key) => fingerprint(format_args!("{}", key(&case.position))),
+                None => fingerprint(format_args!("{}", case.about.text)),
+            };
+            if identity.is_multiple_of(HELD_OUT) == (seed % 2 == 1) {
+                return Ok(case.position);
+            }
         }
-    }
-    fail(
-        "there are too few different positions to tune on some and test on others: raise --opening-plies",
-    )
-}
-
-/// An engine that fails once a position could not be drawn.
-struct Guarded<N: ?Sized> {
-    fault: Arc<OnceLock<String>>,
-    engine: Box<N>,
-}
-
-impl<P: Position, N: Engine<P> + ?Sized> Engine<P> for Guarded<N> {
-    type Score = N::Score;
-
-    fn search(
-        &mut self,
-        position: &mut P,
-        limits: &Limits,
-    ) -> std::result::Result<Report<P::Move, N::Score>, Error> {
-        self.fault.get().map_or_else(
-            || self.engine.search(position, limits),
-            |fault| Err(Error::setting(fault)),
+        fail(
+            "there are too few different positions to tune on some and test on others: raise --opening-plies",
         )
-    }
-
-    fn clear(&mut self) {
-        self.engine.clear();
-    }
-
-    fn trial_start(&mut self, trial: u64) {
-        self.engine.trial_start(trial);
-    }
-
-    fn for_each_weight(&mut self, visit: &mut dyn FnMut(&str, &mut f32)) {
-        self.engine.for_each_weight(visit);
     }
 }
