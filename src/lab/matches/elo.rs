@@ -59,12 +59,15 @@ impl Pentanomial {
         -self.evidence * self.mean_of(|score| (tilt * (score - mean)).ln_1p())
     }
 
-    /// The mean scores that a score test does not reject at 95%. With two results only, this is
-    /// Wilson's interval.
+    /// The mean scores that the score test or the likelihood-ratio test accepts at 95%. Each alone is
+    /// too sure of itself near a clean sweep: the first just short of one, and the second at one.
     pub fn interval(&self) -> (f64, f64) {
         let seen = self.mean_of(|score| score);
-        // The variance under the likeliest odds comes to (seen − mean) / λ.
-        let is_credible = |mean: f64| self.evidence * self.tilt(mean) * (seen - mean) <= Z * Z;
+        let is_credible = |mean: f64| {
+            // The variance under the likeliest odds comes to (seen − mean) / λ.
+            let score_statistic = self.evidence * self.tilt(mean) * (seen - mean);
+            score_statistic <= Z * Z || -2.0 * self.log_likelihood(mean) <= Z * Z
+        };
         let end =
             |limit: f64| if seen == limit { limit } else { boundary(seen, limit, is_credible) };
         (end(0.0), end(1.0))
@@ -128,17 +131,17 @@ pub(super) mod tests {
             all.sort_by(f64::total_cmp);
             let (least, mean, most) = (all[0], all.iter().sum::<f64>() / 16.0, all[15]);
             println!("{pairs} pairs: from {least:.3} to {most:.3}, and {mean:.3} on average");
-            assert!(least > 0.88 && mean > 0.94 && (pairs < 100 || mean < 0.96));
+            assert!(least > 0.94 && (pairs < 100 || mean < 0.96));
         }
     }
 
     #[test]
-    fn two_results_give_wilsons_interval() {
+    fn two_results_give_the_wider_of_wilsons_and_the_binomial_likelihood_interval() {
         let rounded = |pairs| {
             let (low, high) = Pentanomial::new(pairs, 0).unwrap().interval();
             format!("{low:.3} {high:.3}")
         };
-        assert_eq!(rounded([1, 0, 0, 0, 9]), "0.596 0.982");
+        assert_eq!(rounded([1, 0, 0, 0, 9]), "0.596 0.994");
         assert_eq!(rounded([0, 0, 0, 0, 10]), "0.722 1.000");
     }
 }
