@@ -45,7 +45,7 @@ fn no_opening_comes_twice_while_there_are_others() {
         let texts = rows.iter().step_by(2).map(|row| row["position"].to_string());
         (texts.collect::<std::collections::BTreeSet<_>>(), ran.err)
     };
-    let (nine, said) = openings("tictactoe --opening-plies 1 --games 18");
+    let (nine, said) = openings("tictactoe --opening-plies 1 --sprt 0,1");
     assert!(nine.len() == 9 && !said.contains("note"), "{said}");
     let (_, said) = openings("tictactoe --opening-plies 1 --games 24");
     assert!(said.contains("3 of 12 pairs repeated") && said.contains("only 9 openings"), "{said}");
@@ -57,6 +57,15 @@ fn no_opening_comes_twice_while_there_are_others() {
     assert!(listed.records()[0]["games"] == 4 && listed.err.contains("1 opening that came before"));
     assert_eq!(json(&format!("match connect4 {TWO} --position 44"))[0]["games"], 2);
     assert_eq!(json(&format!("match synthetic --depth 4 {TWO} --games 6"))[0]["repeated_pairs"], 0);
+}
+
+#[test]
+fn the_match_rolls_the_dice_and_each_roll_is_new_evidence() {
+    let result = &json("match tree --position '?[1/4@1,3/4@-1]' --contender a: --contender b:")[0];
+    assert_eq!(
+        (&result["pairs"], &result["repeated_pairs"]),
+        (&json!([0, 0, 50, 0, 0]), &json!(0))
+    );
 }
 
 #[test]

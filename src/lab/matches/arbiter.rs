@@ -66,7 +66,7 @@ impl Arbiter {
         let mut dice = [0, 1].map(|player| {
             Xoshiro256PlusPlus::seed_from_u64(derived_seed(self.seed, &[number / 2, player]))
         });
-        let (mut moves, mut effort) = (Vec::new(), [Effort::default(); 2]);
+        let (mut moves, mut rolls, mut effort) = (Vec::new(), 0, [Effort::default(); 2]);
 
         let (player, outcome, ending) = loop {
             let (player, next) = board.next();
@@ -79,9 +79,12 @@ impl Arbiter {
                 _ if moves.len() >= self.max_plies => {
                     break (player, Outcome::Draw, Ending::MaxPlies);
                 }
-                Next::Roll => board
-                    .roll(dice[player.index()].next_u64())
-                    .map_err(|it| fault(it.to_string()))?,
+                Next::Roll => {
+                    rolls += 1;
+                    board
+                        .roll(dice[player.index()].next_u64())
+                        .map_err(|it| fault(it.to_string()))?
+                }
                 Next::Move => {
                     let (mover, limits) =
                         (&self.contenders[by_player[player.index()]].0, &mut limits[seat(player)]);
@@ -112,7 +115,7 @@ impl Arbiter {
             (outcome, _) => outcome,
         };
         let position = opening.text.clone();
-        Ok(Some(GameRecord { pairing, number, moves, outcome, ending, effort, position }))
+        Ok(Some(GameRecord { pairing, number, moves, rolls, outcome, ending, effort, position }))
     }
 
     fn fault(&self, fixture: Fixture, opening: &str, moves: &[String], reason: String) -> Error {

@@ -24,7 +24,7 @@ pub struct Pairing {
     pub losses: u64,
     /// How many pairs gave the first 0, ½, 1, 1½ and 2 points.
     pub pairs: [u64; 5],
-    /// The pairs that repeated an earlier one, move for move. They count towards the score, but
+    /// The pairs without dice that repeated an earlier one, move for move. They count towards the score, but
     /// narrow no interval and decide no test.
     pub repeated_pairs: u64,
     /// The games that the first lost on time, and those that the second did.

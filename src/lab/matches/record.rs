@@ -16,6 +16,8 @@ pub struct GameRecord {
     pub number: u64,
     /// The moves and rolls from the opening on, each as its `Debug` text.
     pub moves: Vec<String>,
+    /// How many of those are rolls of the dice.
+    pub rolls: u64,
     /// The result for the first contender.
     pub outcome: Outcome,
     /// What ended the game.

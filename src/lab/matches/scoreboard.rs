@@ -64,7 +64,8 @@ impl Scoreboard {
             return None;
         }
         let (even, odd) = (self.waiting.remove(&numbers[0])?, self.waiting.remove(&numbers[1])?);
-        let is_new = self.played.insert([even.1, odd.1]);
+        // Fresh dice are fresh evidence, even if they fall as before.
+        let is_new = even.0.rolls + odd.0.rolls > 0 || self.played.insert([even.1, odd.1]);
         self.pairing.add(&[even.0, odd.0], !is_new);
         Some(is_new)
     }

@@ -11,13 +11,12 @@ use crate::cli::output::{count, tell};
 use crate::cli::spec::Setting;
 use crate::games::suite::case::Case;
 use crate::lab::matches::schedule::derived_seed;
-use crate::lab::opening;
 use crate::lab::results::row::fingerprint;
 
 /// After so many random openings in a row that are known, there are taken to be no others.
 const MOST_MISSES: u32 = 1000;
-/// A game that has rolled no dice after so many random plies is taken to have none.
-const PLIES_TO_MEET_DICE: usize = 50;
+/// At most so many openings are drawn ahead, to learn whether they run out.
+const FORESIGHT: u64 = 5000;
 
 /// Tells the position with some number from all others. `None` if its game is over.
 type Identify<'a> = &'a dyn Fn(u64) -> Result<Option<u64>>;
@@ -41,7 +40,7 @@ impl Book {
     ) -> Result<Self> {
         let mut book = Self {
             seed: positions.are_sampled().then(|| game.args.seed()),
-            keeps_odds: has_dice(&game.start.position),
+            keeps_odds: game.abilities.has_chance,
             draws: 0,
             known: HashSet::new(),
             numbers: Vec::new(),
@@ -62,7 +61,6 @@ impl Book {
                 Some(_) => doubled += 1,
             }
         }
-        refuse(self.numbers.is_empty(), "a match", "needs an opening whose game is not yet over")?;
         for (left_out, why) in [(finished, "whose game is over"), (doubled, "that came before")] {
             if left_out > 0 {
                 tell(format_args!("note: leaving out {} {why}", count(left_out, "opening")));
@@ -71,10 +69,19 @@ impl Book {
         Ok(())
     }
 
-    /// The games that play each listed opening once with each side, unless dice make more of them worthwhile.
-    pub fn listed_games(&self) -> Option<u64> {
-        let is_one_with_dice = self.keeps_odds && self.numbers.len() == 1;
-        (self.seed.is_none() && !is_one_with_dice).then(|| 2 * self.numbers.len() as u64)
+    /// The games to play if no number is given: two for each listed opening, or else `usual`, but
+    /// no more than the random openings last for.
+    pub fn games<P: Rules, S: Score>(
+        &mut self,
+        usual: u64,
+        game: &Setting<'_, P, S>,
+        positions: &Positions<P>,
+    ) -> Result<u64> {
+        self.draw_up_to((usual / 2).min(FORESIGHT) as usize, &|number| {
+            identity(game, positions, number)
+        })?;
+        let is_endless = self.seed.is_some() || (self.keeps_odds && self.numbers.len() == 1);
+        Ok(if is_endless { usual } else { 2 * self.numbers.len() as u64 })
     }
 
     pub fn next<P: Rules, S: Score>(
@@ -82,7 +89,9 @@ impl Book {
         game: &Setting<'_, P, S>,
         positions: &Positions<P>,
     ) -> Result<Case<P>> {
-        let number = self.next_number(&|number| identity(game, positions, number))?;
+        self.draw_up_to(self.handed_out + 1, &|number| identity(game, positions, number))?;
+        let number = self.numbers[self.handed_out % self.numbers.len()];
+        self.handed_out += 1;
         let case = positions.case(game, number)?;
         // PGN starts from a FEN, which knows of no earlier positions that could be repeated.
         let notation = &game.spec.notation;
@@ -92,16 +101,15 @@ impl Book {
         Ok(afresh.unwrap_or(case))
     }
 
-    fn next_number(&mut self, identify: Identify<'_>) -> Result<u64> {
-        if let Some(seed) = self.seed {
+    /// Draws until there are so many openings, or no others.
+    fn draw_up_to(&mut self, wanted: usize, identify: Identify<'_>) -> Result<()> {
+        while let Some(seed) = self.seed.filter(|_| self.numbers.len() < wanted) {
             match self.draw(seed, identify)? {
                 Some(number) => self.numbers.push(number),
                 None => self.seed = None,
             }
         }
-        refuse(self.numbers.is_empty(), "a match", "needs an opening whose game is not yet over")?;
-        self.handed_out += 1;
-        Ok(self.numbers[(self.handed_out - 1) % self.numbers.len()])
+        refuse(self.numbers.is_empty(), "a match", "needs an opening whose game is not yet over")
     }
 
     fn draw(&mut self, seed: u64, identify: Identify<'_>) -> Result<Option<u64>> {
@@ -139,13 +147,4 @@ fn identity<P: Rules, S: Score>(
         Some(key) => key(&case.position),
         None => fingerprint(game.spec.notation.identity(&case)),
     }))
-}
-
-fn has_dice<P: Rules>(start: &P) -> bool {
-    let mut position = start.clone();
-    start.is_chance()
-        || opening(start, PLIES_TO_MEET_DICE, 1).1.iter().any(|mv| {
-            position.make(mv);
-            position.is_chance()
-        })
 }

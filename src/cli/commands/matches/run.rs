@@ -80,23 +80,26 @@ impl Args {
             .try_for_each(|pgn| growing_file::claim("--pgn", pgn, self.share.resume, claims))
     }
 
+    /// The games of a pairing if nothing says otherwise.
+    fn usual_games(&self) -> Result<u64> {
+        refuse(
+            self.sprt.is_some() && self.share.shards() > 1,
+            "--shard",
+            "needs --games beside --sprt: a shard cannot stop early, and `merge` gives the verdict",
+        )?;
+        Ok(if self.sprt.is_some() { USUAL_GAMES_IN_A_TEST } else { USUAL_GAMES })
+    }
+
     /// `openings` is the meaning of the game and its positions.
     fn design(
         &self,
         (openings, seed): (&str, u64),
-        book: &Book,
+        games: u64,
         entrants: &[Entrant],
         typed: &str,
-    ) -> Result<Design> {
-        let games = self.games.or(book.listed_games());
-        refuse(
-            games.is_none() && self.sprt.is_some() && self.share.shards() > 1,
-            "--shard",
-            "needs --games beside --sprt: a shard cannot stop early, and `merge` gives the verdict",
-        )?;
-        let usual = if self.sprt.is_some() { USUAL_GAMES_IN_A_TEST } else { USUAL_GAMES };
+    ) -> Design {
         let (Self { sprt, max_plies, .. }, contenders) = (self, entrants.len());
-        Ok(Design {
+        Design {
             kind: Kind::Match(*sprt),
             identity: Identity::of(format_args!(
                 "{openings} {seed} {entrants:?} {sprt:?} {max_plies}"
@@ -106,9 +109,9 @@ impl Args {
             parameter: None,
             values: Vec::new(),
             points: contenders * (contenders - 1) / 2,
-            trials: games.unwrap_or(usual).min(MOST_GAMES),
+            trials: games.min(MOST_GAMES),
             contenders,
-        })
+        }
     }
 
     fn scoresheet(
@@ -142,7 +145,8 @@ pub fn run<P: Rules, S: Score>(
     let (positions, status) = Positions::read(game, None, &[args.opening_plies])?;
     let mut book = Book::new(game, &positions)?;
     let meaning = if args.share.rows.is_some() { positions.meaning(game)? } else { String::new() };
-    let design = args.design((&meaning, seed), &book, &entrants, typed)?;
+    let games = args.games.map_or_else(|| book.games(args.usual_games()?, game, &positions), Ok)?;
+    let design = args.design((&meaning, seed), games, &entrants, typed);
     let scoresheet = args.scoresheet(&design, game.spec.notation.write_pgn, printer)?;
 
     let mut contest = Match::new(Limits::new().stop_on(interrupt::handle()));
