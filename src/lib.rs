@@ -94,6 +94,8 @@ mod manual {
     struct Algorithms;
     #[doc = include_str!("../docs/playing.md")]
     struct Playing;
+    #[doc = include_str!("../docs/matches.md")]
+    struct Matches;
     #[cfg(feature = "cli")]
     #[doc = include_str!("../docs/your-own-command.md")]
     struct YourOwnCommand;

@@ -20,7 +20,7 @@ pub(super) fn sentences(summary: &Summary) -> Vec<String> {
         if standing.may_differ && !standing.interrupted {
             let (differences, trials) = (standing.differences, summary.trials);
             let seen = format!(
-                " Its value differed from that of {} in {differences} of {trials} trials.",
+                " Its value differed from that of {} in {differences} of {trials} trials. Only a match can tell which plays better.",
                 first.name
             );
             let seen = if standing.verdict == Verdict::Baseline { "" } else { &seen };
