@@ -12,7 +12,7 @@ pub(crate) mod scoreboard;
 
 mod board;
 
-mod arbiter;
+pub(crate) mod arbiter;
 
 pub(crate) mod schedule;
 

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::arbiter::{Arbiter, Fixture};
-pub use super::arbiter::{Opening, derived_seed};
+use super::arbiter::{Arbiter, Fixture, Opening};
 use super::pairing::Pairing;
 use super::record::GameRecord;
 use super::scoreboard::{Scoreboard, round_robin};

@@ -10,7 +10,7 @@ use crate::cli::kernel::Rules;
 use crate::cli::output::{count, tell};
 use crate::cli::spec::Setting;
 use crate::games::suite::case::Case;
-use crate::lab::matches::schedule::derived_seed;
+use crate::lab::matches::arbiter::derived_seed;
 use crate::lab::results::row::fingerprint;
 
 /// After so many random openings in a row that are known, there are taken to be no others.
