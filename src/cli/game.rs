@@ -115,6 +115,7 @@ where
             draw: None,
             sampler: None,
             for_perft: |position| position,
+            for_solving: None,
         };
         Self {
             spec,
@@ -215,6 +216,14 @@ where
         P: NullMove,
     {
         self.spec.null_move = Some(|engine| engine.with_null_move());
+        self
+    }
+
+    /// Has `solve` search `convert(position)`, in which knowledge can be switched on that only pays
+    /// at the end of the game. The rules must stay the same. `check` tests both kinds of position.
+    pub fn for_solving(mut self, convert: fn(P) -> P) -> Self {
+        self.stand_in = None;
+        self.spec.for_solving = Some(convert);
         self
     }
 

@@ -77,6 +77,7 @@ pub struct Spec<P: Position, S: Score> {
     pub sampler: Option<Sampler<P>>,
     /// The position as perft figures mean it.
     pub for_perft: fn(P) -> P,
+    pub for_solving: Option<fn(P) -> P>,
 }
 
 /// A game that is set up.

@@ -10,6 +10,7 @@ pub mod chess;
 pub mod connect4;
 mod history;
 pub mod kalah;
+mod lanes;
 mod movetext;
 mod notation;
 pub mod othello;

@@ -28,6 +28,7 @@ mod pitfalls_values;
 mod programs;
 mod properties;
 mod signature;
+mod solving;
 mod support;
 mod synthetic;
 mod threads;

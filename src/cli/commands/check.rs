@@ -45,6 +45,10 @@ pub fn run<P: Rules, S: Score>(
                 let dice = game.spec.dice.as_ref().filter(|_| game.abilities.has_chance)?;
                 dice.check(&**kernel, game.abilities.utilities?, &check, &case.position).err()
             });
+            let form = if violation.is_none() { "in the position for solving, " } else { "" };
+            let violation = violation.or_else(|| {
+                kernel.check(&check, &game.spec.for_solving?(case.position.clone())).err()
+            });
             suite.count(Some(violation.is_none()));
             let seconds = start.elapsed().as_secs_f64();
             let checked = Checked {
@@ -52,6 +56,7 @@ pub fn run<P: Rules, S: Score>(
                 evaluator,
                 has_key: game.abilities.has_key,
                 violation,
+                form,
                 seconds,
             };
             suite.bar.suspend(|| checked.print(args, printer))?;
@@ -65,12 +70,14 @@ struct Checked<'a> {
     evaluator: &'a str,
     has_key: bool,
     violation: Option<Violation>,
+    /// What a message says first, if the violation is not in the position as it was given.
+    form: &'a str,
     seconds: f64,
 }
 
 impl Checked<'_> {
     fn print(&self, args: &Args, printer: &mut Printer) -> Result<()> {
-        let Self { about, evaluator, violation, .. } = self;
+        let Self { about, evaluator, violation, form, .. } = self;
         if !printer.is_for_people() {
             return printer.records([json!({
                 "position": about.text,
@@ -78,7 +85,7 @@ impl Checked<'_> {
                 "games": args.games,
                 "ok": violation.is_none(),
                 "rule": violation.as_ref().map(|violation| violation.rule().to_string()),
-                "message": violation.as_ref().map(Violation::to_string),
+                "message": violation.as_ref().map(|violation| format!("{form}{violation}")),
                 "moves": violation.as_ref().map(Violation::moves),
                 "seconds": self.seconds,
                 "line": about.line,
@@ -91,8 +98,9 @@ impl Checked<'_> {
             None => printer.say(format_args!(
                 "{place}ok: the rules{keys} and the evaluator {evaluator:?} held in {games}."
             )),
-            Some(violation) => printer
-                .say(format_args!("{place}WRONG, with the evaluator {evaluator:?}: {violation}")),
+            Some(violation) => printer.say(format_args!(
+                "{place}WRONG, with the evaluator {evaluator:?}: {form}{violation}"
+            )),
         }
     }
 }

@@ -80,6 +80,9 @@ fn run<P: Rules, S: Score>(
         && let Some(mut case) = tally.suite.next_case(game)?
     {
         engine.clear();
+        if let Some(convert) = solving.and(game.spec.for_solving) {
+            case.position = convert(case.position);
+        }
         if let Some(text) = &args.root_moves {
             limits =
                 limits.root_moves(read_moves(&case.position, game.spec.notation.read_move, text)?);

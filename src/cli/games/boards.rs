@@ -39,6 +39,7 @@ pub fn connect4() -> Game<ConnectFour, i32> {
         .drawing()
         .orderer("game", ThreatsFirst::new)
         .auto(connect4::auto)
+        .for_solving(ConnectFour::for_solving)
         .defaults("tune", "--algorithm mtdf --depth 10")
         .option("size", "7x6", "width x height", |_, size| board_of_size(size))
         .defaults("search", &format!("{MTDF} --table 4 --depth-step 6 --depth 14"))
@@ -64,11 +65,12 @@ pub fn othello() -> Game<Othello, i32> {
         .drawing()
         .orderer("game", FewestRepliesFirst::new)
         .auto(othello::auto)
+        .for_solving(Othello::for_solving)
         .defaults("tune", "--algorithm mtdf --table 4 --depth 6")
         .defaults("search", &format!("{MTDF} --table 16 --depth-step 2 --depth 10"))
         .defaults(
             "solve",
-            "--algorithm mtdf --order table+game --table 64 --table-from-depth 12 --no-deepening",
+            "--algorithm mtdf --order table+game --table 64 --table-from-depth 14 --no-deepening",
         )
         .defaults("compare", "--depth 5 --opening-plies 12")
         .defaults("trace", "--depth 2")

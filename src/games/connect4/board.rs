@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::games::lanes::Processor;
 use crate::games::notation::play_numbers;
 use crate::games::{ParseError, set_bits};
 use crate::{Error, IndexedMoves, Keyed, MoveList, Outcome, Player, Position};
@@ -28,6 +29,10 @@ pub struct ConnectFour {
     mirrored_key: u64,
     pub(super) bottom: u64,
     pub(super) cells: u64,
+    /// The bit above each column.
+    spare_bits: u64,
+    /// The cells with an even number of cells above them.
+    pub(super) even_cells: u64,
     /// The bits of the first column.
     first_column: u64,
     /// The cells with the most lines through them: the middle column, and the middle half.
@@ -38,6 +43,10 @@ pub struct ConnectFour {
     stride: u32,
     /// 4096 / stride, rounded up, to divide by multiplying.
     per_stride: u32,
+    /// How far apart the cells of a line are, in each direction. A narrow board has only columns.
+    pub(super) steps: [u8; 4],
+    pub(super) is_for_solving: bool,
+    pub(super) processor: Processor,
     lost: bool,
 }
 
@@ -77,6 +86,7 @@ impl ConnectFour {
         let bottom = bottom_within(0);
         let centre =
             [(width - 1) / 2, (width + 1) / 4].map(|margin| bottom_within(margin) * first_column);
+        let steps = if width < 4 { [1; 4] } else { [1, stride - 1, stride, stride + 1] };
         Self {
             own: 0,
             occupied: 0,
@@ -86,6 +96,8 @@ impl ConnectFour {
             mirrored_key: 0,
             bottom,
             cells: bottom * first_column,
+            spare_bits: bottom << height,
+            even_cells: bottom * (0xAAAA_AAAA_AAAA_AAAA >> (64 - height)),
             first_column,
             centre,
             plies: 0,
@@ -93,8 +105,21 @@ impl ConnectFour {
             width,
             stride,
             per_stride: 4096u32.div_ceil(stride),
+            steps: steps.map(|step| step as u8),
+            is_for_solving: false,
+            processor: Processor::detect(),
             lost: false,
         }
+    }
+
+    /// The same board, with the knowledge that pays when a game is searched to its end.
+    ///
+    /// [`Threats`](super::Threats) then bounds a position by what a player can force by always
+    /// replying in the same column, and [`ThreatsFirst`](super::ThreatsFirst) looks for the moves
+    /// that lead there. Proven values stay the same. Those at a fixed depth may not.
+    #[must_use]
+    pub fn for_solving(self) -> Self {
+        Self { is_for_solving: true, ..self }
     }
 
     /// The board after some columns have been played, such as `4453`. On a board of more than 9
@@ -146,6 +171,24 @@ impl ConnectFour {
     #[inline]
     pub(super) fn landing(&self, column: u8) -> u64 {
         self.playable() & (self.first_column << ((u32::from(column) - 1) * self.stride))
+    }
+
+    #[inline]
+    pub(super) fn vacant(&self) -> u64 {
+        self.cells ^ self.occupied
+    }
+
+    /// The cells of the column that holds the bit at `place`.
+    #[inline]
+    pub(super) fn column_of(&self, place: u32) -> u64 {
+        self.first_column << (((place * self.per_stride) >> 12) * self.stride)
+    }
+
+    /// In each column, the lowest of `cells` and all below it; or the whole column if it has none.
+    #[inline]
+    pub(super) fn up_to(&self, cells: u64) -> u64 {
+        let stops = cells | self.spare_bits;
+        stops ^ (stops - self.bottom)
     }
 
     /// Lists the columns of `cells`, which has at most one in each.

@@ -3,16 +3,14 @@
 //! A threat is an empty cell that would complete a four.
 
 use super::ConnectFour;
+use super::lines::Lines;
+use super::zugzwang::{Ceiling, Zugzwang};
+use crate::games::lanes::{Lanes, with_lanes};
 use crate::games::{stateless, tuned};
-use crate::order::{Auto, Candidates};
+use crate::order::{Auto, Candidates, Node};
 use crate::{Bounds, Evaluator, MoveList, MoveOrderer, Value};
 
 impl ConnectFour {
-    #[inline]
-    fn vacant(&self) -> u64 {
-        self.cells ^ self.occupied
-    }
-
     /// How many threats the player to move would have after playing `column`, which must be legal.
     #[inline(always)]
     pub fn threats_after(&self, column: u8) -> u32 {
@@ -73,8 +71,12 @@ impl Evaluator<ConnectFour> for Threats {
             return Bounds::exactly(Value::Loss(2)).ends_within(left);
         }
         let lower = if left >= 4 { Value::Loss(4) } else { Value::Score(0) };
-        let upper = if left >= 3 { Value::Win(3) } else { Value::Score(0) };
-        Bounds::between(lower, upper).ends_within(left)
+        let up_to = |upper| Bounds::between(lower, upper).ends_within(left);
+        match if board.is_for_solving { board.ceiling() } else { Ceiling::Win } {
+            Ceiling::Win if left >= 3 => up_to(Value::Win(3)),
+            Ceiling::Loss(plies) => up_to(Value::Loss(plies)),
+            _ => up_to(Value::Score(0)),
+        }
     }
 
     #[inline(always)]
@@ -110,7 +112,11 @@ impl Effect {
     #[inline(always)]
     fn of(board: &ConnectFour, column: u8) -> Self {
         let stone = board.landing(column);
-        let threats = board.threats_with(stone);
+        Self::leaving(board, stone, board.threats_with(stone))
+    }
+
+    #[inline(always)]
+    fn leaving(board: &ConnectFour, stone: u64, threats: u64) -> Self {
         let forcing = threats & (board.playable() | stone << 1);
         Self {
             threats: threats.count_ones(),
@@ -140,10 +146,60 @@ impl MoveOrderer<ConnectFour> for ThreatsFirst {
         if moves.node().depth() == 1 {
             return moves.rank_by(|board, &column| -board.off_centre(column));
         }
+        if moves.node().position().is_for_solving {
+            return order_for_solving(moves);
+        }
         moves.rank_by(
             #[inline(always)]
             |board, column| Self::priority(board, column),
         );
+    }
+}
+
+/// From this depth on, it pays to look for a move after which zugzwang settles the node.
+const DEPTH_FOR_ZUGZWANG: u16 = 14;
+
+/// Also favours the moves that add to many lines, and those high up. The weights were fitted to the
+/// nodes that it takes to solve random games.
+#[inline(never)]
+fn order_for_solving(moves: &mut Candidates<'_, ConnectFour>) {
+    let node = moves.node();
+    let enough = (node.depth() >= DEPTH_FOR_ZUGZWANG).then(|| ceiling_that_cuts_off(&node));
+    let mut by_column = [0; 33];
+    let (board, columns, priorities) = (node.position(), moves.iter(), &mut by_column);
+    with_lanes!(board.processor, |lanes| {
+        let (lines, vacant) = (Lines::of(board, lanes), board.vacant());
+        let begun = lines.within(board.own | vacant) & lines.through(board.own);
+        let under_theirs = board.up_to(board.their_fours & vacant);
+        for &column in columns {
+            let stone = board.landing(column);
+            let threats = lines.fours(board.own | stone) & (vacant ^ stone);
+            let effect = Effect::leaving(board, stone, threats);
+            let cuts_off = match enough {
+                Some(enough) => Zugzwang::after(board, lines, stone, threats).ceiling() <= enough,
+                None => false,
+            };
+            let row = stone.trailing_zeros() - (u32::from(column) - 1) * (board.height() + 1);
+            let merits = 1000 * u32::from(cuts_off)
+                + 64 * u32::from(effect.is_unstoppable)
+                + 4 * effect.threats
+                + 16 * (threats & under_theirs).count_ones()
+                + 10 * u32::from(threats & stone << 2 != 0)
+                + 3 * (begun & lines.through(stone)).count_ones()
+                + 2 * row;
+            priorities[usize::from(column)] =
+                merits as i32 - 16 * i32::from(effect.spoils) - 2 * board.off_centre(column);
+        }
+    });
+    moves.rank_by(|_, &column| by_column[usize::from(column)]);
+}
+
+/// What the opponent must be held to, for a move to reach β.
+fn ceiling_that_cuts_off(node: &Node<'_, ConnectFour>) -> Ceiling {
+    match node.beta() {
+        Some(Value::Win(plies)) => Ceiling::Loss(plies.saturating_sub(node.ply() as u16 + 1)),
+        Some(beta) if beta <= Value::Score(0.0) => Ceiling::Draw,
+        _ => Ceiling::Loss(u16::MAX),
     }
 }
 

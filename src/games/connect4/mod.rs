@@ -8,15 +8,17 @@
 //!     .orderer(ThreatsFirst::new())
 //!     .settings(Settings::new().algorithm(Algorithm::Bisection).deepening(false))
 //!     .table(1 << 20)?;
-//! let mut board: ConnectFour = "4455".parse()?;
+//! let mut board = ConnectFour::new().after("4455")?.for_solving();
 //! assert_eq!(solver.solve(&mut board, &Limits::new())?.value, Some(Value::Win(3)));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod board;
 mod knowledge;
+mod lines;
 #[cfg(feature = "cli")]
 pub(crate) mod suite;
+mod zugzwang;
 
 pub use board::{ConnectFour, Undo};
 pub use knowledge::{Threats, ThreatsFirst, auto};

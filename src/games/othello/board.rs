@@ -2,11 +2,10 @@
 
 use std::fmt;
 
+use super::lines::{flipped, legal_squares};
+use crate::games::lanes::{Lanes, Processor, with_lanes};
 use crate::games::{fold_key, set_bits};
 use crate::{IndexedMoves, Keyed, MoveList, Outcome, Player, Position};
-
-/// The files on which a disc can lie inside a line that runs sideways.
-const INNER_FILES: u64 = 0x7E7E_7E7E_7E7E_7E7E;
 
 /// A disc placed on a square, or a pass. It prints as `d3` or `pass`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -14,6 +13,18 @@ pub struct Move(u8);
 
 impl Move {
     const PASS: Self = Self(64);
+
+    /// The moves to `squares`, from a1 on.
+    #[inline]
+    pub(super) fn to_each(squares: u64) -> impl Iterator<Item = Self> {
+        set_bits(squares).map(|square| Self(square as u8))
+    }
+
+    /// The square as a bit, or none for a pass.
+    #[inline]
+    pub(super) fn disc(self) -> u64 {
+        self.square().map_or(0, |square| 1 << square)
+    }
 
     /// The square, from 0 for a1 and 1 for b1 to 63 for h8, or `None` for a pass.
     #[inline]
@@ -45,7 +56,12 @@ pub struct Othello {
     pub(super) theirs: u64,
     /// Where the player to move may play.
     pub(super) legal: u64,
+    /// The number of empty squares.
+    pub(super) empty: u8,
+    is_over: bool,
     turn: Player,
+    pub(super) is_for_solving: bool,
+    pub(super) processor: Processor,
 }
 
 impl Othello {
@@ -56,7 +72,55 @@ impl Othello {
 
     #[inline]
     pub(super) fn with_discs(own: u64, theirs: u64, turn: Player) -> Self {
-        Self { own, theirs, legal: legal_squares(own, theirs), turn }
+        let processor = Processor::detect();
+        let mut board = Self {
+            own,
+            theirs,
+            legal: 0,
+            empty: 0,
+            is_over: false,
+            turn,
+            is_for_solving: false,
+            processor,
+        };
+        let unset = &mut board;
+        with_lanes!(processor, |lanes| unset.set_discs(lanes.splat(own), lanes.splat(theirs)));
+        board
+    }
+
+    #[inline(always)]
+    fn set_discs<L: Lanes>(&mut self, own: L, theirs: L) {
+        (self.own, self.theirs) = (own.words()[0], theirs.words()[0]);
+        self.empty = (self.own | self.theirs).count_zeros() as u8;
+        self.legal = legal_squares(own, theirs);
+        self.is_over = self.legal == 0 && legal_squares(theirs, own) == 0;
+    }
+
+    /// Where the other player could play.
+    #[inline]
+    pub(super) fn their_legal(&self) -> u64 {
+        with_lanes!(self.processor, |lanes| legal_squares(
+            lanes.splat(self.theirs),
+            lanes.splat(self.own)
+        ))
+    }
+
+    /// The same board, with the knowledge that pays when a game is searched to its end.
+    ///
+    /// [`Mobility`](super::Mobility) then bounds the margin by the discs that can never be flipped,
+    /// and knows what the last empty square is worth. [`FewestRepliesFirst`](super::FewestRepliesFirst)
+    /// also weighs those discs, and who gets the last move in each region. Proven values stay the
+    /// same. Those at a fixed depth may not.
+    #[must_use]
+    pub fn for_solving(self) -> Self {
+        Self { is_for_solving: true, ..self }
+    }
+
+    /// The discs that placing `disc` flips.
+    #[inline]
+    pub(super) fn flips(&self, disc: u64) -> u64 {
+        let Self { own, theirs, .. } = *self;
+        with_lanes!(self.processor, |lanes| flipped(lanes, disc, own, theirs).union())
     }
 
     /// A player's discs, one bit for each [square](Move::square).
@@ -67,7 +131,7 @@ impl Othello {
     /// The number of empty squares.
     #[inline]
     pub fn empty_squares(&self) -> u32 {
-        (self.own | self.theirs).count_zeros()
+        self.empty.into()
     }
 
     /// The lead of the player to move if the game ended now. Empty squares go to the winner.
@@ -76,37 +140,6 @@ impl Othello {
         let lead = self.own.count_ones() as i32 - self.theirs.count_ones() as i32;
         lead + lead.signum() * self.empty_squares() as i32
     }
-}
-
-/// Combines, over all eight directions, `keep(run, beyond)`: the unbroken runs of `theirs` that
-/// start next to `from`, and those runs moved on by one square.
-#[inline(always)]
-fn over_runs(from: u64, theirs: u64, keep: impl Fn(u64, u64) -> u64) -> u64 {
-    let one_way = |through: u64, step: u32, shift: fn(u64, u32) -> u64| {
-        let pairs = through & shift(through, step);
-        let mut run = through & shift(from, step);
-        run |= through & shift(run, step);
-        run |= pairs & shift(run, 2 * step);
-        run |= pairs & shift(run, 2 * step);
-        keep(run, shift(run, step))
-    };
-    let both_ways = |through: u64, step: u32| {
-        one_way(through, step, |bits, by| bits << by)
-            | one_way(through, step, |bits, by| bits >> by)
-    };
-    let inner = theirs & INNER_FILES;
-    both_ways(theirs, 8) | both_ways(inner, 1) | both_ways(inner, 7) | both_ways(inner, 9)
-}
-
-#[inline]
-pub(super) fn legal_squares(own: u64, theirs: u64) -> u64 {
-    over_runs(own, theirs, |_, beyond| beyond) & !(own | theirs)
-}
-
-/// The discs that placing `disc` flips.
-#[inline(always)]
-pub(super) fn flipped(disc: u64, own: u64, theirs: u64) -> u64 {
-    over_runs(disc, theirs, |run, beyond| if beyond & own != 0 { run } else { 0 })
 }
 
 impl Default for Othello {
@@ -126,30 +159,35 @@ impl Position for Othello {
 
     #[inline]
     fn outcome(&self) -> Option<Outcome> {
-        let over = self.legal == 0 && legal_squares(self.theirs, self.own) == 0;
-        over.then(|| Outcome::from_points(self.own.count_ones(), self.theirs.count_ones()))
+        self.is_over.then(|| Outcome::from_points(self.own.count_ones(), self.theirs.count_ones()))
     }
 
-    #[inline]
+    #[inline(always)]
     fn moves(&self, out: &mut MoveList<Move>) {
         if self.legal == 0 {
             out.push(Move::PASS);
         }
-        out.extend(set_bits(self.legal).map(|square| Move(square as u8)));
+        out.extend(Move::to_each(self.legal));
     }
 
-    #[inline]
+    #[inline(always)]
     fn make(&mut self, mv: &Move) -> Self {
-        let disc = mv.square().map_or(0, |square| 1 << square);
-        let flipped = flipped(disc, self.own, self.theirs);
-        let next =
-            Self::with_discs(self.theirs ^ flipped, self.own | flipped | disc, self.turn.other());
-        std::mem::replace(self, next)
+        let (before, board, disc) = (*self, &mut *self, mv.disc());
+        with_lanes!(before.processor, |lanes| {
+            let flips = flipped(lanes, disc, board.own, board.theirs).merged();
+            let (own, theirs) =
+                (lanes.splat(board.theirs) ^ flips, lanes.splat(board.own | disc) | flips);
+            board.set_discs(own, theirs);
+        });
+        self.turn = before.turn.other();
+        before
     }
 
     #[inline]
     fn unmake(&mut self, _: &Move, before: Self) {
-        *self = before;
+        // Copied as a whole, the board would be read in larger pieces than were just written, which stalls.
+        (self.own, self.theirs, self.legal) = (before.own, before.theirs, before.legal);
+        (self.empty, self.is_over, self.turn) = (before.empty, before.is_over, before.turn);
     }
 }
 
@@ -157,6 +195,16 @@ impl Keyed for Othello {
     #[inline]
     fn key(&self) -> u64 {
         fold_key([self.own, self.theirs]) ^ self.turn.index() as u64
+    }
+
+    /// Only a solve has subtrees large enough to repay flipping the discs an extra time.
+    #[inline]
+    fn key_after(&self, mv: &Move) -> Option<u64> {
+        self.is_for_solving.then(|| {
+            let flips = self.flips(mv.disc());
+            let (own, theirs) = (self.theirs ^ flips, self.own | flips | mv.disc());
+            Self { own, theirs, turn: self.turn.other(), ..*self }.key()
+        })
     }
 }
 

@@ -1,20 +1,11 @@
 //! What we know about playing Othello.
 
-use super::board::{flipped, legal_squares};
+use super::solving::{self, FEW_SQUARES};
+use super::squares::{CORNERS, EDGES, around, risky_squares};
 use super::{Move, Othello};
 use crate::games::{fold_key, stateless, tuned};
 use crate::order::{Auto, Candidates};
-use crate::{Bounds, Evaluator, MoveOrderer, Outcome, Value};
-
-const CORNERS: u64 = 0x8100_0000_0000_0081;
-const EDGES: u64 = 0xFF81_8181_8181_81FF;
-
-/// The squares diagonally inside those corners that are still empty: a disc there gives one away.
-#[inline]
-fn risky_squares(board: &Othello) -> u64 {
-    let open = CORNERS & !(board.own | board.theirs);
-    (open << 9 | open << 7 | open >> 7 | open >> 9) & 0x0042_0000_0000_4200
-}
+use crate::{Bounds, Evaluator, MoveList, MoveOrderer, Outcome, Position, Value};
 
 stateless!(
     /// Estimates the final margin in discs from mobility and corners. An ending is worth its margin.
@@ -30,7 +21,7 @@ impl Evaluator<Othello> for Mobility {
             let count = |squares: u64| squares.count_ones() as i32;
             count(legal) + 8 * count(discs & CORNERS) - 4 * count(discs & risky_squares(board))
         };
-        worth(board.own, board.legal) - worth(board.theirs, legal_squares(board.theirs, board.own))
+        worth(board.own, board.legal) - worth(board.theirs, board.their_legal())
     }
 
     #[inline]
@@ -38,11 +29,21 @@ impl Evaluator<Othello> for Mobility {
         Value::Score(board.margin())
     }
 
-    #[inline]
+    #[inline(always)]
     fn bounds(&mut self, board: &Othello) -> Bounds<i32> {
+        let (least, most) = if board.is_for_solving { solving::margins(board) } else { (-64, 64) };
         // At most one pass comes before each disc.
-        Bounds::between(Value::Score(-64), Value::Score(64))
+        Bounds::between(Value::Score(least.into()), Value::Score(most.into()))
             .ends_within(2 * board.empty_squares() as u16)
+    }
+
+    #[inline(always)]
+    fn relevant_moves(&mut self, board: &Othello, out: &mut MoveList<Move>) {
+        if board.is_for_solving && board.empty <= FEW_SQUARES && board.legal != 0 {
+            out.extend(solving::last_moves(board));
+        } else {
+            board.moves(out);
+        }
     }
 }
 
@@ -66,7 +67,7 @@ impl FewestRepliesFirst {
     /// The key by which it ranks a move near the leaves.
     #[inline]
     pub fn priority_by_square(board: &Othello, mv: &Move) -> i32 {
-        let square = mv.square().map_or(0, |square| 1 << square);
+        let square = mv.disc();
         i32::from(square & CORNERS != 0) - i32::from(square & risky_squares(board) != 0)
     }
 }
@@ -75,20 +76,16 @@ impl MoveOrderer<Othello> for FewestRepliesFirst {
     #[inline]
     fn order(&mut self, moves: &mut Candidates<'_, Othello>) {
         let node = moves.node();
-        if node.depth() > 2 && node.position().empty_squares() > 4 {
+        if node.depth() > 2 && node.position().is_for_solving {
+            if node.position().empty > FEW_SQUARES {
+                moves.rank_by_child(solving::priority);
+            }
+        } else if node.depth() > 2 && node.position().empty_squares() > 4 {
             moves.rank_by_child(Self::priority_by_replies);
         } else {
             moves.rank_by(Self::priority_by_square);
         }
     }
-}
-
-/// The squares themselves, and all that touch them.
-#[inline]
-fn around(squares: u64) -> u64 {
-    let row =
-        squares | (squares << 1 & !0x0101_0101_0101_0101) | (squares >> 1 & !0x8080_8080_8080_8080);
-    row | row << 8 | row >> 8
 }
 
 /// [`Auto`] with the kind of square and the discs that a move flips, learning by the discs around it.
@@ -105,9 +102,8 @@ pub fn auto() -> Auto<Othello> {
         ("closed", 1.0),
     ];
     let features = |board: &Othello, mv: &Move| {
-        let disc = mv.square().map_or(0, |square| 1 << square);
-        let (flips, empty) =
-            (flipped(disc, board.own, board.theirs), !(board.own | board.theirs | disc));
+        let disc = mv.disc();
+        let (flips, empty) = (board.flips(disc), !(board.own | board.theirs | disc));
         let count = |squares: u64| squares.count_ones() as f32;
         [
             (disc & CORNERS != 0).into(),
@@ -120,7 +116,7 @@ pub fn auto() -> Auto<Othello> {
         ]
     };
     let neighbours = |board: &Othello, mv: &Move| {
-        let near = around(mv.square().map_or(0, |square| 1 << square));
+        let near = around(mv.disc());
         fold_key([board.own & near, board.theirs & near, near]) as usize
     };
     let orderer = Auto::indexed().features(weights, features).context("neighbours", neighbours);

@@ -12,9 +12,12 @@
 
 mod board;
 mod knowledge;
+mod lines;
 mod notation;
 #[cfg(feature = "cli")]
 pub(crate) mod obf;
+mod solving;
+mod squares;
 
 pub use board::{Move, Othello};
 pub use knowledge::{FewestRepliesFirst, Mobility, auto};

@@ -1,0 +1,80 @@
+//! What happens along rows, columns and diagonals, all four at once. Bit 0 is a1, and bit 63 is h8.
+
+use crate::games::lanes::Lanes;
+
+/// How far apart two neighbours are in a row, in a column, and on each diagonal.
+const STEPS: [u64; 4] = [1, 8, 7, 9];
+const FILE_A: u64 = 0x0101_0101_0101_0101;
+const FILE_H: u64 = FILE_A << 7;
+const RANK_1: u64 = 0xFF;
+const RANK_8: u64 = RANK_1 << 56;
+/// The squares at which lines start, and those at which they end.
+const FIRST: [u64; 4] = [FILE_A, RANK_1, FILE_H | RANK_1, FILE_A | RANK_1];
+const LAST: [u64; 4] = [FILE_H, RANK_8, FILE_A | RANK_8, FILE_H | RANK_8];
+
+/// The squares that have no neighbour on one side.
+#[inline(always)]
+fn ends<L: Lanes>(lanes: L) -> L {
+    lanes.of(FIRST) | lanes.of(LAST)
+}
+
+/// For each direction, upwards and then downwards: the unbroken runs of `theirs` that start next to
+/// `from`, and those runs moved on by one square.
+#[inline(always)]
+fn runs<L: Lanes>(from: L, theirs: L) -> [(L, L); 2] {
+    let (step, through) = (from.of(STEPS), theirs & !ends(from));
+    macro_rules! one_way {
+        ($shift:tt) => {{
+            let pairs = through & through $shift step;
+            let run = through & from $shift step;
+            let run = run | through & run $shift step;
+            let run = run | pairs & run $shift step.doubled();
+            let run = run | pairs & run $shift step.doubled();
+            (run, run $shift step)
+        }};
+    }
+    [one_way!(<<), one_way!(>>)]
+}
+
+/// Where the owner of `own` may play, given each player's discs in every lane.
+#[inline(always)]
+pub(super) fn legal_squares<L: Lanes>(own: L, theirs: L) -> u64 {
+    let [(_, above), (_, below)] = runs(own, theirs);
+    ((above | below) & !(own | theirs)).union()
+}
+
+/// The discs that placing `disc` flips, in the lanes of their directions.
+#[inline(always)]
+pub(super) fn flipped<L: Lanes>(lanes: L, disc: u64, own: u64, theirs: u64) -> L {
+    let [(up, above), (down, below)] = runs(lanes.splat(disc), lanes.splat(theirs));
+    up.where_any(above & lanes.splat(own)) | down.where_any(below & lanes.splat(own))
+}
+
+/// For each direction, the squares that cannot be flipped along it, whatever their neighbours:
+/// those at the end of a line, and those on a full one.
+#[inline(always)]
+pub(super) fn sheltered<L: Lanes>(lanes: L, empty: u64) -> L {
+    let (mut step, mut up, mut down) = (lanes.of(STEPS), lanes.splat(empty), lanes.splat(empty));
+    let (mut not_first, mut not_last) = (!lanes.of(FIRST), !lanes.of(LAST));
+    for _ in 0..3 {
+        (up, down) = (up | not_first & up << step, down | not_last & down >> step);
+        (not_first, not_last) = (not_first & not_first << step, not_last & not_last >> step);
+        step = step.doubled();
+    }
+    !(up | down) | ends(lanes)
+}
+
+/// Some of one player's `discs` that can never be flipped. In each direction, such a disc is
+/// `sheltered` or lies next to another.
+#[inline(always)]
+pub(super) fn stable<L: Lanes>(sheltered: L, discs: u64) -> u64 {
+    let (step, mut stable) = (sheltered.of(STEPS), sheltered.intersection() & discs);
+    loop {
+        let known = sheltered.splat(stable);
+        let more = (sheltered | known << step | known >> step).intersection() & discs;
+        if more == stable {
+            return stable;
+        }
+        stable = more;
+    }
+}

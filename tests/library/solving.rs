@@ -1,0 +1,162 @@
+//! What the bundled games know when they are solved, against plain minimax.
+
+use std::collections::HashMap;
+
+use plyward::check::Check;
+use plyward::games::connect4::{ConnectFour, Threats};
+use plyward::games::othello::{FewestRepliesFirst, Mobility, Othello};
+use plyward::*;
+
+use crate::support::*;
+
+/// Minimax over every legal move, which holds the bounds of each position against its true value.
+struct Referee<E> {
+    evaluator: E,
+    values: HashMap<u64, Value<i32>>,
+}
+
+impl<E> Referee<E> {
+    fn new(evaluator: E) -> Self {
+        Self { evaluator, values: HashMap::new() }
+    }
+
+    fn value<P: Keyed + Copy + std::fmt::Display>(
+        &mut self,
+        board: P,
+        on_bounds: &mut dyn FnMut(&P, Bounds<i32>),
+    ) -> Value<i32>
+    where
+        E: Evaluator<P, Score = i32>,
+    {
+        if let Some(outcome) = board.outcome() {
+            return self.evaluator.terminal(&board, outcome);
+        }
+        if let Some(&value) = self.values.get(&board.key()) {
+            return value;
+        }
+        let values = children(board).into_iter().map(|child| match self.value(child, on_bounds) {
+            Value::Win(plies) => Value::Loss(plies + 1),
+            Value::Loss(plies) => Value::Win(plies + 1),
+            Value::Score(score) => Value::Score(-score),
+        });
+        let value = values.reduce(|best, value| if value > best { value } else { best }).unwrap();
+        let bounds = self.evaluator.bounds(&board);
+        let (lower, upper) = (bounds.lower().unwrap(), bounds.upper().unwrap());
+        assert!(
+            lower <= value && value <= upper,
+            "{value} is not from {lower} to {upper}\n{board}"
+        );
+        on_bounds(&board, bounds);
+        self.values.insert(board.key(), value);
+        value
+    }
+}
+
+fn children<P: Position + Copy>(board: P) -> Vec<P> {
+    let after = |mv| {
+        let mut child = board;
+        child.make(&mv);
+        child
+    };
+    legal_moves(&board).into_iter().map(after).collect()
+}
+
+/// A random game in which nobody is about to win, until `left` cells are left.
+fn quiet_game(board: ConnectFour, left: u32, seed: u64, tries: &mut u32) -> Option<ConnectFour> {
+    *tries = tries.checked_sub(1)?;
+    let bounds = Threats::new().bounds(&board);
+    if board.outcome().is_some() || bounds.lower() == bounds.upper() {
+        return None;
+    }
+    if board.width() * board.height() - board.stones() <= left {
+        return Some(board);
+    }
+    let mut children = children(board);
+    children.sort_by_key(|child| key_of(&(seed, child.key())));
+    children.into_iter().find_map(|child| quiet_game(child, left, seed, tries))
+}
+
+/// Returns how many positions zugzwang bounded: by a draw, by a loss, and by an odd threat.
+fn referee_connect4(seeds: u64, more_cells: u32) -> [u32; 3] {
+    let mut bounded = [0; 3];
+    let mut count = |board: &ConnectFour, bounds: Bounds<i32>| {
+        let left = bounds.longest().unwrap();
+        match bounds.upper().unwrap() {
+            Value::Score(_) if left > 2 => bounded[0] += 1,
+            Value::Loss(3..) => bounded[1 + usize::from(left % 2)] += 1,
+            _ => {}
+        }
+        assert_eq!(u32::from(left), board.width() * board.height() - board.stones());
+    };
+    let sizes = (1..=32).flat_map(|width| (1..64 / width).map(move |height| (width, height)));
+    for (width, height) in sizes {
+        let start = ConnectFour::with_size(width, height).unwrap();
+        let (mut referee, mut solver) = (Referee::new(Threats::new()), connect4_solver(1 << 12));
+        let has_diagonals = width >= 4 && height >= 4;
+        let (seeds, left) = if has_diagonals { (seeds, 10 + more_cells) } else { (1, 7) };
+        for board in (0..seeds).filter_map(|seed| quiet_game(start, left, seed, &mut 2000)) {
+            let value = referee.value(board.for_solving(), &mut count);
+            let solved = solver.solve(&mut board.for_solving(), &Limits::new()).unwrap();
+            assert_eq!((solved.value, solved.proven), (Some(value), true), "\n{board}");
+        }
+    }
+    bounded
+}
+
+#[test]
+fn connect4_zugzwang_holds_on_every_size_of_board() {
+    let bounded = referee_connect4(4, 0);
+    assert!(bounded.iter().all(|&count| count > 100), "{bounded:?}");
+}
+
+#[test]
+#[ignore = "slow"]
+fn slow_connect4_zugzwang_holds_in_longer_endings_and_on_whole_small_boards() {
+    referee_connect4(12, 4);
+    for (width, height) in [(4, 4), (5, 3), (4, 5), (7, 2)] {
+        let board = ConnectFour::with_size(width, height).unwrap().for_solving();
+        assert_eq!(Referee::new(Threats::new()).value(board, &mut |_, _| {}), Value::Score(0));
+    }
+}
+
+#[test]
+fn connect4_boards_for_solving_have_the_same_value_in_fewer_nodes() {
+    for (width, height) in [(6, 4), (4, 5)] {
+        let board = ConnectFour::with_size(width, height).unwrap();
+        let [plain, quick] = [board, board.for_solving()]
+            .map(|mut board| connect4_solver(1 << 20).solve(&mut board, &Limits::new()).unwrap());
+        assert_eq!(quick.value, plain.value);
+        assert!(quick.stats.nodes < plain.stats.nodes);
+    }
+}
+
+#[test]
+fn othello_margins_hold_and_solves_are_exact() {
+    let (mut narrowed, mut exact) = (0, 0);
+    let mut count = |board: &Othello, bounds: Bounds<i32>| {
+        narrowed += u32::from(board.empty_squares() > 1 && bounds.upper() < Some(Value::Score(40)));
+        exact += u32::from(bounds.lower() == bounds.upper());
+    };
+    for seed in 0..12 {
+        let mut board = lab::opening(&Othello::new(), 52, seed).0.for_solving();
+        let value = Referee::new(Mobility::new()).value(board, &mut count);
+        for algorithm in EXACT_ALGORITHMS {
+            let solver = Searcher::new(Mobility::new()).orderer(FewestRepliesFirst::new());
+            let mut solver =
+                solver.settings(textbook().algorithm(algorithm)).table(1 << 12).unwrap();
+            let solved = solver.solve(&mut board, &Limits::new()).unwrap();
+            assert_eq!((solved.value, solved.proven), (Some(value), true), "\n{board}");
+        }
+    }
+    assert!(narrowed > 1000 && exact > 1000, "{narrowed} and {exact}");
+}
+
+#[test]
+fn boards_for_solving_pass_the_check() {
+    let check = Check::new().games(3);
+    for (width, height) in [(7, 6), (5, 5), (4, 3)] {
+        let board = ConnectFour::with_size(width, height).unwrap().for_solving();
+        check.keyed_game(&board, Threats::new()).unwrap();
+    }
+    check.keyed_game(&Othello::new().for_solving(), Mobility::new()).unwrap();
+}
