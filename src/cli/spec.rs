@@ -98,7 +98,10 @@ impl<P: Rules, S: Score> Spec<P, S> {
         let shape = tree.as_ref().map(|tree| tree.shape);
         let abilities = Abilities {
             has_chance: shape.map_or(self.dice.is_some(), |shape| shape.has_chance),
-            utilities: self.dice.as_ref().and_then(|dice| dice.utilities().or(shape?.utilities)),
+            utilities: self
+                .dice
+                .as_ref()
+                .and_then(|dice| dice.utilities().or_else(|| shape?.utilities)),
             has_key: self.key.is_some(),
             has_null_move: self.null_move.is_some(),
             orderers: self.orderers.names(),
