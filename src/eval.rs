@@ -233,6 +233,12 @@ impl<S: Score> Bounds<S> {
         (self.longest < u16::MAX).then_some(self.longest)
     }
 
+    /// Whether a search of this depth reaches the end of the game on every line.
+    #[inline]
+    pub(crate) fn ends_by(&self, depth: u16) -> bool {
+        self.longest <= depth
+    }
+
     /// Depth beyond the end of the game is the same as depth up to it.
     #[inline]
     pub(crate) fn useful_depth(&self, depth: u16) -> u16 {

@@ -3,67 +3,8 @@
 use std::fmt::Debug;
 
 use crate::move_list::MoveList;
-
-/// One of the two players.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Player {
-    /// The player who starts the game.
-    #[default]
-    First,
-    /// The other one.
-    Second,
-}
-
-impl Player {
-    /// The opponent.
-    #[inline]
-    #[must_use]
-    pub const fn other(self) -> Self {
-        match self {
-            Self::First => Self::Second,
-            Self::Second => Self::First,
-        }
-    }
-
-    /// 0 for the first player and 1 for the second, to index an array with.
-    #[inline]
-    pub const fn index(self) -> usize {
-        self as usize
-    }
-
-    /// Who is to move after `plies` moves, in a game without extra turns.
-    #[inline]
-    pub const fn after(plies: usize) -> Self {
-        if plies.is_multiple_of(2) { Self::First } else { Self::Second }
-    }
-}
-
-/// How a finished game ended, for the player whom [`Position::turn`] names.
-///
-/// Where the last move wins, as in tic-tac-toe, the turn has passed to the loser: that is `Loss`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Outcome {
-    /// That player has lost.
-    Loss,
-    /// Neither has won.
-    Draw,
-    /// That player has won.
-    Win,
-}
-
-impl Outcome {
-    /// The outcome of a game that is decided by points.
-    #[inline]
-    pub fn from_points<T: PartialOrd>(own: T, opponent: T) -> Self {
-        if own > opponent {
-            Self::Win
-        } else if own < opponent {
-            Self::Loss
-        } else {
-            Self::Draw
-        }
-    }
-}
+pub use crate::player::{Outcome, Player};
+use crate::repetitions::Repetitions;
 
 /// A state of a two-player, zero-sum game without hidden information. A game with dice also
 /// implements [`is_chance`](Self::is_chance).
@@ -138,6 +79,13 @@ pub trait Position {
         self.moves(&mut outcomes);
         1.0 / outcomes.len() as f64
     }
+
+    /// The game's past, if a repetition can end it. The search then takes care that what holds on
+    /// one path to a position is not believed on another.
+    #[inline]
+    fn repetitions(&self) -> Option<&Repetitions> {
+        None
+    }
 }
 
 /// The legal moves of a position: none if the game is over.
@@ -158,8 +106,8 @@ pub trait Keyed: Position {
     /// A number that differs between positions that differ, be it only in whose turn it is.
     ///
     /// The table remixes keys, so small or regular numbers work as well as random ones. It trusts
-    /// them: if the past can change the result, as with draws by repetition, the key must hold
-    /// that much of the past.
+    /// them: if the past can change the result, the key must hold that much of the past, unless
+    /// [`repetitions`](Position::repetitions) does.
     fn key(&self) -> u64;
 
     /// The key under which the table files this position, by default [`key`](Self::key).
@@ -182,8 +130,8 @@ pub trait Keyed: Position {
     }
 }
 
-/// A key for [`Keyed::key`] from anything that is `Hash`: quick to write, though slower than a key
-/// that the game keeps up to date. It is the same in every run of one build.
+/// A key for [`Keyed::key`] from anything that is `Hash`: quick to write, though slower than a
+/// [`Zobrist`](crate::Zobrist) key. It is the same in every run of one build.
 pub fn key_of(state: &impl std::hash::Hash) -> u64 {
     use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
     BuildHasherDefault::<DefaultHasher>::default().hash_one(state)
@@ -213,4 +161,41 @@ pub trait NullMove: Position {
     ///
     /// Return `None` where passing is impossible, or may be better than any legal move.
     fn null_move(&self) -> Option<Self::Move>;
+}
+
+/// A position whose moves are costly to list, which unlocks [`Searcher::staged`](crate::Searcher::staged).
+///
+/// Implement [`encode`](Self::encode) and [`decode`](Self::decode) to have the table's move tried
+/// before any move is listed, and [`outcome_given`](Self::outcome_given) if a player without a
+/// move ends the game. [`check::staged_moves`](crate::check::staged_moves) tests all three.
+#[diagnostic::on_unimplemented(
+    message = "the moves of `{Self}` cannot be generated in stages",
+    note = "implement `plyward::StagedMoves` for it, or leave out `.staged()`"
+)]
+pub trait StagedMoves: Position {
+    /// A number below 2,047 that tells a legal move from the others of this position. The table
+    /// keeps it in the move's stead, and forgets a move with a greater one.
+    #[inline]
+    fn encode(&self, mv: &Self::Move) -> Option<u16> {
+        let _ = mv;
+        None
+    }
+
+    /// The legal move that has this number, or `None` if there is none. The number may be any.
+    #[inline]
+    fn decode(&self, code: u16) -> Option<Self::Move> {
+        let _ = code;
+        None
+    }
+
+    /// The same as [`outcome`](Position::outcome), but it calls `has_move` where that lists the
+    /// moves to see whether there is one. The search answers from its table, or keeps the list.
+    ///
+    /// [`moves`](Position::moves) and [`relevant_moves`](crate::Evaluator::relevant_moves) must
+    /// then add nothing where there is no move.
+    #[inline]
+    fn outcome_given(&self, has_move: &mut dyn FnMut() -> bool) -> Option<Outcome> {
+        let _ = has_move;
+        self.outcome()
+    }
 }

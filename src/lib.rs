@@ -56,12 +56,16 @@ mod move_list;
 pub mod observe;
 pub mod order;
 pub mod play;
+mod player;
 mod rank;
+mod repetitions;
 mod score;
 mod search;
+pub mod select;
 mod table;
 #[cfg(feature = "cli")]
 mod text;
+mod zobrist;
 
 pub use engine::{
     Engine, GameClock, IterationReport, Level, Limits, Line, MAX_PLY, Report, Stop, StopHandle,
@@ -70,14 +74,18 @@ pub use engine::{
 pub use error::Error;
 pub use eval::{Bounds, Evaluator, Horizon};
 pub use expectimax::{Expectimax, Pruning};
-pub use game::{IndexedMoves, Keyed, NullMove, Outcome, Player, Position, key_of, legal_moves};
+pub use game::{
+    IndexedMoves, Keyed, NullMove, Outcome, Player, Position, StagedMoves, key_of, legal_moves,
+};
 pub use mcts::Mcts;
 pub use move_list::MoveList;
 pub use observe::Stats;
 pub use order::MoveOrderer;
+pub use repetitions::Repetitions;
 pub use score::{Bound, Score, Value};
 pub use search::{Algorithm, MAX_THREADS, NoTable, Searcher, Settings, TableUse, WithTable};
 pub use table::MAX_TABLE_BYTES;
+pub use zobrist::Zobrist;
 
 /// Compiles and runs the Rust in the manual.
 #[cfg(all(doctest, feature = "charts"))]

@@ -185,6 +185,16 @@ impl<S: Score> Span<S> {
         Self { low: -Rank::infinity(), high: Rank::infinity() }
     }
 
+    /// Adds to a known range that the game does not end before the ply after `ply`.
+    #[inline]
+    pub fn unfinished_at(self, ply: u16) -> Self {
+        let soonest = Rank::win_in(u32::from(ply) + 1);
+        Self {
+            low: self.low.max(self.high.min(-soonest)),
+            high: self.high.min(self.low.max(soonest)),
+        }
+    }
+
     /// The null window that asks whether the value is at least `goal`.
     #[inline]
     pub fn reaching(goal: Rank<S>) -> Self {

@@ -1,6 +1,7 @@
 //! Tests the rules that take a search: bounds, relevant moves, and agreement with minimax.
 
 use super::reference::{Estimates, Reference};
+use super::rules::is_ended_by_past;
 use super::{Rule, Violation};
 use crate::engine::Limits;
 use crate::eval::Evaluator;
@@ -112,6 +113,10 @@ fn check_search<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>>
             .search(position, &Limits::new().depth(depth))
             .map_err(|error| (blame, error.to_string()))?;
         if let Some(found) = report.value.filter(|&found| found != expected) {
+            // A table may know a position from a path on which it had stood less often.
+            if blame == Rule::Key && meets_its_past(position, depth) {
+                continue;
+            }
             let with = if blame == Rule::Key { " with a table" } else { "" };
             let detail =
                 format!("at depth {depth} minimax finds {expected}, and the search{with} {found}");
@@ -126,6 +131,14 @@ fn check_search<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>>
         }
     }
     Ok(())
+}
+
+/// Whether the past ends the game anywhere within `depth` plies.
+fn meets_its_past<P: Position>(position: &mut P, depth: u16) -> bool {
+    is_ended_by_past(position)
+        || (depth > 0
+            && position.repetitions().is_some()
+            && any_child(position, |child| meets_its_past(child, depth - 1)))
 }
 
 /// Whether the evaluator holds back a move anywhere within `depth` plies.

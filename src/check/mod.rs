@@ -20,6 +20,7 @@ mod probe;
 mod reference;
 mod rules;
 mod sign;
+mod stages;
 mod violation;
 
 pub use perft::perft;
@@ -31,7 +32,7 @@ use rules::Round;
 
 use crate::eval::Evaluator;
 use crate::expectimax::Expectimax;
-use crate::game::{Keyed, Position};
+use crate::game::{Keyed, Position, StagedMoves};
 use crate::order::MoveOrderer;
 use crate::search::Searcher;
 
@@ -55,6 +56,14 @@ pub fn keyed_game<P: Keyed + Clone, E: Evaluator<P>>(
     evaluator: E,
 ) -> Result<(), Violation> {
     Check::new().keyed_game(start, evaluator)
+}
+
+/// Checks the methods of [`StagedMoves`].
+///
+/// # Errors
+/// The first one that disagrees with the rules.
+pub fn staged_moves<P: StagedMoves + Clone>(start: &P) -> Result<(), Violation> {
+    Check::new().staged_moves(start)
 }
 
 /// A check with more or fewer games than the default, or with other ones.
@@ -134,6 +143,11 @@ impl Check {
             let games = rules::play_games(round, start, engine.evaluator_mut(), None)?;
             expectation::compare(start, &games, &mut engine)
         })
+    }
+
+    /// As [`staged_moves`].
+    pub fn staged_moves<P: StagedMoves + Clone>(&self, start: &P) -> Result<(), Violation> {
+        self.rounds().try_for_each(|round| stages::play_games(round, start))
     }
 
     /// A few short games come first, so that a shallow fault is found at once, by a short line.

@@ -13,6 +13,7 @@ use crate::error::Error;
 use crate::eval::{Evaluator, Horizon};
 use crate::game::{Keyed, Outcome, Player, Position, legal_moves};
 use crate::move_list::MoveList;
+use crate::repetitions::Repetitions;
 use crate::score::{Score, Value};
 
 /// Where there are more moves than this, a long game makes and unmakes only a sample of them.
@@ -171,7 +172,10 @@ impl<P: Position + Clone, E: Evaluator<P>> Referee<'_, P, E> {
                 None => view.moves.choose(generator),
             };
             let next = next.filter(|_| seen.len() <= plies).cloned();
-            self.check_keys(view)?;
+            // A plain key is shared by a position that the past has ended and one that goes on.
+            if !is_ended_by_past(&position) {
+                self.check_keys(view)?;
+            }
             let Some(mv) = next else { break };
             position.make(&mv);
             worn.make(&mv);
@@ -198,6 +202,12 @@ impl<P: Position + Clone, E: Evaluator<P>> Referee<'_, P, E> {
     ) -> Result<(), Violation> {
         if view.value.partial_cmp(&view.value).is_none() {
             return Err(self.broken(Rule::Number, "the evaluator returned NaN"));
+        }
+        if let Some(past) = position.repetitions()
+            && view.keys.is_some_and(|(key, _)| key != past.key())
+        {
+            let detail = "the repetitions hold another key than the position's: push it once the move is made";
+            return Err(self.broken(Rule::Key, detail));
         }
         if let Some(outcome) = view.outcome {
             let zero = Value::Score(num_traits::Zero::zero());
@@ -259,7 +269,14 @@ impl<P: Position + Clone, E: Evaluator<P>> Referee<'_, P, E> {
         let foretold = self.keys.as_ref().and_then(|keys| (keys.after)(position, mv));
         let undo = position.make(mv);
         let canonical = self.keys.as_ref().map(|keys| (keys.canonical)(position));
+        let pushed = position.repetitions().map(Repetitions::plies);
         position.unmake(mv, undo);
+        if pushed != position.repetitions().map(|past| past.plies() + 1) {
+            let detail = format!(
+                "making {mv:?} must push one key onto the repetitions, and unmaking it must pop one"
+            );
+            return Err(self.broken(Rule::Unmake, detail));
+        }
         if let Some(what) = before.first_difference(&self.view(position)) {
             let rule = if what == "the key" { Rule::Key } else { Rule::Unmake };
             return Err(self.broken(rule, format!("making and unmaking {mv:?} changes {what}")));
@@ -329,6 +346,10 @@ impl<P: Position + Clone, E: Evaluator<P>> Referee<'_, P, E> {
         }
         Ok(())
     }
+}
+
+pub(super) fn is_ended_by_past(position: &impl Position) -> bool {
+    position.repetitions().is_some_and(|past| past.outcome().is_some())
 }
 
 /// The first of `moves` that is not among `legal`. Lists in the same order take only one pass.

@@ -30,6 +30,8 @@ pub enum Rule {
     Probabilities,
     /// In a game with dice, every score lies between the utilities of a loss and of a win.
     Utilities,
+    /// The codes of staged moves name the right moves, and `outcome_given` agrees with `outcome`.
+    Stages,
 }
 
 impl fmt::Display for Rule {
@@ -43,6 +45,7 @@ impl fmt::Display for Rule {
             Self::Incremental => "the incremental evaluator drifts",
             Self::Bounds => "the evaluator's bounds are wrong",
             Self::MoveSubset => "the evaluator's relevant or noisy moves are wrong",
+            Self::Stages => "the staged moves are wrong",
             Self::Sign => "the evaluator's sign looks reversed",
             Self::Minimax => "the search disagrees with minimax",
             Self::Probabilities => "a roll's probabilities are wrong",

@@ -1,7 +1,7 @@
 //! How the search reads and writes the transposition table.
 
 use super::interval::{Interval, Known, rank};
-use crate::game::Keyed;
+use crate::game::{Keyed, Position};
 use crate::score::{Bound, Value};
 use crate::table::{Entry, Hash, Table};
 
@@ -24,7 +24,7 @@ pub(super) struct TableView<'a, P> {
     equal_depth_only: bool,
 }
 
-impl<'a, P> TableView<'a, P> {
+impl<'a, P: Position> TableView<'a, P> {
     pub fn new(table: &'a Table, keys: &Keys<P>, equal_depth_only: bool) -> Self {
         // Mirror images may list their outcomes in another order, which rounds their means apart.
         let key = if equal_depth_only { keys.own } else { keys.canonical };
@@ -33,7 +33,12 @@ impl<'a, P> TableView<'a, P> {
 
     #[inline]
     pub fn hash(&self, position: &P) -> Hash {
-        Hash::of((self.key)(position))
+        // A mean can rest on a draw anywhere below, so only equal pasts may share an entry.
+        Hash::of(
+            position
+                .repetitions()
+                .map_or_else(|| (self.key)(position), |past| past.key_with_whole_past()),
+        )
     }
 
     /// What `entry` says of a node that is to be searched to `depth`, if anything.

@@ -8,7 +8,6 @@ pub mod checkers;
 #[cfg(feature = "chess")]
 pub mod chess;
 pub mod connect4;
-mod history;
 pub mod kalah;
 mod lanes;
 mod movetext;

@@ -131,4 +131,6 @@ pub enum Shortcut {
     StandPat,
     /// [Star2](crate::Pruning::Star2) tried only its first move, to get a bound.
     Probe,
+    /// A [selective policy](crate::select) took its score for its result.
+    Policy,
 }

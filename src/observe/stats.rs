@@ -14,12 +14,12 @@ const RANKS: usize = 16;
 pub struct Stats {
     /// Positions entered, the root too, each time that they are entered.
     pub nodes: u64,
-    /// Positions scored at the horizon, at the game's end, or before a null move.
+    /// Positions scored at the horizon, at the game's end, or for a null move or a selective policy to go by.
     pub evaluations: u64,
     /// Positions that an orderer looked at. They are in neither count above.
     pub ordering_evaluations: u64,
-    /// Moves that an orderer made to [peek](crate::order::Candidates::peek) at the position after
-    /// them. They are in no other count.
+    /// Moves that an orderer or a selective policy made to [peek](crate::order::Candidates::peek) at
+    /// the position after them. They are in no other count.
     pub peeks: u64,
     /// The nodes that lie beyond the depth limit.
     pub quiescence_nodes: u64,
@@ -31,7 +31,15 @@ pub struct Stats {
     pub table_cutoffs: u64,
     /// Nodes that a null move pruned.
     pub null_move_cutoffs: u64,
-    /// Searches repeated with another window: of a move in PVS, or of the root.
+    /// Nodes that a [selective policy](crate::select) settled by their score.
+    pub settled_nodes: u64,
+    /// Moves that it skipped.
+    pub skipped_moves: u64,
+    /// Moves that it had searched less deeply.
+    pub reductions: u64,
+    /// Moves that it had searched more deeply.
+    pub extensions: u64,
+    /// Searches repeated with another window or depth: of a move in PVS, of a reduced move, or of the root.
     pub re_searches: u64,
     /// The results that a [Monte Carlo search](crate::Mcts) added to its tree. Each is one evaluation.
     pub playouts: u64,
@@ -90,6 +98,10 @@ impl AddAssign<&Self> for Stats {
         self.table_hits += more.table_hits;
         self.table_cutoffs += more.table_cutoffs;
         self.null_move_cutoffs += more.null_move_cutoffs;
+        self.settled_nodes += more.settled_nodes;
+        self.skipped_moves += more.skipped_moves;
+        self.reductions += more.reductions;
+        self.extensions += more.extensions;
         self.re_searches += more.re_searches;
         self.playouts += more.playouts;
         self.deepest_ply = self.deepest_ply.max(more.deepest_ply);

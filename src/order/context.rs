@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Permutation;
-use crate::game::Position;
+use crate::game::{Player, Position};
 use crate::rank::{Rank, Span};
 use crate::score::{Bound, Score, Value};
 
@@ -28,6 +28,18 @@ pub enum Expected {
     All,
 }
 
+impl Expected {
+    /// The type of a node at which `mover` moves, given who is expected to cut off.
+    #[inline]
+    pub(crate) fn of(favourite: Option<Player>, mover: Player) -> Self {
+        match favourite {
+            None => Self::Pv,
+            Some(player) if player == mover => Self::Cut,
+            Some(_) => Self::All,
+        }
+    }
+}
+
 /// A node's window without its score type. Few orderers ask, so it is converted only on demand.
 #[derive(Clone, Copy)]
 pub(crate) struct Window {
@@ -44,6 +56,16 @@ impl Window {
                 .map(Rank::to_float)
         };
         Self { ends: [window.low.bits(), window.high.bits()], read }
+    }
+
+    #[inline]
+    pub fn alpha(&self) -> Option<Value<f64>> {
+        (self.read)(self.ends[0])
+    }
+
+    #[inline]
+    pub fn beta(&self) -> Option<Value<f64>> {
+        (self.read)(self.ends[1])
     }
 }
 
@@ -81,12 +103,12 @@ impl<'a, P: Position> Node<'a, P> {
     /// The lower end of the window with which the moves are searched, or `None` for −∞. Like every
     /// value that an orderer sees, it is for the player to move here, and counts plies from the root.
     pub fn alpha(&self) -> Option<Value<f64>> {
-        (self.window.read)(self.window.ends[0])
+        self.window.alpha()
     }
 
     /// The upper end of the window, or `None` for +∞.
     pub fn beta(&self) -> Option<Value<f64>> {
-        (self.window.read)(self.window.ends[1])
+        self.window.beta()
     }
 
     /// What the search expects of this node.

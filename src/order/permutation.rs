@@ -15,6 +15,8 @@ pub(crate) struct Permutation {
     indices: Vec<u32>,
     /// Room to sort a long list in: level, place before, index.
     long: Vec<(Reverse<i64>, u32, u32)>,
+    /// The places that postponed moves had, in the order of their postponing.
+    postponed: Vec<u32>,
     /// Set if memory could not hold the order, and a rearrangement was left undone.
     has_overflowed: bool,
 }
@@ -46,11 +48,26 @@ impl Permutation {
         places.map(move |place| &moves[self.index(place)])
     }
 
-    /// Sends the move in this place to the back.
-    pub fn postpone(&mut self, place: usize, count: usize) {
-        if self.spell_out(count) {
-            self.indices[place..].rotate_left(1);
+    /// Sends the first `sent` moves of `places` to the back of those. There are `count` in all.
+    pub fn send_back(&mut self, places: Range<usize>, sent: usize, count: usize) {
+        if sent < places.len() && self.spell_out(count) {
+            self.indices[places].rotate_left(sent);
         }
+    }
+
+    /// Sends back the first move of `places`, which the orderer had put in `place`.
+    pub fn postpone(&mut self, places: Range<usize>, place: usize, count: usize) {
+        // Older places are those of other nodes, which have been left.
+        if self.postponed.len() >= 2 * count {
+            self.postponed.drain(..self.postponed.len() - count);
+        }
+        self.postponed.push(place as u32);
+        self.send_back(places, 1, count);
+    }
+
+    /// The place that a postponed move had, given how many were postponed after it.
+    pub fn place_before_postponing(&self, later: usize) -> usize {
+        self.postponed.iter().nth_back(later).map_or(0, |&place| place as usize)
     }
 
     pub(super) fn reverse(&mut self, count: usize) {
@@ -79,7 +96,7 @@ impl Permutation {
     }
 
     #[inline]
-    pub(super) fn promote(&mut self, place: usize, count: usize) {
+    pub fn promote(&mut self, place: usize, count: usize) {
         if place > 0 && self.spell_out(count) {
             let indices = &mut self.indices[..=place];
             let mut carried = indices[place];

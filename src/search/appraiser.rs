@@ -117,19 +117,20 @@ impl<P: Position, E: Evaluator<P>> Appraiser<P> for LentEvaluator<'_, '_, P, E> 
     }
 
     fn peek(&mut self, position: &mut P, moves: &[&P::Move], depth: u16, peeks: &mut [Peek]) {
-        let (mover, mut hashes) = (position.turn(), [None; PEEKS_AT_ONCE]);
+        let (mover, ply) = (position.turn(), ply_of(self.below));
+        let mut hashes = [None; PEEKS_AT_ONCE];
         for ((mv, peek), hash) in moves.iter().zip(&mut *peeks).zip(&mut hashes) {
             let undo = position.make(mv);
             *peek = Peek { keeps_turn: position.turn() == mover, ..Peek::default() };
             let key = self.table.is_used_at(depth).then(|| (self.key)(position)).flatten();
             *hash = key.map(|key| match depth {
                 0 => Hash::of(key).for_leaf(position.outcome()),
-                _ => Hash::of(key),
+                _ => Hash::of(self.table.with_past(key, position, ply)),
             });
             position.unmake(mv, undo);
             hash.iter().for_each(|&hash| self.table.prefetch(hash));
         }
-        let (ply, keeps_leaves) = (ply_of(self.below), depth > 0 && self.table.is_used_at(0));
+        let keeps_leaves = depth > 0 && self.table.is_used_at(0);
         for (peek, hash) in peeks.iter_mut().zip(hashes) {
             let Some(hash) = hash else { continue };
             // A child that was never searched may have been a leaf in an earlier iteration.

@@ -4,13 +4,14 @@ use std::panic::resume_unwind;
 use std::thread;
 
 use super::keys::WithTable;
+use super::options::Options;
 use super::pass::RootMoves;
 use super::probe::TableView;
 use super::scored::Halt;
 use super::settings::Settings;
 use super::stack::new_stack;
 use super::threads::{Shared, Thread};
-use super::worker::{Options, Worker};
+use super::worker::Worker;
 use super::{oracle, root};
 use crate::engine::{Budget, Limits, Stop};
 use crate::error::Error;
@@ -31,7 +32,7 @@ pub(super) struct Setup<'a, P: Position, S: Score> {
     pub shared: &'a Shared<S>,
     pub settings: &'a Settings,
     pub limits: &'a Limits,
-    pub options: Options<P>,
+    pub options: Options<'a, P>,
     pub table: Option<&'a Table>,
     pub budget: Budget<'a>,
 }

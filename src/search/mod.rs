@@ -4,11 +4,11 @@
 //!
 //! | Files | Hold |
 //! | --- | --- |
-//! | `settings`, `keys`, `scored`, `stack`, `pass`, `progress` | What a search is given, returns and keeps |
+//! | `settings`, `options`, `keys`, `scored`, `past`, `stack`, `pass`, `progress` | What a search is given, returns and keeps |
 //! | `probe`, `threads` | The use of the table, and how threads share a tree |
 //! | `worker` | One thread's state: counting, evaluating and making moves |
 //! | `appraiser`, `picker` | Generating and ordering a node's moves |
-//! | `quiescence`, `null_move`, `node` | One node |
+//! | `quiescence`, `selective`, `null_move`, `staged`, `node` | One node |
 //! | `root`, `bisection`, `drivers`, `multi_pv` | One iteration: its passes over the root |
 //! | `oracle`, `pv` | Uncounted work: true values for the yardsticks, and whole lines |
 //! | `goal`, `reporting`, `deepening` | One search: its iterations and its report |
@@ -24,8 +24,10 @@ mod keys;
 mod multi_pv;
 mod node;
 mod null_move;
+mod options;
 mod oracle;
 mod pass;
+mod past;
 mod picker;
 mod probe;
 mod progress;
@@ -35,8 +37,10 @@ pub(crate) mod reporting;
 mod root;
 mod scored;
 mod searcher;
+mod selective;
 mod settings;
 mod stack;
+mod staged;
 mod threads;
 mod worker;
 

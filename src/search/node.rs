@@ -6,13 +6,16 @@
 //!
 //! A window is a `Span` from `low`, α, to `high`, β. A search that must stop returns `Halted`.
 
-use super::picker::{MovePicker, Moves};
+use super::past::PathUse;
+use super::picker::{MovePicker, Moves, list_moves};
 use super::probe::Probe;
-use super::scored::{Best, Halted, Scored, Searched};
+use super::scored::{Best, Certainty, Halted, Scored, Searched};
+use super::selective::{Depths, Selector};
 use super::settings::Algorithm;
 use super::stack::{Frame, Stack, ply_of, split, update_pv};
 use super::worker::{Types, Worker};
-use super::{null_move, quiescence};
+use super::{null_move, quiescence, staged};
+use crate::engine::MAX_PLY;
 use crate::eval::Evaluator;
 use crate::game::Position;
 use crate::observe::{Observer, Shortcut};
@@ -22,14 +25,15 @@ use crate::score::Bound;
 /// Each type of node gets a copy of the same source, without the steps that it cannot need.
 trait NodeType {
     const ROOT: bool = false;
-    /// Whether its moves may get other windows than its own.
-    const PV: bool = false;
+    /// Whether its moves may get other windows or depths than its own, or come in stages.
+    const GENERAL: bool = false;
     const FRONTIER: bool = false;
 }
 
 struct Root;
-/// A node with an open window in principal variation search, or any node of minimax.
-struct Pv;
+/// A node with an open window in principal variation search, or any node of minimax or of a
+/// selective or staged search.
+struct General;
 /// Any other node with more than one ply left.
 struct Interior;
 /// A node one ply above the horizon. Most nodes with moves are these, and they do not recurse.
@@ -37,10 +41,10 @@ struct Frontier;
 
 impl NodeType for Root {
     const ROOT: bool = true;
-    const PV: bool = true;
+    const GENERAL: bool = true;
 }
-impl NodeType for Pv {
-    const PV: bool = true;
+impl NodeType for General {
+    const GENERAL: bool = true;
 }
 impl NodeType for Interior {}
 impl NodeType for Frontier {
@@ -49,7 +53,7 @@ impl NodeType for Frontier {
 
 /// Steps 1 to 4 of a node, which are all that a leaf needs. They are inlined into the move loop.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn search<T: Types>(
+fn search<T: Types, const MAY_BE_GENERAL: bool>(
     worker: &mut Worker<'_, T>,
     position: &mut T::Position,
     stack: &mut Stack<T::Move>,
@@ -59,15 +63,22 @@ fn search<T: Types>(
 ) -> Searched<T::Score> {
     // 1. Limits.
     worker.count_node()?;
-    let ply = ply_of(stack);
+    let (ply, is_general) = (ply_of(stack), MAY_BE_GENERAL && worker.options.is_general);
     // 2. The end of the game.
-    if let Some(outcome) = position.outcome() {
-        return Ok(Scored::proven(worker.evaluate(position, ply, Some(outcome))?));
+    let outcome = match worker.options.stages {
+        Some(stages) if is_general && depth > 0 => staged::outcome(worker, position, stack, stages),
+        _ => position.outcome(),
+    };
+    if let Some(result) = worker.ending(position, ply, outcome)? {
+        return Ok(result);
     }
-    worker.refuse_chance(position)?;
-    // 3. The evaluator's bounds: the value is `known` to lie between them.
+    // 3. The evaluator's bounds: the value is `known` to lie between them. A selective search adds
+    // that no win comes before the next ply, or it could never prove that a win is the quickest.
     let bounds = worker.evaluator.bounds(position);
-    let known = bounds.span(ply);
+    let mut known = bounds.span(ply);
+    if is_general && worker.options.policy.is_some() {
+        known = known.unfinished_at(ply);
+    }
     if let Some(value) = worker.bounds_cutoff(position, known, depth, window)? {
         return Ok(Scored::proven(value));
     }
@@ -75,15 +86,17 @@ fn search<T: Types>(
     if depth == 0 {
         return quiescence::search(worker, position, stack, window, known);
     }
+    let is_selective = is_general && worker.options.policy.is_some() && !bounds.ends_by(depth);
     let depth = bounds.useful_depth(depth); // No deeper than the game can last.
     worker.extend_path(stack, last_move);
-    match worker.options.algorithm {
-        Algorithm::Minimax => expand::<T, Pv>(worker, position, stack, depth, window, known),
-        _ if depth == 1 => expand::<T, Frontier>(worker, position, stack, 1, window, known),
-        Algorithm::Pvs if !window.is_null() => {
-            expand::<T, Pv>(worker, position, stack, depth, window, known)
+    let is_open = worker.options.algorithm == Algorithm::Pvs && !window.is_null();
+    match depth {
+        _ if is_general => {
+            expand::<T, General>(worker, position, stack, depth, window, known, is_selective)
         }
-        _ => expand::<T, Interior>(worker, position, stack, depth, window, known),
+        1 => expand::<T, Frontier>(worker, position, stack, 1, window, known, false),
+        _ if is_open => expand::<T, General>(worker, position, stack, depth, window, known, false),
+        _ => expand::<T, Interior>(worker, position, stack, depth, window, known, false),
     }
 }
 
@@ -96,17 +109,29 @@ fn expand<T: Types, N: NodeType>(
     depth: u16,
     window: Span<T::Score>,
     known: Span<T::Score>,
+    is_selective: bool,
 ) -> Searched<T::Score> {
     let (ply, depth) = (ply_of(stack), if N::FRONTIER { 1 } else { depth });
     let (Frame { moves, order, pv }, below) = split(stack);
-    let is_minimax = N::PV && worker.options.algorithm == Algorithm::Minimax;
-    // 5. Move generation.
-    let which = if is_minimax { Moves::Legal } else { Moves::Relevant };
-    let mut picker = MovePicker::generate(worker, position, (moves, order), which);
+    let is_minimax = N::GENERAL && worker.options.algorithm == Algorithm::Minimax;
+    let is_staged = N::GENERAL && worker.options.stages.is_some();
+    // 5. Move generation, unless it comes in stages.
+    let waits = is_staged && !worker.has_listed;
+    if !is_staged {
+        list_moves(
+            worker,
+            position,
+            moves,
+            if is_minimax { Moves::Legal } else { Moves::Relevant },
+        );
+    }
     // 6. The table probe. A forced move leads straight to its child's entry, and needs none.
     // What the entry says of the value narrows `known`, and may put it outside the window.
-    let is_forced = picker.moves().len() < 2;
-    let probe = if is_forced { Probe::miss(None) } else { worker.probe(position, ply, depth) };
+    let is_forced = !waits && moves.len() < 2;
+    let mut probe = if is_forced { Probe::miss(None) } else { worker.probe(position, ply, depth) };
+    if is_selective && worker.options.algorithm == Algorithm::Pvs && !window.is_null() {
+        probe = probe.move_only(); // No second search could complete the principal variation.
+    }
     let known = known.intersect(probe.known);
     if let Some(result) = probe.cutoff(known, window) {
         worker.stats.table_cutoffs += 1;
@@ -114,19 +139,60 @@ fn expand<T: Types, N: NodeType>(
         return Ok(result);
     }
     let window = if is_minimax { window } else { window.intersect(known) };
-    // 7. Null-move pruning.
+    // 7. Pruning the whole node: by the selective policy, or by a null move.
+    let favourite = worker.favourite;
+    let selector = &mut Selector::new(is_selective, (ply, depth), worker.expected(position));
+    if is_selective && let Some(result) = selector.settle(worker, position, window)? {
+        return Ok(result.clamped(known));
+    }
     if depth > 1 && worker.options.null_move.is_some() {
-        let cutoff =
-            null_move::cutoff(worker, position, below, depth, window.high, call_search_child)?;
+        let cutoff = null_move::cutoff(
+            worker,
+            position,
+            below,
+            selector,
+            depth,
+            window.high,
+            call_search_child,
+        )?;
         if let Some(result) = cutoff {
             return Ok(result.clamped(known));
         }
     }
-    // 8. Move ordering.
-    picker.order(worker, position, below, (depth, window), probe.table_move)?;
+    // 8. Move ordering. In stages, the table's move is searched before the others are listed.
+    let (nodes_before, mut first) = (worker.nodes_entered(), None);
+    if waits {
+        worker.favourite = favourite;
+        let (frames, code) = ((&mut *moves, &mut *below), probe.table_move);
+        first = staged::search_first_and_list(
+            worker,
+            position,
+            frames,
+            (selector, window),
+            code,
+            call_search_child,
+        )?;
+        probe.hash = probe.hash.filter(|_| first.is_some() || moves.len() > 1);
+    }
+    let table_move = if is_staged {
+        worker.index_of(position, moves, probe.table_move)
+    } else {
+        probe.table_move
+    };
+    let mut picker = MovePicker::of((moves, order), favourite, nodes_before);
+    picker.order(worker, position, below, (depth, window), table_move)?;
+    let first = first.map(|first| first.rejoin(&mut picker, below));
     // 9. The move loop. Other threads may join in, and one of them may finish first.
-    picker.share(worker, &probe, (ply, depth), window);
-    let best = search_moves::<T, N>(worker, position, &mut picker, (pv, below), depth, window);
+    picker.share(worker, position, &probe, (ply, depth), window);
+    let best = search_moves::<T, N>(
+        worker,
+        position,
+        &mut picker,
+        (pv, below),
+        (selector, first),
+        depth,
+        window,
+    );
     if let Some(result) = picker.unshare(worker, ply) {
         // The loop was halted because another thread got there first. Our line is not that value's.
         pv.clear();
@@ -134,24 +200,27 @@ fn expand<T: Types, N: NodeType>(
     }
     let best = best?;
     // 10. The orderer learns.
-    picker.report(worker, position, (ply, depth), window, probe.table_move, &best);
+    picker.report(worker, position, (ply, depth), window, &best);
     // 11. The table store, of the best value as clamped to what was `known`.
-    let cost = picker.cost(worker);
-    Ok(worker.table.store(&probe, &best, known, (ply, depth), cost))
+    let code =
+        if is_staged { worker.code_of(position, picker.moves(), best.index) } else { best.index };
+    Ok(worker.store(position, (&probe, known), (&best, code), (ply, depth), picker.cost(worker)))
 }
 
-/// The move loop. The first of equally good moves is kept.
+/// The move loop. The first of equally good moves is kept. `first` is the first move's result, if
+/// that has been searched already.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn search_moves<T: Types, N: NodeType>(
     worker: &mut Worker<'_, T>,
     position: &mut T::Position,
     picker: &mut MovePicker<'_, T>,
     (pv, below): (&mut Vec<T::Move>, &mut Stack<T::Move>),
+    (selector, mut first): (&mut Selector<T::Score>, Option<Scored<T::Score>>),
     depth: u16,
     window: Span<T::Score>,
 ) -> Result<Best<T::Score>, Halted> {
     debug_assert!(depth > 0 && window.low < window.high, "depth {depth}, {window:?}");
-    let algorithm = if N::PV { worker.options.algorithm } else { Algorithm::AlphaBeta };
+    let algorithm = if N::GENERAL { worker.options.algorithm } else { Algorithm::AlphaBeta };
     // `open` is what is left of the window as α rises.
     let (mut best, mut open) = (Best::none(), window);
     while let Some((index, mv)) = picker.next(worker, position) {
@@ -159,15 +228,21 @@ fn search_moves<T: Types, N: NodeType>(
         if N::ROOT && algorithm == Algorithm::Lalphabeta && picker.is_done() && open != window {
             open.high = open.low.next();
         }
-        let Scored { value, certainty } = match algorithm {
-            Algorithm::Minimax => call_search_child(worker, position, below, mv, depth - 1, window),
-            // A leaf's score is exact whatever the window, so scouting it would only repeat it.
-            Algorithm::Pvs if picker.picked() > 1 && depth > 1 => {
-                scout(worker, position, below, mv, depth - 1, open)
-            }
-            _ if N::PV => call_search_child(worker, position, below, mv, depth - 1, open),
-            _ => search_child(worker, position, below, mv, depth - 1, open),
-        }?;
+        let is_late = picker.picked() > 1;
+        let earlier = if is_late { worker.path_use.set_aside(position) } else { PathUse::NONE };
+        let Scored { value, certainty } = if !N::GENERAL {
+            search_child::<T, false>(worker, position, below, mv, depth - 1, open)?
+        } else if let Some(result) = first.take() {
+            result
+        } else if let Some(depths) =
+            selector.depths(worker, position, picker, (best.value, open))?
+        {
+            let window = if algorithm == Algorithm::Minimax { window } else { open };
+            search_move(worker, position, below, (mv, is_late), depths, window)?
+        } else {
+            worker.path_use.join(position, earlier);
+            continue;
+        };
         best.certainty = best.certainty.and(certainty);
         if value > open.low {
             (best.value, best.index, best.bound) = (value, index, Bound::Exact);
@@ -185,6 +260,10 @@ fn search_moves<T: Types, N: NodeType>(
         } else if value > best.value {
             (best.value, best.index) = (value, index);
         }
+        worker.path_use.join(position, earlier);
+    }
+    if N::GENERAL {
+        selector.allow_for_skipped(&mut best, window);
     }
     best.certainty = best.certainty.one_ply_up();
     if worker.options.fail_hard {
@@ -194,31 +273,45 @@ fn search_moves<T: Types, N: NodeType>(
     Ok(best)
 }
 
-/// Tests a move with the null window just above α, and searches it again if it proves better than α.
+/// Searches a move of a general node. A late one may first be tested with the null window just above
+/// α, at a reduced depth and then at the full one. It is searched on only if it beats α.
 #[inline]
-fn scout<T: Types>(
+fn search_move<T: Types>(
     worker: &mut Worker<'_, T>,
     position: &mut T::Position,
     below: &mut Stack<T::Move>,
-    mv: &T::Move,
-    depth: u16,
+    (mv, is_late): (&T::Move, bool),
+    Depths { full: depth, reduction }: Depths,
     window: Span<T::Score>,
 ) -> Searched<T::Score> {
-    let test =
-        call_search_child(worker, position, below, mv, depth, Span::reaching(window.low.next()))?;
-    if window.bound_of(test.value) != Bound::Exact {
-        return Ok(test);
+    let (null_window, mut certainty) = (Span::reaching(window.low.next()), Certainty::PROVEN);
+    if reduction > 0 {
+        worker.stats.reductions += 1;
+        let test = call_search_child(worker, position, below, mv, depth - reduction, null_window)?;
+        if test.value <= window.low {
+            return Ok(test);
+        }
+        worker.stats.re_searches += 1;
+        worker.favourite = Some(position.turn());
     }
-    worker.stats.re_searches += 1;
-    // The child was expected to refute the move, and is now on the principal variation.
-    worker.favourite = None;
-    Ok(call_search_child(worker, position, below, mv, depth, window)?.resting_on(test.certainty))
+    // A leaf's score is exact whatever the window, so scouting it would only repeat it.
+    if worker.options.algorithm == Algorithm::Pvs && is_late && depth > 0 {
+        let test = call_search_child(worker, position, below, mv, depth, null_window)?;
+        if window.bound_of(test.value) != Bound::Exact {
+            return Ok(test);
+        }
+        worker.stats.re_searches += 1;
+        // The child was expected to refute the move, and is now on the principal variation.
+        (worker.favourite, certainty) = (None, test.certainty);
+    }
+    Ok(call_search_child(worker, position, below, mv, depth, window)?.resting_on(certainty))
 }
 
 /// Makes a move, searches the child, and takes the move back. The window and the value are negated
-/// on the way, unless the same player moves again.
+/// on the way, unless the same player moves again. A search in which all nodes are general has no
+/// other kind of parent, so only a general parent `MAY_BE_GENERAL` in that way.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn search_child<T: Types>(
+fn search_child<T: Types, const MAY_BE_GENERAL: bool>(
     worker: &mut Worker<'_, T>,
     position: &mut T::Position,
     below: &mut Stack<T::Move>,
@@ -233,7 +326,9 @@ fn search_child<T: Types>(
         depth,
         window,
         #[cfg_attr(not(debug_assertions), inline(always))]
-        |worker, position, mv, window| search(worker, position, below, mv, depth, window),
+        |worker, position, mv, window| {
+            search::<T, MAY_BE_GENERAL>(worker, position, below, mv, depth, window)
+        },
     )
 }
 
@@ -250,7 +345,12 @@ pub(super) fn search_root_moves<T: Types>(
     depth: u16,
     window: Span<T::Score>,
 ) -> Result<Best<T::Score>, Halted> {
-    search_moves::<T, Root>(worker, position, picker, stack, depth, window)
+    let ply = ply_of(stack.1) - 1;
+    (worker.furthest_ply, worker.path_use) = ((ply + 2 * depth).min(MAX_PLY), PathUse::NONE);
+    let is_selective =
+        worker.options.policy.is_some() && !worker.evaluator.bounds(position).ends_by(depth);
+    let selector = &mut Selector::new(is_selective, (ply, depth), picker.expected(position));
+    search_moves::<T, Root>(worker, position, picker, stack, (selector, None), depth, window)
 }
 
 /// [`search_child`], for calls too rare to deserve a copy of their own.
@@ -263,5 +363,5 @@ pub(super) fn call_search_child<T: Types>(
     depth: u16,
     window: Span<T::Score>,
 ) -> Searched<T::Score> {
-    search_child(worker, position, below, mv, depth, window)
+    search_child::<T, true>(worker, position, below, mv, depth, window)
 }

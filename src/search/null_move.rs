@@ -1,10 +1,9 @@
 //! Null-move pruning: a position that reaches β even after a pass is not searched.
 
-use super::appraiser::static_value;
-use super::scored::{Halted, Scored, Searched};
+use super::scored::{Halted, Scored};
+use super::selective::Selector;
 use super::stack::{Stack, ply_of};
-use super::worker::{Types, Worker};
-use crate::error::Error;
+use super::worker::{SearchChild, Types, Worker};
 use crate::game::Position;
 use crate::observe::{Observer, Shortcut};
 use crate::rank::{Rank, Span};
@@ -12,22 +11,13 @@ use crate::rank::{Rank, Span};
 /// A null move is searched this much less deeply than a real one, and one more every sixth ply.
 const REDUCTION: u16 = 2;
 
-/// The main search of a child, given its stack, the move, the depth and the window.
-type SearchChild<T> = fn(
-    &mut Worker<'_, T>,
-    &mut <T as Types>::Position,
-    &mut Stack<<T as Types>::Move>,
-    &<T as Types>::Move,
-    u16,
-    Span<<T as Types>::Score>,
-) -> Searched<<T as Types>::Score>;
-
 /// A result of at least `beta`, if the player to move reaches it even after passing.
 #[inline(never)]
 pub(super) fn cutoff<T: Types>(
     worker: &mut Worker<'_, T>,
     position: &mut T::Position,
     below: &mut Stack<T::Move>,
+    selector: &mut Selector<T::Score>,
     depth: u16,
     beta: Rank<T::Score>,
     search_child: SearchChild<T>,
@@ -40,10 +30,7 @@ pub(super) fn cutoff<T: Types>(
     let Some(pass) = worker.options.null_move.and_then(|null_move| null_move(position)) else {
         return Ok(None);
     };
-    worker.stats.evaluations += 1;
-    let Some(standing) = static_value(worker.evaluator, position, ply, None) else {
-        return Err(worker.fail(|path| Error::NotANumber { path }));
-    };
+    let standing = selector.static_value(worker, position)?;
     if standing < beta {
         return Ok(None);
     }

@@ -3,10 +3,11 @@
 use super::appraiser::LentEvaluator;
 use super::keys::{NoTable, TableUse};
 use super::node::call_search_child;
+use super::options::Options;
 use super::probe::TableView;
 use super::settings::{Algorithm, Settings};
 use super::stack::new_stack;
-use super::worker::{Options, Worker};
+use super::worker::Worker;
 use crate::engine::{Budget, Limits};
 use crate::eval::Evaluator;
 use crate::game::Position;
@@ -25,7 +26,7 @@ pub(super) fn true_value<P: Position, E: Evaluator<P>, T: TableUse<P>>(
     let (settings, mut orderer) = (Settings::new().algorithm(Algorithm::Pvs), UncountedOrder);
     let mut worker = Worker::<(P, E, _, T, _)>::new(
         (&mut *lent.evaluator, &mut orderer, Unobserved),
-        Options::new(&settings, None),
+        Options::new(&settings),
         TableView::new(None, &settings),
         lent.budget.with_nodes(lent.budget.oracle_nodes),
         lent.oracle,

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::appraiser::LentEvaluator;
 use super::keys::Keys;
+use super::past::quiet_plies_left;
 use super::probe::Probe;
 use super::scored::{Best, Halt, Halted, Scored};
 use super::stack::{Stack, ply_of};
@@ -18,6 +19,7 @@ use crate::move_list::MoveList;
 use crate::observe::Observer;
 use crate::order::{Candidates, Expected, Feedback, MoveOrderer, Node, Permutation, Window};
 use crate::rank::Span;
+use crate::select::Candidate;
 use crate::table::Hash;
 
 /// Which of a position's moves to search.
@@ -29,6 +31,23 @@ pub(super) enum Moves {
     Allowed(Range<usize>),
 }
 
+/// Fills `list` anew.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn list_moves<T: Types>(
+    worker: &mut Worker<'_, T>,
+    position: &T::Position,
+    list: &mut MoveList<T::Move>,
+    which: Moves,
+) {
+    list.clear();
+    match which {
+        Moves::Relevant => worker.evaluator.relevant_moves(position, list),
+        Moves::Legal => position.moves(list),
+        Moves::Noisy => worker.evaluator.noisy_moves(position, list),
+        Moves::Allowed(places) => list.extend(worker.allowed_moves[places].iter().cloned()),
+    }
+}
+
 pub(super) struct MovePicker<'a, T: Types> {
     list: &'a MoveList<T::Move>,
     /// The list's moves, kept at hand.
@@ -37,6 +56,9 @@ pub(super) struct MovePicker<'a, T: Types> {
     /// If not, the moves are picked as generated, and `order` need not be read.
     is_reordered: bool,
     picked: usize,
+    /// The moves from this place on have been skipped.
+    end: usize,
+    table_move: Option<usize>,
     /// The node, if it is shared with other threads.
     shared: Option<Hash>,
     /// The moves from this place on have waited once, and wait no more.
@@ -56,15 +78,19 @@ impl<'a, T: Types> MovePicker<'a, T> {
         (list, order): (&'a mut MoveList<T::Move>, &'a mut Permutation),
         which: Moves,
     ) -> Self {
-        list.clear();
-        match which {
-            Moves::Relevant => worker.evaluator.relevant_moves(position, list),
-            Moves::Legal => position.moves(list),
-            Moves::Noisy => worker.evaluator.noisy_moves(position, list),
-            Moves::Allowed(places) => list.extend(worker.allowed_moves[places].iter().cloned()),
-        }
+        list_moves(worker, position, list, which);
+        Self::of((list, order), worker.favourite, worker.nodes_entered())
+    }
+
+    /// A picker of moves that are listed already. When their node was entered, `favourite` was
+    /// expected to cut off, and the worker had entered `nodes_before` nodes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn of(
+        (list, order): (&'a MoveList<T::Move>, &'a mut Permutation),
+        favourite: Option<Player>,
+        nodes_before: u64,
+    ) -> Self {
         order.reset();
-        let list = &*list;
         let moves = &**list;
         Self {
             list,
@@ -72,11 +98,13 @@ impl<'a, T: Types> MovePicker<'a, T> {
             order,
             is_reordered: false,
             picked: 0,
+            end: moves.len(),
+            table_move: None,
             shared: None,
             first_postponed: moves.len(),
-            favourite: worker.favourite,
+            favourite,
             forecasts: false,
-            nodes_before: worker.nodes_entered(),
+            nodes_before,
         }
     }
 
@@ -95,7 +123,7 @@ impl<'a, T: Types> MovePicker<'a, T> {
     /// Whether the latest move was the last.
     #[inline]
     pub fn is_done(&self) -> bool {
-        self.picked == self.moves.len()
+        self.picked == self.end
     }
 
     /// Halts if an unfinished position has no move, or memory could not hold its moves.
@@ -125,7 +153,7 @@ impl<'a, T: Types> MovePicker<'a, T> {
         table_move: Option<usize>,
     ) -> Result<(), Halted> {
         self.require_a_move(worker)?;
-        (self.forecasts, self.nodes_before) = (depth > 1, worker.nodes_entered());
+        (self.forecasts, self.table_move) = (depth > 1, table_move);
         // Doing this again here lets the compiler see that an orderer which does nothing leaves it so.
         self.order.reset();
         if T::Table::KEYED && depth > 1 && worker.table.is_used_at(depth - 1) {
@@ -171,12 +199,46 @@ impl<'a, T: Types> MovePicker<'a, T> {
         }
     }
 
+    /// Hands out this move first, whatever the orderer made of it.
+    pub fn start_with(&mut self, index: usize) {
+        let place = (0..self.end).position(|place| self.order.index(place) == index);
+        self.order.promote(place.unwrap_or(0), self.end);
+        self.is_reordered = self.order.is_spelt_out();
+    }
+
+    /// The latest move, as a selective policy sees it.
+    #[inline]
+    pub fn candidate(&self) -> Candidate<'a, T::Move> {
+        let (latest, index) = (self.picked - 1, self.order.index(self.picked - 1));
+        let place = match latest.checked_sub(self.first_postponed) {
+            Some(_) => self.order.place_before_postponing(self.end - self.picked),
+            None => latest + self.moves.len() - self.first_postponed,
+        };
+        let (is_table_move, is_forced) = (self.table_move == Some(index), self.moves.len() == 1);
+        Candidate { mv: &self.moves[index], place, is_table_move, is_forced }
+    }
+
+    /// Takes back the latest move, and with `rest` all that the orderer put after it. They go to the
+    /// back, where they count as pruned. Returns how many there were.
+    pub fn skip(&mut self, rest: bool) -> usize {
+        self.picked -= 1;
+        let is_postponed = self.picked >= self.first_postponed;
+        let last = if is_postponed { self.end } else { self.first_postponed };
+        let count = if rest { last - self.picked } else { 1 };
+        self.order.send_back(self.picked..self.end, count, self.moves.len());
+        self.end -= count;
+        self.first_postponed -= if is_postponed { 0 } else { count };
+        self.is_reordered = self.order.is_spelt_out();
+        count
+    }
+
     /// From now on, leaves to other threads the moves that they are searching. Only a node with a
     /// table entry can be shared, since results pass from thread to thread through the table.
     #[inline]
     pub fn share(
         &mut self,
         worker: &mut Worker<'_, T>,
+        position: &T::Position,
         probe: &Probe<T::Score>,
         (ply, depth): (u16, u16),
         window: Span<T::Score>,
@@ -184,7 +246,7 @@ impl<'a, T: Types> MovePicker<'a, T> {
         if let Some(hash) = probe.hash.filter(|_| depth > 1 && worker.table.is_used_at(depth - 1))
             && let Some(thread) = &mut worker.thread
         {
-            thread.enter(hash, ply, depth, window);
+            thread.enter(hash, (ply, depth), window, quiet_plies_left(position));
             self.shared = Some(hash);
         }
     }
@@ -210,7 +272,7 @@ impl<'a, T: Types> MovePicker<'a, T> {
         worker: &mut Worker<'_, T>,
         position: &T::Position,
     ) -> Option<(usize, &'a T::Move)> {
-        while self.picked < self.moves.len() {
+        while self.picked < self.end {
             let index = if self.is_reordered { self.order.index(self.picked) } else { self.picked };
             let mv = &self.moves[index];
             if let Some(node) = self.shared
@@ -221,7 +283,8 @@ impl<'a, T: Types> MovePicker<'a, T> {
                 // Every thread searches the first move, which sets the window for the others.
                 let may_wait = (1..self.first_postponed).contains(&self.picked);
                 if !thread.claim(Hash::of(child), may_wait) {
-                    self.order.postpone(self.picked, self.moves.len());
+                    let place = self.picked + self.moves.len() - self.first_postponed;
+                    self.order.postpone(self.picked..self.end, place, self.moves.len());
                     (self.first_postponed, self.is_reordered) = (self.first_postponed - 1, true);
                     continue;
                 }
@@ -238,15 +301,11 @@ impl<'a, T: Types> MovePicker<'a, T> {
     }
 
     #[inline]
-    fn expected(&self, position: &T::Position) -> Expected {
-        match self.favourite {
-            None => Expected::Pv,
-            Some(player) if player == position.turn() => Expected::Cut,
-            Some(_) => Expected::All,
-        }
+    pub fn expected(&self, position: &T::Position) -> Expected {
+        Expected::of(self.favourite, position.turn())
     }
 
-    /// The nodes that have been entered since the moves were ordered.
+    /// The nodes that have been entered below this one.
     #[inline]
     pub fn cost(&self, worker: &Worker<'_, T>) -> u64 {
         worker.nodes_entered() - self.nodes_before
@@ -268,13 +327,12 @@ impl<'a, T: Types> MovePicker<'a, T> {
         position: &T::Position,
         (ply, depth): (u16, u16),
         window: Span<T::Score>,
-        table_move: Option<usize>,
         best: &Best<T::Score>,
     ) {
         let feedback = self.feedback(best);
         worker.observer.moves_done(position, &feedback);
         let path = worker.path.get(..ply.into()).unwrap_or_default();
-        let table_move = table_move.and_then(|index| self.moves.get(index));
+        let table_move = self.table_move.and_then(|index| self.moves.get(index));
         let (window, expected) = (Window::of(window), self.expected(position));
         worker
             .orderer

@@ -3,6 +3,7 @@
 use super::scored::{Best, Certainty, Scored};
 use super::settings::Settings;
 use crate::engine::MAX_PLY;
+use crate::game::Position;
 use crate::observe::Stats;
 use crate::rank::{Rank, Span};
 use crate::score::{Bound, Score};
@@ -20,7 +21,7 @@ pub(super) struct Probe<S: Score> {
     pub known: Span<S>,
     /// What `known` rests on.
     pub certainty: Certainty,
-    /// The place in generation order of the move that was best last time.
+    /// The move that was best last time, by its place in generation order or its code.
     pub table_move: Option<usize>,
 }
 
@@ -35,12 +36,31 @@ impl<S: Score> Probe<S> {
         Self { table_move: self.table_move, ..Self::miss(self.hash) }
     }
 
+    /// Forgets a value that looks `quiet_plies_left` or more plies ahead, since a draw may come first.
+    #[inline]
+    pub fn within(self, quiet_plies_left: u16, (ply, depth): (u16, u16)) -> Self {
+        if quiet_plies_left == u16::MAX {
+            return self;
+        }
+        let to_the_end =
+            |end: Rank<S>| end.distance().map_or(0, |plies| plies.saturating_sub(ply.into()));
+        let reach = u32::from(self.certainty.proof_depth().unwrap_or(depth));
+        let reach = reach.max(to_the_end(self.known.low)).max(to_the_end(self.known.high));
+        if reach < quiet_plies_left.into() { self } else { self.move_only() }
+    }
+
     /// The node's result, if a value in `known` makes searching `window` needless.
     #[inline]
     pub fn cutoff(&self, known: Span<S>, window: Span<S>) -> Option<Scored<S>> {
         let value = self.hash.and(known.settles(window))?;
         Some(Scored { value, certainty: self.certainty })
     }
+}
+
+/// An entry that holds only a move. It says that the value is at least a loss on the spot.
+#[inline]
+fn bare_entry<S: Score>(best: Option<usize>) -> Entry<S> {
+    Entry { value: -Rank::win_in(0), bound: Bound::Lower, depth: 0, proven: false, best }
 }
 
 /// One thread's access to the table, under the search's settings.
@@ -80,6 +100,13 @@ impl<'a> TableView<'a> {
         self.table.is_some() && depth >= self.from_depth
     }
 
+    /// A position's `key`, or another where its past can change its value.
+    #[inline]
+    pub fn with_past(&self, key: u64, position: &impl Position, ply: u16) -> u64 {
+        let searched = if self.equal_depth_only { 0 } else { ply };
+        position.repetitions().and_then(|past| past.key_with_past(searched)).unwrap_or(key)
+    }
+
     #[inline]
     pub fn prefetch(&self, hash: Hash) {
         if let Some(table) = self.table {
@@ -93,10 +120,10 @@ impl<'a> TableView<'a> {
         self.table?.probe(hash)
     }
 
-    /// The same, with roughly the nodes that the entry cost.
+    /// The same for an entry that has a value, with roughly the nodes that it cost.
     #[inline]
     pub fn entry_with_cost<S: Score>(&self, hash: Hash) -> Option<(Entry<S>, u64)> {
-        self.table?.probe_with_cost(hash)
+        self.table?.probe_with_cost(hash).filter(|(entry, _)| *entry != bare_entry(entry.best))
     }
 
     /// Looks up a node at `ply` that is to be searched to `depth`.
@@ -140,7 +167,7 @@ impl<'a> TableView<'a> {
     }
 
     /// Clamps the result of a node's moves to what was `known` before, stores it, and returns it.
-    /// `nodes` is what it cost.
+    /// `nodes` is what it cost. Unless it `keeps_value`, the entry holds only the move.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn store<S: Score>(
         &mut self,
@@ -149,6 +176,7 @@ impl<'a> TableView<'a> {
         known: Span<S>,
         (ply, depth): (u16, u16),
         nodes: u64,
+        keeps_value: bool,
     ) -> Scored<S> {
         let value = known.clamp(best.value);
         let Some(hash) = probe.hash else { return Scored { value, certainty: best.certainty } };
@@ -162,7 +190,7 @@ impl<'a> TableView<'a> {
         };
         let (proven, depth) = certainty.proof_depth().map_or((false, depth), |proof| (true, proof));
         let entry = Entry { value: value.delayed(-i32::from(ply)), bound, depth, proven, best };
-        self.write(hash, &entry, nodes);
+        self.write(hash, &if keeps_value { entry } else { bare_entry(best) }, nodes);
         Scored { value, certainty }
     }
 

@@ -5,14 +5,14 @@
 //! counted search: it has an orderer of its own, and its changes to the table are undone.
 
 use super::appraiser::{Played, across};
-use super::keys::Keys;
+use super::options::Options;
 use super::oracle::UncountedOrder;
 use super::pass::{Pass, RootLine, RootMoves};
 use super::picker::{MovePicker, Moves};
 use super::scored::{Halt, Halted};
 use super::settings::Algorithm;
 use super::stack::{Frame, Stack, ply_of, split};
-use super::worker::{Options, Types, Worker};
+use super::worker::{Types, Worker};
 use super::{quiescence, root};
 use crate::engine::MAX_PLY;
 use crate::error::Error;
@@ -21,7 +21,7 @@ use crate::game::Position;
 use crate::observe::Unobserved;
 use crate::rank::{Rank, Span};
 use crate::score::Bound;
-use crate::table::{Entry, Hash};
+use crate::table::Hash;
 
 /// Completing lines may take this many nodes, and so many more for each counted one. Bounds can
 /// settle in one node a value whose line would take for ever to find.
@@ -69,6 +69,11 @@ pub(super) fn complete<T: Types>(
     depth: u16,
     nodes: u64,
 ) -> Result<u64, Error> {
+    // Another selective search would take other lines, so the table is all there is to go by.
+    if counted.options.policy.is_some() {
+        line.pv = read_from_table(counted, position, stack, line, depth)?;
+        return Ok(0);
+    }
     let decided_at = line.value.distance().map_or(0, |plies| plies.min(MAX_PLY.into()) as u16);
     let (mut end, mut seen) = (depth, Vec::new());
     extend(counted, position, stack, line, nodes, &mut |worker, position, stack, value| {
@@ -109,7 +114,11 @@ fn extend<T: Types>(
     let mut orderer = UncountedOrder;
     let worker = &mut Worker::<Uncounted<T>>::new(
         (&mut *counted.evaluator, &mut orderer, Unobserved),
-        Options { algorithm: Algorithm::AlphaBeta, ..counted.options },
+        Options {
+            algorithm: Algorithm::AlphaBeta,
+            is_general: counted.options.stages.is_some(),
+            ..counted.options
+        },
         counted.table.journaled(),
         counted.budget.with_nodes(nodes),
         counted.oracle,
@@ -150,8 +159,9 @@ fn table_move<T: Types>(
     if let [forced] = moves {
         return Some(forced.clone());
     }
-    let entry: Entry<T::Score> = worker.table.entry(Hash::of(T::Table::key(position)?))?;
-    moves.get(entry.best.filter(|_| entry.value.delayed(ply.into()) == value)?).cloned()
+    let entry =
+        worker.entry(position, ply).filter(|entry| entry.value.delayed(ply.into()) == value)?;
+    Some(moves[worker.index_of(position, moves, entry.best)?].clone())
 }
 
 /// The ply at which the line ends: later than `end` if the value came from a deeper entry.
@@ -165,9 +175,9 @@ fn end_of_line<T: Types>(
 ) -> u16 {
     let table = &worker.table;
     let key =
-        T::Table::key(position).filter(|key| table.takes_deeper_hits() && !seen.contains(key));
+        worker.key(position, ply).filter(|key| table.takes_deeper_hits() && !seen.contains(key));
     seen.extend(key);
-    let entry: Option<Entry<T::Score>> = key.and_then(|key| table.entry(Hash::of(key)));
+    let entry = key.and_then(|key| table.entry::<T::Score>(Hash::of(key)));
     let entry = entry.filter(|entry| ply < end && entry.value.delayed(ply.into()) == value);
     entry.map_or(end, |entry| end.max(ply + entry.depth).min(MAX_PLY))
 }

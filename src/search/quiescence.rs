@@ -104,10 +104,9 @@ fn search_child<T: Types>(
     worker.after_move(position, mv, 0, window, |worker, position, _, window| {
         worker.count_node()?;
         let ply = ply_of(stack);
-        if let Some(outcome) = position.outcome() {
-            return Ok(Scored::proven(worker.evaluate(position, ply, Some(outcome))?));
+        if let Some(result) = worker.ending(position, ply, position.outcome())? {
+            return Ok(result);
         }
-        worker.refuse_chance(position)?;
         let known = worker.evaluator.bounds(position).span(ply);
         match worker.bounds_cutoff(position, known, 0, window)? {
             Some(value) => Ok(Scored::proven(value)),

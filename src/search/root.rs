@@ -1,6 +1,5 @@
 //! The root node. Unlike any other it takes no shortcut, as it must name a move.
 
-use super::keys::Keys;
 use super::node::search_root_moves;
 use super::pass::{Pass, RootLine, RootMoves};
 use super::picker::{MovePicker, Moves};
@@ -13,7 +12,6 @@ use super::worker::{Types, Worker};
 use crate::observe::{Arrival, Departure, Observer};
 use crate::rank::Span;
 use crate::score::Bound;
-use crate::table::Hash;
 
 /// Makes one pass over the root, which any helper threads join.
 pub(super) fn search<T: Types>(
@@ -61,6 +59,8 @@ fn expand<T: Types>(
     let (Frame { moves, order, pv }, below) = split(stack);
     worker.path.truncate(ply.into());
     worker.favourite = None;
+    // Back at the root, a player could choose a move that this pass leaves out. So that is no draw.
+    worker.cycles_from = ply + u16::from(pass.moves != RootMoves::Relevant);
     worker.stats.deepest_ply = worker.stats.deepest_ply.max(ply + 1);
 
     // The value of only some of the moves is not the position's, and stays out of the table.
@@ -77,7 +77,11 @@ fn expand<T: Types>(
         _ => (Moves::Relevant, worker.probe(position, ply, depth).move_only()),
     };
     let mut picker = MovePicker::generate(worker, position, (moves, order), which);
-    picker.order(worker, position, below, (depth, window), probe.table_move)?;
+    let table_move = match pass.moves {
+        RootMoves::Relevant => worker.index_of(position, picker.moves(), probe.table_move),
+        _ => probe.table_move,
+    };
+    picker.order(worker, position, below, (depth, window), table_move)?;
     let best = search_root_moves(worker, position, &mut picker, (pv, below), depth, window);
     let leader = worker.best_so_far.take().map(|(mv, value)| {
         // A cutoff leaves no line.
@@ -93,9 +97,9 @@ fn expand<T: Types>(
         progress.add_pass(capped, ceiling.unwrap_or(window.low), leader);
     }
     let best = best?;
-    picker.report(worker, position, (ply, depth), window, probe.table_move, &best);
-    let cost = picker.cost(worker);
-    let result = worker.table.store(&probe, &best, known, (ply, depth), cost);
+    picker.report(worker, position, (ply, depth), window, &best);
+    let (code, cost) = (worker.code_of(position, picker.moves(), best.index), picker.cost(worker));
+    let result = worker.store(position, (&probe, known), (&best, code), (ply, depth), cost);
 
     if pass.moves == RootMoves::Allowed && best.bound != Bound::Upper {
         worker.best_allowed = Some(best.index);
@@ -140,14 +144,14 @@ pub(super) fn best_guess<T: Types>(
     among: RootMoves,
     best_so_far: Option<&T::Move>,
 ) -> Result<T::Move, Halted> {
-    let (which, key) = match among {
-        RootMoves::Relevant => (Moves::Relevant, T::Table::key(position)),
+    let (which, entry) = match among {
+        RootMoves::Relevant => (Moves::Relevant, worker.entry(position, 0)),
         _ => (Moves::Allowed(0..worker.allowed_moves.len()), None),
     };
     let Frame { moves, order, .. } = &mut stack[0];
     let picker = MovePicker::generate(worker, position, (moves, order), which);
     picker.require_a_move(worker)?;
-    let entry = key.and_then(|key| worker.table.entry::<T::Score>(Hash::of(key)));
-    let table_move = entry.and_then(|entry| picker.moves().get(entry.best?));
+    let table_move = entry.and_then(|entry| worker.index_of(position, picker.moves(), entry.best));
+    let table_move = table_move.map(|index| &picker.moves()[index]);
     Ok(table_move.or(best_so_far).unwrap_or(&picker.moves()[0]).clone())
 }

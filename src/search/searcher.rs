@@ -7,19 +7,21 @@ use super::deepening::{Deepening, OnIteration};
 use super::goal::Goal;
 use super::helpers::{Factory, Helpers, MAX_THREADS, Setup};
 use super::keys::{NoTable, TableUse, WithTable};
+use super::options::{Extras, Options, Stages};
 use super::oracle;
 use super::probe::TableView;
 use super::settings::{Features, Settings};
 use super::stack::{Frame, new_stack};
 use super::threads::{Shared, Thread};
-use super::worker::{NullMoveOf, Options, Worker};
+use super::worker::Worker;
 use crate::engine::{Budget, Engine, IterationReport, Limits, Report};
 use crate::error::Error;
 use crate::eval::Evaluator;
-use crate::game::{Keyed, NullMove, Position};
+use crate::game::{Keyed, NullMove, Position, StagedMoves};
 use crate::observe::{Observer, Unobserved};
 use crate::order::{MoveOrderer, Unordered};
 use crate::score::Score;
+use crate::select::Policy;
 use crate::table::Table;
 
 /// Searches positions of one game, with an evaluator, an orderer and, if wanted, a table.
@@ -52,7 +54,7 @@ pub struct Searcher<P: Position, E: Evaluator<P>, O = Unordered, T = NoTable> {
 struct Config<P: Position, S: Score> {
     settings: Settings,
     table: Option<Table>,
-    null_move: Option<NullMoveOf<P>>,
+    extras: Extras<P>,
     threads: usize,
     helpers: Option<Box<dyn Helpers<P, S>>>,
     stack: Vec<Frame<P::Move>>,
@@ -65,8 +67,8 @@ impl<P: Position, E: Evaluator<P>> Searcher<P, E> {
     /// searcher learns its game. Without it, the compiler finds no method `search`.
     pub fn new(evaluator: E) -> Self {
         let (settings, stack) = (Settings::new(), new_stack());
-        let config =
-            Config { settings, table: None, null_move: None, threads: 1, helpers: None, stack };
+        let extras = Extras { null_move: None, policy: None, stages: None };
+        let config = Config { settings, table: None, extras, threads: 1, helpers: None, stack };
         Self { evaluator, orderer: Unordered::new(), config, table_use: PhantomData }
     }
 }
@@ -109,7 +111,27 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
     where
         P: NullMove,
     {
-        self.config.null_move = Some(P::null_move);
+        self.config.extras.null_move = Some(P::null_move);
+        self
+    }
+
+    /// Turns on [selective search](crate::select), which plays far better in the same time and
+    /// **can change the value**. Start with [`General`](crate::select::General), and pass a tuple to use several policies.
+    pub fn selective(mut self, policy: impl Policy<P> + 'static) -> Self {
+        self.config.extras.policy = Some(Box::new(policy));
+        self
+    }
+
+    /// Generates moves in stages: none where the table settles a node, and no others where the
+    /// table's move causes a cutoff. That move is then searched first, whatever the orderer says.
+    ///
+    /// This changes no exact value. The table is cleared, as it now remembers moves in another way.
+    pub fn staged(mut self) -> Self
+    where
+        P: StagedMoves,
+    {
+        self.config.extras.stages = Some(Stages::of_game());
+        self.config.table.iter_mut().for_each(Table::clear);
         self
     }
 
@@ -189,7 +211,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
     /// ```
     ///
     /// # Errors
-    /// As for `search`. Null-move pruning and Lalphabeta are refused, as they are not exact.
+    /// As for `search`. Selective search, null moves and Lalphabeta are refused, as they are not exact.
     pub fn solve(
         &mut self,
         position: &mut P,
@@ -242,8 +264,8 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
     ) -> Result<Report<P::Move, E::Score>, Error> {
         let stopwatch = limits.start_stopwatch();
         self.config.validate(limits, goal)?;
-        let options = self.config.options();
-        let Config { settings, table, threads, helpers, stack, .. } = &mut self.config;
+        let Config { settings, table, extras, threads, helpers, stack } = &mut self.config;
+        let options = Options::with(settings, extras, table.is_some());
         if let Some(table) = table {
             table.grow_older();
         }
@@ -306,15 +328,13 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Engine<P>
     }
 
     fn is_exact(&self) -> bool {
-        let takes_deeper_hits =
-            self.config.table.is_some() && !self.config.settings.equal_depth_only;
-        !self.config.options().is_selective() && !takes_deeper_hits
+        self.config.options().is_exact()
     }
 }
 
 impl<P: Position, S: Score> Config<P, S> {
-    fn options(&self) -> Options<P> {
-        Options::new(&self.settings, self.null_move)
+    fn options(&self) -> Options<'_, P> {
+        Options::with(&self.settings, &self.extras, self.table.is_some())
     }
 
     fn validate(&self, limits: &Limits, goal: Goal) -> Result<(), Error> {
@@ -325,14 +345,14 @@ impl<P: Position, S: Score> Config<P, S> {
                 "the threads must number from 1 to {MAX_THREADS}, not {threads}"
             )));
         }
-        let (null_move, solving) = (self.null_move.is_some(), goal != Goal::Search);
-        if self.options().is_selective() && solving {
-            return Err(Error::setting(
-                "null-move pruning can change the value, so it cannot be used to solve",
-            ));
-        }
-        let (table, threads) = (self.table.is_some(), self.threads > 1);
-        self.settings.validate::<S>(Features { table, threads, null_move, solving })
+        self.settings.validate::<S>(Features {
+            table: self.table.is_some(),
+            threads: self.threads > 1,
+            null_move: self.extras.null_move.is_some(),
+            policy: self.extras.policy.is_some(),
+            stages: self.extras.stages.is_some(),
+            solving: goal != Goal::Search,
+        })
     }
 }
 
@@ -341,7 +361,9 @@ impl<P: Position, E: Evaluator<P>, O, T> fmt::Debug for Searcher<P, E, O, T> {
         f.debug_struct("Searcher")
             .field("settings", &self.config.settings)
             .field("table_bytes", &self.config.table.as_ref().map_or(0, Table::bytes))
-            .field("null_move", &self.config.null_move.is_some())
+            .field("null_move", &self.config.extras.null_move.is_some())
+            .field("selective", &self.config.extras.policy.is_some())
+            .field("staged", &self.config.extras.stages.is_some())
             .field("threads", &self.config.threads)
             .finish_non_exhaustive()
     }

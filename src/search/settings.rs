@@ -169,6 +169,14 @@ impl Settings {
         let refuse = |when: bool, reason: fmt::Arguments<'_>| {
             if when { Err(Error::setting(reason.to_string())) } else { Ok(()) }
         };
+        for (set, name) in
+            [(with.policy, "selective search"), (with.null_move, "null-move pruning")]
+        {
+            refuse(
+                set && with.solving,
+                format_args!("{name} can change the value, so it cannot be used to solve"),
+            )?;
+        }
         refuse(self.multi_pv == 0, format_args!("multi-PV needs at least 1 line"))?;
         refuse(
             !(1..=MAX_PLY).contains(&self.depth_step),
@@ -190,7 +198,9 @@ impl Settings {
         }
         for (set, name) in [
             (with.table, "a transposition table"),
+            (with.policy, "selective search"),
             (with.null_move, "null-move pruning"),
+            (with.stages, "staged move generation"),
             (self.fail_hard, "fail-hard"),
             (self.aspiration.is_some(), "an aspiration window"),
         ] {
@@ -240,5 +250,7 @@ pub(crate) struct Features {
     pub table: bool,
     pub threads: bool,
     pub null_move: bool,
+    pub policy: bool,
+    pub stages: bool,
     pub solving: bool,
 }

@@ -105,6 +105,7 @@ struct SplitPoint<S: Score> {
     ply: u16,
     depth: u16,
     window: Span<S>,
+    quiet_plies_left: u16,
     /// The move being searched.
     current: Hash,
     /// Whether it has lasted through a poll, so that its moves are worth marking.
@@ -137,13 +138,20 @@ impl<'a, S: Score> Thread<'a, S> {
 
     /// Starts on the moves of a node below the root.
     #[inline]
-    pub fn enter(&mut self, hash: Hash, ply: u16, depth: u16, window: Span<S>) {
+    pub fn enter(
+        &mut self,
+        hash: Hash,
+        (ply, depth): (u16, u16),
+        window: Span<S>,
+        quiet_plies_left: u16,
+    ) {
         debug_assert!(ply > 0, "the root must name a move, so every thread searches all of it");
         self.split_points.push(SplitPoint {
             hash,
             ply,
             depth,
             window,
+            quiet_plies_left,
             current: hash,
             is_large: false,
         });
@@ -197,6 +205,7 @@ impl<'a, S: Score> Thread<'a, S> {
             node.is_large = true;
             if let Some(entry) = table.entry(node.hash) {
                 let probe = table.read(node.hash, &entry, node.ply, node.depth);
+                let probe = probe.within(node.quiet_plies_left, (node.ply, node.depth));
                 if let Some(result) = probe.cutoff(probe.known, node.window) {
                     return Err(Halt::Overtaken { ply: node.ply, result });
                 }

@@ -8,8 +8,10 @@ use std::fmt::Debug;
 
 use super::appraiser::{Oracle, Played, across, static_value};
 use super::keys::{Keys, TableUse};
+use super::options::Options;
+use super::past::{PathUse, quiet_plies_left};
 use super::probe::{Probe, TableView};
-use super::scored::{Halt, Halted, Scored, Searched};
+use super::scored::{Best, Halt, Halted, Scored, Searched};
 use super::settings::{Algorithm, Settings};
 use super::stack::{Stack, ply_of};
 use super::threads::{NODES_BETWEEN_POLLS, Thread};
@@ -17,11 +19,12 @@ use crate::engine::{Budget, Limits};
 use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::game::{Outcome, Player, Position};
+use crate::move_list::MoveList;
 use crate::observe::{Arrival, Departure, Observer, Shortcut, Stats};
-use crate::order::MoveOrderer;
+use crate::order::{Expected, MoveOrderer};
 use crate::rank::{Rank, Span};
 use crate::score::Score;
-use crate::table::Hash;
+use crate::table::{Entry, Hash};
 
 /// A helper hands in its counts when it has this many nodes, and at the end of each pass.
 const NODES_BETWEEN_REPORTS: u64 = 1 << 16;
@@ -54,39 +57,22 @@ where
     type Observer = B;
 }
 
-pub(super) type NullMoveOf<P> = fn(&P) -> Option<<P as Position>::Move>;
-
-/// The settings that nodes read.
-pub(super) struct Options<P: Position> {
-    pub algorithm: Algorithm,
-    pub fail_hard: bool,
-    pub null_move: Option<NullMoveOf<P>>,
-}
-
-impl<P: Position> Options<P> {
-    pub fn new(settings: &Settings, null_move: Option<NullMoveOf<P>>) -> Self {
-        Self { algorithm: settings.algorithm, fail_hard: settings.fail_hard, null_move }
-    }
-
-    /// Whether the search may pass over lines that matter, and so change the value.
-    pub fn is_selective(&self) -> bool {
-        self.null_move.is_some()
-    }
-}
-
-impl<P: Position> Clone for Options<P> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<P: Position> Copy for Options<P> {}
+/// The main search of a child, given its stack, the move, the depth and the window. Steps that
+/// recurse get it as a function, so that they need not import the node that calls them.
+pub(super) type SearchChild<T> = fn(
+    &mut Worker<'_, T>,
+    &mut <T as Types>::Position,
+    &mut Stack<<T as Types>::Move>,
+    &<T as Types>::Move,
+    u16,
+    Span<<T as Types>::Score>,
+) -> Searched<<T as Types>::Score>;
 
 pub(super) struct Worker<'a, T: Types> {
     pub evaluator: &'a mut T::Evaluator,
     pub orderer: &'a mut T::Orderer,
     pub observer: T::Observer,
-    pub options: Options<T::Position>,
+    pub options: Options<'a, T::Position>,
     pub table: TableView<'a>,
     pub budget: Budget<'a>,
     pub oracle: Oracle<T::Position, T::Evaluator>,
@@ -103,6 +89,15 @@ pub(super) struct Worker<'a, T: Types> {
     pub favourite: Option<Player>,
     /// The ply just below the latest null move on the path, where no second one may follow.
     pub after_null_move: u16,
+    /// A cycle is a draw at once only if it starts at this ply or later.
+    pub cycles_from: u16,
+    pub path_use: PathUse,
+    /// No extension takes a line beyond this ply.
+    pub furthest_ply: u16,
+    /// By ply, the noisy moves that a selective policy has asked for.
+    pub noisy_moves: Vec<MoveList<T::Move>>,
+    /// Whether the node just entered listed its moves to find its outcome.
+    pub has_listed: bool,
     /// The moves that the root may choose from, if the limits or multi-PV need them listed.
     pub allowed_moves: Vec<T::Move>,
     /// The place among those of the latest best one. It stands in for the table's move.
@@ -116,7 +111,7 @@ pub(super) struct Worker<'a, T: Types> {
 impl<'a, T: Types> Worker<'a, T> {
     pub fn new(
         (evaluator, orderer, observer): (&'a mut T::Evaluator, &'a mut T::Orderer, T::Observer),
-        options: Options<T::Position>,
+        options: Options<'a, T::Position>,
         table: TableView<'a>,
         budget: Budget<'a>,
         oracle: Oracle<T::Position, T::Evaluator>,
@@ -136,6 +131,11 @@ impl<'a, T: Types> Worker<'a, T> {
             path: Vec::new(),
             favourite: None,
             after_null_move: 0,
+            cycles_from: 0,
+            path_use: PathUse::NONE,
+            furthest_ply: 0,
+            noisy_moves: Vec::new(),
+            has_listed: false,
             allowed_moves: Vec::new(),
             best_allowed: None,
             best_so_far: None,
@@ -217,7 +217,7 @@ impl<'a, T: Types> Worker<'a, T> {
 
     /// Halts at a chance node, whose outcomes must not be taken for choices.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn refuse_chance(&mut self, position: &T::Position) -> Result<(), Halted> {
+    fn refuse_chance(&mut self, position: &T::Position) -> Result<(), Halted> {
         if position.is_chance() {
             Err(self.fail(|path| Error::ChanceNode { path }))
         } else {
@@ -231,6 +231,25 @@ impl<'a, T: Types> Worker<'a, T> {
     pub fn unwind_through(&mut self, mv: &T::Move) {
         if let Some(Halt::Failed(error)) = &mut self.halt {
             error.prepend(mv);
+        }
+    }
+
+    /// The result of a finished game, given its `outcome` by the rules.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn ending(
+        &mut self,
+        position: &T::Position,
+        ply: u16,
+        outcome: Option<Outcome>,
+    ) -> Result<Option<Scored<T::Score>>, Halted> {
+        // Minimax plays a repetition out, so an exact search must too. A pass is no part of a cycle.
+        let first = self.cycles_from.max(self.after_null_move);
+        let longest_cycle = if self.options.is_exact() { 0 } else { ply.saturating_sub(first) };
+        match self.path_use.judge(position, outcome, ply, longest_cycle) {
+            Some(outcome) => {
+                Ok(Some(Scored::proven(self.evaluate(position, ply, Some(outcome))?)))
+            }
+            None => self.refuse_chance(position).map(|()| None),
         }
     }
 
@@ -287,10 +306,75 @@ impl<'a, T: Types> Worker<'a, T> {
     /// What the table knows of a node at `ply` that is to be searched to `depth`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn probe(&mut self, position: &T::Position, ply: u16, depth: u16) -> Probe<T::Score> {
-        match self.table.is_used_at(depth).then(|| T::Table::key(position)).flatten() {
-            Some(key) => self.table.probe(key, ply, depth, &mut self.stats),
+        match self.table.is_used_at(depth).then(|| self.key(position, ply)).flatten() {
+            Some(key) => {
+                let probe = self.table.probe(key, ply, depth, &mut self.stats);
+                probe.within(quiet_plies_left(position), (ply, depth))
+            }
             None => Probe::miss(None),
         }
+    }
+
+    /// The key under which the table files a node at `ply`.
+    #[inline]
+    pub fn key(&self, position: &T::Position, ply: u16) -> Option<u64> {
+        T::Table::key(position).map(|key| self.table.with_past(key, position, ply))
+    }
+
+    /// A look-up that is in no count.
+    #[inline]
+    pub fn entry(&self, position: &T::Position, ply: u16) -> Option<Entry<T::Score>> {
+        self.table.entry(Hash::of(self.key(position, ply)?))
+    }
+
+    /// The number by which the table remembers a move: its place, unless the game has a code for it.
+    #[inline]
+    pub fn code_of(&self, position: &T::Position, moves: &[T::Move], index: usize) -> usize {
+        let code = self.options.stages.and_then(|stages| (stages.encode)(position, &moves[index]));
+        code.map_or(index, usize::from)
+    }
+
+    /// The place among `moves` of the move that the table remembers as `code`.
+    #[inline]
+    pub fn index_of(
+        &self,
+        position: &T::Position,
+        moves: &[T::Move],
+        code: Option<usize>,
+    ) -> Option<usize> {
+        let code = code?;
+        match self.options.stages {
+            None => (code < moves.len()).then_some(code),
+            Some(_) => (0..moves.len()).find(|&index| self.code_of(position, moves, index) == code),
+        }
+    }
+
+    /// Stores the result of a node's moves, whose best has this `code`, and returns it as clamped
+    /// to what was `known`. `nodes` is what it cost.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn store(
+        &mut self,
+        position: &T::Position,
+        (probe, known): (&Probe<T::Score>, Span<T::Score>),
+        (best, code): (&Best<T::Score>, usize),
+        (ply, depth): (u16, u16),
+        nodes: u64,
+    ) -> Scored<T::Score> {
+        let keeps_value = !self.path_use.reaches_above(position, ply);
+        self.table.store(
+            probe,
+            &Best { index: code, ..*best },
+            known,
+            (ply, depth),
+            nodes,
+            keeps_value,
+        )
+    }
+
+    /// What is expected of the node just entered.
+    #[inline]
+    pub fn expected(&self, position: &T::Position) -> Expected {
+        Expected::of(self.favourite, position.turn())
     }
 
     /// Notes the move that led to a node whose moves are about to be searched.

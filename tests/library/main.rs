@@ -7,6 +7,7 @@ mod checkers;
 #[cfg(feature = "chess")]
 mod chess;
 mod clock;
+mod cyclic;
 mod dice;
 mod einstein;
 mod engines;
@@ -26,7 +27,9 @@ mod orderers;
 mod pitfalls_control;
 mod pitfalls_values;
 mod programs;
+mod proofs;
 mod properties;
+mod selective;
 mod signature;
 mod solving;
 mod support;

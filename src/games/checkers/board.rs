@@ -1,9 +1,8 @@
 //! The rules of checkers: captures are forced, and the past can draw the game.
 
 use super::moves::{Board, Move, bit_of};
-use crate::games::fold_key;
-use crate::games::history::{Counts, History};
-use crate::{IndexedMoves, Keyed, MoveList, Outcome, Player, Position};
+use crate::games::set_bits;
+use crate::{IndexedMoves, Keyed, MoveList, Outcome, Player, Position, Repetitions, Zobrist};
 
 /// Plies without a capture or a man's move that draw the game.
 const FORTY_MOVES: u16 = 80;
@@ -27,13 +26,14 @@ const FORTY_MOVES: u16 = 80;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Checkers {
     pub(super) board: Board,
-    history: History,
+    key: Zobrist,
+    past: Repetitions,
     draw_rules: bool,
 }
 
 /// What it takes to unmake a move of checkers.
 #[derive(Clone, Debug)]
-pub struct Undo(Board, Counts);
+pub struct Undo(Board, Zobrist);
 
 impl Checkers {
     /// The starting position.
@@ -43,7 +43,17 @@ impl Checkers {
     }
 
     pub(super) fn from_board(board: Board) -> Self {
-        Self { board, history: History::new(identity(&board), 0), draw_rules: true }
+        let mut key = Zobrist::new();
+        set_bits(board.own | board.theirs).for_each(|square| toggle(&mut key, &board, square));
+        if board.turn == Player::Second {
+            key.toggle_turn();
+        }
+        Self {
+            board,
+            key,
+            past: Repetitions::new(key.key()).draw_after(FORTY_MOVES),
+            draw_rules: true,
+        }
     }
 
     /// The same position in a game that is never drawn, as perft figures assume.
@@ -61,10 +71,11 @@ impl Checkers {
     }
 }
 
-/// A hash of the pieces and the turn. The three boards of 35 bits fit into two words.
+/// Counts the piece that `board` has on a square into the key, or out of it.
 #[inline]
-fn identity(&Board { own, theirs, kings, turn }: &Board) -> u64 {
-    fold_key([own | kings << 35, theirs | kings >> 29 << 35 | (turn.index() as u64) << 63])
+fn toggle(key: &mut Zobrist, board: &Board, square: u32) {
+    let has = |pieces: u64| (pieces >> square & 1) as usize;
+    key.toggle(2 * has(board.pieces(Player::Second)) + has(board.kings), square as usize);
 }
 
 impl Default for Checkers {
@@ -87,8 +98,7 @@ impl Position for Checkers {
         if !self.board.can_move() {
             return Some(Outcome::Loss);
         }
-        let drawn = self.history.visits() >= 3 || self.history.clock() >= FORTY_MOVES;
-        (drawn && self.draw_rules).then_some(Outcome::Draw)
+        self.repetitions()?.outcome()
     }
 
     #[inline]
@@ -101,28 +111,36 @@ impl Position for Checkers {
 
     #[inline]
     fn make(&mut self, mv: &Move) -> Undo {
-        let before = self.board;
+        let (before, key) = (self.board, self.key);
         self.board = before.after(mv);
-        let counts = if before.is_king(mv.from) && mv.captured == 0 {
-            self.history.push_reversible(identity(&self.board))
+        toggle(&mut self.key, &before, mv.from.into());
+        toggle(&mut self.key, &self.board, mv.to.into());
+        set_bits(mv.captured.into()).for_each(|square| toggle(&mut self.key, &before, square));
+        self.key.toggle_turn();
+        if before.is_king(mv.from) && mv.captured == 0 {
+            self.past.push(self.key.key());
         } else {
-            self.history.push_new(identity(&self.board), 0)
-        };
-        Undo(before, counts)
+            self.past.push_irreversible(self.key.key());
+        }
+        Undo(before, key)
     }
 
     #[inline]
-    fn unmake(&mut self, _: &Move, Undo(board, counts): Undo) {
-        self.board = board;
-        self.history.pop(counts);
+    fn unmake(&mut self, _: &Move, Undo(board, key): Undo) {
+        (self.board, self.key) = (board, key);
+        self.past.pop();
+    }
+
+    #[inline]
+    fn repetitions(&self) -> Option<&Repetitions> {
+        self.draw_rules.then_some(&self.past)
     }
 }
 
 impl Keyed for Checkers {
-    /// Takes in the positions that have stood twice, and the forty-move count once it is high.
     #[inline]
     fn key(&self) -> u64 {
-        self.history.key(FORTY_MOVES)
+        self.key.key() ^ u64::from(!self.draw_rules)
     }
 }
 

@@ -2,8 +2,9 @@
 
 use cozy_chess::{BitBoard, Board, Color, File, Piece, Rank, Square, get_pawn_attacks};
 
-use crate::games::history::{Counts, History};
-use crate::{IndexedMoves, Keyed, MoveList, NullMove, Outcome, Player, Position};
+use crate::{
+    IndexedMoves, Keyed, MoveList, NullMove, Outcome, Player, Position, Repetitions, StagedMoves,
+};
 
 /// Plies without a capture or a pawn move that let a player claim a draw.
 const FIFTY_MOVES: u16 = 100;
@@ -49,7 +50,7 @@ impl Move {
 pub struct Chess {
     pub(super) board: Board,
     /// It keeps the fifty-move count too, since the board's own stops at 100.
-    pub(super) history: History,
+    pub(super) past: Repetitions,
     draws: Draws,
 }
 
@@ -64,7 +65,7 @@ enum Draws {
 
 /// What it takes to unmake a chess move.
 #[derive(Clone, Debug)]
-pub struct Undo(Board, Counts);
+pub struct Undo(Board);
 
 impl Chess {
     /// The starting position.
@@ -73,7 +74,9 @@ impl Chess {
     }
 
     pub(super) fn from_board(board: Board, clock: u16) -> Self {
-        Self { history: History::new(identity(&board), clock), board, draws: Draws::Claimed }
+        let mut past = Repetitions::new(identity(&board)).draw_after(FIFTY_MOVES);
+        past.set_quiet_plies(clock);
+        Self { board, past, draws: Draws::Claimed }
     }
 
     /// The same position in a game that only mate and stalemate end, as perft figures assume.
@@ -101,22 +104,22 @@ impl Chess {
     pub fn with_draw_unclaimed(self) -> Self {
         match self.draws {
             Draws::Never => self,
-            _ => Self { draws: Draws::UnclaimedAt(self.history.plies()), ..self },
+            _ => Self { draws: Draws::UnclaimedAt(self.past.plies()), ..self },
         }
     }
 
     #[inline]
     fn is_drawn(&self) -> bool {
-        let (visits, clock) = (self.history.visits(), self.history.clock());
-        if visits < 3 && clock < FIFTY_MOVES {
+        if self.past.outcome().is_none() {
             return self.draws != Draws::Never && nobody_can_mate(&self.board);
         }
         let since_unclaimed = match self.draws {
             Draws::Never => return false,
             Draws::Claimed => None,
-            Draws::UnclaimedAt(plies) => self.history.plies().checked_sub(plies),
+            Draws::UnclaimedAt(plies) => self.past.plies().checked_sub(plies),
         };
         let Some(since) = since_unclaimed else { return true };
+        let (visits, clock) = (self.past.times(), self.past.quiet_plies());
         let fifty_passed = usize::from(clock) >= usize::from(FIFTY_MOVES) + since;
         visits >= if since == 0 { 5 } else { 3 }
             || clock >= if fifty_passed { SEVENTY_FIVE_MOVES } else { FIFTY_MOVES }
@@ -211,28 +214,35 @@ impl Position for Chess {
             self.board = passed;
         }
         let present = identity(&self.board);
-        let counts = if self.board.halfmove_clock() == 0 {
-            self.history.push_new(present, 0)
-        } else if mv.is_null() {
-            self.history.push_new(present, self.history.clock().saturating_add(1))
+        if mv.is_null() {
+            // No repetition reaches across a pass, and the fifty-move count runs on.
+            let quiet_plies = self.past.quiet_plies().saturating_add(1);
+            self.past.push_irreversible(present);
+            self.past.set_quiet_plies(quiet_plies);
+        } else if self.board.halfmove_clock() == 0 {
+            self.past.push_irreversible(present);
         } else {
-            self.history.push_reversible(present)
-        };
-        Undo(before, counts)
+            self.past.push(present);
+        }
+        Undo(before)
     }
 
     #[inline]
-    fn unmake(&mut self, _: &Move, Undo(board, counts): Undo) {
+    fn unmake(&mut self, _: &Move, Undo(board): Undo) {
         self.board = board;
-        self.history.pop(counts);
+        self.past.pop();
+    }
+
+    #[inline]
+    fn repetitions(&self) -> Option<&Repetitions> {
+        (self.draws != Draws::Never).then_some(&self.past)
     }
 }
 
 impl Keyed for Chess {
-    /// Takes in the positions that have stood twice, and the fifty-move count once it is high.
     #[inline]
     fn key(&self) -> u64 {
-        self.history.key(FIFTY_MOVES) ^ u64::from(self.draws == Draws::Never)
+        self.past.key() ^ u64::from(self.draws == Draws::Never)
     }
 }
 
@@ -240,6 +250,46 @@ impl IndexedMoves for Chess {
     #[inline]
     fn move_index(mv: &Move) -> usize {
         64 * mv.inner.from as usize + mv.inner.to as usize
+    }
+}
+
+/// The codes of promotions start here. Below, 16 pieces have 64 squares each.
+const PROMOTIONS: usize = 16 * 64;
+
+impl StagedMoves for Chess {
+    /// Two squares would take too many bits, so the piece goes by its place among the mover's.
+    #[inline]
+    fn encode(&self, mv: &Move) -> Option<u16> {
+        let cozy_chess::Move { from, to, promotion } = mv.inner;
+        let own = self.board.colors(self.board.side_to_move());
+        let code = match promotion {
+            None => 64 * (own.0 & (from.bitboard().0 - 1)).count_ones() as usize + to as usize,
+            Some(piece) => {
+                PROMOTIONS + 64 * piece as usize + 8 * from.file() as usize + to.file() as usize
+            }
+        };
+        Some(code as u16)
+    }
+
+    #[inline]
+    fn decode(&self, code: u16) -> Option<Move> {
+        let (code, mover) = (usize::from(code), self.board.side_to_move());
+        let own = self.board.colors(mover);
+        let inner = if code < PROMOTIONS {
+            let (from, to) = (own.into_iter().nth(code / 64)?, Square::index(code % 64));
+            cozy_chess::Move { from, to, promotion: None }
+        } else {
+            let on = |file: usize, rank: Rank| {
+                Square::new(File::index(file % 8), rank.relative_to(mover))
+            };
+            let promotion = Some(Piece::try_index((code - PROMOTIONS) / 64)?);
+            cozy_chess::Move {
+                from: on(code / 8, Rank::Seventh),
+                to: on(code, Rank::Eighth),
+                promotion,
+            }
+        };
+        self.board.is_legal(inner).then(|| Move { inner, castles: own.has(inner.to) })
     }
 }
 

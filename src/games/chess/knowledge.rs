@@ -11,6 +11,10 @@ use super::board::en_passant_square;
 use super::{Chess, Move};
 use crate::games::{stateless, tuned};
 use crate::order::{Auto, Candidates};
+use crate::select::{
+    self, Candidate, Extension, ForcedMoves, Futility, Policy, Reductions, ReverseFutility,
+    Treatment,
+};
 use crate::{Bounds, Evaluator, Horizon, MoveList, MoveOrderer, Position, Value};
 
 /// The officers' worth of both sides at the start, against which the stage of the game is measured.
@@ -210,4 +214,33 @@ pub fn auto() -> Auto<Chess> {
     };
     let orderer = Auto::indexed().features(weights, features).context("piece", piece_and_victim);
     tuned(orderer, include_str!("auto.weights"))
+}
+
+/// Keeps every capture from being reduced or skipped. One that gives up material is not noisy, and
+/// is ordered last, but it is how most combinations start.
+struct Sacrifices;
+
+impl Policy<Chess> for Sacrifices {
+    #[inline]
+    fn treat(
+        &self,
+        node: &mut select::Node<'_, Chess>,
+        candidate: &Candidate<'_, Move>,
+    ) -> Option<Treatment> {
+        let board = &node.position().board;
+        board.colors(!board.side_to_move()).has(candidate.mv().inner.to).then_some(Treatment::Usual)
+    }
+}
+
+/// The [selective search](crate::select) that plays chess best with [`Material`]: check and forced-move
+/// extensions, both kinds of futility, and reductions of late moves that capture nothing.
+pub fn policy() -> impl Policy<Chess> + use<> {
+    let pruning = (Futility::new(150.0).within(2), ReverseFutility::new(150.0));
+    (
+        Extension::new(Chess::in_check),
+        ForcedMoves::new(),
+        Sacrifices,
+        pruning,
+        Reductions::new().rate(0.3),
+    )
 }

@@ -25,4 +25,4 @@ pub mod uci;
 mod validity;
 
 pub use board::{Chess, Move, Undo};
-pub use knowledge::{CapturesFirst, Material, auto};
+pub use knowledge::{CapturesFirst, Material, auto, policy};

@@ -13,7 +13,7 @@ impl Chess {
     pub fn fen(&self) -> String {
         let fen = self.board.to_string();
         let position = fen.split(' ').take(4).collect::<Vec<_>>().join(" ");
-        format!("{position} {} {}", self.history.clock(), self.board.fullmove_number())
+        format!("{position} {} {}", self.past.quiet_plies(), self.board.fullmove_number())
     }
 
     /// The one legal move that `text` names, as `g1f3`, `Nf3` or `Ng1-f3`. A draw does not stand in

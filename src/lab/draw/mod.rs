@@ -179,6 +179,7 @@ fn describe<M: Debug, S: Score>(node: TraceNode<'_, M, S>, rounds: bool) -> Figu
             Some(Shortcut::Table) => Some("from the table"),
             Some(Shortcut::Bounds) => Some("from bounds"),
             Some(Shortcut::NullMove) => Some("by null move"),
+            Some(Shortcut::Policy) => Some("by its score"),
             Some(Shortcut::StandPat) => Some("stands pat"),
             Some(Shortcut::Probe) => Some("probe"),
             _ => node.is_cut().then_some("more below"),

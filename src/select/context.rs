@@ -1,0 +1,140 @@
+//! What the search shows a policy.
+
+use std::fmt;
+
+use crate::game::Position;
+use crate::order::{Expected, Window};
+use crate::score::Value;
+
+/// The search's evaluator, lent to a policy without its type. It remembers its answers for one node.
+pub(crate) trait Inspector<P: Position> {
+    fn static_value(&mut self, position: &P) -> Option<f64>;
+
+    fn noisy_moves(&mut self, position: &P) -> &[P::Move];
+
+    fn must_move_after(&mut self, position: &mut P, mv: &P::Move) -> bool;
+}
+
+/// A node, as a [`Policy`](super::Policy) sees it. Scores are for the player to move.
+pub struct Node<'a, P: Position> {
+    pub(crate) position: &'a mut P,
+    pub(crate) inspector: &'a mut dyn Inspector<P>,
+    pub(crate) ply: u16,
+    pub(crate) depth: u16,
+    pub(crate) window: Window,
+    pub(crate) expected: Expected,
+}
+
+impl<P: Position> Node<'_, P> {
+    /// The position at this node.
+    #[inline]
+    pub fn position(&self) -> &P {
+        self.position
+    }
+
+    /// The distance from the root.
+    #[inline]
+    pub fn ply(&self) -> usize {
+        self.ply.into()
+    }
+
+    /// How many plies remain to be searched below this node: at least 1.
+    #[inline]
+    pub fn depth(&self) -> u16 {
+        self.depth
+    }
+
+    /// What the search expects of this node.
+    #[inline]
+    pub fn expected(&self) -> Expected {
+        self.expected
+    }
+
+    /// The score that a move must beat to matter. `None` if there is none yet, or if the question is
+    /// how soon somebody wins, which no margin can answer.
+    #[inline]
+    pub fn alpha(&self) -> Option<f64> {
+        score(self.window.alpha())
+    }
+
+    /// The score at which the node is cut off, or `None` as for [`alpha`](Self::alpha).
+    #[inline]
+    pub fn beta(&self) -> Option<f64> {
+        score(self.window.beta())
+    }
+
+    /// What the evaluator makes of the position. The first call counts as an evaluation.
+    ///
+    /// `None` where the player [must move](crate::Horizon::MustMove), as in check, since the score
+    /// then says little.
+    #[inline]
+    pub fn static_value(&mut self) -> Option<f64> {
+        self.inspector.static_value(self.position)
+    }
+
+    /// The moves that [quiescence search](crate::Evaluator::noisy_moves) would follow here, such as captures.
+    #[inline]
+    pub fn noisy_moves(&mut self) -> &[P::Move] {
+        self.inspector.noisy_moves(self.position)
+    }
+
+    /// Whether a legal move is quiet: it is not noisy, and leaves nobody who
+    /// [must move](crate::Horizon::MustMove), as a check does. Finding that out counts as a
+    /// [peek](crate::Stats::peeks).
+    #[inline]
+    pub fn is_quiet(&mut self, mv: &P::Move) -> bool {
+        !self.noisy_moves().contains(mv) && !self.inspector.must_move_after(self.position, mv)
+    }
+}
+
+#[inline]
+fn score(value: Option<Value<f64>>) -> Option<f64> {
+    match value? {
+        Value::Score(score) => Some(score),
+        _ => None,
+    }
+}
+
+impl<P: Position> fmt::Debug for Node<'_, P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Node")
+            .field("ply", &self.ply)
+            .field("depth", &self.depth)
+            .finish_non_exhaustive()
+    }
+}
+
+/// The move that is to be searched next.
+#[derive(Debug)]
+pub struct Candidate<'a, M> {
+    pub(crate) mv: &'a M,
+    pub(crate) place: usize,
+    pub(crate) is_table_move: bool,
+    pub(crate) is_forced: bool,
+}
+
+impl<'a, M> Candidate<'a, M> {
+    /// The move itself.
+    #[inline]
+    pub fn mv(&self) -> &'a M {
+        self.mv
+    }
+
+    /// How many moves the orderer put before it.
+    #[inline]
+    pub fn place(&self) -> usize {
+        self.place
+    }
+
+    /// Whether the transposition table remembers it as best here.
+    #[inline]
+    pub fn is_table_move(&self) -> bool {
+        self.is_table_move
+    }
+
+    /// Whether it is the only [relevant](crate::Evaluator::relevant_moves) move.
+    #[inline]
+    pub fn is_forced(&self) -> bool {
+        self.is_forced
+    }
+}

@@ -1,0 +1,31 @@
+//! Selective search: a [`Policy`] looks less deeply at unlikely moves, and more deeply at forcing ones.
+//!
+//! That plays far better in the same time, and **changes values**: the search may miss something.
+//! A win or a loss that it reports is still real, and [`proven`](crate::Report::proven) is still true.
+//!
+//! ```
+//! use plyward::games::othello::{FewestRepliesFirst, Mobility, Othello};
+//! use plyward::{Limits, Searcher, order::TableMove, select};
+//!
+//! let searcher = || Searcher::new(Mobility::new()).orderer((TableMove::new(), FewestRepliesFirst::new())).table(1 << 20);
+//! let limits = Limits::new().nodes(20_000);
+//! let exact = searcher()?.search(&mut Othello::new(), &limits)?;
+//! let selective = searcher()?.selective(select::General::new()).search(&mut Othello::new(), &limits)?;
+//! assert!(selective.depth > exact.depth);
+//! # Ok::<(), plyward::Error>(())
+//! ```
+//!
+//! Policies compose as tuples, and the first that has something to say decides:
+//! `(Extension::new(Chess::in_check), Futility::new(100.0), General::new())`. All of them trust the
+//! order of the moves, so use them with a good orderer. Every policy here uses the public API alone.
+
+mod context;
+mod policies;
+mod policy;
+
+pub(crate) use context::Inspector;
+pub use context::{Candidate, Node};
+pub use policies::{
+    BestMoves, Extension, ForcedMoves, Futility, General, Reductions, ReverseFutility,
+};
+pub use policy::{Policy, Treatment};

@@ -1,0 +1,117 @@
+//! The [`Policy`] trait, and policies made of policies.
+
+use std::sync::Arc;
+
+use super::context::{Candidate, Node};
+use crate::game::Position;
+
+/// Decides how much of the search each node and move deserves.
+///
+/// Whatever it says, the search keeps its wins and losses real. It searches a node's first move
+/// in full, skips nothing while all moves so far have lost, and does not ask where its depth
+/// [reaches the end of the game](crate::Bounds::ends_within). Threads share one policy.
+///
+/// ```
+/// use plyward::games::connect4::{ConnectFour, Threats};
+/// use plyward::select::{Candidate, Node, Policy, Treatment};
+/// use plyward::{Limits, Searcher};
+///
+/// /// Looks two plies less far after a move in an outer column.
+/// struct ShunEdges;
+///
+/// impl Policy<ConnectFour> for ShunEdges {
+///     fn treat(&self, _: &mut Node<'_, ConnectFour>, candidate: &Candidate<'_, u8>) -> Option<Treatment> {
+///         matches!(candidate.mv(), 1 | 7).then_some(Treatment::Reduce(2))
+///     }
+/// }
+///
+/// let mut searcher = Searcher::new(Threats::new()).selective(ShunEdges);
+/// assert!(searcher.search(&mut ConnectFour::new(), &Limits::new().depth(6))?.stats.reductions > 0);
+/// # Ok::<(), plyward::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a selective policy for `{P}`",
+    note = "use `plyward::select::General::new()`, or implement `plyward::select::Policy<{P}>`"
+)]
+pub trait Policy<P: Position>: Send + Sync {
+    /// Whether to take the node's [static value](Node::static_value) for its result, and search
+    /// none of its moves. The root is not asked.
+    #[inline]
+    fn settles(&self, node: &mut Node<'_, P>) -> bool {
+        let _ = node;
+        false
+    }
+
+    /// How to search the node's next move. `None` leaves that to the next policy, and if all do, the
+    /// move is searched as usual.
+    #[inline]
+    fn treat(
+        &self,
+        node: &mut Node<'_, P>,
+        candidate: &Candidate<'_, P::Move>,
+    ) -> Option<Treatment> {
+        let _ = (node, candidate);
+        None
+    }
+}
+
+/// How to search one move: what [`Policy::treat`] returns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Treatment {
+    /// As usual, whatever a later policy would say.
+    Usual,
+    /// One ply deeper. No line grows to more than twice the depth of its iteration, and the root's
+    /// moves are not extended.
+    Extend,
+    /// This many plies less deeply, and again as usual if it then looks better than α.
+    Reduce(u16),
+    /// Not at all.
+    Skip,
+    /// Not at all, nor any move after it.
+    SkipRest,
+}
+
+/// Implements the trait for a type whose `$members` each get their say in turn.
+macro_rules! in_turn {
+    ([$($generics:tt)*] $whole:ty, $this:ident => $members:expr) => {
+        impl<P: Position, $($generics)*> Policy<P> for $whole {
+            #[inline]
+            fn settles(&$this, node: &mut Node<'_, P>) -> bool {
+                $members.into_iter().any(|member| member.settles(node))
+            }
+            #[inline]
+            fn treat(&$this, node: &mut Node<'_, P>, candidate: &Candidate<'_, P::Move>) -> Option<Treatment> {
+                $members.into_iter().find_map(|member| member.treat(node, candidate))
+            }
+        }
+    };
+}
+
+in_turn!([A: Policy<P> + ?Sized] Box<A>, self => [&**self]);
+in_turn!([A: Policy<P> + ?Sized] Arc<A>, self => [&**self]);
+in_turn!([A: Policy<P>] Option<A>, self => self);
+in_turn!([A: Policy<P>] Vec<A>, self => self);
+
+macro_rules! tuple {
+    ($($member:ident $index:tt)+) => {
+        impl<P: Position, $($member: Policy<P>),+> Policy<P> for ($($member,)+) {
+            #[inline]
+            fn settles(&self, node: &mut Node<'_, P>) -> bool {
+                $(self.$index.settles(node))||+
+            }
+            #[inline]
+            fn treat(&self, node: &mut Node<'_, P>, candidate: &Candidate<'_, P::Move>) -> Option<Treatment> {
+                None$(.or_else(|| self.$index.treat(node, candidate)))+
+            }
+        }
+    };
+}
+
+tuple!(A 0 B 1);
+tuple!(A 0 B 1 C 2);
+tuple!(A 0 B 1 C 2 D 3);
+tuple!(A 0 B 1 C 2 D 3 E 4);
+tuple!(A 0 B 1 C 2 D 3 E 4 F 5);
+tuple!(A 0 B 1 C 2 D 3 E 4 F 5 G 6);
+tuple!(A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7);
