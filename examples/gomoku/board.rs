@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::LazyLock;
 
-use plyward::{IndexedMoves, Keyed, MoveList, Outcome, Player, Position};
+use plyward::{IndexedMoves, Keyed, MoveList, Outcome, Player, Position, Zobrist};
 
 const SIZE: usize = 15;
 pub const CELLS: usize = SIZE * SIZE;
@@ -74,14 +74,20 @@ pub struct Gomoku {
     lines: Vec<[u8; 2]>,
     /// For each player and number of stones, how many lines hold just those and none of the other's.
     open: [[i32; 6]; 2],
-    key: u64,
+    key: Zobrist,
 }
 
 impl Gomoku {
     pub fn new() -> Self {
         let mut open = [[0; 6]; 2];
         open.iter_mut().for_each(|counts| counts[0] = LINES.len() as i32);
-        Self { cells: [None; CELLS], stones: 0, lines: vec![[0; 2]; LINES.len()], open, key: 0 }
+        Self {
+            cells: [None; CELLS],
+            stones: 0,
+            lines: vec![[0; 2]; LINES.len()],
+            open,
+            key: Zobrist::new(),
+        }
     }
 
     pub fn empty_cells(&self) -> impl Iterator<Item = Cell> {
@@ -129,16 +135,8 @@ impl Gomoku {
                 self.open[other][usize::from(stones[other])] -= i32::from(change);
             }
         }
-        self.key ^= scramble((2 * cell.index() + own) as u64);
+        self.key.toggle(own, cell.index());
     }
-}
-
-/// Gives each number a random-looking one of its own, by the SplitMix64 function.
-pub fn scramble(number: u64) -> u64 {
-    let mixed = number.wrapping_add(0x9E37_79B9_7F4A_7C15);
-    let mixed = (mixed ^ mixed >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-    mixed ^ mixed >> 31
 }
 
 impl Position for Gomoku {
@@ -176,7 +174,7 @@ impl Position for Gomoku {
 impl Keyed for Gomoku {
     /// The stones tell whose turn it is, so the key needs nothing else.
     fn key(&self) -> u64 {
-        self.key
+        self.key.key()
     }
 }
 

@@ -3,7 +3,7 @@
 use plyward::order::Candidates;
 use plyward::{Bounds, Evaluator, Horizon, MoveList, MoveOrderer, Position, Value};
 
-use crate::board::{CELLS, Cell, Gomoku, scramble};
+use crate::board::{CELLS, Cell, Gomoku};
 
 /// What an open line is worth by its number of stones: to the player to move, and to the other.
 const OWN_LINE: [i32; 6] = [0, 2, 18, 150, 2000, 0];
@@ -92,4 +92,12 @@ pub fn opening(from: &Gomoku, plies: usize, seed: u64) -> Vec<Cell> {
         moves.push(cells[pick as usize]);
     }
     moves
+}
+
+/// The next random number, by the SplitMix64 function.
+fn scramble(number: u64) -> u64 {
+    let mixed = number.wrapping_add(0x9E37_79B9_7F4A_7C15);
+    let mixed = (mixed ^ mixed >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+    mixed ^ mixed >> 31
 }

@@ -40,6 +40,9 @@ pub struct Shape {
 pub struct Abilities {
     pub has_key: bool,
     pub has_null_move: bool,
+    pub has_stages: bool,
+    /// Those that the program registered.
+    pub policies: Vec<String>,
     pub has_chance: bool,
     /// What a loss and a win are worth to the first player, if expectimax can search the game.
     pub utilities: Option<[f64; 2]>,
@@ -85,6 +88,12 @@ impl Abilities {
         refuse(given && !self.has_null_move, "--null-move", because)
     }
 
+    pub fn need_stages(&self, given: bool) -> Result<()> {
+        let because = "cannot be used, as this game has no stages: that takes implementing `plyward::StagedMoves`, \
+            and calling `Game::staged`";
+        refuse(given && !self.has_stages, "--staged", because)
+    }
+
     pub fn need_orderers(&self, order: &Order) -> Result<()> {
         self.need_key(order.has("table"), "--order table")?;
         self.need_key(order.has("etc"), "--order etc")?;
@@ -102,7 +111,7 @@ impl Abilities {
                 "--order game needs the game's own orderer: implement `plyward::MoveOrderer`, and call \
                  `Game::orderer(\"game\", …)`",
             ),
-            _ => fail(unknown("orderer", name, &self.orderers)),
+            _ => fail(unknown(("orderer", "orderers"), name, &self.orderers)),
         }
     }
 
@@ -111,18 +120,19 @@ impl Abilities {
         let name = name.unwrap_or(DEFAULT_EVALUATOR).trim().to_lowercase();
         match self.evaluators.contains(&name) {
             true => Ok(name),
-            false => fail(unknown("evaluator", &name, &self.evaluators)),
+            false => fail(unknown(("evaluator", "evaluators"), &name, &self.evaluators)),
         }
     }
 }
 
-fn unknown(kind: &str, name: &str, names: &[String]) -> String {
+/// The complaint about a name that is not among `names`.
+pub fn unknown((kind, kinds): (&str, &str), name: &str, names: &[String]) -> String {
     let likeness = |known: &String| strsim::jaro(known, name);
     let alike = names.iter().filter(|known| likeness(known) > 0.7);
     let closest = alike.max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
     let suggestion = closest.map_or(String::new(), |closest| format!(" Did you mean '{closest}'?"));
     format!(
-        "there is no {kind} {name:?}.{suggestion} The {kind}s are: {}. `Game::{kind}` registers another",
+        "there is no {kind} {name:?}.{suggestion} The {kinds} are: {}. `Game::{kind}` registers another",
         names.join(", ")
     )
 }

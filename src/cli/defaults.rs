@@ -8,8 +8,9 @@ use super::order::Order;
 use super::orderers::GAMES_AUTO;
 use crate::{Algorithm, Limits};
 
-/// The commands for which a game can have defaults. `play` takes those of `search`.
-pub const COMMANDS: [&str; 5] = ["search", "solve", "compare", "tune", "trace"];
+/// The commands for which a game can have defaults. `play` takes those of `search`. Those for
+/// `selective` stand in for any command's, when it is given `--selective`.
+pub const COMMANDS: [&str; 6] = ["search", "solve", "compare", "tune", "trace", "selective"];
 /// Nothing is known of a new game's depth, and unlike a time this gives the same result every run.
 const USUAL_NODES: u64 = 1_000_000;
 
@@ -37,6 +38,11 @@ impl DefaultFlags {
         let flags: Self = flags::words(text).and_then(flags::parse).map_err(fault)?;
         if flags.opening_plies.is_some() && !["compare", "tune"].contains(&command) {
             return Err(fault("--opening-plies is only for compare and tune".into()));
+        }
+        if command == "selective"
+            && (flags.no_limit || flags.limits.depth.is_some() || flags.limits.limits_effort())
+        {
+            return Err(fault("the limits are each command's own".into()));
         }
         if flags.method.switches.multi_pv.is_some() {
             return Err(fault("--multi-pv cannot be a default".into()));
@@ -76,6 +82,8 @@ pub struct Defaults {
     pub only_plays: bool,
     /// The game's flags for Monte Carlo search, if it plays with that.
     pub monte_carlo: Option<Method>,
+    /// How `--selective` searches, unless the command must be exact.
+    pub selective: Option<Box<Self>>,
 }
 
 impl Defaults {
@@ -92,6 +100,7 @@ impl Defaults {
             opening_plies: 4,
             only_plays: false,
             monte_carlo: None,
+            selective: None,
         }
     }
 
@@ -133,7 +142,27 @@ impl Defaults {
             opening_plies: opening_plies.map_or(self.opening_plies, |plies| plies as usize),
             only_plays: self.only_plays,
             monte_carlo: self.monte_carlo,
+            selective: self.selective,
         }
+    }
+
+    /// From those for `search`, the way to play best: with all that the game has, and its `flags`.
+    pub fn made_selective(self, game: &Abilities, flags: DefaultFlags) -> Self {
+        let Switches { weights, threads, .. } = self.switches.clone();
+        let evaluator = flags.method.evaluator.clone().or(self.evaluator.clone());
+        let algorithm = Search::AlphaBeta(Algorithm::Pvs);
+        let own = Self { algorithm, deepening: true, ..self }.with(flags);
+        let has_policy = game.policies.iter().any(|name| name == "game");
+        let general = Switches {
+            policy: Some(Order::of([if has_policy { "game" } else { "general" }])),
+            null_move: game.has_null_move,
+            staged: game.has_stages,
+            deeper_hits: true,
+            weights,
+            threads,
+            ..Switches::default()
+        };
+        Self { switches: own.switches.over(&general), evaluator, ..own }
     }
 
     /// For solving and playing, where a deeper result is only welcome.

@@ -106,9 +106,4 @@ impl<P: Rules> FullEngine<P, f64> for Boxed<P> {
     ) -> Searched<P, f64> {
         Expectimax::observe(self, position, limits, observer)
     }
-
-    /// The flag is refused before an engine is made.
-    fn with_null_move(self: Box<Self>) -> BoxedEngine<P, f64> {
-        self
-    }
 }

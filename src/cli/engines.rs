@@ -67,6 +67,9 @@ impl Search {
             (asked.fail_hard, "--fail-hard"),
             (asked.aspiration.is_some(), "--aspiration"),
             (asked.null_move, "--null-move"),
+            (asked.selective, "--selective"),
+            (asked.policy.is_some(), "--policy"),
+            (asked.staged, "--staged"),
             (asked.table_from_depth.is_some(), "--table-from-depth"),
         ];
         refuse(

@@ -135,6 +135,15 @@ pub struct Switches {
     /// Prune by null moves, if the game has them; this can change the value
     #[arg(long)]
     pub null_move: bool,
+    /// Search selectively, with the game's best settings for play; this can change the value
+    #[arg(long)]
+    pub selective: bool,
+    /// Selective policies joined by +, such as reductions+futility:100; this can change the value
+    #[arg(long, value_name = "POLICIES")]
+    pub policy: Option<Order>,
+    /// Search the table's move before listing the others, if the game can
+    #[arg(long)]
+    pub staged: bool,
     /// Also use table entries from deeper searches; this can change the value
     #[arg(long)]
     pub deeper_hits: bool,
@@ -169,6 +178,9 @@ impl Switches {
             fail_hard: self.fail_hard || shared.fail_hard,
             aspiration: self.aspiration.or(shared.aspiration),
             null_move: self.null_move || shared.null_move,
+            selective: self.selective || shared.selective,
+            policy: self.policy.clone().or(shared.policy.clone()),
+            staged: self.staged || shared.staged,
             deeper_hits: self.deeper_hits || shared.deeper_hits,
             table_from_depth: self.table_from_depth.or(shared.table_from_depth),
             multi_pv: self.multi_pv.or(shared.multi_pv),

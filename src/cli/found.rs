@@ -166,6 +166,10 @@ impl Found {
                 "re_searches": stats.re_searches,
                 "branching": branching,
                 "peeks": stats.peeks,
+                "reductions": stats.reductions,
+                "extensions": stats.extensions,
+                "skipped_moves": stats.skipped_moves,
+                "settled_nodes": stats.settled_nodes,
             })
         };
         self.iterations.iter().map(entry).collect()

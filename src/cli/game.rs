@@ -15,13 +15,16 @@ use super::dice::WithDice;
 use super::failure::Failure;
 use super::kernel::{Factory, Kernel, Plain, Tabled};
 use super::orderers::{GAMES_AUTO, Orderers};
+use super::policies::Policies;
 use super::spec::{GameOption, SetUp, Spec, Start};
 use super::tool::Tool;
+use crate::check::Check;
 use crate::games::ParseError;
 use crate::games::suite::case::{BadLine, Case};
 use crate::games::suite::notation::Notation;
 use crate::order::Auto;
-use crate::{Evaluator, IndexedMoves, Keyed, MoveOrderer, NullMove, Position, Score};
+use crate::select::Policy;
+use crate::{Evaluator, IndexedMoves, Keyed, MoveOrderer, NullMove, Position, Score, StagedMoves};
 
 type MakeKernel<P, S> = fn(Box<dyn Factory<P, S>>) -> Box<dyn Kernel<P, S>>;
 
@@ -111,6 +114,8 @@ where
             defaults: BTreeMap::new(),
             key: None,
             null_move: None,
+            stages: None,
+            policies: Policies::new(),
             dice: None,
             draw: None,
             sampler: None,
@@ -134,7 +139,7 @@ where
             || name.contains(|c: char| !c.is_alphanumeric() && !"-_.".contains(c))
         {
             self.faults.push(Failure::Message(format!(
-                "{name:?} cannot name an {kind}: use letters and digits, and after the first also - _ and ."
+                "{name:?} cannot be the name of the {kind}: use letters and digits, and after the first also - _ and ."
             )));
         }
         name.to_lowercase()
@@ -210,7 +215,30 @@ where
         self
     }
 
-    /// Unlocks `--null-move`.
+    /// Adds a selective policy for `--policy NAME`. The one named `game` is the game's own, which
+    /// `--selective` takes in the place of the general one.
+    ///
+    /// ```
+    /// use plyward::{cli, select::{Futility, General}};
+    ///
+    /// let game = cli::games::kalah().policy("game", (Futility::new(4.0), General::new()));
+    /// ```
+    pub fn policy(mut self, name: &str, policy: impl Policy<P> + 'static) -> Self {
+        let name = self.register("policy", name);
+        self.spec.policies.add(name, Arc::new(policy));
+        self
+    }
+
+    /// Unlocks `--staged`, which `--selective` then includes, and has `check` test the stages.
+    pub fn staged(mut self) -> Self
+    where
+        P: StagedMoves,
+    {
+        self.spec.stages = Some((|searcher| searcher.with_stages(), Check::staged_moves));
+        self
+    }
+
+    /// Unlocks `--null-move`, which `--selective` then includes.
     pub fn null_move(mut self) -> Self
     where
         P: NullMove,
@@ -281,7 +309,8 @@ where
     /// `--no-limit`, and for `compare` also `--opening-plies`.
     ///
     /// The commands are `search`, `solve`, `compare` and `trace`.
-    /// `play` follows `search`, and so does `solve`, without the limits, unless it has its own.
+    /// `play` follows `search`, and so does `solve`, without the limits, unless it has its own. The
+    /// flags for `selective` are added to what `--selective` means.
     pub fn defaults(mut self, command: &str, flags: &str) -> Self {
         self.stand_in = None;
         match DefaultFlags::read(command, flags) {

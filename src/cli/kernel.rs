@@ -10,8 +10,10 @@ use super::recipe::Recipe;
 use crate::check::{Check, Violation};
 use crate::expectimax::Keys;
 use crate::observe::Observer;
+use crate::select::Policy;
 use crate::{
-    Engine, Error, Evaluator, Keyed, Limits, NullMove, Position, Report, Score, Searcher, TableUse,
+    Engine, Error, Evaluator, Keyed, Limits, NullMove, Position, Report, Score, Searcher,
+    StagedMoves, TableUse,
 };
 
 /// What the command needs of a position.
@@ -21,6 +23,7 @@ impl<P: Position<Move: Send + Sync> + Clone + Send + Sync + 'static> Rules for P
 
 pub type Searched<P, S> = Result<Report<<P as Position>::Move, S>, Error>;
 pub type BoxedEngine<P, S> = Box<dyn FullEngine<P, S>>;
+pub type BoxedSearcher<P, S> = Box<dyn FullSearcher<P, S>>;
 pub type MakeOrderer<P> = Box<dyn Fn() -> Result<BoxedOrderer<P>, Error> + Send + Sync>;
 
 /// An engine that can also solve, and be watched.
@@ -33,10 +36,19 @@ pub trait FullEngine<P: Position, S: Score>: Engine<P, Score = S> {
         limits: &Limits,
         observer: &mut dyn Observer<P, S>,
     ) -> Searched<P, S>;
+}
 
-    fn with_null_move(self: Box<Self>) -> BoxedEngine<P, S>
+/// A `Searcher` that can still be given what only some games have.
+pub trait FullSearcher<P: Position, S: Score>: FullEngine<P, S> {
+    fn with_policy(self: Box<Self>, policy: Vec<Arc<dyn Policy<P>>>) -> BoxedSearcher<P, S>;
+
+    fn with_null_move(self: Box<Self>) -> BoxedSearcher<P, S>
     where
         P: NullMove;
+
+    fn with_stages(self: Box<Self>) -> BoxedSearcher<P, S>
+    where
+        P: StagedMoves;
 }
 
 impl<P: Rules, E: Evaluator<P> + 'static, T: TableUse<P> + 'static> FullEngine<P, E::Score>
@@ -58,12 +70,27 @@ impl<P: Rules, E: Evaluator<P> + 'static, T: TableUse<P> + 'static> FullEngine<P
     ) -> Searched<P, E::Score> {
         Searcher::observe(self, position, limits, observer)
     }
+}
 
-    fn with_null_move(self: Box<Self>) -> BoxedEngine<P, E::Score>
+impl<P: Rules, E: Evaluator<P> + 'static, T: TableUse<P> + 'static> FullSearcher<P, E::Score>
+    for Searcher<P, E, BoxedOrderer<P>, T>
+{
+    fn with_policy(self: Box<Self>, policy: Vec<Arc<dyn Policy<P>>>) -> BoxedSearcher<P, E::Score> {
+        Box::new(self.selective(policy))
+    }
+
+    fn with_null_move(self: Box<Self>) -> BoxedSearcher<P, E::Score>
     where
         P: NullMove,
     {
         Box::new(self.null_move())
+    }
+
+    fn with_stages(self: Box<Self>) -> BoxedSearcher<P, E::Score>
+    where
+        P: StagedMoves,
+    {
+        Box::new(self.staged())
     }
 }
 
@@ -99,15 +126,15 @@ impl<P: Position, E: Engine<P> + 'static> FullEngine<P, E::Score> for OnlyPlayin
     ) -> Searched<P, E::Score> {
         Err(Error::setting("this engine only chooses moves, and cannot be watched"))
     }
-
-    fn with_null_move(self: Box<Self>) -> BoxedEngine<P, E::Score> {
-        self
-    }
 }
 
 /// All that is done with one evaluator.
 pub trait Kernel<P: Position, S: Score>: Send + Sync {
-    fn engine(&self, recipe: &Recipe, orderer: MakeOrderer<P>) -> Result<BoxedEngine<P, S>, Error>;
+    fn engine(
+        &self,
+        recipe: &Recipe,
+        orderer: MakeOrderer<P>,
+    ) -> Result<BoxedSearcher<P, S>, Error>;
 
     fn check(&self, check: &Check, start: &P) -> Result<(), Violation>;
 
@@ -127,7 +154,7 @@ impl<P: Rules, E: Evaluator<P> + 'static, F: Fn() -> E + Send + Sync> Kernel<P, 
         &self,
         recipe: &Recipe,
         orderer: MakeOrderer<P>,
-    ) -> Result<BoxedEngine<P, E::Score>, Error> {
+    ) -> Result<BoxedSearcher<P, E::Score>, Error> {
         Ok(Box::new(Searcher::new(self.0()).orderer(orderer()?).settings(recipe.settings.clone())))
     }
 
@@ -157,7 +184,7 @@ where
         &self,
         recipe: &Recipe,
         orderer: MakeOrderer<P>,
-    ) -> Result<BoxedEngine<P, E::Score>, Error> {
+    ) -> Result<BoxedSearcher<P, E::Score>, Error> {
         let searcher =
             Searcher::new(self.0()).orderer(orderer()?).settings(recipe.settings.clone());
         let evaluator = self.0.clone();

@@ -51,6 +51,7 @@ mod numbers;
 mod order;
 mod orderers;
 mod output;
+mod policies;
 mod program;
 mod recipe;
 mod spec;

@@ -1,4 +1,4 @@
-//! What `--order` takes: names, each perhaps with a parameter, joined by `+`.
+//! What `--order` and `--policy` take: names, each perhaps with a parameter, joined by `+`.
 
 use std::fmt;
 use std::str::FromStr;
@@ -25,7 +25,7 @@ impl Member {
     }
 }
 
-/// Orderers in order of priority, such as `table+killer`.
+/// Orderers or policies in order of priority, such as `table+killer`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Order(pub Vec<Member>);
 

@@ -30,7 +30,9 @@ pub struct Recipe {
     pub table_bytes: usize,
     /// Another engine than a `Searcher` takes from these what applies to it.
     pub settings: Settings,
+    pub policy: Order,
     pub null_move: bool,
+    pub staged: bool,
     pub threads: usize,
     pub seed: u64,
     pub level: Option<u8>,
@@ -73,6 +75,15 @@ impl Recipe {
             refuse(!defaults.only_plays, "--algorithm mcts", ONLY_FOR_PLAYING)?;
             return Self::monte_carlo(game, &method, seed);
         }
+        let only_plays = defaults.only_plays;
+        let is_selective = method.switches.selective || defaults.switches.selective;
+        let defaults = match &defaults.selective {
+            Some(selective) if is_selective => selective,
+            None if is_selective => {
+                return fail("--selective can change the value, so it cannot be used to solve");
+            }
+            _ => defaults,
+        };
         let (asked, usual) = (&method.switches, &defaults.switches);
         let chosen = method.algorithm.map(Search::from);
         let search = chosen.unwrap_or(defaults.algorithm.suited_to(game));
@@ -86,7 +97,7 @@ impl Recipe {
         let has_table = table_mib > 0.0;
         let learner = method.order.as_ref().and_then(Order::needing_deepening);
         let is_weakened = asked.level.is_some_and(|level| level < 10);
-        refuse(asked.level.is_some() && !defaults.only_plays, "--level", ONLY_FOR_PLAYING)?;
+        refuse(asked.level.is_some() && !only_plays, "--level", ONLY_FOR_PLAYING)?;
         refuse(is_weakened && asked.no_deepening, "--level", "cannot go with --no-deepening")?;
         let asks_to_deepen = is_weakened
             || asked.deepening
@@ -105,8 +116,11 @@ impl Recipe {
 
         // What tunes the default algorithm is dropped with it.
         let tuning = if chosen.is_none() { usual.clone() } else { Default::default() };
-        let wants_windows =
-            !has_table || asked.fail_hard || asked.aspiration.is_some() || asked.null_move;
+        let wants_windows = !has_table
+            || asked.fail_hard
+            || asked.aspiration.is_some()
+            || asked.null_move
+            || asked.policy.is_some();
         let search = match search.alpha_beta().filter(|_| chosen.is_none() && wants_windows) {
             Some(algorithm) if algorithm.uses_null_windows() => Search::AlphaBeta(Algorithm::Pvs),
             _ => search,
@@ -145,7 +159,11 @@ impl Recipe {
         let weighted_order = asked.weights.as_ref().map(|_| game.best_auto());
         let order = method.order.clone().or(weighted_order).unwrap_or(Order(usual_order.collect()));
         let usual_weights = usual.weights.clone().filter(|_| order == defaults.order);
-        let null_move = asked.null_move || tuning.null_move;
+        // What makes a search selective stays, whichever algorithm is asked for.
+        let extras = if is_selective { usual } else { &tuning };
+        let (null_move, staged) =
+            (asked.null_move || extras.null_move, asked.staged || extras.staged);
+        game.need_stages(staged)?;
         game.need_orderers(&order)?;
         game.need_null_move(null_move)?;
         Ok(Self {
@@ -157,7 +175,9 @@ impl Recipe {
             weights: asked.weights.clone().or(usual_weights),
             table_bytes: bytes(table_mib),
             settings,
+            policy: asked.policy.clone().or(extras.policy.clone()).unwrap_or_default(),
             null_move,
+            staged,
             threads: asked.threads.or(usual.threads.filter(|_| has_table)).unwrap_or(1),
             seed,
             level: asked.level.map(|level| level as u8),
@@ -226,7 +246,9 @@ impl Recipe {
             ("depth-step", above_one(settings.depth_step.into())),
             ("aspiration", settings.aspiration.map(|width| width.to_string())),
             ("fail-hard", switch(settings.fail_hard)),
+            ("policy", (!self.policy.0.is_empty()).then(|| self.policy.to_string())),
             ("null-move", switch(*null_move)),
+            ("staged", switch(self.staged)),
             ("multi-pv", above_one(settings.multi_pv)),
             ("threads", above_one(*threads)),
             ("level", self.level.map(|level| level.to_string())),

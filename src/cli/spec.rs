@@ -9,11 +9,13 @@ use super::dice::Dice;
 use super::engines::{NEEDS_CHANCE, Search};
 use super::failure::{Result, fail, refuse};
 use super::flags::{GameArgs, SearchArgs};
-use super::kernel::{BoxedEngine, Kernel, OnlyPlaying, Rules};
+use super::kernel::{BoxedEngine, BoxedSearcher, Kernel, OnlyPlaying, Rules};
 use super::monte_carlo;
 use super::order::Order;
 use super::orderers::Orderers;
+use super::policies::Policies;
 use super::recipe::Recipe;
+use crate::check::{Check, Violation};
 use crate::games::suite::case::Case;
 use crate::games::suite::moves::move_texts;
 use crate::games::suite::notation::Notation;
@@ -28,7 +30,9 @@ const TRACED_LEAVES: f64 = 100.0;
 pub type SetUp<P> = Box<dyn Fn(&GameArgs, Option<u16>) -> Result<Start<P>> + Send + Sync>;
 pub type Sampler<P> = Box<dyn Fn(&P, usize, u64) -> Vec<<P as Position>::Move> + Send + Sync>;
 pub type Draw<P> = fn(&P) -> String;
-type AddNullMove<P, S> = fn(BoxedEngine<P, S>) -> BoxedEngine<P, S>;
+/// Gives a searcher something that needs a trait which only some games have.
+type Equip<P, S> = fn(BoxedSearcher<P, S>) -> BoxedSearcher<P, S>;
+type CheckStages<P> = fn(&Check, &P) -> std::result::Result<(), Violation>;
 pub type Seeded<P> = Box<dyn Fn(u64) -> Result<Case<P>> + Send + Sync>;
 type Label<P> = Box<dyn Fn(&[<P as Position>::Move]) -> Option<String> + Send + Sync>;
 
@@ -71,7 +75,9 @@ pub struct Spec<P: Position, S: Score> {
     /// By command.
     pub defaults: BTreeMap<String, DefaultFlags>,
     pub key: Option<fn(&P) -> u64>,
-    pub null_move: Option<AddNullMove<P, S>>,
+    pub null_move: Option<Equip<P, S>>,
+    pub stages: Option<(Equip<P, S>, CheckStages<P>)>,
+    pub policies: Policies<P>,
     pub dice: Option<Box<dyn Dice<P, S>>>,
     pub draw: Option<Draw<P>>,
     pub sampler: Option<Sampler<P>>,
@@ -104,6 +110,8 @@ impl<P: Rules, S: Score> Spec<P, S> {
                 .and_then(|dice| dice.utilities().or_else(|| shape?.utilities)),
             has_key: self.key.is_some(),
             has_null_move: self.null_move.is_some(),
+            has_stages: self.stages.is_some(),
+            policies: self.policies.names(),
             orderers: self.orderers.names(),
             evaluators: self.evaluators.iter().map(|(name, _)| name.clone()).collect(),
             tree: shape,
@@ -152,26 +160,44 @@ impl<P: Rules, S: Score> Spec<P, S> {
         });
         let kernel = self.kernel(&recipe.evaluator)?;
         let engine = match (recipe.search, &self.dice) {
-            (Search::AlphaBeta(_), _) => kernel.engine(recipe, orderer),
+            (Search::AlphaBeta(_), _) => self.equipped(kernel.engine(recipe, orderer)?, recipe),
             (Search::Expectimax(pruning), Some(dice)) => {
                 dice.engine(&**kernel, pruning, recipe, orderer()?)
             }
             (Search::MonteCarlo, _) => monte_carlo::engine(kernel, self.key, recipe, orderer),
             (search, None) => Err(Error::Setting(format!("--algorithm {search} {NEEDS_CHANCE}"))),
         }?;
-        let engine = match self.null_move {
-            Some(add_null_move) if recipe.null_move => add_null_move(engine),
-            _ => engine,
-        };
         let Some(level) = recipe.level else { return Ok(engine) };
         let engine: Box<dyn Engine<P, Score = S>> = engine;
         Ok(Box::new(OnlyPlaying(Level::new(engine, level)?.seed(recipe.seed))))
+    }
+
+    fn equipped(
+        &self,
+        searcher: BoxedSearcher<P, S>,
+        recipe: &Recipe,
+    ) -> std::result::Result<BoxedEngine<P, S>, Error> {
+        let policy = self.policies.build(&recipe.policy).map_err(Error::Setting)?;
+        let searcher = if policy.is_empty() { searcher } else { searcher.with_policy(policy) };
+        let null_move = self.null_move.filter(|_| recipe.null_move);
+        let stages = self.stages.map(|(equip, _)| equip).filter(|_| recipe.staged);
+        let searcher = null_move.into_iter().chain(stages).fold(searcher, |it, equip| equip(it));
+        Ok(searcher)
     }
 }
 
 impl<P: Rules, S: Score> Setting<'_, P, S> {
     /// The defaults of `search`, `solve`, `compare`, `tune` or `trace`.
     pub fn defaults(&self, command: &str) -> Defaults {
+        let flags = self.spec.defaults.get("selective").cloned().unwrap_or_default();
+        let selective = self.usual_defaults("search").made_selective(&self.abilities, flags);
+        Defaults {
+            selective: (command != "solve").then(|| Box::new(selective)),
+            ..self.usual_defaults(command)
+        }
+    }
+
+    fn usual_defaults(&self, command: &str) -> Defaults {
         let own = |command: &str| self.spec.defaults.get(command).cloned();
         let mut defaults = match command {
             "search" => Defaults { only_plays: true, ..Defaults::general(&self.abilities, true) },
@@ -179,13 +205,14 @@ impl<P: Rules, S: Score> Setting<'_, P, S> {
                 let flags = own("solve").or(own("search").map(DefaultFlags::without_limits));
                 let mut defaults =
                     Defaults::general(&self.abilities, false).with(flags.unwrap_or_default());
-                defaults.switches.null_move = false;
+                let switches = &mut defaults.switches;
+                (switches.null_move, switches.selective, switches.policy) = (false, false, None);
                 return defaults.with_deeper_hits();
             }
             "tune" => {
-                let Defaults { limits, opening_plies, .. } = self.defaults("compare");
+                let Defaults { limits, opening_plies, .. } = self.usual_defaults("compare");
                 let method =
-                    Defaults { order: self.abilities.best_auto(), ..self.defaults("search") };
+                    Defaults { order: self.abilities.best_auto(), ..self.usual_defaults("search") };
                 let usual = Defaults { limits, opening_plies, only_plays: false, ..method };
                 return own("tune").into_iter().fold(usual, Defaults::with);
             }

@@ -269,6 +269,16 @@ impl Shown<'_> {
         ];
         rows.extend((stats.playouts > 0).then(|| row!["playouts", grouped(stats.playouts)]));
         rows.extend((stats.peeks > 0).then(|| row!["peeks", grouped(stats.peeks)]));
+        let treated = [
+            (stats.reductions, "moves reduced"),
+            (stats.extensions, "extended"),
+            (stats.skipped_moves, "skipped"),
+            (stats.settled_nodes, "nodes settled"),
+        ];
+        if treated.iter().any(|&(count, _)| count > 0) {
+            let counts = treated.map(|(count, what)| format!("{} {what}", grouped(count)));
+            rows.push(row!["selective", counts.join(", ")]);
+        }
         let expected = self.about.expected.text();
         rows.extend(expected.map(|expected| row!["check", verdict(self.met, Some(expected))]));
         printer.table("ll", &rows)

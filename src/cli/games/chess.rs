@@ -2,7 +2,8 @@
 
 use crate::cli::commands::uci;
 use crate::cli::game::Game;
-use crate::games::chess::{CapturesFirst, Chess, Material, auto, epd};
+use crate::games::chess::{CapturesFirst, Chess, Material, auto, epd, policy};
+use crate::select::Extension;
 
 /// Chess. It brings the command `uci` with it.
 #[inline]
@@ -14,6 +15,9 @@ pub fn chess() -> Game<Chess, i32> {
     game.tools.push(uci::tool());
     game.indexed_moves()
         .null_move()
+        .staged()
+        .policy("game", policy())
+        .policy("check", Extension::new(Chess::in_check))
         .drawing()
         .orderer("game", CapturesFirst::new)
         .auto(auto)

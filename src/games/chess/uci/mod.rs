@@ -3,7 +3,7 @@
 //! | Command | Notes |
 //! | --- | --- |
 //! | `uci`, `isready`, `ucinewgame`, `stop`, `ponderhit`, `quit` | |
-//! | `setoption` | `Hash` in MiB, `Threads`, `MultiPV`, `NullMove` and `Ponder` |
+//! | `setoption` | `Hash` in MiB, `Threads`, `MultiPV`, `Ponder`, `Selective` (on by default, null moves included) and `NullMove` (those alone) |
 //! | `position` | `startpos` or `fen`, then perhaps `moves`, among which `0000` passes the turn |
 //! | `go` | `depth`, `mate`, `nodes`, `movetime`, `wtime`, `btime`, `winc`, `binc`, `movestogo`, `infinite`, `ponder` and `searchmoves` |
 //! | `go perft N` | Counts the paths of N plies that start with each legal move |

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::games::chess::{CapturesFirst, Chess, Material};
+use crate::games::chess::{CapturesFirst, Chess, Material, policy};
 use crate::order::{History, Killers, PvFirst, TableMove};
 use crate::{Algorithm, MAX_TABLE_BYTES, MAX_THREADS, MoveOrderer, Searcher, Settings, WithTable};
 
@@ -18,6 +18,7 @@ pub(super) enum Choice {
     Hash(u64),
     Threads(u64),
     MultiPv(u64),
+    Selective(bool),
     NullMove(bool),
     Ponder(bool),
 }
@@ -37,6 +38,7 @@ impl Choice {
             "hash" => number(HASH_MIB).map(Self::Hash),
             "threads" => number(THREADS).map(Self::Threads),
             "multipv" => number(LINES).map(Self::MultiPv),
+            "selective" => switch().map(Self::Selective),
             "nullmove" => switch().map(Self::NullMove),
             "ponder" => switch().map(Self::Ponder),
             _ => Err(format!("there is no option {name:?}")),
@@ -49,19 +51,28 @@ pub(super) struct Options {
     hash_mib: u64,
     threads: u64,
     lines: u64,
+    selective: bool,
+    /// Whether to use null moves even without `selective`, which includes them.
     null_move: bool,
     pub ponder: bool,
 }
 
 impl Options {
-    pub const DEFAULT: Self =
-        Self { hash_mib: 16, threads: 1, lines: 1, null_move: false, ponder: false };
+    pub const DEFAULT: Self = Self {
+        hash_mib: 16,
+        threads: 1,
+        lines: 1,
+        selective: true,
+        null_move: false,
+        ponder: false,
+    };
 
     pub fn with(mut self, choice: Choice) -> Result<Self, String> {
         match choice {
             Choice::Hash(mib) => self.hash_mib = mib,
             Choice::Threads(threads) => self.threads = threads,
             Choice::MultiPv(lines) => self.lines = lines,
+            Choice::Selective(on) => self.selective = on,
             Choice::NullMove(on) => self.null_move = on,
             Choice::Ponder(on) => self.ponder = on,
         }
@@ -73,8 +84,8 @@ impl Options {
 
     /// Whether a searcher built for these options, with all that it has learnt, can serve `other`.
     pub fn shares_searcher_with(self, other: Self) -> bool {
-        (self.hash_mib, self.threads, self.null_move)
-            == (other.hash_mib, other.threads, other.null_move)
+        (self.hash_mib, self.threads, self.selective, self.null_move)
+            == (other.hash_mib, other.threads, other.selective, other.null_move)
     }
 
     pub fn settings(self) -> Settings {
@@ -96,13 +107,15 @@ impl Options {
             .settings(self.settings())
             .table(usize::try_from(self.hash_mib << 20).unwrap_or(usize::MAX))?
             .threads(self.threads as usize, parts);
-        Ok(if self.null_move { searcher.null_move() } else { searcher })
+        let searcher =
+            if self.selective { searcher.selective(policy()).staged() } else { searcher };
+        Ok(if self.selective || self.null_move { searcher.null_move() } else { searcher })
     }
 }
 
 /// The answer to `uci`.
 pub(super) fn introduction() -> String {
-    let Options { hash_mib, threads, lines, null_move, ponder } = Options::DEFAULT;
+    let Options { hash_mib, threads, lines, selective, null_move, ponder } = Options::DEFAULT;
     let spin = |name: &str, default: u64, range: RangeInclusive<u64>| {
         let (least, most) = range.into_inner();
         format!("option name {name} type spin default {default} min {least} max {most}")
@@ -115,6 +128,7 @@ pub(super) fn introduction() -> String {
         spin("Hash", hash_mib, HASH_MIB),
         spin("Threads", threads, THREADS),
         spin("MultiPV", lines, LINES),
+        check("Selective", selective),
         check("NullMove", null_move),
         check("Ponder", ponder),
         "uciok".into(),
