@@ -1,8 +1,10 @@
-//! The outcomes of a chance node: listing them, checking their probabilities, and drawing one.
+//! The outcomes of a chance node: listing them, checking their probabilities, drawing one, and
+//! putting the numbers into words.
 
 use crate::error::Error;
 use crate::game::Position;
 use crate::move_list::MoveList;
+use crate::score::{Score, Value};
 
 /// How far from 1 a roll's probabilities may add up. It leaves room for the rounding of `f32`.
 const TOLERANCE: f64 = 1e-6;
@@ -114,4 +116,22 @@ pub(crate) fn probability_text(probability: f64) -> String {
     // 7,776 is the number of ways in which five dice can fall.
     let fraction = (decimal.len() > 6).then(|| (2..=7776).find_map(fraction)).flatten();
     fraction.unwrap_or_else(|| decimal.trim_end_matches(".0").into())
+}
+
+/// To six digits, though a whole part is never cut.
+pub(crate) fn rounded(number: f64) -> f64 {
+    match number.abs() >= 1e5 {
+        true => number.round(),
+        false => format!("{number:.5e}").parse().unwrap_or(number),
+    }
+}
+
+/// A value for people. A fraction that fills a float to its last digits, as means do, is rounded.
+pub(crate) fn value_text<S: Score>(value: Value<S>) -> String {
+    let text = value.to_string();
+    let digits = text.trim_start_matches(['-', '0', '.']).len();
+    match value.map(|score| score.to_f64()) {
+        Value::Score(Some(mean)) if text.contains('.') && digits > 14 => rounded(mean).to_string(),
+        _ => text,
+    }
 }

@@ -4,6 +4,10 @@ use std::fmt::{self, Display};
 use std::io::{self, BufRead, Read, Write};
 use std::time::Duration;
 
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+use crate::chance::Roll;
 use crate::engine::{Engine, GameClock, Limits};
 use crate::eval::Evaluator;
 use crate::game::{Outcome, Player, Position, legal_moves};
@@ -22,7 +26,7 @@ type Notation<P> = fn(&P, &str) -> Option<<P as Position>::Move>;
 ///
 /// The board is drawn by `Display`. The person types a move as its `Debug` text, in which letter
 /// case and punctuation may differ, or as `#3` for the third in the list; or `moves`, `hint`,
-/// `undo`, `help` or `quit`.
+/// `undo`, `help` or `quit`. Any dice are rolled for both sides, and shown.
 ///
 /// ```
 /// use plyward::games::tictactoe::{Lines, TicTacToe};
@@ -39,8 +43,12 @@ type Notation<P> = fn(&P, &str) -> Option<<P as Position>::Move>;
 pub struct Play<P: Position> {
     limits: Limits,
     engine_first: bool,
+    seed: u64,
     notation: Notation<P>,
 }
+
+/// A move with its player, or the outcome of a roll with none.
+type Played<P> = (Option<Player>, <P as Position>::Move, <P as Position>::Undo);
 
 enum Answer<M> {
     Move(M),
@@ -56,12 +64,17 @@ impl<P: Position + Display> Play<P> {
     /// If they hold a [game clock](Limits::game_clock), each side gets one like it, and loses when
     /// it runs out. `undo` gives no time back.
     pub fn new(limits: Limits) -> Self {
-        Self { limits, engine_first: false, notation: |_, _| None }
+        Self { limits, engine_first: false, seed: 1, notation: |_, _| None }
     }
 
     /// Lets the engine move first.
     pub fn engine_first(self, engine_first: bool) -> Self {
         Self { engine_first, ..self }
+    }
+
+    /// The seed of the dice: 1 unless you set it. After `undo` they fall as they did before.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
     }
 
     /// Also accepts the moves that `notation` can read.
@@ -81,7 +94,7 @@ impl<P: Position + Display> Play<P> {
         mut output: impl Write,
     ) -> io::Result<Option<Outcome>> {
         let person = if self.engine_first { position.turn().other() } else { position.turn() };
-        let mut history: Vec<(Player, P::Move, P::Undo)> = Vec::new();
+        let mut history: Vec<Played<P>> = Vec::new();
         let mut clocks = self.limits.game_clock.map(|clock| [clock; 2]);
         let mut stopwatch = self.limits.start_stopwatch();
         writeln!(output, "You are the {} player. {HELP}", ["first", "second"][person.index()])?;
@@ -96,6 +109,14 @@ impl<P: Position + Display> Play<P> {
                 let verdict = ["The engine wins.", "It is a draw.", "You win."][outcome as usize];
                 writeln!(output, "\n{position}\n\n{verdict}")?;
                 return Ok(Some(outcome));
+            }
+            if position.is_chance() {
+                let outcome = self.roll(&position, &history)?;
+                let roller = if mover == person { "You roll" } else { "The engine rolls" };
+                writeln!(output, "{roller} {outcome:?}.")?;
+                let undo = position.make(&outcome);
+                history.push((None, outcome, undo));
+                continue;
             }
             let mut limits = self.limits.clone();
             limits.game_clock = clocks.map(|clocks| clocks[mover.index()]);
@@ -125,16 +146,18 @@ impl<P: Position + Display> Play<P> {
                         (*clock, stopwatch) = (left, limits.start_stopwatch());
                     }
                     let undo = position.make(&mv);
-                    history.push((mover, mv, undo));
+                    history.push((Some(mover), mv, undo));
                 }
                 Answer::Hint => drop(think(&mut position, engine, &limits, "Hint:", &mut output)?),
-                Answer::Undo => match history.iter().rposition(|(player, ..)| *player == person) {
-                    Some(own) => history
-                        .drain(own..)
-                        .rev()
-                        .for_each(|(_, mv, undo)| position.unmake(&mv, undo)),
-                    None => writeln!(output, "You have no move to take back.")?,
-                },
+                Answer::Undo => {
+                    match history.iter().rposition(|(player, ..)| *player == Some(person)) {
+                        Some(own) => history
+                            .drain(own..)
+                            .rev()
+                            .for_each(|(_, mv, undo)| position.unmake(&mv, undo)),
+                        None => writeln!(output, "You have no move to take back.")?,
+                    }
+                }
                 Answer::Quit => {
                     return writeln!(output, "\nThe game is left unfinished.").map(|()| None);
                 }
@@ -151,6 +174,18 @@ impl<P: Position + Display> Play<P> {
         output: impl Write,
     ) -> io::Result<Option<Outcome>> {
         self.against(position, engine, input, output)
+    }
+
+    /// The outcome depends only on the seed, and on how many rolls came before.
+    fn roll(&self, position: &P, history: &[Played<P>]) -> io::Result<P::Move> {
+        let roll = Roll::of(position).map_err(|mut error| {
+            history.iter().rev().for_each(|(_, mv, _)| error.prepend(mv));
+            io::Error::other(error)
+        })?;
+        let mut generator = Xoshiro256PlusPlus::seed_from_u64(self.seed);
+        let earlier = history.iter().filter(|(player, ..)| player.is_none());
+        let bits = earlier.fold(generator.next_u64(), |_, _| generator.next_u64());
+        Ok(roll.draw(bits).clone())
     }
 
     fn ask(

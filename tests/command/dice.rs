@@ -57,6 +57,23 @@ fn compare_and_check_take_dice() {
 }
 
 #[test]
+fn play_rolls_by_the_seed_and_people_are_shown_short_means() {
+    let game = |seed: u64| {
+        feed(&format!("play tree --position [?[[1],[2],[4]]] --seed {seed}"), "1\n").ok().out
+    };
+    assert!(
+        game(1).contains("The engine rolls")
+            && game(1) == game(1)
+            && (2..9).any(|seed| game(seed) != game(1))
+    );
+    let shown = run("search tree --position ?[1,2,4]").ok().out;
+    assert!(
+        shown.contains("2.33333 (proven)") && shown.contains("none, as the dice roll first"),
+        "{shown}"
+    );
+}
+
+#[test]
 fn what_does_not_suit_dice_is_refused() {
     run(&format!("search {TREE} --algorithm alphabeta"))
         .refused("chance node after the moves 1: use");

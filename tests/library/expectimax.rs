@@ -1,11 +1,13 @@
 //! Expectiminimax, Star1 and Star2, against a reference in exact fractions.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use plyward::check::{self, Check, Rule};
 use plyward::order::{
     Auto, History, Perfect, PvFirst, Random, Static, TableCutoff, TableMove, Worst,
 };
+use plyward::play::Play;
 use plyward::{
     Bound, Error, Expectimax, GameClock, Keyed, Limits, MoveList, MoveOrderer, Outcome, Player,
     Position, Pruning, Searcher, Stop, StopHandle, Value, key_of,
@@ -276,6 +278,35 @@ fn an_endless_game_is_stopped_by_a_handle_a_time_and_a_clock() {
         let report = pig_engine(50).search(&mut Pig { points, ..Pig::default() }, &limits).unwrap();
         assert!(report.stop == stop && report.best_move.is_some() && !report.proven, "{report:?}");
     }
+}
+
+impl std::fmt::Display for Pig {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:?} and {}", self.banked, self.points)
+    }
+}
+
+#[test]
+fn play_rolls_for_both_sides_by_its_seed_and_undo_brings_no_new_luck() {
+    let play = |start: Pig, seed: u64, typed: &str| {
+        let (play, mut screen) = (Play::new(Limits::new().depth(4)).seed(seed), Vec::new());
+        let result = play.against(start, &mut pig_engine(50), typed.as_bytes(), &mut screen);
+        result.map(|outcome| (outcome, String::from_utf8(screen).unwrap()))
+    };
+    let rolls = |seed: u64, typed: &str| -> Vec<String> {
+        let screen = play(Pig::default(), seed, typed).unwrap().1;
+        screen.split("You roll ").skip(1).map(|rest| rest[..6].into()).collect()
+    };
+    let firsts: BTreeSet<_> = (0..40).map(|seed| rolls(seed, "roll\n")).collect();
+    assert_eq!(firsts.len(), 6);
+    for seed in 0..5 {
+        let twice = rolls(seed, "roll\nundo\nroll\n");
+        assert!(twice.len() == 2 && twice[0] == twice[1]);
+    }
+    let (outcome, screen) = play(Pig::default(), 1, &"hold\n".repeat(50)).unwrap();
+    assert!(outcome == Some(Outcome::Loss) && screen.contains("The engine rolls Die("));
+    let loaded = play(Pig { points: 2, odds: Some(50), ..Pig::default() }, 1, "roll\n");
+    assert!(loaded.unwrap_err().to_string().ends_with("0.5 for the roll after the moves Roll"));
 }
 
 #[test]

@@ -9,6 +9,7 @@ use crate::cli::files::is_standard;
 use crate::cli::flags::{LimitArgs, SearchArgs};
 use crate::cli::kernel::{BoxedEngine, Rules};
 use crate::cli::numbers::game_clock;
+use crate::cli::output::tell;
 use crate::cli::spec::{Draw, Setting};
 use crate::cli::suite::Suite;
 use crate::games::suite::moves::{ReadMove, move_texts};
@@ -52,7 +53,11 @@ pub fn run<P: Rules, S: Score>(args: &Args, game: &Setting<'_, P, S>) -> Result<
     };
     // Bad settings should be refused now, and not after the first move has been typed.
     opponent.search(&mut board, &limits.clone().nodes(0))?;
+    if game.abilities.has_chance && game.args.seed.is_none() {
+        tell("note: the dice fall alike in every game, unless you give another --seed");
+    }
     Play::new(limits)
+        .seed(game.args.seed())
         .engine_first(args.engine_first)
         .notation(|board: &Board<P>, text| (board.read_move)(&board.position, text))
         .against(board, &mut opponent, io::stdin().lock(), io::stdout())?;
@@ -103,6 +108,14 @@ impl<P: Position> Position for Board<P> {
     fn unmake(&mut self, mv: &P::Move, undo: P::Undo) {
         self.played.pop();
         self.position.unmake(mv, undo);
+    }
+
+    fn is_chance(&self) -> bool {
+        self.position.is_chance()
+    }
+
+    fn probability(&self, outcome: &P::Move) -> f64 {
+        self.position.probability(outcome)
     }
 }
 

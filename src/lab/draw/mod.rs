@@ -23,7 +23,7 @@ mod text;
 use std::fmt::Debug;
 
 use super::markup::shorten;
-use crate::chance::probability_text;
+use crate::chance::{probability_text, rounded};
 use crate::observe::{Shortcut, Trace, TraceNode};
 use crate::score::{Bound, Score, Value};
 
@@ -185,15 +185,6 @@ fn describe<M: Debug, S: Score>(node: TraceNode<'_, M, S>, rounds: bool) -> Figu
             _ => node.is_cut().then_some("more below"),
         },
         on_pv: false,
-    }
-}
-
-/// To six digits, though a whole part is never cut.
-fn rounded(number: f64) -> f64 {
-    if number.abs() >= 1e5 {
-        number.round()
-    } else {
-        format!("{number:.5e}").parse().unwrap_or(number)
     }
 }
 
