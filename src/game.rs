@@ -7,7 +7,7 @@ pub use crate::player::{Outcome, Player};
 use crate::repetitions::Repetitions;
 
 /// A state of a two-player, zero-sum game without hidden information. A game with dice also
-/// implements [`is_chance`](Self::is_chance).
+/// implements [`is_chance`](Self::is_chance), and is searched by [`Expectimax`](crate::Expectimax).
 ///
 /// ```
 /// use plyward::{Limits, MoveList, Outcome, Player, Position, Searcher, Value};

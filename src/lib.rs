@@ -100,6 +100,8 @@ mod manual {
     struct Auto;
     #[doc = include_str!("../docs/algorithms.md")]
     struct Algorithms;
+    #[doc = include_str!("../docs/chance.md")]
+    struct Chance;
     #[doc = include_str!("../docs/playing.md")]
     struct Playing;
     #[doc = include_str!("../docs/matches.md")]

@@ -7,7 +7,7 @@ use std::time::Duration;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use crate::chance::Roll;
+use crate::chance::{Roll, value_text};
 use crate::engine::{Engine, GameClock, Limits};
 use crate::eval::Evaluator;
 use crate::game::{Outcome, Player, Position, legal_moves};
@@ -257,6 +257,7 @@ fn think<P: Position>(
             writeln!(output, "{lead_in} {mv:?} (mean result {mean:+.2}, {playouts} playouts).")?
         }
         Some(value) => {
+            let value = value_text(value);
             writeln!(output, "{lead_in} {mv:?} (value {at_least}{value}, depth {}).", report.depth)?
         }
         None => writeln!(output, "{lead_in} {mv:?} (unsearched).")?,

@@ -46,7 +46,7 @@ pub struct GameArgs {
     /// One position on each line, perhaps with its expected result; - is standard input
     #[arg(long, conflicts_with = "position")]
     pub file: Option<PathBuf>,
-    /// The seed of all that is random: trees, openings, games and ordering [default: 1]
+    /// The seed of all that is random: trees, openings, games, dice and ordering [default: 1]
     #[arg(long, value_name = "N", value_parser = whole::<u64>)]
     pub seed: Option<u64>,
     /// The game's own options that were given, by name. A switch has an empty value.

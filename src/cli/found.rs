@@ -3,6 +3,7 @@
 use std::fmt::{self, Debug, Display};
 
 use super::monte_carlo::PARTS_OF_A_WIN;
+use crate::chance::value_text;
 use crate::games::suite::expected::{Answer, WholeValue};
 use crate::games::suite::moves::{move_text, move_texts};
 use crate::text::json::{Json, ToJson, json};
@@ -30,7 +31,7 @@ impl Worth {
                 json!({ "score": whole(score).map_or(score.to_f64().to_json(), |whole| whole.to_json()) })
             }
         };
-        Self { text: value.to_string(), json, whole: value.map(whole), bound }
+        Self { text: value_text(value), json, whole: value.map(whole), bound }
     }
 }
 

@@ -236,6 +236,15 @@ impl<P: Rules, S: Score> Setting<'_, P, S> {
         if args.method.switches.level.is_none() && defaults.monte_carlo(&args.method).is_none() {
             self.refuse_idle_seed(args.method.order.iter())?;
         }
+        self.plan_with_seed(args, defaults)
+    }
+
+    /// As [`plan`](Self::plan), for a command that has a use of its own for `--seed`.
+    pub fn plan_with_seed(
+        &self,
+        args: &SearchArgs,
+        defaults: &Defaults,
+    ) -> Result<(Recipe, Limits)> {
         let limits = defaults.limits_for(&self.abilities, &args.method, &args.limits)?;
         let recipe =
             Recipe::new(&self.abilities, &args.method, &limits, defaults, self.args.seed())?;

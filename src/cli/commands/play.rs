@@ -42,7 +42,10 @@ pub fn run<P: Rules, S: Score>(args: &Args, game: &Setting<'_, P, S>) -> Result<
         // The clock takes the place of the usual limits, and the search is set up as for a time.
         defaults.limits = LimitArgs { time: Some(Duration::MAX), ..LimitArgs::default() };
     }
-    let (recipe, limits) = game.plan(&args.search, &defaults)?;
+    let (recipe, limits) = match game.abilities.has_chance {
+        true => game.plan_with_seed(&args.search, &defaults)?,
+        false => game.plan(&args.search, &defaults)?,
+    };
     let limits = args.clock.into_iter().fold(limits, Limits::game_clock);
     let mut opponent = Opponent(game.spec.engine(&recipe)?);
     let mut board = Board {

@@ -261,8 +261,10 @@ impl Shown<'_> {
         };
         let stats = &found.stats;
         let (own, ordering) = (grouped(stats.evaluations), grouped(stats.ordering_evaluations));
+        let no_move =
+            if found.stop == Stop::GameOver { "none" } else { "none, as the dice roll first" };
         let mut rows = vec![
-            row!["best move", found.best_move.as_deref().unwrap_or("none")],
+            row!["best move", found.best_move.as_deref().unwrap_or(no_move)],
             row!["value", format!("{} ({standing})", self.value())],
             row!["nodes", format!("{} in {:.3} s", grouped(stats.nodes), found.seconds)],
             row!["evaluations", format!("{own}, and {ordering} for ordering")],
