@@ -107,3 +107,27 @@ impl<P: Rules> FullEngine<P, f64> for Boxed<P> {
         Expectimax::observe(self, position, limits, observer)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::Value;
+    use crate::cli::Game;
+    use crate::cli::flags::{self, GameArgs, SearchArgs};
+    use crate::games::tree::{Estimates, Tree};
+
+    /// It stops short of the commands, which would be compiled once more for it.
+    #[test]
+    fn one_call_gives_a_game_of_ones_own_its_engine_and_its_utilities() {
+        let tree: &Tree<f64> = Box::leak(Box::new("[3,?[0,9]]".parse().unwrap()));
+        let search = |win: f64| {
+            let game = Game::new("coin", tree.root(), Estimates::new).chance(0.0..=win);
+            let setting = game.spec.set_up(&GameArgs::default(), None).unwrap();
+            let no_flags: SearchArgs = flags::parse([]).unwrap();
+            let (recipe, limits) = setting.plan(&no_flags, &setting.defaults("search")).unwrap();
+            assert_eq!(recipe.search.to_string(), "star2");
+            game.spec.engine(&recipe).unwrap().search(&mut tree.root(), &limits)
+        };
+        assert_eq!(search(9.0).unwrap().value, Some(Value::Score(4.5)));
+        assert!(search(8.0).unwrap_err().to_string().contains("within the utilities 0..=8"));
+    }
+}
