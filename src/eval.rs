@@ -72,6 +72,15 @@ pub trait Evaluator<P: Position> {
         position.moves(out);
     }
 
+    /// Whether so little of the game is left that the table and the orderer would cost more than they
+    /// save. The search then does without them, and tries the [relevant moves](Self::relevant_moves)
+    /// in the order given. This changes speed and counts, and no exact value.
+    #[inline]
+    fn is_near_end(&mut self, position: &P) -> bool {
+        let _ = position;
+        false
+    }
+
     /// How to value a position at the depth limit. Anything but [`Horizon::Quiet`] turns on
     /// quiescence search, which follows [`noisy_moves`](Self::noisy_moves).
     #[inline]
@@ -134,6 +143,9 @@ macro_rules! boxed {
             }
             fn relevant_moves(&mut self, position: &P, out: &mut MoveList<P::Move>) {
                 (**self).relevant_moves(position, out);
+            }
+            fn is_near_end(&mut self, position: &P) -> bool {
+                (**self).is_near_end(position)
             }
             fn horizon(&mut self, position: &P) -> Horizon {
                 (**self).horizon(position)

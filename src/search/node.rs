@@ -28,6 +28,7 @@ trait NodeType {
     /// Whether its moves may get other windows or depths than its own, or come in stages.
     const GENERAL: bool = false;
     const FRONTIER: bool = false;
+    const NEAR_END: bool = false;
 }
 
 struct Root;
@@ -38,6 +39,8 @@ struct General;
 struct Interior;
 /// A node one ply above the horizon. Most nodes with moves are these, and they do not recurse.
 struct Frontier;
+/// A node so [near the end](Evaluator::is_near_end) of the game that it only tries its moves in turn.
+struct NearEnd;
 
 impl NodeType for Root {
     const ROOT: bool = true;
@@ -47,6 +50,9 @@ impl NodeType for General {
     const GENERAL: bool = true;
 }
 impl NodeType for Interior {}
+impl NodeType for NearEnd {
+    const NEAR_END: bool = true;
+}
 impl NodeType for Frontier {
     const FRONTIER: bool = true;
 }
@@ -94,6 +100,9 @@ fn search<T: Types, const MAY_BE_GENERAL: bool>(
         _ if is_general => {
             expand::<T, General>(worker, position, stack, depth, window, known, is_selective)
         }
+        _ if worker.evaluator.is_near_end(position) => {
+            expand::<T, NearEnd>(worker, position, stack, depth, window, known, false)
+        }
         1 => expand::<T, Frontier>(worker, position, stack, 1, window, known, false),
         _ if is_open => expand::<T, General>(worker, position, stack, depth, window, known, false),
         _ => expand::<T, Interior>(worker, position, stack, depth, window, known, false),
@@ -128,7 +137,11 @@ fn expand<T: Types, N: NodeType>(
     // 6. The table probe. A forced move leads straight to its child's entry, and needs none.
     // What the entry says of the value narrows `known`, and may put it outside the window.
     let is_forced = !waits && moves.len() < 2;
-    let mut probe = if is_forced { Probe::miss(None) } else { worker.probe(position, ply, depth) };
+    let mut probe = if is_forced || N::NEAR_END {
+        Probe::miss(None)
+    } else {
+        worker.probe(position, ply, depth)
+    };
     if is_selective && worker.options.algorithm == Algorithm::Pvs && !window.is_null() {
         probe = probe.move_only(); // No second search could complete the principal variation.
     }
@@ -145,7 +158,7 @@ fn expand<T: Types, N: NodeType>(
     if is_selective && let Some(result) = selector.settle(worker, position, window)? {
         return Ok(result.clamped(known));
     }
-    if depth > 1 && worker.options.null_move.is_some() {
+    if !N::NEAR_END && depth > 1 && worker.options.null_move.is_some() {
         let cutoff = null_move::cutoff(
             worker,
             position,
@@ -180,7 +193,11 @@ fn expand<T: Types, N: NodeType>(
         probe.table_move
     };
     let mut picker = MovePicker::of((moves, order), favourite, nodes_before);
-    picker.order(worker, position, below, (depth, window), table_move)?;
+    if N::NEAR_END {
+        picker.require_a_move(worker)?;
+    } else {
+        picker.order(worker, position, below, (depth, window), table_move)?;
+    }
     let first = first.map(|first| first.rejoin(&mut picker, below));
     // 9. The move loop. Other threads may join in, and one of them may finish first.
     picker.share(worker, position, &probe, (ply, depth), window);
@@ -200,7 +217,11 @@ fn expand<T: Types, N: NodeType>(
     }
     let best = best?;
     // 10. The orderer learns.
-    picker.report(worker, position, (ply, depth), window, &best);
+    if N::NEAR_END {
+        worker.observer.moves_done(position, &picker.feedback(&best));
+    } else {
+        picker.report(worker, position, (ply, depth), window, &best);
+    }
     // 11. The table store, of the best value as clamped to what was `known`.
     let code =
         if is_staged { worker.code_of(position, picker.moves(), best.index) } else { best.index };

@@ -157,8 +157,11 @@ impl<'a, T: Types> MovePicker<'a, T> {
         // Doing this again here lets the compiler see that an orderer which does nothing leaves it so.
         self.order.reset();
         if T::Table::KEYED && depth > 1 && worker.table.is_used_at(depth - 1) {
-            let keys = self.moves.iter().filter_map(|mv| T::Table::key_after(position, mv));
-            keys.for_each(|key| worker.table.prefetch(Hash::of(key)));
+            for mv in self.moves {
+                if let Some(key) = T::Table::key_after(position, mv) {
+                    worker.table.prefetch(Hash::of(key));
+                }
+            }
         }
         if self.moves.len() == 1 {
             return Ok(());

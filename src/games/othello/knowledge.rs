@@ -39,11 +39,16 @@ impl Evaluator<Othello> for Mobility {
 
     #[inline(always)]
     fn relevant_moves(&mut self, board: &Othello, out: &mut MoveList<Move>) {
-        if board.is_for_solving && board.empty <= FEW_SQUARES && board.legal != 0 {
+        if self.is_near_end(board) && board.legal != 0 {
             out.extend(solving::last_moves(board));
         } else {
             board.moves(out);
         }
+    }
+
+    #[inline]
+    fn is_near_end(&mut self, board: &Othello) -> bool {
+        board.is_for_solving && board.empty <= FEW_SQUARES
     }
 }
 
