@@ -153,11 +153,12 @@ fn time_with_peers_ordering(lines: &[String]) -> f64 {
     let mut solver = Searcher::new(Threats::new())
         .orderer(by_threats)
         .settings(settings)
-        .table(4 << 20)
-        .expect("4 MiB");
+        .table(1 << 20)
+        .expect("1 MiB")
+        .table_grows_to(1 << 30);
     let one = |line: &String| {
-        let mut board =
-            line.split(' ').next().and_then(|columns| columns.parse().ok()).expect("a legal game");
+        let board = line.split(' ').next().and_then(|columns| columns.parse().ok());
+        let mut board = board.map(ConnectFour::for_solving).expect("a legal game");
         solver.clear();
         seconds(|| solver.solve(&mut board, &Limits::new()).expect("a sound game")).0
     };

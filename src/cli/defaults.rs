@@ -60,6 +60,10 @@ impl DefaultFlags {
         Ok(flags)
     }
 
+    pub fn sizes_table(&self) -> bool {
+        self.method.table.is_some()
+    }
+
     pub fn without_limits(self) -> Self {
         Self { limits: LimitArgs::default(), ..self }
     }

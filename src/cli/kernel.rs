@@ -30,6 +30,9 @@ pub type MakeOrderer<P> = Box<dyn Fn() -> Result<BoxedOrderer<P>, Error> + Send 
 pub trait FullEngine<P: Position, S: Score>: Engine<P, Score = S> {
     fn solve(&mut self, position: &mut P, limits: &Limits, weakly: bool) -> Searched<P, S>;
 
+    /// Lets the table grow to `bytes`, in an engine whose table can.
+    fn allow_growth(&mut self, _bytes: usize) {}
+
     fn observe(
         &mut self,
         position: &mut P,
@@ -60,6 +63,10 @@ impl<P: Rules, E: Evaluator<P> + 'static, T: TableUse<P> + 'static> FullEngine<P
         } else {
             Searcher::solve(self, position, limits)
         }
+    }
+
+    fn allow_growth(&mut self, bytes: usize) {
+        Searcher::allow_growth(self, bytes);
     }
 
     fn observe(

@@ -86,6 +86,13 @@ impl<'a> Budget<'a> {
         (now, self.used(now))
     }
 
+    /// Whether work that no poll interrupts would end within the time limit.
+    pub fn has_time_for(&self, work: Duration) -> bool {
+        self.time.is_none_or(|time| {
+            self.used(self.stopwatch.elapsed()).unwrap_or_default() + work < time
+        })
+    }
+
     /// Takes back nodes that were granted and not used.
     pub fn refund(&mut self, nodes: u64) {
         self.nodes += nodes;

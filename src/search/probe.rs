@@ -2,15 +2,17 @@
 
 use super::scored::{Best, Certainty, Scored};
 use super::settings::Settings;
-use crate::engine::MAX_PLY;
+use crate::engine::{Budget, MAX_PLY};
 use crate::game::Position;
 use crate::observe::Stats;
 use crate::rank::{Rank, Span};
 use crate::score::{Bound, Score};
-use crate::table::{Entry, Hash, Snapshot, Table};
+use crate::table::{Entry, Hash, Snapshot, Table, slot_words};
 
 /// Past this many changes, uncounted work stops writing to the table.
 const LONGEST_JOURNAL: usize = 1 << 18;
+/// How often a table that may grow is asked whether it is crowded.
+const NODES_BETWEEN_LOOKS: u64 = 1 << 15;
 
 /// What the table knows of a node.
 #[derive(Clone, Copy)]
@@ -70,13 +72,16 @@ pub(super) struct TableView<'a> {
     equal_depth_only: bool,
     /// Set during uncounted work, which must leave no mark: the buckets as they were.
     journal: Option<Vec<Snapshot>>,
+    /// The count of nodes at which to look next whether the table is crowded.
+    next_look: u64,
 }
 
 impl<'a> TableView<'a> {
     pub fn new(table: Option<&'a Table>, settings: &Settings) -> Self {
         let (from_depth, equal_depth_only) =
             (settings.first_table_depth(), settings.equal_depth_only);
-        Self { table, from_depth, equal_depth_only, journal: None }
+        let table = table.map(Table::latest);
+        Self { table, from_depth, equal_depth_only, journal: None, next_look: NODES_BETWEEN_LOOKS }
     }
 
     /// A view whose changes [`roll_back`](Self::roll_back) undoes.
@@ -88,6 +93,23 @@ impl<'a> TableView<'a> {
         if let Some((journal, table)) = self.journal.as_mut().zip(self.table) {
             journal.drain(..).rev().for_each(|snapshot| table.restore(snapshot));
         }
+    }
+
+    /// Lets the table grow, if that is due after `nodes` nodes and there is time, and follows it
+    /// once any thread has grown it. Returns the nodes until it is due again.
+    pub fn keep_up<S: Score>(&mut self, nodes: u64, budget: &Budget<'_>) -> u64 {
+        let Some(table) = self.table.filter(|table| table.may_grow() && self.journal.is_none())
+        else {
+            return u64::MAX;
+        };
+        if nodes >= self.next_look {
+            if budget.has_time_for(table.time_to_grow()) {
+                table.grow_if_crowded(slot_words::<S>());
+            }
+            self.next_look = nodes + NODES_BETWEEN_LOOKS;
+        }
+        self.table = Some(table.latest());
+        self.next_look - nodes
     }
 
     pub fn takes_deeper_hits(&self) -> bool {

@@ -54,6 +54,7 @@ pub struct Searcher<P: Position, E: Evaluator<P>, O = Unordered, T = NoTable> {
 struct Config<P: Position, S: Score> {
     settings: Settings,
     table: Option<Table>,
+    most_table_bytes: usize,
     extras: Extras<P>,
     threads: usize,
     helpers: Option<Box<dyn Helpers<P, S>>>,
@@ -68,7 +69,15 @@ impl<P: Position, E: Evaluator<P>> Searcher<P, E> {
     pub fn new(evaluator: E) -> Self {
         let (settings, stack) = (Settings::new(), new_stack());
         let extras = Extras { null_move: None, policy: None, stages: None };
-        let config = Config { settings, table: None, extras, threads: 1, helpers: None, stack };
+        let config = Config {
+            settings,
+            table: None,
+            most_table_bytes: 0,
+            extras,
+            threads: 1,
+            helpers: None,
+            stack,
+        };
         Self { evaluator, orderer: Unordered::new(), config, table_use: PhantomData }
     }
 }
@@ -103,6 +112,19 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
             config: self.config,
             table_use: PhantomData,
         })
+    }
+
+    /// Lets the [table](Self::table) grow whenever it is crowded with results that were dear to find,
+    /// until it takes `bytes` or memory is short. [`clear`](Self::clear) shrinks it again.
+    ///
+    /// Start with 1 MiB. That stays in the processor's cache, and is the quickest for a short solve.
+    pub fn table_grows_to(mut self, bytes: usize) -> Self {
+        self.allow_growth(bytes);
+        self
+    }
+
+    pub(crate) fn allow_growth(&mut self, bytes: usize) {
+        self.config.most_table_bytes = bytes;
     }
 
     /// Turns on null-move pruning: a node is cut off if even passing the turn reaches β in a
@@ -241,7 +263,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
 
     /// The bytes that the table takes: 0 without one.
     pub fn table_bytes(&self) -> usize {
-        self.config.table.as_ref().map_or(0, Table::bytes)
+        self.config.table.iter().flat_map(Table::generations).map(Table::bytes).sum()
     }
 
     /// The evaluator. After changing how it scores, call [`clear`](Self::clear).
@@ -264,10 +286,12 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
     ) -> Result<Report<P::Move, E::Score>, Error> {
         let stopwatch = limits.start_stopwatch();
         self.config.validate(limits, goal)?;
-        let Config { settings, table, extras, threads, helpers, stack } = &mut self.config;
+        let Config { settings, table, most_table_bytes, extras, threads, helpers, stack } =
+            &mut self.config;
         let options = Options::with(settings, extras, table.is_some());
         if let Some(table) = table {
             table.grow_older();
+            table.allow_growth(*most_table_bytes);
         }
 
         let helpers =
@@ -347,6 +371,7 @@ impl<P: Position, S: Score> Config<P, S> {
         }
         self.settings.validate::<S>(Features {
             table: self.table.is_some(),
+            growth: self.most_table_bytes > 0,
             threads: self.threads > 1,
             null_move: self.extras.null_move.is_some(),
             policy: self.extras.policy.is_some(),

@@ -192,6 +192,7 @@ impl Settings {
         for (set, name) in [
             (self.equal_depth_only, "the equal-depth-only mode"),
             (self.table_from_depth.is_some(), "a first table depth"),
+            (with.growth, "a size to grow to"),
             (with.threads, "a second thread"),
         ] {
             refuse(set && !with.table, format_args!("{name} needs a transposition table"))?;
@@ -248,6 +249,7 @@ impl Settings {
 #[derive(Clone, Copy)]
 pub(crate) struct Features {
     pub table: bool,
+    pub growth: bool,
     pub threads: bool,
     pub null_move: bool,
     pub policy: bool,

@@ -174,14 +174,14 @@ impl<'a, T: Types> Worker<'a, T> {
     #[cold]
     #[inline(never)]
     fn poll(&mut self) -> Result<(), Halted> {
-        let mut most = u64::MAX;
+        let mut most = self.table.keep_up::<T::Score>(self.nodes_entered(), &self.budget);
         if let Some(thread) = self.thread.as_mut().filter(|_| T::Table::KEYED) {
             let (shared, is_main) = (thread.shared, thread.is_main);
             thread.poll(&self.table).map_err(|why| self.halt(why))?;
             if !is_main && self.stats.nodes >= NODES_BETWEEN_REPORTS {
                 shared.hand_in(&self.take_stats());
             }
-            most = NODES_BETWEEN_POLLS;
+            most = most.min(NODES_BETWEEN_POLLS);
         }
         let granted = self.budget.poll(most).map_err(|stop| self.halt(Halt::Stopped(stop)))?;
         self.next_poll = self.stats.nodes.saturating_add(granted);

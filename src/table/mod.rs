@@ -8,8 +8,10 @@
 //! starts a new epoch.
 
 mod entry;
+mod growth;
 mod memory;
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 pub(crate) use entry::Entry;
@@ -56,6 +58,10 @@ pub(crate) struct Table {
     /// The other bits of a tag.
     epoch: u64,
     age: u64,
+    /// What its successors may take between them.
+    spare_bytes: usize,
+    /// Its successor once it is crowded, or `None` if there was no memory for one.
+    larger: OnceLock<Option<Box<Self>>>,
 }
 
 impl Table {
@@ -81,7 +87,14 @@ impl Table {
             Error::Resources(format!("there is not enough memory for a table of {mib} MiB"))
         })?;
         let key_mask = u64::MAX >> buckets.len().ilog2();
-        Ok(Some(Self { buckets, key_mask, epoch: 0, age: 0 }))
+        Ok(Some(Self {
+            buckets,
+            key_mask,
+            epoch: 0,
+            age: 0,
+            spare_bytes: 0,
+            larger: OnceLock::new(),
+        }))
     }
 
     pub fn bytes(&self) -> usize {
@@ -90,7 +103,7 @@ impl Table {
 
     /// Makes the table as new. A table of n buckets is swept once in about n calls.
     pub fn clear(&mut self) {
-        self.age = 0;
+        (self.age, self.larger) = (0, OnceLock::new());
         self.epoch = (self.epoch | self.key_mask).wrapping_add(1);
         if self.epoch == 0 {
             self.buckets.fill_with(Bucket::default);
@@ -100,6 +113,9 @@ impl Table {
     /// Starts another search. Entries of earlier ones stay, but are the first to be replaced.
     pub fn grow_older(&mut self) {
         self.age = (self.age + 1) & AGE.max();
+        if let Some(Some(larger)) = self.larger.get_mut() {
+            larger.grow_older();
+        }
     }
 
     #[inline]
@@ -109,7 +125,7 @@ impl Table {
 
     #[inline]
     fn slots<S: Score>(&self, hash: Hash) -> impl Iterator<Item = &[AtomicU64]> {
-        self.bucket(hash).0.chunks_exact(if S::WIDE { 4 } else { 2 })
+        self.bucket(hash).0.chunks_exact(slot_words::<S>())
     }
 
     #[inline]
@@ -164,12 +180,7 @@ impl Table {
             // A second search is cheap only thanks to the first, whose cost still counts.
             work = work.max(WORK.get(old));
         }
-        let main = main | WORK.put(work) | AGE.put(self.age);
-        slot[0].store(wanted ^ main ^ spread(rest), Relaxed);
-        slot[1].store(main, Relaxed);
-        if S::WIDE {
-            slot[2].store(rest, Relaxed);
-        }
+        write(slot, wanted, main | WORK.put(work) | AGE.put(self.age), rest);
     }
 
     pub fn snapshot(&self, hash: Hash) -> Snapshot {
@@ -180,6 +191,20 @@ impl Table {
         for (word, old) in self.bucket(hash).0.iter().zip(words) {
             word.store(old, Relaxed);
         }
+    }
+}
+
+/// The words that one entry takes.
+pub(crate) const fn slot_words<S: Score>() -> usize {
+    if S::WIDE { 4 } else { 2 }
+}
+
+#[inline]
+fn write(slot: &[AtomicU64], tag: u64, main: u64, rest: u64) {
+    slot[0].store(tag ^ main ^ spread(rest), Relaxed);
+    slot[1].store(main, Relaxed);
+    if let Some(word) = slot.get(2) {
+        word.store(rest, Relaxed);
     }
 }
 

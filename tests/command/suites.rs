@@ -84,5 +84,5 @@ fn long_othello() {
 #[test]
 #[ignore = "takes minutes"]
 fn long_first_player_wins_on_the_standard_board() {
-    assert_eq!(json("solve connect4 --table 256")[0]["value"], serde_json::json!({ "win": 41 }));
+    assert_eq!(json("solve connect4")[0]["value"], serde_json::json!({ "win": 41 }));
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use plyward::check::Check;
-use plyward::games::connect4::{ConnectFour, Threats};
+use plyward::games::connect4::{ConnectFour, Threats, ThreatsFirst};
 use plyward::games::othello::{FewestRepliesFirst, Mobility, Othello};
 use plyward::*;
 
@@ -149,6 +149,33 @@ fn othello_margins_hold_and_solves_are_exact() {
         }
     }
     assert!(narrowed > 1000 && exact > 1000, "{narrowed} and {exact}");
+}
+
+#[test]
+fn a_table_grows_for_a_long_solve_only_and_shrinks_when_cleared() {
+    let solve = |solver: &mut Searcher<_, _, _, _>, width| {
+        let report = solver.solve(&mut ConnectFour::with_size(width, 4).unwrap(), &Limits::new());
+        report.map(|report| (report.value, report.stats.nodes, solver.table_bytes())).unwrap()
+    };
+    let (value, cramped_nodes, bytes) = solve(&mut connect4_solver(1 << 12), 6);
+    assert_eq!(bytes, 1 << 12);
+
+    let mut solver = connect4_solver(1 << 12).table_grows_to(1 << 16);
+    let grown = solve(&mut solver, 6);
+    assert_eq!((grown.0, grown.2), (value, 1 << 16));
+    assert!(grown.1 < cramped_nodes);
+    solver.clear();
+    assert_eq!(solve(&mut solver, 4).2, 1 << 12);
+    solver.clear();
+    assert_eq!(solve(&mut solver, 6), grown);
+
+    solver.clear();
+    let shared = solve(&mut solver.threads(2, || (Threats::new(), ThreatsFirst::new())), 6);
+    assert!(shared.0 == value && shared.2 > 1 << 12);
+
+    let mut tableless = connect4_solver(0).table_grows_to(1 << 16);
+    let refusal = tableless.solve(&mut ConnectFour::new(), &Limits::new()).unwrap_err();
+    assert!(refusal.to_string().contains("needs a transposition table"));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The commands `search` and `solve`.
 
+use crate::cli::defaults::DefaultFlags;
+use crate::cli::engines::Search;
 use crate::cli::failure::{Result, Status, fail, refuse};
 use crate::cli::flags::SearchArgs;
 use crate::cli::found::{Found, Iteration, ORACLE_NOTE};
@@ -12,6 +14,9 @@ use crate::games::suite::case::About;
 use crate::games::suite::moves::{ReadMove, first_move, skip_separators};
 use crate::text::json::{Json, json};
 use crate::{Score, Stop};
+
+/// Unless its size is given, the table of a solve starts at the first and grows to the second.
+const SOLVE_TABLE_BYTES: [usize; 2] = [1 << 20, 1 << 30];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -74,7 +79,19 @@ fn run<P: Rules, S: Score>(
         seconds: 0.0,
         used_oracle: false,
     };
+    let is_sized = args.search.method.table.is_some()
+        || game.spec.defaults.get("solve").is_some_and(DefaultFlags::sizes_table);
+    let mut most_bytes = 0;
+    if solving.is_some()
+        && !is_sized
+        && recipe.table_bytes > 0
+        && matches!(recipe.search, Search::AlphaBeta(_))
+    {
+        let [first, most] = SOLVE_TABLE_BYTES;
+        (recipe.table_bytes, most_bytes) = (first, most.max(recipe.table_bytes));
+    }
     let mut engine = game.spec.engine(&recipe)?;
+    engine.allow_growth(most_bytes);
     let mut limits = limits.stop_on(interrupt::handle());
     while !(tally.searches > 0 && interrupt::happened())
         && let Some(mut case) = tally.suite.next_case(game)?

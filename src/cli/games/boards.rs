@@ -43,8 +43,7 @@ pub fn connect4() -> Game<ConnectFour, i32> {
         .defaults("tune", "--algorithm mtdf --depth 10")
         .option("size", "7x6", "width x height", |_, size| board_of_size(size))
         .defaults("search", &format!("{MTDF} --table 4 --depth-step 6 --depth 14"))
-        // A table that stays in the processor's cache beats a larger one for all but the longest solves.
-        .defaults("solve", "--algorithm bisection --order game --table 4 --no-deepening")
+        .defaults("solve", "--algorithm bisection --order game --no-deepening")
         .defaults("compare", "--depth 7 --opening-plies 6")
         .defaults("trace", "--depth 2")
 }
@@ -70,7 +69,7 @@ pub fn othello() -> Game<Othello, i32> {
         .defaults("search", &format!("{MTDF} --table 16 --depth-step 2 --depth 10"))
         .defaults(
             "solve",
-            "--algorithm mtdf --order table+game --table 64 --table-from-depth 14 --no-deepening",
+            "--algorithm mtdf --order table+game --table-from-depth 14 --no-deepening",
         )
         .defaults("compare", "--depth 5 --opening-plies 12")
         .defaults("trace", "--depth 2")
@@ -96,7 +95,7 @@ pub fn kalah() -> Game<Kalah, i32> {
             |board| board.empty_capture(true),
         )
         .defaults("search", &format!("{MTDF} --table 16 --depth-step 2 --depth 14"))
-        .defaults("solve", "--algorithm mtdf --order table+game --table 64 --no-deepening")
+        .defaults("solve", "--algorithm mtdf --order table+game --no-deepening")
         .defaults("compare", "--depth 7 --opening-plies 6")
         .defaults("trace", "--depth 2")
 }
@@ -114,7 +113,7 @@ pub fn checkers() -> Game<Checkers, i32> {
         .auto(checkers::auto)
         .defaults("tune", "--algorithm mtdf --table 4 --depth 9")
         .defaults("search", &format!("{METHOD} --table 16 --depth 12"))
-        .defaults("solve", &format!("{METHOD} --table 64"))
+        .defaults("solve", METHOD)
         .defaults("compare", "--depth 6 --opening-plies 6")
         .defaults("trace", "--depth 2")
 }

@@ -24,7 +24,7 @@ pub fn chess() -> Game<Chess, i32> {
         .defaults("tune", "--algorithm mtdf --table 4 --depth 4")
         .defaults("search", &format!("{METHOD} --table 16 --depth 6"))
         // Chess is solved only where a mate is near, and deepening finds that.
-        .defaults("solve", &format!("{METHOD} --table 64"))
+        .defaults("solve", METHOD)
         .defaults("compare", "--depth 3 --opening-plies 8")
         .defaults("trace", "--depth 1")
 }
