@@ -159,7 +159,7 @@ pub struct Switches {
     /// Play at a difficulty level, from 1 for a beginner to 10 for full strength
     #[arg(long, value_name = "N", value_parser = between(1, 10))]
     pub level: Option<u32>,
-    /// For mcts: how much to favour the moves tried least [default: 1.2, or 0.5 with --evaluator]
+    /// For mcts: how much to favour the moves tried least [default: 1.2, or 0.25 with --evaluator]
     #[arg(long, value_name = "WEIGHT")]
     pub exploration: Option<f64>,
     /// For mcts: cut a playout off after N random plies [default: 1000, or 0 with --evaluator]

@@ -30,7 +30,7 @@ pub(super) struct Setup<P: Position> {
 impl<P: Position> Setup<P> {
     fn policy(&self, limits: &Limits) -> Policy<P> {
         // An evaluator's results scatter less than those of games, and so need fewer visits.
-        let (exploration, plies) = if self.judge.is_some() { (0.5, 0) } else { (1.2, MAX_PLY) };
+        let (exploration, plies) = if self.judge.is_some() { (0.25, 0) } else { (1.2, MAX_PLY) };
         Policy {
             exploration: self.exploration.unwrap_or(exploration) as f32,
             playout_plies: self.playout_plies.unwrap_or(plies.into()),

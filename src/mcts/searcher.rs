@@ -109,7 +109,7 @@ impl<P: Position> Mcts<P> {
         self.with(|it| it.setup.key = key)
     }
 
-    /// How much it favours the moves that it has tried least: 1.2 unless you set it, or 0.5 with
+    /// How much it favours the moves that it has tried least: 1.2 unless you set it, or 0.25 with
     /// an evaluator.
     pub fn exploration(self, weight: f64) -> Self {
         self.with(|it| it.setup.exploration = Some(weight))
