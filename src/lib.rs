@@ -25,7 +25,7 @@
 //! ```
 //!
 //! Boxed as an [`Engine`], a searcher is easy to keep in a struct. A game with dice takes an
-//! [`Expectimax`] in its place.
+//! [`Expectimax`] in its place, and one without an evaluator an [`Mcts`].
 //! [`check`] tests your game, [`lab`] compares and benchmarks orderers, [`observe`] watches a
 //! search, and [`play`](mod@play) lets a person take on the engine. `cli` gives your game the
 //! whole command line.
@@ -104,6 +104,8 @@ mod manual {
     struct Chance;
     #[doc = include_str!("../docs/playing.md")]
     struct Playing;
+    #[doc = include_str!("../docs/monte-carlo.md")]
+    struct MonteCarlo;
     #[doc = include_str!("../docs/matches.md")]
     struct Matches;
     #[cfg(feature = "cli")]
