@@ -22,6 +22,16 @@ pub(super) struct Policy<P> {
     pub ends_when_full: bool,
 }
 
+impl<P: Position> Policy<P> {
+    /// What a kept tree knows a position by. A proof can rest on a repetition anywhere below, so
+    /// the past must be the same too.
+    pub fn key_of(&self, position: &P) -> Option<u64> {
+        let key = self.key?(position);
+        let past = position.repetitions().map_or(0, |past| past.key_with_whole_past() ^ past.key());
+        Some(key ^ past)
+    }
+}
+
 /// A move within the tree.
 pub(super) struct Step {
     parent: usize,
@@ -139,7 +149,7 @@ impl<P: Position> Descent<'_, P> {
                 priors::arrange(walk, &mut **orderer)?;
             }
         }
-        let key = self.policy.key.map_or(0, |key| key(walk.position));
+        let key = self.policy.key_of(walk.position).unwrap_or(0);
         self.tree.expand(leaf, &walk.moves, key, is_chance);
         Ok(true)
     }

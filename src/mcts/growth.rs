@@ -123,7 +123,8 @@ fn take_root<P: Position>(descent: &mut Descent<'_, P>, limits: &Limits) -> Resu
     if is_restricted && walk.position.is_chance() {
         return Err(Error::setting("a roll's outcomes cannot be restricted as root moves").into());
     }
-    let known = policy.key.filter(|_| !is_restricted).and_then(|key| tree.find(key(walk.position)));
+    let known =
+        policy.key_of(walk.position).filter(|_| !is_restricted).and_then(|key| tree.find(key));
     tree.is_restricted = is_restricted;
     if let Some(node) = known {
         // Even a key that two positions share must not lead to an illegal move.

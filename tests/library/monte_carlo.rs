@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
+use plyward::games::checkers::Checkers;
 use plyward::games::connect4::{ConnectFour, Threats};
 use plyward::games::kalah::{Kalah, Stores};
 use plyward::games::tictactoe::TicTacToe;
@@ -187,6 +188,22 @@ fn the_tree_is_kept_for_its_own_positions_only() {
     let mut forgetful = Mcts::new();
     let counts = [(); 2].map(|()| visits(&forgetful.search(&mut board, &playouts(50)).unwrap()));
     assert_eq!(counts, [50, 50]);
+}
+
+#[test]
+fn the_same_position_with_another_past_starts_afresh() {
+    let start: Checkers = "B:WK29:BK4".parse().unwrap();
+    let mut engine = Mcts::new().playout_plies(0).keep_tree();
+    let mut kept = |mut board: Checkers| {
+        let report = engine.search(&mut board, &playouts(20)).unwrap();
+        visits(&report) - report.stats.playouts
+    };
+    let mut again = start.clone();
+    for name in ["4-8", "29-25", "8-4", "25-29"] {
+        again.make(legal_moves(&again).iter().find(|mv| format!("{mv:?}") == name).unwrap());
+    }
+    assert_eq!(again.key(), start.key());
+    assert_eq!([again.clone(), again, start].map(&mut kept), [0, 20, 0]);
 }
 
 #[test]
