@@ -1,4 +1,4 @@
-//! The table's memory, and the only unsafe code in the crate: two hints that change no result.
+//! The table's memory, and its only unsafe code: two hints that change no result.
 //! `docs/performance.md` gives what each of them gains.
 
 use std::sync::atomic::AtomicU64;
