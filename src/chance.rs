@@ -126,12 +126,12 @@ pub(crate) fn rounded(number: f64) -> f64 {
     }
 }
 
-/// A value for people. A fraction that fills a float to its last digits, as means do, is rounded.
+/// A value for people. A fraction with as many digits as means have is rounded.
 pub(crate) fn value_text<S: Score>(value: Value<S>) -> String {
     let text = value.to_string();
     let digits = text.trim_start_matches(['-', '0', '.']).len();
     match value.map(|score| score.to_f64()) {
-        Value::Score(Some(mean)) if text.contains('.') && digits > 14 => rounded(mean).to_string(),
+        Value::Score(Some(mean)) if text.contains('.') && digits > 11 => rounded(mean).to_string(),
         _ => text,
     }
 }

@@ -20,7 +20,7 @@ use crate::games::suite::case::Case;
 use crate::games::suite::moves::move_texts;
 use crate::games::suite::notation::Notation;
 use crate::lab::opening;
-use crate::{Engine, Error, Level, Limits, Position, Score, legal_moves};
+use crate::{Engine, Error, Level, Limits, Position, Pruning, Score, legal_moves};
 
 /// About how many leaves the full tree has at the depth of a comparison, and at that of a trace.
 const COMPARED_LEAVES: f64 = 200_000.0;
@@ -218,6 +218,10 @@ impl<P: Rules, S: Score> Setting<'_, P, S> {
             }
             _ => Defaults { deepening: command == "compare", ..Defaults::textbook() },
         };
+        if command == "compare" && self.abilities.has_chance {
+            // Under Star1 the order of the moves hardly matters.
+            defaults.algorithm = Search::Expectimax(Pruning::Star2);
+        }
         if command != "search" && self.tree.is_none() {
             let leaves = if command == "compare" { COMPARED_LEAVES } else { TRACED_LEAVES };
             defaults.limits.depth = Some((leaves.log(self.width()) as u16).clamp(1, 8));

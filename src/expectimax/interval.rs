@@ -68,6 +68,12 @@ impl Interval {
         }
     }
 
+    /// The same window, with any end that no value can reach left open.
+    pub fn opened_beyond(self, utilities: Self) -> Self {
+        let low = if self.low < utilities.low { f64::NEG_INFINITY } else { self.low };
+        Self { low, high: if self.high > utilities.high { f64::INFINITY } else { self.high } }
+    }
+
     /// The window as orderers and observers are shown it.
     #[inline]
     pub fn span(self) -> Span<f64> {

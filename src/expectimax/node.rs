@@ -107,9 +107,8 @@ fn expand<P: Position, E: Evaluator<P>>(
             known = stored.map_or(bounds, |stored| stored.within(bounds));
         }
         // A probe would only find another lower bound.
-        if known.value.settles(window) && known != bounds
-            || task == Task::Probe && known.value.low > bounds.value.low
-        {
+        let is_probed = task == Task::Probe && known.value.low > bounds.value.low;
+        if is_probed || (known != bounds && known.value.settles(window)) {
             worker.stats.table_cutoffs += 1;
             worker.shortcut(position, Shortcut::Table);
             return Ok(known);
@@ -189,15 +188,17 @@ fn choose<P: Position, E: Evaluator<P>>(
         all.value.low = all.value.low.max(found.value.low);
         all.value.high = all.value.high.max(found.value.high);
         all.proven &= found.proven;
-        if found.value.low >= window.high || (task == Task::Probe && moves.len() > 1) {
-            all = Known { value: Interval::at_least(found.value.low), ..found };
+        let (is_cut, at_least) =
+            (found.value.low >= window.high, Interval::at_least(found.value.low));
+        if is_cut {
+            all = Known { value: at_least, ..found };
         }
         if task == Task::Probe {
             worker.probed = Some((index, found));
-            if moves.len() > 1 {
+            if !is_cut && searched < moves.len() {
                 worker.shortcut(position, Shortcut::Probe);
+                return Ok((Known { value: at_least, ..found }, best));
             }
-            return Ok((all, best));
         }
     }
     let bound = match best {
@@ -213,49 +214,59 @@ fn choose<P: Position, E: Evaluator<P>>(
     Ok((all, best))
 }
 
-/// The mean over a roll's outcomes. Its line follows the likeliest one.
+/// Star2: probes the frame's outcomes, and tells whether that puts their mean outside `window`.
+fn probe_outcomes<P: Position, E: Evaluator<P>>(
+    worker: &mut Worker<'_, P, E>,
+    position: &mut P,
+    Frame { roll, average, probed, line, .. }: &mut Frame<P::Move>,
+    depth: u16,
+    window: Interval,
+) -> Result<bool, Halted> {
+    // A probe bounds an outcome from below for the player who moves there, and so can cut at β if
+    // that is our player, and at α if not.
+    let (utilities, likeliest) = (worker.utilities(position), roll.likeliest());
+    let may_cut = [window.high < utilities.high, window.low > utilities.low];
+    if may_cut == [false; 2] {
+        return Ok(false);
+    }
+    for (place, outcome) in roll.outcomes().iter().enumerate() {
+        let asked = average.window_of(place, window);
+        let found = worker.after_move(position, outcome, |worker, position, turn_passed| {
+            let is_roll = position.outcome().is_none() && position.is_chance();
+            if is_roll || !may_cut[usize::from(turn_passed)] {
+                return Ok(None);
+            }
+            let asked = Interval::at_most(asked.across(turn_passed).high);
+            let found = search(worker, position, depth - 1, asked, Task::Probe)?;
+            Ok(Some(found.across(turn_passed)))
+        })?;
+        probed.push(worker.probed.take());
+        if place == likeliest && found.is_some() {
+            worker.extend_line(line, outcome, true);
+        }
+        if found.is_some_and(|found| average.learn(place, found, window)) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Star1: the mean over a roll's outcomes, as far as `window` needs it. Its line follows the likeliest.
 pub(super) fn roll<P: Position, E: Evaluator<P>>(
     worker: &mut Worker<'_, P, E>,
     position: &mut P,
-    Frame { roll, average, probed, order, line, .. }: &mut Frame<P::Move>,
+    frame: &mut Frame<P::Move>,
     depth: u16,
     window: Interval,
 ) -> Result<Known, Halted> {
-    roll.fill(position).map_err(fault)?;
-    let (outcomes, likeliest, utilities) =
-        (roll.outcomes(), roll.likeliest(), worker.utilities(position));
-    average.start(roll.probabilities(), utilities);
-    probed.clear();
-    let (mut is_cut, mut searched) = (false, 0);
+    frame.roll.fill(position).map_err(fault)?;
+    frame.average.start(frame.roll.probabilities(), worker.utilities(position));
+    frame.probed.clear();
+    let probes = worker.settings.pruning == Pruning::Star2 && depth > 1;
+    let mut is_cut = probes && probe_outcomes(worker, position, frame, depth, window)?;
 
-    // Star2. A probe bounds an outcome from below for the player who moves there, and so can cut
-    // at β if that is our player, and at α if not.
-    let may_cut = [window.high < utilities.high, window.low > utilities.low];
-    let probes = worker.settings.pruning == Pruning::Star2 && depth > 1 && may_cut != [false; 2];
-    while probes && probed.len() < outcomes.len() && !is_cut {
-        let place = probed.len();
-        let asked = average.window_of(place, window);
-        let found =
-            worker.after_move(position, &outcomes[place], |worker, position, turn_passed| {
-                let is_roll = position.outcome().is_none() && position.is_chance();
-                if is_roll || !may_cut[usize::from(turn_passed)] {
-                    return Ok(None);
-                }
-                let asked = Interval::at_most(asked.across(turn_passed).high);
-                Ok(Some(
-                    search(worker, position, depth - 1, asked, Task::Probe)?.across(turn_passed),
-                ))
-            })?;
-        probed.push(worker.probed.take());
-        if let Some(found) = found {
-            is_cut = average.learn(place, found, window);
-            if place == likeliest {
-                worker.extend_line(line, &outcomes[place], true);
-            }
-        }
-    }
-
-    // Star1.
+    let Frame { roll, average, probed, order, line, .. } = frame;
+    let (outcomes, likeliest, mut searched) = (roll.outcomes(), roll.likeliest(), 0);
     while searched < outcomes.len() && !is_cut {
         let (place, first) = (searched, probed.get(searched).copied().flatten());
         let mut asked = average.window_of(place, window);

@@ -5,6 +5,7 @@ use std::fmt;
 use super::interval::Interval;
 use crate::engine::MAX_PLY;
 use crate::error::Error;
+use crate::game::Player;
 
 /// How an [`Expectimax`](crate::Expectimax) prunes. All three find the very same value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -52,6 +53,11 @@ impl Settings {
             multi_pv: 1,
             equal_depth_only: false,
         }
+    }
+
+    #[inline]
+    pub fn utilities_of(&self, player: Player) -> Interval {
+        self.utilities.across(player == Player::Second)
     }
 
     /// Refuses what is out of range or would be ignored.

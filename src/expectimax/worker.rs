@@ -90,7 +90,7 @@ impl<P: Position, E: Evaluator<P>> Worker<'_, P, E> {
     /// The least and the most that any position is worth to the player to move in this one.
     #[inline]
     pub fn utilities(&self, position: &P) -> Interval {
-        self.settings.utilities.across(position.turn() == Player::Second)
+        self.settings.utilities_of(position.turn())
     }
 
     /// The utilities, narrowed by the evaluator's bounds on an unfinished position.
@@ -199,7 +199,8 @@ impl<P: Position, E: Evaluator<P>> Worker<'_, P, E> {
         self.line.clear();
         if let Some(observer) = &mut self.observer {
             let (mv, spent) = (self.path.last(), self.stats.spent());
-            observer.enter(position, &Arrival { mv, depth, window: window.span(), spent });
+            let window = window.opened_beyond(self.settings.utilities_of(position.turn())).span();
+            observer.enter(position, &Arrival { mv, depth, window, spent });
         }
         let result = search(self, position);
         if let Some(observer) = &mut self.observer {

@@ -81,7 +81,7 @@ fn what_does_not_suit_dice_is_refused() {
     run("search tree --position ?[0.5@1,0.6@2]")
         .refused("column 2: probabilities must add up to 1");
     run(&format!("solve {TREE} --weak")).refused("only an expected value");
-    run(&format!("compare {TREE} --explain")).refused("not those of star1");
+    run(&format!("compare {TREE} --explain")).refused("not those of star2");
     for flag in ["--fail-hard", "--aspiration 1", "--threads 2", "--table-from-depth 2"] {
         run(&format!("search {TREE} {flag}"))
             .refused("would have no effect with the algorithm star2");

@@ -147,7 +147,7 @@ fn drawing(pruning: Pruning) -> Drawing {
 fn a_trace_shows_rolls_with_their_odds_and_their_cutoffs() {
     let star1 = drawing(Pruning::Star1);
     // The third roll needs 16/3 from its first outcome, to reach 6.5 with a 10 from the other.
-    let third = "└─ 3 CHANCE α=6.5 β=+∞ ≤ 4\n   ├─ 1 (0.75) MIN α=5.33333 β=13.3333 ≤ 2\n   │  ├─ 1 = 2\n   │  └─ 2 pruned\n   └─ 2 (0.25) pruned\n";
+    let third = "└─ 3 CHANCE α=6.5 β=+∞ ≤ 4\n   ├─ 1 (0.75) MIN α=5.33333 β=+∞ ≤ 2\n   │  ├─ 1 = 2\n   │  └─ 2 pruned\n   └─ 2 (0.25) pruned\n";
     assert!(
         star1.text().contains(third) && star1.text().contains("1 (1/3) MIN"),
         "{}",

@@ -24,7 +24,7 @@ pub struct ContenderArgs {
     /// An evaluator
     #[arg(long, value_name = "NAME")]
     evaluator: Vec<String>,
-    /// An algorithm [default: alphabeta, or with dice star1]
+    /// An algorithm [default: alphabeta, or with dice star2]
     #[arg(long, value_enum, ignore_case = true)]
     algorithm: Vec<AlgorithmName>,
     /// A table size [default: 4 for all if any contender needs a table, otherwise 0]
