@@ -43,7 +43,14 @@ pub fn run<P: Rules, S: Score>(
             let kernel = game.spec.kernel(evaluator)?;
             let violation = kernel.check(&check, &case.position).err().or_else(|| {
                 let dice = game.spec.dice.as_ref().filter(|_| game.abilities.has_chance)?;
-                dice.check(&**kernel, game.abilities.utilities?, &check, &case.position).err()
+                let [loss, win] = game.abilities.utilities?;
+                // A tree's node without an estimate is evaluated as 0, which only the check ever asks for.
+                let utilities = if game.abilities.can_deepen() {
+                    [loss, win]
+                } else {
+                    [loss.min(0.0), win.max(0.0)]
+                };
+                dice.check(&**kernel, utilities, &check, &case.position).err()
             });
             let form = if violation.is_none() { "in the position for solving, " } else { "" };
             let violation = violation.or_else(|| {
