@@ -153,7 +153,8 @@ pub(super) fn list_moves<P: Position, E: Evaluator<P>>(
     if frame.moves.is_empty() { Err(fault(Error::NoMoves { path: Vec::new() })) } else { Ok(()) }
 }
 
-/// Alpha-beta's loop over the frame's moves. Returns the best move's place too, if one beat α.
+/// Alpha-beta's loop over the frame's moves. Returns the best move's place too, unless all that it
+/// found is an upper bound.
 fn choose<P: Position, E: Evaluator<P>>(
     worker: &mut Worker<'_, P, E>,
     position: &mut P,
@@ -161,14 +162,13 @@ fn choose<P: Position, E: Evaluator<P>>(
     choice: Choice,
     task: Task,
 ) -> Result<(Known, Option<usize>), Halted> {
-    let Choice { depth, window, table_move } = choice;
-    let (mut all, mut best, mut searched) =
-        (Known::proven(Interval::exactly(f64::NEG_INFINITY)), None, 0);
-    // `open` is what is left of the window as α rises.
-    let mut open = window;
+    let Choice { depth, window, .. } = choice;
+    // `all` is what the moves so far are worth together, and `best` has the highest lower bound.
+    let mut all = Known::proven(Interval::exactly(f64::NEG_INFINITY));
+    let (mut best, mut searched) = (0, 0);
     while searched < moves.len() && all.value.low < window.high {
         let index = order.index(searched);
-        let asked = if worker.settings.pruning == Pruning::None { window } else { open };
+        let asked = narrowed(worker.settings.pruning, window, Interval::at_least(all.value.low));
         let found = match task {
             Task::Whole(Some((first, found))) if first == index && found.value.settles(asked) => {
                 worker.line.clear();
@@ -177,41 +177,38 @@ fn choose<P: Position, E: Evaluator<P>>(
             _ => search_move(worker, position, &moves[index], depth.saturating_sub(1), asked)?,
         };
         worker.stats.quiescence_nodes += u64::from(depth == 0);
-        if found.value.low > open.low {
-            (best, open.low) = (Some(index), found.value.low);
-        }
-        // If no move beats a lower bound from the table, the table's move is the one that reaches it.
-        if best.or(table_move) == Some(index) || searched == 0 {
+        searched += 1;
+        if found.value.low > all.value.low {
+            (best, all.value.low) = (index, found.value.low);
             worker.extend_line(line, &moves[index], found.value.is_exact());
         }
-        searched += 1;
-        all.value.low = all.value.low.max(found.value.low);
         all.value.high = all.value.high.max(found.value.high);
         all.proven &= found.proven;
-        let (is_cut, at_least) =
-            (found.value.low >= window.high, Interval::at_least(found.value.low));
-        if is_cut {
-            all = Known { value: at_least, ..found };
-        }
+        let at_least = Known { value: Interval::at_least(found.value.low), ..found };
         if task == Task::Probe {
             worker.probed = Some((index, found));
-            if !is_cut && searched < moves.len() {
-                worker.shortcut(position, Shortcut::Probe);
-                return Ok((Known { value: at_least, ..found }, best));
-            }
+        }
+        if found.value.low >= window.high {
+            all = at_least;
+        } else if task == Task::Probe && searched < moves.len() {
+            worker.shortcut(position, Shortcut::Probe);
+            return Ok((at_least, Some(index)));
         }
     }
-    let bound = match best {
-        None => Bound::Upper,
-        Some(_) if all.value.low < window.high => Bound::Exact,
-        Some(_) => Bound::Lower,
+    let bound = match all.value.low {
+        low if low >= window.high => Bound::Lower,
+        low if low > window.low => Bound::Exact,
+        _ => Bound::Upper,
     };
     if bound == Bound::Lower && depth > 0 {
         worker.stats.count_cutoff(searched - 1);
     }
-    let feedback = Feedback { moves, order, searched, best: best.unwrap_or(order.index(0)), bound };
-    ordering::report(worker, position, choice, &feedback);
-    Ok((all, best))
+    ordering::report(worker, position, choice, &Feedback { moves, order, searched, best, bound });
+    let has_best = bound != Bound::Upper || all.value.is_exact();
+    if !has_best {
+        line.clear();
+    }
+    Ok((all, has_best.then_some(best)))
 }
 
 /// Star2: probes the frame's outcomes, and tells whether that puts their mean outside `window`.
@@ -325,8 +322,8 @@ fn quiesce<P: Position, E: Evaluator<P>>(
             _ => {
                 let window = narrowed(worker.settings.pruning, window, standing);
                 let choice = Choice { depth: 0, window, table_move: None };
-                let (found, best) = choose(worker, position, frame, choice, Task::Whole(None))?;
-                if best.is_none() || found.value.high <= standing.low {
+                let (found, _) = choose(worker, position, frame, choice, Task::Whole(None))?;
+                if found.value.high <= standing.low {
                     frame.line.clear();
                 }
                 Ok(found.value.within(standing))

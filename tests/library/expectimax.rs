@@ -34,7 +34,7 @@ fn engine<'a>(pruning: Pruning, orderer: u64) -> Expectimax<Dice<'a>, Scores, Or
     Expectimax::new(Scores::default(), LOSS..=WIN).orderer(orderer).pruning(pruning)
 }
 
-fn agree_with_the_reference(seeds: std::ops::Range<u64>) {
+fn agree_with_the_reference(seeds: impl Iterator<Item = u64>) {
     let (mut evaluations, mut re_searches) = ([0; 3], 0);
     for seed in seeds {
         let nodes = graph(seed, seed % 3 == 0);
@@ -95,7 +95,8 @@ fn agree_with_the_reference(seeds: std::ops::Range<u64>) {
 
 #[test]
 fn all_three_algorithms_find_the_exact_value_to_the_same_bit() {
-    agree_with_the_reference(0..600);
+    // The last game has a node whose exact value lies below its window, and is on the line.
+    agree_with_the_reference((0..600).chain([5011]));
 }
 
 #[test]
@@ -299,7 +300,8 @@ fn play_rolls_for_both_sides_by_its_seed_and_undo_brings_no_new_luck() {
     };
     let firsts: BTreeSet<_> = (0..40).map(|seed| rolls(seed, "roll\n")).collect();
     assert_eq!(firsts.len(), 6);
-    for seed in 0..5 {
+    // After a 1 the engine might win before the person could undo.
+    for seed in (0..8).filter(|&seed| rolls(seed, "roll\n") != ["Die(1)"]) {
         let twice = rolls(seed, "roll\nundo\nroll\n");
         assert!(twice.len() == 2 && twice[0] == twice[1]);
     }
