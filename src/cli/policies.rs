@@ -7,11 +7,19 @@ use super::numbers::whole;
 use super::order::{Member, Order};
 use crate::Position;
 use crate::select::{
-    BestMoves, ForcedMoves, Futility, General, Policy, Reductions, ReverseFutility,
+    BestMoves, ForcedMoves, Futility, General, LearnedFutility, Policy, Reductions, ReverseFutility,
 };
 
-const BUILT_IN: [&str; 7] =
-    ["none", "general", "reductions", "best", "futility", "reverse-futility", "forced"];
+const BUILT_IN: [&str; 8] = [
+    "none",
+    "general",
+    "reductions",
+    "best",
+    "futility",
+    "reverse-futility",
+    "learned-futility",
+    "forced",
+];
 
 /// The policies that a program has registered.
 pub struct Policies<P: Position>(Vec<(String, Arc<dyn Policy<P>>)>);
@@ -24,6 +32,7 @@ enum BuiltIn {
     Best(BestMoves),
     Futility(Futility),
     ReverseFutility(ReverseFutility),
+    LearnedFutility,
     Forced,
 }
 
@@ -59,6 +68,7 @@ impl<P: Position + 'static> Policies<P> {
                     BuiltIn::Best(policy) => Arc::new(policy),
                     BuiltIn::Futility(policy) => Arc::new(policy),
                     BuiltIn::ReverseFutility(policy) => Arc::new(policy),
+                    BuiltIn::LearnedFutility => Arc::new(LearnedFutility::new()),
                     BuiltIn::Forced => Arc::new(ForcedMoves::new()),
                 },
             });
@@ -80,9 +90,13 @@ fn read(Member { name, parameter }: &Member, own: &[String]) -> Result<BuiltIn, 
         (_, [_, ..]) if own.contains(name) => return Err(format!("{name} takes no parameter")),
         ("none", []) => BuiltIn::None,
         ("general", []) => BuiltIn::General,
+        ("learned-futility", []) => BuiltIn::LearnedFutility,
         ("forced", []) => BuiltIn::Forced,
         ("reductions", []) => BuiltIn::Reductions(Reductions::new()),
         ("reductions", [rate]) => BuiltIn::Reductions(Reductions::new().rate(amount(rate)? as f32)),
+        ("reductions", [rate, after]) => {
+            BuiltIn::Reductions(Reductions::new().rate(amount(rate)? as f32).after(whole(after)?))
+        }
         ("best", [count]) => BuiltIn::Best(BestMoves::new(whole(count)?)),
         ("best", [count, more]) => {
             BuiltIn::Best(BestMoves::new(whole(count)?).per_ply(whole(more)?))
@@ -97,14 +111,18 @@ fn read(Member { name, parameter }: &Member, own: &[String]) -> Result<BuiltIn, 
         ("reverse-futility", [margin, plies]) => {
             BuiltIn::ReverseFutility(ReverseFutility::new(amount(margin)?).within(whole(plies)?))
         }
-        ("reductions", _) => return Err("write reductions, or reductions:RATE".into()),
+        ("reductions", _) => {
+            return Err("write reductions, reductions:RATE or reductions:RATE:MOVES_SPARED".into());
+        }
         ("best", _) => return Err("write best:MOVES, or best:MOVES:MORE_FOR_EACH_PLY".into()),
         ("futility" | "reverse-futility", _) => {
             return Err(format!(
                 "write {name}:MARGIN or {name}:MARGIN:PLIES, with the margin in the game's scores"
             ));
         }
-        ("none" | "general" | "forced", _) => return Err(format!("{name} takes no parameter")),
+        ("none" | "general" | "learned-futility" | "forced", _) => {
+            return Err(format!("{name} takes no parameter"));
+        }
         _ => {
             let names: Vec<String> =
                 BUILT_IN.map(String::from).into_iter().chain(own.iter().cloned()).collect();

@@ -4,7 +4,7 @@
 //!
 //! | Files | Hold |
 //! | --- | --- |
-//! | `settings`, `options`, `keys`, `scored`, `past`, `stack`, `pass`, `progress` | What a search is given, returns and keeps |
+//! | `settings`, `options`, `keys`, `scored`, `past`, `typical_gap`, `stack`, `pass`, `progress` | What a search is given, returns and keeps |
 //! | `probe`, `threads` | The use of the table, and how threads share a tree |
 //! | `worker` | One thread's state: counting, evaluating and making moves |
 //! | `appraiser`, `picker` | Generating and ordering a node's moves |
@@ -42,6 +42,7 @@ mod settings;
 mod stack;
 mod staged;
 mod threads;
+mod typical_gap;
 mod worker;
 
 pub use helpers::MAX_THREADS;

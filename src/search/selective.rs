@@ -153,7 +153,8 @@ impl<S: Score> Selector<S> {
             return Ok(R::default());
         };
         let Self { ply, depth, expected, .. } = *self;
-        let (inspector, window) = (&mut Inspection { selector: self, worker }, Window::of(window));
+        let (inspector, window) =
+            (&mut Inspection { selector: self, worker, beta: window.high }, Window::of(window));
         let answer = question(
             policy,
             &mut select::Node { position, inspector, ply, depth, window, expected },
@@ -165,6 +166,7 @@ impl<S: Score> Selector<S> {
 struct Inspection<'a, 'w, T: Types> {
     selector: &'a mut Selector<T::Score>,
     worker: &'a mut Worker<'w, T>,
+    beta: Rank<T::Score>,
 }
 
 impl<T: Types> Inspection<'_, '_, T> {
@@ -178,10 +180,20 @@ impl<T: Types> Inspector<T::Position> for Inspection<'_, '_, T> {
         if self.horizon(position) == Horizon::MustMove {
             return None;
         }
-        match self.selector.static_value(self.worker, position).ok()?.to_float() {
-            Value::Score(score) => Some(score),
-            _ => None,
+        let is_new = self.selector.static_value.is_none();
+        let Value::Score(score) =
+            self.selector.static_value(self.worker, position).ok()?.to_float()
+        else {
+            return None;
+        };
+        if is_new && let Value::Score(beta) = self.beta.to_float() {
+            self.worker.typical_gap.add(score - beta);
         }
+        Some(score)
+    }
+
+    fn typical_gap(&self) -> Option<f64> {
+        self.worker.typical_gap.get()
     }
 
     fn noisy_moves(&mut self, position: &T::Position) -> &[T::Move] {

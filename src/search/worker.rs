@@ -15,6 +15,7 @@ use super::scored::{Best, Halt, Halted, Scored, Searched};
 use super::settings::{Algorithm, Settings};
 use super::stack::{Stack, ply_of};
 use super::threads::{NODES_BETWEEN_POLLS, Thread};
+use super::typical_gap::TypicalGap;
 use crate::engine::{Budget, Limits};
 use crate::error::Error;
 use crate::eval::Evaluator;
@@ -94,6 +95,7 @@ pub(super) struct Worker<'a, T: Types> {
     pub path_use: PathUse,
     /// No extension takes a line beyond this ply.
     pub furthest_ply: u16,
+    pub typical_gap: TypicalGap,
     /// By ply, the noisy moves that a selective policy has asked for.
     pub noisy_moves: Vec<MoveList<T::Move>>,
     /// Whether the node just entered listed its moves to find its outcome.
@@ -134,6 +136,7 @@ impl<'a, T: Types> Worker<'a, T> {
             cycles_from: 0,
             path_use: PathUse::NONE,
             furthest_ply: 0,
+            typical_gap: TypicalGap::default(),
             noisy_moves: Vec::new(),
             has_listed: false,
             allowed_moves: Vec::new(),

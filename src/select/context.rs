@@ -10,6 +10,8 @@ use crate::score::Value;
 pub(crate) trait Inspector<P: Position> {
     fn static_value(&mut self, position: &P) -> Option<f64>;
 
+    fn typical_gap(&self) -> Option<f64>;
+
     fn noisy_moves(&mut self, position: &P) -> &[P::Move];
 
     fn must_move_after(&mut self, position: &mut P, mv: &P::Move) -> bool;
@@ -70,6 +72,13 @@ impl<P: Position> Node<'_, P> {
     #[inline]
     pub fn static_value(&mut self) -> Option<f64> {
         self.inspector.static_value(self.position)
+    }
+
+    /// How far the static values that policies have lately asked for lay from β, on average: a unit
+    /// for margins that fits any scale of scores. It is `None` until this search has met a gap.
+    #[inline]
+    pub fn typical_gap(&self) -> Option<f64> {
+        self.inspector.typical_gap()
     }
 
     /// The moves that [quiescence search](crate::Evaluator::noisy_moves) would follow here, such as captures.

@@ -20,12 +20,16 @@
 //! order of the moves, so use them with a good orderer. Every policy here uses the public API alone.
 
 mod context;
-mod policies;
+mod extensions;
+mod futility;
+mod general;
+mod late_moves;
 mod policy;
 
 pub(crate) use context::Inspector;
 pub use context::{Candidate, Node};
-pub use policies::{
-    BestMoves, Extension, ForcedMoves, Futility, General, Reductions, ReverseFutility,
-};
+pub use extensions::{Extension, ForcedMoves};
+pub use futility::{Futility, LearnedFutility, ReverseFutility};
+pub use general::General;
+pub use late_moves::{BestMoves, Reductions};
 pub use policy::{Policy, Treatment};

@@ -36,7 +36,7 @@ impl Policy<Cyclic> for Reckless {
 
 fn any_policy(random: &mut Random) -> Box<dyn Policy<Cyclic>> {
     match random.random_range(0..6) {
-        0 => Box::new(General::new()),
+        0 => Box::new((General::new(), LearnedFutility::new())),
         1 => Box::new((ForcedMoves::new(), BestMoves::new(1))),
         2 => Box::new((Futility::new(0.0), ReverseFutility::new(0.0).within(9))),
         3 => Box::new((

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::sync::Mutex;
 
+use plyward::games::kalah::{Kalah, Stores};
 use plyward::games::tree::{Estimates, TreeNode};
 use plyward::select::*;
 use plyward::*;
@@ -274,4 +275,17 @@ fn check_finds_a_wrong_code_or_outcome_of_a_staged_game() {
         assert_eq!(violation.rule(), check::Rule::Stages);
         assert!(violation.to_string().contains(complaint), "{violation}");
     }
+}
+
+#[test]
+fn learned_futility_prunes_alike_at_any_scale_of_scores_and_not_without_one() {
+    let run = |scale: f64| {
+        let evaluator = move |board: &Kalah| scale * f64::from(Stores::new().evaluate(board));
+        let mut searcher = Searcher::new(evaluator).selective(LearnedFutility::new());
+        searcher.search(&mut Kalah::new(), &depth(7)).unwrap().stats
+    };
+    let (small, large, blind) = (run(1.0 / 1024.0), run(1024.0), run(0.0));
+    assert!(small.settled_nodes > 0 && small.reductions > 0, "{small:?}");
+    assert_eq!(small, large);
+    assert_eq!((blind.settled_nodes, blind.reductions), (0, 0));
 }

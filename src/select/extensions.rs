@@ -1,0 +1,55 @@
+//! Policies that search some moves more deeply.
+
+use std::fmt;
+
+use super::context::{Candidate, Node};
+use super::policy::{Policy, Treatment};
+use crate::game::Position;
+
+/// Extends a move that is the only one. That suits a game in which few moves are forced, and costs
+/// much depth where many are, as in checkers.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct ForcedMoves;
+
+impl ForcedMoves {
+    /// Creates the policy.
+    pub const fn new() -> Self {
+        Self
+    }
+}
+
+impl<P: Position> Policy<P> for ForcedMoves {
+    #[inline]
+    fn treat(&self, _: &mut Node<'_, P>, candidate: &Candidate<'_, P::Move>) -> Option<Treatment> {
+        candidate.is_forced().then_some(Treatment::Extend)
+    }
+}
+
+/// A game's own extension: extends every move of the positions that a function picks, such as those
+/// in check.
+#[derive(Clone, Copy)]
+pub struct Extension<F>(F);
+
+impl<F> Extension<F> {
+    /// Extends the moves of a position if `is_critical(position)`.
+    pub fn new<P: Position>(is_critical: F) -> Self
+    where
+        F: Fn(&P) -> bool + Send + Sync,
+    {
+        Self(is_critical)
+    }
+}
+
+impl<P: Position, F: Fn(&P) -> bool + Send + Sync> Policy<P> for Extension<F> {
+    #[inline]
+    fn treat(&self, node: &mut Node<'_, P>, _: &Candidate<'_, P::Move>) -> Option<Treatment> {
+        self.0(node.position()).then_some(Treatment::Extend)
+    }
+}
+
+impl<F> fmt::Debug for Extension<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Extension").finish_non_exhaustive()
+    }
+}

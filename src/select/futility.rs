@@ -1,0 +1,134 @@
+//! Policies that go by how far a position's score lies from the window.
+
+use super::context::{Candidate, Node};
+use super::late_moves::{reduce_if_quiet, rounded};
+use super::policy::{Policy, Treatment};
+use crate::game::Position;
+use crate::order::Expected;
+
+/// Futility pruning: near the horizon, skips the quiet moves of a position that is far below α.
+#[derive(Clone, Copy, Debug)]
+pub struct Futility {
+    margin: f64,
+    plies: u16,
+}
+
+impl Futility {
+    /// `margin` is the most that a quiet move is likely to gain for each ply that remains, in your
+    /// scores. It applies within 3 plies of the horizon.
+    pub fn new(margin: f64) -> Self {
+        Self { margin, plies: 3 }
+    }
+
+    /// Applies it where at most this many plies remain.
+    #[must_use]
+    pub fn within(self, plies: u16) -> Self {
+        Self { plies, ..self }
+    }
+}
+
+impl<P: Position> Policy<P> for Futility {
+    #[inline]
+    fn treat(
+        &self,
+        node: &mut Node<'_, P>,
+        candidate: &Candidate<'_, P::Move>,
+    ) -> Option<Treatment> {
+        if node.depth() > self.plies || node.ply() == 0 || candidate.place() == 0 {
+            return None;
+        }
+        let alpha = node.alpha()?;
+        let is_hopeless = node.static_value()? + self.margin * f64::from(node.depth()) <= alpha;
+        (is_hopeless && node.is_quiet(candidate.mv())).then_some(Treatment::Skip)
+    }
+}
+
+/// Reverse futility pruning: near the horizon, settles a position that is far above β.
+#[derive(Clone, Copy, Debug)]
+pub struct ReverseFutility {
+    margin: f64,
+    plies: u16,
+}
+
+impl ReverseFutility {
+    /// `margin` is the most that a position is likely to lose for each ply that remains, in your
+    /// scores. It applies within 3 plies of the horizon, off the principal variation.
+    pub fn new(margin: f64) -> Self {
+        Self { margin, plies: 3 }
+    }
+
+    /// Applies it where at most this many plies remain.
+    #[must_use]
+    pub fn within(self, plies: u16) -> Self {
+        Self { plies, ..self }
+    }
+}
+
+impl<P: Position> Policy<P> for ReverseFutility {
+    #[inline]
+    fn settles(&self, node: &mut Node<'_, P>) -> bool {
+        let Some(beta) = node.beta() else { return false };
+        let needed = beta + self.margin * f64::from(node.depth());
+        node.depth() <= self.plies
+            && node.expected() != Expected::Pv
+            && node.static_value().is_some_and(|value| value >= needed)
+    }
+}
+
+/// Futility without a margin to choose: it measures in the search's own [`typical_gap`](Node::typical_gap).
+///
+/// A position far above β is settled, and the quiet moves of one below α are reduced, the more the
+/// further it is behind. It spends no evaluation within two plies of the horizon.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct LearnedFutility;
+
+impl LearnedFutility {
+    const SHALLOWEST: u16 = 3;
+    const DEEPEST_SETTLED: u16 = 8;
+    /// The lead that settles a node, in typical gaps, grows with the square root of the depth.
+    const LEAD: f64 = 0.7;
+    const PLIES_FOR_EACH_GAP: f64 = 4.0;
+
+    /// Creates the policy.
+    pub const fn new() -> Self {
+        Self
+    }
+
+    #[inline]
+    pub(super) fn plies<P: Position>(
+        node: &mut Node<'_, P>,
+        candidate: &Candidate<'_, P::Move>,
+    ) -> f32 {
+        if node.depth() < Self::SHALLOWEST || candidate.place() == 0 {
+            return 0.0;
+        }
+        let mut gaps = || Some((node.alpha()? - node.static_value()?) / node.typical_gap()?);
+        let plies = Self::PLIES_FOR_EACH_GAP * gaps().unwrap_or(0.0);
+        (plies.max(0.0) as f32).min(f32::from(node.depth()) / 2.0)
+    }
+}
+
+impl<P: Position> Policy<P> for LearnedFutility {
+    #[inline]
+    fn settles(&self, node: &mut Node<'_, P>) -> bool {
+        let depth = node.depth();
+        if !(Self::SHALLOWEST..=Self::DEEPEST_SETTLED).contains(&depth)
+            || node.expected() == Expected::Pv
+        {
+            return false;
+        }
+        let mut gaps = || Some((-node.beta()? + node.static_value()?) / node.typical_gap()?);
+        gaps().is_some_and(|gaps| gaps > Self::LEAD * f64::from(depth).sqrt())
+    }
+
+    #[inline]
+    fn treat(
+        &self,
+        node: &mut Node<'_, P>,
+        candidate: &Candidate<'_, P::Move>,
+    ) -> Option<Treatment> {
+        let plies = rounded(Self::plies(node, candidate));
+        reduce_if_quiet(node, candidate, plies.min(node.depth().saturating_sub(2)))
+    }
+}
