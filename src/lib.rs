@@ -106,6 +106,8 @@ mod manual {
     struct Playing;
     #[doc = include_str!("../docs/monte-carlo.md")]
     struct MonteCarlo;
+    #[doc = include_str!("../docs/selective-search.md")]
+    struct SelectiveSearch;
     #[doc = include_str!("../docs/matches.md")]
     struct Matches;
     #[cfg(feature = "cli")]

@@ -12,6 +12,7 @@ mod matches;
 mod monte_carlo;
 mod own_game;
 mod result_files;
+mod selective;
 mod spellings;
 mod suites;
 mod support;
