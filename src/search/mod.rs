@@ -8,7 +8,7 @@
 //! | `probe`, `threads` | The use of the table, and how threads share a tree |
 //! | `worker` | One thread's state: counting, evaluating and making moves |
 //! | `appraiser`, `picker` | Generating and ordering a node's moves |
-//! | `quiescence`, `selective`, `null_move`, `staged`, `node` | One node |
+//! | `quiescence`, `selective`, `null_move`, `staged`, `scout`, `node` | One node |
 //! | `root`, `bisection`, `drivers`, `multi_pv` | One iteration: its passes over the root |
 //! | `oracle`, `pv` | Uncounted work: true values for the yardsticks, and whole lines |
 //! | `goal`, `reporting`, `deepening` | One search: its iterations and its report |
@@ -36,6 +36,7 @@ mod quiescence;
 pub(crate) mod reporting;
 mod root;
 mod scored;
+mod scout;
 mod searcher;
 mod selective;
 mod settings;

@@ -9,12 +9,12 @@
 use super::past::PathUse;
 use super::picker::{MovePicker, Moves, list_moves};
 use super::probe::Probe;
-use super::scored::{Best, Certainty, Halted, Scored, Searched};
-use super::selective::{Depths, Selector};
+use super::scored::{Best, Halted, Scored, Searched};
+use super::selective::Selector;
 use super::settings::Algorithm;
 use super::stack::{Frame, Stack, ply_of, split, update_pv};
 use super::worker::{Types, Worker};
-use super::{null_move, quiescence, staged};
+use super::{null_move, quiescence, scout, staged};
 use crate::engine::MAX_PLY;
 use crate::eval::Evaluator;
 use crate::game::Position;
@@ -155,22 +155,10 @@ fn expand<T: Types, N: NodeType>(
     // 7. Pruning the whole node: by the selective policy, or by a null move.
     let favourite = worker.favourite;
     let selector = &mut Selector::new(is_selective, (ply, depth), worker.expected(position));
-    if is_selective && let Some(result) = selector.settle(worker, position, window)? {
+    if !N::NEAR_END
+        && let Some(result) = prune(worker, position, below, selector, depth, window)?
+    {
         return Ok(result.clamped(known));
-    }
-    if !N::NEAR_END && depth > 1 && worker.options.null_move.is_some() {
-        let cutoff = null_move::cutoff(
-            worker,
-            position,
-            below,
-            selector,
-            depth,
-            window.high,
-            call_search_child,
-        )?;
-        if let Some(result) = cutoff {
-            return Ok(result.clamped(known));
-        }
     }
     // 8. Move ordering. In stages, the table's move is searched before the others are listed.
     let (nodes_before, mut first) = (worker.nodes_entered(), None);
@@ -228,6 +216,27 @@ fn expand<T: Types, N: NodeType>(
     Ok(worker.store(position, (&probe, known), (&best, code), (ply, depth), picker.cost(worker)))
 }
 
+/// The node's result, if it is taken to need no search of its moves.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn prune<T: Types>(
+    worker: &mut Worker<'_, T>,
+    position: &mut T::Position,
+    below: &mut Stack<T::Move>,
+    selector: &mut Selector<T::Score>,
+    depth: u16,
+    window: Span<T::Score>,
+) -> Result<Option<Scored<T::Score>>, Halted> {
+    if selector.is_active
+        && let Some(result) = selector.settle(worker, position, window)?
+    {
+        return Ok(Some(result));
+    }
+    if depth < 2 || worker.options.null_move.is_none() {
+        return Ok(None);
+    }
+    null_move::cutoff(worker, position, below, selector, depth, window.high, call_search_child)
+}
+
 /// The move loop. The first of equally good moves is kept. `first` is the first move's result, if
 /// that has been searched already.
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -259,7 +268,15 @@ fn search_moves<T: Types, N: NodeType>(
             selector.depths(worker, position, picker, (best.value, open))?
         {
             let window = if algorithm == Algorithm::Minimax { window } else { open };
-            search_move(worker, position, below, (mv, is_late), depths, window)?
+            scout::search_move(
+                worker,
+                position,
+                below,
+                (mv, is_late),
+                depths,
+                window,
+                call_search_child,
+            )?
         } else {
             worker.path_use.join(position, earlier);
             continue;
@@ -294,43 +311,11 @@ fn search_moves<T: Types, N: NodeType>(
     Ok(best)
 }
 
-/// Searches a move of a general node. A late one may first be tested with the null window just above
-/// α, at a reduced depth and then at the full one. It is searched on only if it beats α.
-#[inline]
-fn search_move<T: Types>(
-    worker: &mut Worker<'_, T>,
-    position: &mut T::Position,
-    below: &mut Stack<T::Move>,
-    (mv, is_late): (&T::Move, bool),
-    Depths { full: depth, reduction }: Depths,
-    window: Span<T::Score>,
-) -> Searched<T::Score> {
-    let (null_window, mut certainty) = (Span::reaching(window.low.next()), Certainty::PROVEN);
-    if reduction > 0 {
-        worker.stats.reductions += 1;
-        let test = call_search_child(worker, position, below, mv, depth - reduction, null_window)?;
-        if test.value <= window.low {
-            return Ok(test);
-        }
-        worker.stats.re_searches += 1;
-        worker.favourite = Some(position.turn());
-    }
-    // A leaf's score is exact whatever the window, so scouting it would only repeat it.
-    if worker.options.algorithm == Algorithm::Pvs && is_late && depth > 0 {
-        let test = call_search_child(worker, position, below, mv, depth, null_window)?;
-        if window.bound_of(test.value) != Bound::Exact {
-            return Ok(test);
-        }
-        worker.stats.re_searches += 1;
-        // The child was expected to refute the move, and is now on the principal variation.
-        (worker.favourite, certainty) = (None, test.certainty);
-    }
-    Ok(call_search_child(worker, position, below, mv, depth, window)?.resting_on(certainty))
-}
-
 /// Makes a move, searches the child, and takes the move back. The window and the value are negated
-/// on the way, unless the same player moves again. A search in which all nodes are general has no
-/// other kind of parent, so only a general parent `MAY_BE_GENERAL` in that way.
+/// on the way, unless the same player moves again.
+///
+/// `MAY_BE_GENERAL` is false below a node that is not general, which shows that the search is not
+/// one whose nodes all are. That spares an exact search the test.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn search_child<T: Types, const MAY_BE_GENERAL: bool>(
     worker: &mut Worker<'_, T>,

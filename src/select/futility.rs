@@ -1,7 +1,7 @@
 //! Policies that go by how far a position's score lies from the window.
 
 use super::context::{Candidate, Node};
-use super::late_moves::{reduce_if_quiet, rounded};
+use super::late_moves::rounded;
 use super::policy::{Policy, Treatment};
 use crate::game::Position;
 use crate::order::Expected;
@@ -77,8 +77,8 @@ impl<P: Position> Policy<P> for ReverseFutility {
 
 /// Futility without a margin to choose: it measures in the search's own [`typical_gap`](Node::typical_gap).
 ///
-/// A position far above β is settled, and the quiet moves of one below α are reduced, the more the
-/// further it is behind. It spends no evaluation within two plies of the horizon.
+/// A position far above β is settled, and the moves of one below α, but for the first and the noisy,
+/// are reduced: the further it is behind, the more. It spends no evaluation within two plies of the horizon.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct LearnedFutility;
@@ -105,7 +105,10 @@ impl LearnedFutility {
         }
         let mut gaps = || Some((node.alpha()? - node.static_value()?) / node.typical_gap()?);
         let plies = Self::PLIES_FOR_EACH_GAP * gaps().unwrap_or(0.0);
-        (plies.max(0.0) as f32).min(f32::from(node.depth()) / 2.0)
+        if plies <= 0.0 || node.noisy_moves().contains(candidate.mv()) {
+            return 0.0;
+        }
+        (plies as f32).min(f32::from(node.depth()) / 2.0)
     }
 }
 
@@ -129,6 +132,7 @@ impl<P: Position> Policy<P> for LearnedFutility {
         candidate: &Candidate<'_, P::Move>,
     ) -> Option<Treatment> {
         let plies = rounded(Self::plies(node, candidate));
-        reduce_if_quiet(node, candidate, plies.min(node.depth().saturating_sub(2)))
+        let plies = plies.min(node.depth().saturating_sub(2));
+        (plies > 0).then_some(Treatment::Reduce(plies))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::context::{Candidate, Node};
 use super::futility::LearnedFutility;
-use super::late_moves::{BestMoves, Reductions, reduce_if_quiet, rounded};
+use super::late_moves::{BestMoves, Reductions, rounded};
 use super::policy::{Policy, Treatment};
 use crate::game::Position;
 
@@ -45,9 +45,14 @@ impl<P: Position> Policy<P> for General {
         candidate: &Candidate<'_, P::Move>,
     ) -> Option<Treatment> {
         self.best_moves.treat(node, candidate).or_else(|| {
-            let plies =
-                LearnedFutility::plies(node, candidate) + self.reductions.plies(node, candidate);
-            reduce_if_quiet(node, candidate, rounded(plies).min(node.depth() - 1) & !1)
+            let most = node.depth() - 1;
+            let even = |plies: f32| rounded(plies).min(most) & !1;
+            let behind = LearnedFutility::plies(node, candidate);
+            let (some, more) =
+                (even(behind), even(behind + self.reductions.plies(node, candidate)));
+            // Testing a move for quietness takes time, so it is done only where it matters.
+            let plies = if more > some && node.is_quiet(candidate.mv()) { more } else { some };
+            (plies > 0).then_some(Treatment::Reduce(plies))
         })
     }
 }

@@ -62,7 +62,9 @@ impl<P: Position> Policy<P> for Reductions {
         candidate: &Candidate<'_, P::Move>,
     ) -> Option<Treatment> {
         let plies = rounded(self.plies(node, candidate));
-        reduce_if_quiet(node, candidate, plies.min(node.depth().saturating_sub(2)))
+        let plies = plies.min(node.depth().saturating_sub(2));
+        (plies > 0 && !candidate.is_table_move() && node.is_quiet(candidate.mv()))
+            .then_some(Treatment::Reduce(plies))
     }
 }
 
@@ -108,14 +110,4 @@ impl<P: Position> Policy<P> for BestMoves {
 #[inline]
 pub(super) fn rounded(plies: f32) -> u16 {
     (plies + 0.5) as u16
-}
-
-#[inline]
-pub(super) fn reduce_if_quiet<P: Position>(
-    node: &mut Node<'_, P>,
-    candidate: &Candidate<'_, P::Move>,
-    plies: u16,
-) -> Option<Treatment> {
-    (plies > 0 && !candidate.is_table_move() && node.is_quiet(candidate.mv()))
-        .then_some(Treatment::Reduce(plies))
 }

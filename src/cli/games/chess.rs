@@ -2,7 +2,7 @@
 
 use crate::cli::commands::uci;
 use crate::cli::game::Game;
-use crate::games::chess::{CapturesFirst, Chess, Material, auto, epd, policy};
+use crate::games::chess::{ASPIRATION, CapturesFirst, Chess, Material, auto, epd, policy};
 use crate::select::Extension;
 
 /// Chess. It brings the command `uci` with it.
@@ -21,6 +21,7 @@ pub fn chess() -> Game<Chess, i32> {
         .drawing()
         .orderer("game", CapturesFirst::new)
         .auto(auto)
+        .defaults("selective", &format!("--aspiration {ASPIRATION}"))
         .defaults("tune", "--algorithm mtdf --table 4 --depth 4")
         .defaults("search", &format!("{METHOD} --table 16 --depth 6"))
         // Chess is solved only where a mate is near, and deepening finds that.

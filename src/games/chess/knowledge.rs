@@ -241,6 +241,6 @@ pub fn policy() -> impl Policy<Chess> + use<> {
         ForcedMoves::new(),
         Sacrifices,
         pruning,
-        Reductions::new().rate(0.3),
+        Reductions::new().rate(0.4).after(3),
     )
 }

@@ -26,3 +26,6 @@ mod validity;
 
 pub use board::{Chess, Move, Undo};
 pub use knowledge::{CapturesFirst, Material, auto, policy};
+
+/// The width of the aspiration window in a selective search, in hundredths of a pawn.
+pub(crate) const ASPIRATION: f64 = 40.0;

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::games::chess::{CapturesFirst, Chess, Material, policy};
+use crate::games::chess::{ASPIRATION, CapturesFirst, Chess, Material, policy};
 use crate::order::{History, Killers, PvFirst, TableMove};
 use crate::{Algorithm, MAX_TABLE_BYTES, MAX_THREADS, MoveOrderer, Searcher, Settings, WithTable};
 
@@ -89,7 +89,8 @@ impl Options {
     }
 
     pub fn settings(self) -> Settings {
-        Settings::new().algorithm(Algorithm::Pvs).multi_pv(self.lines as usize)
+        let settings = Settings::new().algorithm(Algorithm::Pvs).multi_pv(self.lines as usize);
+        if self.selective { settings.aspiration(ASPIRATION) } else { settings }
     }
 
     pub fn searcher(self) -> Result<ChessSearcher, crate::Error> {
