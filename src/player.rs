@@ -34,7 +34,7 @@ impl Player {
     }
 }
 
-/// How a finished game ended, for the player whom [`Position::turn`] names.
+/// How a finished game ended, for the player whom [`Position::turn`](crate::Position::turn) names.
 ///
 /// Where the last move wins, as in tic-tac-toe, the turn has passed to the loser: that is `Loss`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

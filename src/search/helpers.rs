@@ -11,6 +11,7 @@ use super::scored::Halt;
 use super::settings::Settings;
 use super::stack::new_stack;
 use super::threads::{Shared, Thread};
+use super::types::Hot;
 use super::worker::Worker;
 use super::{oracle, root};
 use crate::engine::{Budget, Limits, Stop};
@@ -104,7 +105,7 @@ fn help<P: Keyed, E: Evaluator<P>, O: MoveOrderer<P>>(
 ) {
     let Setup { shared, settings, limits, options, table, budget } = *setup;
     let mut stack = new_stack();
-    let mut worker = Worker::<(P, E, O, WithTable, _)>::new(
+    let mut worker = Worker::<(P, E, O, WithTable, _, Hot<true>)>::new(
         (&mut evaluator, &mut orderer, Unobserved),
         options,
         TableView::new(table, settings),

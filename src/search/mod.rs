@@ -4,11 +4,11 @@
 //!
 //! | Files | Hold |
 //! | --- | --- |
-//! | `settings`, `options`, `keys`, `scored`, `past`, `typical_gap`, `stack`, `pass`, `progress` | What a search is given, returns and keeps |
+//! | `settings`, `options`, `keys`, `types`, `scored`, `past`, `typical_gap`, `stack`, `pass`, `progress` | What a search is given, returns and keeps |
 //! | `probe`, `threads` | The use of the table, and how threads share a tree |
 //! | `worker` | One thread's state: counting, evaluating and making moves |
 //! | `appraiser`, `picker` | Generating and ordering a node's moves |
-//! | `quiescence`, `selective`, `null_move`, `staged`, `scout`, `node` | One node |
+//! | `quiescence`, `selective`, `null_move`, `staged`, `scout`, `node_type`, `node` | One node |
 //! | `root`, `bisection`, `drivers`, `multi_pv` | One iteration: its passes over the root |
 //! | `oracle`, `pv` | Uncounted work: true values for the yardsticks, and whole lines |
 //! | `goal`, `reporting`, `deepening` | One search: its iterations and its report |
@@ -23,6 +23,7 @@ mod helpers;
 mod keys;
 mod multi_pv;
 mod node;
+mod node_type;
 mod null_move;
 mod options;
 mod oracle;
@@ -43,6 +44,7 @@ mod settings;
 mod stack;
 mod staged;
 mod threads;
+mod types;
 mod typical_gap;
 mod worker;
 

@@ -6,6 +6,7 @@
 //!
 //! A window is a `Span` from `low`, α, to `high`, β. A search that must stop returns `Halted`.
 
+use super::node_type::{Frontier, General, Interior, Mode, NearEnd, NodeType, Root};
 use super::past::PathUse;
 use super::picker::{MovePicker, Moves, list_moves};
 use super::probe::Probe;
@@ -21,41 +22,6 @@ use crate::game::Position;
 use crate::observe::{Observer, Shortcut};
 use crate::rank::Span;
 use crate::score::Bound;
-
-/// Each type of node gets a copy of the same source, without the steps that it cannot need.
-trait NodeType {
-    const ROOT: bool = false;
-    /// Whether its moves may get other windows or depths than its own, or come in stages.
-    const GENERAL: bool = false;
-    const FRONTIER: bool = false;
-    const NEAR_END: bool = false;
-}
-
-struct Root;
-/// A node with an open window in principal variation search, or any node of minimax or of a
-/// selective or staged search.
-struct General;
-/// Any other node with more than one ply left.
-struct Interior;
-/// A node one ply above the horizon. Most nodes with moves are these, and they do not recurse.
-struct Frontier;
-/// A node so [near the end](Evaluator::is_near_end) of the game that it only tries its moves in turn.
-struct NearEnd;
-
-impl NodeType for Root {
-    const ROOT: bool = true;
-    const GENERAL: bool = true;
-}
-impl NodeType for General {
-    const GENERAL: bool = true;
-}
-impl NodeType for Interior {}
-impl NodeType for NearEnd {
-    const NEAR_END: bool = true;
-}
-impl NodeType for Frontier {
-    const FRONTIER: bool = true;
-}
 
 /// Steps 1 to 4 of a node, which are all that a leaf needs. They are inlined into the move loop.
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -92,21 +58,40 @@ fn search<T: Types, const MAY_BE_GENERAL: bool>(
     if depth == 0 {
         return quiescence::search(worker, position, stack, window, known);
     }
-    let is_selective = is_general && worker.options.policy.is_some() && !bounds.ends_by(depth);
+    let mode = match is_general {
+        true if worker.options.policy.is_some() && !bounds.ends_by(depth) => Mode::Selective,
+        false if worker.evaluator.is_near_end(position) => Mode::NearEnd,
+        _ => Mode::Usual,
+    };
     let depth = bounds.useful_depth(depth); // No deeper than the game can last.
     worker.extend_path(stack, last_move);
-    let is_open = worker.options.algorithm == Algorithm::Pvs && !window.is_null();
-    match depth {
-        _ if is_general => {
-            expand::<T, General>(worker, position, stack, depth, window, known, is_selective)
+    if T::IS_SPECIALISED {
+        let is_open = worker.options.algorithm == Algorithm::Pvs && !window.is_null();
+        if mode == Mode::NearEnd {
+            return expand::<T, NearEnd>(
+                worker,
+                position,
+                stack,
+                depth,
+                window,
+                known,
+                Mode::NearEnd,
+            );
+        } else if !is_general && depth == 1 {
+            return expand::<T, Frontier>(worker, position, stack, 1, window, known, Mode::Usual);
+        } else if !is_general && !is_open {
+            return expand::<T, Interior>(
+                worker,
+                position,
+                stack,
+                depth,
+                window,
+                known,
+                Mode::Usual,
+            );
         }
-        _ if worker.evaluator.is_near_end(position) => {
-            expand::<T, NearEnd>(worker, position, stack, depth, window, known, false)
-        }
-        1 => expand::<T, Frontier>(worker, position, stack, 1, window, known, false),
-        _ if is_open => expand::<T, General>(worker, position, stack, depth, window, known, false),
-        _ => expand::<T, Interior>(worker, position, stack, depth, window, known, false),
     }
+    expand::<T, General>(worker, position, stack, depth, window, known, mode)
 }
 
 /// Steps 5 to 11, for a node with depth left.
@@ -118,11 +103,14 @@ fn expand<T: Types, N: NodeType>(
     depth: u16,
     window: Span<T::Score>,
     known: Span<T::Score>,
-    is_selective: bool,
+    mode: Mode,
 ) -> Searched<T::Score> {
+    let is_selective = N::GENERAL && mode == Mode::Selective;
+    let is_near_end = N::NEAR_END || (N::GENERAL && mode == Mode::NearEnd);
     let (ply, depth) = (ply_of(stack), if N::FRONTIER { 1 } else { depth });
     let (Frame { moves, order, pv }, below) = split(stack);
-    let is_minimax = N::GENERAL && worker.options.algorithm == Algorithm::Minimax;
+    let algorithm = if is_near_end { Algorithm::AlphaBeta } else { worker.options.algorithm };
+    let is_minimax = N::GENERAL && algorithm == Algorithm::Minimax;
     let is_staged = N::GENERAL && worker.options.stages.is_some();
     // 5. Move generation, unless it comes in stages.
     let waits = is_staged && !worker.has_listed;
@@ -137,12 +125,12 @@ fn expand<T: Types, N: NodeType>(
     // 6. The table probe. A forced move leads straight to its child's entry, and needs none.
     // What the entry says of the value narrows `known`, and may put it outside the window.
     let is_forced = !waits && moves.len() < 2;
-    let mut probe = if is_forced || N::NEAR_END {
+    let mut probe = if is_forced || is_near_end {
         Probe::miss(None)
     } else {
         worker.probe(position, ply, depth)
     };
-    if is_selective && worker.options.algorithm == Algorithm::Pvs && !window.is_null() {
+    if is_selective && algorithm == Algorithm::Pvs && !window.is_null() {
         probe = probe.move_only(); // No second search could complete the principal variation.
     }
     let known = known.intersect(probe.known);
@@ -155,9 +143,7 @@ fn expand<T: Types, N: NodeType>(
     // 7. Pruning the whole node: by the selective policy, or by a null move.
     let favourite = worker.favourite;
     let selector = &mut Selector::new(is_selective, (ply, depth), worker.expected(position));
-    if !N::NEAR_END
-        && let Some(result) = prune(worker, position, below, selector, depth, window)?
-    {
+    if !is_near_end && let Some(result) = prune(worker, position, below, selector, depth, window)? {
         return Ok(result.clamped(known));
     }
     // 8. Move ordering. In stages, the table's move is searched before the others are listed.
@@ -181,7 +167,7 @@ fn expand<T: Types, N: NodeType>(
         probe.table_move
     };
     let mut picker = MovePicker::of((moves, order), favourite, nodes_before);
-    if N::NEAR_END {
+    if is_near_end {
         picker.require_a_move(worker)?;
     } else {
         picker.order(worker, position, below, (depth, window), table_move)?;
@@ -195,7 +181,7 @@ fn expand<T: Types, N: NodeType>(
         &mut picker,
         (pv, below),
         (selector, first),
-        depth,
+        (algorithm, depth),
         window,
     );
     if let Some(result) = picker.unshare(worker, ply) {
@@ -205,7 +191,7 @@ fn expand<T: Types, N: NodeType>(
     }
     let best = best?;
     // 10. The orderer learns.
-    if N::NEAR_END {
+    if is_near_end {
         worker.observer.moves_done(position, &picker.feedback(&best));
     } else {
         picker.report(worker, position, (ply, depth), window, &best);
@@ -246,11 +232,11 @@ fn search_moves<T: Types, N: NodeType>(
     picker: &mut MovePicker<'_, T>,
     (pv, below): (&mut Vec<T::Move>, &mut Stack<T::Move>),
     (selector, mut first): (&mut Selector<T::Score>, Option<Scored<T::Score>>),
-    depth: u16,
+    (algorithm, depth): (Algorithm, u16),
     window: Span<T::Score>,
 ) -> Result<Best<T::Score>, Halted> {
     debug_assert!(depth > 0 && window.low < window.high, "depth {depth}, {window:?}");
-    let algorithm = if N::GENERAL { worker.options.algorithm } else { Algorithm::AlphaBeta };
+    let algorithm = if N::GENERAL { algorithm } else { Algorithm::AlphaBeta };
     // `open` is what is left of the window as α rises.
     let (mut best, mut open) = (Best::none(), window);
     while let Some((index, mv)) = picker.next(worker, position) {
@@ -260,7 +246,7 @@ fn search_moves<T: Types, N: NodeType>(
         }
         let is_late = picker.picked() > 1;
         let earlier = if is_late { worker.path_use.set_aside(position) } else { PathUse::NONE };
-        let Scored { value, certainty } = if !N::GENERAL {
+        let Scored { value, certainty } = if const { !N::GENERAL } {
             search_child::<T, false>(worker, position, below, mv, depth - 1, open)?
         } else if let Some(result) = first.take() {
             result
@@ -272,7 +258,7 @@ fn search_moves<T: Types, N: NodeType>(
                 worker,
                 position,
                 below,
-                (mv, is_late),
+                (mv, is_late && algorithm == Algorithm::Pvs),
                 depths,
                 window,
                 call_search_child,
@@ -356,7 +342,15 @@ pub(super) fn search_root_moves<T: Types>(
     let is_selective =
         worker.options.policy.is_some() && !worker.evaluator.bounds(position).ends_by(depth);
     let selector = &mut Selector::new(is_selective, (ply, depth), picker.expected(position));
-    search_moves::<T, Root>(worker, position, picker, stack, (selector, None), depth, window)
+    search_moves::<T, Root>(
+        worker,
+        position,
+        picker,
+        stack,
+        (selector, None),
+        (worker.options.algorithm, depth),
+        window,
+    )
 }
 
 /// [`search_child`], for calls too rare to deserve a copy of their own.

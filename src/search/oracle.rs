@@ -7,6 +7,7 @@ use super::options::Options;
 use super::probe::TableView;
 use super::settings::{Algorithm, Settings};
 use super::stack::new_stack;
+use super::types::Hot;
 use super::worker::Worker;
 use crate::engine::{Budget, Limits};
 use crate::eval::Evaluator;
@@ -24,7 +25,7 @@ pub(super) fn true_value<P: Position, E: Evaluator<P>, T: TableUse<P>>(
     depth: u16,
 ) -> Option<Rank<E::Score>> {
     let (settings, mut orderer) = (Settings::new().algorithm(Algorithm::Pvs), UncountedOrder);
-    let mut worker = Worker::<(P, E, _, T, _)>::new(
+    let mut worker = Worker::<(P, E, _, T, _, Hot<false>)>::new(
         (&mut *lent.evaluator, &mut orderer, Unobserved),
         Options::new(&settings),
         TableView::new(None, &settings),

@@ -12,6 +12,7 @@ use super::picker::{MovePicker, Moves};
 use super::scored::{Halt, Halted};
 use super::settings::Algorithm;
 use super::stack::{Frame, Stack, ply_of, split};
+use super::types::Hot;
 use super::worker::{Types, Worker};
 use super::{quiescence, root};
 use crate::engine::MAX_PLY;
@@ -40,6 +41,7 @@ type Uncounted<T> = (
     UncountedOrder,
     <T as Types>::Table,
     Unobserved,
+    Hot<false>,
 );
 
 /// The line as far as the table knows it, with no search. This is what the orderer learns from.

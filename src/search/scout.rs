@@ -2,21 +2,20 @@
 
 use super::scored::{Certainty, Searched};
 use super::selective::Depths;
-use super::settings::Algorithm;
 use super::stack::Stack;
 use super::worker::{SearchChild, Types, Worker};
 use crate::game::Position;
 use crate::rank::Span;
 use crate::score::Bound;
 
-/// Searches a move of a general node. A late one may first be tested with the null window just above
-/// α, at a reduced depth and then at the full one. It is searched on only if it beats α.
+/// Searches a move of a general node. It is first tested with the null window just above α: at any
+/// reduced depth, and then at the full one if the node `scouts`. It is searched on only if it beats α.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn search_move<T: Types>(
     worker: &mut Worker<'_, T>,
     position: &mut T::Position,
     below: &mut Stack<T::Move>,
-    (mv, is_late): (&T::Move, bool),
+    (mv, scouts): (&T::Move, bool),
     Depths { full: depth, reduction }: Depths,
     window: Span<T::Score>,
     search_child: SearchChild<T>,
@@ -32,7 +31,7 @@ pub(super) fn search_move<T: Types>(
         worker.favourite = Some(position.turn());
     }
     // A leaf's score is exact whatever the window, so scouting it would only repeat it.
-    if worker.options.algorithm == Algorithm::Pvs && is_late && depth > 0 {
+    if scouts && depth > 0 {
         let test = search_child(worker, position, below, mv, depth, null_window)?;
         if window.bound_of(test.value) != Bound::Exact {
             return Ok(test);

@@ -13,6 +13,7 @@ use super::probe::TableView;
 use super::settings::{Features, Settings};
 use super::stack::{Frame, new_stack};
 use super::threads::{Shared, Thread};
+use super::types::Hot;
 use super::worker::Worker;
 use crate::engine::{Budget, Engine, IterationReport, Limits, Report};
 use crate::error::Error;
@@ -193,7 +194,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         position: &mut P,
         limits: &Limits,
     ) -> Result<Report<P::Move, E::Score>, Error> {
-        self.run(position, limits, Goal::Search, Unobserved, &mut |_| {})
+        self.run::<_, true>(position, limits, Goal::Search, Unobserved, &mut |_| {})
     }
 
     /// Like [`search`](Self::search), and calls `on_iteration` after each finished iteration.
@@ -203,7 +204,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         limits: &Limits,
         mut on_iteration: impl FnMut(&IterationReport<P::Move, E::Score>),
     ) -> Result<Report<P::Move, E::Score>, Error> {
-        self.run(position, limits, Goal::Search, Unobserved, &mut on_iteration)
+        self.run::<_, true>(position, limits, Goal::Search, Unobserved, &mut on_iteration)
     }
 
     /// Like [`search`](Self::search), and shows every node to `observer`.
@@ -213,7 +214,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         limits: &Limits,
         observer: &mut (impl Observer<P, E::Score> + ?Sized),
     ) -> Result<Report<P::Move, E::Score>, Error> {
-        self.run(position, limits, Goal::Search, observer, &mut |_| {})
+        self.run::<_, false>(position, limits, Goal::Search, observer, &mut |_| {})
     }
 
     /// Finds the value under perfect play, with its distance, and a best move. Unlike
@@ -239,7 +240,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         position: &mut P,
         limits: &Limits,
     ) -> Result<Report<P::Move, E::Score>, Error> {
-        self.run(position, limits, Goal::Solve, Unobserved, &mut |_| {})
+        self.run::<_, true>(position, limits, Goal::Solve, Unobserved, &mut |_| {})
     }
 
     /// Like [`solve`](Self::solve), but finds only who wins, which is quicker. The value is a score
@@ -249,7 +250,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         position: &mut P,
         limits: &Limits,
     ) -> Result<Report<P::Move, E::Score>, Error> {
-        self.run(position, limits, Goal::SolveWeakly, Unobserved, &mut |_| {})
+        self.run::<_, true>(position, limits, Goal::SolveWeakly, Unobserved, &mut |_| {})
     }
 
     /// Makes the searcher as new: the table and the orderer forget everything. This is quick
@@ -276,7 +277,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         &mut self.orderer
     }
 
-    fn run<B: Observer<P, E::Score>>(
+    fn run<B: Observer<P, E::Score>, const IS_HOT: bool>(
         &mut self,
         position: &mut P,
         limits: &Limits,
@@ -297,7 +298,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         let helpers =
             helpers.as_ref().filter(|_| *threads > 1).map(|helpers| (helpers, Shared::new()));
         let table = table.as_ref();
-        let mut worker = Worker::<(P, E, O, T, B)>::new(
+        let mut worker = Worker::<(P, E, O, T, B, Hot<IS_HOT>)>::new(
             (&mut self.evaluator, &mut self.orderer, observer),
             options,
             TableView::new(table, settings),

@@ -4,10 +4,8 @@
 //! Leaves are most of a tree, so all that a leaf needs is inlined into its parent's loop. Debug
 //! builds inline nothing, which keeps their stack frames small.
 
-use std::fmt::Debug;
-
 use super::appraiser::{Oracle, Played, across, static_value};
-use super::keys::{Keys, TableUse};
+use super::keys::Keys;
 use super::options::Options;
 use super::past::{PathUse, quiet_plies_left};
 use super::probe::{Probe, TableView};
@@ -15,6 +13,7 @@ use super::scored::{Best, Halt, Halted, Scored, Searched};
 use super::settings::{Algorithm, Settings};
 use super::stack::{Stack, ply_of};
 use super::threads::{NODES_BETWEEN_POLLS, Thread};
+pub(super) use super::types::Types;
 use super::typical_gap::TypicalGap;
 use crate::engine::{Budget, Limits};
 use crate::error::Error;
@@ -24,39 +23,10 @@ use crate::move_list::MoveList;
 use crate::observe::{Arrival, Departure, Observer, Shortcut, Stats};
 use crate::order::{Expected, MoveOrderer};
 use crate::rank::{Rank, Span};
-use crate::score::Score;
 use crate::table::{Entry, Hash};
 
 /// A helper hands in its counts when it has this many nodes, and at the end of each pass.
 const NODES_BETWEEN_REPORTS: u64 = 1 << 16;
-
-/// The types that one search is compiled for, under one name.
-pub(super) trait Types {
-    type Position: Position<Move = Self::Move>;
-    type Move: Clone + Eq + Debug;
-    type Score: Score;
-    type Evaluator: Evaluator<Self::Position, Score = Self::Score>;
-    type Orderer: MoveOrderer<Self::Position>;
-    type Table: TableUse<Self::Position>;
-    type Observer: Observer<Self::Position, Self::Score>;
-}
-
-impl<P, E, O, T, B> Types for (P, E, O, T, B)
-where
-    P: Position,
-    E: Evaluator<P>,
-    O: MoveOrderer<P>,
-    T: TableUse<P>,
-    B: Observer<P, E::Score>,
-{
-    type Position = P;
-    type Move = P::Move;
-    type Score = E::Score;
-    type Evaluator = E;
-    type Orderer = O;
-    type Table = T;
-    type Observer = B;
-}
 
 /// The main search of a child, given its stack, the move, the depth and the window. Steps that
 /// recurse get it as a function, so that they need not import the node that calls them.
