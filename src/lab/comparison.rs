@@ -22,7 +22,7 @@ use crate::search::{Searcher, Settings, TableUse};
 ///
 /// Every run starts from fresh state, and the counts do not depend on the number of threads.
 /// Contenders must find equal values, though not equal moves. One whose settings may change the
-/// value is flagged instead: null-move pruning, or a table without
+/// value is flagged instead: selective search, null moves, or a table without
 /// [`equal_depth_only`](Settings::equal_depth_only). Contenders take turns at going first, so that
 /// their times can be compared too.
 ///

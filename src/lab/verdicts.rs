@@ -25,7 +25,7 @@ pub(super) fn sentences(summary: &Summary) -> Vec<String> {
             );
             let seen = if standing.verdict == Verdict::Baseline { "" } else { &seen };
             sentences
-                .push(format!("{name} may change values (by another evaluator, null moves, or a table that is not equal-depth-only), so it need not agree.{seen}"));
+                .push(format!("{name} may change values (by another evaluator, selective search, null moves, or a table that is not equal-depth-only), so it need not agree.{seen}"));
         }
     }
     if first.judged > 0 {

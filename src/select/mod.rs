@@ -5,10 +5,15 @@
 //!
 //! ```
 //! use plyward::games::othello::{FewestRepliesFirst, Mobility, Othello};
-//! use plyward::{Limits, Searcher, order::TableMove, select};
+//! use plyward::{Algorithm, Limits, Searcher, Settings, order::TableMove, select};
 //!
-//! let searcher = || Searcher::new(Mobility::new()).orderer((TableMove::new(), FewestRepliesFirst::new())).table(1 << 20);
-//! let limits = Limits::new().nodes(20_000);
+//! let searcher = || {
+//!     Searcher::new(Mobility::new())
+//!         .orderer((TableMove::new(), FewestRepliesFirst::new()))
+//!         .settings(Settings::new().algorithm(Algorithm::Pvs))
+//!         .table(1 << 20)
+//! };
+//! let limits = Limits::new().nodes(200_000);
 //! let exact = searcher()?.search(&mut Othello::new(), &limits)?;
 //! let selective = searcher()?.selective(select::General::new()).search(&mut Othello::new(), &limits)?;
 //! assert!(selective.depth > exact.depth);

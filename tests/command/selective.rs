@@ -51,7 +51,7 @@ fn a_selective_search_proves_a_mate_and_staged_moves_keep_the_value() {
 fn a_comparison_flags_a_selective_contender_and_a_match_takes_it() {
     let contenders = "--contender 'exact:' --contender 'selective: --selective'";
     let compared = run(&format!("compare othello --depth 5 --trials 6 {contenders}")).ok();
-    assert!(compared.out.contains("other values"), "{}", compared.out);
+    assert!(compared.out.contains("selective may change values"), "{}", compared.out);
     assert_eq!(json(&format!("match kalah --nodes 200 --games 2 {contenders}"))[0]["games"], 2);
     run("trace checkers --depth 4 --selective").ok();
 }

@@ -112,7 +112,9 @@ fn the_third_visit_draws() {
     assert_eq!(game(twice).outcome(), None);
     let drawn = game(&format!("{twice} 28-32"));
     assert_eq!(drawn.outcome(), Some(Outcome::Draw));
-    assert_ne!(drawn.key(), game(&drawn.fen()).key());
+    // The past is in the repetitions, and not in the key.
+    assert_eq!(drawn.key(), game(&drawn.fen()).key());
+    assert_eq!(drawn.repetitions().map(Repetitions::times), Some(3));
     assert_eq!(drawn.without_draw_rules().outcome(), None);
 }
 

@@ -1,40 +1,27 @@
-//! The library, tested through its public API. One binary keeps the build short.
+//! The library, tested through its public API.
+//!
+//! Each searcher type that a test names is compiled anew, so the tests that name many are in
+//! `tests/thorough`, which `cargo test` leaves to CI.
 
-mod auto;
 mod chance_trees;
-mod checker;
 mod checkers;
 #[cfg(feature = "chess")]
 mod chess;
-mod clock;
 mod cyclic;
 mod dice;
-mod einstein;
-mod engines;
 mod expectimax;
-mod explain;
 mod graph;
-mod hard_cases;
 mod known_games;
 mod known_trees;
-mod lab;
 mod layers;
-mod levels;
-mod matches;
-mod models;
-mod monte_carlo;
 mod orderers;
-mod pitfalls_control;
-mod pitfalls_values;
 mod programs;
 mod proofs;
 mod properties;
 mod selective;
 mod signature;
-mod solving;
+mod stack;
 mod support;
-mod synthetic;
-mod threads;
 mod tree_text;
 #[cfg(feature = "chess")]
 mod uci;

@@ -281,8 +281,12 @@ fn check_finds_a_wrong_code_or_outcome_of_a_staged_game() {
 fn learned_futility_prunes_alike_at_any_scale_of_scores_and_not_without_one() {
     let run = |scale: f64| {
         let evaluator = move |board: &Kalah| scale * f64::from(Stores::new().evaluate(board));
-        let mut searcher = Searcher::new(evaluator).selective(LearnedFutility::new());
-        searcher.search(&mut Kalah::new(), &depth(7)).unwrap().stats
+        let searcher = Searcher::new(evaluator).settings(Settings::new().algorithm(Algorithm::Pvs));
+        searcher
+            .selective(LearnedFutility::new())
+            .search(&mut Kalah::new(), &depth(10))
+            .unwrap()
+            .stats
     };
     let (small, large, blind) = (run(1.0 / 1024.0), run(1024.0), run(0.0));
     assert!(small.settled_nodes > 0 && small.reductions > 0, "{small:?}");

@@ -280,69 +280,6 @@ fn cycles_and_long_wins_end_with_the_exact_distance() {
     assert_eq!((report.stop, report.depth, report.proven), (Stop::MaxPly, MAX_PLY, false));
 }
 
-/// One endless line, with the largest `Undo` that `MAX_PLY` is promised for.
-#[derive(Clone, Copy)]
-struct Endless([u64; 16]);
-
-impl Position for Endless {
-    type Move = u8;
-    type Undo = Self;
-
-    fn turn(&self) -> Player {
-        Player::after(self.0[0] as usize)
-    }
-    fn outcome(&self) -> Option<Outcome> {
-        None
-    }
-    fn moves(&self, out: &mut MoveList<u8>) {
-        out.push(0);
-    }
-    fn make(&mut self, _: &u8) -> Self {
-        std::mem::replace(self, Self(self.0.map(|word| word + 1)))
-    }
-    fn unmake(&mut self, _: &u8, before: Self) {
-        *self = before;
-    }
-}
-
-impl Keyed for Endless {
-    fn key(&self) -> u64 {
-        self.0[0]
-    }
-}
-
-impl Evaluator<Endless> for Endless {
-    type Score = i64;
-    fn evaluate(&mut self, _: &Endless) -> i64 {
-        0
-    }
-    fn horizon(&mut self, _: &Endless) -> Horizon {
-        Horizon::MustMove
-    }
-    fn noisy_moves(&mut self, position: &Endless, out: &mut MoveList<u8>) {
-        position.moves(out);
-    }
-}
-
-#[test]
-fn the_deepest_search_fits_a_2_mib_stack() {
-    let search = || {
-        let cases =
-            [(Algorithm::Pvs, MAX_PLY), (Algorithm::AlphaBeta, MAX_PLY), (Algorithm::Pvs, 1)];
-        cases.map(|(algorithm, plies)| {
-            let searcher = Searcher::new(Endless([0; 16])).table(1 << 16).unwrap();
-            let report = searcher
-                .settings(textbook().algorithm(algorithm))
-                .search(&mut Endless([0; 16]), &depth(plies))
-                .unwrap();
-            (report.stats.deepest_ply, report.pv.len())
-        })
-    };
-    let deepest =
-        std::thread::Builder::new().stack_size(2 << 20).spawn(search).unwrap().join().unwrap();
-    assert_eq!(deepest, [(MAX_PLY, 1000); 3]);
-}
-
 #[test]
 fn moves_may_be_vecs() {
     /// Take one or two of the remaining stones; whoever takes the last wins.
