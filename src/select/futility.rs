@@ -1,5 +1,7 @@
 //! Policies that go by how far a position's score lies from the window.
 
+use std::ops::RangeInclusive;
+
 use super::context::{Candidate, Node};
 use super::late_moves::rounded;
 use super::policy::{Policy, Treatment};
@@ -78,17 +80,18 @@ impl<P: Position> Policy<P> for ReverseFutility {
 /// Futility without a margin to choose: it measures in the search's own [`typical_gap`](Node::typical_gap).
 ///
 /// A position far above β is settled, and the moves of one below α, but for the first and the noisy,
-/// are reduced: the further it is behind, the more. It spends no evaluation within two plies of the horizon.
+/// are reduced: the further it is behind, the more. It leaves the principal variation alone, and spends no
+/// evaluation on the last ply.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct LearnedFutility;
 
 impl LearnedFutility {
-    const SHALLOWEST: u16 = 3;
-    const DEEPEST_SETTLED: u16 = 8;
+    const SETTLED_DEPTHS: RangeInclusive<u16> = 2..=8;
+    const SHALLOWEST_REDUCED: u16 = 3;
     /// The lead that settles a node, in typical gaps, grows with the square root of the depth.
-    const LEAD: f64 = 0.7;
-    const PLIES_FOR_EACH_GAP: f64 = 4.0;
+    const LEAD: f64 = 0.6;
+    const PLIES_FOR_EACH_GAP: f64 = 7.0;
 
     /// Creates the policy.
     pub const fn new() -> Self {
@@ -100,7 +103,10 @@ impl LearnedFutility {
         node: &mut Node<'_, P>,
         candidate: &Candidate<'_, P::Move>,
     ) -> f32 {
-        if node.depth() < Self::SHALLOWEST || candidate.place() == 0 {
+        if node.depth() < Self::SHALLOWEST_REDUCED
+            || candidate.place() == 0
+            || node.expected() == Expected::Pv
+        {
             return 0.0;
         }
         let mut gaps = || Some((node.alpha()? - node.static_value()?) / node.typical_gap()?);
@@ -116,9 +122,7 @@ impl<P: Position> Policy<P> for LearnedFutility {
     #[inline]
     fn settles(&self, node: &mut Node<'_, P>) -> bool {
         let depth = node.depth();
-        if !(Self::SHALLOWEST..=Self::DEEPEST_SETTLED).contains(&depth)
-            || node.expected() == Expected::Pv
-        {
+        if !Self::SETTLED_DEPTHS.contains(&depth) || node.expected() == Expected::Pv {
             return false;
         }
         let mut gaps = || Some((-node.beta()? + node.static_value()?) / node.typical_gap()?);

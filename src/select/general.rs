@@ -5,11 +5,13 @@ use super::futility::LearnedFutility;
 use super::late_moves::{BestMoves, Reductions, rounded};
 use super::policy::{Policy, Treatment};
 use crate::game::Position;
+use crate::order::Expected;
 
 /// The set to try first, for any game. It needs no margin, as it learns the scale of your scores.
 ///
 /// It joins [`BestMoves`], [`LearnedFutility`] and gentle [`Reductions`]. The last two add up, to an
-/// even number of plies, since many evaluators favour whoever moved last.
+/// even number of plies, since many evaluators favour whoever moved last. On the principal
+/// variation, late moves are reduced half as much.
 #[derive(Clone, Copy, Debug)]
 pub struct General {
     best_moves: BestMoves,
@@ -21,7 +23,7 @@ impl General {
     pub fn new() -> Self {
         Self {
             best_moves: BestMoves::new(4).per_ply(2),
-            reductions: Reductions::new().rate(0.8).after(4),
+            reductions: Reductions::new().rate(0.8).after(5),
         }
     }
 }
@@ -47,9 +49,10 @@ impl<P: Position> Policy<P> for General {
         self.best_moves.treat(node, candidate).or_else(|| {
             let most = node.depth() - 1;
             let even = |plies: f32| rounded(plies).min(most) & !1;
+            let share = if node.expected() == Expected::Pv { 0.5 } else { 1.0 };
+            let late = share * self.reductions.plies(node, candidate);
             let behind = LearnedFutility::plies(node, candidate);
-            let (some, more) =
-                (even(behind), even(behind + self.reductions.plies(node, candidate)));
+            let (some, more) = (even(behind), even(behind + late));
             // Testing a move for quietness takes time, so it is done only where it matters.
             let plies = if more > some && node.is_quiet(candidate.mv()) { more } else { some };
             (plies > 0).then_some(Treatment::Reduce(plies))
