@@ -217,8 +217,8 @@ impl<'a, T: Types> MovePicker<'a, T> {
             Some(_) => self.order.place_before_postponing(self.end - self.picked),
             None => latest + self.moves.len() - self.first_postponed,
         };
-        let (is_table_move, is_forced) = (self.table_move == Some(index), self.moves.len() == 1);
-        Candidate { mv: &self.moves[index], place, is_table_move, is_forced }
+        let (is_table_move, move_count) = (self.table_move == Some(index), Some(self.moves.len()));
+        Candidate { mv: &self.moves[index], place, is_table_move, move_count }
     }
 
     /// Takes back the latest move, and with `rest` all that the orderer put after it. They go to the

@@ -73,7 +73,7 @@ pub(super) fn search_first_and_list<T: Types>(
         list_moves(worker, position, list, Moves::Relevant);
         return Ok(None);
     };
-    let candidate = Candidate { mv: &mv, place: 0, is_table_move: true, is_forced: false };
+    let candidate = Candidate { mv: &mv, place: 0, is_table_move: true, move_count: None };
     let (_, depth) = selector.treat(worker, position, &candidate, window)?;
     let result = search_child(worker, position, below, &mv, depth, window)?;
     list.clear();

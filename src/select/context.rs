@@ -119,7 +119,7 @@ pub struct Candidate<'a, M> {
     pub(crate) mv: &'a M,
     pub(crate) place: usize,
     pub(crate) is_table_move: bool,
-    pub(crate) is_forced: bool,
+    pub(crate) move_count: Option<usize>,
 }
 
 impl<'a, M> Candidate<'a, M> {
@@ -141,9 +141,10 @@ impl<'a, M> Candidate<'a, M> {
         self.is_table_move
     }
 
-    /// Whether it is the only [relevant](crate::Evaluator::relevant_moves) move.
+    /// How many [relevant](crate::Evaluator::relevant_moves) moves the node has: 1 if this one is
+    /// forced. `None` for a [staged](crate::Searcher::staged) move, which comes before they are listed.
     #[inline]
-    pub fn is_forced(&self) -> bool {
-        self.is_forced
+    pub fn move_count(&self) -> Option<usize> {
+        self.move_count
     }
 }

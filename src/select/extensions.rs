@@ -22,7 +22,7 @@ impl ForcedMoves {
 impl<P: Position> Policy<P> for ForcedMoves {
     #[inline]
     fn treat(&self, _: &mut Node<'_, P>, candidate: &Candidate<'_, P::Move>) -> Option<Treatment> {
-        candidate.is_forced().then_some(Treatment::Extend)
+        (candidate.move_count() == Some(1)).then_some(Treatment::Extend)
     }
 }
 

@@ -7,9 +7,13 @@ use super::policy::{Policy, Treatment};
 use crate::game::Position;
 use crate::order::Expected;
 
+/// With more moves than this, only the best are kept. With fewer, that saves little, and the only
+/// safe move is too often among the last.
+const WIDE: usize = 64;
+
 /// The set to try first, for any game. It needs no margin, as it learns the scale of your scores.
 ///
-/// It joins [`BestMoves`], [`LearnedFutility`] and gentle [`Reductions`]. The last two add up, to an
+/// It joins [`BestMoves`] at very wide nodes, [`LearnedFutility`] and gentle [`Reductions`]. The last two add up, to an
 /// even number of plies, since many evaluators favour whoever moved last. On the principal
 /// variation, late moves are reduced half as much.
 #[derive(Clone, Copy, Debug)]
@@ -46,7 +50,8 @@ impl<P: Position> Policy<P> for General {
         node: &mut Node<'_, P>,
         candidate: &Candidate<'_, P::Move>,
     ) -> Option<Treatment> {
-        self.best_moves.treat(node, candidate).or_else(|| {
+        let best_moves = (candidate.move_count() > Some(WIDE)).then_some(self.best_moves);
+        best_moves.treat(node, candidate).or_else(|| {
             let most = node.depth() - 1;
             let even = |plies: f32| rounded(plies).min(most) & !1;
             let share = if node.expected() == Expected::Pv { 0.5 } else { 1.0 };
