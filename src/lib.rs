@@ -26,8 +26,9 @@
 //!
 //! Boxed as an [`Engine`], a searcher is easy to keep in a struct. A game with dice takes an
 //! [`Expectimax`] in its place, and one without an evaluator an [`Mcts`].
-//! [`check`] tests your game, [`lab`] compares and benchmarks orderers, [`observe`] watches a
-//! search, and [`play`](mod@play) lets a person take on the engine. `cli` gives your game the
+//! [`select`] makes a searcher a stronger player. [`check`] tests your game, [`lab`] compares
+//! orderers and plays matches, [`observe`] watches a search,
+//! and [`play`](mod@play) lets a person take on the engine. `cli` gives your game the
 //! whole command line.
 //!
 //! # Features
