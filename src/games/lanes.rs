@@ -4,13 +4,14 @@
 //! where an operation on all four is one instruction. [`with_lanes`] chooses at run time.
 //! `docs/performance.md` gives what that gains, which is the reason for the unsafe code here.
 
-use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
+use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
-/// Four words. The operators work on each, and a shift must be by less than 64.
+/// Four words. The operators work on each, a sum wraps, and a shift must be by less than 64.
 ///
 /// Only lanes can make more lanes, so that holding some proves that the processor can use them.
 pub(super) trait Lanes:
     Copy
+    + Add<Output = Self>
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
     + BitXor<Output = Self>
@@ -25,7 +26,13 @@ pub(super) trait Lanes:
     /// The words beside which `test` is not zero, and zero for the others.
     fn where_any(self, test: Self) -> Self;
 
-    fn doubled(self) -> Self;
+    /// The words beside which `a` is greater than `b`, and zero for the others. Both are below 2^63.
+    fn where_greater(self, a: Self, b: Self) -> Self;
+
+    #[inline(always)]
+    fn doubled(self) -> Self {
+        self + self
+    }
 
     /// The bits that are in any word.
     fn union(self) -> u64;
@@ -131,6 +138,7 @@ impl Portable {
 }
 
 operators!(Portable, |a, b|
+    Add add a.zip(b, u64::wrapping_add);
     BitAnd bitand a.zip(b, |a, b| a & b);
     BitOr bitor a.zip(b, |a, b| a | b);
     BitXor bitxor a.zip(b, |a, b| a ^ b);
@@ -164,8 +172,8 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    fn doubled(self) -> Self {
-        self.zip(self, |word, _| word << 1)
+    fn where_greater(self, a: Self, b: Self) -> Self {
+        self.where_any(a.zip(b, |a, b| u64::from(a > b)))
     }
 
     #[inline(always)]
@@ -211,6 +219,7 @@ pub(super) mod avx2 {
     pub struct Vector(__m256i);
 
     operators!(Vector, |a, b|
+        Add add Self(unsafe { _mm256_add_epi64(a.0, b.0) });
         BitAnd bitand Self(unsafe { _mm256_and_si256(a.0, b.0) });
         BitOr bitor Self(unsafe { _mm256_or_si256(a.0, b.0) });
         BitXor bitxor Self(unsafe { _mm256_xor_si256(a.0, b.0) });
@@ -245,8 +254,8 @@ pub(super) mod avx2 {
         }
 
         #[inline(always)]
-        fn doubled(self) -> Self {
-            Self(unsafe { _mm256_add_epi64(self.0, self.0) })
+        fn where_greater(self, a: Self, b: Self) -> Self {
+            self & Self(unsafe { _mm256_cmpgt_epi64(a.0, b.0) })
         }
 
         #[inline(always)]

@@ -134,11 +134,11 @@ fn connect4_boards_for_solving_have_the_same_value_in_fewer_nodes() {
 fn othello_margins_hold_and_solves_are_exact() {
     let (mut narrowed, mut exact) = (0, 0);
     let mut count = |board: &Othello, bounds: Bounds<i32>| {
-        narrowed += u32::from(board.empty_squares() > 1 && bounds.upper() < Some(Value::Score(40)));
+        narrowed += u32::from(board.empty_squares() > 3 && bounds.upper() < Some(Value::Score(60)));
         exact += u32::from(bounds.lower() == bounds.upper());
     };
-    for seed in 0..12 {
-        let mut board = lab::opening(&Othello::new(), 52, seed).0.for_solving();
+    for seed in 0..20 {
+        let mut board = lab::opening(&Othello::new(), 51, seed).0.for_solving();
         let value = Referee::new(Mobility::new()).value(board, &mut count);
         for algorithm in EXACT_ALGORITHMS {
             let solver = Searcher::new(Mobility::new()).orderer(FewestRepliesFirst::new());
@@ -148,7 +148,7 @@ fn othello_margins_hold_and_solves_are_exact() {
             assert_eq!((solved.value, solved.proven), (Some(value), true), "\n{board}");
         }
     }
-    assert!(narrowed > 1000 && exact > 1000, "{narrowed} and {exact}");
+    assert!(narrowed > 50 && exact > 10_000, "{narrowed} and {exact}");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::last_squares::final_margin;
 use super::lines::{flipped, legal_squares};
 use crate::games::lanes::{Lanes, Processor, with_lanes};
 use crate::games::{fold_key, set_bits};
@@ -108,7 +109,7 @@ impl Othello {
     /// The same board, with the knowledge that pays when a game is searched to its end.
     ///
     /// [`Mobility`](super::Mobility) then bounds the margin by the discs that can never be flipped,
-    /// and knows what the last empty square is worth. [`FewestRepliesFirst`](super::FewestRepliesFirst)
+    /// and knows what the last three empty squares are worth. [`FewestRepliesFirst`](super::FewestRepliesFirst)
     /// also weighs those discs, and who gets the last move in each region. Proven values stay the
     /// same. Those at a fixed depth may not.
     #[must_use]
@@ -120,7 +121,9 @@ impl Othello {
     #[inline]
     pub(super) fn flips(&self, disc: u64) -> u64 {
         let Self { own, theirs, .. } = *self;
-        with_lanes!(self.processor, |lanes| flipped(lanes, disc, own, theirs).union())
+        with_lanes!(self.processor, |lanes| {
+            flipped(disc.trailing_zeros(), lanes.splat(own), lanes.splat(theirs)).union()
+        })
     }
 
     /// A player's discs, one bit for each [square](Move::square).
@@ -137,8 +140,7 @@ impl Othello {
     /// The lead of the player to move if the game ended now. Empty squares go to the winner.
     #[inline]
     pub fn margin(&self) -> i32 {
-        let lead = self.own.count_ones() as i32 - self.theirs.count_ones() as i32;
-        lead + lead.signum() * self.empty_squares() as i32
+        final_margin(self.own, self.theirs)
     }
 }
 
@@ -172,12 +174,11 @@ impl Position for Othello {
 
     #[inline(always)]
     fn make(&mut self, mv: &Move) -> Self {
-        let (before, board, disc) = (*self, &mut *self, mv.disc());
+        let (before, board, square) = (*self, &mut *self, mv.0);
         with_lanes!(before.processor, |lanes| {
-            let flips = flipped(lanes, disc, board.own, board.theirs).merged();
-            let (own, theirs) =
-                (lanes.splat(board.theirs) ^ flips, lanes.splat(board.own | disc) | flips);
-            board.set_discs(own, theirs);
+            let (own, theirs) = (lanes.splat(board.own), lanes.splat(board.theirs));
+            let flips = flipped(square.into(), own, theirs).merged();
+            board.set_discs(theirs ^ flips, own | lanes.splat(Move(square).disc()) | flips);
         });
         self.turn = before.turn.other();
         before

@@ -18,36 +18,67 @@ fn ends<L: Lanes>(lanes: L) -> L {
     lanes.of(FIRST) | lanes.of(LAST)
 }
 
-/// For each direction, upwards and then downwards: the unbroken runs of `theirs` that start next to
-/// `from`, and those runs moved on by one square.
-#[inline(always)]
-fn runs<L: Lanes>(from: L, theirs: L) -> [(L, L); 2] {
-    let (step, through) = (from.of(STEPS), theirs & !ends(from));
-    macro_rules! one_way {
-        ($shift:tt) => {{
-            let pairs = through & through $shift step;
-            let run = through & from $shift step;
-            let run = run | through & run $shift step;
-            let run = run | pairs & run $shift step.doubled();
-            let run = run | pairs & run $shift step.doubled();
-            (run, run $shift step)
-        }};
-    }
-    [one_way!(<<), one_way!(>>)]
-}
-
 /// Where the owner of `own` may play, given each player's discs in every lane.
 #[inline(always)]
 pub(super) fn legal_squares<L: Lanes>(own: L, theirs: L) -> u64 {
-    let [(_, above), (_, below)] = runs(own, theirs);
-    ((above | below) & !(own | theirs)).union()
+    let (step, through) = (own.of(STEPS), theirs & !ends(own));
+    // The squares just beyond the unbroken runs of their discs that start next to ours.
+    macro_rules! beyond_runs {
+        ($shift:tt) => {{
+            let pairs = through & through $shift step;
+            let run = through & own $shift step;
+            let run = run | through & run $shift step;
+            let run = run | pairs & run $shift step.doubled();
+            let run = run | pairs & run $shift step.doubled();
+            run $shift step
+        }};
+    }
+    ((beyond_runs!(<<) | beyond_runs!(>>)) & !(own | theirs)).union()
 }
 
-/// The discs that placing `disc` flips, in the lanes of their directions.
+/// The squares that lie in each direction from a square: those above it, and those below.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Rays([u64; 4], [u64; 4]);
+
+/// By square. The last is for a pass, which reaches nothing.
+static RAYS: [Rays; 65] = {
+    let (mut rays, mut place) = ([Rays([0; 4], [0; 4]); 65], 0);
+    while place < 4 * 64 {
+        let (square, direction) = (place / 4, place % 4);
+        let (mut up, mut down) = (1 << square, 1 << square);
+        while up | down != 0 {
+            up = (up & !LAST[direction]) << STEPS[direction];
+            down = (down & !FIRST[direction]) >> STEPS[direction];
+            rays[square].0[direction] |= up;
+            rays[square].1[direction] |= down;
+        }
+        place += 1;
+    }
+    rays
+};
+
+/// The other squares on the two diagonals through `square`.
 #[inline(always)]
-pub(super) fn flipped<L: Lanes>(lanes: L, disc: u64, own: u64, theirs: u64) -> L {
-    let [(up, above), (down, below)] = runs(lanes.splat(disc), lanes.splat(theirs));
-    up.where_any(above & lanes.splat(own)) | down.where_any(below & lanes.splat(own))
+pub(super) fn diagonals(square: u32) -> [u64; 2] {
+    let Rays(up, down) = &RAYS[square as usize % 64];
+    [up[2] | down[2], up[3] | down[3]]
+}
+
+/// The discs that playing on `square` flips, in the lanes of their directions.
+#[inline(always)]
+pub(super) fn flipped<L: Lanes>(square: u32, own: L, theirs: L) -> L {
+    let Rays(up, down) = RAYS[square.min(64) as usize];
+    let (up, down, step) = (own.of(up), own.of(down), own.of(STEPS));
+    // Upwards, taking 1 from the squares that end a run clears the nearest, and sets all before it.
+    let before_end = (up & !theirs) + own.splat(u64::MAX);
+    let above = (before_end & up & theirs).where_any(up & own & !before_end);
+    // Downwards, the nearest square is the highest bit, so two sets can be compared as numbers.
+    let ours = down & own;
+    let beyond = ours | ours >> step;
+    let beyond = beyond | beyond >> step.doubled();
+    let beyond = beyond | beyond >> step.doubled().doubled();
+    above | down.where_greater(ours, down & !(own | theirs)) & !beyond
 }
 
 /// For each direction, the squares that cannot be flipped along it, whatever their neighbours:

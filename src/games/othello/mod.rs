@@ -12,6 +12,7 @@
 
 mod board;
 mod knowledge;
+mod last_squares;
 mod lines;
 mod notation;
 #[cfg(feature = "cli")]

@@ -4,16 +4,17 @@
 //! itself from random openings.
 
 use super::board::{Move, Othello};
-use super::lines::{flipped, legal_squares, sheltered, stable};
+use super::last_squares::{self, LAST_SQUARES};
+use super::lines::{legal_squares, sheltered, stable};
 use super::squares::{CORNERS, around, lone_squares, risky_squares};
 use crate::games::lanes::{Lanes, with_lanes};
 
 /// With at most this many empty squares, looking at the positions after the moves saves no time.
-pub(super) const FEW_SQUARES: u8 = 5;
-/// From this many empty squares on, it pays to find the discs that their neighbours make stable.
-const SQUARES_FOR_STABILITY: u8 = 7;
+pub(super) const FEW_SQUARES: u8 = 6;
+/// From this many empty squares on, it pays to find the discs that can never be flipped.
+const SQUARES_FOR_STABILITY: u8 = 8;
 /// From this many on, it pays to weigh all that we know of a position.
-const SQUARES_FOR_CARE: u8 = 8;
+const SQUARES_FOR_CARE: u8 = 10;
 
 #[inline(always)]
 fn count(squares: u64) -> i32 {
@@ -23,21 +24,17 @@ fn count(squares: u64) -> i32 {
 /// The least and the most that the final margin can be.
 #[inline]
 pub(super) fn margins(board: &Othello) -> (i8, i8) {
-    with_lanes!(board.processor, |lanes| {
-        let Othello { own, theirs, legal, .. } = *board;
-        let empty = !(own | theirs);
-        let (kept, lost) = if board.empty == 1 {
-            // The last square goes to the player to move if it can, and else to the other.
-            let mover = std::hint::select_unpredictable(legal == 0, theirs, own);
-            let own = (own | legal) ^ flipped(lanes, empty, mover, !(mover | empty)).union();
-            (own, !own)
-        } else if board.empty < SQUARES_FOR_STABILITY {
-            let out_of_reach = sheltered(lanes, empty).intersection();
-            (own & out_of_reach, theirs & out_of_reach)
-        } else {
-            let sheltered = sheltered(lanes, empty);
-            (stable(sheltered, own), stable(sheltered, theirs))
-        };
+    let Othello { own, theirs, legal, empty, processor, .. } = *board;
+    if (1..=LAST_SQUARES).contains(&empty) {
+        let margin =
+            with_lanes!(processor, |lanes| last_squares::margin(lanes, own, theirs, legal));
+        return (margin as i8, margin as i8);
+    } else if empty < SQUARES_FOR_STABILITY {
+        return (-64, 64);
+    }
+    with_lanes!(processor, |lanes| {
+        let sheltered = sheltered(lanes, !(own | theirs));
+        let (kept, lost) = (stable(sheltered, own), stable(sheltered, theirs));
         ((2 * count(kept) - 64) as i8, (64 - 2 * count(lost)) as i8)
     })
 }
