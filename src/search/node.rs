@@ -65,8 +65,9 @@ fn search<T: Types, const MAY_BE_GENERAL: bool>(
     };
     let depth = bounds.useful_depth(depth); // No deeper than the game can last.
     worker.extend_path(stack, last_move);
-    if T::IS_SPECIALISED {
-        let is_open = worker.options.algorithm == Algorithm::Pvs && !window.is_null();
+    if T::IS_SPECIALISED && !is_general {
+        // With no trace of a selective search in it, this is a constant for a game without bounds.
+        let known = bounds.span(ply);
         if mode == Mode::NearEnd {
             return expand::<T, NearEnd>(
                 worker,
@@ -75,11 +76,11 @@ fn search<T: Types, const MAY_BE_GENERAL: bool>(
                 depth,
                 window,
                 known,
-                Mode::NearEnd,
+                Mode::Usual,
             );
-        } else if !is_general && depth == 1 {
+        } else if depth == 1 {
             return expand::<T, Frontier>(worker, position, stack, 1, window, known, Mode::Usual);
-        } else if !is_general && !is_open {
+        } else if worker.options.algorithm != Algorithm::Pvs || window.is_null() {
             return expand::<T, Interior>(
                 worker,
                 position,
