@@ -39,10 +39,13 @@ pub fn experiment<P: Position, E: Evaluator<P>>(
     depth: u16,
 ) -> Result<Experiment<P::Move, E::Score>, Error> {
     let limits = Limits::new().depth(depth);
-    let mut searcher = Searcher::new(evaluator).settings(Settings::new().deepening(false));
+    // With its orderers in a list, the search has one type for all three, and is compiled once.
+    let mut searcher = Searcher::new(evaluator).orderer(Vec::new());
+    searcher = searcher.settings(Settings::new().deepening(false));
     let alphabeta = searcher.search(position, &limits)?;
-    let mut searcher = searcher.settings(Settings::new().stop_when_proven(false));
+    searcher = searcher.settings(Settings::new().stop_when_proven(false));
     let deepening = searcher.search(position, &limits)?;
-    let deepening_pv = searcher.orderer(PvFirst::new()).search(position, &limits)?;
+    searcher.orderer_mut().push(PvFirst::new());
+    let deepening_pv = searcher.search(position, &limits)?;
     Ok(Experiment { alphabeta, deepening, deepening_pv })
 }

@@ -4,7 +4,7 @@
 //! at a time. Once there are enough lines, a null window tells whether a move beats the worst.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::BinaryHeap;
 
 use super::drivers::{Hints, drive};
 use super::pass::{Pass, RootLine, RootMoves};
@@ -62,16 +62,20 @@ impl<T: Types> MultiPv<T> {
             .iter()
             .copied()
             .chain(ordered.into_iter().map(|place| (place, first.value)));
-        // The best come first, and among equals the earliest.
-        let mut others: BTreeMap<(Reverse<Rank<T::Score>>, usize), _> = BTreeMap::new();
-        for (turn, (place, guess)) in queue.enumerate() {
+        // The best come first, and among equals the earliest. The heap holds only numbers, so that
+        // one copy of its code serves every game.
+        let standing =
+            |line: &RootLine<_, _>, turn| (Reverse(aim.window.clamp(line.value).bits()), turn);
+        let (mut found, mut kept) = (vec![None], BinaryHeap::new());
+        for (place, guess) in queue {
             if std::mem::replace(&mut is_done[place], true) || Some(place) == first_place {
                 continue;
             }
             let known = Span { low: -Rank::infinity(), ..aim.known };
             let pass = Pass { known, moves: RootMoves::Only(place), ..*aim };
-            let is_full = others.len() + 1 == self.count;
-            if let Some(&(Reverse(worst), _)) = others.keys().next_back().filter(|_| is_full) {
+            let is_full = kept.len() + 1 == self.count;
+            if let Some(&(Reverse(worst), _)) = kept.peek().filter(|_| is_full) {
+                let worst = Rank::from_bits(worst);
                 if worst >= aim.window.high.min(known.high) {
                     break;
                 }
@@ -85,17 +89,23 @@ impl<T: Types> MultiPv<T> {
             let hints = Hints { guess: Some(guess), ..hints };
             let line = drive(worker, position, stack, &pass, hints, None)?;
             first.certainty = first.certainty.and(line.certainty);
-            others.insert((Reverse(aim.window.clamp(line.value)), turn), (Some(place), line));
+            kept.push(standing(&line, found.len()));
+            found.push(Some((Some(place), line)));
             if is_full {
-                others.pop_last();
+                kept.pop();
             }
         }
-        let mut lines: Vec<_> =
-            [(first_place, first)].into_iter().chain(others.into_values()).collect();
         // Deeper table entries can lift a later line above the first.
-        lines.sort_by_key(|(_, line)| Reverse(aim.window.clamp(line.value)));
-        self.previous =
-            lines.iter().filter_map(|(place, line)| Some(((*place)?, line.value))).collect();
-        Ok(lines.into_iter().map(|(_, line)| line).collect())
+        kept.push(standing(&first, 0));
+        found[0] = Some((first_place, first));
+        self.previous.clear();
+        let mut lines = Vec::new();
+        for (place, line) in
+            kept.into_sorted_vec().into_iter().filter_map(|(_, turn)| found[turn].take())
+        {
+            self.previous.extend(place.map(|place| (place, line.value)));
+            lines.push(line);
+        }
+        Ok(lines)
     }
 }

@@ -12,10 +12,12 @@ use crate::text::input::Input;
 #[derive(clap::Args)]
 struct Args {}
 
+#[inline]
 pub fn tool() -> Tool {
     Tool::new("uci", "Be a chess engine for chess programs", "< commands.txt", run)
 }
 
+#[inline]
 fn run(_: &Args, _: &mut Printer) -> Result<Status> {
     let mut input = Input::open(Path::new("-"))?;
     uci::run(std::iter::from_fn(|| input.read_line().transpose()), io::stdout())?;

@@ -77,6 +77,7 @@ pub fn parse_line(line: &str) -> Result<(), String> {
 }
 
 /// This thread listens, and another does everything that may take time.
+#[inline]
 fn converse(
     lines: &mut dyn Iterator<Item = io::Result<String>>,
     output: &Output<'_>,

@@ -11,7 +11,10 @@ const THREADS: RangeInclusive<u64> = 1..=MAX_THREADS as u64;
 /// No position has more moves.
 const LINES: RangeInclusive<u64> = 1..=256;
 
-pub(super) type ChessSearcher = Searcher<Chess, Material, Box<dyn MoveOrderer<Chess>>, WithTable>;
+/// The command's chess search has this type too, so that the two share their code. All that leads
+/// to it is `#[inline]`, so that only a program that speaks UCI compiles it.
+pub(super) type ChessSearcher =
+    Searcher<Chess, Material, Box<dyn MoveOrderer<Chess> + Send>, WithTable>;
 
 /// One option with its new value.
 pub(super) enum Choice {
@@ -93,10 +96,11 @@ impl Options {
         if self.selective { settings.aspiration(ASPIRATION) } else { settings }
     }
 
+    #[inline]
     pub fn searcher(self) -> Result<ChessSearcher, crate::Error> {
         let parts = move || {
             let rest = (CapturesFirst::new(), Killers::new(), History::new());
-            let orderer: Box<dyn MoveOrderer<Chess>> = match self.hash_mib {
+            let orderer: Box<dyn MoveOrderer<Chess> + Send> = match self.hash_mib {
                 0 => Box::new((PvFirst::new(), rest)),
                 _ => Box::new((TableMove::new(), rest)),
             };

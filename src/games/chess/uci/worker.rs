@@ -21,6 +21,7 @@ pub(super) enum Job {
     Go(Box<(Option<Chess>, Go)>, Arc<Control>),
 }
 
+#[inline]
 pub(super) fn work(queue: Receiver<Job>, output: &Output<'_>) -> io::Result<()> {
     let mut worker = Worker { output, options: Options::DEFAULT, searcher: None };
     queue.into_iter().try_for_each(|job| match job {
@@ -44,6 +45,7 @@ struct Worker<'a, 'b> {
 }
 
 impl Worker<'_, '_> {
+    #[inline]
     fn set_option(&mut self, choice: Choice) -> Result<(), String> {
         let options = self.options.with(choice)?;
         // The old table goes first, so that the two never need memory together.
@@ -56,6 +58,7 @@ impl Worker<'_, '_> {
         Ok(())
     }
 
+    #[inline]
     fn go(&mut self, game: Option<Chess>, mut go: Go, control: &Control) -> io::Result<()> {
         let root_moves = game.as_ref().and_then(|game| go.root_moves(game));
         go.complaints.iter().try_for_each(|reason| self.output.send(complaint(reason)))?;
@@ -89,6 +92,7 @@ impl Worker<'_, '_> {
     }
 
     /// Sends at least one `info`, and returns the principal variation.
+    #[inline]
     fn search(
         &mut self,
         game: Chess,
