@@ -8,6 +8,7 @@ mod level;
 mod limits;
 mod pace;
 mod report;
+pub(crate) mod reporting;
 
 pub(crate) use budget::Budget;
 pub(crate) use clock::Stopwatch;

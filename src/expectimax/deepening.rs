@@ -3,13 +3,13 @@
 use super::root::Root;
 use super::worker::{Halt, Halted, Worker, fault};
 use crate::chance::Roll;
+use crate::engine::reporting;
 use crate::engine::{Limits, Line, MAX_PLY, Pace, Report, Stop, Stopwatch};
 use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::game::Position;
 use crate::order::Iteration;
 use crate::score::{Bound, Value};
-use crate::search::reporting;
 
 pub(super) fn run<P: Position, E: Evaluator<P>>(
     worker: &mut Worker<'_, P, E>,

@@ -9,8 +9,10 @@ use super::scored::{Halt, Halted};
 use super::settings::{Algorithm, Settings};
 use super::stack::Stack;
 use super::worker::{Types, Worker};
-use super::{pv, reporting, root};
-use crate::engine::{IterationReport, Limits, Line, MAX_PLY, Pace, Report, Stop, Stopwatch};
+use super::{pv, root};
+use crate::engine::{
+    IterationReport, Limits, Line, MAX_PLY, Pace, Report, Stop, Stopwatch, reporting,
+};
 use crate::error::Error;
 use crate::eval::{Bounds, Evaluator};
 use crate::game::Position;

@@ -6,12 +6,12 @@
 //! | --- | --- |
 //! | `settings`, `options`, `keys`, `types`, `scored`, `past`, `typical_gap`, `stack`, `pass`, `progress` | What a search is given, returns and keeps |
 //! | `probe`, `threads` | The use of the table, and how threads share a tree |
-//! | `worker` | One thread's state: counting, evaluating and making moves |
+//! | `worker`, `table_access` | One thread's state: counting, evaluating, making moves, and its entries in the table |
 //! | `appraiser`, `picker` | Generating and ordering a node's moves |
 //! | `quiescence`, `selective`, `null_move`, `staged`, `scout`, `node_type`, `node` | One node |
 //! | `root`, `bisection`, `drivers`, `multi_pv` | One iteration: its passes over the root |
 //! | `oracle`, `pv` | Uncounted work: true values for the yardsticks, and whole lines |
-//! | `goal`, `reporting`, `deepening` | One search: its iterations and its report |
+//! | `goal`, `deepening` | One search: its iterations and its report |
 //! | `helpers`, `searcher` | Starting threads, and the public type |
 
 mod appraiser;
@@ -34,7 +34,6 @@ mod probe;
 mod progress;
 mod pv;
 mod quiescence;
-pub(crate) mod reporting;
 mod root;
 mod scored;
 mod scout;
@@ -43,6 +42,7 @@ mod selective;
 mod settings;
 mod stack;
 mod staged;
+mod table_access;
 mod threads;
 mod types;
 mod typical_gap;

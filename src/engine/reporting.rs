@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::engine::{IterationReport, Line, Report};
+use super::report::{IterationReport, Line, Report};
 use crate::observe::Stats;
 
 /// Makes a finished iteration the report's result.
