@@ -4,6 +4,7 @@
 use crate::error::Error;
 use crate::game::Position;
 use crate::move_list::MoveList;
+use crate::number::Number;
 use crate::score::{Score, Value};
 
 /// How far from 1 a roll's probabilities may add up. It leaves room for the rounding of `f32`.
@@ -131,6 +132,7 @@ pub(crate) fn value_text<S: Score>(value: Value<S>) -> String {
     let text = value.to_string();
     let digits = text.trim_start_matches(['-', '0', '.']).len();
     match value.map(|score| score.to_f64()) {
+        Value::Score(Some(score)) if score.is_infinite() => Number::Float(score).to_string(),
         Value::Score(Some(mean)) if text.contains('.') && digits > 11 => rounded(mean).to_string(),
         _ => text,
     }

@@ -54,6 +54,7 @@ pub mod lab;
 mod mcts;
 mod memory;
 mod move_list;
+mod number;
 pub mod observe;
 pub mod order;
 pub mod play;

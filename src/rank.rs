@@ -201,9 +201,26 @@ impl<S: Score> Span<S> {
         Self { low: goal.previous(), high: goal }
     }
 
+    /// The open window that has the same values inside it as this closed one.
+    #[inline]
+    pub fn widened(self) -> Self {
+        let full = Self::full();
+        Self { low: self.low.previous().max(full.low), high: self.high.next().min(full.high) }
+    }
+
     #[inline]
     pub fn is_null(self) -> bool {
         self.low.next() == self.high
+    }
+
+    /// Undoes [`widened`](Self::widened).
+    #[inline]
+    pub fn narrowed(self) -> Self {
+        let low = if self.low.finite().is_some() { self.low.next() } else { self.low };
+        Self {
+            low,
+            high: if self.high.finite().is_some() { self.high.previous() } else { self.high },
+        }
     }
 
     #[inline]

@@ -19,6 +19,12 @@ pub trait Score:
 {
 }
 
+/// Whether `S` is a float.
+#[inline]
+pub(crate) fn holds_fractions<S: Score>() -> bool {
+    !(S::one() / (S::one() + S::one())).is_zero()
+}
+
 pub(crate) use sealed::Ranked;
 
 mod sealed {
@@ -179,6 +185,26 @@ pub enum Bound {
     Lower,
     /// The true value is at most this.
     Upper,
+}
+
+impl Bound {
+    /// The same bound as the other player sees it.
+    pub(crate) fn flipped(self) -> Self {
+        match self {
+            Self::Exact => Self::Exact,
+            Self::Lower => Self::Upper,
+            Self::Upper => Self::Lower,
+        }
+    }
+
+    /// At least +∞ is exactly that, and so is at most −∞.
+    pub(crate) fn tightened<S: Score>(self, value: Value<S>) -> Self {
+        match (self, value.map(|score| score.to_f64())) {
+            (Self::Lower, Value::Score(Some(f64::INFINITY)))
+            | (Self::Upper, Value::Score(Some(f64::NEG_INFINITY))) => Self::Exact,
+            _ => self,
+        }
+    }
 }
 
 impl Display for Bound {

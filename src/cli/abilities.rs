@@ -6,9 +6,10 @@ use super::orderers::GAMES_AUTO;
 
 /// The name of the evaluator that a game is made with.
 pub const DEFAULT_EVALUATOR: &str = "default";
-const BUILT_IN: [&str; 15] = [
+const BUILT_IN: [&str; 16] = [
     "none",
     "random",
+    "right-to-left",
     "pv",
     "table",
     "refutation",

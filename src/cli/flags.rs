@@ -52,6 +52,9 @@ pub struct GameArgs {
     /// The game's own options that were given, by name. A switch has an empty value.
     #[arg(skip)]
     pub options: BTreeMap<String, String>,
+    /// Whether `trace` was told that MIN moves first, which changes what tree text means.
+    #[arg(skip)]
+    pub has_min_root: bool,
 }
 
 impl GameArgs {

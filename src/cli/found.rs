@@ -6,7 +6,8 @@ use super::monte_carlo::PARTS_OF_A_WIN;
 use crate::chance::value_text;
 use crate::games::suite::expected::{Answer, WholeValue};
 use crate::games::suite::moves::{move_text, move_texts};
-use crate::text::json::{Json, ToJson, json};
+use crate::number::Number;
+use crate::text::json::{Json, json};
 use crate::{Bound, Report, Score, Stats, Stop, Value};
 
 pub const ORACLE_NOTE: &str =
@@ -23,15 +24,22 @@ pub struct Worth {
 
 impl Worth {
     fn of<S: Score>(value: Value<S>, bound: Bound) -> Self {
-        let whole = |score: S| score.to_i64().filter(|&whole| S::from(whole) == Some(score));
-        let json = match value {
-            Value::Win(plies) => json!({ "win": plies }),
-            Value::Loss(plies) => json!({ "loss": plies }),
-            Value::Score(score) => {
-                json!({ "score": whole(score).map_or(score.to_f64().to_json(), |whole| whole.to_json()) })
-            }
-        };
-        Self { text: value_text(value), json, whole: value.map(whole), bound }
+        let number = value.map(Number::of);
+        let whole =
+            number.map(|number| if let Number::Whole(whole) = number { Some(whole) } else { None });
+        Self { text: value_text(value), json: value_json(number), whole, bound }
+    }
+}
+
+/// JSON has no infinite number, so that is a text which JavaScript and Python read as one.
+pub fn value_json(value: Value<Number>) -> Json {
+    match value {
+        Value::Win(plies) => json!({ "win": plies }),
+        Value::Loss(plies) => json!({ "loss": plies }),
+        Value::Score(Number::Whole(score)) => json!({ "score": score }),
+        Value::Score(Number::Float(f64::INFINITY)) => json!({ "score": "Infinity" }),
+        Value::Score(Number::Float(f64::NEG_INFINITY)) => json!({ "score": "-Infinity" }),
+        Value::Score(Number::Float(score)) => json!({ "score": score }),
     }
 }
 

@@ -255,7 +255,7 @@ where
         self
     }
 
-    /// Lets `play` draw the board. Without this it lists the moves played.
+    /// Lets `play` and `trace` draw the board. Without this they show only the moves played.
     pub fn drawing(mut self) -> Self
     where
         P: Display,
@@ -308,7 +308,7 @@ where
     /// Sets the flags that `command` takes where the user gives none: search flags, limits or
     /// `--no-limit`, and for `compare` also `--opening-plies`.
     ///
-    /// The commands are `search`, `solve`, `compare` and `trace`.
+    /// The commands are `search`, `solve`, `compare`, `tune` and `trace`.
     /// `play` follows `search`, and so does `solve`, without the limits, unless it has its own. The
     /// flags for `selective` are added to what `--selective` means.
     pub fn defaults(mut self, command: &str, flags: &str) -> Self {

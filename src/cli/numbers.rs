@@ -102,3 +102,11 @@ pub fn game_clock(text: &str) -> Result<GameClock, &'static str> {
     }
     Ok(GameClock::new(time).increment(increment).moves_to_go(moves))
 }
+
+/// A score, as tree text writes one.
+pub fn score(text: &str) -> Result<f64, String> {
+    let number = text.trim().replace('−', "-").replace('∞', "inf").parse().ok();
+    number
+        .filter(|number: &f64| !number.is_nan())
+        .ok_or_else(|| "expected a number, inf or -inf".into())
+}

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::numbers::{between, plies, whole};
 use super::order::{Member, Order};
 use crate::order::{
-    Auto, Countermove, FromDepth, History, Killers, Perfect, PvFirst, Random, Refutation, Static,
-    TableCutoff, TableMove, Unordered, Worst,
+    Auto, Countermove, FromDepth, History, Killers, Perfect, PvFirst, Random, Refutation,
+    RightToLeft, Static, TableCutoff, TableMove, Unordered, Worst,
 };
 use crate::{IndexedMoves, MoveOrderer, Position};
 
@@ -35,6 +35,7 @@ impl<P: Position<Move: Send> + 'static> Orderers<P> {
         let mut all = Self { makers: Vec::new(), has_built_in_auto: false };
         all.add("none", Unordered::new);
         all.add_with("random", |own_seed, seed| Ok(Random::new(own_seed.map_or(Ok(seed), whole)?)));
+        all.add("right-to-left", RightToLeft::new);
         all.add("pv", PvFirst::new);
         all.add("table", TableMove::new);
         all.add("refutation", Refutation::new);

@@ -180,7 +180,8 @@ impl Program {
         let (listing, runner) = self.chosen_game(matches)?;
         let command = GameCommand::from_arg_matches(&all)?;
         let options = grammar.given_options(listing, matches)?;
-        let game = GameArgs { options, ..GameArgs::from_arg_matches(matches)? };
+        let has_min_root = matches!(&command, GameCommand::Trace(args) if args.has_min_root());
+        let game = GameArgs { options, has_min_root, ..GameArgs::from_arg_matches(matches)? };
         command.swept().map_or(Ok(()), |name| {
             grammar.refuse_foreign(listing, name, &format!("--sweep over {name}"))
         })?;

@@ -4,7 +4,7 @@
 //! a single number, or lies wholly at or below α, or wholly at or above β. Only a probe may return
 //! less. The node leaves its best line with the worker.
 
-use super::interval::{Interval, Known};
+use super::interval::{Interval, Known, rank};
 use super::ordering::{self, Choice};
 use super::probe;
 use super::settings::Pruning;
@@ -13,7 +13,7 @@ use crate::engine::MAX_PLY;
 use crate::error::Error;
 use crate::eval::{Evaluator, Horizon};
 use crate::game::Position;
-use crate::observe::Shortcut;
+use crate::observe::{Fact, Shortcut};
 use crate::order::Feedback;
 use crate::score::Bound;
 
@@ -69,8 +69,10 @@ fn search<P: Position, E: Evaluator<P>>(
         let bounds = Known::proven(worker.bounds(position)?);
         if worker.settings.pruning != Pruning::None && bounds.value.settles(window) {
             // At the horizon, bounds of the evaluator's own take the place of its score.
-            let is_scored = depth == 0 && bounds.value != worker.utilities(position);
-            worker.stats.evaluations += u64::from(is_scored);
+            if depth == 0 && bounds.value != worker.utilities(position) {
+                worker.stats.evaluations += 1;
+                worker.show(position, || Fact::Evaluated(rank(bounds.value.end(window).0)));
+            }
             worker.shortcut(position, Shortcut::Bounds);
             return Ok(bounds);
         }
@@ -105,6 +107,9 @@ fn expand<P: Position, E: Evaluator<P>>(
             table_move = entry.best;
             let stored = view.read(&entry, depth, worker.utilities(position));
             known = stored.map_or(bounds, |stored| stored.within(bounds));
+            worker.show(position, || {
+                Fact::TableHit(stored.map_or(Interval::ALL, |it| it.value).span())
+            });
         }
         // A probe would only find another lower bound.
         let is_probed = task == Task::Probe && known.value.low > bounds.value.low;
@@ -116,6 +121,9 @@ fn expand<P: Position, E: Evaluator<P>>(
     }
     let nodes_before = worker.stats.nodes;
     let open = narrowed(worker.settings.pruning, window, known.value);
+    if known.value != worker.utilities(position) {
+        worker.show(position, || Fact::Window(open.span()));
+    }
     let (found, best) = worker.with_frame(|worker, frame| {
         if position.is_chance() {
             return Ok((roll(worker, position, frame, depth, open)?, None));
@@ -181,6 +189,9 @@ fn choose<P: Position, E: Evaluator<P>>(
         if found.value.low > all.value.low {
             (best, all.value.low) = (index, found.value.low);
             worker.extend_line(line, &moves[index], found.value.is_exact());
+            if window.low < all.value.low && all.value.low < window.high {
+                worker.show_best(position, all.value.low);
+            }
         }
         all.value.high = all.value.high.max(found.value.high);
         all.proven &= found.proven;
@@ -321,6 +332,7 @@ fn quiesce<P: Position, E: Evaluator<P>>(
             _ if frame.moves.is_empty() => Err(fault(Error::NoMoves { path: Vec::new() })),
             _ => {
                 let window = narrowed(worker.settings.pruning, window, standing);
+                worker.show(position, || Fact::Window(window.span()));
                 let choice = Choice { depth: 0, window, table_move: None };
                 let (found, _) = choose(worker, position, frame, choice, Task::Whole(None))?;
                 if found.value.high <= standing.low {

@@ -134,6 +134,9 @@ impl<M: Clone> Root<M> {
                 self.lines
                     .insert(place, RootLine { index, value: value.low, proven, pv: pv.collect() });
                 self.lines.truncate(wanted);
+                if place == 0 {
+                    worker.show_best(position, value.low);
+                }
             }
         }
         let (best, bound) = (self.lines[0].index, Bound::Exact);

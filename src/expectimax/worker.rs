@@ -4,14 +4,14 @@
 use super::average::Average;
 use super::interval::{Interval, Known, rank};
 use super::probe::TableView;
-use super::settings::Settings;
+use super::settings::{Pruning, Settings};
 use crate::chance::Roll;
 use crate::engine::{Budget, Stop};
 use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::game::{Outcome, Player, Position};
 use crate::move_list::MoveList;
-use crate::observe::{Arrival, Departure, Observer, Shortcut, Stats};
+use crate::observe::{Arrival, Departure, Detail, Fact, Observer, Shortcut, Stats};
 use crate::order::{MoveOrderer, Permutation};
 use crate::score::{Bound, Score, Value};
 
@@ -128,6 +128,7 @@ impl<P: Position, E: Evaluator<P>> Worker<'_, P, E> {
         if utilities.clamp(value) != value {
             return Err(out_of_range(value, position.turn(), self.settings.utilities));
         }
+        self.show(position, || Fact::Evaluated(rank(value)));
         Ok(Known { value: Interval::exactly(value), proven: outcome.is_some() })
     }
 
@@ -136,6 +137,21 @@ impl<P: Position, E: Evaluator<P>> Worker<'_, P, E> {
         if let Some(observer) = &mut self.observer {
             observer.shortcut(position, shortcut);
         }
+    }
+
+    /// Tells the observer of a small step.
+    #[inline]
+    pub fn show(&mut self, position: &P, fact: impl FnOnce() -> Fact<f64>) {
+        if let Some(observer) = &mut self.observer {
+            observer.detail(position, &Detail(fact()));
+        }
+    }
+
+    /// Tells the observer that the latest move is the best so far.
+    #[inline]
+    pub fn show_best(&mut self, position: &P, value: f64) {
+        let raises_alpha = self.settings.pruning != Pruning::None;
+        self.show(position, || Fact::NewBest { value: rank(value), raises_alpha });
     }
 
     /// Lends `search` a frame, and makes the line that it leaves there the node's.

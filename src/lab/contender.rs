@@ -109,8 +109,8 @@ impl Run {
 pub(super) fn agree<M, S: Score>(a: &Report<M, S>, b: &Report<M, S>) -> bool {
     match Option::<Value<S>>::partial_cmp(&a.value, &b.value) {
         Some(Ordering::Equal) => true,
-        Some(Ordering::Less) => a.bound == Bound::Lower,
-        _ => b.bound == Bound::Lower,
+        Some(Ordering::Less) => a.bound == Bound::Lower || b.bound == Bound::Upper,
+        _ => b.bound == Bound::Lower || a.bound == Bound::Upper,
     }
 }
 

@@ -15,6 +15,20 @@ pub(super) fn escape(text: &str) -> String {
         .replace('"', "&quot;")
 }
 
+/// `text` as a JSON string that can stand inside an HTML `script` element.
+pub(super) fn script_string(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for c in text.chars() {
+        match c {
+            '"' | '\\' | '<' | '>' | '&' | '\0'..' ' => {
+                quoted += &format!("\\u{:04x}", u32::from(c))
+            }
+            _ => quoted.push(c),
+        }
+    }
+    quoted + "\""
+}
+
 /// `text` cut to `most` characters, with an ellipsis if anything is lost.
 pub(super) fn shorten(text: &str, most: usize) -> String {
     let text = printable(text);

@@ -1,15 +1,22 @@
-//! An observer that records the searched tree.
+//! An observer that records a search.
 
-use super::{Arrival, Departure, Observer, Shortcut};
+use super::detail::{Detail, Fact};
+use super::event::{Counts, Event, What};
+use super::observer::{Arrival, Departure, Observer, Shortcut};
+use super::pass::{Pass, Record, Visit};
+use super::trace_node::TraceNode;
 use crate::game::{Player, Position, legal_moves};
+use crate::number::Number;
 use crate::order::Feedback;
+use crate::rank::Span;
 use crate::score::{Bound, Score, Value};
 
-/// Records the tree that a search walks, for teaching and debugging. [`lab::draw`](crate::lab::draw)
-/// turns it into text, SVG or DOT.
+/// Records a search, for teaching and debugging. A [`Drawing`](crate::lab::draw::Drawing) turns it
+/// into steps, pictures, or a page to step through.
 ///
-/// It keeps the latest pass over the root, and of that the levels nearest the root that fit the
-/// size given.
+/// Of each pass over the root, it keeps the levels nearest the root that fit the size given. The
+/// passes before the last lose further levels if together they take over four times that size, and
+/// over 5,000 nodes.
 ///
 /// ```
 /// use plyward::games::tree::{Estimates, Tree};
@@ -26,144 +33,128 @@ use crate::score::{Bound, Score, Value};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Trace<M, S> {
-    most_nodes: usize,
-    /// The recorded nodes by ply, each ply from left to right.
-    levels: Vec<Vec<Record<M, S>>>,
-    /// No node at this ply or below is recorded.
-    cut_ply: usize,
-    recorded: usize,
+    pub(crate) most_nodes: usize,
+    pub(crate) passes: Vec<Pass<M, S>>,
+    /// The nodes of the passes before the last, and the plies that each of those may keep.
+    earlier: (usize, usize),
     /// The nodes that the search is inside, whether recorded or not.
     open: usize,
-    root_player: Player,
-    entered: u64,
-    passes: u64,
-}
-
-#[derive(Clone, Debug)]
-struct Record<M, S> {
-    mv: Option<M>,
-    /// That of its move, if that is the outcome of a roll.
-    probability: Option<f64>,
-    /// At a chance node, each outcome with its probability.
-    odds: Vec<(M, f64)>,
-    /// Where its children start in the next level, and how many are recorded.
-    first_child: usize,
-    children: usize,
-    /// The nodes entered or pruned directly below it, whether recorded or not.
-    branches: usize,
-    /// `None` if the node was pruned.
-    visit: Option<Visit<S>>,
-}
-
-/// Everything is as the root player sees it.
-#[derive(Clone, Debug)]
-struct Visit<S> {
-    maximises: bool,
-    depth: u16,
-    window: (Option<Value<S>>, Option<Value<S>>),
-    result: Option<(Value<S>, Bound)>,
-    shortcut: Option<Shortcut>,
+    has_min_root: bool,
+    pub(crate) max_player: Player,
+    counts: Counts,
 }
 
 impl<M, S> Trace<M, S> {
-    /// An empty trace that keeps at most `most_nodes` nodes, pruned ones included.
+    /// An empty trace that keeps at most `most_nodes` nodes of a pass, pruned ones included.
     pub fn new(most_nodes: usize) -> Self {
-        let (levels, root_player) = (Vec::new(), Player::First);
         Self {
             most_nodes,
-            levels,
-            cut_ply: usize::MAX,
-            recorded: 0,
+            passes: Vec::new(),
+            earlier: (0, usize::MAX),
             open: 0,
-            root_player,
-            entered: 0,
-            passes: 0,
+            has_min_root: false,
+            max_player: Player::First,
+            counts: Counts::default(),
         }
+    }
+
+    /// Calls the player at the root MIN, and so gives every value as the other player sees it.
+    #[must_use]
+    pub fn min_root(self, has_min_root: bool) -> Self {
+        Self { has_min_root, ..self }
     }
 
     /// The root of the latest pass, or `None` if no move was searched.
     pub fn root(&self) -> Option<TraceNode<'_, M, S>> {
-        self.levels.first().map(|_| TraceNode { trace: self, ply: 0, index: 0 })
+        self.passes.last().map(TraceNode::root_of)
     }
 
     /// How many passes over the root there were. Deepening and null windows make several.
     pub fn passes(&self) -> u64 {
-        self.passes
+        self.passes.len() as u64
     }
 
     /// How many nodes the latest pass entered, whether recorded or not.
     pub fn nodes_entered(&self) -> u64 {
-        self.entered
+        self.passes.last().map_or(0, |pass| pass.entered)
     }
 
-    /// How many nodes are recorded, pruned ones included.
+    /// How many nodes of the latest pass are recorded, pruned ones included.
     pub fn nodes_kept(&self) -> usize {
-        self.recorded
+        self.passes.last().map_or(0, |pass| pass.recorded)
+    }
+
+    /// The most nodes that the passes before the last may have between them.
+    pub(crate) fn room_for_earlier(&self) -> usize {
+        self.most_nodes.saturating_mul(4).max(5000)
+    }
+
+    /// Leaves what a trace of `most_nodes` would have kept.
+    #[cfg(feature = "cli")]
+    pub(crate) fn shrink(&mut self, most_nodes: usize) {
+        (self.most_nodes, self.earlier) = (most_nodes, (0, usize::MAX));
+        for mut pass in std::mem::take(&mut self.passes) {
+            pass.cut(usize::MAX, most_nodes);
+            self.add_pass(pass);
+        }
+    }
+
+    fn add_pass(&mut self, pass: Pass<M, S>) {
+        let (room, (mut nodes, mut plies)) = (self.room_for_earlier(), self.earlier);
+        if let Some(finished) = self.passes.last_mut() {
+            finished.cut(plies, usize::MAX);
+            nodes += finished.recorded;
+        }
+        while nodes > room && plies > 1 {
+            plies = self.passes.iter().map(|pass| pass.levels.len()).fold(2, usize::max) - 1;
+            self.passes.iter_mut().for_each(|pass| pass.cut(plies, usize::MAX));
+            nodes = self.passes.iter().map(|pass| pass.recorded).sum();
+        }
+        self.earlier = (nodes, plies);
+        self.passes.push(pass);
+    }
+
+    fn current(&mut self) -> Option<&mut Record<M, S>> {
+        self.passes.last_mut()?.latest(self.open.checked_sub(1)?)
+    }
+
+    fn visit(&mut self) -> Option<&mut Visit<S>> {
+        self.current()?.visit.as_mut()
+    }
+
+    fn note(&mut self, what: What) {
+        let counts = self.counts;
+        if let Some(Record { branches, visit: Some(visit), .. }) = self.current() {
+            visit.events.push(Event { after_children: *branches, counts, what });
+        }
     }
 }
 
 impl<M: Eq, S> Trace<M, S> {
-    fn current(&mut self) -> Option<&mut Record<M, S>> {
-        self.levels
-            .get_mut(self.open.checked_sub(1)?)?
-            .last_mut()
-            .filter(|_| self.open <= self.cut_ply)
-    }
-
     /// Records a child of the current node, and drops the deepest level if that is one too many.
     fn add(&mut self, mv: Option<M>, visit: Option<Visit<S>>) {
-        let ply = self.open;
-        let (kept, mut probability) = (ply < self.cut_ply, None);
-        if let Some(parent) = self.current() {
-            let mut odds = parent.odds.iter().take_while(|_| kept);
-            probability = odds.find(|it| Some(&it.0) == mv.as_ref()).map(|it| it.1);
-            parent.branches += 1;
-            parent.children += usize::from(kept);
-        }
-        if !kept {
-            return;
-        }
-        let first_child = self.levels.get(ply + 1).map_or(0, Vec::len);
-        if ply == self.levels.len() {
-            self.levels.push(Vec::new());
-        }
-        let (odds, children, branches) = (Vec::new(), 0, 0);
-        self.levels[ply].push(Record {
-            mv,
-            probability,
-            odds,
-            first_child,
-            children,
-            branches,
-            visit,
-        });
-        self.recorded += 1;
-        if self.recorded > self.most_nodes && self.levels.len() > 1 {
-            self.recorded -= self.levels.pop().map_or(0, |level| level.len());
-            self.cut_ply = self.levels.len();
-            self.levels[self.cut_ply - 1].iter_mut().for_each(|record| record.children = 0);
+        if let Some(pass) = self.passes.last_mut() {
+            pass.entered += u64::from(visit.is_some());
+            pass.add(self.open, mv, visit);
+            pass.cut(usize::MAX, self.most_nodes);
         }
     }
 }
 
 impl<P: Position, S: Score> Observer<P, S> for Trace<P::Move, S> {
     fn enter(&mut self, position: &P, arrival: &Arrival<'_, P::Move, S>) {
+        let mover = position.turn();
         if self.open == 0 {
-            *self = Self {
-                root_player: position.turn(),
-                passes: self.passes + 1,
-                ..Self::new(self.most_nodes)
-            };
+            self.max_player = if self.has_min_root { mover.other() } else { mover };
+            self.add_pass(Pass::new());
         }
-        self.entered += 1;
-        let maximises = position.turn() == self.root_player;
-        let (alpha, beta) = (arrival.alpha(), arrival.beta());
-        let window =
-            if maximises { (alpha, beta) } else { (beta.map(|end| -end), alpha.map(|end| -end)) };
-        let visit =
-            Visit { maximises, depth: arrival.depth(), window, result: None, shortcut: None };
+        let (maximises, depth) = (mover == self.max_player, arrival.depth());
+        let (window, events) = (ends_for_max(arrival.window, maximises), Vec::new());
+        let visit = Visit { maximises, depth, window, result: None, shortcut: None, events };
         self.add(arrival.last_move().cloned(), Some(visit));
         self.open += 1;
+        self.counts.nodes += 1;
+        self.note(What::Entered((window.0.map(untyped), window.1.map(untyped))));
         if let Some(record) = self.current()
             && position.outcome().is_none()
             && position.is_chance()
@@ -174,128 +165,68 @@ impl<P: Position, S: Score> Observer<P, S> for Trace<P::Move, S> {
     }
 
     fn shortcut(&mut self, _: &P, shortcut: Shortcut) {
-        if let Some(visit) = self.current().and_then(|record| record.visit.as_mut()) {
-            visit.shortcut = Some(shortcut);
-        }
+        self.visit().into_iter().for_each(|visit| visit.shortcut = Some(shortcut));
+        self.note(What::Shortcut(shortcut));
+    }
+
+    fn detail(&mut self, position: &P, Detail(fact): &Detail<S>) {
+        self.counts.evaluations += u64::from(matches!(fact, Fact::Evaluated(_)));
+        self.note(as_event(*fact, position.turn() == self.max_player));
     }
 
     fn moves_done(&mut self, _: &P, result: &Feedback<'_, P::Move>) {
         // Standing pat was a shortcut only if no noisy move followed it.
-        if let Some(visit) = self.current().and_then(|record| record.visit.as_mut()) {
-            visit.shortcut = None;
-        }
+        self.visit().into_iter().for_each(|visit| visit.shortcut = None);
+        self.note(What::MovesDone(result.bound()));
         for mv in result.pruned() {
             self.add(Some(mv.clone()), None);
+        }
+        if let Some((pass, ply)) = self.passes.last_mut().zip(self.open.checked_sub(1)) {
+            pass.place_children(ply, result.moves, |turn| result.order.index(turn));
         }
     }
 
     fn leave(&mut self, _: &P, departure: &Departure<S>) {
-        if let Some(visit) = self.current().and_then(|record| record.visit.as_mut()) {
-            let scored = matches!(visit.shortcut, Some(Shortcut::Ending | Shortcut::Horizon));
-            visit.result = departure.result().map(|(value, bound)| {
-                let bound = match (bound, visit.maximises) {
-                    _ if scored => Bound::Exact,
-                    (Bound::Lower, false) => Bound::Upper,
-                    (Bound::Upper, false) => Bound::Lower,
-                    (bound, _) => bound,
-                };
-                (if visit.maximises { value } else { -value }, bound)
-            });
+        if let Some(visit) = self.visit() {
+            visit.result = departure.result().map(|result| result_for_max(result, visit));
+            let result = visit.result.map(|(value, bound)| (untyped(value), bound));
+            self.note(What::Left(result));
         }
         self.open -= 1;
     }
 }
 
-/// A node of a [`Trace`]. Values and windows are as the root player, the textbook's MAX, sees them.
-#[derive(Debug)]
-pub struct TraceNode<'a, M, S> {
-    trace: &'a Trace<M, S>,
-    ply: usize,
-    index: usize,
+fn untyped<S: Score>(value: Value<S>) -> Value<Number> {
+    value.map(Number::of)
 }
 
-impl<M, S> Clone for TraceNode<'_, M, S> {
-    fn clone(&self) -> Self {
-        *self
+fn ends_for_max<S: Score>(span: Span<S>, maximises: bool) -> (Option<Value<S>>, Option<Value<S>>) {
+    let span = if maximises { span } else { span.flipped() };
+    (span.low.finite(), span.high.finite())
+}
+
+fn as_event<S: Score>(fact: Fact<S>, maximises: bool) -> What {
+    let number = |value: Value<S>| untyped(if maximises { value } else { -value });
+    let ends = |span: Span<S>| {
+        let (low, high) = ends_for_max(span, maximises);
+        (low.map(untyped), high.map(untyped))
+    };
+    match fact {
+        Fact::Evaluated(value) => What::Evaluated(number(value.value())),
+        Fact::TableHit(known) => What::TableHit(ends(known)),
+        Fact::Window(window) => What::Narrowed(ends(window)),
+        Fact::NewBest { value, raises_alpha } => {
+            What::NewBest { value: number(value.value()), moves_window: raises_alpha }
+        }
     }
 }
 
-impl<M, S> Copy for TraceNode<'_, M, S> {}
-
-impl<'a, M, S: Copy> TraceNode<'a, M, S> {
-    fn record(&self) -> &'a Record<M, S> {
-        &self.trace.levels[self.ply][self.index]
-    }
-
-    fn visit(&self) -> Option<&'a Visit<S>> {
-        self.record().visit.as_ref()
-    }
-
-    /// The move that leads here, or `None` at the root.
-    pub fn last_move(&self) -> Option<&'a M> {
-        self.record().mv.as_ref()
-    }
-
-    /// The children in the order searched, then the pruned ones. A move that was searched again
-    /// appears again.
-    pub fn children(
-        &self,
-    ) -> impl DoubleEndedIterator<Item = Self> + ExactSizeIterator + use<'a, M, S> {
-        let (trace, ply, record) = (self.trace, self.ply + 1, self.record());
-        (record.first_child..record.first_child + record.children).map(move |index| Self {
-            trace,
-            ply,
-            index,
-        })
-    }
-
-    /// Whether it has children that the trace had no room for.
-    pub fn is_cut(&self) -> bool {
-        self.record().branches > self.record().children
-    }
-
-    /// Whether a cutoff spared the search this node. Then only its move is known.
-    pub fn is_pruned(&self) -> bool {
-        self.visit().is_none()
-    }
-
-    /// Whether the root player is to move here. `None` if the node was pruned.
-    pub fn maximises(&self) -> Option<bool> {
-        self.visit().map(|visit| visit.maximises)
-    }
-
-    /// Whether it is a chance node. That is not known of one that was pruned.
-    pub fn is_chance(&self) -> bool {
-        !self.record().odds.is_empty()
-    }
-
-    /// How likely its move was, if the node above is a chance node.
-    pub fn probability(&self) -> Option<f64> {
-        self.record().probability
-    }
-
-    /// The plies that remained to be searched. `None` if the node was pruned.
-    pub fn depth(&self) -> Option<u16> {
-        self.visit().map(|visit| visit.depth)
-    }
-
-    /// α on entry, or `None` for −∞.
-    pub fn alpha(&self) -> Option<Value<S>> {
-        self.visit()?.window.0
-    }
-
-    /// β on entry, or `None` for +∞.
-    pub fn beta(&self) -> Option<Value<S>> {
-        self.visit()?.window.1
-    }
-
-    /// The value returned, and whether it is a bound. `None` if pruned or broken off.
-    pub fn result(&self) -> Option<(Value<S>, Bound)> {
-        self.visit()?.result
-    }
-
-    /// Why its moves were not searched, if they were not.
-    pub fn shortcut(&self) -> Option<Shortcut> {
-        self.visit()?.shortcut
-    }
+fn result_for_max<S: Score>(
+    (value, bound): (Value<S>, Bound),
+    visit: &Visit<S>,
+) -> (Value<S>, Bound) {
+    // A leaf's score is exact whatever the window.
+    let is_scored = matches!(visit.shortcut, Some(Shortcut::Ending | Shortcut::Horizon));
+    let bound = if is_scored { Bound::Exact } else { bound.tightened(value) };
+    if visit.maximises { (value, bound) } else { (-value, bound.flipped()) }
 }

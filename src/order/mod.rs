@@ -37,7 +37,9 @@ pub use priority::Priority;
 pub use pv::PvFirst;
 pub use random::Random;
 pub use refutation::Refutation;
-pub use stateless::{FromFn, Perfect, Static, TableCutoff, TableMove, Unordered, Worst, from_fn};
+pub use stateless::{
+    FromFn, Perfect, RightToLeft, Static, TableCutoff, TableMove, Unordered, Worst, from_fn,
+};
 pub use weights::Weights;
 
 use crate::game::{IndexedMoves, Position};

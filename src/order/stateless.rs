@@ -33,6 +33,12 @@ stateless!(
 );
 
 stateless!(
+    /// Tries the moves from the last to the first, as exercises on alpha-beta often ask.
+    RightToLeft,
+    |moves| { moves.reverse() }
+);
+
+stateless!(
     /// Tries first the move that the transposition table remembers. It needs a table to do anything.
     TableMove,
     |moves| {

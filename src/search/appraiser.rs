@@ -9,7 +9,7 @@ use crate::eval::Evaluator;
 use crate::game::{Outcome, Position};
 use crate::order::{Appraiser, PEEKS_AT_ONCE, Peek, Stored};
 use crate::rank::{Rank, Span};
-use crate::score::{Bound, Score, Value};
+use crate::score::{Score, Value};
 use crate::table::Hash;
 
 /// A move that has been made, for the position and the evaluator alike.
@@ -140,11 +140,9 @@ impl<P: Position, E: Evaluator<P>> Appraiser<P> for LentEvaluator<'_, '_, P, E> 
             let Some((entry, nodes)) = found else { continue };
 
             let known = self.table.read(hash, &entry, ply, depth).known;
-            let (least, bound) = match entry.bound {
-                bound if peek.keeps_turn => (known.low, bound),
-                Bound::Exact => (-known.high, Bound::Exact),
-                Bound::Lower => (-known.high, Bound::Upper),
-                Bound::Upper => (-known.high, Bound::Lower),
+            let (least, bound) = match peek.keeps_turn {
+                true => (known.low, entry.bound),
+                false => (-known.high, entry.bound.flipped()),
             };
             let value = across(!peek.keeps_turn, entry.value.delayed(ply.into())).to_float();
             peek.cuts_off = least >= self.beta && (depth == 0 || entry.depth > 0);

@@ -88,6 +88,8 @@ impl<T: Types> Deepening<'_, T> {
             return Err(worker.fail(|path| Error::InvalidBounds { path }));
         }
         let (moves, known) = self.root(&bounds);
+        let window = settings.root_window().map_err(|error| worker.halt(Halt::Failed(error)))?;
+        let window = goal.window(worker.options.working(window));
         let mut hints =
             Hints { guess: None, aspiration: settings.aspiration, longest: bounds.longest() };
         let mut multi_pv = MultiPv::new(settings.multi_pv);
@@ -98,7 +100,7 @@ impl<T: Types> Deepening<'_, T> {
             pace.hurry_if_forced(&mut worker.budget);
         }
         for depth in self.depths().map(|depth| bounds.useful_depth(depth)) {
-            let aim = Pass { depth, window: goal.window(), known, moves };
+            let aim = Pass { depth, window, known, moves };
             let previous_best = report.pv.first().cloned();
             let mut progress = Progress::new(previous_best.clone());
             let Ok(mut lines) =

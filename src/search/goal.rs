@@ -17,11 +17,11 @@ pub(super) enum Goal {
 }
 
 impl Goal {
-    /// The root's window.
-    pub fn window<S: Score>(self) -> Span<S> {
+    /// The root's window, given the one that the settings ask for.
+    pub fn window<S: Score>(self, asked: Span<S>) -> Span<S> {
         match self {
             Self::SolveWeakly => Span { low: Rank::zero().previous(), high: Rank::zero().next() },
-            _ => Span::full(),
+            _ => asked,
         }
     }
 
@@ -37,8 +37,9 @@ impl Goal {
 
     /// A line as it is reported.
     pub fn line<M, S: Score>(self, line: RootLine<M, S>) -> Line<M, S> {
+        let value = self.value(line.value);
         let bound = if self == Self::SolveWeakly { Bound::Exact } else { line.bound };
-        Line { value: self.value(line.value), bound, pv: line.pv }
+        Line { value, bound: bound.tightened(value), pv: line.pv }
     }
 
     /// The depth from which an iteration's lines hold for good, or `None` if they are unproven.

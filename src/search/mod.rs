@@ -52,4 +52,6 @@ pub use helpers::MAX_THREADS;
 pub use keys::{NoTable, TableUse, WithTable};
 pub(crate) use oracle::lend_evaluator;
 pub use searcher::Searcher;
+#[cfg(feature = "cli")]
+pub(crate) use settings::WHOLE_SCORES;
 pub use settings::{Algorithm, Settings};

@@ -19,7 +19,7 @@ use super::{null_move, quiescence, scout, staged};
 use crate::engine::MAX_PLY;
 use crate::eval::Evaluator;
 use crate::game::Position;
-use crate::observe::{Observer, Shortcut};
+use crate::observe::{Fact, Observer, Shortcut};
 use crate::rank::Span;
 use crate::score::Bound;
 
@@ -134,13 +134,16 @@ fn expand<T: Types, N: NodeType>(
     if is_selective && algorithm == Algorithm::Pvs && !window.is_null() {
         probe = probe.move_only(); // No second search could complete the principal variation.
     }
+    worker.show_probe(position, &probe);
     let known = known.intersect(probe.known);
     if let Some(result) = probe.cutoff(known, window) {
         worker.stats.table_cutoffs += 1;
         worker.observer.shortcut(position, Shortcut::Table);
         return Ok(result);
     }
-    let window = if is_minimax { window } else { window.intersect(known) };
+    let limits = if N::GENERAL { worker.options.working(known) } else { known };
+    let window = if is_minimax { window } else { window.intersect(limits) };
+    worker.show_window(position, window);
     // 7. Pruning the whole node: by the selective policy, or by a null move.
     let favourite = worker.favourite;
     let selector = &mut Selector::new(is_selective, (ply, depth), worker.expected(position));
@@ -238,12 +241,14 @@ fn search_moves<T: Types, N: NodeType>(
 ) -> Result<Best<T::Score>, Halted> {
     debug_assert!(depth > 0 && window.low < window.high, "depth {depth}, {window:?}");
     let algorithm = if N::GENERAL { algorithm } else { Algorithm::AlphaBeta };
+    let is_strict = N::GENERAL && worker.options.is_strict;
     // `open` is what is left of the window as α rises.
     let (mut best, mut open) = (Best::none(), window);
     while let Some((index, mv)) = picker.next(worker, position) {
         // Lalphabeta only asks whether the root's last move is better, and not by how much.
         if N::ROOT && algorithm == Algorithm::Lalphabeta && picker.is_done() && open != window {
             open.high = open.low.next();
+            worker.show_window(position, open);
         }
         let is_late = picker.picked() > 1;
         let earlier = if is_late { worker.path_use.set_aside(position) } else { PathUse::NONE };
@@ -269,7 +274,7 @@ fn search_moves<T: Types, N: NodeType>(
             continue;
         };
         best.certainty = best.certainty.and(certainty);
-        if value > open.low {
+        if best.is_beaten_by(value, open, is_strict) {
             (best.value, best.index, best.bound) = (value, index, Bound::Exact);
             if N::ROOT {
                 worker.best_so_far = Some((mv.clone(), value));
@@ -280,7 +285,9 @@ fn search_moves<T: Types, N: NodeType>(
                 pv.clear();
                 break;
             }
-            open.low = value;
+            open.low = if is_strict { value.previous() } else { value };
+            let raises_alpha = algorithm != Algorithm::Minimax;
+            worker.show(position, Fact::NewBest { value, raises_alpha });
             update_pv(pv, mv, below);
         } else if value > best.value {
             (best.value, best.index) = (value, index);

@@ -2,6 +2,8 @@
 
 use super::settings::{Algorithm, Settings};
 use crate::game::{Outcome, Position, StagedMoves};
+use crate::rank::Span;
+use crate::score::Score;
 use crate::select::Policy;
 
 type NullMoveOf<P> = fn(&P) -> Option<<P as Position>::Move>;
@@ -16,12 +18,14 @@ pub(super) struct Extras<P: Position> {
 pub(super) struct Options<'a, P: Position> {
     pub algorithm: Algorithm,
     pub fail_hard: bool,
+    /// Whether α and β are part of the window. The search then works with one that is a rank wider.
+    pub is_strict: bool,
     pub null_move: Option<NullMoveOf<P>>,
     pub policy: Option<&'a dyn Policy<P>>,
     pub stages: Option<Stages<P>>,
     /// Whether the table may answer with the result of a deeper search.
     pub takes_deeper_hits: bool,
-    /// Whether every node is of the general type: in minimax, and in a selective or staged search.
+    /// Whether every node is of the general type: in minimax, and in a strict, selective or staged search.
     pub is_general: bool,
 }
 
@@ -44,11 +48,12 @@ impl<'a, P: Position> Options<'a, P> {
         Self {
             algorithm: settings.algorithm,
             fail_hard: settings.fail_hard,
+            is_strict: settings.strict,
             null_move: None,
             policy: None,
             stages: None,
             takes_deeper_hits: false,
-            is_general: settings.algorithm == Algorithm::Minimax,
+            is_general: settings.algorithm == Algorithm::Minimax || settings.strict,
         }
     }
 
@@ -62,6 +67,18 @@ impl<'a, P: Position> Options<'a, P> {
             is_general: exact.is_general || extras.policy.is_some() || extras.stages.is_some(),
             ..exact
         }
+    }
+
+    /// The window to search with, for one whose ends are α and β.
+    #[inline]
+    pub fn working<S: Score>(&self, window: Span<S>) -> Span<S> {
+        if self.is_strict { window.widened() } else { window }
+    }
+
+    /// α and β as an observer is told them, for the window that the search works with.
+    #[inline]
+    pub fn shown<S: Score>(&self, window: Span<S>) -> Span<S> {
+        if self.is_strict { window.narrowed() } else { window }
     }
 
     /// Whether the search may pass over lines that matter.

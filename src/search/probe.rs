@@ -19,6 +19,8 @@ const NODES_BETWEEN_LOOKS: u64 = 1 << 15;
 pub(super) struct Probe<S: Score> {
     /// `None` if the table is not used for this node.
     pub hash: Option<Hash>,
+    /// Whether the table has an entry for the node.
+    pub is_hit: bool,
     /// The range in which the node's value lies.
     pub known: Span<S>,
     /// What `known` rests on.
@@ -30,12 +32,18 @@ pub(super) struct Probe<S: Score> {
 impl<S: Score> Probe<S> {
     #[inline]
     pub fn miss(hash: Option<Hash>) -> Self {
-        Self { hash, known: Span::full(), certainty: Certainty::PROVEN, table_move: None }
+        Self {
+            hash,
+            is_hit: false,
+            known: Span::full(),
+            certainty: Certainty::PROVEN,
+            table_move: None,
+        }
     }
 
     /// Keeps the move and forgets the value, for a node that must be searched regardless.
     pub fn move_only(self) -> Self {
-        Self { table_move: self.table_move, ..Self::miss(self.hash) }
+        Self { known: Span::full(), certainty: Certainty::PROVEN, ..self }
     }
 
     /// Forgets a value that looks `quiet_plies_left` or more plies ahead, since a draw may come first.
@@ -185,7 +193,7 @@ impl<'a> TableView<'a> {
             }
             _ => Certainty::ESTIMATED,
         };
-        Probe { hash: Some(hash), known, certainty, table_move: entry.best }
+        Probe { hash: Some(hash), is_hit: true, known, certainty, table_move: entry.best }
     }
 
     /// Clamps the result of a node's moves to what was `known` before, stores it, and returns it.

@@ -118,6 +118,7 @@ fn extend<T: Types>(
         (&mut *counted.evaluator, &mut orderer, Unobserved),
         Options {
             algorithm: Algorithm::AlphaBeta,
+            is_strict: false,
             is_general: counted.options.stages.is_some(),
             ..counted.options
         },

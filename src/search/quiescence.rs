@@ -10,7 +10,7 @@ use super::worker::{Types, Worker};
 use crate::engine::MAX_PLY;
 use crate::eval::{Evaluator, Horizon};
 use crate::game::Position;
-use crate::observe::{Observer, Shortcut};
+use crate::observe::{Fact, Observer, Shortcut};
 use crate::rank::Span;
 use crate::score::Bound;
 
@@ -54,7 +54,9 @@ fn search_noisy<T: Types>(
         return Ok(Scored::estimated(known.low));
     }
     picker.require_a_move(worker)?;
-    let best = search_moves(worker, position, &mut picker, (pv, below), window.intersect(known))?;
+    let window = window.intersect(worker.options.working(known));
+    worker.show_window(position, window);
+    let best = search_moves(worker, position, &mut picker, (pv, below), window)?;
     Ok(Scored::estimated(known.clamp(best.value)))
 }
 
@@ -72,6 +74,8 @@ pub(super) fn search_moves<T: Types>(
     while let Some((index, mv)) = picker.next(worker, position) {
         let value = search_child(worker, position, below, mv, open)?.value;
         worker.stats.quiescence_nodes += 1;
+        let is_strict = worker.options.is_strict;
+        let is_new_best = best.is_beaten_by(value, open, is_strict);
         if value > best.value {
             (best.value, best.index) = (value, index);
         }
@@ -80,8 +84,10 @@ pub(super) fn search_moves<T: Types>(
             pv.clear();
             break;
         }
-        if value > open.low {
-            (best.bound, open.low) = (Bound::Exact, value);
+        if is_new_best {
+            (best.bound, open.low) =
+                (Bound::Exact, if is_strict { value.previous() } else { value });
+            worker.show(position, Fact::NewBest { value, raises_alpha: true });
             update_pv(pv, mv, below);
         }
     }

@@ -35,8 +35,8 @@ pub(super) fn search_noting<T: Types>(
     let Pass { depth, window, .. } = *pass;
     worker.count_node()?;
     worker.thread.iter().for_each(|thread| thread.announce(Some(pass)));
-    let spent = worker.stats.spent();
-    worker.observer.enter(position, &Arrival { mv: None, depth, window, spent });
+    let (spent, shown) = (worker.stats.spent(), worker.options.shown(window));
+    worker.observer.enter(position, &Arrival { mv: None, depth, window: shown, spent });
     let line = expand(worker, position, stack, pass, progress);
     let result = line.as_ref().ok().map(|line| line.value);
     // Lalphabeta lowers β for the last move, and the value is a bound of that window.
@@ -76,6 +76,7 @@ fn expand<T: Types>(
         _ if worker.options.algorithm == Algorithm::Minimax => (Moves::Legal, Probe::miss(None)),
         _ => (Moves::Relevant, worker.probe(position, ply, depth).move_only()),
     };
+    worker.show_probe(position, &probe);
     let mut picker = MovePicker::generate(worker, position, (moves, order), which);
     let table_move = match pass.moves {
         RootMoves::Relevant => worker.index_of(position, picker.moves(), probe.table_move),

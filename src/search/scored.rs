@@ -97,6 +97,13 @@ impl<S: Score> Best<S> {
             index: 0,
         }
     }
+
+    /// Whether a move's `value` lies above α, the low end of `open`, and beats the moves so far.
+    /// Only in a strict search can it do the one without the other.
+    #[inline]
+    pub fn is_beaten_by(&self, value: Rank<S>, open: Span<S>, is_strict: bool) -> bool {
+        value > open.low && !(is_strict && value <= self.value)
+    }
 }
 
 pub(super) type Searched<S> = Result<Scored<S>, Halted>;

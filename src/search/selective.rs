@@ -12,7 +12,7 @@ use crate::error::Error;
 use crate::eval::{Evaluator, Horizon};
 use crate::game::Position;
 use crate::move_list::MoveList;
-use crate::observe::{Observer, Shortcut};
+use crate::observe::{Fact, Observer, Shortcut};
 use crate::order::{Expected, Window};
 use crate::rank::{Rank, Span};
 use crate::score::{Bound, Score, Value};
@@ -62,6 +62,9 @@ impl<S: Score> Selector<S> {
         if self.static_value.is_none() {
             worker.stats.evaluations += 1;
             self.static_value = static_value(worker.evaluator, position, self.ply, None);
+            self.static_value
+                .iter()
+                .for_each(|&value| worker.show(position, Fact::Evaluated(value)));
         }
         self.static_value.ok_or_else(|| worker.fail(|path| Error::NotANumber { path }))
     }

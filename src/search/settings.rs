@@ -6,7 +6,11 @@ use num_traits::NumCast;
 
 use crate::engine::MAX_PLY;
 use crate::error::Error;
-use crate::score::Score;
+use crate::rank::{Rank, Span};
+use crate::score::{Score, holds_fractions};
+
+/// Why a window's ends may not be fractions.
+pub(crate) const WHOLE_SCORES: &str = "the scores are whole numbers";
 
 /// A member of the alpha-beta family. All of them find the same value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -75,6 +79,8 @@ pub struct Settings {
     pub(crate) depth_step: u16,
     pub(crate) stop_when_proven: bool,
     pub(crate) fail_hard: bool,
+    pub(crate) strict: bool,
+    pub(crate) window: Option<[f64; 2]>,
     pub(crate) aspiration: Option<f64>,
     pub(crate) multi_pv: usize,
     pub(crate) equal_depth_only: bool,
@@ -89,6 +95,8 @@ impl Default for Settings {
             depth_step: 1,
             stop_when_proven: true,
             fail_hard: false,
+            strict: false,
+            window: None,
             aspiration: None,
             multi_pv: 1,
             equal_depth_only: false,
@@ -128,6 +136,21 @@ impl Settings {
         Self { fail_hard, ..self }
     }
 
+    /// Prunes only when a value lies beyond β, and not when it equals β, as some courses teach
+    /// alpha-beta. It finds the same value, with more work wherever moves tie.
+    pub fn strict(self, strict: bool) -> Self {
+        Self { strict, ..self }
+    }
+
+    /// Searches the root with this window. A value that is not inside it comes back as a
+    /// [bound](crate::Report::bound).
+    ///
+    /// With integer scores an infinite end is open. With floats it is that infinite score, so that
+    /// a leaf worth +∞ causes a cutoff, as it does in textbooks.
+    pub fn window(self, alpha: f64, beta: f64) -> Self {
+        Self { window: Some([alpha, beta]), ..self }
+    }
+
     /// Starts each iteration with a window that reaches `width` score units to either side of the
     /// previous value, and widens it if the value falls outside.
     pub fn aspiration(self, width: f64) -> Self {
@@ -160,6 +183,29 @@ impl Settings {
         let keeps_leaves =
             matches!(self.algorithm, Algorithm::Mtdf | Algorithm::Sss | Algorithm::Dual);
         self.table_from_depth.unwrap_or(if keeps_leaves { 0 } else { 1 })
+    }
+
+    /// The root's window, or why `S` cannot hold it.
+    pub(crate) fn root_window<S: Score>(&self) -> Result<Span<S>, Error> {
+        let Some([alpha, beta]) = self.window else { return Ok(Span::full()) };
+        let end = |end: f64| match <S as NumCast>::from(end) {
+            None if end.is_infinite() => {
+                Ok(if end < 0.0 { -Rank::infinity() } else { Rank::infinity() })
+            }
+            _ if end.fract().abs() > 0.0 && !holds_fractions::<S>() => {
+                Err(Error::setting(format!("the window cannot end at {end}: {WHOLE_SCORES}")))
+            }
+            score => score.and_then(Rank::of_score).ok_or_else(|| {
+                Error::setting(format!("the window cannot end at {end}, which no score can hold"))
+            }),
+        };
+        let window = Span { low: end(alpha)?, high: end(beta)? };
+        let is_empty = window.low >= window.high;
+        if is_empty {
+            Err(Error::setting("the window is empty: α must be below β"))
+        } else {
+            Ok(window)
+        }
     }
 
     /// Refuses what is out of range or would be ignored.
@@ -209,7 +255,23 @@ impl Settings {
                 set && algorithm == Minimax,
                 format_args!("minimax searches every move in full, so it cannot use {name}"),
             )?;
+            refuse(
+                set && self.strict,
+                format_args!(
+                    "strict pruning is for textbook alpha-beta, so it cannot go with {name}"
+                ),
+            )?;
         }
+        refuse(
+            self.strict && algorithm != AlphaBeta,
+            format_args!("strict pruning is for alphabeta, and not for {algorithm}"),
+        )?;
+        refuse(
+            self.window.is_some() && (algorithm == Minimax || self.multi_pv > 1 || with.solving),
+            format_args!(
+                "a starting window may give only a bound, and minimax, multi-PV and solving need exact values"
+            ),
+        )?;
         refuse(
             self.fail_hard && matches!(algorithm, Mtdf | Sss | Dual),
             format_args!(
@@ -228,7 +290,7 @@ impl Settings {
                 "lalphabeta may return only a bound, and multi-PV and solving need exact values"
             ),
         )?;
-        let whole = <S as NumCast>::from(0.5).is_some_and(|half: S| half.is_zero());
+        let whole = !holds_fractions::<S>();
         let usable = |width: f64| {
             width.is_finite()
                 && !(whole && width.fract() != 0.0)

@@ -5,6 +5,7 @@ use super::past::quiet_plies_left;
 use super::probe::Probe;
 use super::scored::{Best, Scored};
 use super::worker::{Types, Worker};
+use crate::observe::Fact;
 use crate::rank::Span;
 use crate::table::{Entry, Hash};
 
@@ -18,6 +19,14 @@ impl<T: Types> Worker<'_, T> {
                 probe.within(quiet_plies_left(position), (ply, depth))
             }
             None => Probe::miss(None),
+        }
+    }
+
+    /// Tells the observer what the search takes from the table, if that has the node.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn show_probe(&mut self, position: &T::Position, probe: &Probe<T::Score>) {
+        if probe.is_hit {
+            self.show(position, Fact::TableHit(probe.known));
         }
     }
 

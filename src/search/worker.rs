@@ -20,7 +20,7 @@ use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::game::{Outcome, Player, Position};
 use crate::move_list::MoveList;
-use crate::observe::{Arrival, Departure, Observer, Shortcut, Stats};
+use crate::observe::{Arrival, Departure, Detail, Fact, Observer, Shortcut, Stats};
 use crate::order::{Expected, MoveOrderer};
 use crate::rank::{Rank, Span};
 use crate::table::Hash;
@@ -238,6 +238,7 @@ impl<'a, T: Types> Worker<'a, T> {
         let leaf = key.flatten().map(|key| Hash::of(key).for_leaf(outcome));
         if let Some(value) = leaf.and_then(|leaf| self.table.probe_leaf(leaf, ply, &mut self.stats))
         {
+            self.show(position, Fact::TableHit(Span { low: value, high: value }));
             self.observer.shortcut(position, Shortcut::Table);
             return Ok(value);
         }
@@ -247,6 +248,7 @@ impl<'a, T: Types> Worker<'a, T> {
         let Some(value) = static_value(self.evaluator, position, ply, outcome) else {
             return Err(self.fail(|path| Error::NotANumber { path }));
         };
+        self.show(position, Fact::Evaluated(value));
         if let Some(leaf) = leaf {
             self.table.store_leaf(leaf, ply, value);
         }
@@ -271,9 +273,24 @@ impl<'a, T: Types> Worker<'a, T> {
         if depth > 0 && self.options.algorithm == Algorithm::Minimax {
             return Ok(None);
         }
-        self.stats.evaluations += u64::from(depth == 0);
+        if depth == 0 {
+            self.stats.evaluations += 1;
+            self.show(position, Fact::Evaluated(value));
+        }
         self.observer.shortcut(position, Shortcut::Bounds);
         Ok(Some(value))
+    }
+
+    /// Tells the observer of a small step.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn show(&mut self, position: &T::Position, fact: Fact<T::Score>) {
+        self.observer.detail(position, &Detail(fact));
+    }
+
+    /// Tells the observer the window with which the moves that follow are searched.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn show_window(&mut self, position: &T::Position, window: Span<T::Score>) {
+        self.show(position, Fact::Window(self.options.shown(window)));
     }
 
     /// What is expected of the node just entered.
@@ -320,8 +337,8 @@ impl<'a, T: Types> Worker<'a, T> {
         let turn_passed = played.turn_passed;
         let window = if turn_passed { window.flipped() } else { window };
 
-        let spent = self.stats.spent();
-        self.observer.enter(position, &Arrival { mv: Some(mv), depth, window, spent });
+        let (spent, shown) = (self.stats.spent(), self.options.shown(window));
+        self.observer.enter(position, &Arrival { mv: Some(mv), depth, window: shown, spent });
         // Unoptimised frames are several times as large, and `MAX_PLY` of them would overflow.
         #[cfg(all(debug_assertions, not(target_family = "wasm")))]
         let result = stacker::maybe_grow(128 << 10, 2 << 20, || search(self, position, mv, window));

@@ -36,7 +36,7 @@ pub enum GameCommand {
     #[command(after_help = "--out tuned.weights")]
     Tune(tune::Args),
     /// Show one search, step by step
-    #[command(after_help = "--depth 2 --svg trace.svg")]
+    #[command(after_help = "--depth 2 --html trace.html --svg trace.svg")]
     Trace(trace::Args),
     /// Play against the engine
     #[command(after_help = "--time 500ms")]

@@ -21,7 +21,9 @@ use crate::games::suite::case::Case;
 use crate::games::tree::{Estimates, SyntheticNode, Tree, TreeNode};
 use crate::lab::results::row::fingerprint;
 use crate::order::Static;
-use crate::{IndexedMoves, Player, Position, Score};
+use crate::score::holds_fractions;
+use crate::search::WHOLE_SCORES;
+use crate::{IndexedMoves, Score};
 
 /// Tree text up to this size is repeated in the output as its `position`.
 const LARGEST_SHOWN: u64 = 200;
@@ -64,10 +66,10 @@ pub fn tree() -> Game<TreeNode<'static, f64>, f64> {
     game.spec.dice = Some(Box::new(WithDice(None)));
     game.stand_in = Some(Box::new(move |call, printer| {
         in_integers.set_up(&call.game, None).ok()?;
-        // Expectimax is refused before anything is searched, and then runs in floats.
-        Some(call.run(&in_integers, printer)).filter(
-            |result| !matches!(result, Err(Failure::Message(why)) if why.ends_with(NEEDS_CHANCE)),
-        )
+        // What needs fractions is refused before anything is searched, and then runs in floats.
+        let needs_floats = |why: &str| why.ends_with(NEEDS_CHANCE) || why.ends_with(WHOLE_SCORES);
+        Some(call.run(&in_integers, printer))
+            .filter(|result| !matches!(result, Err(Failure::Message(why)) if needs_floats(why)))
     }));
     game
 }
@@ -134,7 +136,10 @@ fn tree_of<S: Score>(source: SharedSource) -> Game<TreeNode<'static, S>, S> {
         let source = source.get_or_init(|| open(args)).as_ref().map_err(Failure::clone)?;
         let TextOptions { format, pick } = options(args)?;
         let mut trees = trees.lock().unwrap_or_else(PoisonError::into_inner);
-        let (key, format) = ((format.width, args.options.get("scores").cloned()), format.format());
+        let (key, format) = (
+            (format.width, args.options.get("scores").cloned()),
+            format.format().min_root(args.has_min_root),
+        );
         let all: &'static [Tree<S>] = match trees.get(&key) {
             Some(all) => all,
             None => source.read_many(format)?.leak(),
@@ -180,7 +185,7 @@ fn start_of<S: Score>(trees: &'static [Tree<S>]) -> TreeStart<TreeNode<'static, 
             uniform_width: width
                 .filter(|_| trees[1..].iter().all(|it| size(it) == (width, height))),
             has_chance: trees.iter().any(Tree::has_chance),
-            utilities: S::from(0.5).filter(|half| !half.is_zero()).map(|_| utilities(trees)),
+            utilities: holds_fractions::<S>().then(|| utilities(trees)),
         },
         fingerprint: Box::new(|| {
             trees.iter().fold(0, |hash, tree| fingerprint(format_args!("{hash} {tree}")))
@@ -194,16 +199,9 @@ fn start_of<S: Score>(trees: &'static [Tree<S>]) -> TreeStart<TreeNode<'static, 
 
 /// The least and the greatest score in these trees, for the root player.
 fn utilities<S: Score>(trees: &[Tree<S>]) -> Utilities {
-    let mut pending: Vec<_> = trees.iter().map(Tree::root).collect();
-    let [mut least, mut most] = [f64::INFINITY, f64::NEG_INFINITY];
-    while let Some(node) = pending.pop() {
-        if let Some(score) = node.estimate().and_then(|score| score.to_f64()) {
-            let score = if node.turn() == Player::First { score } else { 0.0 - score };
-            (least, most) = (least.min(score), most.max(score));
-        }
-        pending.extend(node.children());
-    }
-    [least, most]
+    let ends = trees.iter().map(Tree::score_range).flat_map(|range| [*range.start(), *range.end()]);
+    let widest = |[least, most]: Utilities, score: f64| [least.min(score), most.max(score)];
+    ends.filter_map(|score| score.to_f64()).fold([f64::INFINITY, f64::NEG_INFINITY], widest)
 }
 
 fn open(args: &GameArgs) -> Result<Source> {

@@ -11,19 +11,11 @@ use crate::games::ParseError;
 /// For whom the numbers in tree text are scores.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Scores {
-    /// For the root player, the textbook's MAX.
+    /// For the textbook's MAX, who is the root player unless there is a [`min_root`](TextFormat::min_root).
     #[default]
     Root,
     /// For the player to move at each node, as in negamax.
     Mover,
-}
-
-impl Scores {
-    /// Converts between the text's score and the mover's, in either direction, after the turn has
-    /// passed so often.
-    pub(super) fn convert<S: Score>(self, score: S, turns: usize) -> S {
-        if self == Self::Root && turns % 2 == 1 { S::zero() - score } else { score }
-    }
 }
 
 /// Reads and writes tree text, such as `[[3,12,8],B=2:[2,4,6]]`.
@@ -32,7 +24,7 @@ impl Scores {
 /// square or curly, commas are optional, and `#` starts a comment. `str::parse` and `Display` use
 /// the default format.
 ///
-/// A tree of `f32` or `f64` scores may have chance nodes: `?[3,9]` has even odds, and
+/// A tree of `f32` or `f64` scores may have `inf` and `-inf`, or `∞`, and chance nodes: `?[3,9]` has even odds, and
 /// `?[1/4@3, 0.75@[1,2]]` gives the probabilities. A chance node uses up no turn.
 ///
 /// ```
@@ -45,7 +37,8 @@ impl Scores {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct TextFormat {
-    pub(super) scores: Scores,
+    scores: Scores,
+    has_min_root: bool,
     pub(super) width: Option<u32>,
 }
 
@@ -58,6 +51,18 @@ impl TextFormat {
     /// Says for whom the numbers are scores.
     pub fn scores(self, scores: Scores) -> Self {
         Self { scores, ..self }
+    }
+
+    /// Says that MIN moves first, and so wants the lowest of the numbers.
+    pub fn min_root(self, has_min_root: bool) -> Self {
+        Self { has_min_root, ..self }
+    }
+
+    /// Converts between the text's score and the mover's, in either direction, after the turn has
+    /// passed so often.
+    pub(super) fn convert<S: Score>(&self, score: S, turns: usize) -> S {
+        let is_mins_turn = (turns % 2 == 1) != self.has_min_root;
+        if self.scores == Scores::Root && is_mins_turn { S::zero() - score } else { score }
     }
 
     /// Reads a flat list as the leaves of a uniform tree of this width.

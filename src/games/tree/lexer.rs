@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use num_traits::NumCast;
 
-use super::stored::holds_fractions;
 use crate::Score;
 use crate::games::ParseError;
+use crate::score::holds_fractions;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Token<'a> {
@@ -172,10 +172,21 @@ fn probability(word: &str) -> Option<f64> {
     Some(number(part)? / number(whole)?).filter(|&probability| probability <= 1.0)
 }
 
+/// The infinity that `word` names. A number that is merely too large is none.
+fn infinity(word: &str) -> Option<f64> {
+    let name = word.strip_prefix(['+', '-']).unwrap_or(word);
+    let is_infinite = ["∞", "inf", "infinity"].iter().any(|known| known.eq_ignore_ascii_case(name));
+    is_infinite.then(|| if word.starts_with('-') { f64::NEG_INFINITY } else { f64::INFINITY })
+}
+
 /// Reads a score exactly, or says why `S` cannot hold it.
 pub(super) fn score<S: Score>(word: &str) -> Result<S, String> {
     let text = normalise(word);
     let shown = || word.chars().take(40).collect::<String>();
+    if let Some(infinity) = infinity(&text) {
+        let score = NumCast::from(infinity);
+        return score.ok_or_else(|| format!("{} needs a tree of f32 or f64 scores", shown()));
+    }
     let Some(number) = text.parse::<f64>().ok().filter(|number| number.is_finite()) else {
         let hint = match word.contains(['@', '?']) {
             true => "a chance node is written as ?[1/4@3, 3/4@9]",

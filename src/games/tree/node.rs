@@ -4,9 +4,10 @@ use std::fmt;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::Tree;
-use super::stored::{NO_PARENT, Record, holds_fractions};
+use super::stored::{NO_PARENT, Record};
 use crate::observe::{Arrival, Observer};
 use crate::order::Feedback;
+use crate::score::holds_fractions;
 use crate::{Bound, IndexedMoves, Keyed, MoveList, Outcome, Player, Position, Score};
 
 /// The PV field holds the best child's number above two bits that index this, from 1.

@@ -1,9 +1,10 @@
 //! Reads tree text. The reader keeps its own stack, so deep nesting cannot overflow the thread's.
 
 use super::lexer::{Lexer, Token, score};
-use super::stored::{NO_PARENT, Record, holds_fractions};
+use super::stored::{NO_PARENT, Record};
 use super::{TextFormat, Tree};
 use crate::games::ParseError;
+use crate::score::holds_fractions;
 use crate::{MAX_PLY, Score, chance};
 
 /// Reads a tree, and hands the lexer back. With `may_stop`, it ends before another tree that starts on a new line.
@@ -162,9 +163,11 @@ impl<S: Score> Reader<'_, S> {
             }
             let number = score::<S>(&word).map_err(|reason| self.lexer.error(offset, reason))?;
             // The depth of a flat list's leaves is not known until they are counted.
-            let (depth, turns) =
-                if self.format.width.is_some() { (0, 0) } else { (depth, list.turns) };
-            node.record = Record::new(Some(self.format.scores.convert(number, turns)), NO_PARENT);
+            let (depth, estimate) = match self.format.width {
+                Some(_) => (0, number),
+                None => (depth, self.format.convert(number, list.turns)),
+            };
+            node.record = Record::new(Some(estimate), NO_PARENT);
             if self.lexer.token != Token::Colon {
                 self.tree.height = self.tree.height.max(depth as u16);
                 self.keep(node)?;
@@ -303,8 +306,7 @@ impl<S: Score> Reader<'_, S> {
         }
         self.tree.height = height as u16;
         for leaf in &mut self.loose {
-            leaf.record.estimate =
-                self.format.scores.convert(leaf.record.estimate, height as usize);
+            leaf.record.estimate = self.format.convert(leaf.record.estimate, height as usize);
         }
         while self.loose.len() > 1 {
             let first = self.settle(0)?;

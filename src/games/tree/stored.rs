@@ -1,11 +1,15 @@
 //! A tree held in memory.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::TreeNode;
-use crate::{Error, Score};
+use crate::lab::draw::Drawing;
+use crate::lab::draw::guide::{Facts, playing};
+use crate::observe::Trace;
+use crate::score::holds_fractions;
+use crate::{Error, Player, Position, Score};
 
 /// The most nodes that a stored [`Tree`] may have.
 pub const MAX_STORED_NODES: u64 = 100_000_000;
@@ -70,11 +74,6 @@ impl<S: Score> Record<S> {
     }
 }
 
-#[inline]
-pub(super) fn holds_fractions<S: Score>() -> bool {
-    !(S::one() / (S::one() + S::one())).is_zero()
-}
-
 impl<S: Copy> Clone for Record<S> {
     fn clone(&self) -> Self {
         Self { pv: AtomicU32::new(self.pv.load(Relaxed)), ..*self }
@@ -137,6 +136,22 @@ impl<S: Score> Tree<S> {
         self.records.iter().any(Record::is_chance)
     }
 
+    /// From the least score in the tree to the greatest, for the root player. These are the
+    /// utilities that an [`Expectimax`](crate::Expectimax) needs.
+    pub fn score_range(&self) -> RangeInclusive<S> {
+        let (mut pending, mut range) = (vec![self.root()], None);
+        while let Some(node) = pending.pop() {
+            if let Some(score) = node.estimate() {
+                let score = if node.turn() == Player::First { score } else { S::zero() - score };
+                let (least, most) = range.get_or_insert((score, score));
+                *least = if score < *least { score } else { *least };
+                *most = if score > *most { score } else { *most };
+            }
+            pending.extend(node.children());
+        }
+        range.map_or(S::zero()..=S::zero(), |(least, most)| least..=most)
+    }
+
     /// The width, if all leaves are equally deep and all other nodes have that many children.
     pub fn uniform_width(&self) -> Option<u32> {
         let width = self.root().record().child_count();
@@ -144,6 +159,14 @@ impl<S: Score> Tree<S> {
             self.records.iter().all(|record| [0, width].contains(&record.child_count()));
         let full = u64::from(width).checked_pow(self.height.into()) == Some(self.leaf_count());
         (width > 0 && equally_wide && full).then_some(width)
+    }
+
+    /// Draws a search of this tree with its labels, and with the pruned part too, in grey.
+    pub fn drawing<T: Score>(&self, trace: &Trace<u32, T>, pv: &[u32]) -> Drawing {
+        let describe = |node: &TreeNode<'_, S>, _: &[u32]| {
+            Facts::of_tree(node.label().map(String::from), node.turn(), node.estimate())
+        };
+        Drawing::guided(trace, pv, true, &mut playing(&self.root(), describe))
     }
 
     /// Physically moves each node of a line from the root to the front of its siblings, which keep

@@ -35,7 +35,7 @@ impl<S: Score> fmt::Display for Text<'_, S> {
         }
         let is_leaf = node.children().len() == 0;
         if let Some(estimate) = node.estimate() {
-            let score = format.scores.convert(estimate, node.turns());
+            let score = format.convert(estimate, node.turns());
             // `Debug` gives large floats an exponent, where `Display` would invent digits.
             let large = score.abs().to_f64().is_some_and(|size| size >= 1e15);
             if large { write!(f, "{score:?}") } else { write!(f, "{score}") }?;

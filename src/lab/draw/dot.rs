@@ -1,6 +1,7 @@
-//! A trace for Graphviz.
+//! A picture for Graphviz.
 
-use super::{Drawing, KEY};
+use super::drawing::Drawing;
+use super::figure::{Figure, Side};
 
 /// Lines of text as one DOT string. Graphviz reads escapes and entities even inside quotes.
 fn quoted(lines: &[String]) -> String {
@@ -10,31 +11,58 @@ fn quoted(lines: &[String]) -> String {
 }
 
 impl Drawing {
-    /// A graph in the DOT language.
+    /// A graph in the DOT language, with one tree for each pass.
     pub fn dot(&self) -> String {
-        let notes =
-            [&[format!("{KEY} Green marks the principal variation.")], &self.notes[..]].concat();
         let mut dot = format!(
             "digraph search {{\n  graph [ordering=out, fontname=\"sans-serif\", label={}];\n",
-            quoted(&notes)
+            quoted(&self.key())
         );
-        dot += "  node [shape=box, fontname=\"sans-serif\"];\n  edge [arrowhead=none, fontname=\"sans-serif\"];\n";
-        for (index, node) in self.nodes.iter().enumerate() {
-            let style = if node.is_pruned() { "dashed" } else { "solid" };
-            let pen =
-                format!("color=\"{}\", penwidth={}", node.stroke(), if node.on_pv { 3 } else { 1 });
-            let (label, fill) = (quoted(&node.lines()), node.fill());
-            let shape = if node.is_round() { "shape=circle, margin=0, " } else { "" };
+        dot += "  node [style=filled, fontname=\"sans-serif\", fontsize=11];\n";
+        dot += "  edge [arrowhead=none, fontname=\"sans-serif\", fontsize=11];\n";
+        let mut first = 0;
+        for (pass, sheet) in self.sheets.iter().enumerate() {
+            let heading = quoted(self.heading(pass).as_slice());
             dot += &format!(
-                "  n{index} [label={label}, {shape}style=\"filled,{style}\", fillcolor=\"{fill}\", {pen}];\n"
+                "  subgraph cluster{pass} {{\n    graph [peripheries=0, label={heading}];\n"
             );
-            if let Some(parent) = node.parent {
-                dot += &format!(
-                    "  n{parent} -> n{index} [label={}, style={style}, {pen}];\n",
-                    quoted(&[format!(" {}", node.mv)])
-                );
+            for (index, node) in sheet.nodes.iter().enumerate() {
+                dot += &format!("    n{} [{}];\n", first + index, self.dot_node(node));
             }
+            for parent in 0..sheet.nodes.len() {
+                for child in sheet.children_by_place(parent) {
+                    let node = &sheet.nodes[child];
+                    let style = if self.pen(node).is_dashed { "dashed" } else { "solid" };
+                    let label =
+                        quoted(self.edge_text(node).map(|text| format!(" {text}")).as_slice());
+                    let (from, to, pen) = (first + parent, first + child, self.dot_pen(node));
+                    dot +=
+                        &format!("    n{from} -> n{to} [label={label}, style={style}, {pen}];\n");
+                }
+            }
+            dot += "  }\n";
+            first += sheet.nodes.len();
         }
         dot + "}\n"
+    }
+
+    fn dot_pen(&self, node: &Figure) -> String {
+        let (pen, text) = (self.pen(node), if self.is_grey(node) { "gray40" } else { "black" });
+        format!("color=\"#{}\", penwidth={}, fontcolor={text}", pen.colour, pen.width)
+    }
+
+    fn dot_node(&self, node: &Figure) -> String {
+        let mut lines: Vec<String> =
+            node.label.iter().cloned().chain(self.value_text(node)).collect();
+        lines.extend(self.window_texts(node).into_iter().chain(node.remark().map(String::from)));
+        // A triangle that held all of its text would be huge, so the text may overflow it.
+        let shape = match node.side {
+            _ if node.is_leaf => "box, width=0.4, height=0.4",
+            Some(Side::Max) => "triangle, fixedsize=shape, width=1.1, height=0.9",
+            Some(Side::Min) => "invtriangle, fixedsize=shape, width=1.1, height=0.9",
+            Some(Side::Chance) => "circle, fixedsize=shape, width=0.8",
+            None => "diamond, width=0.2, height=0.2",
+        };
+        let (label, fill) = (quoted(&lines), self.fill(node));
+        format!("label={label}, shape={shape}, fillcolor=\"#{fill}\", {}", self.dot_pen(node))
     }
 }

@@ -1,40 +1,72 @@
-//! A trace for the terminal.
+//! A searched tree for the terminal.
 
-use super::{Drawing, KEY};
+use super::drawing::Drawing;
+use super::figure::{Figure, Sheet};
 
 impl Drawing {
-    /// An indented tree, one node to a line.
+    /// Each pass as an indented tree, one node to a line, in the order searched.
     pub fn text(&self) -> String {
         let mut text = String::new();
+        for (pass, sheet) in self.sheets.iter().enumerate() {
+            text.extend(self.heading(pass).map(|heading| heading + "\n"));
+            text += &self.tree_text(sheet);
+            text.push('\n');
+        }
+        text += match self.is_exercise {
+            true => "Values are MAX's.\n",
+            false => {
+                "Values are MAX's; α and β are as on entry. * marks the principal variation.\n"
+            }
+        };
+        text.extend(self.notes().into_iter().map(|note| note + "\n"));
+        text
+    }
+
+    fn tree_text(&self, sheet: &Sheet) -> String {
+        let (mut text, mut pending) = (String::new(), vec![(0, true)]);
         // For each ancestor below the root, whether more of its siblings follow.
         let mut rails: Vec<bool> = Vec::new();
-        for node in &self.nodes {
+        while let Some((index, is_last_child)) = pending.pop() {
+            let node = &sheet.nodes[index];
             rails.truncate(node.ply.saturating_sub(1));
             text.extend(rails.iter().map(|&more| if more { "│  " } else { "   " }));
             if node.ply > 0 {
-                text += if node.is_last_child { "└─ " } else { "├─ " };
-                rails.push(!node.is_last_child);
+                text += if is_last_child { "└─ " } else { "├─ " };
+                rails.push(!is_last_child);
             }
-            let is_leaf = node.window.is_none();
-            let value = if is_leaf && !node.is_pruned() && !node.value.starts_with(['≥', '≤']) {
-                format!("= {}", node.value)
-            } else {
-                node.value.clone()
-            };
-            let parts = [
-                Some(node.mv.clone()),
-                node.label.as_ref().map(|label| format!("[{label}]")),
-                node.side.filter(|_| !is_leaf).map(String::from),
-                node.window.clone(),
-                Some(value),
-                node.remark.map(|remark| format!("({remark})")),
-                node.on_pv.then(|| "*".into()),
-            ];
-            text += &parts.into_iter().flatten().collect::<Vec<_>>().join(" ");
+            text += &self.line(node);
             text.push('\n');
+            // What lies below a node that was not searched is for pictures.
+            if self.is_exercise
+                || node.children.iter().any(|&child| sheet.nodes[child].visit.is_some())
+            {
+                let children = node.children.iter().rev().enumerate();
+                pending.extend(children.map(|(place, &child)| (child, place == 0)));
+            }
         }
-        text += &format!("\n{KEY} * marks the principal variation.\n");
-        text.extend(self.notes.iter().map(|note| format!("{note}\n")));
         text
+    }
+
+    fn line(&self, node: &Figure) -> String {
+        let window = node.windows().map(|(on_entry, _)| self.notation.ends(on_entry));
+        let value = match node.result() {
+            _ if self.is_exercise => node.given.map(|given| {
+                format!("{} {}", if node.is_leaf { "=" } else { "≈" }, self.notation.value(given))
+            }),
+            Some(result) => Some(self.notation.result(result, "= ")),
+            None => Some(if node.visit.is_some() { "unfinished" } else { "pruned" }.into()),
+        };
+        let has_side = !node.is_leaf && (self.is_exercise || node.visit.is_some());
+        let parts = [
+            Some(node.mv.clone()),
+            node.odds.as_ref().map(|odds| format!("({odds})")),
+            node.label.as_ref().map(|label| format!("[{label}]")),
+            node.side.filter(|_| has_side).map(|side| side.name().into()),
+            window.map(|[alpha, beta]| format!("α={alpha} β={beta}")),
+            value,
+            node.remark().map(|remark| format!("({remark})")),
+            node.on_pv.then(|| "*".into()),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
     }
 }

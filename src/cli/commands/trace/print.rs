@@ -1,0 +1,83 @@
+//! Prints a trace: the tree, its steps and its value for people, or one record.
+
+use crate::Bound;
+use crate::cli::failure::Result;
+use crate::cli::found::{Found, ORACLE_NOTE, value_json};
+use crate::cli::output::{Printer, count, or_dash};
+use crate::games::suite::moves::move_texts;
+use crate::lab::draw::Drawing;
+use crate::text::json::{Json, json};
+
+/// People are shown this many pruned leaves.
+const MOST_SHOWN: usize = 60;
+
+pub fn record(position: &str, found: &Found, drawing: &Drawing, pruned: Option<Vec<u64>>) -> Json {
+    let stats = &found.stats;
+    json!({
+        "position": position,
+        "value": found.value_json(),
+        "bound": found.bound_json(),
+        "pv": found.pv,
+        "pruned_leaves": pruned,
+        "nodes": stats.nodes,
+        "evaluations": stats.evaluations,
+        "ordering_evaluations": stats.ordering_evaluations,
+        "used_oracle": stats.used_oracle,
+        "peeks": stats.peeks,
+        "steps": steps(drawing),
+    })
+}
+
+/// Each step is written out at once, since as objects a long list would take five times the memory.
+fn steps(drawing: &Drawing) -> Json {
+    let mut list = String::from("[");
+    drawing.for_each_step(&mut |step| {
+        let (path, pruned, depth) = drawing.whereabouts(&step);
+        let step = json!({
+            "event": step.event,
+            "path": path,
+            "alpha": step.window.0.map(value_json),
+            "beta": step.window.1.map(value_json),
+            "value": step.value.map(|(value, _)| value_json(value)),
+            "bound": step.value.map(|(_, bound)| bound.to_string()),
+            "reason": step.reason,
+            "pruned": pruned,
+            "pass": step.pass + 1,
+            "depth": depth,
+            "text": step.sentence,
+        });
+        list += &format!("{}{step}", if list.len() > 1 { "," } else { "" });
+    });
+    Json::Literal(list + "]")
+}
+
+pub fn for_people(
+    found: &Found,
+    drawing: &Drawing,
+    pruned: Option<Vec<u64>>,
+    printer: &mut Printer,
+) -> Result<()> {
+    let stats = &found.stats;
+    let value = or_dash(found.worth.as_ref().map(|worth| match worth.bound {
+        Bound::Exact => worth.text.clone(),
+        Bound::Lower => format!("at least {}", worth.text),
+        Bound::Upper => format!("at most {}", worth.text),
+    }));
+    let (nodes, evaluations) = (count(stats.nodes, "node"), count(stats.evaluations, "evaluation"));
+    let (tree, steps, line) = (drawing.text(), drawing.steps(), found.pv.join(" "));
+    printer.say(format_args!(
+        "{tree}\n{steps}\nValue {value}, by the line {line}; {nodes}, {evaluations}."
+    ))?;
+    if let Some(pruned) = pruned {
+        let shown = match pruned.len() {
+            0 => "none".into(),
+            1..=MOST_SHOWN => move_texts(&pruned).join(", "),
+            all => format!("{} … ({all} in all)", move_texts(&pruned[..MOST_SHOWN]).join(", ")),
+        };
+        printer.say(format_args!("Pruned leaves: {shown}."))?;
+    }
+    if stats.used_oracle {
+        printer.say(ORACLE_NOTE)?;
+    }
+    Ok(())
+}

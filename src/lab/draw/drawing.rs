@@ -1,0 +1,143 @@
+//! The public type, and what it says of a search as a whole.
+
+use std::fmt::{Debug, Display};
+
+use super::figure::{Sheet, Side};
+use super::guide::{Facts, Guide, playing};
+use super::words::Notation;
+use super::{reordering, sketch};
+use crate::game::Position;
+use crate::observe::Trace;
+use crate::score::Score;
+
+/// A trace, ready to be shown. Values are as MAX sees them.
+///
+/// For a game with a board use [`with_boards`](Self::with_boards), and for a stored tree
+/// [`Tree::drawing`](crate::games::tree::Tree::drawing).
+///
+/// ```
+/// use plyward::games::tictactoe::{Lines, TicTacToe};
+/// use plyward::lab::draw::Drawing;
+/// use plyward::observe::Trace;
+/// use plyward::{Limits, Searcher};
+///
+/// let (mut board, mut trace) = (TicTacToe::new(), Trace::new(1000));
+/// let report = Searcher::new(Lines::new()).observe(&mut board, &Limits::new().depth(2), &mut trace)?;
+/// let page = Drawing::with_boards(&trace, &report.pv, &board).html("The first move");
+/// assert!(page.contains("Pass 2 starts at the root"));
+/// # Ok::<(), plyward::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Drawing {
+    /// One for each pass over the root.
+    pub(super) sheets: Vec<Sheet>,
+    pub(super) notation: Notation,
+    /// Whether the game is a tree, whose moves are only the places of the children.
+    pub(super) is_given_tree: bool,
+    pub(super) is_exercise: bool,
+}
+
+impl Drawing {
+    /// Draws `trace`, marking the moves of `pv`.
+    pub fn new<M: Clone + Eq + Debug, S: Score>(trace: &Trace<M, S>, pv: &[M]) -> Self {
+        Self::labelled(trace, pv, |_| None)
+    }
+
+    /// Also gives each node the label, if any, that `label` returns for the moves that lead to it.
+    pub fn labelled<M: Clone + Eq + Debug, S: Score>(
+        trace: &Trace<M, S>,
+        pv: &[M],
+        label: impl Fn(&[M]) -> Option<String>,
+    ) -> Self {
+        Self::guided(trace, pv, false, &mut |path, _| Facts { label: label(path), ..Facts::none() })
+    }
+
+    /// Also shows each node's position, by its `Display` text. `root` is the one that was searched.
+    pub fn with_boards<P: Position + Clone + Display, S: Score>(
+        trace: &Trace<P::Move, S>,
+        pv: &[P::Move],
+        root: &P,
+    ) -> Self {
+        let describe =
+            |board: &P, _: &[P::Move]| Facts { board: Some(board.to_string()), ..Facts::none() };
+        Self::guided(trace, pv, false, &mut playing(root, describe))
+    }
+
+    /// A given tree is drawn whole, if the part that was not searched is no larger than the trace may be.
+    pub(crate) fn guided<M: Clone + Debug, S: Copy>(
+        trace: &Trace<M, S>,
+        pv: &[M],
+        is_given_tree: bool,
+        guide: Guide<'_, M>,
+    ) -> Self {
+        let (mut sheets, mut room_in_all) = (Vec::new(), trace.room_for_earlier());
+        for pass in trace.passes.iter().rev() {
+            let mut room = trace.most_nodes.min(room_in_all);
+            room_in_all -= room;
+            let mut sheet =
+                |room: Option<&mut usize>| sketch::sheet(pass, trace.max_player, guide, room);
+            let whole =
+                (is_given_tree && pass.is_whole()).then(|| sheet(Some(&mut room))).flatten();
+            room_in_all += if whole.is_some() { room } else { 0 };
+            sheets.extend(whole.or_else(|| sheet(None)));
+        }
+        sheets.reverse();
+        Self::of_sheets(sheets, &pv.iter().map(sketch::name).collect::<Vec<_>>(), is_given_tree)
+    }
+
+    fn of_sheets(mut sheets: Vec<Sheet>, pv: &[String], is_given_tree: bool) -> Self {
+        reordering::mark(&mut sheets);
+        if let Some((last, earlier)) = sheets.split_last_mut() {
+            last.mark_line(pv);
+            earlier.iter_mut().for_each(|sheet| sheet.mark_line(&sheet.best_line()));
+        }
+        let rounds =
+            sheets.iter().flat_map(|sheet| &sheet.nodes).any(|it| it.side == Some(Side::Chance));
+        Self {
+            sheets,
+            notation: Notation { rounds, is_brief: false },
+            is_given_tree,
+            is_exercise: false,
+        }
+    }
+
+    /// The last pass as an exercise: the tree with the values of its leaves, and nothing of the search.
+    ///
+    /// For a game that is not a stored tree, draw a search by [minimax](crate::Algorithm::Minimax),
+    /// since only that one scores every leaf.
+    #[must_use]
+    pub fn exercise(&self) -> Self {
+        let sheets = self.sheets.last().map(Sheet::unsolved).into_iter().collect();
+        Self { sheets, is_exercise: true, ..*self }
+    }
+
+    /// What stands above a pass, if there are several.
+    pub(super) fn heading(&self, pass: usize) -> Option<String> {
+        let (count, depth) = (self.sheets.len(), self.sheets[pass].depth());
+        (count > 1).then(|| format!("Pass {} of {count}, to depth {depth}", pass + 1))
+    }
+
+    /// What a reader must know, whatever the format.
+    pub(super) fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        if self.sheets.is_empty() {
+            notes.push("No move was searched.".into());
+        }
+        if self.notation.rounds {
+            let line = if self.is_exercise { "" } else { "; the line follows the likeliest" };
+            notes.push(format!("A chance node is worth the mean of its outcomes{line}."));
+        }
+        let is_cut = |sheet: &Sheet| sheet.nodes.iter().any(|node| node.is_cut);
+        if let Some(last) = self.sheets.last().filter(|last| is_cut(last)) {
+            let plies = last.nodes.iter().map(|node| node.ply).max().unwrap_or(0);
+            let (kept, entered) = (last.nodes.len(), last.entered);
+            notes.push(format!(
+                "The tree is cut at ply {plies}, to {kept} nodes; the pass entered {entered}."
+            ));
+        }
+        if self.sheets.iter().rev().skip(1).any(is_cut) {
+            notes.push("Earlier passes are cut short where it says \"more below\".".into());
+        }
+        notes
+    }
+}

@@ -1,0 +1,217 @@
+//! A traced search without its types: what every format is made from. Values are as MAX sees them.
+
+use crate::number::Number;
+use crate::observe::Shortcut;
+use crate::observe::event::{Ends, Event, What};
+use crate::score::{Bound, Value};
+
+/// The tree of one pass over the root.
+#[derive(Clone, Debug)]
+pub(super) struct Sheet {
+    /// The root is first. Each node comes before its children, and they before its next sibling.
+    pub nodes: Vec<Figure>,
+    /// The nodes that the pass entered, whether they are drawn or not.
+    pub entered: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Side {
+    Max,
+    Min,
+    Chance,
+}
+
+/// One node.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Figure {
+    pub parent: Option<usize>,
+    /// In the order searched, and then the pruned ones.
+    pub children: Vec<usize>,
+    pub ply: usize,
+    /// The move that leads here, its probability, and its place in the game's own order.
+    pub mv: String,
+    pub odds: Option<String>,
+    pub place: Option<usize>,
+    /// When its move came up, counted from 0, if the node's moves did not come in the game's order.
+    pub turn: Option<usize>,
+    /// When it came up last time, if that was later.
+    pub moved_from: Option<usize>,
+    /// Whether its moves come in another order than last time, or the first time than the game's.
+    pub is_reordered: bool,
+    pub label: Option<String>,
+    pub board: Option<String>,
+    /// `None` if the node was pruned, and the game was not asked.
+    pub side: Option<Side>,
+    /// The score that a given tree has here.
+    pub given: Option<Value<Number>>,
+    /// Whether it ends the game, or lies at the depth limit and has no children.
+    pub is_leaf: bool,
+    /// Whether it has children that the trace had no room for.
+    pub is_cut: bool,
+    pub on_pv: bool,
+    /// `None` if the search never came here.
+    pub visit: Option<Visit>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Visit {
+    pub depth: u16,
+    pub shortcut: Option<Shortcut>,
+    pub events: Vec<Event>,
+}
+
+impl Side {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Max => "MAX",
+            Self::Min => "MIN",
+            Self::Chance => "CHANCE",
+        }
+    }
+}
+
+impl Figure {
+    pub fn events(&self) -> &[Event] {
+        self.visit.as_ref().map_or(&[], |visit| &visit.events)
+    }
+
+    /// `None` if the node was pruned or broken off.
+    pub fn result(&self) -> Option<(Value<Number>, Bound)> {
+        let What::Left(result) = self.events().last()?.what else { return None };
+        result
+    }
+
+    /// The node's window after `what`, given the one before.
+    pub fn window_after(&self, (alpha, beta): Ends, what: What) -> Ends {
+        match what {
+            What::Entered(window) | What::Narrowed(window) => window,
+            What::NewBest { value, moves_window: true } if self.side == Some(Side::Min) => {
+                (alpha, Some(value))
+            }
+            What::NewBest { value, moves_window: true } => (Some(value), beta),
+            _ => (alpha, beta),
+        }
+    }
+
+    /// The window on entry and on leaving. `None` where it plays no part.
+    pub fn windows(&self) -> Option<(Ends, Ends)> {
+        let mut windows = self.events().iter().scan((None, None), |window, event| {
+            *window = self.window_after(*window, event.what);
+            Some(*window)
+        });
+        let first = windows.next().filter(|_| !self.is_leaf)?;
+        Some((first, windows.last().unwrap_or(first)))
+    }
+
+    /// Why a node that is no leaf has no children, or fewer than it seems to need.
+    pub fn remark(&self) -> Option<&'static str> {
+        match self.visit.as_ref().and_then(|visit| visit.shortcut) {
+            Some(Shortcut::Table) => Some("from the table"),
+            Some(Shortcut::Bounds) => Some("from bounds"),
+            Some(Shortcut::NullMove) => Some("by null move"),
+            Some(Shortcut::Policy) => Some("by its score"),
+            Some(Shortcut::StandPat) => Some("stands pat"),
+            Some(Shortcut::Probe) => Some("probe"),
+            _ => self.is_cut.then_some("more below"),
+        }
+    }
+}
+
+impl Sheet {
+    /// Adds a node after all that lie below its earlier siblings.
+    pub fn add(&mut self, node: Figure) -> usize {
+        let index = self.nodes.len();
+        let ply = node.parent.map_or(0, |parent| {
+            self.nodes[parent].children.push(index);
+            self.nodes[parent].ply + 1
+        });
+        self.nodes.push(Figure { ply, children: Vec::new(), ..node });
+        index
+    }
+
+    pub fn depth(&self) -> u16 {
+        self.nodes[0].visit.as_ref().map_or(0, |visit| visit.depth)
+    }
+
+    /// The moves from the root to a node.
+    pub fn path(&self, node: usize) -> Vec<&str> {
+        let upwards = std::iter::successors(Some(node), |&node| self.nodes[node].parent);
+        let mut path: Vec<&str> = upwards.map(|node| &*self.nodes[node].mv).collect();
+        path.pop();
+        path.reverse();
+        path
+    }
+
+    /// The moves of a node that the search did not try.
+    pub fn pruned_moves(&self, node: usize) -> Vec<&str> {
+        let children = self.nodes[node].children.iter().map(|&child| &self.nodes[child]);
+        children.filter(|child| child.visit.is_none()).map(|child| &*child.mv).collect()
+    }
+
+    /// A node's children from left to right, which is the game's own order of their moves.
+    pub fn children_by_place(&self, node: usize) -> Vec<usize> {
+        let mut children = self.nodes[node].children.clone();
+        children.sort_by_key(|&child| self.nodes[child].place);
+        children
+    }
+
+    /// Marks `line`, as far as the tree has it.
+    pub fn mark_line(&mut self, line: &[String]) {
+        let mut next = Some(0);
+        while let Some(node) = next {
+            self.nodes[node].on_pv = true;
+            next = line.get(self.nodes[node].ply..).and_then(|rest| self.next_on_line(node, rest));
+        }
+    }
+
+    /// The child with which `line` goes on. Of a move that was searched twice that is the second
+    /// search, unless only the first one, a probe, went down the line.
+    fn next_on_line<'a>(&'a self, node: usize, line: &'a [String]) -> Option<usize> {
+        let searches = |node: usize, mv: Option<&'a String>| {
+            self.nodes[node].children.iter().rev().copied().filter(move |&child| {
+                Some(&self.nodes[child].mv) == mv && self.nodes[child].visit.is_some()
+            })
+        };
+        let is_roll = self.nodes[node].side == Some(Side::Chance);
+        let goes_on = |&child: &usize| is_roll && searches(child, line.get(1)).next().is_some();
+        searches(node, line.first()).find(goes_on).or(searches(node, line.first()).next())
+    }
+
+    /// The best moves of a pass that found an exact value.
+    pub fn best_line(&self) -> Vec<String> {
+        let best_child = |&node: &usize| {
+            let node = &self.nodes[node];
+            let best = node.events().iter().rfind(|it| matches!(it.what, What::NewBest { .. }))?;
+            let is_exact = node.result()?.1 == Bound::Exact;
+            node.children.get(best.after_children.checked_sub(1)?).copied().filter(|_| is_exact)
+        };
+        let line = std::iter::successors(Some(0), best_child).skip(1);
+        line.map(|node| self.nodes[node].mv.clone()).collect()
+    }
+
+    /// The tree as a student gets it: each node once, down to the depth limit, and only the leaves' values.
+    pub fn unsolved(&self) -> Self {
+        let mut unsolved = Self { nodes: Vec::new(), entered: 0 };
+        let mut pending = vec![(0, None)];
+        while let Some((index, parent)) = pending.pop() {
+            let node = &self.nodes[index];
+            let is_leaf = node.is_leaf || node.visit.as_ref().is_some_and(|visit| visit.depth == 0);
+            let found = node.result().filter(|_| is_leaf).map(|(value, _)| value);
+            let added = unsolved.add(Figure {
+                parent,
+                is_leaf,
+                given: node.given.or(found),
+                on_pv: false,
+                turn: None,
+                moved_from: None,
+                visit: None,
+                ..node.clone()
+            });
+            let mut children = if is_leaf { Vec::new() } else { self.children_by_place(index) };
+            children.reverse();
+            children.dedup_by_key(|child| &self.nodes[*child].mv);
+            pending.extend(children.into_iter().map(|child| (child, Some(added))));
+        }
+        unsolved
+    }
+}

@@ -1,0 +1,248 @@
+//! One plain sentence for each kind of step.
+
+use super::figure::{Figure, Sheet, Side};
+use super::words::{Notation, list, ordinal};
+use crate::number::Number;
+use crate::observe::Shortcut;
+use crate::observe::event::{Ends, What};
+use crate::score::{Bound, Value};
+
+/// Tells of one pass.
+pub(super) struct Narrator<'a> {
+    pub sheet: &'a Sheet,
+    pub notation: Notation,
+    /// Which of how many, from 0.
+    pub pass: usize,
+    pub passes: usize,
+}
+
+fn player(node: &Figure) -> &'static str {
+    node.side.map_or("", Side::name)
+}
+
+impl Narrator<'_> {
+    pub const PROBE: &'static str =
+        "This is only a probe: its first move gives a bound, and the others can wait.";
+
+    pub fn hidden(nodes: u64) -> String {
+        let (ending, are) = if nodes == 1 { ("", "is") } else { ("s", "are") };
+        format!(
+            "The search goes through {nodes} node{ending} below this one, which {are} not shown."
+        )
+    }
+
+    /// The name of a cutoff's reason, and its sentence. A leaf is no cutoff.
+    pub fn shortcut(shortcut: Shortcut) -> Option<(&'static str, &'static str)> {
+        Some(match shortcut {
+            Shortcut::Table => (
+                "table",
+                "Cutoff: what the table knows is enough, so the node is not searched again.",
+            ),
+            Shortcut::Bounds => (
+                "bounds",
+                "Cutoff: the limits that the game sets to this node's value settle it without a search.",
+            ),
+            Shortcut::NullMove => (
+                "null_move",
+                "Cutoff: the player does well enough even after passing, so no real move is tried.",
+            ),
+            Shortcut::StandPat => (
+                "stand_pat",
+                "Cutoff: the estimate alone is good enough for the player to move, so no further move is tried.",
+            ),
+            Shortcut::Policy => {
+                ("policy", "Cutoff: the selective policy takes the estimate for the node's value.")
+            }
+            Shortcut::Ending | Shortcut::Horizon | Shortcut::Probe => return None,
+        })
+    }
+
+    fn window(&self, window: Ends) -> String {
+        let [alpha, beta] = self.notation.ends(window);
+        format!("α = {alpha} and β = {beta}")
+    }
+
+    fn worth(&self, value: Value<Number>) -> String {
+        self.notation.worth((value, Bound::Exact))
+    }
+
+    /// `place` is the node's among its parent's children, and `parents` is the parent's window.
+    pub fn entry(
+        &self,
+        node: &Figure,
+        place: Option<usize>,
+        window: Ends,
+        parents: Ends,
+    ) -> String {
+        let kind = match node.side {
+            _ if node.is_leaf => "a leaf".into(),
+            Some(Side::Chance) => "a chance node".into(),
+            _ => format!("a {} node", player(node)),
+        };
+        let named = node.label.as_ref().map_or(kind.clone(), |label| format!("{label}, {kind}"));
+        let with = format!(" with {}", self.window(window));
+        let Some((parent, place)) = node.parent.map(|parent| &self.sheet.nodes[parent]).zip(place)
+        else {
+            return match self.passes {
+                1 => format!("The search starts at the root, {named},{with}."),
+                _ => format!(
+                    "Pass {} starts at the root, to depth {},{with}.",
+                    self.pass + 1,
+                    self.sheet.depth()
+                ),
+            };
+        };
+        let (mv, with) = (&node.mv, if node.is_leaf { "" } else { &with });
+        if let Some(odds) = &node.odds {
+            return format!(
+                "The roll comes out as {mv} with probability {odds}, which leads to {named}{with}."
+            );
+        }
+        let earlier = place.checked_sub(1).map(|before| &self.sheet.nodes[parent.children[before]]);
+        let tries = match earlier {
+            Some(earlier) if earlier.mv == *mv => {
+                format!("searches move {mv} again, as the test showed it to be better, and comes")
+            }
+            _ if window != parents && !node.is_leaf => {
+                format!("only tests whether move {mv} is better, and comes")
+            }
+            _ => format!("tries move {mv}, which leads"),
+        };
+        format!("{} {tries} to {named}{with}.", player(parent))
+    }
+
+    pub fn order(&self, node: &Figure) -> String {
+        let mut children: Vec<&Figure> =
+            node.children.iter().map(|&child| &self.sheet.nodes[child]).collect();
+        children.retain(|child| child.place.is_some());
+        children.dedup_by_key(|child| child.place);
+        let order = list(&children.iter().map(|child| &*child.mv).collect::<Vec<_>>());
+        let moved = children.iter().enumerate().find_map(|(turn, child)| {
+            let (was, is) = (ordinal(child.moved_from?), ordinal(turn));
+            Some(format!(": move {} was {was} last time, and is now {is}", child.mv))
+        });
+        format!("The orderer puts the moves in the order {order}{}.", moved.unwrap_or_default())
+    }
+
+    pub fn evaluation(&self, node: &Figure, value: Value<Number>) -> String {
+        match node.visit.as_ref().and_then(|visit| visit.shortcut) {
+            Some(Shortcut::Ending) => format!("This leaf is worth {}.", self.worth(value)),
+            _ => format!("The evaluator estimates this position at {}.", self.worth(value)),
+        }
+    }
+
+    pub fn table_hit(&self, node: &Figure, known: Option<(Value<Number>, Bound)>) -> String {
+        match known {
+            Some(known) => format!(
+                "The table has this position, and says that it is worth {}.",
+                self.notation.worth(known)
+            ),
+            None if node.parent.is_none() => {
+                "The table has the root, which is searched all the same, to find a move.".into()
+            }
+            None => "The table has this position, but no value that holds for this search.".into(),
+        }
+    }
+
+    pub fn narrowing(&self, window: Ends) -> String {
+        format!(
+            "The window narrows to {}, since no value outside it matters here.",
+            self.window(window)
+        )
+    }
+
+    pub fn new_best(
+        &self,
+        node: &Figure,
+        child: Option<&Figure>,
+        value: Value<Number>,
+        (before, after): (Ends, Ends),
+    ) -> String {
+        let (player, mv) = (
+            player(node),
+            child.map_or("the latest move".into(), |child| format!("move {}", child.mv)),
+        );
+        let ([old_alpha, old_beta], value) =
+            (self.notation.ends(before), self.notation.value(value));
+        match node.side {
+            _ if before == after => format!("For {player}, {mv} is the best so far, at {value}."),
+            Some(Side::Min) => {
+                format!("MIN lowers β from {old_beta} to {value}, as {mv} is its best so far.")
+            }
+            _ => format!("MAX raises α from {old_alpha} to {value}, as {mv} is its best so far."),
+        }
+    }
+
+    pub fn cutoff(
+        &self,
+        node: usize,
+        found: (Value<Number>, Bound),
+        (alpha, beta): Ends,
+    ) -> String {
+        let (value, bound) = found;
+        let claim = match self.sheet.nodes[node].side {
+            Some(Side::Max) => format!("MAX can get {}", self.worth(value)),
+            Some(Side::Min) => format!("MIN can hold MAX to {}", self.worth(value)),
+            _ => format!("whatever else is rolled, the mean is {}", self.notation.worth(found)),
+        };
+        let (name, end, beyond) =
+            if bound == Bound::Lower { ("β", beta, "above") } else { ("α", alpha, "below") };
+        let reason = match end {
+            Some(end) if end == value => format!("which equals {name}"),
+            Some(end) => format!("which is {beyond} {name} = {}", self.notation.value(end)),
+            None => "which nothing can better".into(),
+        };
+        match self.pruned(node) {
+            _ if self.sheet.nodes[node].is_cut => format!("Cutoff: {claim}, {reason}."),
+            Some(moves) => format!("Cutoff: {claim}, {reason}, so {moves} pruned."),
+            None => format!("Cutoff: {claim}, {reason}, but nothing is left to prune."),
+        }
+    }
+
+    pub fn skip(&self, node: usize) -> String {
+        format!("As not worth a search, {} skipped.", self.pruned(node).unwrap_or_default())
+    }
+
+    /// As in `moves 2 and 3 are`.
+    fn pruned(&self, node: usize) -> Option<String> {
+        let noun =
+            if self.sheet.nodes[node].side == Some(Side::Chance) { "outcome" } else { "move" };
+        match &self.sheet.pruned_moves(node)[..] {
+            [] => None,
+            [only] => Some(format!("{noun} {only} is")),
+            moves => Some(format!("{noun}s {} are", list(moves))),
+        }
+    }
+
+    pub fn departure(&self, node: &Figure, place: Option<usize>) -> String {
+        let Some(result) = node.result() else {
+            return "A limit breaks off the search of this node.".into();
+        };
+        let worth = self.notation.worth(result);
+        let Some((parent, place)) = node.parent.map(|parent| &self.sheet.nodes[parent]).zip(place)
+        else {
+            let pass = if self.passes > 1 {
+                format!("Pass {}", self.pass + 1)
+            } else {
+                "The search".into()
+            };
+            return format!("{pass} ends: the root is worth {worth}.");
+        };
+        if parent.side == Some(Side::Chance) {
+            return format!("The chance node learns that outcome {} is worth {worth}.", node.mv);
+        }
+        let is_searched_again = parent
+            .children
+            .get(place + 1)
+            .is_some_and(|&next| self.sheet.nodes[next].mv == node.mv);
+        let matters = parent.events().iter().any(|event| {
+            let is_news = matches!(
+                event.what,
+                What::NewBest { .. } | What::MovesDone(Bound::Lower) | What::Shortcut(_)
+            );
+            is_news && event.after_children == place + 1
+        });
+        let verdict = if matters || is_searched_again { "" } else { ", which is no improvement" };
+        format!("{} learns that move {} is worth {worth}{verdict}.", player(parent), node.mv)
+    }
+}

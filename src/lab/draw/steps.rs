@@ -1,0 +1,197 @@
+//! A search as a list of steps, in the order in which they happened.
+
+use super::drawing::Drawing;
+use super::figure::{Figure, Sheet, Side};
+use super::sentences::Narrator;
+use crate::number::Number;
+use crate::observe::Shortcut;
+use crate::observe::event::{Counts, Ends, Event, What};
+use crate::score::{Bound, Value};
+
+/// One step. Values are as MAX sees them.
+#[derive(Clone, Debug)]
+pub(crate) struct Step {
+    /// What happens, by the name that the JSON output gives it.
+    pub event: &'static str,
+    /// The pass, and the node's index in it, both from 0.
+    pub pass: usize,
+    pub node: usize,
+    /// The node's window after the step.
+    pub window: Ends,
+    pub value: Option<(Value<Number>, Bound)>,
+    /// Why a cutoff is one.
+    pub reason: Option<&'static str>,
+    /// The work so far.
+    pub counts: Counts,
+    pub sentence: String,
+}
+
+/// A node that the walk is inside.
+struct Open {
+    node: usize,
+    /// How many of its events have been told, and how many of its children.
+    events: usize,
+    children: usize,
+    window: Ends,
+}
+
+impl Drawing {
+    /// Every step of every pass, one to a line: its number, the moves to its node, and a sentence.
+    pub fn steps(&self) -> String {
+        const LONGEST_PATH: usize = 8;
+        let mut rows = Vec::new();
+        self.for_each_step(&mut |step| {
+            let path = self.sheets[step.pass].path(step.node);
+            let place = match path.len().checked_sub(LONGEST_PATH + 1) {
+                _ if path.is_empty() => "root".into(),
+                Some(hidden) => format!("… {}", path[hidden + 1..].join(" ")),
+                None => path.join(" "),
+            };
+            rows.push((place, step.sentence));
+        });
+        let digits = rows.len().to_string().len();
+        let width = rows.iter().map(|(place, _)| place.chars().count()).max().unwrap_or(0);
+        let line = |(number, (place, sentence)): (usize, (String, String))| {
+            format!("{number:>digits$}  {place:<width$}  {sentence}\n")
+        };
+        (1..).zip(rows).map(line).collect()
+    }
+
+    pub(crate) fn for_each_step(&self, take: &mut dyn FnMut(Step)) {
+        let mut counts = Counts::default();
+        for (pass, sheet) in self.sheets.iter().enumerate() {
+            let narrator =
+                Narrator { sheet, notation: self.notation, pass, passes: self.sheets.len() };
+            let mut open = vec![Open { node: 0, events: 0, children: 0, window: (None, None) }];
+            while let Some(mut current) = open.pop() {
+                let node = &sheet.nodes[current.node];
+                let Some(event) = node.events().get(current.events) else { continue };
+                let is_child_first = current.children < event.after_children;
+                if let Some(&child) = node.children.get(current.children).filter(|_| is_child_first)
+                {
+                    current.children += 1;
+                    let window = current.window;
+                    open.extend([current, Open { node: child, events: 0, children: 0, window }]);
+                    continue;
+                }
+                let mut step = Step {
+                    event: "hidden",
+                    pass,
+                    node: current.node,
+                    window: current.window,
+                    value: None,
+                    reason: None,
+                    counts: event.counts,
+                    sentence: String::new(),
+                };
+                if node.is_cut && event.counts.nodes > counts.nodes && current.events > 0 {
+                    let sentence = Narrator::hidden(event.counts.nodes - counts.nodes);
+                    take(Step { sentence, ..step.clone() });
+                }
+                step.window = node.window_after(current.window, event.what);
+                let place = open.last().map(|parent| parent.children - 1);
+                tell(&narrator, step.clone(), (event, current.window), place, take);
+                (current.events, current.window, counts) =
+                    (current.events + 1, step.window, event.counts);
+                open.push(current);
+            }
+        }
+    }
+
+    /// The moves from the root to a step's node, the moves that the step prunes, and the depth of its pass.
+    #[cfg(feature = "cli")]
+    pub(crate) fn whereabouts(&self, step: &Step) -> (Vec<&str>, Vec<&str>, u16) {
+        let sheet = &self.sheets[step.pass];
+        let prunes = step.event == "skip" || matches!(step.reason, Some("alpha" | "beta"));
+        let pruned = if prunes { sheet.pruned_moves(step.node) } else { Vec::new() };
+        (sheet.path(step.node), pruned, sheet.depth())
+    }
+}
+
+/// Makes the steps of one event, given the window `before` it. For an entry that is the parent's.
+/// `place` is the node's among its parent's children.
+fn tell(
+    narrator: &Narrator<'_>,
+    step: Step,
+    (event, before): (&Event, Ends),
+    place: Option<usize>,
+    take: &mut dyn FnMut(Step),
+) {
+    let (sheet, window) = (narrator.sheet, step.window);
+    let node = &sheet.nodes[step.node];
+    let mut add = |event: &'static str, value, reason, sentence: String| {
+        take(Step { event, value, reason, sentence, ..step.clone() });
+    };
+    match event.what {
+        What::Entered(_) => {
+            add("enter", None, None, narrator.entry(node, place, window, before));
+            if node.is_reordered {
+                add("order", None, None, narrator.order(node));
+            }
+        }
+        What::Evaluated(value) => {
+            add("evaluate", Some((value, Bound::Exact)), None, narrator.evaluation(node, value));
+        }
+        What::TableHit(known) => {
+            let value = match known {
+                (Some(low), high) => {
+                    Some((low, if high == Some(low) { Bound::Exact } else { Bound::Lower }))
+                }
+                (None, high) => high.map(|high| (high, Bound::Upper)),
+            };
+            add("table_hit", value, None, narrator.table_hit(node, value));
+        }
+        What::Narrowed(_) if window != before => {
+            add("update", None, None, narrator.narrowing(window))
+        }
+        What::NewBest { value, .. } => {
+            let child = sheet.latest_child(node, event);
+            let bound = if node.side == Some(Side::Min) { Bound::Upper } else { Bound::Lower };
+            let sentence = narrator.new_best(node, child, value, (before, window));
+            add(
+                if window == before { "best" } else { "update" },
+                Some((value, bound)),
+                None,
+                sentence,
+            );
+        }
+        What::Shortcut(Shortcut::Probe) => {
+            add("probe", node.result(), None, Narrator::PROBE.into())
+        }
+        What::Shortcut(shortcut) => {
+            if let Some((reason, sentence)) = Narrator::shortcut(shortcut) {
+                add("cutoff", node.result(), Some(reason), sentence.into());
+            }
+        }
+        What::MovesDone(bound) => match sheet.cutoff(node, event, bound) {
+            Some(found) => {
+                let reason = if found.1 == Bound::Lower { "beta" } else { "alpha" };
+                add("cutoff", Some(found), Some(reason), narrator.cutoff(step.node, found, window));
+            }
+            None if sheet.pruned_moves(step.node).is_empty() => {}
+            None => add("skip", None, None, narrator.skip(step.node)),
+        },
+        What::Left(result) => add("leave", result, None, narrator.departure(node, place)),
+        What::Narrowed(_) => {}
+    }
+}
+
+impl Sheet {
+    /// The child that was searched last before `event`, if it is recorded.
+    fn latest_child(&self, node: &Figure, event: &Event) -> Option<&Figure> {
+        Some(&self.nodes[*node.children.get(event.after_children.checked_sub(1)?)?])
+    }
+
+    /// If a node's moves ended in a cutoff with this `bound` for its player: what that showed of its value.
+    fn cutoff(&self, node: &Figure, event: &Event, bound: Bound) -> Option<(Value<Number>, Bound)> {
+        let bound = match (node.side?, bound) {
+            (Side::Chance, Bound::Exact) => return None,
+            (Side::Chance, _) => return node.result(),
+            (Side::Max, Bound::Lower) => Bound::Lower,
+            (Side::Min, Bound::Lower) => Bound::Upper,
+            _ => return None,
+        };
+        let found = self.latest_child(node, event).and_then(Figure::result).or(node.result());
+        found.map(|(value, _)| (value, bound))
+    }
+}

@@ -1,0 +1,35 @@
+//! A score without its type, for code that shows scores and is compiled only once.
+
+use std::fmt;
+
+use crate::score::Score;
+
+/// Holds any score exactly.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Number {
+    Whole(i64),
+    Float(f64),
+}
+
+impl Number {
+    pub fn of<S: Score>(score: S) -> Self {
+        let whole = score.to_i64().filter(|&whole| S::from(whole) == Some(score));
+        whole.map_or_else(|| Self::Float(score.to_f64().unwrap_or(f64::NAN)), Self::Whole)
+    }
+}
+
+impl fmt::Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Whole(whole) => whole.fmt(f),
+            Self::Float(f64::INFINITY) => f.write_str("+∞"),
+            Self::Float(f64::NEG_INFINITY) => f.write_str("-∞"),
+            // An `f32` would gain digits that it never had.
+            Self::Float(float) if f64::from(float as f32) == float => {
+                write!(f, "{:?}", float as f32)
+            }
+            // `Debug` gives an exponent to a float that would have hundreds of zeros.
+            Self::Float(float) => write!(f, "{float:?}"),
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! What happens at a node between the events that every observer cares for.
+
+use crate::rank::{Rank, Span};
+use crate::score::Score;
+
+/// A small step within a node: see [`Observer::detail`](super::Observer::detail). Only a
+/// [`Trace`](super::Trace) reads it.
+#[derive(Debug)]
+pub struct Detail<S: Score>(pub(crate) Fact<S>);
+
+/// Values are for the player to move.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Fact<S: Score> {
+    /// One evaluation, as the counts have it.
+    Evaluated(Rank<S>),
+    /// The table has the position, and puts its value in this range.
+    TableHit(Span<S>),
+    /// The window for the moves that follow, which may be the same as before.
+    Window(Span<S>),
+    /// The latest move is the best so far, and causes no cutoff.
+    NewBest { value: Rank<S>, raises_alpha: bool },
+}
