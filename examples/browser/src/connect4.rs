@@ -1,0 +1,45 @@
+//! Connect Four against the engine. The page keeps only the moves, so a game fits in its address.
+
+use plyward::games::connect4::{ConnectFour, Threats, ThreatsFirst};
+use plyward::order::TableMove;
+use plyward::{
+    Algorithm, Engine, Level, Limits, Outcome, Player, Position, Searcher, Settings, legal_moves,
+};
+use serde_json::{Value, json};
+
+use crate::form::{Fault, Form, blame};
+
+/// A second or two at full strength. Unlike a time limit, it gives the same game on every computer.
+const MOST_NODES: u64 = 5_000_000;
+
+fn position(form: &Form) -> Result<ConnectFour, Fault> {
+    form.text("moves").parse().map_err(blame("moves"))
+}
+
+/// What the page needs to draw the position. A player is 0 for the first and 1 for the second.
+pub fn board(form: &Form) -> Result<Value, Fault> {
+    let board = position(form)?;
+    let number = |player: Player| u8::from(player == Player::Second);
+    let column =
+        |column: u32| (1..=board.height()).map(|row| board.cell(column, row).map(number)).collect();
+    let columns: Vec<Vec<Option<u8>>> = (1..=board.width()).map(column).collect();
+    let winner = (board.outcome() == Some(Outcome::Loss)).then(|| number(board.turn().other()));
+    Ok(
+        json!({ "columns": columns, "turn": number(board.turn()), "legal": legal_moves(&board), "winner": winner }),
+    )
+}
+
+/// The engine's move.
+pub fn reply(form: &Form) -> Result<Value, Fault> {
+    let (mut board, level) = (position(form)?, form.whole("level", 1..=10)?);
+    let searcher = Searcher::new(Threats::new())
+        .orderer((TableMove::new(), ThreatsFirst::new()))
+        .settings(Settings::new().algorithm(Algorithm::Mtdf).table_from_depth(2))
+        .table(4 << 20)
+        .map_err(blame("level"))?;
+    let seed = form.whole("seed", 0..=u64::MAX)?.wrapping_add(board.stones().into());
+    let mut engine = Level::new(searcher, level as u8).map_err(blame("level"))?.seed(seed);
+    let report =
+        engine.search(&mut board, &Limits::new().nodes(MOST_NODES)).map_err(blame("moves"))?;
+    Ok(json!({ "move": report.best_move, "depth": report.depth, "nodes": report.stats.nodes }))
+}
