@@ -264,5 +264,6 @@ fn departure(found: Option<&Known>, window: Interval, stats: &Stats) -> Departur
         Some((value, Bound::Upper)) => Interval::at_least(value),
         _ => Interval::ALL,
     };
-    Departure { result: end.map(|end| rank(end.0)), window: window.span(), spent: stats.spent() }
+    let (result, window) = (end.map(|end| rank(end.0)), window.span());
+    Departure { result, is_refused: false, window, spent: stats.spent() }
 }

@@ -107,6 +107,8 @@ impl<'a, M, S: Score> Arrival<'a, M, S> {
 #[derive(Debug)]
 pub struct Departure<S: Score> {
     pub(crate) result: Option<Rank<S>>,
+    /// Whether a limit was reached on the very way in, so that the node does not count.
+    pub(crate) is_refused: bool,
     pub(crate) window: Span<S>,
     pub(crate) spent: Spent,
 }

@@ -58,6 +58,15 @@ impl<M, S> Pass<M, S> {
         self.levels.get_mut(ply)?.last_mut()
     }
 
+    /// Forgets the node that was just entered at `ply`.
+    pub fn take_back(&mut self, ply: usize) {
+        let was_kept = usize::from(self.levels.get_mut(ply).and_then(Vec::pop).is_some());
+        (self.entered, self.recorded) = (self.entered - 1, self.recorded - was_kept);
+        if let Some(parent) = ply.checked_sub(1).and_then(|above| self.latest(above)) {
+            (parent.branches, parent.children) = (parent.branches - 1, parent.children - was_kept);
+        }
+    }
+
     /// Drops the deepest levels until at most `plies` remain, with at most `nodes` nodes. The root stays.
     pub fn cut(&mut self, plies: usize, nodes: usize) {
         while self.levels.len() > 1 && (self.levels.len() > plies || self.recorded > nodes) {

@@ -187,7 +187,10 @@ impl<P: Position, S: Score> Observer<P, S> for Trace<P::Move, S> {
     }
 
     fn leave(&mut self, _: &P, departure: &Departure<S>) {
-        if let Some(visit) = self.visit() {
+        if departure.is_refused {
+            self.counts.nodes -= 1;
+            self.passes.last_mut().into_iter().for_each(|pass| pass.take_back(self.open - 1));
+        } else if let Some(visit) = self.visit() {
             visit.result = departure.result().map(|result| result_for_max(result, visit));
             let result = visit.result.map(|(value, bound)| (untyped(value), bound));
             self.note(What::Left(result));
@@ -225,8 +228,14 @@ fn result_for_max<S: Score>(
     (value, bound): (Value<S>, Bound),
     visit: &Visit<S>,
 ) -> (Value<S>, Bound) {
-    // A leaf's score is exact whatever the window.
-    let is_scored = matches!(visit.shortcut, Some(Shortcut::Ending | Shortcut::Horizon));
-    let bound = if is_scored { Bound::Exact } else { bound.tightened(value) };
-    if visit.maximises { (value, bound) } else { (-value, bound.flipped()) }
+    let bound = bound.tightened(value);
+    let (value, bound) = if visit.maximises { (value, bound) } else { (-value, bound.flipped()) };
+    // A leaf's score is exact whatever the window, and so is an exact value from the table.
+    let exact_hit = What::TableHit((Some(untyped(value)), Some(untyped(value))));
+    let is_exact = match visit.shortcut {
+        Some(Shortcut::Ending | Shortcut::Horizon) => true,
+        Some(Shortcut::Table) => visit.events.iter().any(|event| event.what == exact_hit),
+        _ => false,
+    };
+    (value, if is_exact { Bound::Exact } else { bound })
 }

@@ -42,7 +42,8 @@ pub(super) fn search_noting<T: Types>(
     // Lalphabeta lowers β for the last move, and the value is a bound of that window.
     let cut = line.as_ref().ok().filter(|line| line.bound == Bound::Lower);
     let window = Span { high: cut.map_or(window.high, |line| line.value), ..window };
-    worker.observer.leave(position, &Departure { result, window, spent: worker.stats.spent() });
+    let spent = worker.stats.spent();
+    worker.observer.leave(position, &Departure { result, is_refused: false, window, spent });
     worker.thread.iter().for_each(|thread| thread.announce(None));
     line
 }

@@ -337,6 +337,7 @@ impl<'a, T: Types> Worker<'a, T> {
         let turn_passed = played.turn_passed;
         let window = if turn_passed { window.flipped() } else { window };
 
+        let nodes_before = self.stats.nodes;
         let (spent, shown) = (self.stats.spent(), self.options.shown(window));
         self.observer.enter(position, &Arrival { mv: Some(mv), depth, window: shown, spent });
         // Unoptimised frames are several times as large, and `MAX_PLY` of them would overflow.
@@ -347,8 +348,8 @@ impl<'a, T: Types> Worker<'a, T> {
         let value = result.as_ref().ok().map(|result| result.value);
         debug_assert_eq!(value.is_none(), self.halt.is_some(), "a halt and its reason go together");
         debug_assert!(value.is_none_or(|value| value.finite().is_some()), "an infinite value");
-        let spent = self.stats.spent();
-        self.observer.leave(position, &Departure { result: value, window, spent });
+        let (spent, is_refused) = (self.stats.spent(), self.stats.nodes == nodes_before);
+        self.observer.leave(position, &Departure { result: value, is_refused, window, spent });
 
         played.take_back(self.evaluator, position, mv);
         match result {

@@ -16,4 +16,6 @@ mod selective;
 mod spellings;
 mod suites;
 mod support;
+mod trace_pictures;
+mod trace_steps;
 mod tuning;

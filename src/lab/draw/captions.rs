@@ -39,7 +39,9 @@ impl Captions {
     pub fn reach(&self, node: &Figure) -> Reach {
         let centred = Self::widest(self.above.iter().chain(&self.below)).max(self.board_width());
         let side = |captions: &[Caption]| {
-            (centred / 2.0).ceil().max(self.half_shape(node) + Self::widest(captions))
+            // The extra space shows which of two neighbours a caption belongs to.
+            let space = if captions.is_empty() { 0.0 } else { 5.0 };
+            (centred / 2.0).ceil().max(self.half_shape(node) + Self::widest(captions) + space)
         };
         (-side(&self.left), side(&self.right))
     }

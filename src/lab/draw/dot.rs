@@ -14,7 +14,7 @@ impl Drawing {
     /// A graph in the DOT language, with one tree for each pass.
     pub fn dot(&self) -> String {
         let mut dot = format!(
-            "digraph search {{\n  graph [ordering=out, fontname=\"sans-serif\", label={}];\n",
+            "digraph search {{\n  graph [ordering=out, nodesep=0.5, ranksep=0.7, fontname=\"sans-serif\", label={}];\n",
             quoted(&self.key())
         );
         dot += "  node [style=filled, fontname=\"sans-serif\", fontsize=11];\n";
@@ -51,18 +51,21 @@ impl Drawing {
     }
 
     fn dot_node(&self, node: &Figure) -> String {
-        let mut lines: Vec<String> =
+        let mut inside: Vec<String> =
             node.label.iter().cloned().chain(self.value_text(node)).collect();
-        lines.extend(self.window_texts(node).into_iter().chain(node.remark().map(String::from)));
-        // A triangle that held all of its text would be huge, so the text may overflow it.
+        // A triangle that held all of its text would be huge, so only the value goes inside.
+        let mut beside = Vec::new();
+        beside.extend(inside.drain(..usize::from(node.label.is_some() && !node.is_leaf)));
+        beside.extend(self.window_texts(node).into_iter().chain(node.remark().map(String::from)));
         let shape = match node.side {
             _ if node.is_leaf => "box, width=0.4, height=0.4",
-            Some(Side::Max) => "triangle, fixedsize=shape, width=1.1, height=0.9",
-            Some(Side::Min) => "invtriangle, fixedsize=shape, width=1.1, height=0.9",
-            Some(Side::Chance) => "circle, fixedsize=shape, width=0.8",
+            Some(Side::Max) => "triangle, fixedsize=shape, width=0.9, height=0.7",
+            Some(Side::Min) => "invtriangle, fixedsize=shape, width=0.9, height=0.7",
+            Some(Side::Chance) => "circle, fixedsize=shape, width=0.6",
             None => "diamond, width=0.2, height=0.2",
         };
-        let (label, fill) = (quoted(&lines), self.fill(node));
-        format!("label={label}, shape={shape}, fillcolor=\"#{fill}\", {}", self.dot_pen(node))
+        let (label, xlabel) = (quoted(&inside), quoted(&beside));
+        let (fill, pen) = (self.fill(node), self.dot_pen(node));
+        format!("label={label}, xlabel={xlabel}, shape={shape}, fillcolor=\"#{fill}\", {pen}")
     }
 }

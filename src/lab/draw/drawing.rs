@@ -89,7 +89,12 @@ impl Drawing {
         reordering::mark(&mut sheets);
         if let Some((last, earlier)) = sheets.split_last_mut() {
             last.mark_line(pv);
-            earlier.iter_mut().for_each(|sheet| sheet.mark_line(&sheet.best_line()));
+            for sheet in earlier {
+                let line = sheet.best_line();
+                if !line.is_empty() {
+                    sheet.mark_line(&line);
+                }
+            }
         }
         let rounds =
             sheets.iter().flat_map(|sheet| &sheet.nodes).any(|it| it.side == Some(Side::Chance));

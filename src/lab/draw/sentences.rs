@@ -116,7 +116,7 @@ impl Narrator<'_> {
             node.children.iter().map(|&child| &self.sheet.nodes[child]).collect();
         children.retain(|child| child.place.is_some());
         children.dedup_by_key(|child| child.place);
-        let order = list(&children.iter().map(|child| &*child.mv).collect::<Vec<_>>());
+        let order = list(&children.iter().map(|child| &*child.mv).collect::<Vec<_>>(), ", ");
         let moved = children.iter().enumerate().find_map(|(turn, child)| {
             let (was, is) = (ordinal(child.moved_from?), ordinal(turn));
             Some(format!(": move {} was {was} last time, and is now {is}", child.mv))
@@ -210,11 +210,12 @@ impl Narrator<'_> {
         match &self.sheet.pruned_moves(node)[..] {
             [] => None,
             [only] => Some(format!("{noun} {only} is")),
-            moves => Some(format!("{noun}s {} are", list(moves))),
+            moves => Some(format!("{noun}s {} are", list(moves, " and "))),
         }
     }
 
-    pub fn departure(&self, node: &Figure, place: Option<usize>) -> String {
+    /// `parents` is the parent's window.
+    pub fn departure(&self, node: &Figure, place: Option<usize>, parents: Ends) -> String {
         let Some(result) = node.result() else {
             return "A limit breaks off the search of this node.".into();
         };
@@ -242,7 +243,17 @@ impl Narrator<'_> {
             );
             is_news && event.after_children == place + 1
         });
-        let verdict = if matters || is_searched_again { "" } else { ", which is no improvement" };
+        let (end, beyond) = match parent.side {
+            Some(Side::Min) => (parents.1, "below β"),
+            _ => (parents.0, "above α"),
+        };
+        let verdict = match end {
+            // A null move, which has no place, need not beat anything.
+            _ if matters || is_searched_again || node.place.is_none() => String::new(),
+            Some(end) => format!(", which is not {beyond} = {}", self.notation.value(end)),
+            // Only minimax has an open window after its first move.
+            None => ", which is no better than its best so far".into(),
+        };
         format!("{} learns that move {} is worth {worth}{verdict}.", player(parent), node.mv)
     }
 }

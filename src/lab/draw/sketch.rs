@@ -56,8 +56,10 @@ pub(super) fn sheet<M: Clone + Debug, S: Copy>(
         let visit = traced.and_then(|node| node.record().visit.as_ref());
         let is_chance = is_chance || traced.is_some_and(|node| node.is_chance());
         let maximises = visit.map(|it| it.maximises).or(mover.map(|it| it == max_player));
-        let is_scored = visit
-            .is_some_and(|it| matches!(it.shortcut, Some(Shortcut::Ending | Shortcut::Horizon)));
+        let is_scored = match visit.and_then(|it| it.shortcut) {
+            Some(Shortcut::Ending | Shortcut::Horizon) => true,
+            shortcut => shortcut == Some(Shortcut::Table) && depth == 0,
+        };
         let index = sheet.add(Figure {
             parent,
             mv: path.last().map_or("root".into(), name),

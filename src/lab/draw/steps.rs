@@ -20,6 +20,7 @@ pub(crate) struct Step {
     pub window: Ends,
     pub value: Option<(Value<Number>, Bound)>,
     /// Why a cutoff is one.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command's JSON has it"))]
     pub reason: Option<&'static str>,
     /// The work so far.
     pub counts: Counts,
@@ -66,14 +67,6 @@ impl Drawing {
             while let Some(mut current) = open.pop() {
                 let node = &sheet.nodes[current.node];
                 let Some(event) = node.events().get(current.events) else { continue };
-                let is_child_first = current.children < event.after_children;
-                if let Some(&child) = node.children.get(current.children).filter(|_| is_child_first)
-                {
-                    current.children += 1;
-                    let window = current.window;
-                    open.extend([current, Open { node: child, events: 0, children: 0, window }]);
-                    continue;
-                }
                 let mut step = Step {
                     event: "hidden",
                     pass,
@@ -84,13 +77,24 @@ impl Drawing {
                     counts: event.counts,
                     sentence: String::new(),
                 };
+                let is_child_first = current.children < event.after_children;
+                if let Some(&child) = node.children.get(current.children).filter(|_| is_child_first)
+                {
+                    if node.is_reordered && sheet.first_move(node) == Some(child) {
+                        let sentence = narrator.order(node);
+                        take(Step { event: "order", counts, sentence, ..step });
+                    }
+                    current.children += 1;
+                    let window = current.window;
+                    open.extend([current, Open { node: child, events: 0, children: 0, window }]);
+                    continue;
+                }
                 if node.is_cut && event.counts.nodes > counts.nodes && current.events > 0 {
                     let sentence = Narrator::hidden(event.counts.nodes - counts.nodes);
                     take(Step { sentence, ..step.clone() });
                 }
                 step.window = node.window_after(current.window, event.what);
-                let place = open.last().map(|parent| parent.children - 1);
-                tell(&narrator, step.clone(), (event, current.window), place, take);
+                tell(&narrator, step.clone(), (event, current.window), open.last(), take);
                 (current.events, current.window, counts) =
                     (current.events + 1, step.window, event.counts);
                 open.push(current);
@@ -108,27 +112,22 @@ impl Drawing {
     }
 }
 
-/// Makes the steps of one event, given the window `before` it. For an entry that is the parent's.
-/// `place` is the node's among its parent's children.
+/// Makes the step of one event, given the window `before` it.
 fn tell(
     narrator: &Narrator<'_>,
     step: Step,
     (event, before): (&Event, Ends),
-    place: Option<usize>,
+    parent: Option<&Open>,
     take: &mut dyn FnMut(Step),
 ) {
     let (sheet, window) = (narrator.sheet, step.window);
-    let node = &sheet.nodes[step.node];
+    let (node, place) = (&sheet.nodes[step.node], parent.map(|parent| parent.children - 1));
+    let parents = parent.map_or(window, |parent| parent.window);
     let mut add = |event: &'static str, value, reason, sentence: String| {
         take(Step { event, value, reason, sentence, ..step.clone() });
     };
     match event.what {
-        What::Entered(_) => {
-            add("enter", None, None, narrator.entry(node, place, window, before));
-            if node.is_reordered {
-                add("order", None, None, narrator.order(node));
-            }
-        }
+        What::Entered(_) => add("enter", None, None, narrator.entry(node, place, window, parents)),
         What::Evaluated(value) => {
             add("evaluate", Some((value, Bound::Exact)), None, narrator.evaluation(node, value));
         }
@@ -158,6 +157,7 @@ fn tell(
         What::Shortcut(Shortcut::Probe) => {
             add("probe", node.result(), None, Narrator::PROBE.into())
         }
+        What::Shortcut(_) if node.is_leaf => {}
         What::Shortcut(shortcut) => {
             if let Some((reason, sentence)) = Narrator::shortcut(shortcut) {
                 add("cutoff", node.result(), Some(reason), sentence.into());
@@ -171,12 +171,17 @@ fn tell(
             None if sheet.pruned_moves(step.node).is_empty() => {}
             None => add("skip", None, None, narrator.skip(step.node)),
         },
-        What::Left(result) => add("leave", result, None, narrator.departure(node, place)),
+        What::Left(result) => add("leave", result, None, narrator.departure(node, place, parents)),
         What::Narrowed(_) => {}
     }
 }
 
 impl Sheet {
+    /// The child of the first move that a node tried, a null move aside.
+    fn first_move(&self, node: &Figure) -> Option<usize> {
+        node.children.iter().copied().find(|&child| self.nodes[child].place.is_some())
+    }
+
     /// The child that was searched last before `event`, if it is recorded.
     fn latest_child(&self, node: &Figure, event: &Event) -> Option<&Figure> {
         Some(&self.nodes[*node.children.get(event.after_children.checked_sub(1)?)?])

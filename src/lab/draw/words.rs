@@ -83,13 +83,13 @@ pub(super) fn ordinal(turn: usize) -> String {
     format!("{number}{ending}")
 }
 
-/// As in `a, b and c`.
-pub(super) fn list(items: &[&str]) -> String {
+/// As in `a, b and c`, if `last_joint` is ` and `.
+pub(super) fn list(items: &[&str], last_joint: &str) -> String {
     match items {
         [] => String::new(),
         [only] => (*only).into(),
         [first @ .., last] if items.len() <= LONGEST_LIST => {
-            format!("{} and {last}", first.join(", "))
+            format!("{}{last_joint}{last}", first.join(", "))
         }
         _ => {
             let (named, others) = items.split_at(LONGEST_LIST - 1);

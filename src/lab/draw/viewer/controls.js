@@ -39,6 +39,7 @@ function arrange() {
     view.x += (before.x - chosen.x) * view.scale;
     view.y += (before.y - chosen.y) * view.scale;
   }
+  if (!isViewSet) fillWidth();
   reveal(chosen);
   paint(step, chosen);
   describe();
@@ -60,7 +61,7 @@ function describe() {
   const states = { ahead: "Not reached yet", open: "Being searched", pruned: "Pruned", done: lastStep > 0 && "Searched" };
   const name = chosen.parent ? `After ${lineTo(chosen).join(" ")}` : "The root";
   byId("node-name").textContent = chosen.label ? `${name}: ${chosen.label}` : name;
-  const facts = [kinds[chosen.kind], states[state], alpha && `α = ${alpha}, β = ${beta}`, value && `Value ${value}`];
+  const facts = [kinds[chosen.kind], states[state], alpha && `α=${alpha}, β=${beta}`, value && `Value ${value}`];
   if (chosen.kind !== "LEAF" && chosen.given && lastStep > 0) facts.push(`Estimate ${chosen.given}`);
   byId("node-facts").textContent = facts.filter(Boolean).map((fact) => `${fact}.`).join(" ");
   byId("board").textContent = search.boards[chosen.board] ?? "";

@@ -89,7 +89,7 @@ function captions(node, step, state) {
   const { x, y } = node;
   const { alpha, beta, value } = factsAt(node, step);
   const faint = state === "ahead" || state === "pruned" ? " faint" : "";
-  const folded = node.drawn.length < node.children.length ? `+${node.size - 1}` : "";
+  const folded = node.drawn.length < node.children.length ? `${node.size - 1} more` : "";
   const texts = [
     [edgeText(node), x, y - 4, node.movedFrom === null ? faint : "moved"],
     [folded || (state === "done" || node.kind === "LEAF" ? belowText(node) : ""), x, y + TALL + 13, faint],
@@ -154,6 +154,12 @@ function zoomAt(factor, x, y) {
   const scale = Math.min(4, Math.max(view.scale * factor, fittingScale() / 2));
   const change = scale / view.scale;
   Object.assign(view, { scale, x: x - (x - view.x) * change, y: y - (y - view.y) * change });
+}
+
+/** Leaves no empty band on one side while the tree runs out of the window on the other. */
+function fillWidth() {
+  const spare = svg.clientWidth - shown.width * view.scale;
+  view.x = spare >= 24 ? spare / 2 : Math.min(12, Math.max(view.x, spare - 12));
 }
 
 /** Moves the view as little as brings a node into sight. */

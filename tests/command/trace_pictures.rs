@@ -1,0 +1,65 @@
+//! The pictures of `trace`. `tests/browser` gives them to Chromium, LaTeX and Graphviz.
+
+use crate::support::*;
+
+const TREE: &str = "tree --position [[[31,32],[33,34]],[[11,12],[13,14]]]";
+
+fn picture(flags: &str, format: &str) -> String {
+    run(&format!("trace {flags} --{format} -")).ok().out
+}
+
+/// The texts of an SVG picture that have this colour.
+fn texts<'a>(svg: &'a str, colour: &str) -> Vec<&'a str> {
+    let lines = svg.lines().filter(|line| line.starts_with("<text") && line.contains(colour));
+    lines.map(|line| line.split(['>', '<']).nth(2).unwrap()).collect()
+}
+
+#[test]
+fn pruned_leaves_are_grey_and_keep_their_values() {
+    assert_eq!(texts(&picture(TREE, "svg"), "#757575"), ["34", "13", "14"]);
+    for format in ["tikz", "dot"] {
+        let picture = picture(TREE, format);
+        assert!(picture.contains("{14}") || picture.contains("\"14\""), "{picture}");
+    }
+}
+
+#[test]
+fn max_points_up_and_min_down() {
+    let shapes = |flags: &str| {
+        let dot = picture(&format!("{TREE} {flags}"), "dot");
+        ["shape=triangle", "shape=invtriangle", "shape=box"].map(|it| dot.matches(it).count())
+    };
+    assert_eq!([shapes(""), shapes("--root min")], [[5, 2, 8], [2, 5, 8]]);
+}
+
+#[test]
+fn an_exercise_has_its_leaves_and_nothing_of_the_search() {
+    let svg = picture(&format!("{TREE} --exercise"), "svg");
+    assert_eq!(texts(&svg, "#1A1A1A"), ["31", "32", "33", "34", "11", "12", "13", "14"]);
+    assert!(!svg.contains('α') && !svg.contains("dasharray") && !svg.contains("#007A59"));
+    let text = run("trace tictactoe --position XOXOXO... --exercise").ok().out;
+    assert_eq!(text.matches(" = ").count(), 4, "{text}");
+    assert!(!text.contains("pruned") && !text.contains('*'), "{text}");
+    run("trace tictactoe --exercise").refused("lower --depth");
+}
+
+#[test]
+fn every_pass_is_drawn() {
+    let svg = picture("synthetic --width 2 --depth 3 --order pv", "svg");
+    let headings = texts(&svg, "#1A1A1A").into_iter().filter(|text| text.starts_with("Pass"));
+    assert!(headings.eq([1, 2, 3].map(|pass| format!("Pass {pass} of 3, to depth {pass}"))));
+}
+
+#[test]
+fn a_small_game_is_drawn_with_its_boards() {
+    let svg = picture("tictactoe --position XO..X...O", "svg");
+    let width: f64 = svg.split('"').nth(3).unwrap().parse().unwrap();
+    assert!(width < 3000.0, "{width}");
+    assert!(texts(&svg, "#1A1A1A").contains(&" X   O   X"));
+}
+
+#[test]
+fn the_manuals_pictures_are_what_the_command_draws() {
+    let tree = "tree --position [[3,12,8],[2,4,6],[14,5,2]]";
+    assert_eq!(picture(tree, "svg"), include_str!("../../docs/images/trace.svg"));
+}
