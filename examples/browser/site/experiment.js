@@ -23,7 +23,7 @@ function show({ leaves, minimal, means, pvWins, iterations }, trials) {
   const change = (100 * (means[2] - means[0])) / means[0];
   byId("verdict").textContent =
     `Deepening with PV reordering needs ${Math.abs(change).toFixed(0)}% ${change > 0 ? "more" : "fewer"} evaluations than plain ` +
-    `alpha-beta, and fewer on ${pvWins} of ${trials} ${trials === 1 ? "tree" : "trees"}. A whole tree has ${number(leaves)} leaves.`;
+    `alpha-beta, and wins on ${pvWins} of ${trials} ${trials === 1 ? "tree" : "trees"}. A whole tree has ${number(leaves)} leaves.`;
   byId("iterations").replaceChildren(...iterations.map(row));
 }
 

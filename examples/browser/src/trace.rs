@@ -13,6 +13,8 @@ use serde_json::{Value, json};
 use crate::form::{Fault, Form, blame};
 
 const MOST_NODES: usize = 50_000;
+/// A browser gives WebAssembly a small stack. Chromium's overflows at about 700 plies.
+const MOST_PLIES: u16 = 200;
 const TABLE_BYTES: usize = 4 << 20;
 
 #[derive(Clone, Copy)]
@@ -171,6 +173,10 @@ fn page<'a, S: Score>(
             "tree",
             "one leaf is nothing to search: put some in brackets, as in [3,5]",
         ));
+    }
+    if tree.height() > MOST_PLIES {
+        let message = format!("a browser takes {MOST_PLIES} levels at most: use the command");
+        return Err(Fault::new("tree", message));
     }
     let mut trace = Trace::new(MOST_NODES).min_root(form.is_on("min"));
     let report = search(&mut tree.root(), &Limits::new().depth(tree.height()), &mut trace);

@@ -1,0 +1,113 @@
+// The page that `plyward trace --html` writes.
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+
+import { LABELLED_TREE, LABELS, PHONE, assertFitsWidth, assertSteps, records, scratch, visit } from "./support.js";
+
+const TEXTBOOK = "tree --position '[[3,12,8],[2,4,6],[14,5,2]]'";
+
+/** Lends `use` the page of a trace, and the command's record of it. */
+function trace(flags, use, options) {
+  const [record] = records(`plyward trace ${flags} --html page.html`);
+  return visit(pathToFileURL(join(scratch, "page.html")).href, (page) => use(page, record), options);
+}
+
+const stepOf = async (page) => Number(await page.inputValue("#slider"));
+const textsOf = (page) => page.locator("#tree text").allTextContents();
+
+async function press(page, ...keys) {
+  for (const key of keys) await page.keyboard.press(key);
+}
+
+for (const flags of [
+  TEXTBOOK,
+  `${TEXTBOOK} --root min --order right-to-left --strict --alpha 1 --beta 20`,
+  `${TEXTBOOK} --algorithm sss`,
+  "tree --position '[?[1/4@[6,8],3/4@[7,9]],?[[0,9],[10,8]]]' --algorithm star2",
+  "synthetic --width 3 --depth 4 --algorithm mtdf --order table",
+  "tictactoe --position XO..X...O",
+  "chess --position 'e4 d5' --depth 1",
+  "connect4 --depth 4 --max-nodes 20",
+]) {
+  test(`the steps and counts are the command's: ${flags}`, () => trace(flags, assertSteps));
+}
+
+test("the keys step, play, zoom and fold", () =>
+  trace(TEXTBOOK, async (page, { steps }) => {
+    await press(page, "ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft");
+    assert.equal(await page.textContent("#sentence"), steps[1].text);
+    await press(page, "ArrowDown");
+    assert.equal(await page.textContent("#sentence"), "MAX learns that move 1 is worth 3.");
+    await press(page, "End");
+    assert.equal(await stepOf(page), steps.length);
+
+    const width = async () => (await page.locator("#tree g").boundingBox()).width;
+    const fitted = await width();
+    await press(page, "-");
+    assert.ok((await width()) < 0.8 * fitted);
+    await press(page, "0", "Shift+ArrowDown", "f");
+    assert.ok((await textsOf(page)).includes("3 more") && !(await textsOf(page)).includes("12"));
+    await press(page, "f");
+    assert.ok((await textsOf(page)).includes("12"));
+
+    await press(page, "Home", " ");
+    await page.waitForFunction(() => document.getElementById("slider").value >= 2);
+    await press(page, " ");
+    assert.equal(await page.textContent("#play"), "Play");
+  }));
+
+test("the Tab key reaches every control", () =>
+  trace("synthetic --width 3 --depth 3 --seed 2 --order pv", async (page) => {
+    const controls = await page.locator("button, input, select, summary, #tree").all();
+    for (const control of controls) {
+      await press(page, "Tab");
+      assert.ok(await control.evaluate((it) => it === document.activeElement));
+    }
+    assert.equal(controls.length, 16);
+  }));
+
+test("a pass shows what PV reordering moved", () =>
+  trace("synthetic --width 3 --depth 3 --seed 2 --order pv", async (page) => {
+    await press(page, "PageDown");
+    assert.equal(await page.textContent("#moved"), "Moved forward in this pass: move 2 at the root, from 2nd.");
+    assert.ok((await textsOf(page)).includes("2 (was 2nd)"));
+  }));
+
+test("a node shows its board, on a phone too", () =>
+  trace(
+    "tictactoe --position XO..X...O",
+    async (page) => {
+      await press(page, "ArrowRight", "ArrowRight");
+      assert.match(await page.textContent("#board"), /^ X \| O \| X\s/);
+      await assertFitsWidth(page);
+    },
+    { viewport: PHONE },
+  ));
+
+test("an exercise gives nothing away", () =>
+  trace(`${TEXTBOOK} --exercise`, async (page) => {
+    assert.deepEqual(await textsOf(page), "3 12 8 2 4 6 14 5 2".split(" "));
+    assert.ok(!(await page.content()).includes("Cutoff") && (await page.locator("#forward").isHidden()));
+  }));
+
+test("a step in a large trace paints only what is in sight", () =>
+  trace("synthetic", async (page, { steps, nodes }) => {
+    assert.ok(nodes > 5000);
+    await page.uncheck("#focus");
+    await page.fill("#slider", "10000");
+    await press(page, "ArrowRight");
+    assert.equal(await page.textContent("#sentence"), steps[10000].text);
+    assert.ok((await page.locator("#tree *").count()) < 500);
+  }));
+
+test("labels stay text", () =>
+  trace(`tree --position ${LABELLED_TREE}`, async (page, record) => {
+    await assertSteps(page, record);
+    await press(page, "0");
+    const texts = await textsOf(page);
+    assert.deepEqual(LABELS.filter((label) => texts.includes(label)), LABELS);
+    assert.equal(await page.locator("img, b").count(), 0);
+  }));
