@@ -53,11 +53,11 @@ pub struct Run {
     /// Each finished iteration's depth, with the evaluations up to its end.
     pub progress: Vec<(u16, u64)>,
     /// The ordering evaluations up to the end of each of those iterations.
-    pub ordering_progress: Vec<u64>,
+    pub(crate) ordering_progress: Vec<u64>,
     /// The evaluations of the minimal tree, summed over the depths of those iterations.
     pub minimal: Option<f64>,
     /// The evaluations of one pass over the minimal tree at full depth: the same for every contender.
-    pub minimal_pass: Option<f64>,
+    pub(crate) minimal_pass: Option<f64>,
     /// Whether its move is truly a best one. `None` if that was not
     /// [judged](super::Comparison::accuracy), or if all moves are equally good.
     pub chose_best: Option<bool>,

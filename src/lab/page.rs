@@ -98,7 +98,8 @@ impl Page {
     }
 
     /// Adds a list of names and values, such as the game and the depth.
-    pub fn facts<'a>(self, facts: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
+    #[cfg(feature = "cli")]
+    pub(crate) fn facts<'a>(self, facts: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
         let fact = |(name, value)| element("dt", name) + &element("dd", value);
         self.add(&format!("<dl>{}</dl>", facts.into_iter().map(fact).collect::<String>()))
     }

@@ -35,7 +35,7 @@ pub struct Standing {
     pub cost_interval: Option<(f64, f64)>,
     /// Each depth, with the cost up to its end. A search that ended early keeps its total, so the
     /// last is [`cost`](Self::cost), unless a limit cut searches short.
-    pub cost_by_depth: Vec<(u16, f64)>,
+    pub(crate) cost_by_depth: Vec<(u16, f64)>,
     /// The cost over one pass of the minimal tree at full depth: the same divisor for every contender.
     pub cost_to_minimal: Option<f64>,
     /// The search's own evaluations.

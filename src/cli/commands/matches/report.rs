@@ -34,7 +34,7 @@ fn text(pairings: &[Pairing]) -> String {
         column("score", &|it| format!("{:.1}%", 100.0 * it.score())),
         column("Elo [95%]", &Pairing::elo_text),
         column("depth", &|it| both(it, |[depth, ..]| format!("{depth:.1}"))),
-        column("ms a move", &|it| both(it, |[.., seconds]| format!("{:.1}", seconds * 1e3))),
+        column("ms a move", &|it| both(it, |[.., seconds]| format!("{:.3}", seconds * 1e3))),
     ]);
     let sentences = pairings.iter().flat_map(Pairing::sentences).collect();
     blocks::text(&[Block::Standings(standings), Block::Sentences(sentences)])
