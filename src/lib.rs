@@ -112,6 +112,8 @@ mod manual {
     struct SelectiveSearch;
     #[doc = include_str!("../docs/matches.md")]
     struct Matches;
+    #[doc = include_str!("../docs/tracing.md")]
+    struct Tracing;
     #[cfg(feature = "cli")]
     #[doc = include_str!("../docs/your-own-command.md")]
     struct YourOwnCommand;
