@@ -9,7 +9,7 @@ use crate::timing::{Row, Target, medians, seconds};
 use crate::tree_peer::{PEER_NODES, TreePeer};
 
 const DEPTH: u8 = 12;
-const ROUNDS: usize = 9;
+const ROUNDS: usize = 41;
 
 /// Nanoseconds for each node that the peer's `work` entered. It shuffles the root, so that varies.
 fn peer_time_per_node(work: impl FnOnce()) -> f64 {
@@ -141,7 +141,7 @@ pub fn connect_four() -> Vec<Row> {
             "The same: our time over a bare loop",
             figures(loop_only),
             ours / loop_only,
-            Target::None,
+            Target::AtMost(1.1),
         ),
     ]
 }
@@ -157,7 +157,7 @@ pub fn stored_tree() -> Vec<Row> {
         assert_eq!(search(tree.root()).value, Some(Value::Score(peer.root_value().into())));
     }
     let [ours, peer] = medians(
-        25 * ROUNDS,
+        5 * ROUNDS,
         [
             &mut || {
                 time_per_node(|| trees.iter().map(|tree| search(tree.root()).stats.nodes).sum())

@@ -4,7 +4,7 @@ use crate::command::{plyward, total};
 use crate::timing::{Row, Target, medians};
 
 const WORK: [(&str, &[&str]); 5] = [
-    ("solve connect4", &["444333", "435621", "124567", "443526"]),
+    ("solve connect4", &["3452", "1234", "2266", "5613"]),
     ("solve othello", &["--OXXX----OOXX--XXOXOXX--XXOXOXO-XOXXOOO-OOOXXO---OXOX-----XXX-- X"]),
     ("search connect4 --depth 28", &["44"]),
     ("search othello --depth 17", &[]),
@@ -29,7 +29,7 @@ pub fn rows() -> Vec<Row> {
             format!("`{command}`: two threads' speed over one's"),
             format!("{two:.2} against {one:.2} s"),
             one / two,
-            Target::AtLeast(1.5),
+            Target::AtLeast(if command == "solve connect4" { 1.6 } else { 1.5 }),
         )
     };
     WORK.iter().map(row).collect()

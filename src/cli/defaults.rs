@@ -1,5 +1,7 @@
 //! What a command does where its flags say nothing: a game's own defaults, over general ones.
 
+use std::collections::BTreeMap;
+
 use super::abilities::Abilities;
 use super::engines::{NEEDS_MCTS, Search};
 use super::failure::{Failure, Result, fail, refuse};
@@ -29,7 +31,15 @@ pub struct DefaultFlags {
 }
 
 impl DefaultFlags {
-    pub fn read(command: &str, text: &str) -> Result<Self> {
+    pub fn read_all(texts: &BTreeMap<String, String>) -> Result<BTreeMap<&str, Self>> {
+        let mut all = BTreeMap::new();
+        for (command, text) in texts {
+            all.insert(&**command, Self::read(command, text)?);
+        }
+        Ok(all)
+    }
+
+    fn read(command: &str, text: &str) -> Result<Self> {
         let fault =
             |reason: String| Failure::Message(format!("the defaults for {command}: {reason}"));
         if !COMMANDS.contains(&command) {

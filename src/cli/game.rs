@@ -10,7 +10,6 @@ use clap::{Arg, ArgAction};
 
 use super::abilities::DEFAULT_EVALUATOR;
 use super::commands::dispatch::StandIn;
-use super::defaults::DefaultFlags;
 use super::dice::WithDice;
 use super::failure::Failure;
 use super::kernel::{Factory, Kernel, Plain, Tabled};
@@ -313,10 +312,7 @@ where
     /// flags for `selective` are added to what `--selective` means.
     pub fn defaults(mut self, command: &str, flags: &str) -> Self {
         self.stand_in = None;
-        match DefaultFlags::read(command, flags) {
-            Ok(flags) => drop(self.spec.defaults.insert(command.into(), flags)),
-            Err(fault) => self.faults.push(fault),
-        }
+        self.spec.defaults.insert(command.into(), flags.into());
         self
     }
 

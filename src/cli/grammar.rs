@@ -70,8 +70,9 @@ impl Grammar<'_> {
             .after_help(format!(
                 "Examples:\n  {program} compare{game}\n  {program} help search\n\n{EXIT_STATUS}"
             ));
+        let options = self.options();
         for command in GameCommand::augment_subcommands(Command::new("")).get_subcommands() {
-            root = root.subcommand(self.for_games(command.clone())?.display_order(0));
+            root = root.subcommand(self.for_games(command.clone(), &options)?.display_order(0));
         }
         let shell = Arg::new("shell")
             .value_name("SHELL")
@@ -105,7 +106,7 @@ impl Grammar<'_> {
     }
 
     /// Adds what every command that works on a game has.
-    fn for_games(&self, command: Command) -> Result<Command> {
+    fn for_games(&self, command: Command, options: &[Arg]) -> Result<Command> {
         let about = command.get_about().cloned().unwrap_or_default();
         let mut command = GameArgs::augment_args(command).about(about);
         if self.games.len() > 1 {
@@ -121,7 +122,7 @@ impl Grammar<'_> {
                 .help_heading(None);
             command = command.arg(game.value_parser(PossibleValuesParser::new(names)));
         }
-        for option in self.options() {
+        for option in options {
             let name = option.get_id().as_str();
             let is_taken = ["help", "format"].contains(&name)
                 || command

@@ -72,8 +72,8 @@ pub struct Spec<P: Position, S: Score> {
     pub notation: Notation<P>,
     pub orderers: Orderers<P>,
     pub evaluators: Vec<(String, Arc<dyn Kernel<P, S>>)>,
-    /// By command.
-    pub defaults: BTreeMap<String, DefaultFlags>,
+    /// The flags for each command. Reading them takes time, so only a game that is set up does.
+    pub defaults: BTreeMap<String, String>,
     pub key: Option<fn(&P) -> u64>,
     pub null_move: Option<Equip<P, S>>,
     pub stages: Option<(Equip<P, S>, CheckStages<P>)>,
@@ -93,10 +93,12 @@ pub struct Setting<'a, P: Position, S: Score> {
     pub start: Case<P>,
     pub tree: Option<TreeStart<P>>,
     pub abilities: Abilities,
+    pub default_flags: BTreeMap<&'a str, DefaultFlags>,
 }
 
 impl<P: Rules, S: Score> Spec<P, S> {
     pub fn set_up(&self, args: &GameArgs, depth: Option<u16>) -> Result<Setting<'_, P, S>> {
+        let default_flags = DefaultFlags::read_all(&self.defaults)?;
         let Start { mut case, tree } = (self.set_up)(args, depth)?;
         if let Some(write) = self.notation.write_position.as_ref().filter(|_| tree.is_none()) {
             case.about.text = write(&case.position);
@@ -116,7 +118,7 @@ impl<P: Rules, S: Score> Spec<P, S> {
             evaluators: self.evaluators.iter().map(|(name, _)| name.clone()).collect(),
             tree: shape,
         };
-        Ok(Setting { spec: self, args: args.clone(), start: case, tree, abilities })
+        Ok(Setting { spec: self, args: args.clone(), start: case, tree, abilities, default_flags })
     }
 
     /// The position after some seeded moves from `from`.
@@ -189,7 +191,7 @@ impl<P: Rules, S: Score> Spec<P, S> {
 impl<P: Rules, S: Score> Setting<'_, P, S> {
     /// The defaults of `search`, `solve`, `compare`, `tune` or `trace`.
     pub fn defaults(&self, command: &str) -> Defaults {
-        let flags = self.spec.defaults.get("selective").cloned().unwrap_or_default();
+        let flags = self.default_flags.get("selective").cloned().unwrap_or_default();
         let selective = self.usual_defaults("search").made_selective(&self.abilities, flags);
         Defaults {
             selective: (command != "solve").then(|| Box::new(selective)),
@@ -198,7 +200,7 @@ impl<P: Rules, S: Score> Setting<'_, P, S> {
     }
 
     fn usual_defaults(&self, command: &str) -> Defaults {
-        let own = |command: &str| self.spec.defaults.get(command).cloned();
+        let own = |command: &str| self.default_flags.get(command).cloned();
         let mut defaults = match command {
             "search" => Defaults { only_plays: true, ..Defaults::general(&self.abilities, true) },
             "solve" => {

@@ -80,7 +80,7 @@ fn run<P: Rules, S: Score>(
         used_oracle: false,
     };
     let is_sized = args.search.method.table.is_some()
-        || game.spec.defaults.get("solve").is_some_and(DefaultFlags::sizes_table);
+        || game.default_flags.get("solve").is_some_and(DefaultFlags::sizes_table);
     let mut most_bytes = 0;
     if solving.is_some()
         && !is_sized
