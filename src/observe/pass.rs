@@ -28,6 +28,8 @@ pub(crate) struct Record<M, S> {
     pub children: usize,
     /// The nodes entered or pruned directly below it, whether recorded or not.
     pub branches: usize,
+    /// How many moves it had to choose from, once they are done.
+    pub listed: usize,
     /// `None` if the node was pruned.
     pub visit: Option<Visit<S>>,
 }
@@ -94,9 +96,9 @@ impl<M: Eq, S> Pass<M, S> {
         if ply == self.levels.len() {
             self.levels.push(Vec::new());
         }
-        let (place, odds, children, branches) = (None, Vec::new(), 0, 0);
+        let (place, odds, children, branches, listed) = (None, Vec::new(), 0, 0, 0);
         let record =
-            Record { mv, place, probability, odds, first_child, children, branches, visit };
+            Record { mv, place, probability, odds, first_child, children, branches, listed, visit };
         self.levels[ply].push(record);
         self.recorded += 1;
     }
@@ -104,7 +106,9 @@ impl<M: Eq, S> Pass<M, S> {
     /// Tells the children of the latest node at `ply` their places among its `moves`. `index` gives
     /// the place of each move in the order tried.
     pub fn place_children(&mut self, ply: usize, moves: &[M], index: impl Fn(usize) -> usize) {
-        let Some(first) = self.latest(ply).map(|parent| parent.first_child) else { return };
+        let Some(parent) = self.latest(ply) else { return };
+        parent.listed = moves.len();
+        let first = parent.first_child;
         let Some(children) = self.levels.get_mut(ply + 1) else { return };
         // The children come in the order tried, but for those that were searched twice.
         let mut turn = 0;

@@ -128,6 +128,32 @@ test("Connect Four is played to its end by keyboard", () =>
     assert.equal(records(`plyward search connect4 --position ${moves}`)[0].stop, "game_over");
   }));
 
+test("the keys go to the view that is shown", () =>
+  open("connect4", {}, async (page) => {
+    await page.press("#trace-link", "Enter");
+    const counts = page.frameLocator("#viewer").locator("#counts");
+    await counts.filter({ hasText: "Step 0" }).waitFor();
+    for (const step of [1, 2]) {
+      await page.keyboard.press("ArrowRight");
+      await counts.filter({ hasText: `Step ${step} ` }).waitFor();
+    }
+    await page.goBack();
+    await page.waitForSelector("#columns [aria-disabled=false]");
+    await page.keyboard.press("4");
+    await page.waitForURL(/moves=4\d/);
+  }));
+
+test("typing is neither lost nor interrupted", () =>
+  open("trace", {}, async (page) => {
+    await page.fill("#tree", "[1,2,3]");
+    await page.click("#connect4-link");
+    await page.locator("[name=moves]").pressSequentially("4455", { delay: 400 });
+    await page.keyboard.press("Enter");
+    await page.waitForURL(/moves=4455$/);
+    await page.click("#trace-link");
+    await commandOf(page, "trace", "[1,2,3]");
+  }));
+
 test("the page answers while the engine thinks", () =>
   open("connect4", { level: 10, second: 1 }, async (page) => {
     await page.getByText("The engine is thinking").waitFor();

@@ -90,3 +90,11 @@ fn a_closed_pipe_ends_the_program_quietly() {
         assert_eq!((ran.status, ran.err.as_str()), (0, ""), "{line}");
     }
 }
+
+#[test]
+fn a_long_solve_outgrows_its_first_table_unless_that_is_fixed() {
+    let [growing, fixed] = ["", "--table 1"]
+        .map(|flag| json(&format!("solve connect4 --position 435621 {flag}")).remove(0));
+    assert_eq!(growing["value"], fixed["value"]);
+    assert!(growing["nodes"].as_u64() < fixed["nodes"].as_u64(), "{growing} {fixed}");
+}

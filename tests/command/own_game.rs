@@ -244,3 +244,14 @@ fn a_faulty_description_is_an_error_and_not_a_panic() {
         assert_eq!(run(faulty), ExitCode::from(2));
     }
 }
+
+#[test]
+fn check_also_tests_the_position_for_solving() {
+    let check = |convert| {
+        Program::new("nim")
+            .game(game().for_solving(convert))
+            .run_with(["check", "--evaluator=default"])
+    };
+    assert_eq!(check(|nim| nim), ExitCode::SUCCESS);
+    assert_eq!(check(|nim| Nim { forgets_turn: true, ..nim }), ExitCode::from(1));
+}

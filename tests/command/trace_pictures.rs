@@ -63,3 +63,12 @@ fn the_manuals_pictures_are_what_the_command_draws() {
     let tree = "tree --position [[3,12,8],[2,4,6],[14,5,2]]";
     assert_eq!(picture(tree, "svg"), include_str!("../../docs/images/trace.svg"));
 }
+
+#[test]
+fn an_exercise_states_its_conditions() {
+    let flags = format!("{TREE} --exercise --alpha 1 --strict --order right-to-left");
+    for shown in [picture(&flags, "svg"), run(&format!("trace {flags}")).ok().out] {
+        let conditions = ["starts with α=1 and β=+∞", "from right to left", "causes no cutoff"];
+        assert!(conditions.iter().all(|condition| shown.contains(condition)), "{shown}");
+    }
+}

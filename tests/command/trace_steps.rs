@@ -260,3 +260,34 @@ fn a_variation_that_cannot_apply_is_refused() {
     }
     run("trace connect4 --alpha 0.5").refused("whole numbers");
 }
+
+#[test]
+fn moves_that_the_evaluator_rules_out_are_told() {
+    let flags = "connect4 --size 4x4 --position 121212 --depth 2";
+    let pruning = trace(flags);
+    assert_eq!(events(&pruning, "rule_out")[0]["pruned"], json!(["2", "3", "4"]));
+    assert!(events(&trace(&format!("{flags} --algorithm minimax")), "rule_out").is_empty());
+    // Moves that were never listed, since the table's move cut off first, are not ruled out.
+    let staged = trace("chess --depth 3 --staged --deepening --order table");
+    assert!(events(&staged, "rule_out").is_empty());
+}
+
+#[test]
+fn null_moves_and_reductions_are_called_what_they_are() {
+    let text = run("trace chess --depth 4 --selective --max-nodes 5000").ok().out;
+    assert!(text.contains("tries a null move") && !text.contains("move 0000"));
+    assert!(text.contains("to be searched to depth 1 and not 2."));
+}
+
+#[test]
+fn a_null_window_of_floats_is_readable() {
+    let text = run("trace tree --position [[0.5,1],[2,3]] --algorithm sss").ok().out;
+    assert!(text.contains("α=+∞-ε β=+∞") && text.contains("α=2-ε β=2"), "{text}");
+    assert!(text.contains("ε is the least step") && !text.contains("999"), "{text}");
+}
+
+#[test]
+fn a_search_without_a_line_or_a_value_says_so() {
+    assert!(run("trace tree --position 5").ok().out.contains("\nValue 5; "));
+    assert!(run("trace connect4 --nodes 2").ok().out.contains("\nNo value was found; "));
+}

@@ -28,6 +28,8 @@ function open() {
     formOf(name).parentElement.hidden = name !== current;
     linkOf(name).ariaCurrent = name === current ? "page" : null;
   }
+  // The keys must not go to a view that is hidden.
+  if (document.activeElement.closest("[hidden]")) linkOf(current).focus();
   restore(formOf(current), new URLSearchParams(settings));
   update(current);
 }
@@ -38,9 +40,12 @@ for (const name of Object.keys(views)) {
     event.preventDefault();
     if (!formOf(name).parentElement.hidden) update(name);
   };
-  formOf(name).oninput = () => {
+  // A field that its view also writes waits until it is left, or the view would fight the typing.
+  formOf(name).onchange = ({ target }) => "waits" in target.dataset && formOf(name).requestSubmit();
+  formOf(name).oninput = ({ target }) => {
     clearTimeout(waiting);
-    waiting = setTimeout(() => update(name), PAUSE);
+    linkOf(name).href = addressOf(name, formOf(name));
+    if (!("waits" in target.dataset)) waiting = setTimeout(() => update(name), PAUSE);
   };
 }
 addEventListener("hashchange", open);

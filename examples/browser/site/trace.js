@@ -39,3 +39,12 @@ document.getElementById("generate").onclick = async ({ target: { form } }) => {
   form.elements.tree.value = answer.tree;
   form.requestSubmit();
 };
+
+// The arrow keys step even before the viewer has been given the focus.
+addEventListener("keydown", (event) => {
+  const frame = document.getElementById("viewer");
+  const isFree = event.target.matches("body, a") && !event.altKey && !frame.closest("[hidden]");
+  if (!isFree || !["ArrowLeft", "ArrowRight"].includes(event.key)) return;
+  frame.contentWindow.focus();
+  frame.contentDocument.body.dispatchEvent(new KeyboardEvent("keydown", { key: event.key, bubbles: true }));
+});

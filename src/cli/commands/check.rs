@@ -52,11 +52,11 @@ pub fn run<P: Rules, S: Score>(
                 };
                 dice.check(&**kernel, utilities, &check, &case.position).err()
             });
+            let violation = violation.or_else(|| game.spec.stages?.1(&check, &case.position).err());
             let form = if violation.is_none() { "in the position for solving, " } else { "" };
             let violation = violation.or_else(|| {
                 kernel.check(&check, &game.spec.for_solving?(case.position.clone())).err()
             });
-            let violation = violation.or_else(|| game.spec.stages?.1(&check, &case.position).err());
             suite.count(Some(violation.is_none()));
             let seconds = start.elapsed().as_secs_f64();
             let checked = Checked {

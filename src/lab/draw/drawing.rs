@@ -2,9 +2,9 @@
 
 use std::fmt::{Debug, Display};
 
-use super::figure::{Sheet, Side};
+use super::figure::{Figure, Sheet, Side};
 use super::guide::{Facts, Guide, playing};
-use super::words::Notation;
+use super::words::{self, Notation, reach};
 use super::{reordering, sketch};
 use crate::game::Position;
 use crate::observe::Trace;
@@ -35,6 +35,8 @@ pub struct Drawing {
     /// Whether the game is a tree, whose moves are only the places of the children.
     pub(super) is_given_tree: bool,
     pub(super) is_exercise: bool,
+    /// Sentences on how the search departs from the usual one.
+    pub(crate) conditions: Vec<String>,
 }
 
 impl Drawing {
@@ -64,7 +66,7 @@ impl Drawing {
     }
 
     /// A given tree is drawn whole, if the part that was not searched is no larger than the trace may be.
-    pub(crate) fn guided<M: Clone + Debug, S: Copy>(
+    pub(crate) fn guided<M: Clone + Eq + Debug, S: Copy>(
         trace: &Trace<M, S>,
         pv: &[M],
         is_given_tree: bool,
@@ -103,6 +105,7 @@ impl Drawing {
             notation: Notation { rounds, is_brief: false },
             is_given_tree,
             is_exercise: false,
+            conditions: Vec::new(),
         }
     }
 
@@ -113,18 +116,18 @@ impl Drawing {
     #[must_use]
     pub fn exercise(&self) -> Self {
         let sheets = self.sheets.last().map(Sheet::unsolved).into_iter().collect();
-        Self { sheets, is_exercise: true, ..*self }
+        Self { sheets, is_exercise: true, conditions: self.conditions.clone(), ..*self }
     }
 
     /// What stands above a pass, if there are several.
     pub(super) fn heading(&self, pass: usize) -> Option<String> {
         let (count, depth) = (self.sheets.len(), self.sheets[pass].depth());
-        (count > 1).then(|| format!("Pass {} of {count}, to depth {depth}", pass + 1))
+        (count > 1).then(|| format!("Pass {} of {count}, {}", pass + 1, reach(depth)))
     }
 
     /// What a reader must know, whatever the format.
     pub(super) fn notes(&self) -> Vec<String> {
-        let mut notes = Vec::new();
+        let mut notes = self.conditions.clone();
         if self.sheets.is_empty() {
             notes.push("No move was searched.".into());
         }
@@ -132,12 +135,17 @@ impl Drawing {
             let line = if self.is_exercise { "" } else { "; the line follows the likeliest" };
             notes.push(format!("A chance node is worth the mean of its outcomes{line}."));
         }
+        let nodes = self.sheets.iter().flat_map(|sheet| &sheet.nodes);
+        let mut ends = nodes.filter_map(Figure::windows).flat_map(|it| self.notation.ends(it.0));
+        if ends.any(|end| end.ends_with('ε')) {
+            notes.push("ε is the least step from one value to the next.".into());
+        }
         let is_cut = |sheet: &Sheet| sheet.nodes.iter().any(|node| node.is_cut);
         if let Some(last) = self.sheets.last().filter(|last| is_cut(last)) {
             let plies = last.nodes.iter().map(|node| node.ply).max().unwrap_or(0);
-            let (kept, entered) = (last.nodes.len(), last.entered);
+            let (kept, entered) = (words::nodes(last.nodes.len() as u64), last.entered);
             notes.push(format!(
-                "The tree is cut at ply {plies}, to {kept} nodes; the pass entered {entered}."
+                "The tree is cut at ply {plies}, to {kept}; the pass entered {entered}."
             ));
         }
         if self.sheets.iter().rev().skip(1).any(is_cut) {

@@ -48,6 +48,8 @@ pub(super) struct Figure {
     pub is_leaf: bool,
     /// Whether it has children that the trace had no room for.
     pub is_cut: bool,
+    /// The legal moves that the evaluator left out as irrelevant. They may be too many to draw.
+    pub ruled_out: Vec<String>,
     pub on_pv: bool,
     /// `None` if the search never came here.
     pub visit: Option<Visit>,
@@ -81,6 +83,14 @@ impl Figure {
         result
     }
 
+    /// Whether a child is a null move. That has no place, even once all the moves have theirs.
+    pub fn passes_to(&self, child: &Figure) -> bool {
+        let is_over = |event: &Event| {
+            matches!(event.what, What::MovesDone(_) | What::Shortcut(Shortcut::NullMove))
+        };
+        child.place.is_none() && self.events().iter().any(is_over)
+    }
+
     /// The node's window after `what`, given the one before.
     pub fn window_after(&self, (alpha, beta): Ends, what: What) -> Ends {
         match what {
@@ -112,7 +122,8 @@ impl Figure {
             Some(Shortcut::Policy) => Some("by its score"),
             Some(Shortcut::StandPat) => Some("stands pat"),
             Some(Shortcut::Probe) => Some("probe"),
-            _ => self.is_cut.then_some("more below"),
+            _ if self.is_cut => Some("more below"),
+            _ => (!self.ruled_out.is_empty()).then_some("moves ruled out"),
         }
     }
 }
@@ -204,6 +215,7 @@ impl Sheet {
                 on_pv: false,
                 turn: None,
                 moved_from: None,
+                ruled_out: Vec::new(),
                 visit: None,
                 ..node.clone()
             });

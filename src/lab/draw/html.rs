@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::drawing::Drawing;
 use super::figure::{Figure, Side};
+use super::words::reach;
 use crate::lab::markup::{escape, script_string};
 
 impl Drawing {
@@ -39,7 +40,8 @@ impl Drawing {
                 });
                 self.node_row(node, board)
             });
-            passes.push(format!("{{\"depth\":{},\"nodes\":{}}}", sheet.depth(), list(rows)));
+            let reach = script_string(&reach(sheet.depth()));
+            passes.push(format!("{{\"reach\":{reach},\"nodes\":{}}}", list(rows)));
         }
         let (mut steps, notation) = (Vec::new(), self.notation.brief());
         self.for_each_step(&mut |step| {

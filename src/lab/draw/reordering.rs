@@ -25,11 +25,12 @@ pub(super) fn mark(sheets: &mut [Sheet]) {
             if !is_searched || sheet.nodes[index].side == Some(Side::Chance) {
                 continue;
             }
+            let has_choice = children.iter().any(|&it| number_of[it] != number_of[children[0]]);
             let is_as_generated = children.is_sorted_by_key(|&child| sheet.nodes[child].place);
             let searches = children.chunk_by(|&a, &b| number_of[a] == number_of[b]);
             for (turn, searches) in searches.enumerate() {
                 let before = last_turns[number_of[searches[0]]].replace(turn);
-                let moved_from = before.filter(|&before| before > turn);
+                let moved_from = before.filter(|&before| before > turn && has_choice);
                 sheet.nodes[index].is_reordered |=
                     moved_from.is_some() || (before.is_none() && !is_as_generated);
                 for &child in searches {

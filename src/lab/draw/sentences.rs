@@ -1,7 +1,7 @@
 //! One plain sentence for each kind of step.
 
 use super::figure::{Figure, Sheet, Side};
-use super::words::{Notation, list, ordinal};
+use super::words::{self, Notation, list, ordinal};
 use crate::number::Number;
 use crate::observe::Shortcut;
 use crate::observe::event::{Ends, What};
@@ -25,9 +25,16 @@ impl Narrator<'_> {
         "This is only a probe: its first move gives a bound, and the others can wait.";
 
     pub fn hidden(nodes: u64) -> String {
-        let (ending, are) = if nodes == 1 { ("", "is") } else { ("s", "are") };
+        let (are, nodes) = (if nodes == 1 { "is" } else { "are" }, words::nodes(nodes));
+        format!("The search goes through {nodes} below this one, which {are} not shown.")
+    }
+
+    pub fn ruling_out(node: &Figure) -> String {
+        let moves: Vec<&str> = node.ruled_out.iter().map(|mv| &**mv).collect();
+        let (noun, moves) =
+            (if moves.len() == 1 { "move" } else { "moves" }, list(&moves, " and "));
         format!(
-            "The search goes through {nodes} node{ending} below this one, which {are} not shown."
+            "The evaluator rules out {noun} {moves}, knowing that another move is at least as good."
         )
     }
 
@@ -86,9 +93,9 @@ impl Narrator<'_> {
             return match self.passes {
                 1 => format!("The search starts at the root, {named},{with}."),
                 _ => format!(
-                    "Pass {} starts at the root, to depth {},{with}.",
+                    "Pass {} starts at the root, {},{with}.",
                     self.pass + 1,
-                    self.sheet.depth()
+                    words::reach(self.sheet.depth())
                 ),
             };
         };
@@ -100,15 +107,23 @@ impl Narrator<'_> {
         }
         let earlier = place.checked_sub(1).map(|before| &self.sheet.nodes[parent.children[before]]);
         let tries = match earlier {
+            _ if parent.passes_to(node) => "tries a null move, which is to pass, and comes".into(),
             Some(earlier) if earlier.mv == *mv => {
-                format!("searches move {mv} again, as the test showed it to be better, and comes")
+                format!("searches move {mv} again, as it may be better, and comes")
             }
             _ if window != parents && !node.is_leaf => {
                 format!("only tests whether move {mv} is better, and comes")
             }
             _ => format!("tries move {mv}, which leads"),
         };
-        format!("{} {tries} to {named}{with}.", player(parent))
+        let depths = [parent, node].map(|it| it.visit.as_ref().map_or(0, |visit| visit.depth));
+        let further = match depths {
+            [above, depth] if depth == above.saturating_sub(1) => String::new(),
+            [above, depth] => {
+                format!(", to be searched to depth {depth} and not {}", above.saturating_sub(1))
+            }
+        };
+        format!("{} {tries} to {named}{with}{further}.", player(parent))
     }
 
     pub fn order(&self, node: &Figure) -> String {
@@ -189,6 +204,9 @@ impl Narrator<'_> {
             if bound == Bound::Lower { ("β", beta, "above") } else { ("α", alpha, "below") };
         let reason = match end {
             Some(end) if end == value => format!("which equals {name}"),
+            Some(end) if self.worth(end) == self.worth(value) => {
+                format!("which is just {beyond} {name}")
+            }
             Some(end) => format!("which is {beyond} {name} = {}", self.notation.value(end)),
             None => "which nothing can better".into(),
         };
@@ -232,6 +250,9 @@ impl Narrator<'_> {
         if parent.side == Some(Side::Chance) {
             return format!("The chance node learns that outcome {} is worth {worth}.", node.mv);
         }
+        if parent.passes_to(node) {
+            return format!("{} learns that passing is worth {worth}.", player(parent));
+        }
         let is_searched_again = parent
             .children
             .get(place + 1)
@@ -248,8 +269,7 @@ impl Narrator<'_> {
             _ => (parents.0, "above α"),
         };
         let verdict = match end {
-            // A null move, which has no place, need not beat anything.
-            _ if matters || is_searched_again || node.place.is_none() => String::new(),
+            _ if matters || is_searched_again => String::new(),
             Some(end) => format!(", which is not {beyond} = {}", self.notation.value(end)),
             // Only minimax has an open window after its first move.
             None => ", which is no better than its best so far".into(),

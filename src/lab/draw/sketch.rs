@@ -7,6 +7,7 @@ use super::guide::{Facts, Guide};
 use super::words;
 use crate::game::Player;
 use crate::lab::markup::shorten;
+use crate::observe::event::What;
 use crate::observe::pass::Pass;
 use crate::observe::{Shortcut, TraceNode};
 
@@ -36,9 +37,19 @@ pub(super) fn name(mv: &impl Debug) -> String {
     shorten(&format!("{mv:?}"), LONGEST_LABEL)
 }
 
+/// Whether its children are all the moves that the evaluator thought relevant.
+fn has_listed_its_moves<M, S: Copy>(node: TraceNode<'_, M, S>) -> bool {
+    let events = || node.record().visit.iter().flat_map(|visit| &visit.events);
+    // In stages, the table's move may cut off alone. A move that is truly alone is never looked up.
+    let is_staged = node.record().listed == 1
+        && node.last_move().is_some()
+        && events().any(|event| matches!(event.what, What::TableHit(_)));
+    node.record().listed > 0 && !node.is_cut() && !is_staged
+}
+
 /// With `room`, it adds what lies below the nodes that were not searched, and takes their number from
 /// that. It gives up if they do not fit.
-pub(super) fn sheet<M: Clone + Debug, S: Copy>(
+pub(super) fn sheet<M: Clone + Eq + Debug, S: Copy>(
     pass: &Pass<M, S>,
     max_player: Player,
     guide: Guide<'_, M>,
@@ -50,8 +61,18 @@ pub(super) fn sheet<M: Clone + Debug, S: Copy>(
         path.truncate(parent.map_or(0, |parent| sheet.nodes[parent].ply));
         path.extend(mv);
         let is_unexpanded = traced.is_none_or(|node| node.record().branches == 0);
-        let facts = guide(&path, room.is_some() && is_unexpanded && depth > 0);
-        let Facts { label, board, given, mover, is_chance, is_over, moves } = facts;
+        let listed = traced.filter(|&node| depth > 0 && has_listed_its_moves(node));
+        let lists_moves = listed.is_some() || (room.is_some() && is_unexpanded && depth > 0);
+        let Facts { label, board, given, mover, is_chance, is_over, mut moves } =
+            guide(&path, lists_moves);
+        let mut ruled_out = Vec::new();
+        if let Some(node) = listed {
+            let legal = std::mem::take(&mut moves);
+            if legal.len() > node.record().listed {
+                let is_kept = |mv: &M| node.children().any(|child| child.last_move() == Some(mv));
+                ruled_out.extend(legal.iter().filter(|it| !is_kept(&it.0)).map(|it| name(&it.0)));
+            }
+        }
 
         let visit = traced.and_then(|node| node.record().visit.as_ref());
         let is_chance = is_chance || traced.is_some_and(|node| node.is_chance());
@@ -78,6 +99,7 @@ pub(super) fn sheet<M: Clone + Debug, S: Copy>(
             }),
             given: given.map(|given| given[max_player.index()]),
             is_leaf: is_over || is_scored || (depth == 0 && given.is_some()),
+            ruled_out,
             is_cut: traced.is_some_and(|node| node.is_cut()),
             visit: visit.map(|it| Visit {
                 depth,

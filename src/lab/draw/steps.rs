@@ -80,7 +80,12 @@ impl Drawing {
                 let is_child_first = current.children < event.after_children;
                 if let Some(&child) = node.children.get(current.children).filter(|_| is_child_first)
                 {
-                    if node.is_reordered && sheet.first_move(node) == Some(child) {
+                    let is_first = sheet.first_move(node) == Some(child);
+                    if is_first && !node.ruled_out.is_empty() {
+                        let sentence = Narrator::ruling_out(node);
+                        take(Step { event: "rule_out", counts, sentence, ..step.clone() });
+                    }
+                    if is_first && node.is_reordered {
                         let sentence = narrator.order(node);
                         take(Step { event: "order", counts, sentence, ..step });
                     }
@@ -106,8 +111,11 @@ impl Drawing {
     #[cfg(feature = "cli")]
     pub(crate) fn whereabouts(&self, step: &Step) -> (Vec<&str>, Vec<&str>, u16) {
         let sheet = &self.sheets[step.pass];
-        let prunes = step.event == "skip" || matches!(step.reason, Some("alpha" | "beta"));
-        let pruned = if prunes { sheet.pruned_moves(step.node) } else { Vec::new() };
+        let pruned = match (step.event, step.reason) {
+            ("skip", _) | (_, Some("alpha" | "beta")) => sheet.pruned_moves(step.node),
+            ("rule_out", _) => sheet.nodes[step.node].ruled_out.iter().map(|mv| &**mv).collect(),
+            _ => Vec::new(),
+        };
         (sheet.path(step.node), pruned, sheet.depth())
     }
 }

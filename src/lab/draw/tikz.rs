@@ -94,6 +94,7 @@ fn escape(c: char) -> String {
         ' ' => return "\\ ".into(),
         'α' => "\\alpha",
         'β' => "\\beta",
+        'ε' => "\\varepsilon",
         '∞' => "\\infty",
         '≥' => "\\geq",
         '≤' => "\\leq",

@@ -1,6 +1,8 @@
 //! Values, windows and lists in words.
 
 use crate::chance::{probability_text, rounded};
+use crate::engine::MAX_PLY;
+use crate::lab::markup::columns;
 use crate::number::Number;
 use crate::observe::event::Ends;
 use crate::score::{Bound, Value};
@@ -25,12 +27,15 @@ impl Notation {
     pub fn value(self, value: Value<Number>) -> String {
         match value {
             // No position is won before a move is made. It is the end of the highest null window.
-            Value::Win(0) => "+∞-1".into(),
-            Value::Loss(0) => "-∞+1".into(),
+            Value::Win(0) => "+∞-ε".into(),
+            Value::Loss(0) => "-∞+ε".into(),
             Value::Win(plies) if self.is_brief => format!("W{plies}"),
             Value::Loss(plies) if self.is_brief => format!("L{plies}"),
             Value::Score(Number::Float(mean)) if self.rounds => {
                 Number::of(rounded(mean)).to_string()
+            }
+            Value::Score(Number::Float(float)) => {
+                beside_round_number(float).unwrap_or_else(|| value.to_string())
             }
             _ => value.to_string(),
         }
@@ -62,6 +67,27 @@ impl Notation {
         let article = if self.value(value).starts_with(['w', 'l']) { "a " } else { "" };
         format!("{limit}{article}{}", self.value(value))
     }
+}
+
+/// `3+ε` for the float that follows 3, as at the end of a null window. Its digits would only puzzle.
+fn beside_round_number(float: f64) -> Option<String> {
+    let (single, text) = (float as f32, |float: f64| Number::of(float).to_string());
+    let mut neighbours = vec![(float.next_down(), '+'), (float.next_up(), '-')];
+    if f64::from(single) == float {
+        neighbours.extend([(single.next_down().into(), '+'), (single.next_up().into(), '-')]);
+    }
+    let is_round = |&(other, _): &(f64, char)| columns(&text(other)) + 4 <= columns(&text(float));
+    neighbours.into_iter().find(is_round).map(|(round, sign)| format!("{}{sign}ε", text(round)))
+}
+
+/// As in `1 node` and `2 nodes`.
+pub(super) fn nodes(count: u64) -> String {
+    format!("{count} node{}", if count == 1 { "" } else { "s" })
+}
+
+/// How far a pass searches.
+pub(super) fn reach(depth: u16) -> String {
+    if depth == MAX_PLY { "to the end of the game".into() } else { format!("to depth {depth}") }
 }
 
 pub(super) fn odds(probability: f64) -> String {

@@ -3,7 +3,7 @@
 use crate::Bound;
 use crate::cli::failure::Result;
 use crate::cli::found::{Found, ORACLE_NOTE, value_json};
-use crate::cli::output::{Printer, count, or_dash};
+use crate::cli::output::{Printer, count};
 use crate::games::suite::moves::move_texts;
 use crate::lab::draw::Drawing;
 use crate::text::json::{Json, json};
@@ -58,23 +58,26 @@ pub fn for_people(
     printer: &mut Printer,
 ) -> Result<()> {
     let stats = &found.stats;
-    let value = or_dash(found.worth.as_ref().map(|worth| match worth.bound {
-        Bound::Exact => worth.text.clone(),
-        Bound::Lower => format!("at least {}", worth.text),
-        Bound::Upper => format!("at most {}", worth.text),
-    }));
+    let value = found.worth.as_ref().map_or("No value was found".into(), |worth| {
+        let limit = match worth.bound {
+            Bound::Exact => "",
+            Bound::Lower => "at least ",
+            Bound::Upper => "at most ",
+        };
+        let by = if found.pv.is_empty() { "" } else { ", by the line " };
+        format!("Value {limit}{}{by}{}", worth.text, found.pv.join(" "))
+    });
     let (nodes, evaluations) = (count(stats.nodes, "node"), count(stats.evaluations, "evaluation"));
-    let (tree, steps, line) = (drawing.text(), drawing.steps(), found.pv.join(" "));
-    printer.say(format_args!(
-        "{tree}\n{steps}\nValue {value}, by the line {line}; {nodes}, {evaluations}."
-    ))?;
+    let (tree, steps) = (drawing.text(), drawing.steps());
+    printer.say(format_args!("{tree}\n{steps}\n{value}; {nodes}, {evaluations}."))?;
     if let Some(pruned) = pruned {
         let shown = match pruned.len() {
             0 => "none".into(),
             1..=MOST_SHOWN => move_texts(&pruned).join(", "),
             all => format!("{} … ({all} in all)", move_texts(&pruned[..MOST_SHOWN]).join(", ")),
         };
-        printer.say(format_args!("Pruned leaves: {shown}."))?;
+        let hint = if pruned.is_empty() { "" } else { " The leaves are numbered from the left." };
+        printer.say(format_args!("Pruned leaves: {shown}.{hint}"))?;
     }
     if stats.used_oracle {
         printer.say(ORACLE_NOTE)?;

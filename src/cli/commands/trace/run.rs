@@ -15,6 +15,7 @@ use crate::cli::flags::{Method, SearchArgs};
 use crate::cli::found::Found;
 use crate::cli::kernel::Rules;
 use crate::cli::numbers::{between, score};
+use crate::cli::order::Order;
 use crate::cli::output::Printer;
 use crate::cli::recipe::Recipe;
 use crate::cli::spec::Setting;
@@ -22,6 +23,7 @@ use crate::cli::suite::Suite;
 use crate::cli::{files, interrupt};
 use crate::lab::draw::Drawing;
 use crate::lab::draw::guide::{Facts, playing};
+use crate::number::Number;
 use crate::observe::Trace;
 use crate::{Algorithm, Limits, Score, Stop};
 
@@ -49,7 +51,7 @@ pub struct Args {
     /// Also write the tree into this file for Graphviz; - is standard output
     #[arg(long, value_name = "FILE")]
     dot: Option<PathBuf>,
-    /// Show the tree unsolved: only its leaves have values
+    /// Show the tree unsolved: only its leaves have values. JSON and CSV still give the answer
     #[arg(long)]
     exercise: bool,
     /// Show the levels nearest the root that fit in N nodes a pass [default: 300, and 50000 for --html and JSON]
@@ -124,6 +126,21 @@ impl Args {
         Ok(())
     }
 
+    /// What a student must be told, to get the same result.
+    fn conditions(&self, recipe: &Recipe) -> Vec<String> {
+        let [alpha, beta] = [(self.alpha, f64::NEG_INFINITY), (self.beta, f64::INFINITY)]
+            .map(|(end, open)| Number::of(end.unwrap_or(open)));
+        let conditions = [
+            self.alpha
+                .or(self.beta)
+                .map(|_| format!("The search starts with α={alpha} and β={beta}.")),
+            (recipe.order == Order::of(["right-to-left"]))
+                .then(|| "Moves are tried from right to left.".into()),
+            self.strict.then(|| "A value that only equals α or β causes no cutoff.".into()),
+        ];
+        conditions.into_iter().flatten().collect()
+    }
+
     fn write_pictures(&self, drawing: &Drawing) -> Result<()> {
         self.pictures().into_iter().try_for_each(|(_, path, picture)| {
             path.iter().try_for_each(|path| files::replace(path, picture(drawing).as_bytes()))
@@ -165,9 +182,10 @@ pub fn run<P: Rules, S: Score>(
     let found = Found::of(&report);
 
     let draw = |trace: &Trace<P::Move, S>| draw(game, &case.position, (trace, &report.pv), &recipe);
-    let long = is_long.then(|| draw(&watcher.trace));
+    let mut long = is_long.then(|| draw(&watcher.trace));
     watcher.trace.shrink(args.nodes(FEW_NODES));
-    let short = exercise.unwrap_or_else(|| draw(&watcher.trace));
+    let mut short = exercise.unwrap_or_else(|| draw(&watcher.trace));
+    long.iter_mut().chain([&mut short]).for_each(|it| it.conditions = args.conditions(&recipe));
     let long = long.as_ref().unwrap_or(&short);
     args.write_pictures(&short)?;
     let title = title(&game.spec.name, &case.about.text, (!args.exercise).then_some(&recipe));

@@ -226,7 +226,7 @@ function start() {
   byId("as-tried").checked = nodes.some((node) => node.movedFrom !== null);
   byId("as-tried").parentElement.hidden = !nodes.some((node) => node.isOutOfOrder);
   byId("slider").max = lastStep;
-  passes.forEach(({ depth }, pass) => byId("pass").add(new Option(`Pass ${pass + 1}, depth ${depth}`, pass)));
+  passes.forEach(({ reach }, pass) => byId("pass").add(new Option(`Pass ${pass + 1}, ${reach}`, pass)));
   byId("pass").hidden = passes.length < 2;
 
   for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;

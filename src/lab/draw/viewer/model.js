@@ -2,7 +2,7 @@
 
 const search = JSON.parse(document.getElementById("search").textContent);
 
-const passes = search.passes.map(({ depth, nodes: rows }) => {
+const passes = search.passes.map(({ reach, nodes: rows }) => {
   const nodes = [];
   for (const [above, move, kind, place, movedFrom, isBest, odds, label, given, remark, board] of rows) {
     const parent = nodes[above] ?? null;
@@ -13,7 +13,7 @@ const passes = search.passes.map(({ depth, nodes: rows }) => {
     nodes.push(node);
   }
   for (let index = nodes.length - 1; index > 0; index--) nodes[index].parent.size += nodes[index].size;
-  return { depth, nodes, root: nodes[0] };
+  return { reach, nodes, root: nodes[0] };
 });
 
 const steps = [null];
