@@ -130,10 +130,13 @@ pub(crate) fn rounded(number: f64) -> f64 {
 /// A value for people. A fraction with as many digits as means have is rounded.
 pub(crate) fn value_text<S: Score>(value: Value<S>) -> String {
     let text = value.to_string();
-    let digits = text.trim_start_matches(['-', '0', '.']).len();
     match value.map(|score| score.to_f64()) {
         Value::Score(Some(score)) if score.is_infinite() => Number::Float(score).to_string(),
-        Value::Score(Some(mean)) if text.contains('.') && digits > 11 => rounded(mean).to_string(),
+        Value::Score(Some(mean)) if is_long_fraction(&text) => rounded(mean).to_string(),
         _ => text,
     }
+}
+
+pub(crate) fn is_long_fraction(text: &str) -> bool {
+    text.contains('.') && text.trim_start_matches(['-', '0', '.']).len() > 11
 }

@@ -197,6 +197,15 @@ impl Bound {
         }
     }
 
+    /// What stands before a value in a sentence.
+    pub(crate) fn in_words(self) -> &'static str {
+        match self {
+            Self::Exact => "",
+            Self::Lower => "at least ",
+            Self::Upper => "at most ",
+        }
+    }
+
     /// At least +∞ is exactly that, and so is at most −∞.
     pub(crate) fn tightened<S: Score>(self, value: Value<S>) -> Self {
         match (self, value.map(|score| score.to_f64())) {

@@ -40,6 +40,7 @@ pub fn value_json(value: Value<Number>) -> Json {
         Value::Score(Number::Float(f64::INFINITY)) => json!({ "score": "Infinity" }),
         Value::Score(Number::Float(f64::NEG_INFINITY)) => json!({ "score": "-Infinity" }),
         Value::Score(Number::Float(score)) => json!({ "score": score }),
+        Value::Score(Number::Single(score)) => json!({ "score": f64::from(score) }),
     }
 }
 

@@ -121,7 +121,7 @@ fn expand<P: Position, E: Evaluator<P>>(
     }
     let nodes_before = worker.stats.nodes;
     let open = narrowed(worker.settings.pruning, window, known.value);
-    if known.value != worker.utilities(position) {
+    if !position.is_chance() || known.value != worker.utilities(position) {
         worker.show(position, || Fact::Window(open.span()));
     }
     let (found, best) = worker.with_frame(|worker, frame| {

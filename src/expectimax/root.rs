@@ -8,6 +8,7 @@ use crate::engine::{Limits, Line};
 use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::game::Position;
+use crate::observe::Fact;
 use crate::order::Feedback;
 use crate::score::{Bound, Value};
 
@@ -115,6 +116,7 @@ impl<M: Clone> Root<M> {
             let window =
                 narrowed(worker.settings.pruning, Interval::at_least(alpha), Interval::ALL);
             if window.low >= utilities.high {
+                worker.show(position, || Fact::Unbeatable);
                 break;
             }
             let index = order.index(searched);

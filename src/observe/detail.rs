@@ -19,4 +19,6 @@ pub(crate) enum Fact<S: Score> {
     Window(Span<S>),
     /// The latest move is the best so far, and causes no cutoff.
     NewBest { value: Rank<S>, raises_alpha: bool },
+    /// The latest move gets the most that any position is worth, whatever the window.
+    Unbeatable,
 }

@@ -32,6 +32,7 @@ pub(crate) enum What {
         value: Value<Number>,
         moves_window: bool,
     },
+    Unbeatable,
     Shortcut(Shortcut),
     /// The moves are done, with this bound for the player who moves.
     MovesDone(Bound),

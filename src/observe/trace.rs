@@ -218,6 +218,7 @@ fn as_event<S: Score>(fact: Fact<S>, maximises: bool) -> What {
         Fact::Evaluated(value) => What::Evaluated(number(value.value())),
         Fact::TableHit(known) => What::TableHit(ends(known)),
         Fact::Window(window) => What::Narrowed(ends(window)),
+        Fact::Unbeatable => What::Unbeatable,
         Fact::NewBest { value, raises_alpha } => {
             What::NewBest { value: number(value.value()), moves_window: raises_alpha }
         }

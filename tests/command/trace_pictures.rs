@@ -60,8 +60,14 @@ fn a_small_game_is_drawn_with_its_boards() {
 
 #[test]
 fn the_manuals_pictures_are_what_the_command_draws() {
-    let tree = "tree --position [[3,12,8],[2,4,6],[14,5,2]]";
-    assert_eq!(picture(tree, "svg"), include_str!("../../docs/images/trace.svg"));
+    for (name, tree) in [
+        ("trace", "[[3,12,8],[2,4,6],[14,5,2]]"),
+        ("chance", "[?[[6,8],[7,9]],?[3/4@[2,9],1/4@[0,10]]]"),
+    ] {
+        let path = format!("{}/docs/images/{name}.svg", env!("CARGO_MANIFEST_DIR"));
+        let stored = std::fs::read_to_string(path).unwrap().replace('\r', "");
+        assert_eq!(picture(&format!("tree --position {tree}"), "svg"), stored);
+    }
 }
 
 #[test]

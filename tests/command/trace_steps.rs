@@ -267,9 +267,6 @@ fn moves_that_the_evaluator_rules_out_are_told() {
     let pruning = trace(flags);
     assert_eq!(events(&pruning, "rule_out")[0]["pruned"], json!(["2", "3", "4"]));
     assert!(events(&trace(&format!("{flags} --algorithm minimax")), "rule_out").is_empty());
-    // Moves that were never listed, since the table's move cut off first, are not ruled out.
-    let staged = trace("chess --depth 3 --staged --deepening --order table");
-    assert!(events(&staged, "rule_out").is_empty());
 }
 
 #[test]
@@ -290,4 +287,41 @@ fn a_null_window_of_floats_is_readable() {
 fn a_search_without_a_line_or_a_value_says_so() {
     assert!(run("trace tree --position 5").ok().out.contains("\nValue 5; "));
     assert!(run("trace connect4 --nodes 2").ok().out.contains("\nNo value was found; "));
+}
+
+#[test]
+fn each_sentence_is_true_of_what_happened() {
+    for (flags, said, unsaid) in [
+        ("tree --position [1048576.25,3]", "leaf is worth 1048576.25.", "1048576.3"),
+        (
+            "tree --position [?[1234567,1234568],1]",
+            "root is worth 1234567.5.",
+            "root is worth 1234568",
+        ),
+        ("tree --position [?[1,2,4],1]", "root is worth 2.33333.", "2.333333"),
+        (
+            "tree --position [?[3,9],9,1]",
+            "which nothing can better, so move 3 is pruned",
+            "skipped",
+        ),
+        ("tree --position [[[-2,5,0],2],[[3,-2]]] --algorithm star1", "narrows to", "only tests"),
+        (
+            "tree --position [?[[3,4],[5,6]],?[[9,8],[7,9]]] --algorithm star2",
+            "was probed",
+            "latest",
+        ),
+        (
+            "tree --position [[5,12],[2,4]] --max-nodes 3 --fail-hard",
+            "MAX to at most 5",
+            "MAX to 5",
+        ),
+        (
+            "chess --depth 3 --staged --deepening --order table --max-nodes 5000",
+            "even listed",
+            "rules out",
+        ),
+    ] {
+        let text = run(&format!("trace {flags}")).ok().out;
+        assert!(text.contains(said) && !text.contains(unsaid), "{flags}\n{text}");
+    }
 }

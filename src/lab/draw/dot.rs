@@ -14,7 +14,7 @@ impl Drawing {
     /// A graph in the DOT language, with one tree for each pass.
     pub fn dot(&self) -> String {
         let mut dot = format!(
-            "digraph search {{\n  graph [ordering=out, nodesep=0.5, ranksep=0.7, fontname=\"sans-serif\", label={}];\n",
+            "digraph search {{\n  graph [ordering=out, fontname=\"sans-serif\", label={}];\n",
             quoted(&self.key())
         );
         dot += "  node [style=filled, fontname=\"sans-serif\", fontsize=11];\n";
@@ -32,8 +32,8 @@ impl Drawing {
                 for child in sheet.children_by_place(parent) {
                     let node = &sheet.nodes[child];
                     let style = if self.pen(node).is_dashed { "dashed" } else { "solid" };
-                    let label =
-                        quoted(self.edge_text(node).map(|text| format!(" {text}")).as_slice());
+                    let edge = self.edge_text(node).map(|text| format!(" {text}"));
+                    let label = quoted(&[Vec::from_iter(edge), self.dot_captions(node)].concat());
                     let (from, to, pen) = (first + parent, first + child, self.dot_pen(node));
                     dot +=
                         &format!("    n{from} -> n{to} [label={label}, style={style}, {pen}];\n");
@@ -50,13 +50,17 @@ impl Drawing {
         format!("color=\"#{}\", penwidth={}, fontcolor={text}", pen.colour, pen.width)
     }
 
+    /// What a triangle has no room for. It goes on the edge above, for which Graphviz keeps space.
+    fn dot_captions(&self, node: &Figure) -> Vec<String> {
+        let label = node.label.clone().filter(|_| !node.is_leaf);
+        let remark = node.remark().map(String::from);
+        label.into_iter().chain(self.window_texts(node)).chain(remark).collect()
+    }
+
     fn dot_node(&self, node: &Figure) -> String {
-        let mut inside: Vec<String> =
-            node.label.iter().cloned().chain(self.value_text(node)).collect();
-        // A triangle that held all of its text would be huge, so only the value goes inside.
-        let mut beside = Vec::new();
-        beside.extend(inside.drain(..usize::from(node.label.is_some() && !node.is_leaf)));
-        beside.extend(self.window_texts(node).into_iter().chain(node.remark().map(String::from)));
+        let label = node.label.clone().filter(|_| node.is_leaf);
+        let inside: Vec<String> = label.into_iter().chain(self.value_text(node)).collect();
+        let beside = if node.parent.is_none() { self.dot_captions(node) } else { Vec::new() };
         let shape = match node.side {
             _ if node.is_leaf => "box, width=0.4, height=0.4",
             Some(Side::Max) => "triangle, fixedsize=shape, width=0.9, height=0.7",

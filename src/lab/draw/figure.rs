@@ -48,6 +48,8 @@ pub(super) struct Figure {
     pub is_leaf: bool,
     /// Whether it has children that the trace had no room for.
     pub is_cut: bool,
+    /// Whether the table's move cut off before the other moves were listed.
+    pub is_unlisted: bool,
     /// The legal moves that the evaluator left out as irrelevant. They may be too many to draw.
     pub ruled_out: Vec<String>,
     pub on_pv: bool,

@@ -173,10 +173,9 @@ impl Narrator<'_> {
         value: Value<Number>,
         (before, after): (Ends, Ends),
     ) -> String {
-        let (player, mv) = (
-            player(node),
-            child.map_or("the latest move".into(), |child| format!("move {}", child.mv)),
-        );
+        let unseen = if node.is_cut { "the latest move" } else { "the move that was probed" };
+        let (player, mv) =
+            (player(node), child.map_or(unseen.into(), |child| format!("move {}", child.mv)));
         let ([old_alpha, old_beta], value) =
             (self.notation.ends(before), self.notation.value(value));
         match node.side {
@@ -194,10 +193,12 @@ impl Narrator<'_> {
         found: (Value<Number>, Bound),
         (alpha, beta): Ends,
     ) -> String {
-        let (value, bound) = found;
-        let claim = match self.sheet.nodes[node].side {
-            Some(Side::Max) => format!("MAX can get {}", self.worth(value)),
-            Some(Side::Min) => format!("MIN can hold MAX to {}", self.worth(value)),
+        let ((value, bound), figure) = (found, &self.sheet.nodes[node]);
+        // Where the moves are not shown, the node's own value stands in, and that is only a bound.
+        let worth = if figure.is_cut { self.notation.worth(found) } else { self.worth(value) };
+        let claim = match figure.side {
+            Some(Side::Max) => format!("MAX can get {worth}"),
+            Some(Side::Min) => format!("MIN can hold MAX to {worth}"),
             _ => format!("whatever else is rolled, the mean is {}", self.notation.worth(found)),
         };
         let (name, end, beyond) =
@@ -211,7 +212,10 @@ impl Narrator<'_> {
             None => "which nothing can better".into(),
         };
         match self.pruned(node) {
-            _ if self.sheet.nodes[node].is_cut => format!("Cutoff: {claim}, {reason}."),
+            _ if figure.is_cut => format!("Cutoff: {claim}, {reason}."),
+            _ if figure.is_unlisted => {
+                format!("Cutoff: {claim}, {reason}, so no other move is even listed.")
+            }
             Some(moves) => format!("Cutoff: {claim}, {reason}, so {moves} pruned."),
             None => format!("Cutoff: {claim}, {reason}, but nothing is left to prune."),
         }

@@ -37,14 +37,13 @@ pub(super) fn name(mv: &impl Debug) -> String {
     shorten(&format!("{mv:?}"), LONGEST_LABEL)
 }
 
-/// Whether its children are all the moves that the evaluator thought relevant.
-fn has_listed_its_moves<M, S: Copy>(node: TraceNode<'_, M, S>) -> bool {
-    let events = || node.record().visit.iter().flat_map(|visit| &visit.events);
-    // In stages, the table's move may cut off alone. A move that is truly alone is never looked up.
-    let is_staged = node.record().listed == 1
+/// Whether the table's move cut off before the others were listed, as it may in a staged search.
+/// A move that is truly alone is never looked up.
+fn is_unlisted<M, S: Copy>(node: TraceNode<'_, M, S>) -> bool {
+    let mut events = node.record().visit.iter().flat_map(|visit| &visit.events);
+    node.record().listed == 1
         && node.last_move().is_some()
-        && events().any(|event| matches!(event.what, What::TableHit(_)));
-    node.record().listed > 0 && !node.is_cut() && !is_staged
+        && events.any(|event| matches!(event.what, What::TableHit(_)))
 }
 
 /// With `room`, it adds what lies below the nodes that were not searched, and takes their number from
@@ -61,7 +60,9 @@ pub(super) fn sheet<M: Clone + Eq + Debug, S: Copy>(
         path.truncate(parent.map_or(0, |parent| sheet.nodes[parent].ply));
         path.extend(mv);
         let is_unexpanded = traced.is_none_or(|node| node.record().branches == 0);
-        let listed = traced.filter(|&node| depth > 0 && has_listed_its_moves(node));
+        let is_unlisted = depth > 0 && traced.is_some_and(is_unlisted);
+        let listed = traced
+            .filter(|node| depth > 0 && node.record().listed > 0 && !node.is_cut() && !is_unlisted);
         let lists_moves = listed.is_some() || (room.is_some() && is_unexpanded && depth > 0);
         let Facts { label, board, given, mover, is_chance, is_over, mut moves } =
             guide(&path, lists_moves);
@@ -99,6 +100,7 @@ pub(super) fn sheet<M: Clone + Eq + Debug, S: Copy>(
             }),
             given: given.map(|given| given[max_player.index()]),
             is_leaf: is_over || is_scored || (depth == 0 && given.is_some()),
+            is_unlisted,
             ruled_out,
             is_cut: traced.is_some_and(|node| node.is_cut()),
             visit: visit.map(|it| Visit {

@@ -180,7 +180,7 @@ fn tell(
             None => add("skip", None, None, narrator.skip(step.node)),
         },
         What::Left(result) => add("leave", result, None, narrator.departure(node, place, parents)),
-        What::Narrowed(_) => {}
+        What::Narrowed(_) | What::Unbeatable => {}
     }
 }
 
@@ -197,7 +197,8 @@ impl Sheet {
 
     /// If a node's moves ended in a cutoff with this `bound` for its player: what that showed of its value.
     fn cutoff(&self, node: &Figure, event: &Event, bound: Bound) -> Option<(Value<Number>, Bound)> {
-        let bound = match (node.side?, bound) {
+        let is_unbeatable = node.events().iter().any(|event| event.what == What::Unbeatable);
+        let bound = match (node.side?, if is_unbeatable { Bound::Lower } else { bound }) {
             (Side::Chance, Bound::Exact) => return None,
             (Side::Chance, _) => return node.result(),
             (Side::Max, Bound::Lower) => Bound::Lower,

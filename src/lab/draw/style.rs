@@ -29,7 +29,7 @@ impl Drawing {
                 "Purple moves come earlier than they did last time.",
             ),
         ];
-        let notes = notes.into_iter().filter_map(|(applies, note)| applies.then(|| note.into()));
+        let notes = notes.into_iter().filter(|&(applies, _)| applies).map(|(_, note)| note.into());
         notes.chain(self.notes()).collect()
     }
 

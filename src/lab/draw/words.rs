@@ -1,6 +1,6 @@
 //! Values, windows and lists in words.
 
-use crate::chance::{probability_text, rounded};
+use crate::chance::{is_long_fraction, probability_text, rounded};
 use crate::engine::MAX_PLY;
 use crate::lab::markup::columns;
 use crate::number::Number;
@@ -13,7 +13,7 @@ const LONGEST_LIST: usize = 12;
 /// How one drawing writes values.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Notation {
-    /// Whether numbers are cut to six digits, since means have many.
+    /// Whether long fractions, such as means, are cut to six digits.
     pub rounds: bool,
     /// Whether a win in 3 plies is `W3`, as a picture has little room.
     pub is_brief: bool,
@@ -31,12 +31,12 @@ impl Notation {
             Value::Loss(0) => "-∞+ε".into(),
             Value::Win(plies) if self.is_brief => format!("W{plies}"),
             Value::Loss(plies) if self.is_brief => format!("L{plies}"),
-            Value::Score(Number::Float(mean)) if self.rounds => {
+            Value::Score(Number::Float(mean))
+                if self.rounds && is_long_fraction(&mean.to_string()) =>
+            {
                 Number::of(rounded(mean)).to_string()
             }
-            Value::Score(Number::Float(float)) => {
-                beside_round_number(float).unwrap_or_else(|| value.to_string())
-            }
+            Value::Score(score) => beside_round_number(score).unwrap_or_else(|| score.to_string()),
             _ => value.to_string(),
         }
     }
@@ -59,25 +59,22 @@ impl Notation {
 
     /// As in `at least 3`.
     pub fn worth(self, (value, bound): (Value<Number>, Bound)) -> String {
-        let limit = match bound {
-            Bound::Exact => "",
-            Bound::Lower => "at least ",
-            Bound::Upper => "at most ",
-        };
         let article = if self.value(value).starts_with(['w', 'l']) { "a " } else { "" };
-        format!("{limit}{article}{}", self.value(value))
+        format!("{}{article}{}", bound.in_words(), self.value(value))
     }
 }
 
 /// `3+ε` for the float that follows 3, as at the end of a null window. Its digits would only puzzle.
-fn beside_round_number(float: f64) -> Option<String> {
-    let (single, text) = (float as f32, |float: f64| Number::of(float).to_string());
-    let mut neighbours = vec![(float.next_down(), '+'), (float.next_up(), '-')];
-    if f64::from(single) == float {
-        neighbours.extend([(single.next_down().into(), '+'), (single.next_up().into(), '-')]);
-    }
-    let is_round = |&(other, _): &(f64, char)| columns(&text(other)) + 4 <= columns(&text(float));
-    neighbours.into_iter().find(is_round).map(|(round, sign)| format!("{}{sign}ε", text(round)))
+fn beside_round_number(number: Number) -> Option<String> {
+    let neighbours = match number {
+        Number::Whole(_) => return None,
+        Number::Float(float) => [float.next_down(), float.next_up()].map(Number::of),
+        Number::Single(float) => [float.next_down(), float.next_up()].map(Number::of),
+    };
+    let is_round = |other: &Number| columns(&other.to_string()) + 4 <= columns(&number.to_string());
+    let (round, sign) =
+        neighbours.into_iter().zip(['+', '-']).find(|(other, _)| is_round(other))?;
+    Some(format!("{round}{sign}ε"))
 }
 
 /// As in `1 node` and `2 nodes`.

@@ -1,6 +1,5 @@
 //! Prints a trace: the tree, its steps and its value for people, or one record.
 
-use crate::Bound;
 use crate::cli::failure::Result;
 use crate::cli::found::{Found, ORACLE_NOTE, value_json};
 use crate::cli::output::{Printer, count};
@@ -59,11 +58,7 @@ pub fn for_people(
 ) -> Result<()> {
     let stats = &found.stats;
     let value = found.worth.as_ref().map_or("No value was found".into(), |worth| {
-        let limit = match worth.bound {
-            Bound::Exact => "",
-            Bound::Lower => "at least ",
-            Bound::Upper => "at most ",
-        };
+        let limit = worth.bound.in_words();
         let by = if found.pv.is_empty() { "" } else { ", by the line " };
         format!("Value {limit}{}{by}{}", worth.text, found.pv.join(" "))
     });
