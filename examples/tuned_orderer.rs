@@ -34,10 +34,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("{}", tuning.weights);
 
     let summary = Comparison::new(Limits::new().depth(DEPTH))
-        .engine("table+history", || engine((TableMove::new(), History::new())))
-        .engine("auto", || engine(Auto::indexed()))
-        .engine("informed", || engine(informed()))
-        .engine("tuned", || engine(tuning.weights.apply(informed())?))
+        .contender("table+history", || engine((TableMove::new(), History::new())))
+        .contender("auto", || engine(Auto::indexed()))
+        .contender("informed", || engine(informed()))
+        .contender("tuned", || engine(tuning.weights.apply(informed())?))
         .run(&openings(&ConnectFour::new(), 100, 6, 1))?;
     println!("{summary}");
     Ok(())

@@ -80,12 +80,24 @@ pub trait Position {
         1.0 / outcomes.len() as f64
     }
 
+    /// Whether any series of legal moves could still let `player` win. If not, the game is drawn
+    /// when the other's clock runs out. No search asks this.
+    fn can_win(&self, player: Player) -> bool {
+        let _ = player;
+        true
+    }
+
     /// The game's past, if a repetition can end it. The search then takes care that what holds on
     /// one path to a position is not believed on another.
     #[inline]
     fn repetitions(&self) -> Option<&Repetitions> {
         None
     }
+}
+
+/// The result for the player to move, whose clock has run out.
+pub(crate) fn outcome_on_time(position: &impl Position) -> Outcome {
+    if position.can_win(position.turn().other()) { Outcome::Loss } else { Outcome::Draw }
 }
 
 /// The legal moves of a position: none if the game is over.

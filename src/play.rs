@@ -9,11 +9,8 @@ use rand::{Rng, SeedableRng};
 
 use crate::chance::{Roll, value_text};
 use crate::engine::{Engine, GameClock, Limits};
-use crate::eval::Evaluator;
-use crate::game::{Outcome, Player, Position, legal_moves};
-use crate::order::MoveOrderer;
+use crate::game::{Outcome, Player, Position, legal_moves, outcome_on_time};
 use crate::score::{Bound, Value};
-use crate::search::{Searcher, TableUse};
 
 const HELP: &str =
     "Type a move (or #3 for the third legal one), or: moves, hint, undo, help, quit.";
@@ -35,7 +32,7 @@ type Notation<P> = fn(&P, &str) -> Option<<P as Position>::Move>;
 /// let (typed, mut screen) = ("2\n3\n4\n6\n7\n8\n9\n".as_bytes(), Vec::new());
 /// let mut engine = Searcher::new(Lines::new());
 /// // In a terminal, pass `std::io::stdin().lock()` and `std::io::stdout()`.
-/// let result = Play::new(Limits::new().depth(9)).against(TicTacToe::new(), &mut engine, typed, &mut screen)?;
+/// let result = Play::new(Limits::new().depth(9)).run(TicTacToe::new(), &mut engine, typed, &mut screen)?;
 /// assert_eq!(result, Some(Outcome::Loss));
 /// # Ok::<(), std::io::Error>(())
 /// ```
@@ -62,7 +59,7 @@ impl<P: Position + Display> Play<P> {
     /// it searches to the end of the game, which in most games takes for ever.
     ///
     /// If they hold a [game clock](Limits::game_clock), each side gets one like it, and loses when
-    /// it runs out. `undo` gives no time back.
+    /// it runs out, unless the other [cannot win](Position::can_win). `undo` gives no time back.
     pub fn new(limits: Limits) -> Self {
         Self { limits, engine_first: false, seed: 1, notation: |_, _| None }
     }
@@ -86,7 +83,7 @@ impl<P: Position + Display> Play<P> {
     ///
     /// # Errors
     /// If reading or writing fails, or with a search's [`Error`](crate::Error) inside.
-    pub fn against(
+    pub fn run(
         &self,
         mut position: P,
         engine: &mut (impl Engine<P> + ?Sized),
@@ -95,7 +92,7 @@ impl<P: Position + Display> Play<P> {
     ) -> io::Result<Option<Outcome>> {
         let person = if self.engine_first { position.turn().other() } else { position.turn() };
         let mut history: Vec<Played<P>> = Vec::new();
-        let mut clocks = self.limits.game_clock.map(|clock| [clock; 2]);
+        let mut clocks = self.limits.game_clock.map(|clock| [clock.timed_here(); 2]);
         let mut stopwatch = self.limits.start_stopwatch();
         writeln!(output, "You are the {} player. {HELP}", ["first", "second"][person.index()])?;
         loop {
@@ -141,7 +138,11 @@ impl<P: Position + Display> Play<P> {
                 Answer::Move(mv) => {
                     if let Some(clock) = clocks.as_mut().map(|clocks| &mut clocks[mover.index()]) {
                         let Some(left) = clock.after_move(stopwatch.elapsed()) else {
-                            return lose_on_time(mover == person, &mut output);
+                            return end_on_time(
+                                mover == person,
+                                outcome_on_time(&position),
+                                &mut output,
+                            );
                         };
                         (*clock, stopwatch) = (left, limits.start_stopwatch());
                     }
@@ -163,17 +164,6 @@ impl<P: Position + Display> Play<P> {
                 }
             }
         }
-    }
-
-    /// The same as [`against`](Self::against), for a searcher.
-    pub fn run<E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>>(
-        &self,
-        position: P,
-        engine: &mut Searcher<P, E, O, T>,
-        input: impl BufRead,
-        output: impl Write,
-    ) -> io::Result<Option<Outcome>> {
-        self.against(position, engine, input, output)
     }
 
     /// The outcome depends only on the seed, and on how many rolls came before.
@@ -271,12 +261,19 @@ fn reading(clock: GameClock, running: Duration) -> String {
     format!("{}:{:02}.{}", tenths / 600, tenths / 10 % 60, tenths % 10)
 }
 
-fn lose_on_time(is_person: bool, output: &mut dyn Write) -> io::Result<Option<Outcome>> {
-    let (verdict, outcome) = match is_person {
-        true => ("Your time has run out. The engine wins.", Outcome::Loss),
-        false => ("The engine's time has run out. You win.", Outcome::Win),
+/// `outcome` is that of the side whose time has run out, and the person's is returned.
+fn end_on_time(
+    is_person: bool,
+    outcome: Outcome,
+    output: &mut dyn Write,
+) -> io::Result<Option<Outcome>> {
+    let whose = if is_person { "Your" } else { "The engine's" };
+    let (verdict, outcome) = match outcome {
+        Outcome::Draw => ("The other side cannot win, so it is a draw.", Outcome::Draw),
+        _ if is_person => ("The engine wins.", Outcome::Loss),
+        _ => ("You win.", Outcome::Win),
     };
-    writeln!(output, "\n{verdict}").map(|()| Some(outcome))
+    writeln!(output, "\n{whose} time has run out. {verdict}").map(|()| Some(outcome))
 }
 
 /// Short names stand in a row. Long ones get a line and a number each, to save typing them.

@@ -44,6 +44,7 @@ mod found;
 mod game;
 pub mod games;
 mod grammar;
+mod identity;
 mod interrupt;
 mod kernel;
 mod monte_carlo;

@@ -88,15 +88,26 @@ pub fn duration(text: &str) -> Result<Duration, &'static str> {
     Duration::try_from_secs_f64(number * seconds).map_err(|_| HINT)
 }
 
-/// A clock such as `5m`, `5m+2s`, or `40/90m+30s` for 90 minutes to every 40 moves.
+/// A time on a clock. As match runners write it, a number alone is seconds, and `1:30` has minutes.
+fn clock_time(text: &str) -> Option<Duration> {
+    let seconds = |text: &str| duration(&format!("{text}s")).ok();
+    if let Some((minutes, rest)) = text.split_once(':') {
+        let minutes = Duration::from_secs(60).checked_mul(whole(minutes).ok()?)?;
+        return minutes.checked_add(seconds(rest)?);
+    }
+    if text.trim_end().ends_with(char::is_alphabetic) { duration(text).ok() } else { seconds(text) }
+}
+
+/// A clock such as `5m`, `10+0.1`, or `40/90m+30s` for 90 minutes to every 40 moves.
 pub fn game_clock(text: &str) -> Result<GameClock, &'static str> {
-    const HINT: &str = "expected [MOVES/]TIME[+INCREMENT] with units, such as 5m, 5m+2s or 40/90m";
+    const HINT: &str =
+        "expected [MOVES/]TIME[+INCREMENT], such as 10+0.1 in seconds, 5m+2s or 40/90m";
     let (moves, times) = match text.split_once('/') {
         Some((moves, times)) => (whole(moves).ok().filter(|&moves| moves > 0).ok_or(HINT)?, times),
         None => (0, text),
     };
     let (time, increment) = times.split_once('+').unwrap_or((times, "0"));
-    let (time, increment) = duration(time).ok().zip(duration(increment).ok()).ok_or(HINT)?;
+    let (time, increment) = clock_time(time).zip(clock_time(increment)).ok_or(HINT)?;
     if time.is_zero() {
         return Err("a clock must start with some time on it");
     }
@@ -105,7 +116,7 @@ pub fn game_clock(text: &str) -> Result<GameClock, &'static str> {
 
 /// A score, as tree text writes one.
 pub fn score(text: &str) -> Result<f64, String> {
-    let number = text.trim().replace('−', "-").replace('∞', "inf").parse().ok();
+    let number = text.trim().replace(['−', '–'], "-").replace('∞', "inf").parse().ok();
     number
         .filter(|number: &f64| !number.is_nan())
         .ok_or_else(|| "expected a number, inf or -inf".into())

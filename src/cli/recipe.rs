@@ -18,8 +18,8 @@ const NEEDING_ALPHA_BETA: [&str; 9] =
     ["pv", "table", "refutation", "killer", "history", "countermove", "etc", "perfect", "worst"];
 const ONLY_FOR_PLAYING: &str = "only chooses moves, so it is for search, play and match";
 
-/// A way to search, fully decided. Its `Debug` text is part of what a comparison is known by.
-#[derive(Clone, Debug)]
+/// A way to search, fully decided.
+#[derive(Clone)]
 pub struct Recipe {
     pub search: Search,
     /// For expectimax.
@@ -40,7 +40,7 @@ pub struct Recipe {
     pub playouts: Option<Playouts>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Playouts {
     pub use_evaluator: bool,
     pub exploration: Option<f64>,

@@ -6,7 +6,9 @@ use std::time::Duration;
 /// Kept in hand for every move to come, since a move takes time to reach the clock.
 const USUAL_LAG: Duration = Duration::from_millis(15);
 /// Kept in hand against a busy machine.
-const RESERVE: Duration = Duration::from_millis(100);
+const USUAL_RESERVE: Duration = Duration::from_millis(100);
+/// The reserve of a whole game's clock is at most one part in so many.
+const RESERVE_PARTS: u32 = 5;
 /// How many more moves to plan for, when the clock does not say.
 const USUAL_MOVES_TO_GO: u32 = 30;
 /// Even a clock that has all but run out allows a glance at the position.
@@ -30,20 +32,28 @@ const MOST_SHARES: u32 = 4;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct GameClock {
-    remaining: Duration,
-    increment: Duration,
+    pub(crate) remaining: Duration,
+    pub(crate) increment: Duration,
     lag: Duration,
+    reserve: Duration,
     /// Zero if the time must last for the whole game.
-    moves_to_go: u32,
+    pub(crate) moves_to_go: u32,
     /// The moves and the time of each further period.
-    period: (u32, Duration),
+    pub(crate) period: (u32, Duration),
 }
 
 impl GameClock {
     /// A clock with this much time for the rest of the game.
     pub fn new(remaining: Duration) -> Self {
         let (increment, period) = (Duration::ZERO, (0, Duration::ZERO));
-        Self { remaining, increment, lag: USUAL_LAG, moves_to_go: 0, period }
+        Self {
+            remaining,
+            increment,
+            lag: USUAL_LAG,
+            reserve: USUAL_RESERVE,
+            moves_to_go: 0,
+            period,
+        }
     }
 
     /// The time that is added after each move.
@@ -58,9 +68,16 @@ impl GameClock {
     }
 
     /// The time that each move loses on its way to the clock: 15 ms unless you set it. Raise it
-    /// for play over a network.
+    /// for play over a network. A [`Match`](crate::lab::Match) and [`Play`](crate::play::Play) have none.
     pub fn lag(self, lag: Duration) -> Self {
         Self { lag, ..self }
+    }
+
+    /// This clock, for a whole game that is timed in the engine's own process. No move has a way to
+    /// travel, and a short game keeps a reserve to match.
+    pub(crate) fn timed_here(self) -> Self {
+        let reserve = self.reserve.min(self.remaining / RESERVE_PARTS);
+        Self { lag: Duration::ZERO, reserve, ..self }
     }
 
     /// The time that is left.
@@ -87,7 +104,7 @@ impl GameClock {
     fn spendable(&self) -> Duration {
         let lag = self.lag.saturating_sub(self.increment).saturating_mul(self.planned_moves());
         // The increment comes too late to make up for this move's own lag.
-        self.remaining.saturating_sub(lag.saturating_add(RESERVE).max(self.lag))
+        self.remaining.saturating_sub(lag.saturating_add(self.reserve).max(self.lag))
     }
 
     /// The time for a move of the usual difficulty.

@@ -8,7 +8,7 @@ use crate::score::Score;
 
 /// Anything that chooses a move within limits. A [`Searcher`](crate::Searcher) is one.
 ///
-/// [`Play::against`](crate::play::Play::against) and [`Comparison::engine`](crate::lab::Comparison::engine)
+/// [`Play::run`](crate::play::Play::run) and [`Comparison::contender`](crate::lab::Comparison::contender)
 /// take any engine. A boxed one keeps a searcher in a struct without naming its parts:
 ///
 /// ```

@@ -49,22 +49,19 @@ impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
         Self { referee, jobs: 0 }
     }
 
-    /// Adds a contender. `build` makes a new searcher for every run. The first contender is the one
+    /// Adds a contender. `build` makes a new [`Engine`] for every run. The first contender is the one
     /// that the others are measured against.
     ///
     /// It returns a `Result` because [`table`](Searcher::table) does: write `|| Ok(searcher)` without
     /// a table, and `|| searcher.table(bytes)` with one.
-    pub fn contender<E, O, T>(
-        self,
+    pub fn contender<N: Engine<P, Score = S> + 'a>(
+        mut self,
         name: impl Into<String>,
-        build: impl Fn() -> Result<Searcher<P, E, O, T>, crate::Error> + Sync + 'a,
-    ) -> Self
-    where
-        E: Evaluator<P, Score = S> + 'a,
-        O: MoveOrderer<P> + 'a,
-        T: TableUse<P> + 'a,
-    {
-        self.engine(name, build)
+        build: impl Fn() -> Result<N, crate::Error> + Sync + 'a,
+    ) -> Self {
+        let contender = Contender { name: name.into(), build: erase(build), watch: None };
+        self.referee.contenders.push(contender);
+        self
     }
 
     /// Like [`contender`](Self::contender), and also finds where its cost goes, by searching each
@@ -97,7 +94,7 @@ impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
     {
         let build = Arc::new(build);
         let build_again = build.clone();
-        self.engine(name, move || build()).watched(Box::new(
+        self.contender(name, move || build()).watched(Box::new(
             move |trial, position, limits, observer| {
                 let mut searcher = build_again()?;
                 searcher.clear();
@@ -112,20 +109,6 @@ impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
         if let Some(latest) = self.referee.contenders.last_mut() {
             latest.watch = Some(watch);
         }
-        self
-    }
-
-    /// Like [`contender`](Self::contender), for any [`Engine`].
-    pub fn engine<N: Engine<P, Score = S> + 'a>(
-        mut self,
-        name: impl Into<String>,
-        build: impl Fn() -> Result<N, crate::Error> + Sync + 'a,
-    ) -> Self {
-        self.referee.contenders.push(Contender {
-            name: name.into(),
-            build: erase(build),
-            watch: None,
-        });
         self
     }
 

@@ -5,6 +5,7 @@ mod contract;
 mod conversations;
 mod dice;
 mod files;
+mod identities;
 mod input;
 mod laboratory;
 mod limits;

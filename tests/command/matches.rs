@@ -2,17 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, feed, json, run};
+use crate::support::{Folder, feed, json, run, without_times};
 
 const TWO: &str = "--table 1 --contender 'deep: --depth 3' --contender 'shallow: --depth 1'";
-
-/// The results without their times.
-fn counts(mut records: Vec<Value>) -> Vec<Value> {
-    for time in ["first_mean_seconds", "second_mean_seconds"] {
-        records.iter_mut().for_each(|record| record[time] = Value::Null);
-    }
-    records
-}
 
 fn lines(text: &str) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
@@ -21,8 +13,8 @@ fn lines(text: &str) -> Vec<Value> {
 #[test]
 fn each_pairing_is_reported_from_the_firsts_side() {
     let line = format!("match connect4 {TWO} --contender 'same:' --depth 3 --games 20");
-    let results = counts(json(&format!("{line} --jobs 1")));
-    assert_eq!(results, counts(json(&format!("{line} --jobs 3"))));
+    let results = without_times(json(&format!("{line} --jobs 1")));
+    assert_eq!(results, without_times(json(&format!("{line} --jobs 3"))));
     let names: Vec<String> = results
         .iter()
         .map(|it| format!("{} {}", it["first"], it["second"]).replace('"', ""))
@@ -82,7 +74,7 @@ fn shards_and_cut_files_give_the_whole_match() {
         [("--games 12 --contender 'c: --depth 2'", "csv"), ("--games 120 --sprt 0,100", "jsonl")]
     {
         let (folder, line) = (Folder::new(), format!("match kalah {TWO} {flags} --format json"));
-        let results = |line: &str| counts(folder.run(line).ok().records());
+        let results = |line: &str| without_times(folder.run(line).ok().records());
         let whole = results(&line);
         assert!(
             whole[0]["sprt"].is_null()
@@ -108,7 +100,10 @@ fn resuming_adds_games_and_refuses_another_match() {
     let (folder, line) = (Folder::new(), format!("match kalah {TWO} --rows m.csv --resume"));
     folder.run(&format!("{line} --games 4")).ok();
     let longer = folder.run(&format!("{line} --games 8 --format json")).ok();
-    assert_eq!(counts(longer.records()), counts(json(&format!("match kalah {TWO} --games 8"))));
+    assert_eq!(
+        without_times(longer.records()),
+        without_times(json(&format!("match kalah {TWO} --games 8")))
+    );
     let before = folder.read("m.csv");
     folder.run(&format!("{line} --games 6")).refused("--games 8 or more");
     for other in ["--seed 2", "--max-plies 9", "--sprt 0,5", "--stones 3", "--order none"] {
@@ -124,9 +119,9 @@ fn match_files_of_format_1_open_for_ever() {
     let csv = include_str!("../golden/match-1.csv");
     let reversed: Vec<&str> = include_str!("../golden/match-1.jsonl").lines().rev().collect();
     for file in [csv, &reversed.join("\n"), &format!("Our match\r\n{csv}{csv}")] {
-        let merged = counts(feed("merge - --format json", file).ok().records());
+        let merged = without_times(feed("merge - --format json", file).ok().records());
         assert_eq!(merged.len(), expected.len());
-        for (found, expected) in merged.iter().zip(counts(expected.clone())) {
+        for (found, expected) in merged.iter().zip(without_times(expected.clone())) {
             for (name, value) in expected.as_object().unwrap() {
                 let gap = value.as_f64().zip(found[name].as_f64()).map(|(a, b)| (a - b).abs());
                 assert!(gap.map_or(found[name] == *value, |gap| gap < 1e-6), "{name}: {found}");
@@ -149,8 +144,8 @@ fn chess_games_are_written_as_pgn() {
         --contender 'say "a":' --contender 'b:' --rows m.csv --pgn m.pgn --resume"#;
     folder.run(line).ok();
     let pgn = folder.read("m.pgn");
-    let end = "[White \"b\"]\n[Black \"say \\\"a\\\"\"]\n[Result \"0-1\"]\n[Termination \"normal\"]\n[SetUp \"1\"]\n\
-        [FEN \"7k/8/8/8/8/1r6/r7/6K1 b - - 0 9\"]\n\n9... Rb1# 0-1\n\n";
+    let end = "[White \"b\"]\n[Black \"say \\\"a\\\"\"]\n[Result \"0-1\"]\n\
+        [FEN \"7k/8/8/8/8/1r6/r7/6K1 b - - 0 9\"]\n[SetUp \"1\"]\n[Termination \"normal\"]\n\n9... Rb1# 0-1\n\n";
     assert!(pgn.ends_with(end) && pgn.matches("[Event ").count() == 2, "{pgn}");
     folder.write("m.pgn.partial", &pgn[..100]);
     folder.run(line).ok();

@@ -77,7 +77,14 @@ pub fn json(line: &str) -> Vec<Value> {
 }
 
 pub fn without_times(mut records: Vec<Value>) -> Vec<Value> {
-    for time in ["seconds", "time_ratio", "time_ratio_low", "time_ratio_high"] {
+    for time in [
+        "seconds",
+        "time_ratio",
+        "time_ratio_low",
+        "time_ratio_high",
+        "first_mean_seconds",
+        "second_mean_seconds",
+    ] {
         records.iter_mut().for_each(|record| record[time] = Value::Null);
     }
     records

@@ -291,7 +291,7 @@ impl std::fmt::Display for Pig {
 fn play_rolls_for_both_sides_by_its_seed_and_undo_brings_no_new_luck() {
     let play = |start: Pig, seed: u64, typed: &str| {
         let (play, mut screen) = (Play::new(Limits::new().depth(4)).seed(seed), Vec::new());
-        let result = play.against(start, &mut pig_engine(50), typed.as_bytes(), &mut screen);
+        let result = play.run(start, &mut pig_engine(50), typed.as_bytes(), &mut screen);
         result.map(|outcome| (outcome, String::from_utf8(screen).unwrap()))
     };
     let rolls = |seed: u64, typed: &str| -> Vec<String> {

@@ -210,7 +210,7 @@ fn time_spent_pondering_is_not_the_engines_own() {
 fn play_charges_each_side_for_its_own_moves() {
     let mut engine = Searcher::new(|_: &ConnectFour| (tick(), 0).1);
     let (play, mut screen) = (play::Play::new(on(seconds(60)).depth(3)), Vec::new());
-    play.against(ConnectFour::new(), &mut engine, &b"4\n"[..], &mut screen).unwrap();
+    play.run(ConnectFour::new(), &mut engine, &b"4\n"[..], &mut screen).unwrap();
     let screen = String::from_utf8(screen).unwrap();
     assert!(screen.contains("You have 1:00.0, and the engine has 0:59.9."), "{screen}");
 }

@@ -26,13 +26,13 @@ fn play_and_the_laboratory_take_any_engine() {
     let mut boxed: Box<dyn Engine<TicTacToe, Score = i32>> = Box::new(FirstMove);
     let mut screen = Vec::new();
     let result =
-        Play::new(depth(1)).against(TicTacToe::new(), &mut boxed, &b"7\n8\n9\n"[..], &mut screen);
+        Play::new(depth(1)).run(TicTacToe::new(), &mut boxed, &b"7\n8\n9\n"[..], &mut screen);
     assert_eq!(result.unwrap(), Some(Outcome::Win));
     assert!(String::from_utf8(screen).unwrap().contains("The engine plays 2 (unsearched)."));
 
     let comparison = Comparison::new(depth(3))
-        .engine("searcher", || Ok(Searcher::new(Lines::new())))
-        .engine("first move", || Ok(FirstMove));
+        .contender("searcher", || Ok(Searcher::new(Lines::new())))
+        .contender("first move", || Ok(FirstMove));
     let standings = comparison.run(&[TicTacToe::new()]).unwrap().standings;
     assert_eq!([standings[0].may_differ, standings[1].may_differ], [false, true]);
     assert_eq!(standings[1].differences, 1);

@@ -17,11 +17,11 @@ use crate::Score;
 use crate::cli::claims::Claims;
 use crate::cli::failure::{Result, Status};
 use crate::cli::flags::{GameArgs, LimitArgs};
-use crate::cli::interrupt;
 use crate::cli::kernel::Rules;
 use crate::cli::output::{Printer, progress_bar, tell};
 use crate::cli::spec::{GameOption, Setting, Spec};
-use crate::lab::results::row::{Design, Identity, Kind};
+use crate::cli::{identity, interrupt};
+use crate::lab::results::row::{Design, Kind};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -77,7 +77,7 @@ impl Args {
         let values = self.sweep.as_ref().map_or(Vec::new(), |sweep| sweep.values.clone());
         let design = Design {
             kind: Kind::Comparison,
-            identity: Identity::of(format_args!("{meaning} {field:?} {:?}", self.sweep)),
+            identity: identity::of_comparison(meaning, field, self.sweep.as_ref()),
             command: spelling.typed.clone(),
             setup,
             parameter: self.sweep.as_ref().map(Sweep::name),

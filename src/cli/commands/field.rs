@@ -30,15 +30,13 @@ pub struct MeasureArgs {
     no_minimal: bool,
 }
 
-/// Its `Debug` text is part of what a comparison is known by, so nothing incidental belongs in it.
-#[derive(Debug)]
 pub struct Field {
     pub contenders: Vec<(String, Recipe)>,
     pub limits: LimitArgs,
     /// The minimal tree comes from Knuth's formula, or from a search with the perfect orderer.
     pub uniform_width: Option<u32>,
-    perfect: Option<Recipe>,
-    explains: bool,
+    pub perfect: Option<Recipe>,
+    pub explains: bool,
     /// The search that gives every move its true value, and its depth.
     pub judge: Option<(u16, Recipe)>,
 }
@@ -126,7 +124,7 @@ impl Field {
         let mut comparison =
             Comparison::new(Limits::from(&self.limits).stop_on(interrupt::handle()));
         for (name, recipe) in &self.contenders {
-            comparison = comparison.engine(name, move || entrant(recipe));
+            comparison = comparison.contender(name, move || entrant(recipe));
             if self.explains {
                 comparison =
                     comparison.watched(Box::new(move |trial, position, limits, observer| {

@@ -63,7 +63,7 @@ pub fn run<P: Rules, S: Score>(args: &Args, game: &Setting<'_, P, S>) -> Result<
         .seed(game.args.seed())
         .engine_first(args.engine_first)
         .notation(|board: &Board<P>, text| (board.read_move)(&board.position, text))
-        .against(board, &mut opponent, io::stdin().lock(), io::stdout())?;
+        .run(board, &mut opponent, io::stdin().lock(), io::stdout())?;
     Ok(Status::Done)
 }
 
@@ -119,6 +119,10 @@ impl<P: Position> Position for Board<P> {
 
     fn probability(&self, outcome: &P::Move) -> f64 {
         self.position.probability(outcome)
+    }
+
+    fn can_win(&self, player: Player) -> bool {
+        self.position.can_win(player)
     }
 }
 

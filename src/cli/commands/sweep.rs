@@ -13,10 +13,10 @@ use crate::lab::results::row::MOST_POINTS;
 /// The settings that all contenders share.
 const SHARED: [&str; 5] = ["depth", "nodes", "time", "seed", "opening-plies"];
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Sweep {
     /// The one contender that it is for.
-    contender: Option<String>,
+    pub contender: Option<String>,
     /// A setting, an option of the game, or an orderer.
     pub parameter: String,
     pub values: Vec<f64>,

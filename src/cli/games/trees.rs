@@ -13,6 +13,7 @@ use crate::cli::engines::NEEDS_CHANCE;
 use crate::cli::failure::{Failure, Result, fail, refuse};
 use crate::cli::flags::{self, GameArgs};
 use crate::cli::game::Game;
+use crate::cli::identity;
 use crate::cli::kernel::Rules;
 use crate::cli::numbers::{plies, whole};
 use crate::cli::spec::{GameOption, Start, TreeStart};
@@ -117,7 +118,7 @@ fn set_up_synthetic(args: &GameArgs, depth: Option<u16>) -> Result<Start<Synthet
             has_chance: false,
             utilities: None,
         },
-        fingerprint: Box::new(move || fingerprint(format_args!("{recipe:?}"))),
+        fingerprint: Box::new(move || identity::of_synthetic(recipe)),
         description: Some(flags.description()),
         label: None,
         seeded: Some(Box::new(seeded)),

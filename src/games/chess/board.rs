@@ -158,10 +158,15 @@ impl Chess {
 fn nobody_can_mate(board: &Board) -> bool {
     let others = board.occupied() - board.pieces(Piece::King);
     if others == board.pieces(Piece::Bishop) {
-        others.is_subset(BitBoard::DARK_SQUARES) || others.is_subset(BitBoard::LIGHT_SQUARES)
+        is_of_one_colour(others)
     } else {
         others == board.pieces(Piece::Knight) && others.len() == 1
     }
+}
+
+#[inline]
+fn is_of_one_colour(squares: BitBoard) -> bool {
+    squares.is_subset(BitBoard::DARK_SQUARES) || squares.is_subset(BitBoard::LIGHT_SQUARES)
 }
 
 /// The square on which a pawn could be taken in passing.
@@ -231,6 +236,22 @@ impl Position for Chess {
     fn unmake(&mut self, _: &Move, Undo(board): Undo) {
         self.board = board;
         self.past.pop();
+    }
+
+    /// This goes by the material, and so misses a dead position with locked pawns.
+    fn can_win(&self, player: Player) -> bool {
+        let board = &self.board;
+        let men = board.occupied() - board.pieces(Piece::King);
+        let own = men & board.colors([Color::White, Color::Black][player.index()]);
+        if own.is_subset(board.pieces(Piece::Bishop)) {
+            // The king must be hemmed in by a man that can neither take nor block the bishop.
+            let helpers = board.pieces(Piece::Pawn) | board.pieces(Piece::Knight);
+            let has_help = !helpers.is_empty() || !is_of_one_colour(board.pieces(Piece::Bishop));
+            return !own.is_empty() && has_help;
+        }
+        // A queen that hems the king in can always take a lone knight.
+        let is_lone_knight = own.len() == 1 && own.is_subset(board.pieces(Piece::Knight));
+        !is_lone_knight || !(men - own).is_subset(board.pieces(Piece::Queen))
     }
 
     #[inline]

@@ -8,6 +8,8 @@ use crate::Position;
 
 /// The export format allows no longer line of moves.
 const LONGEST_LINE: usize = 79;
+/// The seven standard tags come first, and it wants the others in ASCII order.
+const ROSTER: usize = 7;
 
 /// The game that `moves` make of `position`, under `tags`. The error says what could not be read.
 pub fn write(
@@ -18,10 +20,12 @@ pub fn write(
 ) -> Result<String, String> {
     let mut game = position.parse::<Chess>().map_err(|error| error.to_string())?;
     let fen = game.fen();
-    let set_up = [("SetUp", "1"), ("FEN", &*fen)];
-    let set_up = set_up.iter().filter(|_| fen != Chess::new().fen());
-    let mut text: String =
-        tags.iter().chain(set_up).map(|(name, value)| tag(name, value)).collect();
+    let mut tags = tags.to_vec();
+    if fen != Chess::new().fen() {
+        tags.extend([("FEN", &*fen), ("SetUp", "1")]);
+    }
+    tags[ROSTER..].sort_unstable();
+    let mut text: String = tags.iter().map(|(name, value)| tag(name, value)).collect();
 
     let mut words = Vec::new();
     for name in moves {

@@ -30,6 +30,8 @@ mod write;
 pub use draws::Distribution;
 pub use format::{Scores, TextFormat};
 pub use models::Model;
+#[cfg(feature = "cli")]
+pub(crate) use models::Parameters;
 pub use node::{RecordPv, TreeNode};
 pub use stored::{MAX_STORED_NODES, Tree};
 pub use synthetic::{Synthetic, SyntheticNode};

@@ -47,7 +47,7 @@ pub enum Model {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Parameters {
+pub(crate) struct Parameters {
     pub model: Model,
     pub width: u32,
     pub depth: u16,
@@ -72,7 +72,7 @@ pub(super) struct Place {
 }
 
 impl Parameters {
-    pub fn root(&self) -> Place {
+    pub(super) fn root(&self) -> Place {
         let bequest = match self.model {
             Model::PGame => (fair_chance(self.width) * f64::from(1u32 << 31)) as i32,
             _ => 0,
@@ -81,14 +81,14 @@ impl Parameters {
     }
 
     #[inline]
-    pub fn child(&self, parent: &Place, number: u32) -> Place {
+    pub(super) fn child(&self, parent: &Place, number: u32) -> Place {
         let seed = parent.first_seed.wrapping_add(u64::from(number) - 1);
         self.place(seed, parent.depth + 1, parent.bequest, number == parent.best_child)
     }
 
     /// For the player to move at `place`.
     #[inline]
-    pub fn estimate(&self, place: &Place) -> i32 {
+    pub(super) fn estimate(&self, place: &Place) -> i32 {
         if self.model == Model::PGame && place.depth < self.depth {
             return self.lead(place, &mut { MOST_COUNTED_LEAVES });
         }

@@ -75,6 +75,11 @@ impl Synthetic {
         Self(Parameters { distribution, ..self.0 })
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn parameters(self) -> Parameters {
+        self.0
+    }
+
     /// The root of the computed form, which stores nothing and so can be of any size.
     ///
     /// # Errors

@@ -100,7 +100,7 @@ impl Arbiter {
                         Effort { searches: 1, depths: depth.into(), nodes, time };
                     if let Some(clock) = &mut limits.game_clock {
                         let Some(left) = clock.after_move(time) else {
-                            break (player, Outcome::Loss, Ending::Time);
+                            break (player, board.outcome_on_time(), Ending::Time);
                         };
                         *clock = left;
                     }

@@ -3,7 +3,7 @@
 use crate::chance::Roll;
 use crate::engine::{Engine, Limits};
 use crate::error::Error;
-use crate::game::{Outcome, Player, Position, legal_moves};
+use crate::game::{Outcome, Player, Position, legal_moves, outcome_on_time};
 
 /// What an engine answered.
 pub(super) struct Choice<M> {
@@ -43,6 +43,9 @@ pub(super) trait Board {
 
     /// Plays that move and returns its name, or says what is wrong with it.
     fn play(&mut self) -> Result<String, String>;
+
+    /// The mover's result if its time runs out.
+    fn outcome_on_time(&self) -> Outcome;
 }
 
 pub(super) struct Seated<'a, P: Position> {
@@ -84,5 +87,9 @@ impl<P: Position + Clone> Board for Seated<'_, P> {
         }
         self.position.make(&mv);
         Ok(format!("{mv:?}"))
+    }
+
+    fn outcome_on_time(&self) -> Outcome {
+        outcome_on_time(&self.position)
     }
 }

@@ -9,7 +9,7 @@ use super::pairing::Pairing;
 use super::record::GameRecord;
 use super::schedule::Schedule;
 use super::sprt::Sprt;
-use crate::engine::{Engine, Limits};
+use crate::engine::{Engine, GameClock, Limits};
 use crate::game::Position;
 use crate::lab::error::Error;
 use crate::lab::referee::blame;
@@ -49,7 +49,7 @@ impl<'a, P: Position + Clone + Sync> Match<'a, P> {
     /// A match without contenders, in which each move is found within `limits`.
     ///
     /// If they hold a [game clock](Limits::game_clock), each side starts every game with that clock,
-    /// and loses if it runs out. A [stop handle](Limits::stop_on) ends the match, without the games
+    /// and loses if it runs out, unless the other [cannot win](Position::can_win). A [stop handle](Limits::stop_on) ends the match, without the games
     /// that were under way.
     pub fn new(limits: Limits) -> Self {
         let arbiter = Arbiter { contenders: Vec::new(), seed: 1, max_plies: USUAL_MAX_PLIES };
@@ -76,7 +76,8 @@ impl<'a, P: Position + Clone + Sync> Match<'a, P> {
         limits: Limits,
         build: impl Fn() -> Result<N, crate::Error> + Sync + 'a,
     ) -> Self {
-        let limits = self.limits.stop.iter().fold(limits, Limits::stop_on);
+        let mut limits = self.limits.stop.iter().fold(limits, Limits::stop_on);
+        limits.game_clock = limits.game_clock.map(GameClock::timed_here);
         self.schedule.arbiter.contenders.push((name.into(), limits));
         self.builds.push(Box::new(move |trial| {
             let mut engine = build()?;

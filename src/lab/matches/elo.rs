@@ -4,9 +4,18 @@
 //! mean score is judged by the likeliest odds that have that mean. They may give weight to a result
 //! that was never seen, which keeps the figures sound after few games, or after nothing but wins.
 
+use std::array::from_fn;
+use std::f64::consts::{LN_10, SQRT_2};
+
 use crate::lab::ratio::Z;
 
-/// The score that an Elo difference predicts, from 0 to 1.
+/// A pair's share of the points, for each of its results.
+const SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
+/// The normalized Elo of a lead of one standard deviation of a pair's score. It agrees with
+/// logistic Elo for small leads in a game without draws.
+const NORMALIZED_ELO_A_DEVIATION: f64 = 800.0 / LN_10 / SQRT_2;
+
+/// The score that a difference in logistic Elo predicts, from 0 to 1.
 pub(super) fn score_of(elo: f64) -> f64 {
     1.0 / (1.0 + 10f64.powf(-elo / 400.0))
 }
@@ -22,6 +31,14 @@ fn boundary(mut inside: f64, mut outside: f64, is_inside: impl Fn(f64) -> bool) 
         *(if is_inside(middle) { &mut inside } else { &mut outside }) = middle;
     }
     (inside + outside) / 2.0
+}
+
+/// The mean and the standard deviation of a pair's score under these odds.
+fn moments(odds: &[f64; 5]) -> (f64, f64) {
+    let results = || odds.iter().zip(SCORES);
+    let mean: f64 = results().map(|(odds, score)| odds * score).sum();
+    let variance: f64 = results().map(|(odds, score)| odds * (score - mean).powi(2)).sum();
+    (mean, variance.sqrt())
 }
 
 /// The results of at least one pair.
@@ -41,7 +58,7 @@ impl Pentanomial {
 
     /// The mean over the pairs of a function of their score.
     fn mean_of(&self, function: impl Fn(f64) -> f64) -> f64 {
-        let seen = self.shares.iter().zip([0.0, 0.25, 0.5, 0.75, 1.0]).filter(|it| *it.0 > 0.0);
+        let seen = self.shares.iter().zip(SCORES).filter(|it| *it.0 > 0.0);
         seen.map(|(share, score)| share * function(score)).sum()
     }
 
@@ -57,6 +74,52 @@ impl Pentanomial {
     pub fn log_likelihood(&self, mean: f64) -> f64 {
         let tilt = self.tilt(mean);
         -self.evidence * self.mean_of(|score| (tilt * (score - mean)).ln_1p())
+    }
+
+    /// The lead over the standard deviation. `None` if all pairs ended alike.
+    pub fn normalized_elo(&self) -> Option<f64> {
+        let (mean, deviation) = moments(&self.shares);
+        (deviation > 0.0).then(|| NORMALIZED_ELO_A_DEVIATION * (mean - 0.5) / deviation)
+    }
+
+    /// As [`log_likelihood`](Self::log_likelihood), for a lead in normalized Elo.
+    ///
+    /// That the mean lies so many deviations above ½ is no linear condition on the odds. Following
+    /// Michel Van den Bergh, this takes its tangent at the odds so far, finds the likeliest odds
+    /// on that, and repeats.
+    pub fn normalized_log_likelihood(&self, elo: f64) -> f64 {
+        let lead = elo / NORMALIZED_ELO_A_DEVIATION;
+        // Pairs that are all won or lost can have any lead, so such odds are the start.
+        let won = 0.5 + lead / lead.hypot(1.0) / 2.0;
+        let mut odds = [1.0 - won, 0.0, 0.0, 0.0, won];
+        for _ in 0..100 {
+            let (mean, deviation) = moments(&odds);
+            let spread = |score: f64| (deviation + (score - mean).powi(2) / deviation) / 2.0;
+            let next = self.likeliest_odds(SCORES.map(|score| score - 0.5 - lead * spread(score)));
+            let has_settled = odds.iter().zip(next).all(|(old, new)| (old - new).abs() < 1e-9);
+            odds = next;
+            // Without a lead the condition is linear.
+            if has_settled || lead == 0.0 {
+                break;
+            }
+        }
+        let seen = self.shares.iter().zip(odds).filter(|(share, _)| **share > 0.0);
+        self.evidence * seen.map(|(share, odds)| share * (odds / share).ln()).sum::<f64>()
+    }
+
+    /// The likeliest odds under which these `values` of the five results have a mean of 0.
+    fn likeliest_odds(&self, values: [f64; 5]) -> [f64; 5] {
+        let by_value = |a: &usize, b: &usize| values[*a].total_cmp(&values[*b]);
+        let [least, most] =
+            [(0..5).min_by(by_value), (0..5).max_by(by_value)].map(Option::unwrap_or_default);
+        let tilted = |tilt: f64| from_fn(|at| self.shares[at] / (1.0 + tilt * values[at]));
+        let tilt = boundary(-1.0 / values[most], -1.0 / values[least], |tilt| {
+            tilted(tilt).iter().zip(values).map(|(odds, value)| odds * value).sum::<f64>() > 0.0
+        });
+        let mut odds: [f64; 5] = tilted(tilt);
+        // What is left goes to the most extreme result, which was then never seen.
+        odds[if tilt > 0.0 { least } else { most }] += (1.0 - odds.iter().sum::<f64>()).max(0.0);
+        odds
     }
 
     /// The mean scores that the score test or the likelihood-ratio test accepts at 95%. Each alone is
@@ -93,12 +156,20 @@ pub(super) mod tests {
 
     /// These odds, shifted exponentially until the first is `elo` stronger.
     pub fn with_lead(odds: [f64; 5], elo: f64) -> [f64; 5] {
+        shifted_until(odds, |pairs| pairs.mean_of(|score| score) >= score_of(elo))
+    }
+
+    pub fn with_normalized_lead(odds: [f64; 5], elo: f64) -> [f64; 5] {
+        shifted_until(odds, |pairs| pairs.normalized_elo() >= Some(elo))
+    }
+
+    fn shifted_until(odds: [f64; 5], is_enough: impl Fn(Pentanomial) -> bool) -> [f64; 5] {
         let shifted = |rate: f64| {
             let weights: [f64; 5] = std::array::from_fn(|at| odds[at] * (rate * at as f64).exp());
             weights.map(|weight| weight / weights.iter().sum::<f64>())
         };
-        let mean = |shares| Pentanomial { shares, evidence: 1.0 }.mean_of(|score| score);
-        shifted(boundary(-20.0, 20.0, |rate| mean(shifted(rate)) < score_of(elo)))
+        let is_short = |rate| !is_enough(Pentanomial { shares: shifted(rate), evidence: 1.0 });
+        shifted(boundary(-20.0, 20.0, is_short))
     }
 
     /// The share of `runs` simulated matches whose interval holds the true difference.

@@ -29,6 +29,8 @@ pub struct Pairing {
     pub repeated_pairs: u64,
     /// The games that the first lost on time, and those that the second did.
     pub time_losses: [u64; 2],
+    /// The draws that came from a clock running out against a side that could not win.
+    pub time_draws: u64,
     /// The draws that came from the limit on plies.
     pub adjudicated: u64,
     /// The work of the first, and of the second.
@@ -51,7 +53,7 @@ impl Pairing {
         0.5 + lead / (2 * self.games().max(1)) as f64
     }
 
-    /// The first's lead in Elo. A clean sweep has no finite estimate, so it counts as if the loser
+    /// The first's lead in logistic Elo. A clean sweep has no finite estimate, so it counts as if the loser
     /// had got a quarter of a point.
     pub fn elo(&self) -> f64 {
         let least = 0.25 / self.games().max(1) as f64;
@@ -62,6 +64,12 @@ impl Pairing {
     pub fn elo_interval(&self) -> (f64, f64) {
         let (low, high) = self.pentanomial().map_or((0.0, 1.0), |pairs| pairs.interval());
         (elo_of(low), elo_of(high))
+    }
+
+    /// The first's lead in normalized Elo: its score above ½, over the standard deviation of the
+    /// pairs' scores, times 400√2 / ln 10. `None` until two pairs have ended differently.
+    pub fn normalized_elo(&self) -> Option<f64> {
+        self.pentanomial()?.normalized_elo()
     }
 
     /// The sequential test's log-likelihood ratio, to hold against its [bounds](Sprt::bounds).
@@ -85,6 +93,7 @@ impl Pairing {
             }
             match game.ending {
                 Ending::Rules => {}
+                Ending::Time if game.outcome == Outcome::Draw => self.time_draws += 1,
                 Ending::Time => self.time_losses[usize::from(game.outcome == Outcome::Win)] += 1,
                 Ending::MaxPlies => self.adjudicated += 1,
             }
@@ -104,17 +113,22 @@ impl Pairing {
 
     /// What the games show, and what a reader should know of them.
     pub(crate) fn sentences(&self) -> Vec<String> {
-        let Self { first, second, repeated_pairs, adjudicated, .. } = self;
+        let Self { first, second, repeated_pairs, adjudicated, time_draws, .. } = self;
         let games = self.games();
         let mut sentences = vec![match (self.sprt.zip(self.llr()), self.elo_interval()) {
             (Some((test, llr)), _) => {
                 let verdict = match self.passed {
                     Some(true) => {
-                        format!("accepts H1: {first} leads {second} by more than {} Elo", test.elo0)
+                        format!(
+                            "accepts H1: {first} leads {second} by more than {} {}",
+                            test.elo0,
+                            test.unit()
+                        )
                     }
                     Some(false) => format!(
-                        "accepts H0: {first} leads {second} by less than {} Elo, if at all",
-                        test.elo1
+                        "accepts H0: {first} leads {second} by less than {} {}, if at all",
+                        test.elo1,
+                        test.unit()
                     ),
                     None => format!("is undecided between {first} and {second}"),
                 };
@@ -131,6 +145,11 @@ impl Pairing {
         sentences.extend(
             timed_out.map(|(name, lost)| format!("{name} lost {lost} of {games} games on time.")),
         );
+        if *time_draws > 0 {
+            sentences.push(format!(
+                "In {time_draws} of {games} games a clock ran out against a side that could not win, which is a draw."
+            ));
+        }
         if *adjudicated > 0 {
             sentences
                 .push(format!("The limit on plies made a draw of {adjudicated} of {games} games."));

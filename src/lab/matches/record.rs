@@ -50,7 +50,7 @@ pub(super) fn side_in(game: u64) -> Player {
 pub enum Ending {
     /// The rules did.
     Rules,
-    /// The loser's clock ran out.
+    /// A clock ran out. That is a loss, or a draw if the other side [cannot win](crate::Position::can_win).
     Time,
     /// It reached the [limit on plies](super::Match::max_plies), and counts as a draw.
     MaxPlies,

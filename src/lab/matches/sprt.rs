@@ -17,12 +17,25 @@ pub struct Sprt {
     pub(crate) elo1: f64,
     pub(crate) alpha: f64,
     pub(crate) beta: f64,
+    pub(crate) is_normalized: bool,
 }
 
 impl Sprt {
-    /// A test that errs 5% of the time each way. `elo0` must be below `elo1`.
+    /// A test that errs 5% of the time each way. The leads are in logistic Elo, which goes by the
+    /// score alone, and `elo0` must be below `elo1`.
     pub fn new(elo0: f64, elo1: f64) -> Self {
-        Self { elo0, elo1, alpha: 0.05, beta: 0.05 }
+        Self { elo0, elo1, alpha: 0.05, beta: 0.05, is_normalized: false }
+    }
+
+    /// Takes the leads in [normalized Elo](super::Pairing::normalized_elo), as fastchess and
+    /// fishtest do. The test then needs about as many games however many are drawn.
+    pub fn normalized(self) -> Self {
+        Self { is_normalized: true, ..self }
+    }
+
+    /// What its leads are measured in.
+    pub(crate) fn unit(&self) -> &'static str {
+        if self.is_normalized { "normalized Elo" } else { "logistic Elo" }
     }
 
     /// How often it may accept H1 when H0 is true, and H0 when H1 is. Each is between 0 and ½.
@@ -36,7 +49,7 @@ impl Sprt {
     }
 
     pub(crate) fn validate(&self) -> Result<(), Error> {
-        let Self { elo0, elo1, alpha, beta } = *self;
+        let Self { elo0, elo1, alpha, beta, .. } = *self;
         if !(-LARGEST_ELO <= elo0 && elo0 < elo1 && elo1 <= LARGEST_ELO) {
             return Err(Error::Setup(format!(
                 "a sequential test needs a lower and then a higher Elo difference, from -{LARGEST_ELO} to {LARGEST_ELO}, not {elo0} and {elo1}"
@@ -51,7 +64,14 @@ impl Sprt {
     }
 
     pub(super) fn log_likelihood_ratio(&self, pairs: &Pentanomial) -> f64 {
-        pairs.log_likelihood(score_of(self.elo1)) - pairs.log_likelihood(score_of(self.elo0))
+        let of = |elo: f64| {
+            if self.is_normalized {
+                pairs.normalized_log_likelihood(elo)
+            } else {
+                pairs.log_likelihood(score_of(elo))
+            }
+        };
+        of(self.elo1) - of(self.elo0)
     }
 
     /// Whether it accepts H1, if it accepts either.
@@ -63,8 +83,8 @@ impl Sprt {
 
 impl fmt::Display for Sprt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { elo0, elo1, alpha, beta } = self;
-        write!(f, "{elo0} against {elo1} Elo, with error rates {alpha} and {beta}")
+        let Self { elo0, elo1, alpha, beta, .. } = self;
+        write!(f, "{elo0} against {elo1} {}, with error rates {alpha} and {beta}", self.unit())
     }
 }
 
@@ -73,7 +93,7 @@ mod tests {
     use rand::rngs::Xoshiro256PlusPlus;
     use rand::{Rng, SeedableRng};
 
-    use super::super::elo::tests::{KINDS_OF_GAME, with_lead};
+    use super::super::elo::tests::{KINDS_OF_GAME, with_lead, with_normalized_lead};
     use super::*;
     use crate::chance::choose;
 
@@ -81,7 +101,8 @@ mod tests {
     fn simulate(test: Sprt, odds: [f64; 5], runs: u32) -> [(f64, f64); 2] {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
         [(test.elo0, false), (test.elo1, true)].map(|(elo, truth)| {
-            let (odds, mut games) = (with_lead(odds, elo), 0.0);
+            let shift = if test.is_normalized { with_normalized_lead } else { with_lead };
+            let (odds, mut games) = (shift(odds, elo), 0.0);
             let errs = |_: &u32| {
                 let mut pairs = [0; 5];
                 loop {
@@ -105,9 +126,46 @@ mod tests {
     }
 
     #[test]
+    fn the_error_rates_hold_in_normalized_elo_too() {
+        let [(alpha, _), (beta, _)] =
+            simulate(Sprt::new(0.0, 100.0).normalized(), KINDS_OF_GAME[1], 400);
+        assert!((0.01..0.07).contains(&alpha) && (0.01..0.07).contains(&beta), "{alpha} {beta}");
+    }
+
+    #[test]
+    fn the_same_bounds_are_another_test_in_normalized_elo() {
+        let pairs = Pentanomial::new([177, 1629, 3083, 1780, 221], 0).unwrap();
+        let tests = [Sprt::new(0.0, 3.0), Sprt::new(0.0, 3.0).normalized()];
+        assert_eq!(
+            tests.map(|test| format!("{:.2}", test.log_likelihood_ratio(&pairs))),
+            ["4.27", "2.91"]
+        );
+        assert_eq!(format!("{:.2}", pairs.normalized_elo().unwrap()), "10.01");
+    }
+
+    #[test]
+    fn a_normalized_test_leans_the_right_way_when_all_pairs_end_alike() {
+        for (elo0, elo1) in [(0.0, 5.0), (-5.0, 5.1), (0.0, 1000.0), (-100.0, 200.0)] {
+            let ratios = [0, 1, 2, 3, 4].map(|result| {
+                let mut pairs = [0; 5];
+                pairs[result] = 10;
+                let test = Sprt::new(elo0, elo1).normalized();
+                test.log_likelihood_ratio(&Pentanomial::new(pairs, 0).unwrap())
+            });
+            assert!(ratios.iter().all(|ratio| ratio.is_finite()), "{elo1}: {ratios:?}");
+            assert_eq!(
+                ratios.map(|ratio| ratio > 0.0),
+                [false, false, false, true, true],
+                "{elo1}"
+            );
+        }
+    }
+
+    #[test]
     #[ignore = "slow"]
     fn slow_error_rates_in_every_kind_of_match() {
-        for test in [Sprt::new(0.0, 10.0), Sprt::new(0.0, 100.0)] {
+        for test in [Sprt::new(0.0, 10.0), Sprt::new(0.0, 100.0), Sprt::new(0.0, 30.0).normalized()]
+        {
             for odds in KINDS_OF_GAME {
                 let results = simulate(test, odds, 2000);
                 println!("{test}, in {odds:?}: errors and games {results:.3?}");

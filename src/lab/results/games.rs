@@ -22,7 +22,11 @@ const EFFORT: [[&str; 4]; 2] = [
 
 /// New fields go at the end, where CSV readers do not mind them.
 pub fn record(design: &Design, GameRow { names, game }: &GameRow, describes: bool) -> Json {
-    let ([first, second], test) = (game.effort, design.kind.sprt());
+    let [first, second] = game.effort;
+    let test = design.kind.sprt();
+    // Each scale has its own columns, so that a release which knows only one misreads nothing.
+    let logistic = test.filter(|test| !test.is_normalized);
+    let normalized = test.filter(|test| test.is_normalized);
     json!({
         "pairing": game.pairing,
         "game": game.number,
@@ -43,8 +47,8 @@ pub fn record(design: &Design, GameRow { names, game }: &GameRow, describes: boo
         "second_depths": second.depths,
         "second_nodes": second.nodes,
         "second_seconds": second.time.as_secs_f64(),
-        "sprt_elo0": test.map(|it| it.elo0),
-        "sprt_elo1": test.map(|it| it.elo1),
+        "sprt_elo0": logistic.map(|it| it.elo0),
+        "sprt_elo1": logistic.map(|it| it.elo1),
         "sprt_alpha": test.map(|it| it.alpha),
         "sprt_beta": test.map(|it| it.beta),
         "games": design.trials,
@@ -52,6 +56,8 @@ pub fn record(design: &Design, GameRow { names, game }: &GameRow, describes: boo
         "command": describes.then_some(&design.command),
         "match": design.identity.to_string(),
         "format": FORMAT,
+        "sprt_nelo0": normalized.map(|it| it.elo0),
+        "sprt_nelo1": normalized.map(|it| it.elo1),
     })
 }
 
@@ -111,12 +117,15 @@ fn design(fields: &Fields) -> Parsed<Design> {
 }
 
 fn sprt(fields: &Fields) -> Parsed<Option<Sprt>> {
-    let names = ["sprt_elo0", "sprt_elo1", "sprt_alpha", "sprt_beta"];
+    let is_normalized = fields.added("sprt_nelo0").is_some();
+    let [low, high] =
+        if is_normalized { ["sprt_nelo0", "sprt_nelo1"] } else { ["sprt_elo0", "sprt_elo1"] };
+    let names = [low, high, "sprt_alpha", "sprt_beta"];
     if names.iter().all(|name| fields.added(name).is_none()) {
         return Ok(None);
     }
     let [elo0, elo1, alpha, beta] = names.map(|name| fields.required(name, decimal));
-    let test = Sprt::new(elo0?, elo1?).error_rates(alpha?, beta?);
+    let test = Sprt { elo0: elo0?, elo1: elo1?, alpha: alpha?, beta: beta?, is_normalized };
     test.validate().map(|()| Some(test)).map_err(|error| error.to_string())
 }
 

@@ -69,6 +69,11 @@ impl Book {
         Ok(())
     }
 
+    /// Puts the listed openings into an order that depends on `seed` alone.
+    pub fn shuffle(&mut self, seed: u64) {
+        self.numbers.sort_by_cached_key(|&number| derived_seed(seed, &[number, u64::MAX]));
+    }
+
     /// The games to play if no number is given: two for each listed opening, or else `usual`, but
     /// no more than the random openings last for.
     pub fn games<P: Rules, S: Score>(

@@ -16,7 +16,7 @@ use crate::{GameClock, Limits};
 struct Flags {
     #[command(flatten)]
     limits: LimitArgs,
-    /// Each side's time for a game, such as 10s, 10s+100ms or 40/1m; it loses if that runs out
+    /// Each side's time for a game, such as 10+0.1 in seconds, 10s+100ms or 40/1m; it loses if that runs out
     #[arg(long, value_name = "[MOVES/]TIME[+INCREMENT]", value_parser = game_clock)]
     clock: Option<GameClock>,
     #[command(flatten)]
@@ -58,13 +58,12 @@ pub struct EntrantArgs {
     shared: Flags,
 }
 
-/// A contender, fully decided. Its `Debug` text is part of what a match is known by.
-#[derive(Debug)]
+/// A contender, fully decided.
 pub struct Entrant {
     pub name: String,
     pub recipe: Recipe,
-    limits: LimitArgs,
-    clock: Option<GameClock>,
+    pub limits: LimitArgs,
+    pub clock: Option<GameClock>,
 }
 
 impl Entrant {

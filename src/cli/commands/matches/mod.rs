@@ -7,4 +7,5 @@ pub mod report;
 mod run;
 mod scoresheet;
 
+pub use entrants::Entrant;
 pub use run::{Args, run};

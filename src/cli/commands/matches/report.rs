@@ -1,7 +1,7 @@
 //! The results of a match, as `match` and `merge` both show them.
 
 use crate::cli::failure::{Result, despite_closed_pipe};
-use crate::cli::output::Printer;
+use crate::cli::output::{Printer, or_dash};
 use crate::lab::blocks::{self, Block, table};
 use crate::lab::{Effort, Pairing};
 use crate::text::json::{Json, json};
@@ -33,6 +33,9 @@ fn text(pairings: &[Pairing]) -> String {
         column("pairs 0 to 2", &|it| it.pairs.map(|count| count.to_string()).join(" ")),
         column("score", &|it| format!("{:.1}%", 100.0 * it.score())),
         column("Elo [95%]", &Pairing::elo_text),
+        column("nElo", &|it| {
+            or_dash(it.normalized_elo().map(|elo| format!("{:+}", elo.round() + 0.0)))
+        }),
         column("depth", &|it| both(it, |[depth, ..]| format!("{depth:.1}"))),
         column("ms a move", &|it| both(it, |[.., seconds]| format!("{:.3}", seconds * 1e3))),
     ]);
@@ -71,5 +74,8 @@ fn json(pairing: &Pairing) -> Json {
         "second_mean_nodes": second[1],
         "first_mean_seconds": first[2],
         "second_mean_seconds": second[2],
+        "normalized_elo": pairing.normalized_elo(),
+        "sprt_model": pairing.sprt.map(|test| if test.is_normalized { "normalized" } else { "logistic" }),
+        "time_draws": pairing.time_draws,
     })
 }

@@ -13,15 +13,15 @@ use crate::cli::commands::growing_file;
 use crate::cli::commands::positions::Positions;
 use crate::cli::commands::share::ShareArgs;
 use crate::cli::failure::{Result, Status, refuse};
-use crate::cli::interrupt;
 use crate::cli::kernel::Rules;
 use crate::cli::numbers::{between, whole};
 use crate::cli::output::{Printer, progress_bar, tell};
 use crate::cli::spec::Setting;
+use crate::cli::{identity, interrupt};
 use crate::games::suite::notation::WritePgn;
 use crate::lab::matches::arbiter::Opening;
 use crate::lab::matches::schedule::Schedule;
-use crate::lab::results::row::{Design, GameRow, Identity, Kind, MOST_GAMES};
+use crate::lab::results::row::{Design, GameRow, Kind, MOST_GAMES};
 use crate::lab::{Match, Sprt};
 use crate::{Engine, Limits, Score};
 
@@ -34,9 +34,15 @@ pub struct Args {
     /// The games of each pairing, two from each opening [default: 100, or two for each listed opening; with --sprt at most 100,000]
     #[arg(long, value_name = "N", value_parser = games)]
     games: Option<u64>,
-    /// Stop once the games decide between these two Elo leads of the first; the error rates are 0.05 unless given
+    /// Stop once the games decide between these two leads of the first, in logistic Elo unless --sprt-model says otherwise; the error rates are 0.05 unless given
     #[arg(long, value_name = "ELO0,ELO1[,ALPHA,BETA]", value_parser = sprt, allow_hyphen_values = true)]
     sprt: Option<Sprt>,
+    /// The scale of those leads; fastchess and fishtest default to normalized [default: logistic]
+    #[arg(long, value_enum, ignore_case = true, requires = "sprt", value_name = "MODEL")]
+    sprt_model: Option<EloModel>,
+    /// Take the openings of --file in a random order, which --seed decides
+    #[arg(long, requires = "file")]
+    shuffle: bool,
     /// The random moves that lead to each opening [default: by game]
     #[arg(long, value_name = "N", value_parser = between(0, 1000))]
     opening_plies: Option<u32>,
@@ -52,6 +58,12 @@ pub struct Args {
     pub entrants: EntrantArgs,
 }
 
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum EloModel {
+    Logistic,
+    Normalized,
+}
+
 fn games(text: &str) -> std::result::Result<u64, String> {
     let games = whole(text).ok().filter(|games| (2..=MOST_GAMES).contains(games) && games % 2 == 0);
     games.ok_or(format!(
@@ -61,7 +73,7 @@ fn games(text: &str) -> std::result::Result<u64, String> {
 
 fn sprt(text: &str) -> std::result::Result<Sprt, String> {
     let numbers = text.trim().trim_matches(['[', ']']).split(',');
-    let numbers = numbers.map(|number| number.trim().replace('−', "-").parse().ok());
+    let numbers = numbers.map(|number| number.trim().replace(['−', '–'], "-").parse().ok());
     let test = match numbers.collect::<Option<Vec<f64>>>().as_deref() {
         Some(&[elo0, elo1]) => Sprt::new(elo0, elo1),
         Some(&[elo0, elo1, alpha, beta]) => Sprt::new(elo0, elo1).error_rates(alpha, beta),
@@ -79,6 +91,11 @@ impl Args {
         self.pgn
             .iter()
             .try_for_each(|pgn| growing_file::claim("--pgn", pgn, self.share.resume, claims))
+    }
+
+    fn test(&self) -> Option<Sprt> {
+        let is_normalized = self.sprt_model == Some(EloModel::Normalized);
+        self.sprt.map(|test| Sprt { is_normalized, ..test })
     }
 
     /// The games of a pairing if nothing says otherwise.
@@ -99,12 +116,17 @@ impl Args {
         entrants: &[Entrant],
         typed: &str,
     ) -> Design {
-        let (Self { sprt, max_plies, .. }, contenders) = (self, entrants.len());
+        let terms = identity::Terms {
+            openings,
+            is_shuffled: self.shuffle,
+            seed,
+            test: self.test(),
+            max_plies: self.max_plies,
+        };
+        let contenders = entrants.len();
         Design {
-            kind: Kind::Match(*sprt),
-            identity: Identity::of(format_args!(
-                "{openings} {seed} {entrants:?} {sprt:?} {max_plies}"
-            )),
+            kind: Kind::Match(self.test()),
+            identity: identity::of_match(&terms, entrants),
             command: typed.into(),
             setup: Vec::new(),
             parameter: None,
@@ -144,7 +166,11 @@ pub fn run<P: Rules, S: Score>(
     let (defaults, seed) = (game.defaults("search").with_deeper_hits(), game.args.seed());
     let entrants = args.entrants.entrants(&game.abilities, &defaults, seed)?;
     let (positions, status) = Positions::read(game, None, &[args.opening_plies])?;
+    refuse(status != Status::Done, "--file", "has bad openings, so no game was played")?;
     let mut book = Book::new(game, &positions)?;
+    if args.shuffle {
+        book.shuffle(seed);
+    }
     let meaning = if args.share.rows.is_some() { positions.meaning(game)? } else { String::new() };
     let games = args.games.map_or_else(|| book.games(args.usual_games()?, game, &positions), Ok)?;
     let design = args.design((&meaning, seed), games, &entrants, typed);
@@ -157,12 +183,12 @@ pub fn run<P: Rules, S: Score>(
         });
     }
     let contest = contest.seed(seed).max_plies(args.max_plies as usize).jobs(args.jobs(&entrants));
-    let contest = args.sprt.into_iter().fold(contest, Match::sprt);
+    let contest = args.test().into_iter().fold(contest, Match::sprt);
     let mut next_opening =
         || book.next(game, &positions).map(|case| contest.opening(case.about.text, case.position));
     play(args, &design, &contest.schedule, &mut next_opening, scoresheet, printer)?;
     book.note_reuse();
-    Ok(status)
+    Ok(Status::Done)
 }
 
 fn play<'a>(
