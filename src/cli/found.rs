@@ -2,12 +2,14 @@
 
 use std::fmt::{self, Debug, Display};
 
+use serde_json::{Value as Json, json};
+
 use super::monte_carlo::PARTS_OF_A_WIN;
 use crate::chance::value_text;
 use crate::games::suite::expected::{Answer, WholeValue};
 use crate::games::suite::moves::{move_text, move_texts};
 use crate::number::Number;
-use crate::text::json::{Json, json};
+use crate::text::records::without;
 use crate::{Bound, Report, Score, Stats, Stop, Value};
 
 pub const ORACLE_NOTE: &str =
@@ -155,9 +157,9 @@ impl Found {
                 "visits": count,
                 "mean": mean,
             });
-            entry.without(if visits.is_some() { &[] } else { &["visits", "mean"] })
+            without(entry, if visits.is_some() { &[] } else { &["visits", "mean"] })
         };
-        self.lines.iter().map(|line| entry(line).without(left_out)).collect()
+        self.lines.iter().map(|line| without(entry(line), left_out)).collect()
     }
 
     pub fn iterations_json(&self) -> Json {

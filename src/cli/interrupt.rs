@@ -1,30 +1,86 @@
-//! Ctrl-C: the first one ends the search, which then prints what it has, and the second ends the program.
+//! Ctrl-C and SIGTERM end the search, which then prints what it has. The program then dies by that
+//! signal, so that a shell's loop or a scheduler knows of it. A second Ctrl-C ends it at once.
 
-use std::sync::OnceLock;
+use std::ffi::c_int;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, OnceLock};
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::{flag, low_level};
 
 use crate::StopHandle;
 
-/// What shells report for a program that Ctrl-C ended.
-pub const EXIT_STATUS: u8 = 130;
+#[derive(Default)]
+struct Catcher {
+    stop: StopHandle,
+    /// The number of the signal that came, or 0.
+    signal: Arc<AtomicUsize>,
+    /// While this is set there is nothing to salvage, and a signal has its usual effect.
+    is_idle: Arc<AtomicBool>,
+}
 
-static HANDLE: OnceLock<StopHandle> = OnceLock::new();
+static CATCHER: OnceLock<Catcher> = OnceLock::new();
 
-/// Starts catching Ctrl-C. Commands that have nothing to salvage never call this.
+impl Catcher {
+    /// The actions run in the order in which they are registered.
+    fn catch(&self, signal: c_int) -> std::io::Result<()> {
+        flag::register_conditional_default(signal, self.is_idle.clone())?;
+        if signal == SIGINT {
+            flag::register_conditional_default(signal, self.stop.flag())?;
+        }
+        flag::register_usize(signal, self.signal.clone(), signal as usize)?;
+        flag::register(signal, self.stop.flag()).map(drop)
+    }
+}
+
+/// Whether our parent asked us to ignore a signal, as a shell does for a job in the background.
+/// Only Linux tells that to safe code.
+fn is_ignored(signal: c_int) -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    let mask = mask.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok());
+    mask.is_some_and(|mask| mask >> (signal - 1) & 1 == 1)
+}
+
+/// Starts catching the signals. Commands that have nothing to salvage never call this.
 pub fn handle() -> &'static StopHandle {
-    HANDLE.get_or_init(|| {
-        let handle = StopHandle::new();
-        let switch = handle.clone();
-        // If no handler can be set, Ctrl-C just ends the program.
-        let _ = ctrlc::set_handler(move || {
-            if switch.is_stopped() {
-                std::process::exit(EXIT_STATUS.into());
-            }
-            switch.stop();
-        });
-        handle
-    })
+    let catcher = CATCHER.get_or_init(|| {
+        let catcher = Catcher::default();
+        for signal in [SIGINT, SIGTERM].into_iter().filter(|&signal| !is_ignored(signal)) {
+            // If no handler can be set, the signal just ends the program.
+            let _ = catcher.catch(signal);
+        }
+        catcher
+    });
+    &catcher.stop
+}
+
+/// Waits for input that may never come, and so lets a signal end the program meanwhile.
+pub fn idly<T>(wait: impl FnOnce() -> T) -> T {
+    let Some(catcher) = CATCHER.get() else { return wait() };
+    catcher.is_idle.store(true, SeqCst);
+    let result = wait();
+    catcher.is_idle.store(false, SeqCst);
+    result
+}
+
+fn signal() -> Option<c_int> {
+    let signal = CATCHER.get()?.signal.load(SeqCst);
+    (signal != 0).then_some(signal as c_int)
 }
 
 pub fn happened() -> bool {
-    HANDLE.get().is_some_and(StopHandle::is_stopped)
+    signal().is_some()
+}
+
+/// What shells report for a program that the signal ended, if one came.
+pub fn exit_status() -> Option<u8> {
+    signal().map(|signal| 128 + signal as u8)
+}
+
+/// Dies by the signal, if one came.
+pub fn pass_on() {
+    if let Some(signal) = signal() {
+        let _ = low_level::emulate_default_handler(signal);
+    }
 }

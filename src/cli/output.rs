@@ -1,13 +1,16 @@
 //! Results on standard output, in three formats, and messages on standard error.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde_json::Value as Json;
 
 use super::failure::Result;
-use crate::text::json::Json;
+use crate::lab::blocks::aligned;
+use crate::memory::can_hold;
 use crate::text::records::Records;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -82,19 +85,55 @@ impl Printer {
         Ok(print(&self.records.text(records)?)?)
     }
 
+    /// Writes one record, and as its last field a `list` that is never held as JSON values.
+    pub fn long_record(
+        &mut self,
+        mut record: Json,
+        name: &str,
+        list: &impl Serialize,
+    ) -> Result<()> {
+        if self.format == Format::Csv {
+            let mut text = Guarded::default();
+            serde_json::to_writer(&mut text, list).map_err(io::Error::from)?;
+            record[name] = String::from_utf8(text.0).unwrap_or_default().into();
+            return self.records([record]);
+        }
+        let mut output = BufWriter::new(io::stdout().lock());
+        let mut serializer = serde_json::Serializer::new(&mut output);
+        let written = serializer.serialize_map(None).and_then(|mut fields| {
+            for (field, value) in record.as_object().into_iter().flatten() {
+                fields.serialize_entry(field, value)?;
+            }
+            fields.serialize_entry(name, list)?;
+            fields.end()
+        });
+        written.map_err(io::Error::from)?;
+        writeln!(output)?;
+        Ok(output.flush()?)
+    }
+
     /// Writes aligned columns. `alignment` has an `l` or an `r` for each.
     pub fn table(&mut self, alignment: &str, rows: &[Vec<String>]) -> Result<()> {
-        let width = |column: usize| {
-            rows.iter().filter_map(|row| Some(row.get(column)?.chars().count())).max().unwrap_or(0)
-        };
-        let columns: Vec<(char, usize)> =
-            alignment.chars().enumerate().map(|(column, side)| (side, width(column))).collect();
-        for row in rows {
-            let pad = |(cell, &(side, width)): (&String, &(char, usize))| {
-                if side == 'l' { format!("{cell:<width$}") } else { format!("{cell:>width$}") }
-            };
-            self.say(row.iter().zip(&columns).map(pad).collect::<Vec<_>>().join("  ").trim_end())?;
+        aligned(alignment, rows).iter().try_for_each(|line| self.say(line))
+    }
+}
+
+/// Text for one cell, which fails to grow while there is still room for the copies that CSV takes.
+#[derive(Default)]
+struct Guarded(Vec<u8>);
+
+impl Write for Guarded {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let grows = self.0.len() + bytes.len() > self.0.capacity();
+        if grows && !can_hold::<u8>(10 * self.0.capacity()) {
+            return Err(io::Error::other(
+                "there is not enough memory for this as CSV: use --format json",
+            ));
         }
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
 }

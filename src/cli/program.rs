@@ -121,11 +121,14 @@ impl Program {
 
     /// Runs the command line of this process. Return the result from `main`.
     pub fn run(self) -> ExitCode {
-        self.run_with(std::env::args_os().skip(1))
+        let status = self.run_with(std::env::args_os().skip(1));
+        interrupt::pass_on();
+        status
     }
 
     /// Runs `arguments` as the command line, without the program's name. It prints and reads as
-    /// [`run`](Self::run) does, and a command that searches catches Ctrl-C from then on.
+    /// [`run`](Self::run) does, and a command that searches catches Ctrl-C and SIGTERM from then on.
+    /// After one of those it returns 128 plus the signal's number, where `run` dies by the signal.
     pub fn run_with(self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
         self.run_words(arguments.into_iter().map(Into::into).collect())
     }
@@ -140,7 +143,7 @@ impl Program {
                 Status::BadInput
             }
         };
-        ExitCode::from(if interrupt::happened() { interrupt::EXIT_STATUS } else { status as u8 })
+        ExitCode::from(interrupt::exit_status().unwrap_or(status as u8))
     }
 
     fn obey(&self, words: &[OsString]) -> Result<Status> {

@@ -3,6 +3,7 @@
 use indicatif::ProgressBar;
 
 use super::failure::{Result, Status, fail};
+use super::interrupt;
 use super::kernel::Rules;
 use super::output::{Printer, count, progress_bar, tell};
 use super::spec::Setting;
@@ -54,8 +55,10 @@ impl Suite {
         let (notation, start) = (&game.spec.notation, &game.start.position);
         if let Some(file) = &mut self.file {
             self.bar.set_position(file.input.bytes_read);
-            let case =
-                file.next_case(notation, start, &|message| self.bar.suspend(|| tell(message)))?;
+            let may_wait = file.input.size.is_none();
+            let mut read =
+                || file.next_case(notation, start, &|message| self.bar.suspend(|| tell(message)));
+            let case = if may_wait { interrupt::idly(read) } else { read() }?;
             self.bar.set_message(format!("line {}", file.input.line_number));
             return Ok(case);
         }

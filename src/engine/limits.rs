@@ -232,6 +232,12 @@ impl StopHandle {
         self.0.store(true, Relaxed);
     }
 
+    /// The flag itself, for a signal handler to set.
+    #[cfg(feature = "cli")]
+    pub(crate) fn flag(&self) -> Arc<AtomicBool> {
+        self.0.clone()
+    }
+
     /// Lets searches run again.
     pub fn reset(&self) {
         self.0.store(false, Relaxed);

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use super::markup::{columns, printable};
+use unicode_width::UnicodeWidthStr;
+
+use super::markup::printable;
 
 pub(crate) enum Block {
     Heading(String),
@@ -32,22 +34,30 @@ pub(crate) fn table(
     rows
 }
 
-fn aligned(rows: &[Vec<String>]) -> Vec<String> {
-    let width = |column: usize| rows.iter().map(|row| columns(&row[column])).max().unwrap_or(0);
+/// The lines of a table. `alignment` has an `l` or an `r` for each column, and those beyond it are `r`.
+pub(crate) fn aligned(alignment: &str, rows: &[Vec<String>]) -> Vec<String> {
+    let width = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
     let widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
-    let cell = |(column, cell): (usize, &String)| {
-        let padding = " ".repeat(widths[column] - columns(cell));
-        if column == 0 { format!("{cell}{padding}") } else { format!("  {padding}{cell}") }
+    let padded = |(column, cell): (usize, &String)| {
+        let padding = " ".repeat(widths[column] - cell.width());
+        match alignment.as_bytes().get(column) {
+            Some(b'l') => format!("{cell}{padding}"),
+            _ => format!("{padding}{cell}"),
+        }
     };
-    rows.iter().map(|row| row.iter().enumerate().map(cell).collect()).collect()
+    let line = |row: &Vec<String>| {
+        let cells: Vec<String> = row.iter().enumerate().map(padded).collect();
+        cells.join("  ").trim_end().to_string()
+    };
+    rows.iter().map(line).collect()
 }
 
 impl fmt::Display for Block {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let lines = match self {
             Self::Heading(text) => vec![format!("{text}:")],
-            Self::Standings(rows) => aligned(rows),
-            Self::Detail(caption, rows) => [vec![caption.clone()], aligned(rows)].concat(),
+            Self::Standings(rows) => aligned("l", rows),
+            Self::Detail(caption, rows) => [vec![caption.clone()], aligned("l", rows)].concat(),
             Self::Sentences(sentences) => sentences.clone(),
             Self::Cases(caption, cases) => {
                 let lines = cases.iter().flat_map(|(sentence, command)| {

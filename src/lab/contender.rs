@@ -54,8 +54,6 @@ pub struct Run {
     pub progress: Vec<(u16, u64)>,
     /// The ordering evaluations up to the end of each of those iterations.
     pub(crate) ordering_progress: Vec<u64>,
-    /// The evaluations of the minimal tree, summed over the depths of those iterations.
-    pub minimal: Option<f64>,
     /// The evaluations of one pass over the minimal tree at full depth: the same for every contender.
     pub(crate) minimal_pass: Option<f64>,
     /// Whether its move is truly a best one. `None` if that was not

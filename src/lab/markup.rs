@@ -15,20 +15,6 @@ pub(super) fn escape(text: &str) -> String {
         .replace('"', "&quot;")
 }
 
-/// `text` as a JSON string that can stand inside an HTML `script` element.
-pub(super) fn script_string(text: &str) -> String {
-    let mut quoted = String::from('"');
-    for c in text.chars() {
-        match c {
-            '"' | '\\' | '<' | '>' | '&' | '\0'..' ' => {
-                quoted += &format!("\\u{:04x}", u32::from(c))
-            }
-            _ => quoted.push(c),
-        }
-    }
-    quoted + "\""
-}
-
 /// `text` cut to `most` characters, with an ellipsis if anything is lost.
 pub(super) fn shorten(text: &str, most: usize) -> String {
     let text = printable(text);
@@ -37,9 +23,4 @@ pub(super) fn shorten(text: &str, most: usize) -> String {
     } else {
         text.chars().take(most - 1).chain(['…']).collect()
     }
-}
-
-/// The columns that `text` fills in a fixed-width font, taking East Asian scripts and emoji as two.
-pub(super) fn columns(text: &str) -> usize {
-    text.chars().map(|c| if c >= '\u{2E80}' { 2 } else { 1 }).sum()
 }

@@ -1,7 +1,5 @@
 //! One trial: every contender searches a position, and is held against the others and the yardsticks.
 
-use std::collections::BTreeMap;
-
 use super::accountant::Accountant;
 use super::contender::{Run, Trial, agree, search_afresh};
 use super::error::Error;
@@ -90,7 +88,7 @@ impl<P: Position, S: Score> Referee<'_, P, S> {
             let choice = best_moves.as_ref().zip(report.best_move.as_ref());
             run.chose_best = choice.map(|(best_moves, mv)| best_moves.contains(mv));
         }
-        self.add_minimal_trees(position, &mut runs)?;
+        self.add_minimal_tree(position, &mut runs)?;
         let stopped = self.limits.stop.as_ref().is_some_and(|stop| stop.is_stopped());
         Ok((!stopped).then_some(Trial { index, position: None, runs }))
     }
@@ -119,21 +117,15 @@ impl<P: Position, S: Score> Referee<'_, P, S> {
         Ok((best.len() < lines.len()).then_some(best))
     }
 
-    fn add_minimal_trees(&self, position: &mut P, runs: &mut [Run]) -> Result<(), Error> {
-        let depths = || runs.iter().flat_map(|run| &run.progress).map(|&(depth, _)| depth);
+    fn add_minimal_tree(&self, position: &mut P, runs: &mut [Run]) -> Result<(), Error> {
+        let deepest = runs.iter().flat_map(|run| &run.progress).map(|&(depth, _)| depth).max();
         // A uniform tree may end before the limit, and every contender then ends with it.
-        let limit = self.limits.depth.filter(|_| !matches!(self.baseline, Baseline::Uniform(_)));
-        let full_depth = limit.or(depths().max()).unwrap_or(1);
-        let mut minimal_at: BTreeMap<u16, _> =
-            depths().chain([full_depth]).map(|at| (at, None)).collect();
-        for (&depth, leaves) in &mut minimal_at {
-            *leaves = self.minimal(position, depth)?;
-        }
-        for run in runs {
-            let sum: Option<f64> = run.progress.iter().map(|(depth, _)| minimal_at[depth]).sum();
-            run.minimal = sum.filter(|&sum| sum > 0.0);
-            run.minimal_pass = minimal_at[&full_depth];
-        }
+        let depth = match self.baseline {
+            Baseline::Uniform(_) => deepest,
+            _ => self.limits.depth.or(deepest),
+        };
+        let leaves = self.minimal(position, depth.unwrap_or(1))?;
+        runs.iter_mut().for_each(|run| run.minimal_pass = leaves);
         Ok(())
     }
 

@@ -12,8 +12,8 @@ use super::ratio::{Pairs, Ratio};
 /// With more positions than this, repeats matter little, and are no longer looked for.
 const MOST_POSITIONS: usize = 4096;
 
-/// A contender's evaluations, cost, seconds and trials: those of one trial, or sums.
-type Measures = [f64; 4];
+/// A contender's cost, seconds and trials: those of one trial, or sums.
+type Measures = [f64; 3];
 
 #[derive(Clone, Debug)]
 pub(super) struct Sample {
@@ -25,14 +25,13 @@ pub(super) struct Sample {
 
 #[derive(Clone, Debug, Default)]
 struct Contender {
-    by_trial: [Pairs; 4],
+    by_trial: [Pairs; 3],
     first_run: Option<Run>,
     /// Whether any later run differed from that one in more than its time.
     varies: bool,
 }
 
 pub(super) struct Ratios {
-    pub evaluations: Option<Ratio>,
     pub cost: Option<Ratio>,
     pub time: Option<Ratio>,
     /// The mean cost, as a ratio too.
@@ -40,13 +39,13 @@ pub(super) struct Ratios {
 }
 
 fn measures(run: &Run) -> Measures {
-    [run.evaluations as f64, run.cost(), run.seconds, 1.0]
+    [run.cost(), run.seconds, 1.0]
 }
 
 /// Adds an observation for each of the [`Ratios`].
-fn observe(pairs: &mut [Pairs; 4], first: Measures, own: Measures) {
-    (0..3).for_each(|measure| pairs[measure].add(first[measure], own[measure]));
-    pairs[3].add(own[3], own[1]);
+fn observe(pairs: &mut [Pairs; 3], first: Measures, own: Measures) {
+    (0..2).for_each(|measure| pairs[measure].add(first[measure], own[measure]));
+    pairs[2].add(own[2], own[0]);
 }
 
 fn is_repeat(a: &Run, b: &Run) -> bool {
@@ -79,7 +78,7 @@ impl Sample {
         match (&mut self.by_position, &trial.position) {
             (Some(positions), Some(position)) if positions.len() < MOST_POSITIONS => {
                 let sums =
-                    positions.entry(position.clone()).or_insert(vec![[0.0; 4]; trial.runs.len()]);
+                    positions.entry(position.clone()).or_insert(vec![[0.0; 3]; trial.runs.len()]);
                 let more = trial.runs.iter().flat_map(measures);
                 sums.iter_mut().flatten().zip(more).for_each(|(sum, more)| *sum += more);
             }
@@ -104,10 +103,9 @@ impl Sample {
             Some(Ratio { interval: ratio.interval.filter(|_| varies), ..ratio })
         };
         Ratios {
-            evaluations: ratio(0, either_varies),
-            cost: ratio(1, either_varies),
-            time: ratio(2, true),
-            cost_to_trials: ratio(3, varies),
+            cost: ratio(0, either_varies),
+            time: ratio(1, true),
+            cost_to_trials: ratio(2, varies),
         }
     }
 }

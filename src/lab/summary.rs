@@ -52,16 +52,8 @@ pub struct Standing {
     pub time_ratio_to_first: Option<Ratio>,
     /// The fraction of all cutoffs that the first move tried caused, the second, and so on.
     pub cutoffs_by_rank: Vec<f64>,
-    /// The geometric mean of evaluations^(1/depth). It does not rank contenders, as they may end at
-    /// different depths.
-    pub branching: Option<f64>,
     /// Each depth, with the evaluations that it took to finish it, on the positions that got that far.
     pub progress: Vec<(u16, f64)>,
-    /// Evaluations over those of the minimal tree, which is cumulative if this contender deepens.
-    /// To rank contenders, use [`cost_to_minimal`](Self::cost_to_minimal).
-    pub ratio_to_minimal: Option<f64>,
-    /// Evaluations over the first contender's. `None` if that one made none.
-    pub ratio_to_first: Option<Ratio>,
     /// The cost over the first contender's.
     pub total_ratio_to_first: Option<Ratio>,
     /// What [`total_ratio_to_first`](Self::total_ratio_to_first) shows: an orderer pays for its own work.

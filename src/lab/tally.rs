@@ -27,11 +27,8 @@ struct Sums {
     nodes: f64,
     seconds: f64,
     cutoffs_by_rank: Vec<f64>,
-    log_branching: Mean,
     progress: BTreeMap<u16, Mean>,
     iterations: Iterations,
-    /// Evaluations, and those of the minimal tree, over the runs for which that is known.
-    against_minimal: (f64, f64),
     minimal_pass: Mean,
     may_differ: bool,
     interrupted: bool,
@@ -140,16 +137,7 @@ impl Sums {
             self.progress.entry(depth).or_default().add(evaluations as f64);
         }
         self.iterations.add(run);
-        if let Some(&(depth, evaluations)) = run.progress.last() {
-            self.depth += f64::from(depth);
-            if depth > 0 && evaluations > 0 {
-                self.log_branching.add((evaluations as f64).ln() / f64::from(depth));
-            }
-            if let Some(minimal) = run.minimal {
-                self.against_minimal =
-                    (self.against_minimal.0 + evaluations as f64, self.against_minimal.1 + minimal);
-            }
-        }
+        self.depth += run.progress.last().map_or(0.0, |&(depth, _)| depth.into());
         minimal_pass.into_iter().for_each(|leaves| self.minimal_pass.add(leaves));
         self.may_differ |= run.may_differ;
         self.interrupted |= run.interrupted;
@@ -207,14 +195,11 @@ impl Sums {
                 .iter()
                 .filter_map(|&count| quotient(count, cutoffs))
                 .collect(),
-            branching: quotient(self.log_branching.sum, self.log_branching.count).map(f64::exp),
             progress: self
                 .progress
                 .iter()
                 .map(|(&depth, mean)| (depth, mean.sum / mean.count))
                 .collect(),
-            ratio_to_minimal: quotient(self.against_minimal.0, self.against_minimal.1),
-            ratio_to_first: ratios.evaluations,
             total_ratio_to_first: ratios.cost,
             verdict: Verdict::NoClearDifference,
             may_differ: self.may_differ,

@@ -2,9 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::thread;
 
 use super::error::Error;
+use crate::table::recycling_tables;
+
+/// As much as a main thread usually has.
+const STACK_BYTES: usize = 8 << 20;
 
 /// Does `work` on each task, `jobs` at a time, and gives the results to `finished` in the order of the
 /// tasks as soon as they are ready. After an error or a `None`, no more tasks are begun.
@@ -58,21 +63,37 @@ struct EndOnPanic<'a>(&'a AtomicBool);
 
 impl Drop for EndOnPanic<'_> {
     fn drop(&mut self) {
-        self.0.fetch_or(std::thread::panicking(), Relaxed);
+        self.0.fetch_or(thread::panicking(), Relaxed);
     }
 }
 
-#[cfg(feature = "parallel")]
+/// Runs `work` on `jobs` threads, or with 0 on one for each core. Without the `parallel` feature,
+/// it runs once, on this thread.
 pub(super) fn on_all_cores(jobs: usize, work: &(dyn Fn() + Sync)) -> Result<(), Error> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(8 << 20).build();
-    let pool =
-        pool.map_err(|cause| Error::Setup(format!("the threads could not be started: {cause}")))?;
-    pool.broadcast(|_| work());
-    Ok(())
-}
-
-#[cfg(not(feature = "parallel"))]
-pub(super) fn on_all_cores(_jobs: usize, work: &(dyn Fn() + Sync)) -> Result<(), Error> {
-    work();
-    Ok(())
+    let work = || recycling_tables(work);
+    if !cfg!(feature = "parallel") {
+        work();
+        return Ok(());
+    }
+    let cores = || thread::available_parallelism().map_or(1, usize::from);
+    let jobs = if jobs == 0 { cores() } else { jobs };
+    // No thread begins until all are known to have started.
+    let all_started = OnceLock::new();
+    thread::scope(|scope| {
+        let spawn = |_| {
+            thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || {
+                if *all_started.wait() {
+                    work();
+                }
+            })
+        };
+        let threads = (0..jobs).map(spawn).collect::<Result<Vec<_>, _>>();
+        all_started.get_or_init(|| threads.is_ok());
+        let threads = threads
+            .map_err(|cause| Error::Setup(format!("the threads could not be started: {cause}")))?;
+        for thread in threads {
+            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        }
+        Ok(())
+    })
 }

@@ -15,8 +15,8 @@ use crate::score::{Bound, Score, Value};
 /// into steps, pictures, or a page to step through.
 ///
 /// Of each pass over the root, it keeps the levels nearest the root that fit the size given. The
-/// passes before the last lose further levels if together they take over four times that size, and
-/// over 5,000 nodes.
+/// passes before the last lose further levels if together they take over four times that size,
+/// though they may always take 5,000 nodes, and never over 50,000.
 ///
 /// ```
 /// use plyward::games::tree::{Estimates, Tree};
@@ -84,9 +84,14 @@ impl<M, S> Trace<M, S> {
         self.passes.last().map_or(0, |pass| pass.recorded)
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn nodes_in_all_passes(&self) -> usize {
+        self.earlier.0 + self.nodes_kept()
+    }
+
     /// The most nodes that the passes before the last may have between them.
     pub(crate) fn room_for_earlier(&self) -> usize {
-        self.most_nodes.saturating_mul(4).max(5000)
+        self.most_nodes.saturating_mul(4).clamp(5000, 50_000)
     }
 
     /// Leaves what a trace of `most_nodes` would have kept.

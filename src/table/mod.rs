@@ -10,6 +10,7 @@
 mod entry;
 mod growth;
 mod memory;
+mod recycling;
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -17,6 +18,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 pub(crate) use entry::Entry;
 use entry::{AGE, WORK, outweighs};
 use memory::Bucket;
+pub(crate) use recycling::recycling_tables;
 
 use crate::error::Error;
 use crate::game::Outcome;
@@ -83,18 +85,20 @@ impl Table {
                 "a table of {mib} MiB is over the limit of {limit} MiB"
             )));
         }
+        if let Some((buckets, epoch)) = recycling::take(bytes / SMALLEST) {
+            let mut table = Self::of(buckets, epoch);
+            table.clear();
+            return Ok(Some(table));
+        }
         let buckets = memory::allocate(bytes / SMALLEST).ok_or_else(|| {
             Error::Resources(format!("there is not enough memory for a table of {mib} MiB"))
         })?;
+        Ok(Some(Self::of(buckets, 0)))
+    }
+
+    fn of(buckets: Vec<Bucket>, epoch: u64) -> Self {
         let key_mask = u64::MAX >> buckets.len().ilog2();
-        Ok(Some(Self {
-            buckets,
-            key_mask,
-            epoch: 0,
-            age: 0,
-            spare_bytes: 0,
-            larger: OnceLock::new(),
-        }))
+        Self { buckets, key_mask, epoch, age: 0, spare_bytes: 0, larger: OnceLock::new() }
     }
 
     pub fn bytes(&self) -> usize {

@@ -1,20 +1,14 @@
-//! Reads text files however they were saved: UTF-8, UTF-16 or Windows-1252, with any line ending.
+//! Reads text files: UTF-8, or UTF-16 with a byte-order mark, with any line ending.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// The limit for a file that is read whole. Files of lines are streamed, and may be of any size.
-const LARGEST_FILE: usize = 256 << 20;
+const LARGEST_FILE: u64 = 256 << 20;
 pub const LONGEST_LINE: usize = 1 << 20;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Encoding {
-    Bytes,
-    Utf16 { big_endian: bool },
-}
 
 /// An open file of text. `-` is standard input. Every error names the file.
 pub struct Input {
@@ -26,112 +20,118 @@ pub struct Input {
     pub line_number: u64,
     /// Whether that line had an ending, which one that was cut short lacks.
     pub line_ended: bool,
+    /// Whether any bytes have failed to decode.
+    pub has_lost_text: bool,
     reader: Box<dyn BufRead>,
-    encoding: Encoding,
     after_carriage_return: bool,
 }
 
 impl Input {
     pub fn open(path: &Path) -> io::Result<Self> {
         if path == Path::new("-") {
-            return Self::new("standard input".into(), None, Box::new(io::stdin().lock()));
+            return Ok(Self::new("standard input".into(), None, Box::new(io::stdin().lock())));
         }
         let name = path.display().to_string();
         let file = File::open(path).map_err(|error| unreadable(&name, error))?;
         let size = file.metadata().ok().filter(|found| found.is_file()).map(|found| found.len());
-        Self::new(name, size, Box::new(BufReader::new(file)))
+        Ok(Self::new(name, size, Box::new(file)))
     }
 
-    fn new(name: String, size: Option<u64>, mut reader: Box<dyn BufRead>) -> io::Result<Self> {
-        let (encoding, mark) = match reader.fill_buf().map_err(|error| unreadable(&name, error))? {
-            [0xEF, 0xBB, 0xBF, ..] => (Encoding::Bytes, 3),
-            [0xFF, 0xFE, ..] => (Encoding::Utf16 { big_endian: false }, 2),
-            [0xFE, 0xFF, ..] => (Encoding::Utf16 { big_endian: true }, 2),
-            [1..=127, 0, 1..=255, 0, ..] => (Encoding::Utf16 { big_endian: false }, 0),
-            [0, 1..=127, 0, 1..=255, ..] => (Encoding::Utf16 { big_endian: true }, 0),
-            _ => (Encoding::Bytes, 0),
-        };
-        reader.consume(mark);
-        Ok(Self {
+    fn new(name: String, size: Option<u64>, bytes: Box<dyn Read>) -> Self {
+        let text = DecodeReaderBytesBuilder::new()
+            .encoding(Some(encoding_rs::UTF_8))
+            .bom_override(true)
+            .build(bytes);
+        Self {
             name,
             size,
             bytes_read: 0,
             line_number: 0,
             line_ended: true,
-            reader,
-            encoding,
+            has_lost_text: false,
+            reader: Box::new(BufReader::new(text)),
             after_carriage_return: false,
-        })
+        }
     }
 
     pub fn read_all(&mut self) -> io::Result<String> {
         let mut bytes = Vec::new();
-        let fits = self.size.is_none_or(|size| size <= LARGEST_FILE as u64);
-        let mut reader = self.reader.by_ref().take(if fits { LARGEST_FILE as u64 + 1 } else { 0 });
-        reader.read_to_end(&mut bytes).map_err(|error| unreadable(&self.name, error))?;
-        if !fits || bytes.len() > LARGEST_FILE {
-            return Err(io::Error::other(format!(
-                "{} is larger than the limit of {} MiB",
-                self.name,
-                LARGEST_FILE >> 20
-            )));
+        let fits = self.size.is_none_or(|size| size <= LARGEST_FILE);
+        if fits {
+            let read = self.reader.by_ref().take(LARGEST_FILE + 1).read_to_end(&mut bytes);
+            read.map_err(|error| unreadable(&self.name, error))?;
         }
-        Ok(self.decode(bytes))
+        if !fits || bytes.len() as u64 > LARGEST_FILE {
+            let (name, mib) = (&self.name, LARGEST_FILE >> 20);
+            return Err(io::Error::other(format!("{name} is larger than the limit of {mib} MiB")));
+        }
+        self.checked(bytes)
     }
 
     /// The next line, without its ending.
     pub fn read_line(&mut self) -> io::Result<Option<String>> {
-        let width = if self.encoding == Encoding::Bytes { 1 } else { 2 };
         let mut line = Vec::new();
-        self.line_ended = loop {
-            let unit = &mut [0; 2][..width];
-            match self.reader.read_exact(unit) {
-                Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => {
-                    return Err(unreadable(&self.name, error));
-                }
-                Err(_) if line.is_empty() => return Ok(None),
-                Err(_) => break false,
-                Ok(()) => self.bytes_read += width as u64,
-            }
-            let code = self.code(unit);
+        let is_ended = loop {
+            let byte = self.reader.by_ref().bytes().next().transpose();
+            let Some(byte) = byte.map_err(|error| unreadable(&self.name, error))? else {
+                break false;
+            };
+            self.bytes_read += 1;
             let after_carriage_return =
-                std::mem::replace(&mut self.after_carriage_return, code == 0x0D);
-            match code {
-                0x0A if after_carriage_return => {}
-                0x0A | 0x0D => break true,
-                _ if line.len() < LONGEST_LINE => line.extend_from_slice(unit),
+                std::mem::replace(&mut self.after_carriage_return, byte == b'\r');
+            match byte {
+                b'\n' if after_carriage_return => {}
+                b'\n' | b'\r' => break true,
+                _ if line.len() < LONGEST_LINE => line.push(byte),
                 _ => {
-                    let (name, number) = (&self.name, self.line_number + 1);
+                    let (place, mib) = (self.place(""), LONGEST_LINE >> 20);
                     return Err(io::Error::other(format!(
-                        "{name}, line {number}: it is longer than the limit of {} MiB",
-                        LONGEST_LINE >> 20
+                        "{place}: it is longer than the limit of {mib} MiB"
                     )));
                 }
             }
         };
+        if !is_ended && line.is_empty() {
+            return Ok(None);
+        }
+        let line = self.checked(line)?;
+        self.line_ended = is_ended;
         self.line_number += 1;
-        Ok(Some(self.decode(line)))
+        Ok(Some(line))
     }
 
-    fn code(&self, unit: &[u8]) -> u16 {
-        match (self.encoding, unit) {
-            (Encoding::Utf16 { big_endian: true }, &[high, low]) | (_, &[low, high]) => {
-                u16::from_be_bytes([high, low])
-            }
-            _ => unit[0].into(),
-        }
+    /// The file and the line that follows the unread text `before`.
+    fn place(&self, before: &str) -> String {
+        let line = self.line_number + 1 + before.matches('\n').count() as u64;
+        format!("{}, line {line}", self.name)
     }
 
-    fn decode(&self, bytes: Vec<u8>) -> String {
-        let decoded = |encoding: &'static encoding_rs::Encoding, bytes: &[u8]| {
-            encoding.decode_without_bom_handling(bytes).0.into_owned()
-        };
-        match self.encoding {
-            Encoding::Utf16 { big_endian: true } => decoded(UTF_16BE, &bytes),
-            Encoding::Utf16 { big_endian: false } => decoded(UTF_16LE, &bytes),
-            Encoding::Bytes => String::from_utf8(bytes)
-                .unwrap_or_else(|invalid| decoded(WINDOWS_1252, invalid.as_bytes())),
+    /// Says where the text did not decode. A comment or a label survives that, and a position then
+    /// fails to read. Zero bytes would pass for separators, so they are refused.
+    fn checked(&mut self, decoded: Vec<u8>) -> io::Result<String> {
+        let text = String::from_utf8(decoded).map_err(io::Error::other)?;
+        // A crash leaves zeros, or half a letter, at the end.
+        let body = text.trim_end_matches(['\0', char::REPLACEMENT_CHARACTER]);
+        if let Some((before, _)) = body.split_once('\0') {
+            return Err(io::Error::new(
+                io::ErrorKind::InvalidData,
+                format!(
+                    "{}: it holds zero bytes, as binary files and UTF-16 without a byte-order mark do: save it as UTF-8 text",
+                    self.place(before)
+                ),
+            ));
         }
+        if !self.has_lost_text
+            && let Some((before, _)) = text.split_once(char::REPLACEMENT_CHARACTER)
+        {
+            self.has_lost_text = true;
+            let _ = writeln!(
+                io::stderr(),
+                "note: {}: some bytes are not UTF-8, and are read as \u{FFFD}: save the file as UTF-8",
+                self.place(before)
+            );
+        }
+        Ok(text)
     }
 }
 

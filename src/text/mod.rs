@@ -2,5 +2,4 @@
 
 pub mod cells;
 pub mod input;
-pub mod json;
 pub mod records;

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
+use serde_json::Value as Json;
+
 use super::cells::guarded;
-use super::json::Json;
 
 /// Turns records that all have the same fields into text.
 #[derive(Clone, Copy)]
@@ -38,30 +39,43 @@ impl Records {
     }
 }
 
-/// Nested names are joined by `_` and lists by spaces. A list of objects stays JSON.
-fn flatten(name: &str, value: &Json, cells: &mut Vec<(String, String)>) {
-    let plain = |value: &Json| match value {
-        Json::Text(text) => text.clone(),
-        other => other.to_string(),
-    };
-    let cell = match value {
+/// `record` without some of its fields.
+pub fn without(mut record: Json, names: &[&str]) -> Json {
+    if let Json::Object(fields) = &mut record {
+        fields.retain(|name, _| !names.contains(&name.as_str()));
+    }
+    record
+}
+
+/// A value as a cell shows it: text without quotes, and a list with spaces between its items.
+pub fn cell_text(value: &Json) -> String {
+    match value {
         Json::Null => String::new(),
-        Json::Text(text) => guarded(text),
-        Json::List(items) if !items.iter().any(|item| matches!(item, Json::Object(_))) => {
-            let text = items.iter().map(plain).collect::<Vec<_>>().join(" ");
-            if matches!(items.first(), Some(Json::Text(_))) { guarded(&text) } else { text }
+        Json::String(text) => text.clone(),
+        Json::Array(items) if !items.iter().any(Json::is_object) => {
+            items.iter().map(cell_text).collect::<Vec<_>>().join(" ")
         }
-        Json::Object(fields) => match &fields[..] {
-            [("score", number)] => number.to_string(),
-            [(ending @ ("win" | "loss"), plies)] => format!("{ending} in {plies}"),
-            _ => {
-                let prefix = if name.is_empty() { String::new() } else { format!("{name}_") };
-                return fields
-                    .iter()
-                    .for_each(|(field, value)| flatten(&format!("{prefix}{field}"), value, cells));
-            }
-        },
-        other => plain(other),
+        other => other.to_string(),
+    }
+}
+
+/// Nested names are joined by `_`, but a value of a search is one cell.
+fn flatten(name: &str, value: &Json, cells: &mut Vec<(String, String)>) {
+    let Json::Object(fields) = value else {
+        let is_text = value.is_string() || value[0].is_string();
+        let cell = if is_text { guarded(&cell_text(value)) } else { cell_text(value) };
+        return cells.push((name.into(), cell));
     };
-    cells.push((name.into(), cell));
+    match fields.iter().next().map(|(field, inner)| (field.as_str(), inner)) {
+        Some(("score", score)) if fields.len() == 1 => cells.push((name.into(), score.to_string())),
+        Some((ending @ ("win" | "loss"), plies)) if fields.len() == 1 => {
+            cells.push((name.into(), format!("{ending} in {plies}")));
+        }
+        _ => {
+            let prefix = if name.is_empty() { String::new() } else { format!("{name}_") };
+            for (field, inner) in fields {
+                flatten(&format!("{prefix}{field}"), inner, cells);
+            }
+        }
+    }
 }

@@ -34,8 +34,8 @@ fn repeated_flags_are_crossed_and_perfect_is_minimal() {
     let names: Vec<_> = rows.iter().map(|row| row["name"].as_str().unwrap()).collect();
     assert_eq!(names, ["alphabeta none", "alphabeta perfect", "pvs none", "pvs perfect"]);
     assert_eq!(
-        (rows[0]["ratio_to_first"].as_f64(), rows[1]["ratio_to_minimal"].as_f64()),
-        (Some(1.0), Some(1.0))
+        (rows[0]["total_ratio_to_first"].as_f64(), rows[1]["mean_cost"].as_f64()),
+        (Some(1.0), Some(5.0 + 9.0 + 29.0 + 49.0))
     );
     let twins = json("compare synthetic --depth 4 --order random --order random");
     assert!(
@@ -89,25 +89,13 @@ fn a_sharded_and_merged_sweep_equals_the_unsharded_one() {
 
 #[test]
 fn result_files_of_every_release_still_merge() {
-    let expected: Vec<serde_json::Value> = include_str!("../golden/rows-1-merged.jsonl")
-        .lines()
-        .map(|line| serde_json::from_str(line).unwrap())
-        .collect();
     let csv = include_str!("../golden/rows-1.csv");
     let resaved = format!(
         "\u{FEFF}My sweep\r\n\r\n{}",
         csv.replace(',', ";").replace("false", "FALSE").replace('\n', "\r\n")
     );
     for file in [csv, include_str!("../golden/rows-1.jsonl"), &resaved] {
-        let merged = without_times(feed("merge - --format json", file).ok().records());
-        assert_eq!(merged.len(), expected.len());
-        for (found, expected) in merged.iter().zip(without_times(expected.clone())) {
-            expected
-                .as_object()
-                .unwrap()
-                .iter()
-                .for_each(|(field, value)| assert_eq!(&found[field], value, "{field}"));
-        }
+        assert_merges_to(file, include_str!("../golden/rows-1-merged.jsonl"));
     }
 }
 

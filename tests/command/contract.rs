@@ -22,7 +22,8 @@ fn fields(prefix: &str, value: &Value, found: &mut Vec<String>) {
     }
 }
 
-/// Fields may be added, JSON's anywhere and CSV's at the end. None may go, move or change its kind.
+/// Fields may be added, JSON's anywhere and CSV's at the end. None may move or change its kind, and
+/// none may go without a step in the changelog.
 #[test]
 fn the_fields_of_every_release_are_still_there() {
     let golden: Vec<&str> = include_str!("../golden/fields.txt").lines().collect();
@@ -30,11 +31,16 @@ fn the_fields_of_every_release_are_still_there() {
     for entry in golden.chunks(3) {
         let mut found = Vec::new();
         fields("", json(entry[0]).last().unwrap(), &mut found);
-        for field in entry[1].split(' ') {
+        let is_kept = |field: &&str| {
+            let name = field.trim_start_matches('.').trim_end_matches(":number");
+            !(entry[0].starts_with("compare") && DROPPED.contains(&name))
+        };
+        for field in entry[1].split(' ').filter(is_kept) {
             assert!(found.iter().any(|found| found == field), "{}: {field} is gone", entry[0]);
         }
         let csv = run(&format!("{} --format csv", entry[0])).ok().out;
-        assert!(csv.starts_with(entry[2]), "{}: {csv}", entry[0]);
+        let heading: Vec<&str> = entry[2].split(',').filter(is_kept).collect();
+        assert!(csv.starts_with(&heading.join(",")), "{}: {csv}", entry[0]);
     }
 }
 

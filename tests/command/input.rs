@@ -13,7 +13,6 @@ fn savings(clean: &str) -> Vec<Vec<u8>> {
     let mut savings = vec![
         utf16(&marked, false),
         utf16(&marked, true),
-        utf16(clean, false),
         [b"# caf\xE9\n", clean.as_bytes()].concat(),
     ];
     let texts = [
@@ -69,6 +68,21 @@ fn every_way_of_saving_gives_the_clean_files_result() {
             );
         }
     }
+}
+
+#[test]
+fn text_that_does_not_decode_gets_a_message_with_the_cause() {
+    for (command, text) in
+        [("search tree", "[12,3]"), ("solve tictactoe", "XO.......\n"), ("merge", "a,b\n")]
+    {
+        let line =
+            if command == "merge" { "merge -".into() } else { format!("{command} --file -") };
+        for big_endian in [false, true] {
+            feed(&line, utf16(text, big_endian)).refused("UTF-16 without a byte-order mark");
+        }
+    }
+    feed("search tree --file -", b"[1,\n\x963]").refused("line 2: some bytes are not UTF-8");
+    feed("solve connect4 --file -", b"4455\xA018").refused("line 1: some bytes are not UTF-8");
 }
 
 #[test]

@@ -84,10 +84,13 @@ fn intervals_are_over_what_really_varies() {
         let rows = json(&format!("compare {one} --trials 6 {orders}"));
         assert!(
             rows[1]["positions"] == 1
-                && rows[1]["ratio_low"].is_null()
+                && rows[1]["total_ratio_low"].is_null()
                 && rows[1]["time_ratio_low"].is_f64()
         );
-        assert!(rows[2]["ratio_low"].as_f64().unwrap() < rows[2]["ratio_high"].as_f64().unwrap());
+        assert!(
+            rows[2]["total_ratio_low"].as_f64().unwrap()
+                < rows[2]["total_ratio_high"].as_f64().unwrap()
+        );
     }
 }
 

@@ -37,16 +37,7 @@ fn a_lack_of_memory_is_an_error_and_not_an_abort() {
         ("search tree --file /dev/zero", "/dev/zero"),
         ("search connect4 --threads 200", "threads"),
     ] {
-        let script = format!("ulimit -v 400000; exec \"$0\" {arguments}");
-        let output = std::process::Command::new("sh")
-            .args(["-c", &script, env!("CARGO_BIN_EXE_plyward")])
-            .output()
-            .unwrap();
-        let message = String::from_utf8_lossy(&output.stderr);
-        assert!(
-            output.status.code() == Some(2) && message.contains(cause),
-            "{arguments}: {message}"
-        );
+        finish(start_after("ulimit -v 400000", arguments)).refused(cause);
     }
 }
 
@@ -61,20 +52,47 @@ fn ctrl_c_prints_the_best_result_so_far() {
     // Once the first result is out, the handler is in place; the pause lets the second search begin.
     lines.next().unwrap();
     std::thread::sleep(std::time::Duration::from_millis(500));
-    assert!(
-        std::process::Command::new("sh")
-            .args(["-c", &format!("kill -INT {}", child.id())])
-            .status()
-            .unwrap()
-            .success()
-    );
+    signal(&child, "INT");
     let interrupted: serde_json::Value = serde_json::from_str(&lines.next().unwrap()).unwrap();
     assert!(
         interrupted["stop"] == "requested"
             && interrupted["best_move"].is_string()
             && lines.next().is_none()
     );
-    assert_eq!(finish(child).status, 130);
+    assert_eq!(finish(child).status, -2);
+}
+
+#[cfg(unix)]
+#[test]
+fn sigterm_ends_a_match_with_its_summary() {
+    let line = "match kalah --depth 6 --games 1000000 --contender a: --contender b: --rows -";
+    let mut child = start(Path::new("."), line);
+    let mut rows = BufReader::new(child.stdout.take().unwrap()).lines();
+    rows.nth(2).unwrap().unwrap();
+    signal(&child, "TERM");
+    rows.for_each(drop);
+    let ran = finish(child);
+    assert!(ran.status == -15 && ran.err.contains("a : b"), "{}: {}", ran.status, ran.err);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_signal_ends_a_wait_for_input_unless_the_parent_had_it_ignored() {
+    use std::io::Write;
+
+    for (prelude, status) in [("true", -15), ("trap '' TERM", 0)] {
+        let mut child = start_after(prelude, "solve tictactoe --file - --format json");
+        let mut input = child.stdin.take().unwrap();
+        let mut results = BufReader::new(child.stdout.take().unwrap()).lines();
+        input.write_all(b"XO.......\n").unwrap();
+        results.next().unwrap().unwrap();
+        signal(&child, "TERM");
+        if status == 0 {
+            drop(input);
+        }
+        assert_eq!(results.count(), 0);
+        assert_eq!(finish(child).status, status, "{prelude}");
+    }
 }
 
 #[test]

@@ -1,7 +1,5 @@
 //! Result files: resuming, what a comparison is known by, and spreadsheets.
 
-use serde_json::Value;
-
 use crate::support::*;
 
 const SWEEP: &str = "compare synthetic --order none --contender 'é, \"x\": --order random' --sweep depth=2..3 --trials 3";
@@ -163,9 +161,6 @@ fn a_result_file_grows_with_its_rows_alone() {
 
 #[test]
 fn format_2_merges_also_as_spreadsheets_save_it() {
-    let parse = |line: &str| serde_json::from_str::<Value>(line).unwrap();
-    let expected =
-        without_times(include_str!("../golden/rows-2-merged.jsonl").lines().map(parse).collect());
     let csv = include_str!("../golden/rows-2.csv");
     // The commas that are followed by a space stand inside quotes.
     let semicolons = csv.replace(", ", "\0").replace(',', ";").replace('\0', ", ");
@@ -182,15 +177,7 @@ fn format_2_merges_also_as_spreadsheets_save_it() {
         &without_positions,
         &two_lines,
     ] {
-        let merged = without_times(feed("merge - --format json", file).ok().records());
-        assert_eq!(merged.len(), expected.len());
-        for (found, expected) in merged.iter().zip(&expected) {
-            expected
-                .as_object()
-                .unwrap()
-                .iter()
-                .for_each(|(field, value)| assert_eq!(&found[field], value, "{field}"));
-        }
+        assert_merges_to(file, include_str!("../golden/rows-2-merged.jsonl"));
     }
 }
 

@@ -134,12 +134,10 @@ fn a_position_may_be_the_moves_played() {
 }
 
 #[test]
-fn windows_1252_is_not_latin_1() {
-    let record = first(
-        "search chess --depth 1",
-        [MATE.as_bytes(), b" id \"\x80 \x93\x9Auma\x94 caf\xE9\";"].concat(),
-    );
-    assert_eq!(record["id"], "€ “šuma” café");
+fn a_label_that_does_not_decode_costs_no_position() {
+    let file = [MATE.as_bytes(), b" bm Ra8; id \"caf\xE9\";"].concat();
+    let ran = feed("search chess --depth 2 --file - --format json", file).ok();
+    assert!(ran.records()[0]["ok"] == true && ran.err.contains("not UTF-8"), "{}", ran.err);
 }
 
 #[test]

@@ -7,6 +7,7 @@ use std::process::{Child, Command, Stdio};
 use serde_json::Value;
 
 pub struct Ran {
+    /// The exit status, or minus the signal that ended it.
     pub status: i32,
     pub out: String,
     pub err: String,
@@ -40,7 +41,11 @@ pub fn finish(child: Child) -> Ran {
     let output = child.wait_with_output().unwrap();
     let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     assert!(!err.contains("panicked"), "{err}");
-    Ran { status: output.status.code().expect("no signal ends it"), out, err }
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&output.status) {
+        return Ran { status: -signal, out, err };
+    }
+    Ran { status: output.status.code().unwrap(), out, err }
 }
 
 pub fn run_in(folder: &Path, line: &str) -> Ran {
@@ -128,5 +133,36 @@ impl Ran {
     #[track_caller]
     pub fn refused(self, cause: &str) {
         assert!(self.status == 2 && self.err.contains(cause), "{}: {}", self.status, self.err);
+    }
+}
+
+pub fn signal(child: &Child, name: &str) {
+    let line = format!("kill -{name} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());
+}
+
+/// Starts the command from a shell, after `prelude`.
+pub fn start_after(prelude: &str, arguments: &str) -> Child {
+    let script = format!("{prelude}; exec \"$0\" {arguments}");
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &script, env!("CARGO_BIN_EXE_plyward")]);
+    shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+/// The fields of a comparison that the changelog lists as gone.
+pub const DROPPED: [&str; 5] =
+    ["ratio_to_first", "ratio_low", "ratio_high", "ratio_to_minimal", "branching"];
+
+/// Holds the merging of `file` against what an earlier release printed for it.
+#[track_caller]
+pub fn assert_merges_to(file: &str, printed: &str) {
+    let merged = without_times(feed("merge - --format json", file).ok().records());
+    let expected =
+        without_times(printed.lines().map(|line| serde_json::from_str(line).unwrap()).collect());
+    assert_eq!(merged.len(), expected.len());
+    for (found, expected) in merged.iter().zip(&expected) {
+        for (field, value) in expected.as_object().unwrap() {
+            assert!(DROPPED.contains(&&**field) || found[field] == *value, "{field}: {found}");
+        }
     }
 }

@@ -78,7 +78,7 @@ fn agree_with_the_reference(seeds: impl Iterator<Item = u64>) {
                 assert!(
                     bytes > 0
                         || position.outcome().is_some()
-                        || report.pv.len() == report.depth.into(),
+                        || report.pv.len() == usize::from(report.depth),
                     "{context}"
                 );
                 let counted = report.stats.evaluations + report.stats.ordering_evaluations;

@@ -89,13 +89,16 @@ fn perfect_ordering_is_exactly_the_minimal_tree_with_or_without_deepening() {
     {
         let summary = comparison.run(&trees(Synthetic::new(), 0..10)).unwrap();
         let [none, deepening, once] = &summary.standings[..] else { panic!() };
-        assert_eq!((deepening.ratio_to_minimal, deepening.evaluations), (Some(1.0), 241.0));
         assert_eq!(
-            (once.ratio_to_minimal, once.evaluations, once.verdict),
+            (deepening.cost_to_minimal, deepening.evaluations),
+            (Some(241.0 / 149.0), 241.0)
+        );
+        assert_eq!(
+            (once.cost_to_minimal, once.evaluations, once.verdict),
             (Some(1.0), 149.0, Verdict::Better)
         );
         assert!(
-            none.ratio_to_minimal.unwrap() > 2.0
+            none.cost_to_minimal.unwrap() > 2.0
                 && summary.to_string().contains("once is a yardstick")
         );
     }
@@ -110,7 +113,7 @@ fn an_orderer_pays_for_its_own_evaluations_in_the_verdict() {
         .run(&trees(Synthetic::new(), 0..50))
         .unwrap();
     let standing = &summary.standings[1];
-    assert!(standing.ratio_to_first.unwrap().value < 0.7);
+    assert!(standing.evaluations < 0.7 * summary.standings[0].evaluations);
     assert_eq!(standing.verdict, Verdict::Worse);
 }
 

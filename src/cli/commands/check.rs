@@ -2,6 +2,8 @@
 
 use std::time::Instant;
 
+use serde_json::json;
+
 use crate::Score;
 use crate::check::{Check, Violation};
 use crate::cli::failure::{Result, Status};
@@ -11,7 +13,6 @@ use crate::cli::output::{Printer, count};
 use crate::cli::spec::Setting;
 use crate::cli::suite::Suite;
 use crate::games::suite::case::About;
-use crate::text::json::json;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use serde_json::{Value as Json, json};
+
 use crate::Score;
 use crate::cli::claims::Claims;
 use crate::cli::failure::{Result, Status, fail, refuse};
@@ -13,7 +15,7 @@ use crate::cli::tool::Tool;
 use crate::cli::trees::{ScoresName, Source, SyntheticArgs, TextArgs};
 use crate::games::tree::{Estimates, Tree};
 use crate::lab::{experiment, theory};
-use crate::text::json::{Json, json};
+use crate::text::records::without;
 
 const METHODS: [&str; 3] = [
     "(a) plain alpha-beta",
@@ -152,7 +154,7 @@ impl Trial {
         });
         let minimal = self.theory(theory::minimal, self.height).map(|least| least as u64);
         json!({ "seed": self.seed, "leaves": self.leaves, "minimal": minimal,
-            "alphabeta": alphabeta.without(&["iterations"]), "deepening": deepening, "deepening_pv": deepening_pv })
+            "alphabeta": without(alphabeta, &["iterations"]), "deepening": deepening, "deepening_pv": deepening_pv })
     }
 
     fn print(&self, printer: &mut Printer) -> Result<Status> {

@@ -2,12 +2,13 @@
 
 use std::io::{BufWriter, Write};
 
+use serde_json::json;
+
 use crate::cli::failure::{Result, Status};
 use crate::cli::numbers::{plies, positive, whole};
 use crate::cli::output::Printer;
 use crate::cli::tool::Tool;
 use crate::cli::trees::{ScoresName, SyntheticArgs, TextArgs};
-use crate::text::json::json;
 
 #[derive(clap::Args)]
 struct Args {

@@ -2,6 +2,8 @@
 
 use std::time::Instant;
 
+use serde_json::json;
+
 use crate::cli::failure::{Result, Status, fail};
 use crate::cli::kernel::Rules;
 use crate::cli::numbers::whole;
@@ -9,7 +11,6 @@ use crate::cli::output::{Printer, count, grouped};
 use crate::cli::spec::Setting;
 use crate::cli::suite::{Suite, verdict};
 use crate::games::suite::case::About;
-use crate::text::json::json;
 use crate::{MAX_PLY, Score};
 
 #[derive(clap::Args)]

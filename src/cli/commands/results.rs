@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use serde_json::{Value as Json, json};
+
 use crate::cli::claims::Claims;
 use crate::cli::failure::{Result, despite_closed_pipe};
 use crate::cli::files;
@@ -13,7 +15,6 @@ use crate::lab::summary::MOST_SETBACKS;
 use crate::lab::table::USUAL_SETBACKS;
 use crate::lab::{Breakdown, Chart, Page, Part, Ratio, Setback, Standing, Summary};
 use crate::lab::{blocks, explanation};
-use crate::text::json::{Json, json};
 
 type Draw = fn(&Summary) -> Chart;
 
@@ -149,8 +150,7 @@ fn json(
         let (low, high) = ratio.and_then(|ratio| ratio.interval).unzip();
         [ratio.map(|ratio| ratio.value), low, high]
     };
-    let ([ratio, low, high], [total, total_low, total_high]) =
-        (parts(standing.ratio_to_first), parts(standing.total_ratio_to_first));
+    let [total, total_low, total_high] = parts(standing.total_ratio_to_first);
     let ([time, time_low, time_high], [best, best_low, best_high]) =
         (parts(standing.time_ratio_to_first), parts(standing.accuracy));
     let (first, breakdown) = (&summary.standings[0], standing.breakdown.as_ref());
@@ -158,10 +158,6 @@ fn json(
     json!({
         "name": standing.name,
         "mean_evaluations": standing.evaluations,
-        "ratio_to_first": ratio,
-        "ratio_low": low,
-        "ratio_high": high,
-        "ratio_to_minimal": standing.ratio_to_minimal,
         "first_move_cutoff_rate": standing.first_move_cutoff_rate(),
         "mean_ordering_evaluations": standing.ordering_evaluations,
         "total_ratio_to_first": total,
@@ -170,7 +166,6 @@ fn json(
         "verdict": standing.verdict.to_string(),
         "mean_nodes": standing.nodes,
         "seconds": standing.seconds,
-        "branching": standing.branching,
         "may_differ": standing.may_differ,
         "interrupted": standing.interrupted,
         "mean_depth": standing.depth,

@@ -1,5 +1,7 @@
 //! The commands `search` and `solve`.
 
+use serde_json::{Value as Json, json};
+
 use crate::cli::defaults::DefaultFlags;
 use crate::cli::engines::Search;
 use crate::cli::failure::{Result, Status, fail, refuse};
@@ -12,7 +14,7 @@ use crate::cli::spec::Setting;
 use crate::cli::suite::{Suite, verdict};
 use crate::games::suite::case::About;
 use crate::games::suite::moves::{ReadMove, first_move, skip_separators};
-use crate::text::json::{Json, json};
+use crate::text::records::without;
 use crate::{Score, Stop};
 
 /// Unless its size is given, the table of a solve starts at the first and grows to the second.
@@ -202,7 +204,7 @@ impl Shown<'_> {
             "peeks": found.stats.peeks,
             "playouts": found.stats.playouts,
         });
-        record.without(left_out)
+        without(record, left_out)
     }
 
     fn value(&self) -> String {

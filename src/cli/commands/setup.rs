@@ -130,6 +130,7 @@ impl Setup<'_> {
                 name,
                 position,
                 uniform_width,
+                minimal: None,
                 run,
             }
         });

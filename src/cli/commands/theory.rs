@@ -1,7 +1,8 @@
 //! The command `theory`.
 
+use serde_json::json;
+
 use crate::lab::theory::{average, average_branching, branching, cumulative, maximal, minimal};
-use crate::text::json::json;
 
 use crate::cli::failure::{Result, Status, fail};
 use crate::cli::output::{Printer, grouped, or_dash, row};

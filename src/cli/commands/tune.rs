@@ -4,6 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde_json::json;
+
 use crate::cli::claims::Claims;
 use crate::cli::failure::{Failure, Result, Status, fail, refuse};
 use crate::cli::flags::{GameArgs, LimitArgs, Method};
@@ -17,7 +19,6 @@ use crate::cli::{files, interrupt};
 use crate::games::suite::case::Case;
 use crate::lab::results::row::fingerprint;
 use crate::lab::{Tuner, Tuning, Verdict};
-use crate::text::json::json;
 use crate::{Engine, Error, MAX_THREADS, Position, Score};
 
 /// One position in so many is kept for the test, by its key or its text.

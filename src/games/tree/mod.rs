@@ -21,7 +21,6 @@ mod format;
 mod lexer;
 mod models;
 mod node;
-mod portable;
 mod read;
 mod stored;
 mod synthetic;

@@ -3,9 +3,9 @@
 use plotters::coord::Shift;
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
+use unicode_width::UnicodeWidthStr;
 
 use super::axis::{Axis, label};
-use crate::lab::markup::columns;
 
 /// Told apart with the common kinds of colour blindness too.
 const COLOURS: [RGBColor; 8] = [
@@ -113,7 +113,7 @@ impl Plot {
                 (rows.iter().map(|it| &*it.0).collect(), rows_height(rows.len()), keys.collect())
             }
         };
-        let longest = names.iter().map(|name| columns(name)).max().unwrap_or(0) as u32;
+        let longest = names.iter().map(|name| name.width()).max().unwrap_or(0) as u32;
         let size =
             (WIDTH.max(70 + CHARACTER * longest), height + LEGEND_ROW * legend.len() as u32 + 6);
         let mut svg = String::new();

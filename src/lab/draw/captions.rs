@@ -1,5 +1,7 @@
 //! Sets the text and the board of one node round its shape.
 
+use unicode_width::UnicodeWidthStr;
+
 use super::drawing::Drawing;
 use super::figure::{Figure, Side};
 use super::layout::Reach;
@@ -7,7 +9,7 @@ use super::marks::{
     Anchor, Caption, GREY, HALF, INK, LARGE, NOTE, PALE, PURPLE, Point, SMALL, Scene, TALL, TINY,
     width_of,
 };
-use crate::lab::markup::{columns, printable};
+use crate::lab::markup::printable;
 
 /// The columns and lines of the largest board that is drawn at its node.
 const LARGEST_BOARD: (usize, usize) = (24, 12);
@@ -73,7 +75,7 @@ impl Drawing {
             node.board.iter().filter(|_| !self.is_grey(node)).flat_map(|board| board.lines());
         all.board = board.map(|line| printable(line.trim_end())).collect();
         if all.board.len() > LARGEST_BOARD.1
-            || all.board.iter().any(|line| columns(line) > LARGEST_BOARD.0)
+            || all.board.iter().any(|line| line.width() > LARGEST_BOARD.0)
         {
             all.board.clear();
         }
@@ -81,7 +83,7 @@ impl Drawing {
         let label = node.label.clone().map(|label| Caption(label, SMALL, ink));
         let window = self.window_texts(node).into_iter().map(|text| Caption(text, SMALL, NOTE));
         let (short_label, long_label) = match label {
-            Some(label) if !node.is_leaf && columns(&label.0) < 2 => (Some(label), None),
+            Some(label) if !node.is_leaf && label.0.width() < 2 => (Some(label), None),
             label => (None, label),
         };
         if node.is_leaf {

@@ -1,11 +1,15 @@
 //! A page to step through a search. It holds the viewer and the search, and loads nothing.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
 
 use super::drawing::Drawing;
-use super::figure::{Figure, Side};
+use super::figure::{Figure, Sheet, Side};
+use super::steps::Step;
 use super::words::reach;
-use crate::lab::markup::{escape, script_string};
+use crate::lab::markup::escape;
 
 impl Drawing {
     /// A page on which to step through the search, forwards and back. `title` heads it.
@@ -26,68 +30,69 @@ impl Drawing {
         )
     }
 
-    /// The search as JSON. `viewer/model.js` names the fields of its rows.
+    /// The search as JSON that can stand inside a `script` element. `viewer/model.js` names the
+    /// fields of its rows.
     fn viewer_data(&self) -> String {
-        let (mut boards, mut board_numbers) = (Vec::new(), HashMap::new());
-        let mut passes = Vec::new();
-        for sheet in &self.sheets {
-            let rows = sheet.nodes.iter().map(|node| {
-                let board = node.board.as_deref().map(|board| {
-                    *board_numbers.entry(board).or_insert_with(|| {
-                        boards.push(script_string(board));
-                        boards.len() - 1
-                    })
-                });
-                self.node_row(node, board)
-            });
-            let reach = script_string(&reach(sheet.depth()));
-            passes.push(format!("{{\"reach\":{reach},\"nodes\":{}}}", list(rows)));
-        }
-        let (mut steps, notation) = (Vec::new(), self.notation.brief());
+        let nodes = self.sheets.iter().flat_map(|sheet| &sheet.nodes);
+        let mut boards: Vec<&str> = nodes.filter_map(|node| node.board.as_deref()).collect();
+        boards.sort_unstable();
+        boards.dedup();
+        let pass = |sheet: &Sheet| {
+            let rows: Vec<_> =
+                sheet.nodes.iter().map(|node| self.node_row(node, &boards)).collect();
+            json(BTreeMap::from([("reach", json(reach(sheet.depth()))), ("nodes", json(rows))]))
+        };
+        let passes = json(self.sheets.iter().map(pass).collect::<Vec<_>>());
+        let search = json(BTreeMap::from([
+            ("isGivenTree", json(self.is_given_tree)),
+            ("notes", json(self.notes())),
+            ("boards", json(boards)),
+            ("passes", passes),
+            ("steps", self.step_rows()),
+        ]));
+        search.get().replace('<', "\\u003c")
+    }
+
+    fn step_rows(&self) -> Box<RawValue> {
+        let (mut rows, notation) = (Vec::new(), self.notation.brief());
         self.for_each_step(&mut |step| {
-            let [alpha, beta] = notation.ends(step.window).map(|end| script_string(&end));
-            let value = text(step.value.map(|value| notation.result(value, "").replace(' ', "")));
-            let (event, sentence, counts) =
-                (step.event, script_string(&step.sentence), step.counts);
-            steps.push(format!(
-                "[{},{},\"{event}\",{sentence},{alpha},{beta},{value},{},{}]",
-                step.pass, step.node, counts.nodes, counts.evaluations
-            ));
+            let Step { pass, node, event, sentence, counts, .. } = step;
+            let [alpha, beta] = notation.ends(step.window);
+            let value = step.value.map(|value| notation.result(value, "").replace(' ', ""));
+            rows.push(json((
+                pass,
+                node,
+                event,
+                sentence,
+                alpha,
+                beta,
+                value,
+                counts.nodes,
+                counts.evaluations,
+            )));
         });
-        format!(
-            "{{\"isGivenTree\":{},\"notes\":{},\"boards\":{},\"passes\":{},\"steps\":{}}}",
-            self.is_given_tree,
-            list(self.notes().iter().map(|note| script_string(note))),
-            list(boards),
-            list(passes),
-            list(steps),
-        )
+        json(rows)
     }
 
-    fn node_row(&self, node: &Figure, board: Option<usize>) -> String {
-        let number = |number: Option<usize>| number.map_or("null".into(), |it| it.to_string());
+    fn node_row(&self, node: &Figure, boards: &[&str]) -> Box<RawValue> {
         let kind = if node.is_leaf { Some("LEAF") } else { node.side.map(Side::name) };
-        let fields = [
-            number(node.parent),
-            script_string(&node.mv),
-            text(kind),
-            number(node.place),
-            number(node.moved_from),
-            node.on_pv.to_string(),
-            text(node.odds.as_deref()),
-            text(node.label.as_deref()),
-            text(node.given.map(|given| self.notation.brief().value(given))),
-            text(node.remark()),
-            number(board),
-        ];
-        format!("[{}]", fields.join(","))
+        json((
+            node.parent,
+            &node.mv,
+            kind,
+            node.place,
+            node.moved_from,
+            node.on_pv,
+            &node.odds,
+            &node.label,
+            node.given.map(|given| self.notation.brief().value(given)),
+            node.remark(),
+            node.board.as_deref().and_then(|board| boards.binary_search(&board).ok()),
+        ))
     }
 }
 
-fn text(text: Option<impl AsRef<str>>) -> String {
-    text.map_or("null".into(), |text| script_string(text.as_ref()))
-}
-
-fn list(items: impl IntoIterator<Item = String>) -> String {
-    format!("[{}]", items.into_iter().collect::<Vec<_>>().join(",\n"))
+/// JSON as text, which takes a fraction of the memory that a tree of values would.
+fn json(value: impl Serialize) -> Box<RawValue> {
+    to_raw_value(&value).expect("text, numbers and lists of them are always JSON")
 }

@@ -1,6 +1,6 @@
 //! What a picture is made of: lines, shapes and text. SVG and TikZ only write these down.
 
-use crate::lab::markup::columns;
+use unicode_width::UnicodeWidthStr;
 
 /// A colour as six hexadecimal digits.
 pub(super) type Colour = &'static str;
@@ -58,7 +58,7 @@ pub(super) struct Scene {
 pub(super) struct Caption(pub String, pub f64, pub Colour);
 
 pub(super) fn width_of(text: &str, size: f64) -> f64 {
-    (columns(text) as f64 * size * ADVANCE).ceil()
+    (text.width() as f64 * size * ADVANCE).ceil()
 }
 
 impl Scene {

@@ -3,6 +3,7 @@
 use super::drawing::Drawing;
 use super::figure::{Figure, Sheet, Side};
 use super::sentences::Narrator;
+use crate::lab::blocks::aligned;
 use crate::number::Number;
 use crate::observe::Shortcut;
 use crate::observe::event::{Counts, Ends, Event, What};
@@ -48,14 +49,9 @@ impl Drawing {
                 Some(hidden) => format!("… {}", path[hidden + 1..].join(" ")),
                 None => path.join(" "),
             };
-            rows.push((place, step.sentence));
+            rows.push(vec![(rows.len() + 1).to_string(), place, step.sentence]);
         });
-        let digits = rows.len().to_string().len();
-        let width = rows.iter().map(|(place, _)| place.chars().count()).max().unwrap_or(0);
-        let line = |(number, (place, sentence)): (usize, (String, String))| {
-            format!("{number:>digits$}  {place:<width$}  {sentence}\n")
-        };
-        (1..).zip(rows).map(line).collect()
+        aligned("rll", &rows).into_iter().map(|line| line + "\n").collect()
     }
 
     pub(crate) fn for_each_step(&self, take: &mut dyn FnMut(Step)) {

@@ -1,8 +1,9 @@
 //! Values, windows and lists in words.
 
+use unicode_width::UnicodeWidthStr;
+
 use crate::chance::{is_long_fraction, probability_text, rounded};
 use crate::engine::MAX_PLY;
-use crate::lab::markup::columns;
 use crate::number::Number;
 use crate::observe::event::Ends;
 use crate::score::{Bound, Value};
@@ -71,7 +72,7 @@ fn beside_round_number(number: Number) -> Option<String> {
         Number::Float(float) => [float.next_down(), float.next_up()].map(Number::of),
         Number::Single(float) => [float.next_down(), float.next_up()].map(Number::of),
     };
-    let is_round = |other: &Number| columns(&other.to_string()) + 4 <= columns(&number.to_string());
+    let is_round = |other: &Number| other.to_string().width() + 4 <= number.to_string().width();
     let (round, sign) =
         neighbours.into_iter().zip(['+', '-']).find(|(other, _)| is_round(other))?;
     Some(format!("{round}{sign}ε"))

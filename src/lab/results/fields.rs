@@ -118,7 +118,7 @@ impl Fields {
             identity,
             command: command.into(),
             setup: self
-                .added_value("setup", |text| miniserde::json::from_str(text).ok())?
+                .added_value("setup", |text| serde_json::from_str(text).ok())?
                 .unwrap_or_default(),
             parameter: Some(self.text("sweep").to_lowercase()).filter(|name| !name.is_empty()),
             values,
@@ -150,6 +150,7 @@ impl Fields {
                 name,
                 position,
                 uniform_width,
+                minimal: self.added_value("minimal", leaves)?,
                 run: self.run()?,
             },
         ))
@@ -177,7 +178,6 @@ impl Fields {
             cutoffs_by_rank: self.list("cutoffs_by_rank", whole)?,
             progress: depths.into_iter().zip(totals).collect(),
             ordering_progress: self.added_list("ordering_by_depth", whole)?,
-            minimal: self.optional("minimal", leaves)?,
             minimal_pass: self.added_value("minimal_pass", leaves)?,
             chose_best: self.added_value("chose_best", truth)?,
             breakdown: self.breakdown()?,

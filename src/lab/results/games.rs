@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
+use serde_json::{Value as Json, json};
+
 use super::fields::{Fields, Parsed, time, whole};
 use super::row::{Design, GameRow, Identity, Kind, MOST_CONTENDERS, MOST_GAMES};
 use crate::game::Outcome;
 use crate::lab::matches::scoreboard::round_robin;
 use crate::lab::matches::{Effort, Ending, GameRecord, Sprt};
 use crate::text::cells::decimal;
-use crate::text::json::{Json, json};
 
 /// Raise this when a change would make an older release misread the rows, and keep reading the old
 /// ones. A new column needs no new format.

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 use std::io;
 
-use miniserde::json::{self, Object, Value};
+use serde_json::{Map, Value as Json};
 
 use super::fields::{Fields, Parsed};
 use super::games;
 use super::row::{Design, Entry};
 use crate::text::cells::{DELIMITERS, field_name, split};
 use crate::text::input::{Input, LONGEST_LINE};
+use crate::text::records::cell_text;
 
 /// Prose this near the top, above the rows, is a title.
 const TITLE_LINES: u64 = 10;
@@ -146,16 +147,7 @@ fn csv_fields(record: &str, names: &[String], delimiter: u8) -> Parsed<Fields> {
 }
 
 fn json_fields(line: &str) -> Parsed<Fields> {
-    let object: Object =
-        json::from_str(line.trim()).map_err(|_| "it is not a whole JSON object")?;
-    let plain = |value: &Value| match value {
-        Value::String(text) => text.clone(),
-        other => json::to_string(other),
-    };
-    let cell = |value: &Value| match value {
-        Value::Null => String::new(),
-        Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(" "),
-        other => plain(other),
-    };
-    Ok(Fields::new(object.iter().map(|(name, value)| (field_name(name), cell(value)))))
+    let object: Map<String, Json> =
+        serde_json::from_str(line).map_err(|_| "it is not a whole JSON object")?;
+    Ok(Fields::new(object.iter().map(|(name, value)| (field_name(name), cell_text(value)))))
 }

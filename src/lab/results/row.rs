@@ -163,6 +163,8 @@ pub struct Row {
     /// As `--position` takes it.
     pub position: Option<String>,
     pub uniform_width: Option<u32>,
+    /// Only rows of release 0.1 have this. Nothing reads it, but resuming must not lose it.
+    pub minimal: Option<f64>,
     pub run: Run,
 }
 

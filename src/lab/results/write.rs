@@ -2,10 +2,11 @@
 
 use std::io;
 
+use serde_json::{Value as Json, json};
+
 use super::games;
 use super::row::{Design, Entry, FORMAT, Row};
 use crate::lab::breakdown::{Part, type_name};
-use crate::text::json::{Json, ToJson, json};
 use crate::text::records::Records;
 
 /// The command and the swept values are in every row if together they take no more bytes than this.
@@ -35,7 +36,7 @@ pub struct RowWriter {
 
 impl RowWriter {
     pub fn new(design: Design, as_csv: bool) -> Self {
-        let length = design.command.len() + design.values.to_json().to_string().len();
+        let length = design.command.len() + json!(design.values).to_string().len();
         Self {
             design,
             records: Records::new(as_csv),
@@ -71,7 +72,7 @@ fn record(design: &Design, row: &Row, is_first: bool, repeats: bool) -> Json {
         "ordering_evaluations": run.ordering_evaluations,
         "nodes": run.nodes,
         "seconds": run.seconds,
-        "minimal": run.minimal,
+        "minimal": row.minimal,
         "cutoffs_by_rank": run.cutoffs_by_rank,
         "depths": depths,
         "evaluations_by_depth": totals,
@@ -98,7 +99,7 @@ fn record(design: &Design, row: &Row, is_first: bool, repeats: bool) -> Json {
         "passes": breakdown.map(|it| it.passes as u64),
         "parts": breakdown.map(|it| it.parts.iter().copied().map(part_text).collect::<Vec<_>>()),
         "replay": run.replay,
-        "setup": is_first.then(|| miniserde::json::to_string(&design.setup)),
+        "setup": is_first.then(|| json!(design.setup).to_string()),
     })
 }
 

@@ -1,10 +1,11 @@
 //! The results of a match, as `match` and `merge` both show them.
 
+use serde_json::{Value as Json, json};
+
 use crate::cli::failure::{Result, despite_closed_pipe};
 use crate::cli::output::{Printer, or_dash};
 use crate::lab::blocks::{self, Block, table};
 use crate::lab::{Effort, Pairing};
-use crate::text::json::{Json, json};
 
 pub fn print(pairings: &[Pairing], printer: &mut Printer) -> Result<()> {
     despite_closed_pipe(match printer.is_for_people() {
@@ -55,7 +56,7 @@ fn json(pairing: &Pairing) -> Json {
         "wins": pairing.wins,
         "draws": pairing.draws,
         "losses": pairing.losses,
-        "pairs": pairing.pairs[..],
+        "pairs": pairing.pairs,
         "elo": has_games.then(|| pairing.elo()),
         "elo_low": low,
         "elo_high": high,

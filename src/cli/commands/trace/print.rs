@@ -1,18 +1,27 @@
 //! Prints a trace: the tree, its steps and its value for people, or one record.
 
+use serde::ser::{Serialize, SerializeSeq, Serializer};
+use serde_json::json;
+
 use crate::cli::failure::Result;
 use crate::cli::found::{Found, ORACLE_NOTE, value_json};
 use crate::cli::output::{Printer, count};
 use crate::games::suite::moves::move_texts;
 use crate::lab::draw::Drawing;
-use crate::text::json::{Json, json};
 
 /// People are shown this many pruned leaves.
 const MOST_SHOWN: usize = 60;
 
-pub fn record(position: &str, found: &Found, drawing: &Drawing, pruned: Option<Vec<u64>>) -> Json {
+/// Prints one record. Its steps are written as they come, since together they can be very large.
+pub fn record(
+    position: &str,
+    found: &Found,
+    drawing: &Drawing,
+    pruned: Option<Vec<u64>>,
+    printer: &mut Printer,
+) -> Result<()> {
     let stats = &found.stats;
-    json!({
+    let record = json!({
         "position": position,
         "value": found.value_json(),
         "bound": found.bound_json(),
@@ -23,31 +32,38 @@ pub fn record(position: &str, found: &Found, drawing: &Drawing, pruned: Option<V
         "ordering_evaluations": stats.ordering_evaluations,
         "used_oracle": stats.used_oracle,
         "peeks": stats.peeks,
-        "steps": steps(drawing),
-    })
+    });
+    printer.long_record(record, "steps", &Steps(drawing))
 }
 
-/// Each step is written out at once, since as objects a long list would take five times the memory.
-fn steps(drawing: &Drawing) -> Json {
-    let mut list = String::from("[");
-    drawing.for_each_step(&mut |step| {
-        let (path, pruned, depth) = drawing.whereabouts(&step);
-        let step = json!({
-            "event": step.event,
-            "path": path,
-            "alpha": step.window.0.map(value_json),
-            "beta": step.window.1.map(value_json),
-            "value": step.value.map(|(value, _)| value_json(value)),
-            "bound": step.value.map(|(_, bound)| bound.to_string()),
-            "reason": step.reason,
-            "pruned": pruned,
-            "pass": step.pass + 1,
-            "depth": depth,
-            "text": step.sentence,
+struct Steps<'a>(&'a Drawing);
+
+impl Serialize for Steps<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        let mut list = serializer.serialize_seq(None)?;
+        let mut written = Ok(());
+        self.0.for_each_step(&mut |step| {
+            if written.is_err() {
+                return;
+            }
+            let (path, pruned, depth) = self.0.whereabouts(&step);
+            written = list.serialize_element(&json!({
+                "event": step.event,
+                "path": path,
+                "alpha": step.window.0.map(value_json),
+                "beta": step.window.1.map(value_json),
+                "value": step.value.map(|(value, _)| value_json(value)),
+                "bound": step.value.map(|(_, bound)| bound.to_string()),
+                "reason": step.reason,
+                "pruned": pruned,
+                "pass": step.pass + 1,
+                "depth": depth,
+                "text": step.sentence,
+            }));
         });
-        list += &format!("{}{step}", if list.len() > 1 { "," } else { "" });
-    });
-    Json::Literal(list + "]")
+        written?;
+        list.end()
+    }
 }
 
 pub fn for_people(

@@ -1,6 +1,5 @@
 //! The flags of `trace`, its search, and its files.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
@@ -10,7 +9,7 @@ use super::print;
 use crate::cli::claims::Claims;
 use crate::cli::defaults::Defaults;
 use crate::cli::engines::Search;
-use crate::cli::failure::{Result, Status, refuse};
+use crate::cli::failure::{Result, Status, fail, refuse};
 use crate::cli::flags::{Method, SearchArgs};
 use crate::cli::found::Found;
 use crate::cli::kernel::Rules;
@@ -169,10 +168,13 @@ pub fn run<P: Rules, S: Score>(
 
     let is_long = args.html.is_some() || !printer.is_for_people();
     let trace = Trace::new(args.nodes(if is_long { MANY_NODES } else { FEW_NODES }));
-    let scored = game.spec.key.filter(|_| shape.is_some()).map(|key| (key, HashSet::new()));
-    let mut watcher = Watcher { trace: trace.min_root(args.has_min_root()), scored };
+    let key = game.spec.key.filter(|_| shape.is_some());
+    let mut watcher = Watcher::new(trace.min_root(args.has_min_root()), key);
     let mut report =
         game.spec.engine(&recipe)?.observe(&mut case.position, &limits, &mut watcher)?;
+    let Some(mut trace) = watcher.trace else {
+        return fail("there is not enough memory for this trace: lower --max-nodes");
+    };
     let scored = watcher.scored.filter(|_| !report.iterations.is_empty());
     let pruned = scored
         .and_then(|(key, scored)| pruned_leaves(&mut case.position, report.depth, key, &scored));
@@ -182,9 +184,9 @@ pub fn run<P: Rules, S: Score>(
     let found = Found::of(&report);
 
     let draw = |trace: &Trace<P::Move, S>| draw(game, &case.position, (trace, &report.pv), &recipe);
-    let mut long = is_long.then(|| draw(&watcher.trace));
-    watcher.trace.shrink(args.nodes(FEW_NODES));
-    let mut short = exercise.unwrap_or_else(|| draw(&watcher.trace));
+    let mut long = is_long.then(|| draw(&trace));
+    trace.shrink(args.nodes(FEW_NODES));
+    let mut short = exercise.unwrap_or_else(|| draw(&trace));
     long.iter_mut().chain([&mut short]).for_each(|it| it.conditions = args.conditions(&recipe));
     let long = long.as_ref().unwrap_or(&short);
     args.write_pictures(&short)?;
@@ -193,7 +195,7 @@ pub fn run<P: Rules, S: Score>(
     match printer.is_for_people() {
         true if args.exercise => printer.say(short.text().trim_end()),
         true => print::for_people(&found, &short, pruned, printer),
-        false => printer.records([print::record(&case.about.text, &found, long, pruned)]),
+        false => print::record(&case.about.text, &found, long, pruned, printer),
     }?;
     Ok(Status::Done)
 }
