@@ -56,7 +56,7 @@ pub trait Evaluator<P: Position> {
     /// What is certain about the value of an unfinished position under perfect play.
     ///
     /// The search clamps the position's value to these bounds at every depth, and skips the
-    /// position when they decide the matter.
+    /// position when they decide the matter. The root's value is never raised, as it is that of a move.
     #[inline]
     fn bounds(&mut self, position: &P) -> Bounds<Self::Score> {
         let _ = position;

@@ -115,7 +115,8 @@ pub fn legal_moves<P: Position>(position: &P) -> Vec<P::Move> {
     note = "implement `plyward::Keyed` for it; `plyward::key_of(self)` makes a key from `Hash`"
 )]
 pub trait Keyed: Position {
-    /// A number that differs between positions that differ, be it only in whose turn it is.
+    /// A number that differs between positions that differ, be it only in whose turn it is or in the
+    /// variant of the rules.
     ///
     /// The table remixes keys, so small or regular numbers work as well as random ones. It trusts
     /// them: if the past can change the result, the key must hold that much of the past, unless

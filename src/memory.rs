@@ -35,28 +35,52 @@ pub(crate) fn can_hold<T>(count: usize) -> bool {
     bytes_left(Path::new("/")).is_none_or(|left| needed <= left) && has_address_space()
 }
 
+/// Where one version of Linux's control groups keeps its figures.
+struct GroupFiles {
+    mount: &'static str,
+    /// Above any of these a process is killed, or all but stopped.
+    limits: &'static [&'static str],
+    usage: &'static str,
+    /// The labels in `memory.stat` of cached files, which count as used but give way.
+    caches: [&'static str; 2],
+}
+
+const VERSION_1: GroupFiles = GroupFiles {
+    mount: "sys/fs/cgroup/memory",
+    limits: &["memory.limit_in_bytes"],
+    usage: "memory.usage_in_bytes",
+    caches: ["total_active_file ", "total_inactive_file "],
+};
+const VERSION_2: GroupFiles = GroupFiles {
+    mount: "sys/fs/cgroup",
+    limits: &["memory.max", "memory.high"],
+    usage: "memory.current",
+    caches: ["active_file ", "inactive_file "],
+};
+
+impl GroupFiles {
+    fn left_in(&self, folder: &Path) -> Option<u64> {
+        let limit =
+            self.limits.iter().filter_map(|name| number_in(&folder.join(name), "")).min()?;
+        let used = number_in(&folder.join(self.usage), "")?;
+        let stat = folder.join("memory.stat");
+        let cached: u64 = self.caches.iter().filter_map(|label| number_in(&stat, label)).sum();
+        Some(limit.saturating_sub(used.saturating_sub(cached)))
+    }
+}
+
 /// The least that the machine, and each control group around this process, has left.
 fn bytes_left(root: &Path) -> Option<u64> {
     let machine = number_in(&root.join("proc/meminfo"), "MemAvailable:").map(|kib| kib << 10);
     let groups = read_to_string(root.join("proc/self/cgroup")).unwrap_or_default();
     let limits = groups.lines().filter_map(|line| {
         let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
-        let (mount, [limit, usage, cache]) = match controllers {
-            "" => ("sys/fs/cgroup", ["memory.max", "memory.current", "inactive_file "]),
-            _ if controllers.split(',').any(|name| name == "memory") => (
-                "sys/fs/cgroup/memory",
-                ["memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file "],
-            ),
+        let files = match controllers {
+            "" => &VERSION_2,
+            _ if controllers.split(',').any(|name| name == "memory") => &VERSION_1,
             _ => return None,
         };
-        let left_in = |group: &Path| {
-            let folder = root.join(mount).join(group);
-            let (limit, used) =
-                (number_in(&folder.join(limit), "")?, number_in(&folder.join(usage), "")?);
-            // Cached files count as used, but give way.
-            let cached = number_in(&folder.join("memory.stat"), cache).unwrap_or(0);
-            Some(limit.saturating_sub(used.saturating_sub(cached)))
-        };
+        let left_in = |group: &Path| files.left_in(&root.join(files.mount).join(group));
         Path::new(group.trim_start_matches('/')).ancestors().filter_map(left_in).min()
     });
     limits.chain(machine).min()
@@ -103,5 +127,17 @@ mod tests {
             ("sys/fs/cgroup/memory/memory.usage_in_bytes", "1000\n"),
         ];
         assert_eq!(left_with(&mounted), Some(3000));
+    }
+
+    #[test]
+    fn all_cached_files_give_way_and_the_throttling_limit_counts() {
+        let files = [
+            ("proc/self/cgroup", "0::/\n"),
+            ("sys/fs/cgroup/memory.max", "max\n"),
+            ("sys/fs/cgroup/memory.high", "1000\n"),
+            ("sys/fs/cgroup/memory.current", "900\n"),
+            ("sys/fs/cgroup/memory.stat", "anon 400\ninactive_file 200\nactive_file 300\n"),
+        ];
+        assert_eq!(left_with(&files), Some(600));
     }
 }

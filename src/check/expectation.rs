@@ -133,7 +133,9 @@ impl<E> Reference<'_, E> {
             });
         }
         let (value, bounds) = (value?, self.evaluator.bounds(position));
-        let raised = bounds.lower().map(worth).filter(|lower| sign * lower > sign * value);
+        // At the root, the value must be that of a move.
+        let lower = if ply == 0 && !is_chance { None } else { bounds.lower() };
+        let raised = lower.map(worth).filter(|lower| sign * lower > sign * value);
         let lowered = bounds.upper().map(worth).filter(|upper| sign * upper < sign * value);
         Some(raised.or(lowered).unwrap_or(value))
     }

@@ -24,6 +24,8 @@ mod stages;
 mod violation;
 
 pub use perft::perft;
+#[cfg(feature = "cli")]
+pub(crate) use perft::try_perft;
 pub use probe::OrderProbe;
 pub use reference::minimax;
 pub use violation::{Rule, Violation};
@@ -109,7 +111,7 @@ impl Check {
         evaluator: E,
     ) -> Result<(), Violation> {
         let mut searcher = Searcher::new(evaluator);
-        self.rounds().try_for_each(|round| {
+        self.rounds(start)?.try_for_each(|round| {
             let games = rules::play_games(round, start, searcher.evaluator_mut(), None)?;
             agreement::compare(start, &games, &mut searcher, Rule::Minimax)
         })
@@ -121,7 +123,7 @@ impl Check {
         start: &P,
         evaluator: E,
     ) -> Result<(), Violation> {
-        self.rounds()
+        self.rounds(start)?
             .try_fold(agreement::keyed_searcher(evaluator), |mut searcher, round| {
                 let keys = Some(rules::Keys::of_game());
                 let games = rules::play_games(round, start, searcher.evaluator_mut(), keys)?;
@@ -139,7 +141,7 @@ impl Check {
         engine: Expectimax<P, E, O>,
     ) -> Result<(), Violation> {
         let mut engine = engine.made_exact();
-        self.rounds().try_for_each(|round| {
+        self.rounds(start)?.try_for_each(|round| {
             let games = rules::play_games(round, start, engine.evaluator_mut(), None)?;
             expectation::compare(start, &games, &mut engine)
         })
@@ -147,13 +149,23 @@ impl Check {
 
     /// As [`staged_moves`].
     pub fn staged_moves<P: StagedMoves + Clone>(&self, start: &P) -> Result<(), Violation> {
-        self.rounds().try_for_each(|round| stages::play_games(round, start))
+        self.rounds(start)?.try_for_each(|round| stages::play_games(round, start))
     }
 
     /// A few short games come first, so that a shallow fault is found at once, by a short line.
-    fn rounds(&self) -> impl Iterator<Item = Round> {
+    fn rounds<P: Position>(
+        &self,
+        start: &P,
+    ) -> Result<impl Iterator<Item = Round> + use<P>, Violation> {
+        let nothing = |why: &str| Err(Violation::new(Rule::Start, &[(); 0], why));
+        if start.outcome().is_some() {
+            return nothing("the game is already over");
+        }
+        if self.games == 0 || self.plies == 0 {
+            return nothing("a check needs at least one game of at least one ply");
+        }
         let whole = Round { games: self.games, plies: self.plies, seed: self.seed };
         let short = [4, 16].map(|plies| Round { games: whole.games.min(20), plies, ..whole });
-        short.into_iter().filter(move |round| round.plies < whole.plies).chain([whole])
+        Ok(short.into_iter().filter(move |round| round.plies < whole.plies).chain([whole]))
     }
 }

@@ -1,5 +1,6 @@
 //! Counting move paths.
 
+use crate::error::Error;
 use crate::game::Position;
 use crate::move_list::MoveList;
 
@@ -12,20 +13,32 @@ use crate::move_list::MoveList;
 ///
 /// assert_eq!(plyward::check::perft(&mut TicTacToe::new(), 3), 9 * 8 * 7);
 /// ```
+///
+/// # Panics
+/// If there is not enough memory for a list of moves at every ply.
 pub fn perft<P: Position>(position: &mut P, depth: u16) -> u64 {
-    let mut lists: Vec<_> = (0..depth).map(|_| MoveList::new()).collect();
-    count(position, &mut lists)
+    try_perft(position, depth).unwrap_or_else(|error| panic!("{error}"))
 }
 
-fn count<P: Position>(position: &mut P, lists: &mut [MoveList<P::Move>]) -> u64 {
-    let [moves, deeper @ ..] = lists else { return 1 };
+pub(crate) fn try_perft<P: Position>(position: &mut P, depth: u16) -> Result<u64, Error> {
+    let mut lists: Vec<_> = (0..depth).map(|_| MoveList::for_search()).collect();
+    count(position, &mut lists).ok_or_else(|| {
+        Error::Resources(format!("there is not enough memory for the moves of {depth} plies"))
+    })
+}
+
+fn count<P: Position>(position: &mut P, lists: &mut [MoveList<P::Move>]) -> Option<u64> {
+    let [moves, deeper @ ..] = lists else { return Some(1) };
     if position.outcome().is_some() {
-        return 0;
+        return Some(0);
     }
     moves.clear();
     position.moves(moves);
+    if moves.has_overflowed() {
+        return None;
+    }
     if deeper.is_empty() {
-        return moves.len() as u64;
+        return Some(moves.len() as u64);
     }
     let below = |mv: &P::Move| {
         let undo = position.make(mv);

@@ -7,6 +7,7 @@ use crate::score::{Score, Value};
 
 /// The value of a position at `depth`, by plain minimax over every legal move: slow, and simple
 /// enough to trust. It follows noisy moves without pruning, and clamps values to their bounds.
+/// The root's lower bound alone is left out, since the value must be that of a move.
 ///
 /// Returns `None` if that takes more than `most_nodes` nodes, or meets a chance node or a position
 /// without moves.
@@ -90,7 +91,7 @@ impl<E> Reference<'_, E> {
             return Some(best);
         }
         let bounds = self.evaluator.bounds(position);
-        let raised = bounds.lower().filter(|&lower| lower > best);
+        let raised = bounds.lower().filter(|&lower| lower > best && (ply > 0 || depth == 0));
         Some(raised.or(bounds.upper().filter(|&upper| upper < best)).unwrap_or(best))
     }
 

@@ -1,6 +1,7 @@
 //! Plays random games, and tests the rules that can be tested one position at a time.
 
 use std::collections::HashMap;
+use std::fmt::Debug;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
@@ -18,8 +19,9 @@ use crate::score::{Score, Value};
 
 /// Where there are more moves than this, a long game makes and unmakes only a sample of them.
 const MOST_MOVES_TRIED: usize = 40;
-/// Up to this ply, every move is tried.
+/// Up to this ply it tries up to so many. Each costs a listing of all moves.
 const THOROUGH_PLIES: usize = 4;
+const MOST_MOVES_TRIED_EARLY: usize = 400;
 
 /// Some random games.
 #[derive(Clone, Copy)]
@@ -56,8 +58,9 @@ struct View<M, S> {
 
 impl<M: PartialEq, S: PartialEq> View<M, S> {
     fn first_difference(&self, other: &Self) -> Option<&'static str> {
-        let same_moves =
-            self.moves.len() == other.moves.len() && missing(&self.moves, &other.moves).is_none();
+        let same_moves = self.moves == other.moves
+            || (self.moves.len() == other.moves.len()
+                && missing(&self.moves, &other.moves).is_none());
         let odds_of = |view: &Self, mv: &M| -> f64 {
             view.moves.iter().zip(&view.odds).filter(|it| it.0 == mv).map(|it| it.1).sum()
         };
@@ -158,9 +161,12 @@ impl<P: Position + Clone, E: Evaluator<P>> Referee<'_, P, E> {
                     format!("{what} depends on moves that were made and unmade earlier"),
                 ));
             }
-            let is_thorough = seen.len() <= THOROUGH_PLIES;
-            let stride =
-                if is_thorough { 1 } else { view.moves.len().div_ceil(MOST_MOVES_TRIED).max(1) };
+            let most = if seen.len() <= THOROUGH_PLIES {
+                MOST_MOVES_TRIED_EARLY
+            } else {
+                MOST_MOVES_TRIED
+            };
+            let stride = view.moves.len().div_ceil(most).max(1);
             let roll = (!view.odds.is_empty()).then(|| self.roll(&position)).transpose()?;
             let possible = roll.as_ref().map_or(&view.moves[..], Roll::outcomes);
             for mv in possible.iter().skip(self.games.len() % stride).step_by(stride) {
@@ -227,8 +233,9 @@ impl<P: Position + Clone, E: Evaluator<P>> Referee<'_, P, E> {
             ));
         }
         // A roll may list an outcome twice, as a die may have two faces alike.
-        let mut choices = view.moves.iter().enumerate().filter(|_| view.odds.is_empty());
-        if let Some((_, twice)) = choices.find(|(place, mv)| view.moves[..*place].contains(mv)) {
+        if view.odds.is_empty()
+            && let Some(twice) = repeated(&view.moves)
+        {
             return Err(self.broken(Rule::Moves, format!("{twice:?} is listed twice")));
         }
         if legal_moves(position) != view.moves {
@@ -350,6 +357,24 @@ impl<P: Position + Clone, E: Evaluator<P>> Referee<'_, P, E> {
 
 pub(super) fn is_ended_by_past(position: &impl Position) -> bool {
     position.repetitions().is_some_and(|past| past.outcome().is_some())
+}
+
+/// The first move that has come before. Moves cannot be hashed, so a long list goes by their names.
+fn repeated<M: PartialEq + Debug>(moves: &[M]) -> Option<&M> {
+    if moves.len() <= MOST_MOVES_TRIED_EARLY {
+        return moves
+            .iter()
+            .enumerate()
+            .find(|(place, mv)| moves[..*place].contains(mv))
+            .map(|it| it.1);
+    }
+    let mut by_name: HashMap<String, Vec<&M>> = HashMap::new();
+    moves.iter().find(|&mv| {
+        let namesakes = by_name.entry(format!("{mv:?}")).or_default();
+        let is_known = namesakes.contains(&mv);
+        namesakes.push(mv);
+        is_known
+    })
 }
 
 /// The first of `moves` that is not among `legal`. Lists in the same order take only one pass.

@@ -32,6 +32,8 @@ pub enum Rule {
     Utilities,
     /// The codes of staged moves name the right moves, and `outcome_given` agrees with `outcome`.
     Stages,
+    /// A move can be made from the start. Otherwise there is nothing to check.
+    Start,
 }
 
 impl fmt::Display for Rule {
@@ -46,6 +48,7 @@ impl fmt::Display for Rule {
             Self::Bounds => "the evaluator's bounds are wrong",
             Self::MoveSubset => "the evaluator's relevant or noisy moves are wrong",
             Self::Stages => "the staged moves are wrong",
+            Self::Start => "no move can be made",
             Self::Sign => "the evaluator's sign looks reversed",
             Self::Minimax => "the search disagrees with minimax",
             Self::Probabilities => "a roll's probabilities are wrong",

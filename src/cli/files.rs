@@ -51,12 +51,34 @@ pub fn resolved(path: &Path) -> PathBuf {
     resolve(path, &mut 40)
 }
 
+/// Keeps other runs away from an open file until it is closed, which a kill does too. A file
+/// system without locks is no reason to stop.
+#[cfg(unix)]
+pub fn lock(file: &File) -> io::Result<()> {
+    use rustix::fs::{FlockOperation, flock};
+    match flock(file, FlockOperation::NonBlockingLockExclusive) {
+        Err(rustix::io::Errno::WOULDBLOCK) => Err(io::Error::other(
+            "another run is writing it. Give each run or shard a file of its own",
+        )),
+        _ => Ok(()),
+    }
+}
+
+/// Elsewhere a lock would keep out readers too, ourselves among them.
+#[cfg(not(unix))]
+pub fn lock(_: &File) -> io::Result<()> {
+    Ok(())
+}
+
 /// Says before a long run, not after it, that its result would have nowhere to go.
 pub fn check_writable(path: &Path) -> Result<()> {
     let check = || match fs::metadata(path) {
         Ok(found) if found.is_dir() => Err(io::Error::other("it is a folder")),
         Ok(found) if !found.is_file() => Ok(()),
-        _ => tempfile::tempfile_in(folder_of(&resolved(path))).map(drop),
+        _ => {
+            File::open(path).map_or(Ok(()), |file| lock(&file))?;
+            tempfile::tempfile_in(folder_of(&resolved(path))).map(drop)
+        }
     };
     check().map_err(cannot_write(path))
 }

@@ -43,7 +43,7 @@ pub struct GameArgs {
     /// The position: the moves played, or the game's own notation
     #[arg(long, allow_hyphen_values = true)]
     pub position: Option<String>,
-    /// One position on each line, perhaps with its expected result; - is standard input
+    /// One position on each line, perhaps with its expected result, or games in PGN or PDN; - is standard input
     #[arg(long, conflicts_with = "position")]
     pub file: Option<PathBuf>,
     /// The seed of all that is random: trees, openings, games, dice and ordering [default: 1]

@@ -408,7 +408,7 @@ fn starting_at<P: Position + Clone + Send + Sync + 'static>(start: P) -> SetUp<P
 fn bad_line(error: Box<dyn Error>) -> BadLine {
     match error.downcast::<ParseError>() {
         Ok(error) => BadLine::from(*error),
-        Err(error) => BadLine { column: 1, reason: error.to_string() },
+        Err(error) => BadLine { lines_down: 0, column: 1, reason: error.to_string() },
     }
 }
 

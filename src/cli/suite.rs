@@ -2,13 +2,13 @@
 
 use indicatif::ProgressBar;
 
-use super::failure::{Result, Status, fail};
+use super::failure::{Result, Status, despite_closed_pipe, fail};
 use super::interrupt;
 use super::kernel::Rules;
 use super::output::{Printer, count, progress_bar, tell};
 use super::spec::Setting;
 use crate::Score;
-use crate::games::suite::case::Case;
+use crate::games::suite::case::{About, Case};
 use crate::games::suite::file::SuiteFile;
 use crate::text::input::Input;
 
@@ -19,6 +19,8 @@ pub struct Suite {
     pub bar: ProgressBar,
     right: u64,
     wrong: u64,
+    /// The positions that were read, and that the command could do nothing with.
+    unfit: u64,
 }
 
 impl Suite {
@@ -26,7 +28,14 @@ impl Suite {
         let path = game.args.file.as_deref().filter(|_| game.tree.is_none());
         let input = path.map(Input::open).transpose()?;
         let bar = input.as_ref().map_or(ProgressBar::hidden(), |input| progress_bar(input.size));
-        Ok(Self { file: input.map(SuiteFile::new), is_spent: false, bar, right: 0, wrong: 0 })
+        Ok(Self {
+            file: input.map(SuiteFile::new),
+            is_spent: false,
+            bar,
+            right: 0,
+            wrong: 0,
+            unfit: 0,
+        })
     }
 
     /// The one position of a command that takes no more.
@@ -35,7 +44,7 @@ impl Suite {
         match (suite.next_case(game)?, suite.next_case(game)?) {
             (Some(case), None) if suite.status() == Status::Done => Ok(case),
             _ => {
-                let name = suite.file.map_or(String::new(), |file| file.input.name);
+                let name = suite.file.map_or(String::new(), |file| file.input().name.clone());
                 fail(format_args!(
                     "this command takes a file with exactly one position, unlike {name}"
                 ))
@@ -54,12 +63,12 @@ impl Suite {
     ) -> Result<Option<Case<P>>> {
         let (notation, start) = (&game.spec.notation, &game.start.position);
         if let Some(file) = &mut self.file {
-            self.bar.set_position(file.input.bytes_read);
-            let may_wait = file.input.size.is_none();
+            self.bar.set_position(file.input().bytes_read);
+            let may_wait = file.input().size.is_none();
             let mut read =
                 || file.next_case(notation, start, &|message| self.bar.suspend(|| tell(message)));
             let case = if may_wait { interrupt::idly(read) } else { read() }?;
-            self.bar.set_message(format!("line {}", file.input.line_number));
+            self.bar.set_message(format!("line {}", file.input().line_number));
             return Ok(case);
         }
         if std::mem::replace(&mut self.is_spent, true) {
@@ -73,7 +82,12 @@ impl Suite {
             false => notation.position(start, text),
         };
         let case = read.or_else(|bad| {
-            fail(format_args!("--position, column {}: {}", bad.column, bad.reason))
+            let line = if text.contains('\n') {
+                format!("line {}, ", bad.lines_down + 1)
+            } else {
+                String::new()
+            };
+            fail(format_args!("--position, {line}column {}: {}", bad.column, bad.reason))
         })?;
         for thing in &case.about.passed_over {
             tell(format_args!("note: --position: {thing} is not checked"));
@@ -87,28 +101,46 @@ impl Suite {
         self.wrong += u64::from(met == Some(false));
     }
 
+    /// Reports a position that the command can do nothing with.
+    pub fn reject(&mut self, about: &About, reason: &str) {
+        self.unfit += 1;
+        let place = match self.file.as_ref().zip(about.line) {
+            Some((file, line)) => format!("{}, line {line}: ", file.input().name),
+            None => String::new(),
+        };
+        self.bar.suspend(|| tell(format_args!("error: {place}{reason}")));
+    }
+
+    fn bad_lines(&self) -> u64 {
+        self.unfit + self.file.as_ref().map_or(0, |file| file.bad_lines)
+    }
+
     pub fn status(&self) -> Status {
-        match (self.file.as_ref().map_or(0, |file| file.bad_lines), self.wrong) {
+        match (self.bad_lines(), self.wrong) {
             (0, 0) => Status::Done,
             (0, _) => Status::Mismatch,
             _ => Status::BadInput,
         }
     }
 
+    /// The status of a command that has `worked` through the suite. What was seen before the reader
+    /// left still counts.
+    pub fn conclude(&self, worked: Result<()>) -> Result<Status> {
+        despite_closed_pipe(worked).map(|()| self.status())
+    }
+
     /// Ends a file with its summary. `effort` says what the work came to.
-    pub fn finish(self, printer: &mut Printer, effort: &str) -> Result<Status> {
+    pub fn summarize(&self, printer: &mut Printer, effort: &str) -> Result<()> {
         self.bar.finish_and_clear();
-        if let Some(file) = &self.file {
-            let mut summary = count(file.positions, "position");
-            if self.right + self.wrong > 0 {
-                summary += &format!(": {} as expected, {} not", self.right, self.wrong);
-            }
-            if file.bad_lines > 0 {
-                summary += &format!("; {}", count(file.bad_lines, "bad line"));
-            }
-            printer.say(format!("{summary}. {effort}").trim_end())?;
+        let Some(file) = &self.file else { return Ok(()) };
+        let mut summary = count(file.positions, "position");
+        if self.right + self.wrong > 0 {
+            summary += &format!(": {} as expected, {} not", self.right, self.wrong);
         }
-        Ok(self.status())
+        if self.bad_lines() > 0 {
+            summary += &format!("; {}", count(self.bad_lines(), "bad line"));
+        }
+        printer.say(format!("{summary}. {effort}").trim_end())
     }
 }
 

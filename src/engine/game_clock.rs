@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 /// Kept in hand for every move to come, since a move takes time to reach the clock.
-const USUAL_LAG: Duration = Duration::from_millis(15);
+pub(crate) const USUAL_LAG: Duration = Duration::from_millis(15);
 /// Kept in hand against a busy machine.
 const USUAL_RESERVE: Duration = Duration::from_millis(100);
 /// The reserve of a whole game's clock is at most one part in so many.
@@ -131,5 +131,18 @@ impl fmt::Display for GameClock {
             write!(f, "+{}s", self.increment.as_secs_f64())?;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_clock_is_spent_where_there_is_no_lag() {
+        for (whole, share) in [(500, 10_000), (50, 1000)] {
+            let clock = GameClock::new(Duration::from_millis(whole)).moves_to_go(40);
+            assert_eq!(clock.timed_here().share(), Duration::from_micros(share));
+        }
     }
 }

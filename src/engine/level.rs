@@ -57,7 +57,7 @@ const SKILLS: [Skill; 9] = [
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Level<E> {
-    engine: E,
+    pub(crate) engine: E,
     /// `None` at full strength.
     skill: Option<Skill>,
     chooser: Chooser,

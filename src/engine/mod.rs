@@ -13,6 +13,8 @@ pub(crate) mod reporting;
 pub(crate) use budget::Budget;
 pub(crate) use clock::Stopwatch;
 pub use game_clock::GameClock;
+#[cfg(feature = "chess")]
+pub(crate) use game_clock::USUAL_LAG;
 pub use interface::Engine;
 pub use level::Level;
 pub use limits::{Limits, MAX_PLY, StopHandle};

@@ -16,8 +16,6 @@ use crate::score::{Bound, Value};
 pub(super) struct Root<M> {
     /// The moves to choose from, if the limits or multi-PV need them listed. Otherwise empty.
     allowed: Vec<M>,
-    /// Whether the limits may leave some legal moves out.
-    is_restricted: bool,
     /// The best moves of the latest iteration, finished or not, best first.
     lines: Vec<RootLine<M>>,
     /// The place of the best move of the iteration before, and whether this one has searched it.
@@ -44,7 +42,7 @@ impl<M: Clone> Root<M> {
         }
         let allowed =
             if is_restricted || lines > 1 { limits.allowed_moves(root)? } else { Vec::new() };
-        Ok(Self { allowed, is_restricted, lines: Vec::new(), incumbent: None })
+        Ok(Self { allowed, lines: Vec::new(), incumbent: None })
     }
 
     pub fn lines(&self) -> Vec<Line<M, f64>> {
@@ -83,11 +81,11 @@ impl<M: Clone> Root<M> {
                 self.lines.push(RootLine { index: 0, value: value.low, proven, pv });
                 Ok(proven)
             })?;
-            // The lower bound holds only for the best of all moves.
-            for (place, line) in self.lines.iter_mut().enumerate() {
-                if place > 0 || self.is_restricted {
-                    bounds.low = f64::NEG_INFINITY;
-                }
+            // The lower bound holds for some move, which need not be the one that looks best.
+            if !position.is_chance() {
+                bounds.low = f64::NEG_INFINITY;
+            }
+            for line in &mut self.lines {
                 line.value = bounds.clamp(line.value);
             }
             Ok(Known { value: Interval::exactly(self.lines[0].value), proven })

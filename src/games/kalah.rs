@@ -177,7 +177,9 @@ impl Keyed for Kalah {
     fn key(&self) -> u64 {
         let pack =
             |counts: &[u16]| counts.iter().fold(0, |word, &count| word << 16 | u64::from(count));
-        let rest = pack(&[self.stores[0], self.stores[1], self.turn.index() as u16]);
+        // Empty pits look like none, and the rule for captures does not show on the board.
+        let variant = u16::from(self.pits ^ 6) << 1 | u16::from(self.empty_capture);
+        let rest = pack(&[variant, self.stores[0], self.stores[1], self.turn.index() as u16]);
         fold_key(self.rows.as_flattened().chunks_exact(4).map(pack).chain([rest]))
     }
 }

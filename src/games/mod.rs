@@ -58,6 +58,11 @@ fn fold_key(words: impl IntoIterator<Item = u64>) -> u64 {
     })
 }
 
+/// What sets the keys of one variant of a game apart from another's. It is 0 for the `usual` one.
+fn variant_key<const N: usize>(variant: [u64; N], usual: [u64; N]) -> u64 {
+    fold_key(variant) ^ fold_key(usual)
+}
+
 /// The places of the bits that are set, lowest first.
 #[inline]
 fn set_bits(mut bits: u64) -> impl Iterator<Item = u32> {

@@ -4,6 +4,9 @@ use std::fmt;
 
 use crate::{Position, legal_moves};
 
+/// The hyphen, and what word processors make of it.
+pub(crate) const DASHES: [char; 6] = ['-', '‐', '‑', '–', '—', '−'];
+
 /// Text that is not a position or a tree: what is wrong, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ParseError {
@@ -46,13 +49,18 @@ impl fmt::Display for ParseError {
 
 impl std::error::Error for ParseError {}
 
+/// Where `part`, which is a slice of `text`, starts in it.
+pub(crate) fn offset_in(text: &str, part: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
+}
+
 /// The runs of `text` between separators, each with its byte offset.
 pub(super) fn words(
     text: &str,
     separates: fn(char) -> bool,
 ) -> impl Iterator<Item = (usize, &str)> {
     let words = text.split(separates).filter(|word| !word.is_empty());
-    words.map(|word| (word.as_ptr().addr() - text.as_ptr().addr(), word))
+    words.map(|word| (offset_in(text, word), word))
 }
 
 /// Plays a list of numbered moves. Up to 9 they may be run together; beyond, they need separators.
@@ -89,28 +97,22 @@ pub(super) fn play_numbers<P: Position<Move = u8>>(
 }
 
 /// Reads `count` cells of `X`, `O` or empty. Returns the bits of the Xs and the Os, and the offset
-/// of what follows them.
-pub(super) fn read_cells(text: &str, count: usize) -> Result<([u64; 2], usize), ParseError> {
+/// of what follows them; or the offset of a fault, and its reason.
+pub(super) fn read_cells(text: &str, count: usize) -> Result<([u64; 2], usize), (usize, String)> {
     let mut stones = [0; 2];
     let mut marks =
         text.char_indices().filter(|&(_, c)| !c.is_whitespace() && !matches!(c, '/' | '|'));
     let mut end = 0;
     for cell in 0..count {
-        let missing = || {
-            ParseError::at(
-                text,
-                text.len(),
-                format!("the board has {cell} cells, and needs {count}"),
-            )
-        };
+        let missing = || (text.len(), format!("the board has {cell} cells, and needs {count}"));
         let (offset, mark) = marks.next().ok_or_else(missing)?;
         match mark {
             'X' | 'x' | '*' => stones[0] |= 1 << cell,
             'O' | 'o' => stones[1] |= 1 << cell,
-            '.' | '-' | '_' | '−' => {}
+            '.' | '_' => {}
+            _ if DASHES.contains(&mark) => {}
             _ => {
-                return Err(ParseError::at(
-                    text,
+                return Err((
                     offset,
                     format!("{mark:?} is not a cell: use X, O, and . or - for empty"),
                 ));

@@ -115,7 +115,8 @@ impl FromStr for TicTacToe {
 
     /// Reads nine cells by rows, such as `X.O......`.
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let (marks, end) = read_cells(text, 9)?;
+        let (marks, end) =
+            read_cells(text, 9).map_err(|(at, reason)| ParseError::at(text, at, reason))?;
         if !text[end..].trim().is_empty() {
             return Err(ParseError::at(text, end, "the board has more than 9 cells"));
         }

@@ -25,7 +25,7 @@ const TRIAL_SHARE: u32 = 30;
 trait Workload {
     fn for_each_weight(&mut self, visit: &mut dyn FnMut(&str, &mut f32));
     /// The cost of searching the position with this seed.
-    fn cost(&mut self, seed: u64, stop: &StopHandle) -> Result<u64, Error>;
+    fn cost(&mut self, seed: u64, limits: &Limits) -> Result<u64, Error>;
 }
 
 struct Searches<N, F> {
@@ -39,8 +39,8 @@ impl<P: Position, N: Engine<P>, F: Fn(u64) -> Result<P, crate::Error>> Workload 
         self.engine.for_each_weight(visit);
     }
 
-    fn cost(&mut self, seed: u64, stop: &StopHandle) -> Result<u64, Error> {
-        let limits = Limits::new().depth(self.depth).stop_on(stop);
+    fn cost(&mut self, seed: u64, limits: &Limits) -> Result<u64, Error> {
+        let limits = limits.clone().depth(self.depth);
         let mut position = (self.sample)(seed).map_err(|cause| Error::Setup(cause.to_string()))?;
         let stats =
             search_afresh(&mut self.engine, seed, &mut position, &limits).map_err(blame)?.stats;
@@ -151,7 +151,8 @@ impl<'a> Tuner<'a> {
     /// Tunes, and then tests the result.
     ///
     /// # Errors
-    /// If a search or the sampler fails, there is no weight to tune, or a stop was requested.
+    /// If a search or the sampler fails, there is no weight to tune, the time is too short for the
+    /// test alone, or a stop was requested.
     pub fn run(&self) -> Result<Tuning, Error> {
         self.run_with(|_, _| {})
     }
@@ -169,7 +170,7 @@ impl<'a> Tuner<'a> {
         let advance = || progress(done.fetch_add(1, Relaxed) + 1, all);
 
         let spsa = Spsa::new(values_of(&start), steps, self.seed);
-        self.on_threads(&start, &|cost| {
+        self.on_threads(&start, Limits::new(), &|cost| {
             while let Some(mut step) = spsa.next() {
                 let [up, down] = &step.weights;
                 step.costs = Some([cost(2 * step.number, up)?, cost(2 * step.number, down)?]);
@@ -208,8 +209,10 @@ impl<'a> Tuner<'a> {
     fn on_threads(
         &self,
         names: &Weights,
+        limits: Limits,
         work: &(dyn Fn(Cost<'_>) -> Result<(), Error> + Sync),
     ) -> Result<(), Error> {
+        let limits = limits.stop_on(&self.stop);
         let first_error = Mutex::new(Ok(()));
         let run = || {
             let games = self.games.iter().map(|build| build().map_err(blame));
@@ -220,7 +223,7 @@ impl<'a> Tuner<'a> {
                     let place = names.iter().position(|(known, _)| known == name);
                     *weight = place.map_or(*weight, |place| values[place]);
                 });
-                let cost = game.cost((self.seed << 32).wrapping_add(position), &self.stop)?;
+                let cost = game.cost((self.seed << 32).wrapping_add(position), &limits)?;
                 if self.stop.is_stopped() {
                     Err(Error::Setup("the tuning was stopped".into()))
                 } else {
@@ -236,20 +239,32 @@ impl<'a> Tuner<'a> {
         lock(&first_error).clone()
     }
 
+    /// Learns from a trial run how many steps fit beside the test that must follow them.
     fn steps_that_fit(&self, start: &Weights) -> Result<u64, Error> {
         let (values, searches) = (values_of(start), AtomicU64::new(0));
-        let limits = Limits::new().time(self.time);
+        let longest_search = self.time / 2;
+        let limits = Limits::new().time(longest_search);
         limits.validate().map_err(blame)?;
         let stopwatch = limits.start_stopwatch();
-        self.on_threads(start, &|cost| loop {
+        self.on_threads(start, limits, &|cost| loop {
             cost(2 * searches.fetch_add(1, Relaxed), &values)?;
             if stopwatch.elapsed() >= self.time / TRIAL_SHARE {
                 return Ok(());
             }
         })?;
-        let (spent, pairs) = (stopwatch.elapsed(), searches.into_inner() as f64 / 2.0);
-        let fitting = pairs * self.time.saturating_sub(spent).as_secs_f64() / spent.as_secs_f64();
-        Ok((fitting as u64 / (STEPS_FOR_EACH_TEST + 1) * STEPS_FOR_EACH_TEST).max(1))
+        let spent = stopwatch.elapsed();
+        let seconds_a_pair = 2.0 * spent.as_secs_f64() / searches.into_inner() as f64;
+        let pairs = (self.time.saturating_sub(spent).as_secs_f64() / seconds_a_pair) as u64;
+        let fewest_tests = FEWEST_TESTS * self.games.len() as u64;
+        if spent >= longest_search || pairs <= fewest_tests {
+            let needed = seconds_a_pair * 2.0 * fewest_tests as f64;
+            return Err(Error::Setup(format!(
+                "{:?} is too short for searches this deep: tuning and its test need at least {:.1} s, so allow more time or lower the depth",
+                self.time,
+                needed.max(0.1)
+            )));
+        }
+        Ok((pairs / (STEPS_FOR_EACH_TEST + 1) * STEPS_FOR_EACH_TEST).min(pairs - fewest_tests))
     }
 
     /// The cost of the second weights over that of the first.
@@ -262,7 +277,7 @@ impl<'a> Tuner<'a> {
         let ([old, new], positions) =
             (weights.map(values_of), Mutex::new((0..count).map(|number| 2 * number + 1)));
         let results = Mutex::new(Vec::new());
-        self.on_threads(weights[0], &|cost| loop {
+        self.on_threads(weights[0], Limits::new(), &|cost| loop {
             let Some(position) = lock(&positions).next() else { return Ok(()) };
             let result = (position, cost(position, &old)? as f64, cost(position, &new)? as f64);
             lock(&results).push(result);

@@ -165,7 +165,7 @@ impl<T: Types> Deepening<'_, T> {
             _ if report.proven || report.lines.len() > 1 => {}
             // Part of a search of one ply is too little to report as a value.
             Some(leader) if aim.depth > 1 => {
-                let value = self.goal.value(aim.known.clamp(leader.value));
+                let value = self.goal.value(leader.value.min(aim.known.high));
                 let line = Line { value, bound: Bound::Lower, pv: leader.pv };
                 reporting::add_unfinished(report, aim.depth, line);
             }

@@ -107,8 +107,11 @@ fn converge<M, S: Score>(
             wish.clamp(open.low.next(), open.high)
         });
         pass.window = Span::reaching(goal);
-        pass.known.low = if settled.is_some() { -Rank::infinity() } else { aim.known.low };
         let line = search(&pass)?;
+        if settled.is_some() && line.value < goal && goal > aim.window.low {
+            // No move reaches the evaluator's lower bound at this depth, so the value lies below it.
+            range.low = -Rank::infinity();
+        }
         next_guess = range.clamp(line.value);
         if line.value >= goal {
             range.low = next_guess;
@@ -116,10 +119,8 @@ fn converge<M, S: Score>(
             range.high = next_guess;
         }
         debug_assert!(range.low <= range.high, "the range of the value is empty: {range:?}");
-        let lost_anyway = range.high <= aim.window.low;
-        if line.value >= goal || settled.is_some() || lost_anyway {
-            let attained = line.value >= goal && line.attained;
-            proof = Some(RootLine { attained: attained || lost_anyway, ..line });
+        if line.value >= goal || range.high <= aim.window.low {
+            proof = Some(line);
         }
         if let Some(value) = range.settles(aim.window)
             && let Some(proof) = proof

@@ -71,7 +71,7 @@ impl Goal {
         depth: u16,
         selective: bool,
     ) -> Option<u16> {
-        let plies = line.value.distance().filter(|_| line.attained)?;
+        let plies = line.value.distance()?;
         if line.bound == (if line.value.is_win() { Bound::Upper } else { Bound::Lower }) {
             return None;
         }

@@ -33,6 +33,4 @@ pub(super) struct RootLine<M, S: Score> {
     pub certainty: Certainty,
     /// It starts with the root move, and may end early.
     pub pv: Vec<M>,
-    /// Whether the move was shown to reach the value, which bounds alone may have supplied.
-    pub attained: bool,
 }

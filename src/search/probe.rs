@@ -120,6 +120,11 @@ impl<'a> TableView<'a> {
         self.next_look - nodes
     }
 
+    /// Goes on without the table.
+    pub fn set_aside(&mut self) {
+        self.from_depth = u16::MAX;
+    }
+
     pub fn takes_deeper_hits(&self) -> bool {
         !self.equal_depth_only
     }

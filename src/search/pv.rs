@@ -71,12 +71,28 @@ pub(super) fn complete<T: Types>(
     depth: u16,
     nodes: u64,
 ) -> Result<u64, Error> {
-    // Another selective search would take other lines, so the table is all there is to go by.
-    if counted.options.policy.is_some() {
-        line.pv = read_from_table(counted, position, stack, line, depth)?;
-        return Ok(0);
-    }
     let decided_at = line.value.distance().map_or(0, |plies| plies.min(MAX_PLY.into()) as u16);
+    if counted.options.policy.is_some() {
+        // Another selective search would take other lines, so only a win or a loss can be followed
+        // beyond the table. The table's estimates could hide it from that search.
+        line.pv = read_from_table(counted, position, stack, line, depth.max(decided_at))?;
+        if decided_at == 0 {
+            return Ok(0);
+        }
+        return extend(
+            counted,
+            position,
+            stack,
+            line,
+            nodes,
+            &mut |worker, position, stack, value| {
+                worker.table.set_aside();
+                worker.options.null_move = None;
+                let depth = decided_at.checked_sub(ply_of(stack))?;
+                Some(move_keeping(worker, position, stack, depth, value).ok()??.0)
+            },
+        );
+    }
     let (mut end, mut seen) = (depth, Vec::new());
     extend(counted, position, stack, line, nodes, &mut |worker, position, stack, value| {
         let ply = ply_of(stack);
@@ -119,6 +135,7 @@ fn extend<T: Types>(
         Options {
             algorithm: Algorithm::AlphaBeta,
             is_strict: false,
+            policy: None,
             is_general: counted.options.stages.is_some(),
             ..counted.options
         },

@@ -111,15 +111,12 @@ fn expand<T: Types>(
         Bound::Exact => pv.iter().rev().cloned().collect(),
         _ => vec![picker.moves()[best.index].clone()],
     };
+    // The evaluator's lower bound holds for some move, which need not be this one.
+    let value = best.value.min(known.high);
     // Lalphabeta cuts off inside the window.
-    let is_cut = best.bound == Bound::Lower && result.value < known.high;
-    Ok(RootLine {
-        value: result.value,
-        bound: if is_cut { Bound::Lower } else { window.bound_of(result.value) },
-        certainty: result.certainty,
-        pv,
-        attained: best.value >= known.low,
-    })
+    let is_cut = best.bound == Bound::Lower && value < known.high;
+    let bound = if is_cut { Bound::Lower } else { window.bound_of(value) };
+    Ok(RootLine { value, bound, certainty: result.certainty, pv })
 }
 
 /// The places of the allowed moves, as the orderer arranges them.

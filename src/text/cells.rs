@@ -1,5 +1,9 @@
 //! The cells of a line of CSV, and the numbers in them, in any spreadsheet's dialect.
 
+use std::io;
+
+use super::input::{Input, LONGEST_LINE};
+
 pub const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
 
 /// The first characters that make a spreadsheet run a cell, and the one that we put before them.
@@ -27,6 +31,34 @@ pub fn split(line: &str, delimiter: u8) -> Vec<String> {
     };
     let record = reader.records().next().and_then(Result::ok);
     record.map_or(Vec::new(), |record| record.iter().map(unguarded).collect())
+}
+
+/// Whether `text` ends inside a quoted cell. A quote that does not start its cell is only text.
+pub fn ends_in_quotes(text: &str, delimiter: u8) -> bool {
+    let (mut is_open, mut may_open) = (false, true);
+    for c in text.chars() {
+        if c == '"' && (is_open || may_open) {
+            // A quote straight after the closing one is an escaped quote, and so opens again.
+            is_open = !is_open;
+            may_open = true;
+        } else if !is_open {
+            may_open = c == char::from(delimiter) || (may_open && c.is_whitespace());
+        }
+    }
+    is_open
+}
+
+/// `record` with the further lines over which a quoted cell goes on.
+pub fn whole_record(input: &mut Input, mut record: String, delimiter: u8) -> io::Result<String> {
+    let mut is_open = ends_in_quotes(&record, delimiter);
+    while is_open
+        && record.len() < LONGEST_LINE
+        && let Some(line) = input.read_line()?
+    {
+        is_open = ends_in_quotes(&format!("\"{line}"), delimiter);
+        record = record + "\n" + &line;
+    }
+    Ok(record)
 }
 
 /// A quote opens a cell only as its first character, so spaces before one have to go.

@@ -21,7 +21,7 @@ pub struct Input {
     /// Whether that line had an ending, which one that was cut short lacks.
     pub line_ended: bool,
     /// Whether any bytes have failed to decode.
-    pub has_lost_text: bool,
+    has_lost_text: bool,
     reader: Box<dyn BufRead>,
     after_carriage_return: bool,
 }

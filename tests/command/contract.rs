@@ -202,7 +202,7 @@ fn bad_usage_names_its_cause_and_exits_with_2() {
         ("search tree --position [[1,2],[3]] --depth 1", "no estimates"),
         ("search tree --position [[1,2],[3]", "line 1, column 1"),
         ("search tree", "needs a tree"),
-        ("search chess --position 'k7/8/1K6/8/8/8/8/7R w - - 0 1 moves h1h2'", "are not played"),
+        ("search chess --position 'k7/8/1K6/8/8/8/8/7R w - - 0 1 h1h2'", "write `moves` before"),
         (
             "search chess --position 'k7/8/1K6/8/8/8/8/7R w - - id \"a\" bm Rh2'",
             "semicolon is missing",

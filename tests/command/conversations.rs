@@ -98,8 +98,8 @@ fn play_keeps_a_clock_for_each_side() {
     assert!(screen.contains("and the engine has 5:00.0.") && screen.contains("You have 5:0"));
     let screen = feed("play connect4 --clock 0.001us", "4\n").ok().out;
     assert!(screen.ends_with("Your time has run out. The engine wins.\n"), "{screen}");
-    for clock in ["5", "5m+2", "0/5m", "5m+", "+2s", "5m+2s+1s"] {
-        run(&format!("play connect4 --clock {clock}")).refused("such as 5m, 5m+2s");
+    for clock in ["5x", "0/5m", "5m+", "+2s", "5m+2s+1s"] {
+        run(&format!("play connect4 --clock {clock}")).refused("5m+2s or 40/90m");
     }
     run("play connect4 --clock 0s+1s").refused("some time on it");
 }

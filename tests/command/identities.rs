@@ -24,8 +24,8 @@ fn unfinished_files_of_the_last_release_resume() {
         let resumed = here.run(&format!("{line} --rows {name} --resume")).ok();
         assert!(resumed.err.contains(finished), "{name}: {}", resumed.err);
         assert_eq!(here.counts(&format!("merge {name}")), here.counts(line), "{name}");
-        let first_row = text.lines().nth(1).unwrap().trim_end_matches('}');
-        assert!(here.read(name).contains(first_row), "{name} has lost part of {first_row}");
+        let old_row = text.lines().nth(2).unwrap().trim_end_matches('}');
+        assert!(here.read(name).contains(old_row), "{name} has lost part of {old_row}");
     }
 }
 

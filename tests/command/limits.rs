@@ -116,3 +116,43 @@ fn a_long_solve_outgrows_its_first_table_unless_that_is_fixed() {
     assert_eq!(growing["value"], fixed["value"]);
     assert!(growing["nodes"].as_u64() < fixed["nodes"].as_u64(), "{growing} {fixed}");
 }
+
+#[test]
+fn a_mismatch_outlives_the_reader() {
+    for (command, wrong, right) in [
+        ("solve tictactoe", "XO....... -1", "XO......."),
+        ("perft chess", "startpos; D1 21", "startpos; D1 20"),
+    ] {
+        let here = Folder::new();
+        here.write("suite", format!("{wrong}\n{}", format!("{right}\n").repeat(20_000)));
+        let mut child = start(here.path(), &format!("{command} --file suite"));
+        BufReader::with_capacity(16, child.stdout.take().unwrap()).fill_buf().unwrap();
+        assert_eq!(finish(child).status, 1, "{command}");
+    }
+}
+
+#[test]
+fn a_check_of_nothing_does_not_pass() {
+    let ran = run("check tictactoe --position XXXOO....");
+    assert_eq!(ran.out, "");
+    ran.refused("no move can be made");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn long_traces_and_wide_counts_work_or_say_that_memory_is_short() {
+    let trace = "trace synthetic --width 10 --depth 5 --algorithm minimax";
+    for (kib, arguments) in [
+        (100_000, format!("{trace} --format json")),
+        (100_000, format!("{trace} --format csv")),
+        (100_000, format!("{trace} --html -")),
+        (300_000, "perft synthetic --width 100000 --depth 1000".into()),
+    ] {
+        let ran = finish(start_after(&format!("ulimit -v {kib}"), &arguments));
+        assert!(
+            ran.status == 0 || (ran.status == 2 && ran.err.contains("not enough memory")),
+            "{arguments}: {}",
+            ran.err
+        );
+    }
+}

@@ -12,6 +12,7 @@ mod limits;
 mod matches;
 mod monte_carlo;
 mod own_game;
+mod records;
 mod result_files;
 mod selective;
 mod spellings;

@@ -171,3 +171,48 @@ fn what_cannot_be_played_is_refused() {
         run(&format!("match kalah {TWO} {flags}")).refused(cause);
     }
 }
+
+#[test]
+fn a_side_that_cannot_mate_does_not_win_on_time() {
+    let late = "--contender 'a: --clock 0.001us' --contender 'b: --clock 0.001us' --table 1";
+    for (black, draws) in
+        [("4k3/8", 2), ("4kn2/8", 2), ("4kb2/8", 2), ("3nkn2/8", 0), ("4k3/p7", 0)]
+    {
+        let result =
+            &json(&format!("match chess --position '{black}/8/8/8/8/3Q4/4K3 w - - 0 1' {late}"))[0];
+        assert!(result["draws"] == draws && result["time_draws"] == draws, "{black}: {result}");
+        assert_eq!(result["first_time_losses"], 1 - draws / 2, "{black}");
+    }
+}
+
+#[test]
+fn clocks_are_read_as_match_runners_spell_them() {
+    let identity = |clock: &str| {
+        let line = format!(
+            "match tictactoe --games 2 --clock {clock} --contender a: --contender b: --rows -"
+        );
+        run(&line).ok().records()[0]["match"].clone()
+    };
+    for (theirs, ours) in [
+        ("10+0.1", "10s+100ms"),
+        ("8.0+0.08s", "8s+80ms"),
+        ("40/60", "40/1m"),
+        ("1:30+1", "90s+1s"),
+    ] {
+        assert_eq!(identity(theirs), identity(ours));
+    }
+}
+
+#[test]
+fn a_test_names_its_scale_and_keeps_it_in_the_rows() {
+    let here = Folder::new();
+    let line = format!("match kalah {TWO} --games 20 --sprt 0,10");
+    assert!(here.run(&line).ok().out.contains("0 against 10 logistic Elo"));
+    let normalized = here.counts(&format!("{line} --sprt-model normalized --rows r.csv"));
+    assert!(
+        normalized[0]["llr"] != here.counts(&line)[0]["llr"]
+            && normalized[0]["normalized_elo"].as_f64() > Some(0.0)
+    );
+    assert_eq!(here.counts("merge r.csv"), normalized);
+    here.run(&format!("{line} --rows r.csv --resume")).refused("another match");
+}

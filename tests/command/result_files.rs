@@ -44,7 +44,6 @@ fn resuming_runs_only_what_is_missing_and_gathers_partial_files() {
     here.run(&format!("{SWEEP} --rows all.jsonl")).ok();
     let all = here.read("all.jsonl");
     let lines: Vec<&str> = all.split_inclusive('\n').collect();
-    here.write("r.jsonl", "an older result");
     here.write("r.jsonl.partial", lines[..5].concat());
     here.write("r.jsonl.partial2", "someone's notes\n");
     here.write("r.jsonl.partial4", lines[2..8].concat() + &lines[8][..50]);
@@ -216,4 +215,91 @@ fn a_row_holds_a_position_that_replays_its_search() {
             assert!(!row[field].is_null() && found[field] == row[field], "{game}: {field}");
         }
     }
+}
+
+const MATCH: &str = "match kalah --depth 2 --table 1 --games 4 --contender a: --contender b:";
+
+#[test]
+fn an_old_partial_file_licenses_no_overwrite() {
+    let here = Folder::new();
+    here.run(&format!("{MATCH} --rows r.csv.partial")).ok();
+    here.run(&format!("{SWEEP} --rows r.csv")).ok();
+    let comparison = here.read("r.csv");
+    here.run(&format!("{MATCH} --rows r.csv --resume")).refused("Move it away");
+    assert!(here.read("r.csv") == comparison && here.has("r.csv.partial"));
+    std::fs::remove_file(here.path().join("r.csv")).unwrap();
+    assert!(
+        here.run(&format!("{MATCH} --rows r.csv --resume")).ok().err.contains("after 4 finished")
+    );
+}
+
+#[test]
+fn resuming_loses_nothing_that_a_user_added() {
+    for line in [SWEEP, MATCH] {
+        let here = Folder::new();
+        let [csv, jsonl] = ["r.csv", "r.jsonl"].map(|name| {
+            here.run(&format!("{line} --rows {name}")).ok();
+            here.read(name)
+        });
+        for (name, text) in [
+            ("r.csv", csv.replace('\n', ",notes\n")),
+            ("r.csv", format!(",{}", csv.trim_end().replace('\n', "\n7,"))),
+            ("r.csv", format!("My results\n{csv}")),
+            ("r.csv", format!("{csv}# checked\n")),
+            ("r.csv", format!("{csv}total,,,12\n")),
+            ("r.csv", format!("{csv}looks odd")),
+            ("r.jsonl", jsonl.replacen("}\n", ",\"notes\":1}\n", 1)),
+            ("r.jsonl.partial", format!("# checked\n{jsonl}")),
+        ] {
+            here.write(name, &text);
+            let target = name.trim_end_matches(".partial");
+            here.run(&format!("{line} --rows {target} --resume")).refused("would lose that");
+            assert_eq!(here.read(name), text);
+            here.write("r.jsonl", &jsonl);
+        }
+    }
+}
+
+#[test]
+fn resuming_loses_no_annotation_of_a_pgn_file() {
+    let here = Folder::new();
+    let line = "match chess --depth 1 --games 2 --max-plies 4 --contender a: --contender b: --rows r.csv --pgn m.pgn --resume";
+    here.run(line).ok();
+    let pgn = here.read("m.pgn");
+    for text in [
+        pgn.replace("\n\n5.", "\n\n{Mine} 5."),
+        pgn.replace("[Site", "[Annotator"),
+        pgn.replace("a against", "c against"),
+    ] {
+        here.write("m.pgn", &text);
+        here.run(line).refused("would lose that");
+        assert_eq!(here.read("m.pgn"), text);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_second_run_on_one_file_is_refused_until_the_first_is_gone() {
+    let long = "match kalah --depth 5 --table 1 --games 1000000 --jobs 1 --contender a: --contender b: --rows r.csv --resume";
+    // The file is new at first, and then one that resuming has written anew.
+    let here = Folder::new();
+    for _ in 0..2 {
+        let length = || std::fs::metadata(here.path().join("r.csv")).map_or(0, |it| it.len());
+        let before = length();
+        let mut first = start(here.path(), &format!("{long} --shard 1/2"));
+        while length() <= before {
+            assert!(first.try_wait().unwrap().is_none(), "{}", finish(first).err);
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+        let others = [
+            &format!("{long} --shard 2/2"),
+            &format!("{SWEEP} --rows r.csv"),
+            "trace tictactoe --svg r.csv",
+        ];
+        let others = others.map(|line| here.run(line));
+        first.kill().unwrap();
+        first.wait().unwrap();
+        others.into_iter().for_each(|ran| ran.refused("another run is writing it"));
+    }
+    assert_eq!(std::fs::read_dir(here.path()).unwrap().count(), 1);
 }

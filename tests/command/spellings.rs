@@ -146,3 +146,59 @@ fn a_node_limit_bounds_the_yardsticks() {
         assert_eq!(json(&format!("solve connect4 --order {order} --nodes 10"))[0]["stop"], "nodes");
     }
 }
+
+#[test]
+fn no_position_is_taken_for_a_title() {
+    for (game, file) in [
+        ("tictactoe", "id,position,score\nfirst one,XO......,-1\nb,X...O....,0"),
+        ("tictactoe", "first one,XO.......,-1\nX...O...."),
+        ("tictactoe", "board\nfirst one\nX...O...."),
+        ("chess", "Nf3 Nf6 castles\ne4"),
+        ("chess", "startpos moves e2e5\ne4"),
+        ("othello", "f5 and then\nf5"),
+    ] {
+        feed(&format!("search {game} --depth 1 --file - --format json"), file)
+            .refused("1 bad line");
+    }
+    for game in ["tictactoe", "connect4", "kalah", "othello", "checkers", "chess"] {
+        let ran = feed(
+            &format!("perft {game} --depth 1 --file - --format json"),
+            "Start positions\nstart\n",
+        );
+        assert_eq!(ran.ok().records()[0]["line"], 2, "{game}");
+    }
+    assert_eq!(first("solve tictactoe", "start 0")["ok"], true);
+    assert_eq!(first("perft chess", "start; D1 20")["ok"], true);
+}
+
+#[test]
+fn a_stray_quote_costs_a_note_and_no_check() {
+    let line = "6k1/8/6K1/8/8/8/8/R7 w - - c0 2\" or so; bm #1; 00:02\" on a laptop; id \"a;b\";";
+    let ran = feed("search chess --depth 2 --file - --format json", line).ok();
+    assert!(
+        ran.records()[0]["ok"] == true
+            && ran.records()[0]["id"] == "a;b"
+            && ran.err.contains("note")
+    );
+}
+
+#[test]
+fn a_quoted_cell_may_hold_line_breaks() {
+    let file =
+        "moves,score,\"my\nnotes\",id\n4455,18,\"a\n\n# b\",\"c\r\nd\"\n3344,18,5\" tall,e\n";
+    let records = feed("solve connect4 --file - --format json", file).ok().records();
+    assert_eq!(
+        [&records[0]["id"], &records[1]["id"], &records[1]["line"]],
+        [&json!("c\nd"), &json!("e"), &json!(7)]
+    );
+    feed("solve connect4 --file -", "moves,id\n4455,\"a\n3344,b\n").refused("line 2, column 6");
+}
+
+#[test]
+fn a_dash_may_be_a_word_processors() {
+    assert_eq!(
+        first("search chess --depth 2", "6k1/8/6K1/8/8/8/8/R7 w – — bm Ra1–a8;")["ok"],
+        true
+    );
+    assert_eq!(first("solve tictactoe", "XO––––––– 1")["ok"], true);
+}

@@ -71,6 +71,18 @@ fn quick_chess() {
 
 #[test]
 #[ignore = "needs PLYWARD_SUITES"]
+fn quick_go_mate_finds_every_mate() {
+    for record in run_suite("solve chess", "chess/mates-1-3.epd", 44).ok().records() {
+        let moves = record["expected"].as_str().unwrap().trim_start_matches('#');
+        let commands =
+            format!("position fen {}\ngo mate {moves}\n", record["position"].as_str().unwrap());
+        let out = feed("uci", commands).ok().out;
+        assert!(out.contains(&format!("score mate {moves} ")), "{record}: {out}");
+    }
+}
+
+#[test]
+#[ignore = "needs PLYWARD_SUITES"]
 fn long_connect4() {
     connect4(&[("L2_R2", 1000), ("L1_R2", 1000), ("L1_R3", 20)]);
 }

@@ -76,3 +76,10 @@ fn transposition_cutoffs_save_evaluations() {
         format!("compare connect4 --depth 8 --algorithm mtdf --trials 20 --no-minimal {orders}");
     assert_eq!(Folder::new().counts(&line)[1]["verdict"], "better");
 }
+
+#[test]
+fn a_time_too_short_for_the_depth_is_refused() {
+    Folder::new()
+        .run("tune chess --depth 12 --time 200ms --out w")
+        .refused("too short for searches this deep");
+}

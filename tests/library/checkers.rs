@@ -157,7 +157,7 @@ fn a_capture_may_be_shortened_only_where_one_move_fits() {
     assert_eq!(game("B:W14,23:B9").parse_move("9x27").unwrap().to_string(), "9x18x27");
     let forked = game("B:W14,15,22,23:B10");
     assert_eq!(["10x26", "10x17", "10", ""].map(|text| forked.parse_move(text)), [None; 4]);
-    assert_eq!(Checkers::new().parse_move("11x15"), None);
+    assert_eq!(Checkers::new().parse_move("11x15"), Checkers::new().parse_move("11-15"));
 }
 
 #[test]
@@ -176,7 +176,7 @@ fn bad_text_is_refused_with_its_cause_and_place() {
         ("11-15 é", 7, "not a move"),
         ("11-15 12-16", 7, "not a legal move for White"),
         ("11-15 22-18 9-13", 13, "must capture, by 15x22"),
-        ("11-15 1-0 22-18", 7, "not a move"),
+        ("11-15 1-0 22-18", 11, "after the game's result"),
         ("B:W14,15,22,23:B10 moves 10x26", 26, "10x17x26 or 10x19x26"),
         ("B:W14:B9 moves 9x18 1-5", 21, "after the game has ended"),
         ("11-15 {oops", 7, "never closed"),

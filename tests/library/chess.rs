@@ -246,7 +246,8 @@ fn a_position_may_be_the_moves_played() {
     for heading in ["moves", "1.", "1-0", "[Event \"A match\"]"] {
         assert_refused(heading, 1, "expected a FEN or the moves");
     }
-    assert_refused("e4 (d4) e5", 4, "variation");
+    assert_refused("e4 (d4 e5", 4, "variation");
+    assert_eq!(game("e4 (d4 (c4)) e5"), game("e4 e5"));
 }
 
 #[test]

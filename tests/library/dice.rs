@@ -84,6 +84,11 @@ pub fn graph(seed: u64, uses_hooks: bool) -> Vec<Node> {
 
 /// Expectiminimax, as the textbook has it: MAX is the first player. Noisy moves are the first two.
 pub fn reference(nodes: &[Node], index: usize, depth: u16) -> Fraction {
+    clamped(nodes, index, depth, false)
+}
+
+/// At the root of a search, bounds never favour the player who chooses: the value is a move's.
+fn clamped(nodes: &[Node], index: usize, depth: u16, is_root: bool) -> Fraction {
     let Node { turn, is_chance, children, score, bounds, horizon } = &nodes[index];
     let own = Fraction((*score).into(), 1);
     let below = |&(child, _): &(usize, u32)| reference(nodes, child, depth.saturating_sub(1));
@@ -108,7 +113,11 @@ pub fn reference(nodes: &[Node], index: usize, depth: u16) -> Fraction {
     } else {
         best(children.iter().map(below).collect())
     };
-    let (low, high) = bounds.unwrap_or((LOSS, WIN));
+    let (low, high) = match (bounds.unwrap_or((LOSS, WIN)), turn) {
+        (ends, _) if !is_root || *is_chance => ends,
+        ((_, high), Player::First) => (LOSS, high),
+        ((low, _), Player::Second) => (low, WIN),
+    };
     let mut three = [Fraction(low.into(), 1), value, Fraction(high.into(), 1)];
     three.sort_by(Fraction::compare);
     three[1]
@@ -132,7 +141,7 @@ impl<'a> Dice<'a> {
 
     /// The reference's value of a node, for the player to move here.
     pub fn value_of(&self, index: usize, depth: u16) -> Fraction {
-        let Fraction(top, bottom) = reference(self.nodes, index, depth);
+        let Fraction(top, bottom) = clamped(self.nodes, index, depth, index == self.index);
         Fraction(top * i128::from(self.sign()), bottom)
     }
 }

@@ -25,3 +25,4 @@ mod support;
 mod tree_text;
 #[cfg(feature = "chess")]
 mod uci;
+mod variants;

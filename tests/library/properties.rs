@@ -15,7 +15,15 @@ fn reference<S: Score>(graph: &Graph, judge: &Judge<S>, plies: u16) -> Value<S> 
 
 fn value_of_move<S: Score>(graph: &Graph, judge: &Judge<S>, mv: usize, plies: u16) -> Value<S> {
     let child = after(graph, &[mv]);
-    seen_from(graph, &child, 1, reference(&child, judge, plies - 1))
+    let mut value = reference(&child, judge, plies - 1);
+    // Below the root, a lower bound counts too.
+    if child.outcome().is_none()
+        && let Some(lower) = judge.clone().bounds(&child).lower()
+        && lower > value
+    {
+        value = lower;
+    }
+    seen_from(graph, &child, 1, value)
 }
 
 /// Random settings that the algorithm accepts.
@@ -89,6 +97,10 @@ fn search_agrees<S: Score>() {
             assert_eq!(value, reference(graph, &judge, 100), "{context}");
         }
         after(graph, &report.pv);
+        assert!(
+            value_of_move(graph, &judge, report.best_move.unwrap(), plies) >= value,
+            "{context}"
+        );
         // Bounds may clamp a value to one that no move and no leaf has.
         if judge.bounds.is_empty() {
             assert_eq!(
@@ -384,4 +396,24 @@ fn null_moves_keep_true_estimates_and_give_no_false_proof() {
         cutoffs.set(cutoffs.get() + report.stats.null_move_cutoffs);
     });
     assert!(cutoffs.get() > 300, "{cutoffs:?}");
+}
+
+#[test]
+fn under_a_root_window_the_move_is_worth_any_lower_bound_that_is_reported() {
+    for seed in 0..150 {
+        let mut graph = Graph::random(seed);
+        let judge = Judge::<i32>::new().with_bounds(&graph);
+        for (algorithm, plies) in EXACT_ALGORITHMS.into_iter().flat_map(|it| [(it, 1), (it, 2)]) {
+            let settings =
+                Settings::new().algorithm(algorithm).window(-3.0, seed as f64 % 5.0 - 2.0);
+            let searcher = Searcher::new(judge.clone()).orderer(orderer(0)).settings(settings);
+            let report =
+                searcher.table(TABLES[3]).unwrap().search(&mut graph, &depth(plies)).unwrap();
+            let worth = value_of_move(&graph, &judge, report.best_move.unwrap(), plies);
+            assert!(
+                report.bound == Bound::Upper || Some(worth) >= report.value,
+                "seed {seed}, {algorithm}"
+            );
+        }
+    }
 }

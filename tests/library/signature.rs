@@ -51,7 +51,7 @@ fn the_games_own_knowledge() {
         .unwrap();
     let searched =
         nodes(Othello::new(), Mobility::new(), FewestRepliesFirst::new(), Algorithm::Mtdf, 8);
-    assert_eq!([solved.stats.nodes, searched], [424392, 5776]);
+    assert_eq!([solved.stats.nodes, searched], [424282, 5776]);
 }
 
 #[test]

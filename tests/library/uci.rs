@@ -232,3 +232,54 @@ fn a_closed_pipe_ends_the_search_with_an_error() {
     let error = uci::run(b"go depth 60\n".lines(), writer).unwrap_err();
     assert_eq!(error.kind(), io::ErrorKind::BrokenPipe);
 }
+
+fn last_info(out: &str) -> &str {
+    out.lines().rfind(|line| line.starts_with("info depth")).unwrap()
+}
+
+#[test]
+fn go_mate_overlooks_no_quiet_move() {
+    let out = answers("position fen 8/8/8/8/R7/b1K5/k7/8 w - - 0 1\ngo mate 2\n");
+    assert!(last_info(&out).contains("score mate 2 ") && best_moves(&out) == ["c3c2"], "{out}");
+}
+
+#[test]
+fn a_mating_line_ends_in_mate() {
+    use plyward::{Outcome, Position};
+
+    for (fen, depth) in [
+        ("8/8/3Q4/8/8/8/5Kn1/7k w - - 0 1", 8),
+        ("8/8/8/8/8/1K6/2R5/k7 b - - 0 1", 8),
+        ("8/8/8/3k4/8/2QK4/8/7R w - - 0 1", 10),
+    ] {
+        let out = answers(format!("position fen {fen}\ngo depth {depth}\n"));
+        let mates: Vec<&str> = out.lines().filter(|line| line.contains("score mate")).collect();
+        assert!(!mates.is_empty(), "{out}");
+        for line in mates {
+            let end: Chess =
+                format!("{fen} moves {}", line.split_once(" pv ").unwrap().1).parse().unwrap();
+            assert_eq!(end.outcome(), Some(Outcome::Loss), "{line}");
+        }
+    }
+}
+
+#[test]
+fn the_last_info_has_all_the_nodes() {
+    assert!(last_info(&answers("go nodes 50000\n")).contains(" nodes 50000 "));
+}
+
+#[test]
+fn the_options_of_bots_and_chess_programs_take_effect() {
+    let nodes = |script: &str| {
+        let out = answers(script);
+        assert!(!out.contains("error"), "{out}");
+        let count = last_info(&out).split(" nodes ").nth(1).unwrap().split(' ').next().unwrap();
+        count.parse::<u64>().unwrap()
+    };
+    let fresh = nodes("go depth 7\n");
+    assert!(nodes("go depth 7\ngo depth 7\n") < fresh);
+    assert_eq!(nodes("go depth 7\nsetoption name Clear Hash\ngo depth 7\n"), fresh);
+    assert!(nodes("setoption name Skill Level value 1\ngo depth 7\n") < fresh / 4);
+    // With all of the clock set aside for the lag, it only glances at the position.
+    assert!(nodes("setoption name Move Overhead value 60000\ngo wtime 60000 depth 30\n") < 20_000);
+}

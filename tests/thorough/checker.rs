@@ -216,3 +216,11 @@ fn the_moves_reproduce_the_fault() {
             .ends_with(&format!("moves from the start: [{}]", violation.moves().join(", ")))
     );
 }
+
+#[test]
+fn a_check_of_a_finished_game_fails() {
+    use plyward::games::tictactoe::{Lines, TicTacToe};
+
+    let over: TicTacToe = "XXXOO....".parse().unwrap();
+    assert_eq!(check::keyed_game(&over, Lines::new()).unwrap_err().rule(), Rule::Start);
+}

@@ -273,7 +273,7 @@ fn cycles_and_long_wins_end_with_the_exact_distance() {
                 .unwrap()
                 .pv
                 .len(),
-            plies.into()
+            usize::from(plies)
         );
     }
     let report = Searcher::new(Judge::<i32>::new()).search(&mut endless, &Limits::new()).unwrap();

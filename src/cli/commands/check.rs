@@ -36,10 +36,28 @@ pub fn run<P: Rules, S: Score>(
         Some(name) => vec![game.abilities.evaluator(Some(name))?],
         None => game.abilities.evaluators.clone(),
     };
-    let check = Check::new().games(args.games).plies(args.plies as usize).seed(game.args.seed());
     let mut suite = Suite::open(game)?;
+    let worked = check_all(args, game, &evaluators, &mut suite, printer);
+    suite.conclude(worked)
+}
+
+fn check_all<P: Rules, S: Score>(
+    args: &Args,
+    game: &Setting<'_, P, S>,
+    evaluators: &[String],
+    suite: &mut Suite,
+    printer: &mut Printer,
+) -> Result<()> {
+    let check = Check::new().games(args.games).plies(args.plies as usize).seed(game.args.seed());
     while let Some(case) = suite.next_case(game)? {
-        for evaluator in &evaluators {
+        if case.position.outcome().is_some() {
+            suite.reject(
+                &case.about,
+                "no move can be made, as the game is over, so nothing was checked",
+            );
+            continue;
+        }
+        for evaluator in evaluators {
             let start = Instant::now();
             let kernel = game.spec.kernel(evaluator)?;
             let violation = kernel.check(&check, &case.position).err().or_else(|| {
@@ -71,7 +89,7 @@ pub fn run<P: Rules, S: Score>(
             suite.bar.suspend(|| checked.print(args, printer))?;
         }
     }
-    suite.finish(printer, "")
+    suite.summarize(printer, "")
 }
 
 struct Checked<'a> {

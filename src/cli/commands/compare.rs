@@ -15,7 +15,7 @@ use super::share::ShareArgs;
 use super::sweep::{Point, Sweep};
 use crate::Score;
 use crate::cli::claims::Claims;
-use crate::cli::failure::{Result, Status};
+use crate::cli::failure::{Failure, Result, Status};
 use crate::cli::flags::{GameArgs, LimitArgs};
 use crate::cli::kernel::Rules;
 use crate::cli::output::{Printer, progress_bar, tell};
@@ -86,7 +86,7 @@ impl Args {
             trials,
             contenders: field.contenders.len(),
         };
-        let file = self.share.row_file(&design, printer);
+        let file = self.share.row_file(&design, printer)?;
         Journal::new(design, file, self.share.resume, self.report.wants_files())
     }
 
@@ -137,7 +137,10 @@ pub fn run<P: Rules, S: Score>(
         positions.open_with(point.opening_plies);
         let field = &field(&game, point)?;
         let setup = Setup { game: &point.game, abilities: &game.abilities, field, ..setup };
-        run_point(args, (place, point.value), &game, &setup, &positions, &mut journal, &bar)?;
+        match run_point(args, (place, point.value), &game, &setup, &positions, &mut journal, &bar) {
+            Err(Failure::ClosedPipe) => return Ok(status),
+            ran => ran?,
+        }
     }
     bar.finish_and_clear();
     args.conclude(journal, printer)?;

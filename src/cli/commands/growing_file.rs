@@ -1,7 +1,8 @@
 //! An output file that grows as a run goes on.
 //!
 //! A file that exists is replaced only once the run has finished. Until then the text goes to
-//! `FILE.partial`, or to `FILE.partial2` and so on if that is taken.
+//! `FILE.partial`, or to `FILE.partial2` and so on if that is taken. All these are locked
+//! for as long as the run lasts.
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
@@ -55,37 +56,59 @@ pub fn claim(flag: &str, target: &Path, resumes: bool, claims: &mut Claims) -> R
 
 pub struct GrowingFile {
     pub target: PathBuf,
-    /// Where the text is going. It is opened with the first piece, so that a run that is refused
-    /// leaves nothing behind.
+    /// Whether we made the target, so as to lock it. It goes again unless something is written.
+    pub is_new: bool,
+    /// Where the text is going, from the first piece on.
     open: Option<(PathBuf, Box<dyn Write + Send>)>,
+    locked: Vec<File>,
 }
 
 impl GrowingFile {
-    pub fn new(target: &Path) -> Self {
-        Self { target: target.into(), open: None }
+    /// Fails if another run is using the target.
+    pub fn new(target: &Path) -> Result<Self> {
+        let mut file =
+            Self { target: target.into(), is_new: false, open: None, locked: Vec::new() };
+        if !is_stream(target) {
+            partials(target).0.iter().try_for_each(|partial| file.lock(partial))?;
+            let is_new = File::create_new(resolved(target)).is_ok();
+            file.lock(target)?;
+            file.is_new = is_new;
+        }
+        Ok(file)
     }
 
-    /// Gives `path`, which is the target or a partial file, this text, and goes on there.
-    pub fn restart(&mut self, path: PathBuf, text: &[u8]) -> Result<()> {
+    fn lock(&mut self, path: &Path) -> Result<()> {
+        // A network file system locks only what is open for writing.
+        let file = OpenOptions::new().append(true).open(path).or_else(|_| File::open(path));
+        let file = file.and_then(|file| files::lock(&file).map(|()| file));
+        self.locked.push(file.map_err(cannot_write(path))?);
+        Ok(())
+    }
+
+    /// Gives the target this text, and goes on there.
+    pub fn restart(&mut self, text: &[u8]) -> Result<()> {
+        let path = self.target.clone();
         files::replace(&path, text)?;
+        self.is_new = false;
+        self.lock(&path)?;
         let file = OpenOptions::new().append(true).open(&path).map_err(cannot_write(&path))?;
         self.open = Some((path, Box::new(file)));
         Ok(())
     }
 
-    fn open(&self) -> Result<(PathBuf, Box<dyn Write + Send>)> {
-        if is_standard_output(&self.target) {
-            return Ok((self.target.clone(), Box::new(io::stdout())));
+    fn open(&mut self) -> Result<(PathBuf, Box<dyn Write + Send>)> {
+        let path = self.target.clone();
+        if is_standard_output(&path) {
+            return Ok((path, Box::new(io::stdout())));
         }
-        let (path, file) = match self.target.is_file() {
-            true => {
-                let path = partials(&self.target).1;
-                (path.clone(), File::create_new(path))
-            }
-            false => (self.target.clone(), File::create(&self.target)),
-        };
-        let file = file.map_err(cannot_write(&path))?;
-        Ok((path, Box::new(file)))
+        if std::mem::take(&mut self.is_new) || !path.is_file() {
+            let file = File::create(&path).map_err(cannot_write(&path))?;
+            return Ok((path, Box::new(file)));
+        }
+        let partial = partials(&path).1;
+        let file = File::create_new(&partial).map_err(cannot_write(&partial))?;
+        self.lock(&partial)?;
+        Ok((partial, Box::new(file)))
     }
 
     /// Writes `text` in one piece.
@@ -117,5 +140,13 @@ impl GrowingFile {
             fs::rename(&path, &target)
         };
         move_into_place().map_err(cannot_write(&self.target))
+    }
+}
+
+impl Drop for GrowingFile {
+    fn drop(&mut self) {
+        if self.is_new {
+            let _ = fs::remove_file(resolved(&self.target));
+        }
     }
 }

@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use serde_json::json;
 
+use crate::check::try_perft;
 use crate::cli::failure::{Result, Status, fail};
 use crate::cli::kernel::Rules;
 use crate::cli::numbers::whole;
@@ -30,15 +31,19 @@ pub fn run<P: Rules, S: Score>(
 ) -> Result<Status> {
     game.refuse_idle_seed(std::iter::empty())?;
     let mut counter = Counter { args, suite: Suite::open(game)?, total: 0, too_large: 0 };
-    while let Some(case) = counter.suite.next_case(game)? {
-        let mut position = (game.spec.for_perft)(case.position);
-        counter.count(
-            &case.about,
-            &mut |depth| crate::check::perft(&mut position, depth),
-            printer,
-        )?;
-    }
-    counter.finish(printer)
+    let mut work = || {
+        while let Some(case) = counter.suite.next_case(game)? {
+            let mut position = (game.spec.for_perft)(case.position);
+            counter.count(
+                &case.about,
+                &mut |depth| Ok(try_perft(&mut position, depth)?),
+                printer,
+            )?;
+        }
+        counter.summarize(printer)
+    };
+    let worked = work();
+    counter.suite.conclude(worked)
 }
 
 struct Counter<'a> {
@@ -53,7 +58,7 @@ impl Counter<'_> {
     fn count(
         &mut self,
         about: &About,
-        perft: &mut dyn FnMut(u16) -> u64,
+        perft: &mut dyn FnMut(u16) -> Result<u64>,
         printer: &mut Printer,
     ) -> Result<()> {
         let listed = &about.expected.perft;
@@ -71,7 +76,7 @@ impl Counter<'_> {
         self.too_large += if self.args.depth.is_none() { listed.len() - depths.len() } else { 0 };
         for depth in depths {
             let start = Instant::now();
-            let nodes = perft(depth);
+            let nodes = perft(depth)?;
             let seconds = start.elapsed().as_secs_f64();
             let expected =
                 listed.iter().find(|(listed, _)| *listed == depth).map(|&(_, paths)| paths);
@@ -96,13 +101,13 @@ impl Counter<'_> {
         Ok(())
     }
 
-    fn finish(self, printer: &mut Printer) -> Result<Status> {
+    fn summarize(&self, printer: &mut Printer) -> Result<()> {
         let mut effort = format!("{} in all.", count(self.total, "path"));
         if self.too_large > 0 {
             let (counts, most) =
                 (count(self.too_large as u64, "count"), grouped(self.args.max_nodes));
             effort += &format!(" {counts} above --max-nodes {most} went unchecked.");
         }
-        self.suite.finish(printer, &effort)
+        self.suite.summarize(printer, &effort)
     }
 }

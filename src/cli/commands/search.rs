@@ -95,24 +95,31 @@ fn run<P: Rules, S: Score>(
     let mut engine = game.spec.engine(&recipe)?;
     engine.allow_growth(most_bytes);
     let mut limits = limits.stop_on(interrupt::handle());
-    while !(tally.searches > 0 && interrupt::happened())
-        && let Some(mut case) = tally.suite.next_case(game)?
-    {
-        engine.clear();
-        if let Some(convert) = solving.and(game.spec.for_solving) {
-            case.position = convert(case.position);
+    let mut work = || {
+        while !(tally.searches > 0 && interrupt::happened())
+            && let Some(mut case) = tally.suite.next_case(game)?
+        {
+            engine.clear();
+            if let Some(convert) = solving.and(game.spec.for_solving) {
+                case.position = convert(case.position);
+            }
+            if let Some(text) = &args.root_moves {
+                limits = limits.clone().root_moves(read_moves(
+                    &case.position,
+                    game.spec.notation.read_move,
+                    text,
+                )?);
+            }
+            let report = match solving {
+                None => engine.search(&mut case.position, &limits),
+                Some(solving) => engine.solve(&mut case.position, &limits, solving.weak),
+            }?;
+            tally.add(&case.about, &Found::of(&report), printer)?;
         }
-        if let Some(text) = &args.root_moves {
-            limits =
-                limits.root_moves(read_moves(&case.position, game.spec.notation.read_move, text)?);
-        }
-        let report = match solving {
-            None => engine.search(&mut case.position, &limits),
-            Some(solving) => engine.solve(&mut case.position, &limits, solving.weak),
-        }?;
-        tally.add(&case.about, &Found::of(&report), printer)?;
-    }
-    tally.finish(printer)
+        tally.summarize(printer)
+    };
+    let worked = work();
+    tally.suite.conclude(worked)
 }
 
 fn read_moves<P: Rules>(position: &P, read_move: ReadMove<P>, text: &str) -> Result<Vec<P::Move>> {
@@ -155,15 +162,14 @@ impl Tally<'_> {
         Ok(())
     }
 
-    fn finish(self, printer: &mut Printer) -> Result<Status> {
+    fn summarize(&self, printer: &mut Printer) -> Result<()> {
         let (nodes, mean) = (count(self.nodes, "node"), grouped(self.nodes / self.searches.max(1)));
-        let status = self
-            .suite
-            .finish(printer, &format!("{nodes} in {:.3} s; {mean} a position.", self.seconds))?;
+        self.suite
+            .summarize(printer, &format!("{nodes} in {:.3} s; {mean} a position.", self.seconds))?;
         if self.used_oracle {
             printer.say(ORACLE_NOTE)?;
         }
-        Ok(status)
+        Ok(())
     }
 }
 

@@ -57,7 +57,8 @@ impl ShareArgs {
             == u128::from(part - 1)
     }
 
-    pub fn row_file(&self, design: &Design, printer: &Printer) -> Option<RowFile> {
-        self.rows.as_ref().map(|rows| RowFile::new(rows, design, printer.format == Format::Csv))
+    pub fn row_file(&self, design: &Design, printer: &Printer) -> Result<Option<RowFile>> {
+        let prefers_csv = printer.format == Format::Csv;
+        self.rows.as_ref().map(|rows| RowFile::new(rows, design, prefers_csv)).transpose()
     }
 }

@@ -7,6 +7,7 @@ use super::board::Checkers;
 use super::moves::{BACK_ROWS, Board, Move, bit_of};
 use crate::games::ParseError;
 use crate::games::movetext::{self, Fault, Notation};
+use crate::games::notation::DASHES;
 use crate::{MoveList, Player, Position};
 
 const NAMES: [&str; 2] = ["Black", "White"];
@@ -31,8 +32,8 @@ impl Checkers {
         format!("{}:W{}:B{}", &NAMES[self.turn().index()][..1], list('w'), list('b'))
     }
 
-    /// The legal move that `text` names, as `11-15` or `9x18x27`. A capture may be written with
-    /// hyphens, and may leave out squares on its way, as `9x27`, if only one move fits. A draw does
+    /// The legal move that `text` names, as `11-15` or `9x18x27`. Hyphens and `x` may stand for
+    /// each other, and a capture may leave out squares on its way, as `9x27`, if only one move fits. A draw does
     /// not stand in the way.
     pub fn parse_move(&self, text: &str) -> Option<Move> {
         self.read_move(text.trim()).ok()
@@ -49,7 +50,7 @@ impl FromStr for Checkers {
     /// | FEN: the side to move and each side's squares, with `K` before a king's | `B:W21,K22:B1-4` |
     /// | The moves played, with or without numbers, `{comments}` and a result | `1. 11-15 22-18 2. 15x22` |
     /// | Both | `W:W21,K22:B1,2 moves 22-18` |
-    /// | A game in PDN, without variations | `[FEN "W:W21,K22:B1,2."] 1... 22-18 *` |
+    /// | A game in PDN, whose main line is played | `[FEN "W:W21,K22:B1,2."] 1... 22-18 *` |
     fn from_str(text: &str) -> Result<Self, ParseError> {
         movetext::read(text)
     }
@@ -92,17 +93,35 @@ impl Notation for Checkers {
         Ok(Self::from_board(Board { own, theirs, kings, turn }))
     }
 
+    fn play_word<'a>(&mut self, word: &'a str) -> Result<(), Fault<'a>> {
+        self.make(&self.read_move(word).map_err(|reason| (word, reason))?);
+        Ok(())
+    }
+
+    /// Both players forfeit.
+    fn is_own_result(first: u8, second: u8) -> bool {
+        first == 0 && second == 0
+    }
+
+    fn is_other_variant(name: &str, value: &str) -> bool {
+        const ENGLISH: &str = "21";
+        name == "gametype" && !["", ENGLISH].contains(&value.split(',').next().unwrap_or("").trim())
+    }
+}
+
+impl Checkers {
+    /// The error completes a sentence that starts with the move.
     fn read_move(&self, text: &str) -> Result<Move, String> {
-        let (text, jumps) = (text.trim_end_matches(['!', '?', '*']), ['x', 'X', '×']);
-        let squares = text.split(|c| jumps.contains(&c) || c == '-' || c == '–').map(square);
+        let joins = |c: char| "xX×:".contains(c) || DASHES.contains(&c);
+        let squares =
+            text.trim_end_matches(['!', '?', '*']).split(joins).map(str::trim).map(square);
         let squares = squares.collect::<Option<Vec<u8>>>().filter(|squares| squares.len() >= 2);
         let squares = squares.ok_or("is not a move, such as 11-15 or 9x18x27")?;
         let mut legal = MoveList::new();
         self.moves(&mut legal);
         let fits = |mv: &Move| {
             let mut route = mv.squares();
-            (mv.captured != 0 || !text.contains(jumps))
-                && route.next() == Some(squares[0])
+            route.next() == Some(squares[0])
                 && mv.squares().last() == squares.last().copied()
                 && squares[1..].iter().all(|&square| route.any(|stop| stop == square))
         };
@@ -142,7 +161,7 @@ fn read_pieces(list: &str, player: Player, taken: u64) -> Result<(u64, u64), Fau
         let fail = |reason: String| Err((item, reason));
         let crowned = item.strip_prefix(['K', 'k']);
         let range = crowned.unwrap_or(item);
-        let (first, last) = range.split_once('-').unwrap_or((range, range));
+        let (first, last) = range.split_once(DASHES).unwrap_or((range, range));
         let ends = square(first.trim()).zip(square(last.trim()));
         let Some((first, last)) = ends.filter(|(first, last)| first <= last) else {
             return fail(format!("{item:?} is not a square from 1 to 32, or a range such as 1-12"));

@@ -5,6 +5,7 @@ use cozy_chess::{BoardBuilder, Color, File, Piece, Rank, Square};
 use super::board::Chess;
 use super::validity::{Setup, piece_name};
 use crate::games::movetext::Fault;
+use crate::games::notation::DASHES;
 
 /// Reads FEN, with or without its two counters.
 pub(super) fn read(text: &str) -> Result<Chess, Fault<'_>> {
@@ -34,7 +35,7 @@ pub(super) fn read(text: &str) -> Result<Chess, Fault<'_>> {
     let setup = Setup::of(&builder);
     setup.check().map_err(|reason| (pieces, reason))?;
     read_castling(&mut builder, castling)?;
-    if en_passant != "-" {
+    if !is_dash(en_passant) {
         let square = en_passant.to_ascii_lowercase().parse();
         let square =
             square.map_err(|_| (en_passant, "expected an en passant square or -".into()))?;
@@ -43,6 +44,10 @@ pub(super) fn read(text: &str) -> Result<Chess, Fault<'_>> {
     }
     let board = builder.build().map_err(|_| (pieces, "no game can reach this position".into()))?;
     Ok(Chess::from_board(board, clock))
+}
+
+fn is_dash(field: &str) -> bool {
+    field.strip_prefix(DASHES) == Some("")
 }
 
 fn color_of(letter: char) -> Color {
@@ -78,7 +83,10 @@ fn read_pieces(builder: &mut BoardBuilder, pieces: &str) -> Result<(), String> {
 
 /// A right is `K` or `Q`, or the rook's file as in Shredder's FEN. Only orthodox castling is played.
 fn read_castling<'a>(builder: &mut BoardBuilder, field: &'a str) -> Result<(), Fault<'a>> {
-    for (offset, right) in field.char_indices().filter(|_| field != "-") {
+    if is_dash(field) {
+        return Ok(());
+    }
+    for (offset, right) in field.char_indices() {
         let fail = |reason: String| Err((&field[offset..], reason));
         let (color, corner) = match right.to_ascii_lowercase() {
             'k' | 'h' => (color_of(right), File::H),

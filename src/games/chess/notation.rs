@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use super::board::{Chess, Move};
 use super::{fen, san};
+use crate::Position;
 use crate::games::ParseError;
 use crate::games::movetext::{self, Fault, Notation};
 
@@ -43,8 +44,8 @@ impl FromStr for Chess {
     /// | --- | --- |
     /// | FEN, whose two counters may be left out as in EPD | `4k3/8/8/8/8/8/4P3/4K3 w - - 0 1` |
     /// | The moves played, with or without numbers, `{comments}` and a result | `1. e4 e5 2. g1f3` |
-    /// | Both, as in UCI | `4k3/8/8/8/8/8/4P3/4K3 w - - moves e4`, `startpos moves e2e4` |
-    /// | A game in PGN, without variations | `[FEN "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1"] 1. e4 *` |
+    /// | Both | `4k3/8/8/8/8/8/4P3/4K3 w - - moves e4`, `4k3/8/8/8/8/8/4P3/4K3 w - - 0 1 1. e4`, `startpos moves e2e4` |
+    /// | A game in PGN, whose main line is played | `[FEN "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1"] 1. e4 *` |
     ///
     /// The moves may go on past a draw, and `0000` or `--` passes the turn.
     ///
@@ -64,14 +65,22 @@ impl Notation for Chess {
         fen::read(text)
     }
 
-    fn read_move(&self, text: &str) -> Result<Move, String> {
-        match text {
+    fn play_word<'a>(&mut self, word: &'a str) -> Result<(), Fault<'a>> {
+        let mv = match word {
             "0000" | "--" | "Z0" | "@@@@" if self.in_check() => {
                 Err("passes the turn, which a player in check cannot do".into())
             }
             "0000" | "--" | "Z0" | "@@@@" => Ok(Move::NULL),
-            _ => san::read(self, text),
-        }
+            _ => san::read(self, word),
+        };
+        self.make(&mv.map_err(|reason| (word, reason))?);
+        Ok(())
+    }
+
+    fn is_other_variant(name: &str, value: &str) -> bool {
+        const ORTHODOX: [&str; 6] =
+            ["", "standard", "normal", "chess", "classical", "from position"];
+        name == "variant" && !ORTHODOX.contains(&&*value.to_lowercase())
     }
 }
 

@@ -6,7 +6,10 @@
 use cozy_chess::{Board, File, Piece, Rank, Square, get_pawn_attacks};
 
 use super::board::{Chess, Move, en_passant_square};
+use crate::games::notation::DASHES;
 use crate::{MoveList, Position};
+
+pub(super) const NO_MOVE: &str = "is not a move, such as Nf3 or g1f3";
 
 /// What a move's text says of it.
 #[derive(Clone, Copy)]
@@ -24,7 +27,8 @@ pub(super) fn read(game: &Chess, text: &str) -> Result<Move, String> {
     let (board, mut legal) = (&game.board, MoveList::new());
     game.moves(&mut legal);
     let text = without_marks(text);
-    let plain = text.to_ascii_lowercase().replace(['x', ':', '-', '–', '=', '(', ')', '/'], "");
+    let plain =
+        text.to_ascii_lowercase().replace(['x', ':', '=', '(', ')', '/'], "").replace(DASHES, "");
     let fitting: Vec<&Move> = match plain.replace('0', "o").as_str() {
         "oo" => {
             legal.iter().filter(|mv| mv.castles && mv.destination().file() == File::G).collect()
@@ -35,7 +39,7 @@ pub(super) fn read(game: &Chess, text: &str) -> Result<Move, String> {
         _ => {
             let readings = readings(board, &legal, text, &plain);
             if readings.is_empty() {
-                return Err("is not a move, such as Nf3 or g1f3".into());
+                return Err(NO_MOVE.into());
             }
             legal
                 .iter()

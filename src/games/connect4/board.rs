@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use crate::games::lanes::Processor;
 use crate::games::notation::play_numbers;
-use crate::games::{ParseError, set_bits};
+use crate::games::{ParseError, set_bits, variant_key};
 use crate::{Error, IndexedMoves, Keyed, MoveList, Outcome, Player, Position};
 
 /// The bits of a column on the standard board.
@@ -24,7 +24,7 @@ pub struct ConnectFour {
     pub(super) own_fours: u64,
     pub(super) their_fours: u64,
     /// The occupied cells plus the first player's stones. No column's sum leaves its bits, and it
-    /// tells both the height and the stones.
+    /// tells both the height and the stones. Each size of board starts from another number.
     key: u64,
     mirrored_key: u64,
     pub(super) bottom: u64,
@@ -87,13 +87,14 @@ impl ConnectFour {
         let centre =
             [(width - 1) / 2, (width + 1) / 4].map(|margin| bottom_within(margin) * first_column);
         let steps = if width < 4 { [1; 4] } else { [1, stride - 1, stride, stride + 1] };
+        let key = variant_key([width.into(), height.into()], [7, 6]);
         Self {
             own: 0,
             occupied: 0,
             own_fours: 0,
             their_fours: 0,
-            key: 0,
-            mirrored_key: 0,
+            key,
+            mirrored_key: key,
             bottom,
             cells: bottom * first_column,
             spare_bits: bottom << height,
@@ -119,7 +120,9 @@ impl ConnectFour {
     /// that lead there. Proven values stay the same. Those at a fixed depth may not.
     #[must_use]
     pub fn for_solving(self) -> Self {
-        Self { is_for_solving: true, ..self }
+        let offset = variant_key([1], [self.is_for_solving.into()]);
+        let keys = (self.key.wrapping_add(offset), self.mirrored_key.wrapping_add(offset));
+        Self { is_for_solving: true, key: keys.0, mirrored_key: keys.1, ..self }
     }
 
     /// The board after some columns have been played, such as `4453`. On a board of more than 9
@@ -272,8 +275,8 @@ impl Position for ConnectFour {
         let stone = self.landing(column);
         let undo = Undo { stone, own_fours: self.own_fours, keys: (self.key, self.mirrored_key) };
         let (step, mirrored_step) = self.key_steps(column, stone);
-        self.key += step;
-        self.mirrored_key += mirrored_step;
+        self.key = self.key.wrapping_add(step);
+        self.mirrored_key = self.mirrored_key.wrapping_add(mirrored_step);
         self.lost = stone & self.own_fours != 0;
         self.own_fours = self.their_fours;
         self.their_fours = self.fours(self.own | stone);
@@ -310,7 +313,7 @@ impl Keyed for ConnectFour {
     #[inline]
     fn key_after(&self, &column: &u8) -> Option<u64> {
         let (step, mirrored_step) = self.key_steps(column, self.landing(column));
-        Some((self.key + step).min(self.mirrored_key + mirrored_step))
+        Some(self.key.wrapping_add(step).min(self.mirrored_key.wrapping_add(mirrored_step)))
     }
 }
 

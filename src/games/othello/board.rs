@@ -195,7 +195,8 @@ impl Position for Othello {
 impl Keyed for Othello {
     #[inline]
     fn key(&self) -> u64 {
-        fold_key([self.own, self.theirs]) ^ self.turn.index() as u64
+        fold_key([self.own, self.theirs])
+            ^ (self.turn.index() as u64 | u64::from(self.is_for_solving) << 1)
     }
 
     /// Only a solve has subtrees large enough to repay flipping the discs an extra time.

@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use super::board::{Move, Othello};
 use crate::games::ParseError;
+use crate::games::movetext::{self, Fault, Notation};
 use crate::games::notation::read_cells;
 use crate::{Player, Position, legal_moves};
 
@@ -20,61 +21,72 @@ impl FromStr for Othello {
     type Err = ParseError;
 
     /// Reads 64 squares of `X`, `O` or `-` from a1 to h8, a space, and `X` or `O` for the side to
-    /// move. Or reads the moves played, such as `f5d6c3`, in which passes may be left out.
+    /// move. Or reads the moves played, such as `f5d6c3`, in which passes may be left out; or a game
+    /// in PGN.
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        match text.trim_start().as_bytes() {
-            [b'a'..=b'z' | b'A'..=b'Z', b'0'..=b'9', ..] | [b'1', b'.', ..] => read_moves(text),
-            _ => read_board(text),
-        }
+        movetext::read(text)
     }
 }
 
-fn read_board(text: &str) -> Result<Othello, ParseError> {
+impl Notation for Othello {
+    fn starts_fen(word: &str) -> bool {
+        !matches!(word.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z', b'0'..=b'9', ..])
+    }
+
+    fn read_fen(fen: &str) -> Result<Self, Fault<'_>> {
+        read_board(fen)
+    }
+
+    /// Moves may be run together.
+    fn play_word<'a>(&mut self, mut word: &'a str) -> Result<(), Fault<'a>> {
+        word = word.trim_end_matches(['!', '?']);
+        while !word.is_empty() {
+            let after_digits = word.trim_start_matches(|c: char| c.is_ascii_digit());
+            if let Some(after_number) = after_digits.strip_prefix('.') {
+                word = after_number;
+                continue;
+            }
+            let spells_pass = word.get(..4).is_some_and(|it| it.eq_ignore_ascii_case("pass"));
+            let length = word.char_indices().nth(if spells_pass { 4 } else { 2 });
+            let (name, rest) = word.split_at(length.map_or(word.len(), |(at, _)| at));
+            if self.move_named(name).is_none()
+                && let Some(pass) = self.move_named("pass")
+            {
+                self.make(&pass);
+            }
+            let Some(mv) = self.move_named(name) else {
+                let is_over = self.outcome().is_some();
+                let reason = if is_over {
+                    "is played after the game has ended"
+                } else {
+                    "is not a legal move"
+                };
+                return Err((name, reason.into()));
+            };
+            self.make(&mv);
+            word = rest;
+        }
+        Ok(())
+    }
+
+    /// The discs of each side.
+    fn is_own_result(first: u8, second: u8) -> bool {
+        first.saturating_add(second) <= 64
+    }
+}
+
+fn read_board(text: &str) -> Result<Othello, Fault<'_>> {
     // Edax also writes the discs as B and W.
     let lettered = text.replace(['B', 'b'], "X").replace(['W', 'w'], "O");
-    let ([black, white], end) = read_cells(&lettered, 64)?;
+    let ([black, white], end) =
+        read_cells(&lettered, 64).map_err(|(at, reason)| (&text[at..], reason))?;
     let rest = &text[end..];
     match rest.trim().to_lowercase().as_str() {
         side if rest.starts_with(|c: char| !c.is_whitespace()) && side.len() > 1 => {
-            Err(ParseError::at(text, end, "the board has more than 64 squares"))
+            Err((rest, "the board has more than 64 squares".into()))
         }
         "x" | "*" | "b" | "black" => Ok(Othello::with_discs(black, white, Player::First)),
         "o" | "w" | "white" => Ok(Othello::with_discs(white, black, Player::Second)),
-        _ => Err(ParseError::at(
-            text,
-            end,
-            "expected 64 squares, then a space and the side to move, X or O",
-        )),
-    }
-}
-
-fn read_moves(text: &str) -> Result<Othello, ParseError> {
-    let (mut board, mut rest) = (Othello::new(), text);
-    loop {
-        rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c == ',');
-        let after_digits = rest.trim_start_matches(|c: char| c.is_ascii_digit());
-        if let Some(after_number) = after_digits.strip_prefix('.').filter(|_| after_digits != rest)
-        {
-            rest = after_number;
-            continue;
-        }
-        if rest.is_empty() {
-            return Ok(board);
-        }
-        let spells_pass = rest.get(..4).is_some_and(|word| word.eq_ignore_ascii_case("pass"));
-        let length = rest.char_indices().nth(if spells_pass { 4 } else { 2 });
-        let (name, after) = rest.split_at(length.map_or(rest.len(), |(at, _)| at));
-        if let Some(pass) = board.move_named("pass").filter(|_| board.move_named(name).is_none()) {
-            board.make(&pass);
-        }
-        let Some(mv) = board.move_named(name) else {
-            let fault = match board.outcome() {
-                Some(_) => "is played after the game has ended",
-                None => "is not a legal move",
-            };
-            return Err(ParseError::at(text, text.len() - rest.len(), format!("{name:?} {fault}")));
-        };
-        board.make(&mv);
-        rest = after;
+        _ => Err((rest, "expected 64 squares, then a space and the side to move, X or O".into())),
     }
 }

@@ -5,6 +5,7 @@ use crate::games::suite::case::{BadLine, Read, parsed, read_score};
 use crate::games::suite::expected::{Scale, Score};
 use crate::games::suite::moves::move_text;
 use crate::games::suite::notation::Notation;
+use crate::games::suite::{operations, records};
 use crate::{Player, Position};
 
 const MARGIN: Scale = Scale::Margin { most: 64 };
@@ -14,6 +15,7 @@ pub fn notation() -> Notation<Othello> {
         read_position: Some(Box::new(|_, line| read(line))),
         write_position: Some(Box::new(write)),
         read_line: Some(Box::new(|_, line| read(line))),
+        gather: Some(records::gather::<Othello>),
         read_move: Othello::move_named,
         scale: Some(|_| MARGIN),
         ..Notation::of_moves()
@@ -31,8 +33,14 @@ fn write(board: &Othello) -> String {
 
 /// A field may also be a margin alone, or a best move alone. `%` starts a comment.
 fn read(line: &str) -> Read<Othello> {
-    let mut fields = line.split('%').next().unwrap_or(line).split(';');
-    let text = fields.next().unwrap_or(line);
+    let (mut text, mut rest) = operations::split_off(line);
+    if !text.contains(['[', '{'])
+        && let Some((before, _)) = text.split_once('%')
+    {
+        text = before;
+        rest = "";
+    }
+    let fields = rest.split('%').next().unwrap_or(rest).split(';');
     let mut case = parsed(text, text.parse::<Othello>())?;
     let expected = &mut case.about.expected;
     for field in fields.map(str::trim).filter(|field| !field.is_empty()) {

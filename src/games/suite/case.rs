@@ -2,7 +2,7 @@
 
 use super::expected::{Expected, Scale, Score};
 use crate::game::Position;
-use crate::games::notation::ParseError;
+use crate::games::notation::{DASHES, ParseError, offset_in};
 
 /// A position with the results that are expected of it: what a line of a suite holds.
 /// See [`Game::suite_lines`](crate::cli::Game::suite_lines).
@@ -58,34 +58,38 @@ impl<P> Case<P> {
 /// What is wrong with a line, and where.
 #[derive(Debug)]
 pub struct BadLine {
+    /// How many lines further down it is, in a text of several.
+    pub lines_down: usize,
     pub column: usize,
     pub reason: String,
 }
 
 pub type Read<P> = Result<Case<P>, BadLine>;
 
-/// Where `part`, which is a slice of `line`, starts in it.
-pub fn offset_in(line: &str, part: &str) -> usize {
-    part.as_ptr().addr() - line.as_ptr().addr()
-}
-
 impl BadLine {
     /// A fault at `part`, which is a slice of `line`.
     pub fn at(line: &str, part: &str, reason: impl Into<String>) -> Self {
-        Self { column: line[..offset_in(line, part)].chars().count() + 1, reason: reason.into() }
+        ParseError::at(line, offset_in(line, part), reason).into()
     }
 
     /// This fault of `part`, as a fault of the `line` of which that is a slice.
     pub fn within(self, line: &str, part: &str) -> Self {
         let start = Self::at(line, part, self.reason);
-        Self { column: start.column + self.column - 1, ..start }
+        let column =
+            if self.lines_down == 0 { start.column + self.column - 1 } else { self.column };
+        Self { lines_down: start.lines_down + self.lines_down, column, ..start }
     }
 }
 
 impl From<ParseError> for BadLine {
     fn from(error: ParseError) -> Self {
-        Self { column: error.column(), reason: error.reason().into() }
+        Self { lines_down: error.line() - 1, column: error.column(), reason: error.reason().into() }
     }
+}
+
+/// Whether `text` is a name of the game's first position.
+pub fn is_start(text: &str) -> bool {
+    ["start", "startpos"].iter().any(|word| text.trim().eq_ignore_ascii_case(word))
 }
 
 /// A case of which nothing is expected, from what a game's own parser made of `text`.
@@ -95,7 +99,7 @@ pub fn parsed<P>(text: &str, position: Result<P, ParseError>) -> Read<P> {
 
 /// Reads `part` of `line` as a score on `scale`, such as `+18`, `−3` or `4.0`.
 pub fn read_score(line: &str, part: &str, scale: Scale) -> Result<Score, BadLine> {
-    let number = part.replace(['−', '–'], "-").replace(',', ".").parse::<f64>().ok();
+    let number = part.replace(DASHES, "-").replace(',', ".").parse::<f64>().ok();
     let number = number.filter(|number| number.fract() == 0.0);
     let number =
         number.ok_or_else(|| BadLine::at(line, part, format!("{part:?} is not a whole number")))?;

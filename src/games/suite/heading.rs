@@ -4,7 +4,7 @@ use super::case::{BadLine, Read, read_score};
 use super::notation::Notation;
 use super::operations::Operation;
 use crate::game::Position;
-use crate::text::cells::{DELIMITERS, field_name, split};
+use crate::text::cells::{DELIMITERS, ends_in_quotes, field_name, split};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Column {
@@ -27,10 +27,15 @@ fn column(heading: &str) -> Column {
     }
 }
 
+/// Whether `line` heads a single column of positions. A plural may as well be a title.
+pub fn names_positions(line: &str) -> bool {
+    column(line) == Column::Position && field_name(line) != "positions"
+}
+
 pub struct Heading {
     columns: Vec<(Column, String)>,
     /// `None` for white space.
-    delimiter: Option<u8>,
+    pub delimiter: Option<u8>,
 }
 
 fn cells(line: &str, delimiter: Option<u8>) -> Vec<String> {
@@ -82,6 +87,10 @@ impl Heading {
         start: &P,
         line: &str,
     ) -> Read<P> {
+        if self.delimiter.is_some_and(|delimiter| ends_in_quotes(line, delimiter)) {
+            let quote = &line[line.find('"').unwrap_or(0)..];
+            return Err(BadLine::at(line, quote, "a quote in this row is never closed"));
+        }
         let cells = cells(line, self.delimiter);
         let mut searched = 0;
         // A cell has lost its quotes, so its place is that of its text.

@@ -1,9 +1,10 @@
 //! How one game's positions and suite lines are read and written.
 
-use super::case::{BadLine, Case, Read};
+use super::case::{BadLine, Case, Read, is_start};
 use super::expected::Scale;
 use super::moves::{self, ReadMove, move_texts};
 use super::operations;
+use super::records::Gather;
 use crate::game::{Position, legal_moves};
 
 /// Reads a text, given the game's start.
@@ -18,6 +19,8 @@ pub struct Notation<P: Position> {
     pub write_position: Option<Writer<P>>,
     /// The game's own form of a suite line. Without one, operations follow the position.
     pub read_line: Option<Reader<P>>,
+    /// For a game whose records run over several lines.
+    pub gather: Option<Gather>,
     pub read_move: ReadMove<P>,
     pub write_pgn: Option<WritePgn>,
     /// What stands between the moves played.
@@ -33,6 +36,7 @@ impl<P: Position + Clone> Notation<P> {
             read_position: None,
             write_position: None,
             read_line: None,
+            gather: None,
             read_move: |_, _| None,
             write_pgn: None,
             joiner: |_| " ",
@@ -42,12 +46,12 @@ impl<P: Position + Clone> Notation<P> {
 
     /// Reads what `--position` takes.
     pub fn position(&self, start: &P, text: &str) -> Read<P> {
-        if ["start", "startpos"].iter().any(|word| text.trim().eq_ignore_ascii_case(word)) {
+        if is_start(text) {
             return Ok(self.after(&Case::new("", start.clone()), &[]));
         }
         let own = self.read_position.as_ref().map(|read| read(start, text));
         let own_fault = match own {
-            Some(Ok(case)) => return Ok(case),
+            Some(Ok(case)) => return Ok(self.named(case)),
             Some(Err(fault)) if text.trim().is_empty() => return Err(fault),
             own => own.and_then(Result::err),
         };
@@ -57,7 +61,11 @@ impl<P: Position + Clone> Notation<P> {
                 None => case,
             }),
             // The reading that got further is the one that was meant.
-            (Err(fault), Some(own)) if own.column >= fault.column => Err(own),
+            (Err(fault), Some(own))
+                if (own.lines_down, own.column) >= (fault.lines_down, fault.column) =>
+            {
+                Err(own)
+            }
             (Err(fault), _) => Err(fault),
         }
     }
@@ -65,9 +73,11 @@ impl<P: Position + Clone> Notation<P> {
     /// Reads a line of a suite.
     pub fn line(&self, start: &P, line: &str) -> Read<P> {
         if let Some(read) = &self.read_line {
-            return read(start, line);
+            let fall_back =
+                |fault| if is_start(line) { self.position(start, line) } else { Err(fault) };
+            return read(start, line).map(|case| self.named(case)).or_else(fall_back);
         }
-        let (head, rest) = line.split_at(line.find(';').unwrap_or(line.len()));
+        let (head, rest) = operations::split_off(line);
         let quoted = head.trim().strip_prefix('"').and_then(|head| head.strip_suffix('"'));
         let unquoted = |_| self.position(start, quoted.unwrap_or(head));
         let mut case = self.position(start, head).or_else(unquoted)?;
@@ -79,6 +89,17 @@ impl<P: Position + Clone> Notation<P> {
             operation.apply(&mut case, self.read_move, line)?;
         }
         Ok(case)
+    }
+
+    /// A game record is too long to be a position's name.
+    fn named(&self, mut case: Case<P>) -> Case<P> {
+        let text = &mut case.about.text;
+        if (text.starts_with('[') || text.contains('\n') || is_start(text))
+            && let Some(write) = &self.write_position
+        {
+            *text = write(&case.position);
+        }
+        case
     }
 
     /// The case that `moves` lead to from `from`.
@@ -104,8 +125,20 @@ impl<P: Position + Clone> Notation<P> {
         }
     }
 
-    /// Whether `line` starts as the name of a first move does, so that it is no title.
-    pub fn starts_like_a_move(&self, start: &P, line: &str) -> bool {
+    /// Whether a line that cannot be read has a position in it or starts as a move does, and so is no title.
+    pub fn is_meant_as_position(&self, start: &P, line: &str) -> bool {
+        let is_position = |text: &str| !text.is_empty() && self.position(start, text).is_ok();
+        let mut cells = line.split([',', ';', '\t', '|']).map(|cell| cell.trim().trim_matches('"'));
+        let mut words = line.split_whitespace();
+        let first_word = words.next().unwrap_or("");
+        // "Start" may begin a sentence.
+        let is_prose = first_word.eq_ignore_ascii_case("start")
+            && words
+                .next()
+                .is_some_and(|word| word != "moves" && word.chars().all(char::is_alphabetic));
+        if cells.any(is_position) || (is_position(first_word) && !is_prose) {
+            return true;
+        }
         let word = |text: &str| {
             text.trim().split(|c: char| !c.is_alphabetic()).next().map(str::to_lowercase)
         };

@@ -1,9 +1,10 @@
 //! The operations that follow a position, as in EPD: `bm Qg6; id "name";`.
 
-use super::case::{About, BadLine, Case, offset_in, read_score};
+use super::case::{About, BadLine, Case, read_score};
 use super::expected::Scale;
 use super::moves::{ReadMove, first_move, move_text, skip_separators};
 use crate::game::Position;
+use crate::games::notation::offset_in;
 
 /// EPD's operations that have one operand and say nothing to check.
 const SINGLE: [&str; 10] = ["acd", "acn", "acs", "ce", "fmvn", "hmvc", "pm", "rc", "sm", "tcgs"];
@@ -34,15 +35,36 @@ pub struct Operation<'a> {
     pub operands: &'a str,
 }
 
-/// The byte offsets of the characters of `text` that stand outside quotes, with those characters.
+/// Whether the character at `at` opens a string. A mark for seconds, as in `0:02"`, does not.
+fn opens_string(text: &str, at: usize) -> bool {
+    let Some(after) = text[at..].strip_prefix('"') else { return false };
+    let parts = |c: char| c.is_whitespace() || ";,|".contains(c);
+    let starts_word = text[..at].chars().next_back().is_none_or(parts);
+    starts_word || (!after.starts_with(parts) && after.contains('"'))
+}
+
+/// The characters of `text` that stand outside quotes and braces, with their byte offsets.
 pub fn unquoted(text: &str) -> impl Iterator<Item = (usize, char)> {
-    let (mut quoted, mut escaped) = (false, false);
-    text.char_indices().filter(move |&(_, c)| {
-        let was_quoted = quoted;
-        quoted ^= c == '"' && !escaped;
-        escaped = quoted && c == '\\' && !escaped;
-        !quoted && !was_quoted
+    let last_brace = text.rfind('}').unwrap_or(0);
+    let (mut closer, mut is_escaped) = (None, false);
+    text.char_indices().filter(move |&(at, c)| {
+        let was_inside = closer.is_some();
+        match closer {
+            Some(end) if c == end && !is_escaped => closer = None,
+            None if opens_string(text, at) => closer = Some('"'),
+            None if c == '{' && at < last_brace => closer = Some('}'),
+            _ => {}
+        }
+        is_escaped = closer == Some('"') && c == '\\' && !is_escaped;
+        !was_inside && closer.is_none()
     })
+}
+
+/// Splits a line before its first semicolon. In a game record of several lines, that starts a comment.
+pub fn split_off(line: &str) -> (&str, &str) {
+    let is_record = line.trim_start().starts_with('[') && line.contains('\n');
+    let semicolon = if is_record { None } else { unquoted(line).find(|&(_, c)| c == ';') };
+    line.split_at(semicolon.map_or(line.len(), |(at, _)| at))
 }
 
 pub fn split(text: &str) -> Vec<Operation<'_>> {
@@ -50,8 +72,9 @@ pub fn split(text: &str) -> Vec<Operation<'_>> {
     let mut start = 0;
     let operation = |end: usize| {
         let whole = skip_separators(&text[std::mem::replace(&mut start, end + 1)..end]).trim_end();
-        let code_end = whole.find(|c: char| c.is_whitespace() || c == '"').unwrap_or(whole.len());
-        let (code, operands) = whole.split_at(code_end);
+        let code_end =
+            whole.char_indices().find(|&(at, c)| c.is_whitespace() || opens_string(whole, at));
+        let (code, operands) = whole.split_at(code_end.map_or(whole.len(), |(at, _)| at));
         (!whole.is_empty()).then(|| Operation { code, operands: operands.trim() })
     };
     ends.filter_map(operation).collect()
@@ -82,7 +105,9 @@ impl<'a> Operation<'a> {
 
     /// Refuses an operation that has swallowed the next one, which would then go unchecked.
     fn stands_alone(&self, line: &str) -> Result<(), BadLine> {
-        if let Some((before, after)) = self.operands.rsplit_once('"') {
+        let has_string =
+            self.operands.match_indices('"').any(|(at, _)| opens_string(self.operands, at));
+        if has_string && let Some((before, after)) = self.operands.rsplit_once('"') {
             return match after.trim() {
                 _ if !before.contains('"') => Err(BadLine::at(
                     line,

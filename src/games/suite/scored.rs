@@ -1,6 +1,6 @@
 //! Lines of the form `POSITION SCORE`, as in Pascal Pons's suites for Connect Four.
 
-use super::case::{BadLine, Read, parsed, read_score};
+use super::case::{BadLine, Read, is_start, parsed, read_score};
 use super::expected::Scale;
 use crate::games::notation::ParseError;
 use crate::text::cells::decimal;
@@ -33,7 +33,8 @@ pub fn read<P>(
 
 /// Reads moves that are digits run together, which a spreadsheet will have taken for a number.
 pub fn read_digits<P>(text: &str, play: impl Fn(&str) -> Result<P, ParseError>) -> Read<P> {
-    let digits = text.trim_end().strip_suffix(".0").unwrap_or(text);
+    let digits =
+        if is_start(text) { "" } else { text.trim_end().strip_suffix(".0").unwrap_or(text) };
     if digits.contains(['e', 'E']) && decimal(digits.trim()).is_some() {
         let reason = "a spreadsheet has rounded these moves as if they were a number: save the column as text";
         return Err(BadLine::at(text, text, reason));

@@ -72,6 +72,12 @@ pub(super) struct Place {
 }
 
 impl Parameters {
+    /// All that decides what grows from a node's seed.
+    pub(super) fn rules(&self) -> [u64; 6] {
+        let Self { model, width, depth, spread, error, distribution, seed: _ } = *self;
+        [model as u64, width.into(), depth.into(), spread.into(), error.into(), distribution as u64]
+    }
+
     pub(super) fn root(&self) -> Place {
         let bequest = match self.model {
             Model::PGame => (fair_chance(self.width) * f64::from(1u32 << 31)) as i32,

@@ -168,10 +168,9 @@ impl<'a, S: Score> Position for TreeNode<'a, S> {
 }
 
 impl<S: Score> Keyed for TreeNode<'_, S> {
-    /// The node's place in its tree. Clear a searcher before giving it another tree.
     #[inline]
     fn key(&self) -> u64 {
-        self.index().into()
+        self.tree.first_key.wrapping_add(self.index().into())
     }
 }
 

@@ -28,6 +28,7 @@ pub(super) fn read_tree<'a, S: Score>(
         return Err(reader.lexer.error(offset, reason));
     }
     reader.tree.root = reader.settle(0)? as u32;
+    reader.tree.first_key = reader.tree.content_key();
     Ok((reader.tree, reader.lexer))
 }
 

@@ -5,9 +5,11 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::TreeNode;
+use crate::games::fold_key;
 use crate::lab::draw::Drawing;
 use crate::lab::draw::guide::{Facts, playing};
 use crate::observe::Trace;
+use crate::rank::Rank;
 use crate::score::holds_fractions;
 use crate::{Error, Player, Position, Score};
 
@@ -99,6 +101,8 @@ pub struct Tree<S: Score> {
     pub(super) records: Vec<Record<S>>,
     pub(super) root: u32,
     pub(super) height: u16,
+    /// The nodes' keys count on from this hash of the whole tree, so that no other tree shares them.
+    pub(super) first_key: u64,
     pub(super) labels: BTreeMap<u32, Box<str>>,
     /// Those that the text gave to the children of chance nodes. The others have even odds.
     pub(super) probabilities: BTreeMap<u32, f64>,
@@ -175,6 +179,8 @@ impl<S: Score> Tree<S> {
         if line.iter().try_fold(self.root(), |node, &number| node.child(number)).is_none() {
             return false;
         }
+        // The nodes change places, and so must all change their keys.
+        self.first_key = fold_key(line.iter().map(|&number| number.into()).chain([self.first_key]));
         let mut parent = self.root as usize;
         for &number in line {
             let first = self.records[parent].first_child;
@@ -196,9 +202,21 @@ impl<S: Score> Tree<S> {
         }
     }
 
+    /// A hash of the shape, the scores and the odds.
+    pub(super) fn content_key(&self) -> u64 {
+        let nodes = self.records.iter().flat_map(|record| {
+            let shape = u64::from(record.first_child) << 32 | u64::from(record.count_and_flags);
+            let score = Rank::of_score(record.estimate).map_or(0, |rank| rank.bits());
+            [shape, score as u64, (score >> 64) as u64]
+        });
+        let odds =
+            self.probabilities.iter().flat_map(|(&node, odds)| [node.into(), odds.to_bits()]);
+        fold_key(nodes.chain(odds))
+    }
+
     pub(super) fn empty() -> Self {
         let (labels, probabilities) = (BTreeMap::new(), BTreeMap::new());
-        Self { records: Vec::new(), root: 0, height: 0, labels, probabilities }
+        Self { records: Vec::new(), root: 0, height: 0, first_key: 0, labels, probabilities }
     }
 
     /// Makes room for `more` nodes, or says why it cannot.

@@ -4,6 +4,7 @@ use super::draws::Distribution;
 use super::models::{Model, Parameters, Place};
 use super::stored::{NO_PARENT, Record, too_large};
 use super::{MAX_STORED_NODES, Tree};
+use crate::games::{fold_key, variant_key};
 use crate::{Error, IndexedMoves, Keyed, MAX_PLY, MoveList, Outcome, Player, Position};
 
 /// With these limits no estimate can leave the range of `i32`.
@@ -99,7 +100,8 @@ impl Synthetic {
                 )));
             }
         }
-        Ok(SyntheticNode { recipe: self.0, place: self.0.root() })
+        let variant = variant_key(self.0.rules(), Self::new().0.rules());
+        Ok(SyntheticNode { recipe: self.0, variant, place: self.0.root() })
     }
 
     /// Builds the stored form.
@@ -107,7 +109,7 @@ impl Synthetic {
     /// # Errors
     /// If a parameter is out of range, or the tree has more than [`MAX_STORED_NODES`] nodes.
     pub fn store(&self) -> Result<Tree<i32>, Error> {
-        let SyntheticNode { recipe, place: root } = self.root()?;
+        let SyntheticNode { recipe, variant, place: root } = self.root()?;
         let nodes = (0..recipe.depth)
             .try_fold(1u128, |nodes, _| nodes.checked_mul(recipe.width.into())?.checked_add(1));
         let Some(nodes) = nodes.filter(|&nodes| nodes <= MAX_STORED_NODES.into()) else {
@@ -116,7 +118,8 @@ impl Synthetic {
                 &nodes.map_or(format!("about 10^{digits:.0}"), |nodes| nodes.to_string()),
             ));
         };
-        let mut tree = Tree { height: recipe.depth, ..Tree::empty() };
+        let first_key = fold_key([variant, recipe.seed]);
+        let mut tree = Tree { height: recipe.depth, first_key, ..Tree::empty() };
         tree.reserve(nodes as usize)?;
         tree.records.push(Record::new(Some(recipe.estimate(&root)), NO_PARENT));
         let mut unexpanded = vec![(0, root)];
@@ -139,6 +142,8 @@ impl Synthetic {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SyntheticNode {
     recipe: Parameters,
+    /// Sets its keys apart from those of other recipes with the same seed.
+    variant: u64,
     place: Place,
 }
 
@@ -195,10 +200,9 @@ impl std::fmt::Display for SyntheticNode {
 }
 
 impl Keyed for SyntheticNode {
-    /// The node's own seed. Clear a searcher before giving it another recipe with the same seed.
     #[inline]
     fn key(&self) -> u64 {
-        self.place.seed
+        self.place.seed ^ self.variant
     }
 }
 

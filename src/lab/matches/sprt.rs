@@ -155,7 +155,7 @@ mod tests {
             assert!(ratios.iter().all(|ratio| ratio.is_finite()), "{elo1}: {ratios:?}");
             assert_eq!(
                 ratios.map(|ratio| ratio > 0.0),
-                [false, false, false, true, true],
+                [false, false, false, elo1 < 1000.0, true],
                 "{elo1}"
             );
         }

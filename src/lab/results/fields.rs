@@ -30,6 +30,12 @@ impl Fields {
         Self { cells: cells.collect(), absent: RefCell::default() }
     }
 
+    /// Every field's name. A column without a heading counts if it holds anything.
+    pub(super) fn names(&self) -> Vec<String> {
+        let used = self.cells.iter().filter(|(name, text)| !name.is_empty() || !text.is_empty());
+        used.map(|(name, _)| name.clone()).collect()
+    }
+
     pub(super) fn has(&self, name: &str) -> bool {
         self.cells.contains_key(name)
     }

@@ -8,7 +8,7 @@ use serde_json::{Map, Value as Json};
 use super::fields::{Fields, Parsed};
 use super::games;
 use super::row::{Design, Entry};
-use crate::text::cells::{DELIMITERS, field_name, split};
+use crate::text::cells::{DELIMITERS, ends_in_quotes, field_name, split, whole_record};
 use crate::text::input::{Input, LONGEST_LINE};
 use crate::text::records::cell_text;
 
@@ -19,12 +19,16 @@ pub struct RowReader {
     input: Input,
     /// The names and the delimiter of a CSV file, once its heading has been met.
     heading: Option<(Vec<String>, u8)>,
-    rows_met: bool,
+    /// The latest row, or its first line.
+    previous: Option<String>,
     /// Where the latest row starts.
     line_number: u64,
     /// Whether that row runs up to the end of the file without an ending, as one cut short does.
     pub is_unfinished: bool,
-
+    /// The names of that row's fields.
+    pub names: Vec<String>,
+    /// The first comment, title or undecodable text, which no row holds.
+    pub remark: Option<String>,
     /// The fields that some row lacked.
     pub absent: BTreeSet<&'static str>,
 }
@@ -34,10 +38,11 @@ impl RowReader {
         Self {
             input,
             heading: None,
-            rows_met: false,
+            previous: None,
             line_number: 0,
             is_unfinished: false,
-
+            names: Vec::new(),
+            remark: None,
             absent: BTreeSet::new(),
         }
     }
@@ -57,29 +62,44 @@ impl RowReader {
             let bare = line.trim_matches(|c: char| {
                 c.is_whitespace() || matches!(c, ',' | ';' | '|' | '"' | '\0')
             });
-            if bare.is_empty() || bare.starts_with('#') || bare.starts_with("```") {
+            if bare.is_empty() || line.starts_with("sep=") {
+                continue;
+            }
+            self.line_number = self.input.line_number;
+            if bare.starts_with('#') || bare.starts_with("```") {
+                self.note_remark("a comment");
                 continue;
             }
             let is_json = bare.starts_with('{');
-            if let Some(heading) = Some(line).filter(|_| !is_json).and_then(read_heading) {
+            if !is_json && let Some(heading) = read_heading(line) {
                 self.heading = Some(heading);
                 continue;
             }
-            (self.line_number, self.is_unfinished) =
-                (self.input.line_number, !self.input.line_ended);
-            let fields = match self.heading.clone() {
+            let mut is_cut = !self.input.line_ended;
+            let fields = match &self.heading {
                 _ if is_json => json_fields(line),
                 Some((names, delimiter)) => {
-                    csv_fields(&self.whole_record(line)?, &names, delimiter)
+                    let record = whole_record(&mut self.input, line.into(), *delimiter)?;
+                    is_cut = !self.input.line_ended
+                        || ends_in_quotes(&record, *delimiter) && record.len() < LONGEST_LINE;
+                    csv_fields(&record, names, *delimiter)
                 }
-                None if !self.rows_met && self.line_number <= TITLE_LINES => continue,
+                None if self.previous.is_none() && self.line_number <= TITLE_LINES => {
+                    self.note_remark("a title");
+                    continue;
+                }
                 None => {
                     Err("it is neither a JSON object nor under the heading of a result file".into())
                 }
             };
-            self.rows_met = true;
+            self.is_unfinished = is_cut && (is_json || self.starts_like_a_row(line));
+            if !self.is_unfinished && line.contains(char::REPLACEMENT_CHARACTER) {
+                self.note_remark("text that is not UTF-8");
+            }
+            self.previous = Some(line.into());
             return Ok(Some(fields.and_then(|fields| {
                 let row = entry(&fields)?;
+                self.names = fields.names();
                 self.absent.extend(fields.absent.into_inner());
                 Ok(row)
             })));
@@ -87,17 +107,19 @@ impl RowReader {
         Ok(None)
     }
 
-    /// A quoted cell may go on over several lines.
-    fn whole_record(&mut self, first_line: &str) -> io::Result<String> {
-        let is_odd = |text: &str| text.matches('"').count() % 2 == 1;
-        let (mut record, mut is_open) = (first_line.to_string(), is_odd(first_line));
-        while is_open && record.len() < LONGEST_LINE {
-            let Some(line) = self.input.read_line()? else { break };
-            is_open ^= is_odd(&line);
-            record = record + "\n" + &line;
+    fn note_remark(&mut self, what: &str) {
+        if self.remark.is_none() {
+            self.remark = Some(format!("{} holds {what}", self.place()));
         }
-        self.is_unfinished = !self.input.line_ended || (is_open && record.len() < LONGEST_LINE);
-        Ok(record)
+    }
+
+    /// Tells a row of CSV that was cut short from a last line that someone added. Rows start with
+    /// the number of their pairing, or all with the same name of a sweep.
+    fn starts_like_a_row(&self, line: &str) -> bool {
+        let cell = line.split(DELIMITERS.map(char::from)).next().unwrap_or(line);
+        let cell = cell.trim_end_matches(char::REPLACEMENT_CHARACTER);
+        cell.parse::<u64>().is_ok()
+            || self.previous.as_ref().is_none_or(|row| row.starts_with(cell))
     }
 }
 

@@ -56,6 +56,15 @@ impl RowWriter {
     }
 }
 
+/// The fields that we write for such a row.
+pub fn field_names(design: &Design, entry: &Entry) -> Vec<String> {
+    let record = match entry {
+        Entry::Run(row) => record(design, row, false, false),
+        Entry::Game(row) => games::record(design, row, false),
+    };
+    record.as_object().map_or(Vec::new(), |fields| fields.keys().cloned().collect())
+}
+
 /// New fields go at the end, where CSV readers do not mind them.
 fn record(design: &Design, row: &Row, is_first: bool, repeats: bool) -> Json {
     let (run, describes) = (&row.run, is_first || repeats);

@@ -147,8 +147,6 @@ fn identity<P: Rules, S: Score>(
 ) -> Result<Option<u64>> {
     let case = positions.case(game, number)?;
     Ok(case.position.outcome().is_none().then(|| match game.spec.key {
-        // A tree's keys tell its nodes apart, and not the trees.
-        _ if game.tree.is_some() => number,
         Some(key) => key(&case.position),
         None => fingerprint(game.spec.notation.identity(&case)),
     }))

@@ -4,13 +4,22 @@ use std::fs;
 use std::path::Path;
 
 use crate::cli::commands::growing_file::{GrowingFile, is_stream, partials};
-use crate::cli::failure::{Failure, Result};
+use crate::cli::failure::{Failure, Result, fail};
 use crate::cli::files::cannot_write;
 use crate::cli::output::tell;
 use crate::games::suite::notation::WritePgn;
-use crate::lab::Ending;
 use crate::lab::results::row::GameRow;
+use crate::lab::{Ending, Pairing};
+use crate::text::input::Input;
 use crate::{Outcome, Player};
+
+const OTHER_TAGS: [&str; 7] = ["Round", "White", "Black", "Result", "FEN", "SetUp", "Termination"];
+/// A crash may leave zeros too.
+const MOVE_CHARACTERS: &str = "abcdefgh0123456789KQRBNOx+#=-/. \0";
+
+fn event(first: &str, second: &str) -> String {
+    format!("{first} against {second}")
+}
 
 pub struct PgnFile {
     file: GrowingFile,
@@ -18,8 +27,38 @@ pub struct PgnFile {
 }
 
 impl PgnFile {
-    pub fn new(target: &Path, write_pgn: WritePgn) -> Self {
-        Self { file: GrowingFile::new(target), write_pgn }
+    pub fn new(target: &Path, write_pgn: WritePgn) -> Result<Self> {
+        Ok(Self { file: GrowingFile::new(target)?, write_pgn })
+    }
+
+    /// Resuming writes the file anew, so it refuses one with more than we write for these
+    /// `pairings`: comments, variations, further tags, or the games of others.
+    pub fn refuse_additions(&self, pairings: &[&Pairing]) -> Result<()> {
+        if is_stream(&self.file.target) {
+            return Ok(());
+        }
+        // Escapes and white space may have changed a name.
+        let letters = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "");
+        let events: Vec<String> =
+            pairings.iter().map(|it| letters(&event(&it.first, &it.second))).collect();
+        let mut input = Input::open(&self.file.target)?;
+        while let Some(line) = input.read_line()? {
+            let is_ours =
+                match line.strip_prefix('[').map(|tag| tag.split_once(' ').unwrap_or((tag, ""))) {
+                    Some(_) if !input.line_ended => true,
+                    Some(("Event", value)) => events.contains(&letters(value)),
+                    Some(("Site" | "Date", value)) => letters(value).is_empty(),
+                    Some((name, _)) => OTHER_TAGS.contains(&name),
+                    None => line.chars().all(|c| MOVE_CHARACTERS.contains(c)),
+                };
+            if !is_ours {
+                return fail(format_args!(
+                    "{}, line {} holds what this match did not write. --resume writes the PGN anew and would lose that, so move the file away",
+                    input.name, input.line_number
+                ));
+            }
+        }
+        Ok(())
     }
 
     /// Starts with the games of earlier runs. A partial file that holds no more than those is removed.
@@ -62,7 +101,7 @@ impl PgnFile {
         };
         let round = format!("{}.{}", game.number / 2 + 1, game.number % 2 + 1);
         let tags = [
-            ("Event", &*format!("{first} against {second}")),
+            ("Event", &*event(first, second)),
             ("Site", "?"),
             ("Date", "????.??.??"),
             ("Round", &round),

@@ -146,7 +146,7 @@ impl Args {
         let because = "is for chess; --rows keeps the moves of any game";
         refuse(self.pgn.is_some() && write_pgn.is_none(), "--pgn", because)?;
         let pgn = self.pgn.as_ref().zip(write_pgn).map(|(path, write)| PgnFile::new(path, write));
-        Ok(Scoresheet { rows: self.share.row_file(design, printer), pgn })
+        Ok(Scoresheet { rows: self.share.row_file(design, printer)?, pgn: pgn.transpose()? })
     }
 
     /// Every thread of a search gets a core, or the contenders would take each other's time.
@@ -201,6 +201,8 @@ fn play<'a>(
 ) -> Result<()> {
     let (mut scoreboards, mut done) = (schedule.scoreboards(), BTreeSet::new());
     if args.share.resume {
+        let pairings: Vec<_> = scoreboards.iter().map(|it| it.pairing()).collect();
+        scoresheet.pgn.iter().try_for_each(|pgn| pgn.refuse_additions(&pairings))?;
         for GameRow { game, .. } in scoresheet.resume(design)? {
             done.insert((game.pairing, game.number));
             scoreboards[game.pairing].add(&game);

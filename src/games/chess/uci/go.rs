@@ -16,6 +16,8 @@ pub(super) struct Go {
     moves_left: Option<u64>,
     search_moves: Vec<String>,
     perft: Option<u64>,
+    /// Whether a mate is asked for, which no selective search can be trusted to find.
+    pub seeks_mate: bool,
     pub infinite: bool,
     pub ponder: bool,
     /// What could not be understood. A chess program waits for a move all the same.
@@ -74,6 +76,7 @@ impl Go {
             }
         }
         let mate_depth = mate.map(|moves: u64| moves.saturating_mul(2).saturating_sub(1));
+        go.seeks_mate = mate.is_some();
         go.depth = go.depth.into_iter().chain(mate_depth).min();
         go
     }
@@ -109,12 +112,12 @@ impl Go {
             || self.clock(mover).is_some()
     }
 
-    pub fn limits(&self, mover: Player) -> Limits {
+    pub fn limits(&self, mover: Player, lag: Duration) -> Limits {
         let limits = Limits::new()
             .depth(self.depth.map_or(MAX_PLY, plies))
             .nodes(self.nodes.unwrap_or(u64::MAX))
             .time(self.move_time.map_or(Duration::MAX, Duration::from_millis));
-        self.clock(mover).into_iter().fold(limits, Limits::game_clock)
+        self.clock(mover).map(|clock| clock.lag(lag)).into_iter().fold(limits, Limits::game_clock)
     }
 }
 

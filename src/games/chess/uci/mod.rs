@@ -3,14 +3,14 @@
 //! | Command | Notes |
 //! | --- | --- |
 //! | `uci`, `isready`, `ucinewgame`, `stop`, `ponderhit`, `quit` | |
-//! | `setoption` | `Hash` in MiB, `Threads`, `MultiPV`, `Ponder`, `Selective` (on by default, null moves included) and `NullMove` (those alone) |
+//! | `setoption` | `Hash` in MiB, `Clear Hash`, `Threads`, `MultiPV`, `Ponder`, `Move Overhead` (the clock's [lag](crate::GameClock::lag) in ms), `Skill Level` (a [`Level`](crate::Level)), `Selective` (on by default, null moves included) and `NullMove` (those alone) |
 //! | `position` | `startpos` or `fen`, then perhaps `moves`, among which `0000` passes the turn |
-//! | `go` | `depth`, `mate`, `nodes`, `movetime`, `wtime`, `btime`, `winc`, `binc`, `movestogo`, `infinite`, `ponder` and `searchmoves` |
+//! | `go` | `depth`, `mate` (never selective), `nodes`, `movetime`, `wtime`, `btime`, `winc`, `binc`, `movestogo`, `infinite`, `ponder` and `searchmoves` |
 //! | `go perft N` | Counts the paths of N plies that start with each legal move |
 //!
 //! It always listens. Options, `ucinewgame` and a further `go` wait for their turn behind a search,
 //! while `isready`, `stop`, `ponderhit` and `quit` are heard at once. Whatever it cannot follow gets
-//! an `info string error`, and every search gets an `info` and then a `bestmove`. That names a move
+//! an `info string error`, and every search ends with an `info` of its totals and then a `bestmove`. That names a move
 //! to ponder on if `Ponder` is set, or after `go ponder`.
 //!
 //! Under a clock it spends its time as [`Limits::game_clock`](crate::Limits::game_clock) does. When
@@ -31,12 +31,14 @@ use std::io::{self, ErrorKind, Write};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
 use std::thread;
+use std::time::Duration;
 
 use super::Chess;
 use crate::Position;
 use command::Command;
 use control::Control;
 use go::Go;
+use options::Choice;
 use output::Output;
 use worker::Job;
 
@@ -69,7 +71,7 @@ pub fn parse_line(line: &str) -> Result<(), String> {
         Command::Position(game) => drop(game.map(|game| (game.outcome(), game.fen()))?),
         Command::Go(mut go) => {
             let game = Chess::new();
-            drop((go.root_moves(&game), go.limits(game.turn())));
+            drop((go.root_moves(&game), go.limits(game.turn(), Duration::ZERO)));
         }
         _ => {}
     }
@@ -118,8 +120,11 @@ impl Listener<'_, '_> {
             self.searches.retain(|search| !search.is_stopped());
             match command {
                 Ok(Command::Uci) => self.output.send(options::introduction())?,
-                Ok(Command::IsReady) => self.answer("readyok".into())?,
-                Ok(Command::NewGame) => self.queue(Job::NewGame)?,
+                Ok(Command::IsReady) if self.searches.is_empty() => self.queue(Job::GetReady)?,
+                Ok(Command::IsReady) => self.output.send("readyok")?,
+                Ok(Command::NewGame | Command::SetOption(Choice::ClearHash)) => {
+                    self.queue(Job::Clear)?
+                }
                 Ok(Command::SetOption(choice)) => self.queue(Job::SetOption(choice))?,
                 Ok(Command::Position(game)) => {
                     self.game = game.as_deref().ok().cloned();

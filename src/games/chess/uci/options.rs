@@ -1,7 +1,9 @@
 //! The engine's options, and the searcher that they describe.
 
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
+use crate::engine::USUAL_LAG;
 use crate::games::chess::{ASPIRATION, CapturesFirst, Chess, Material, policy};
 use crate::order::{History, Killers, PvFirst, TableMove};
 use crate::{Algorithm, MAX_TABLE_BYTES, MAX_THREADS, MoveOrderer, Searcher, Settings, WithTable};
@@ -10,6 +12,9 @@ const HASH_MIB: RangeInclusive<u64> = 0..=MAX_TABLE_BYTES >> 20;
 const THREADS: RangeInclusive<u64> = 1..=MAX_THREADS as u64;
 /// No position has more moves.
 const LINES: RangeInclusive<u64> = 1..=256;
+const LAG_MS: RangeInclusive<u64> = 0..=60_000;
+pub(super) const FULL_STRENGTH: u8 = 10;
+const LEVELS: RangeInclusive<u64> = 1..=FULL_STRENGTH as u64;
 
 /// The command's chess search has this type too, so that the two share their code. All that leads
 /// to it is `#[inline]`, so that only a program that speaks UCI compiles it.
@@ -24,6 +29,9 @@ pub(super) enum Choice {
     Selective(bool),
     NullMove(bool),
     Ponder(bool),
+    MoveOverhead(u64),
+    SkillLevel(u64),
+    ClearHash,
 }
 
 impl Choice {
@@ -44,6 +52,9 @@ impl Choice {
             "selective" => switch().map(Self::Selective),
             "nullmove" => switch().map(Self::NullMove),
             "ponder" => switch().map(Self::Ponder),
+            "move overhead" => number(LAG_MS).map(Self::MoveOverhead),
+            "skill level" => number(LEVELS).map(Self::SkillLevel),
+            "clear hash" => Ok(Self::ClearHash),
             _ => Err(format!("there is no option {name:?}")),
         }
     }
@@ -58,6 +69,8 @@ pub(super) struct Options {
     /// Whether to use null moves even without `selective`, which includes them.
     null_move: bool,
     pub ponder: bool,
+    pub lag: Duration,
+    pub level: u8,
 }
 
 impl Options {
@@ -68,6 +81,8 @@ impl Options {
         selective: true,
         null_move: false,
         ponder: false,
+        lag: USUAL_LAG,
+        level: FULL_STRENGTH,
     };
 
     pub fn with(mut self, choice: Choice) -> Result<Self, String> {
@@ -78,11 +93,19 @@ impl Options {
             Choice::Selective(on) => self.selective = on,
             Choice::NullMove(on) => self.null_move = on,
             Choice::Ponder(on) => self.ponder = on,
+            Choice::MoveOverhead(ms) => self.lag = Duration::from_millis(ms),
+            Choice::SkillLevel(level) => self.level = level as u8,
+            Choice::ClearHash => {}
         }
         if self.hash_mib == 0 && self.threads > 1 {
             return Err("a second thread needs a Hash above 0".into());
         }
         Ok(self)
+    }
+
+    /// These options, for a search that must overlook nothing.
+    pub fn exhaustive(self) -> Self {
+        Self { selective: false, null_move: false, level: FULL_STRENGTH, ..self }
     }
 
     /// Whether a searcher built for these options, with all that it has learnt, can serve `other`.
@@ -120,7 +143,8 @@ impl Options {
 
 /// The answer to `uci`.
 pub(super) fn introduction() -> String {
-    let Options { hash_mib, threads, lines, selective, null_move, ponder } = Options::DEFAULT;
+    let Options { hash_mib, threads, lines, selective, null_move, ponder, lag, level } =
+        Options::DEFAULT;
     let spin = |name: &str, default: u64, range: RangeInclusive<u64>| {
         let (least, most) = range.into_inner();
         format!("option name {name} type spin default {default} min {least} max {most}")
@@ -131,11 +155,14 @@ pub(super) fn introduction() -> String {
         format!("id name plyward {}", env!("CARGO_PKG_VERSION")),
         "id author the plyward authors".into(),
         spin("Hash", hash_mib, HASH_MIB),
+        "option name Clear Hash type button".into(),
         spin("Threads", threads, THREADS),
         spin("MultiPV", lines, LINES),
         check("Selective", selective),
         check("NullMove", null_move),
         check("Ponder", ponder),
+        spin("Move Overhead", lag.as_millis() as u64, LAG_MS),
+        spin("Skill Level", level.into(), LEVELS),
         "uciok".into(),
     ]
     .join("\n")

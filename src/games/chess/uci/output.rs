@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use crate::games::chess::Move;
-use crate::{Bound, IterationReport, Report, Value};
+use crate::{Bound, IterationReport, Line, Report, Value};
 
 pub(super) struct Output<'a>(Mutex<&'a mut (dyn Write + Send)>);
 
@@ -29,22 +29,35 @@ impl<'a> Output<'a> {
         iteration: &IterationReport<Move, i32>,
         nodes: u64,
     ) -> io::Result<()> {
-        let (depth, deepest) = (iteration.depth, iteration.stats.deepest_ply);
-        let effort = effort(nodes, iteration.elapsed);
-        (1..).zip(&iteration.lines).try_for_each(|(rank, line)| {
-            let (score, pv) = (score(line.value), moves(&line.pv));
-            self.send(format_args!(
-                "info depth {depth} seldepth {deepest} multipv {rank} {score} {effort} pv {pv}"
-            ))
-        })
+        let depths = (iteration.depth, iteration.stats.deepest_ply);
+        self.send_lines(&iteration.lines, depths, &effort(nodes, iteration.elapsed))
     }
 
-    /// Tells of a move that no finished iteration has named.
-    pub fn send_unfinished(&self, report: &Report<Move, i32>, value: Value<i32>) -> io::Result<()> {
-        let (depth, score, pv) = (report.depth, score(value), moves(&report.pv));
-        let bound = if report.bound == Bound::Lower { " lowerbound" } else { "" };
+    /// Tells what a search came to, with all its nodes. `unsearched` is the value if it found none.
+    pub fn send_result(
+        &self,
+        report: &Report<Move, i32>,
+        unsearched: Value<i32>,
+    ) -> io::Result<()> {
         let effort = effort(report.stats.nodes, report.elapsed);
-        self.send(format_args!("info depth {depth} {score}{bound} {effort} pv {pv}"))
+        let guess = [Line { value: unsearched, bound: Bound::Exact, pv: report.pv.clone() }];
+        let lines = if report.lines.is_empty() { &guess[..] } else { &report.lines };
+        self.send_lines(lines, (report.depth, report.stats.deepest_ply), &effort)
+    }
+
+    fn send_lines(
+        &self,
+        lines: &[Line<Move, i32>],
+        (depth, deepest): (u16, u16),
+        effort: &str,
+    ) -> io::Result<()> {
+        (1..).zip(lines).try_for_each(|(rank, line)| {
+            let (score, pv) = (score(line.value), moves(&line.pv));
+            let bound = if line.bound == Bound::Lower { " lowerbound" } else { "" };
+            self.send(format_args!(
+                "info depth {depth} seldepth {deepest} multipv {rank} {score}{bound} {effort} pv {pv}"
+            ))
+        })
     }
 }
 

@@ -6,28 +6,35 @@ use std::sync::mpsc::Receiver;
 
 use super::control::Control;
 use super::go::Go;
-use super::options::{ChessSearcher, Choice, Options};
+use super::options::{ChessSearcher, Choice, FULL_STRENGTH, Options};
 use super::output::{Output, complaint, score};
 use super::perft;
 use crate::games::chess::{Chess, Material, Move};
-use crate::{Evaluator, Outcome, Position, Value};
+use crate::{Engine, Error, Evaluator, Level, Outcome, Position, Value};
 
 const NO_POSITION: &str = "there is no valid position to search";
 
 pub(super) enum Job {
     Say(String),
-    NewGame,
+    GetReady,
+    Clear,
     SetOption(Choice),
     Go(Box<(Option<Chess>, Go)>, Arc<Control>),
 }
 
 #[inline]
 pub(super) fn work(queue: Receiver<Job>, output: &Output<'_>) -> io::Result<()> {
-    let mut worker = Worker { output, options: Options::DEFAULT, searcher: None };
+    let mut worker = Worker { output, options: Options::DEFAULT, player: None };
     queue.into_iter().try_for_each(|job| match job {
         Job::Say(text) => output.send(text),
-        Job::NewGame => {
-            worker.searcher.iter_mut().for_each(ChessSearcher::clear);
+        Job::GetReady => {
+            if let Err(error) = worker.player(worker.options) {
+                output.send(complaint(error))?;
+            }
+            output.send("readyok")
+        }
+        Job::Clear => {
+            worker.player.iter_mut().for_each(|(_, player)| player.clear());
             Ok(())
         }
         Job::SetOption(choice) => {
@@ -40,20 +47,30 @@ pub(super) fn work(queue: Receiver<Job>, output: &Output<'_>) -> io::Result<()> 
 struct Worker<'a, 'b> {
     output: &'a Output<'b>,
     options: Options,
-    /// It is built when it is first needed.
-    searcher: Option<ChessSearcher>,
+    /// With the options that it was built for.
+    player: Option<(Options, Level<ChessSearcher>)>,
 }
 
 impl Worker<'_, '_> {
+    /// A player for `options`. It keeps the last one's table if it can.
+    #[inline]
+    fn player(&mut self, options: Options) -> Result<&mut Level<ChessSearcher>, Error> {
+        // The old table goes first, so that the two never need memory together.
+        let kept = self.player.take().filter(|(old, _)| old.shares_searcher_with(options));
+        let player = match kept {
+            Some((old, player)) if old == options => player,
+            Some((_, player)) => {
+                Level::new(player.engine.settings(options.settings()), options.level)?
+            }
+            None => Level::new(options.searcher()?, options.level)?,
+        };
+        Ok(&mut self.player.insert((options, player)).1)
+    }
+
     #[inline]
     fn set_option(&mut self, choice: Choice) -> Result<(), String> {
         let options = self.options.with(choice)?;
-        // The old table goes first, so that the two never need memory together.
-        let kept = self.searcher.take().filter(|_| options.shares_searcher_with(self.options));
-        self.searcher = Some(match kept {
-            Some(searcher) => searcher.settings(options.settings()),
-            None => options.searcher().map_err(|error| error.to_string())?,
-        });
+        self.player(options).map_err(|error| error.to_string())?;
         self.options = options;
         Ok(())
     }
@@ -108,35 +125,41 @@ impl Worker<'_, '_> {
             // A program that plays on in a drawn game still needs a sound move.
             game = game.without_draw_rules();
         }
-        let mut limits = control.steer(go.limits(mover));
+        let mut limits = control.steer(go.limits(mover, self.options.lag));
         match root_moves {
             Some(moves) if moves.is_empty() => return self.give_up("there is no move to search"),
             Some(moves) => limits = limits.root_moves(moves),
             None => {}
         }
-        let searcher = match self.searcher.take().map_or_else(|| self.options.searcher(), Ok) {
-            Ok(searcher) => self.searcher.insert(searcher),
+        let options = if go.seeks_mate { self.options.exhaustive() } else { self.options };
+        let player = match self.player(options) {
+            Ok(player) => player,
             Err(error) => return self.give_up(error),
         };
         let (mut nodes, mut sent) = (0, Ok(()));
-        let result = searcher.search_with(&mut game, &limits, |iteration| {
-            nodes += iteration.stats.nodes;
-            if ending.is_none() && sent.is_ok() {
-                sent = output.send_iteration(iteration, nodes);
-            }
-            if sent.is_err() {
-                control.stop();
-            }
-        });
+        // A weakened player makes several searches, whose iterations say nothing of its choice.
+        let result = if options.level < FULL_STRENGTH {
+            player.search(&mut game, &limits)
+        } else {
+            player.engine.search_with(&mut game, &limits, |iteration| {
+                nodes += iteration.stats.nodes;
+                if ending.is_none() && sent.is_ok() {
+                    sent = output.send_iteration(iteration, nodes);
+                }
+                if sent.is_err() {
+                    control.stop();
+                }
+            })
+        };
         sent?;
         let report = match result {
             Ok(report) => report,
             Err(error) => return self.give_up(error),
         };
-        let is_news = report.iterations.last().is_none_or(|last| last.best().pv != report.pv);
+        let last_lines = report.iterations.last().map(|last| &last.lines);
+        let is_news = report.stats.nodes != nodes || last_lines != Some(&report.lines);
         if is_news && ending.is_none() && report.best_move.is_some() {
-            let unsearched = || Value::Score(Material::new().evaluate(&game));
-            output.send_unfinished(&report, report.value.unwrap_or_else(unsearched))?;
+            output.send_result(&report, Value::Score(Material::new().evaluate(&game)))?;
         }
         Ok(report.pv)
     }

@@ -1,0 +1,155 @@
+//! A position given as FEN, as the moves played, or as a game record: what PGN and PDN share.
+
+pub(crate) mod tokens;
+
+use tokens::{Token, tokens};
+
+use super::ParseError;
+use super::notation::{DASHES, offset_in};
+use crate::Position;
+
+const RESULTS: [&str; 9] = ["*", "1-0", "0-1", "1/2-1/2", "½-½", "0.5-0.5", "2-0", "0-2", "1-1"];
+
+/// A fault in some text: the part of that text at which it lies, and the reason.
+pub(crate) type Fault<'a> = (&'a str, String);
+
+/// How a game writes its positions and moves.
+pub(crate) trait Notation: Position + Default {
+    /// Whether text that starts with this word is meant as FEN.
+    fn starts_fen(word: &str) -> bool;
+
+    fn read_fen(fen: &str) -> Result<Self, Fault<'_>>;
+
+    /// Plays the move that `word` names. The reason completes a sentence that starts with the move.
+    fn play_word<'a>(&mut self, word: &'a str) -> Result<(), Fault<'a>>;
+
+    /// Whether these points are a result in this game, though not in all.
+    fn is_own_result(_first: u8, _second: u8) -> bool {
+        false
+    }
+
+    /// Whether a tag, whose name is in lower case, says that the game has other rules than ours.
+    fn is_other_variant(_name: &str, _value: &str) -> bool {
+        false
+    }
+}
+
+pub(crate) fn is_result<G: Notation>(word: &str) -> bool {
+    let word = word.replace(' ', "").replace(DASHES, "-");
+    let points = word
+        .split_once('-')
+        .and_then(|(first, second)| first.parse().ok().zip(second.parse().ok()));
+    RESULTS.contains(&&*word)
+        || points.is_some_and(|(first, second)| G::is_own_result(first, second))
+}
+
+/// Reads `FEN`, `MOVES`, `FEN moves MOVES`, `FEN 1. MOVES`, or tags and then the moves.
+pub(super) fn read<G: Notation>(text: &str) -> Result<G, ParseError> {
+    let whole = text.trim_start_matches('\u{FEFF}').trim();
+    let game = start(whole).and_then(|(game, moves)| match play(game, moves)? {
+        Some(game) => Ok(game),
+        None if whole.is_empty() => Ok(G::default()),
+        // A heading or a lone tag must not pass for the starting position.
+        None => Err((whole, "expected a FEN or the moves played".into())),
+    });
+    game.map_err(|(part, reason)| ParseError::at(text, offset_in(text, part), reason))
+}
+
+/// The position before the moves, if one is given outside a tag, and the rest of the text.
+fn start<G: Notation>(text: &str) -> Result<(Option<G>, &str), Fault<'_>> {
+    let text = unquoted(text);
+    if !matches!(tokens(text).next(), Some((Token::Word | Token::Remark, word)) if !word.starts_with('{'))
+    {
+        return Ok((None, text));
+    }
+    let (head, moves) = split_before_moves(text);
+    let head = unquoted(head.trim());
+    match head.split_whitespace().next() {
+        None => Ok((None, moves)),
+        Some(_) if ["start", "startpos"].iter().any(|word| head.eq_ignore_ascii_case(word)) => {
+            Ok((Some(G::default()), moves))
+        }
+        Some(word) if G::starts_fen(word) && !is_result::<G>(word) => {
+            Ok((Some(G::read_fen(head)?), moves))
+        }
+        Some(_) => Ok((None, text)),
+    }
+}
+
+/// Splits at the word `moves`, at a comment, or at a move's number.
+pub(crate) fn split_before_moves(text: &str) -> (&str, &str) {
+    for word in text.split_whitespace() {
+        let (head, rest) = text.split_at(offset_in(text, word));
+        if word.eq_ignore_ascii_case("moves") {
+            return (head, &rest[word.len()..]);
+        }
+        // PDN ends its FEN with a full stop, so a number counts only if something follows it.
+        let is_numbered = matches!(tokens(word).next(), Some((Token::Number { number: 1.., .. }, number))
+            if !rest[number.len()..].trim_start().is_empty());
+        if is_numbered || word.starts_with('{') {
+            return (head, rest);
+        }
+    }
+    text.split_at(text.len())
+}
+
+fn unquoted(text: &str) -> &str {
+    let within = |quote: char| text.strip_prefix(quote)?.strip_suffix(quote);
+    within('"').or_else(|| within('\'')).map_or(text, str::trim)
+}
+
+/// Reads the tags, and plays the main line. `None` if there is no FEN, no move, and no result under tags.
+fn play<G: Notation>(mut game: Option<G>, text: &str) -> Result<Option<G>, Fault<'_>> {
+    let mut variations = Vec::new();
+    let mut awaited_fen = None;
+    let mut has_tags = false;
+    let mut has_begun = false;
+    let mut has_ended = false;
+    for (token, word) in tokens(text) {
+        let fail = |reason: &str| Err((word, reason.into()));
+        has_tags |= matches!(token, Token::Tag { .. });
+        match token {
+            Token::OpenComment => return fail("this comment is never closed"),
+            Token::OpenVariation => variations.push(word),
+            Token::CloseVariation if variations.pop().is_none() => {
+                return fail("this ) closes no variation");
+            }
+            Token::CloseVariation | Token::Remark | Token::LineComment => {}
+            _ if !variations.is_empty() => {}
+            Token::BadTag => return fail("expected a tag such as [FEN \"...\"]"),
+            Token::Tag { .. } if has_begun => return fail("a second game starts here"),
+            Token::Tag { name, value } => match &*name.to_lowercase() {
+                "fen" if value.is_empty() => {}
+                "fen" if game.is_some() => return fail("this is a second FEN"),
+                "fen" => game = Some(G::read_fen(value)?),
+                "setup" if value == "1" => awaited_fen = Some(word),
+                name if G::is_other_variant(name, value) => {
+                    return fail(&format!("{value:?} is a variant with other rules"));
+                }
+                _ => {}
+            },
+            _ if has_ended => return fail("this comes after the game's result"),
+            Token::Number { number: 2.., .. } if game.is_none() => {
+                return fail("the moves before this one are missing");
+            }
+            Token::Number { .. } => {}
+            Token::Word if game.is_none() && !has_tags && is_result::<G>(word) => has_ended = true,
+            Token::Word => {
+                if let Some(tag) = awaited_fen.filter(|_| game.is_none()) {
+                    return Err((tag, "this game is set up, but has no FEN tag".into()));
+                }
+                let game = game.get_or_insert_default();
+                has_begun = true;
+                has_ended = is_result::<G>(word);
+                if !has_ended {
+                    game.play_word(word)
+                        .map_err(|(part, reason)| (part, format!("{part:?} {reason}")))?;
+                }
+            }
+        }
+    }
+    match variations.first() {
+        Some(&open) => Err((open, "this variation is never closed".into())),
+        None => Ok(game),
+    }
+}

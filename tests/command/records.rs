@@ -1,0 +1,155 @@
+//! Games in PGN and PDN, read as whole records.
+
+use crate::support::*;
+
+/// The positions that a file holds, each with the line that it starts on.
+fn read(game: &str, file: &str) -> Vec<(u64, String)> {
+    let records =
+        feed(&format!("perft {game} --depth 1 --file - --format json"), file).ok().records();
+    let entry = |it: &serde_json::Value| {
+        (it["line"].as_u64().unwrap(), it["position"].as_str().unwrap().into())
+    };
+    records.iter().map(entry).collect()
+}
+
+/// The position after some moves, as the game writes it.
+fn after(game: &str, moves: &str) -> String {
+    read(game, &format!("[Event \"?\"] {moves} *")).remove(0).1
+}
+
+const ENDING: &str = "4k3/8/8/8/8/4P3/8/4K3 w - - 0 1";
+
+#[test]
+fn pgn_is_read_game_by_game() {
+    let file = format!(
+        "; Openings\n[Event \"a \\\"b\\\"] ; c\"]\n\n1. d4 {{solid; slow #1,\nand (long}} d5 (1... Nf6 2. c4 (2. Nf3) *\n\
+         2... e6) 2. c4 $1 e6!? ; 2... c6\n%escaped\n3. Nc3\nNf6 1/2-1/2 {{agreed}}\n\n\
+         [Event \"no result\"]\n[SetUp \"1\"]\n[FEN \"{ENDING}\"]\n1. Kd2 +-\n\
+         [Event \"empty\"]\n\n*\n[Event \"x\"] 1.e4 1-0 [Event \"y\"] 1. e4 1... e5 0–1\n"
+    );
+    let expected = [
+        (2, "rnbqkb1r/ppp2ppp/4pn2/3p4/2PP4/2N5/PP2PPPP/R1BQKBNR w KQkq - 2 4".into()),
+        (11, "4k3/8/8/8/8/4P3/3K4/8 b - - 1 1".into()),
+        (15, after("chess", "")),
+        (18, after("chess", "e4")),
+        (18, after("chess", "e4 e5")),
+    ];
+    assert_eq!(read("chess", &file), expected);
+    assert_eq!(read("chess", &file.replace('\n', "\r\n")), expected);
+}
+
+#[test]
+fn pdn_and_othellos_pgn_are_read_too() {
+    let pdn = "{A collection;\nof games}\n[Event \"a\"]\n[GameType \"21\"]\n1. 11x15(!) 22-18 {x} 2. 15-22\n25x18* 2-0\n\n\
+        [Event \"b\"]\n[FEN \"W:W21,K22:B1–2.\"]\n1... 22 - 18 2. 1- 5 0-0\n";
+    assert_eq!(
+        read("checkers", pdn),
+        [(3, after("checkers", "11-15 22-18 15x22 25x18")), (8, "W:WK18,21:B2,5".into())]
+    );
+    let pgn = "[Event \"a\"]\n[Result \"33-31\"]\n1. F5 D6 {the 50% line; old}\n2. C3 (2. C5) D3\n33-31\n\n[Event \"b\"]\n1. F5 F6\n";
+    assert_eq!(
+        read("othello", pgn),
+        [(1, after("othello", "f5d6c3d3")), (7, after("othello", "f5f6"))]
+    );
+}
+
+#[test]
+fn without_tags_a_line_is_a_position_unless_it_plainly_carries_on() {
+    let file = "1. e4 e5\n# next\nd4 d5\n1. d4 d5 2. c4 e6\n3. Nc3 Nf6 *\n1. c4 e5 2. Nc3\nNf6 3.\nNf3; id \"four\"\n1. d4 {solid; slow} d5\n";
+    let lines: Vec<u64> = read("chess", file).iter().map(|it| it.0).collect();
+    assert_eq!(lines, [1, 3, 4, 6, 9]);
+    assert_eq!(read("chess", file)[3].1, "1. c4 e5 2. Nc3 Nf6 3. Nf3");
+}
+
+#[test]
+fn a_bad_record_is_named_by_its_place_and_costs_no_other() {
+    for (game, record, cause) in [
+        ("chess", "\n1. e4 e5\n2. Ke3 *", "line 4, column 4: \"Ke3\" is not a legal move"),
+        ("chess", "1. e4 {oops e5 *", "line 2, column 7: this comment is never closed"),
+        ("chess", "1. e4 (1. d4 *", "this variation is never closed"),
+        ("chess", "1. e4 ) *", "closes no variation"),
+        ("chess", "[Variant \"Atomic\"]\n1. e4 *", "other rules"),
+        ("chess", "[SetUp \"1\"]\n1. e4 *", "no FEN tag"),
+        ("chess", "[White x]\n1. e4 *", "line 2, column 1: expected a tag"),
+        ("chess", "3. Nc3 Nf6 *", "the moves before this one are missing"),
+        ("checkers", "[GameType \"20\"]\n1. 11-15 *", "other rules"),
+        ("othello", "1. f5 d6\n2. a1", "line 3, column 4"),
+    ] {
+        let file = format!("[Event \"bad\"]\n{record}\n\n[Event \"good\"]\n{{a}} *\n");
+        let ran = feed(&format!("perft {game} --depth 1 --file - --format json"), file);
+        assert_eq!(ran.records().len(), 1, "{record}");
+        ran.refused(cause);
+    }
+}
+
+#[test]
+fn moves_after_a_position_are_played() {
+    let othello = format!("{}OX------XO{} X", "-".repeat(27), "-".repeat(27));
+    for (game, start, mv) in [
+        ("chess", ENDING, "Kd2"),
+        ("checkers", "B:W21,K22:B1,2", "1-5"),
+        ("othello", &othello, "f5"),
+    ] {
+        let search = |text: String| {
+            json(&format!("search {game} --depth 2 --position '{text}'"))[0]["pv"].clone()
+        };
+        let expected = search(format!("[FEN \"{start}\"]\n1. {mv} ; a comment"));
+        assert_ne!(search(start.into()), expected);
+        for moves in
+            [format!("1. {mv}"), format!("1.{mv} *"), format!("moves {mv}"), format!("{{so}} {mv}")]
+        {
+            assert_eq!(search(format!("{start} {moves}")), expected, "{game}: {moves}");
+        }
+    }
+    for mv in ["Kd2", "Kd5"] {
+        run(&format!("search chess --position '{ENDING} {mv}'")).refused("write `moves` before");
+    }
+}
+
+const PLAYERS: &str = "--depth 1 --table 1 --max-plies 20 --contender a: --contender b:";
+
+#[test]
+fn our_own_pgn_is_read_back() {
+    let here = Folder::new();
+    let rows =
+        here.run(&format!("match chess {PLAYERS} --games 6 --pgn m.pgn --rows -")).ok().records();
+    let played = |row: &serde_json::Value| {
+        read("chess", &format!("[FEN {}] {} *", row["position"], row["moves"].as_str().unwrap()))
+            .remove(0)
+            .1
+    };
+    let found: Vec<String> =
+        read("chess", &here.read("m.pgn")).into_iter().map(|it| it.1).collect();
+    assert_eq!(found, rows.iter().map(played).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_match_takes_whole_openings_or_plays_no_game() {
+    let here = Folder::new();
+    here.write("book.pgn", "[Event \"b\"]\n\n1. d4 d5 2. c4 e6\n3. Nc3 Nf6 *\n");
+    assert_eq!(here.counts(&format!("match chess {PLAYERS} --file book.pgn"))[0]["games"], 2);
+    here.write("book.txt", "44\n49\n");
+    let ran = here.run(&format!("match connect4 {PLAYERS} --file book.txt --rows r.csv"));
+    assert!(ran.out.is_empty() && !here.has("r.csv"));
+    ran.refused("no game was played");
+}
+
+#[test]
+fn a_shuffled_book_has_every_opening_in_an_order_that_the_seed_decides() {
+    let book: Vec<String> =
+        (1..=7).flat_map(|first| [format!("1{first}"), format!("2{first}")]).collect();
+    let order = |flags: &str| {
+        let rows =
+            feed(&format!("match connect4 {PLAYERS} --file - --rows - {flags}"), book.join("\n"))
+                .ok()
+                .records();
+        rows.iter()
+            .step_by(2)
+            .map(|row| row["position"].as_str().unwrap().to_string())
+            .collect::<Vec<_>>()
+    };
+    let (plain, shuffled) = (order(""), order("--shuffle"));
+    assert!(plain == book && shuffled != book && shuffled != order("--shuffle --seed 2"));
+    assert_eq!(order("--shuffle --games 6"), shuffled[..3]);
+    assert!(book.iter().all(|opening| shuffled.contains(opening)));
+}
