@@ -77,6 +77,12 @@ impl<M, S> Pass<M, S> {
             self.levels[self.cut_ply - 1].iter_mut().for_each(|record| record.children = 0);
         }
     }
+
+    /// Frees the spare room of a finished pass, which is most of its memory if the tree is narrow.
+    pub fn compact(&mut self) {
+        self.levels.shrink_to_fit();
+        self.levels.iter_mut().for_each(Vec::shrink_to_fit);
+    }
 }
 
 impl<M: Eq, S> Pass<M, S> {

@@ -108,6 +108,7 @@ impl<M, S> Trace<M, S> {
         let (room, (mut nodes, mut plies)) = (self.room_for_earlier(), self.earlier);
         if let Some(finished) = self.passes.last_mut() {
             finished.cut(plies, usize::MAX);
+            finished.compact();
             nodes += finished.recorded;
         }
         while nodes > room && plies > 1 {

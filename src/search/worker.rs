@@ -340,6 +340,10 @@ impl<'a, T: Types> Worker<'a, T> {
         let nodes_before = self.stats.nodes;
         let (spent, shown) = (self.stats.spent(), self.options.shown(window));
         self.observer.enter(position, &Arrival { mv: Some(mv), depth, window: shown, spent });
+        // Unoptimised frames are several times as large, and `MAX_PLY` of them would overflow.
+        #[cfg(all(debug_assertions, not(target_family = "wasm")))]
+        let result = stacker::maybe_grow(128 << 10, 2 << 20, || search(self, position, mv, window));
+        #[cfg(any(not(debug_assertions), target_family = "wasm"))]
         let result = search(self, position, mv, window);
         let value = result.as_ref().ok().map(|result| result.value);
         debug_assert_eq!(value.is_none(), self.halt.is_some(), "a halt and its reason go together");

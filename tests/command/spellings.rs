@@ -17,6 +17,7 @@ fn a_heading_says_which_column_is_which() {
         "score,moves\n18,4455\n",
         "Score\tMoves\n18,0\t4455\n",
         "score moves\n18 4455\n",
+        "score,moves\n1.8E+01,4.455E+03\n",
         "id;Moves;source;Value\n7;4455.0;9;18\n",
     ] {
         let record = first("solve connect4", file);

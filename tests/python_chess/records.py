@@ -35,7 +35,7 @@ def extend(node: chess.pgn.GameNode, plies: int, rng: random.Random) -> None:
         move = rng.choice(moves)
         child = node.add_main_variation(move)
         if rng.random() < 0.1:
-            child.comment = rng.choice(COMMENTS)
+            child.comments = [rng.choice(COMMENTS)]
         if rng.random() < 0.1:
             child.nags.add(rng.randrange(1, 140))
         if rng.random() < 0.08:
@@ -54,7 +54,7 @@ def random_game(rng: random.Random) -> chess.pgn.Game:
         game.setup(set_up)
     game.headers["Event"] = rng.choice(['The "open" [A]', "a; b {c", "?"])
     game.headers["Result"] = rng.choice(["*", "1-0", "0-1", "1/2-1/2"])
-    game.comment = rng.choice(["", *COMMENTS])
+    game.comments = rng.sample(COMMENTS, rng.randrange(3))
     extend(game, rng.choice([0, 3, 40, 200]), rng)
     return game
 

@@ -35,7 +35,15 @@ pub fn read<P>(
 pub fn read_digits<P>(text: &str, play: impl Fn(&str) -> Result<P, ParseError>) -> Read<P> {
     let digits =
         if is_start(text) { "" } else { text.trim_end().strip_suffix(".0").unwrap_or(text) };
-    if digits.contains(['e', 'E']) && decimal(digits.trim()).is_some() {
+    if let Some((mantissa, exponent)) = digits.trim().split_once(['e', 'E'])
+        && decimal(digits.trim()).is_some()
+    {
+        // A spreadsheet keeps 15 digits, and no move is 0.
+        let whole = mantissa.replace(['.', ','], "");
+        let whole = whole.trim_end_matches('0');
+        if whole.len() <= 15 && exponent.parse() == Ok(whole.len() as i32 - 1) {
+            return parsed(whole, play(whole));
+        }
         let reason = "a spreadsheet has rounded these moves as if they were a number: save the column as text";
         return Err(BadLine::at(text, text, reason));
     }

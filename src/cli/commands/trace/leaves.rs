@@ -11,7 +11,7 @@ use crate::{Position, Score, legal_moves};
 const MOST_LEAVES: u64 = 1_000_000;
 
 /// About what it takes to record one node and to show it in every format.
-const BYTES_A_NODE: usize = 2500;
+const BYTES_A_NODE: usize = 3500;
 const NODES_BETWEEN_LOOKS: u64 = 256;
 
 type Key<P> = fn(&P) -> u64;
