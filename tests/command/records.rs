@@ -153,3 +153,39 @@ fn a_shuffled_book_has_every_opening_in_an_order_that_the_seed_decides() {
     assert_eq!(order("--shuffle --games 6"), shuffled[..3]);
     assert!(book.iter().all(|opening| shuffled.contains(opening)));
 }
+
+#[test]
+fn a_line_carries_on_only_where_its_moves_fit_the_numbers() {
+    for (game, file, lines) in [
+        ("chess", "1. e4 e5 2. Nf3 Nc6\n3. Bb5 a6\n\n# another\nd2d4 d7d5", &[1, 5][..]),
+        ("chess", "1. e4 e5\nd4 d5 *", &[1, 2]),
+        ("chess", "1. e4\n2. d4\n3. c4", &[1, 2, 3]),
+        ("checkers", "1. 9-13 21-17 5-9\n2. 9-13 21-17 6-9", &[1, 2]),
+        ("othello", "1. f5 d6 2. c3\nd3", &[1]),
+        ("chess", "1. e4 {x} 1. e5 2. Nf3", &[1]),
+        ("chess", "1. e4 e5 2. Nf3 Nc6\n3. Bb5 a6 ; Morphy\n4. Ba4 Nf6 *", &[1]),
+        (
+            "chess",
+            "[Event \"a\"]\n[Annotator \"x\"]\n[Annotator \"y\"]\n1. e4 1-0 {on\ntime}",
+            &[1],
+        ),
+        ("chess", "Opening, 8 plies\n[Event \"a\"]\n\n1. e4 c5\n2. Nf3 *", &[2]),
+        ("connect4", "Start, middle and end\n4453", &[2]),
+        ("tictactoe", "id,position,score\n#1,X........,0\ntest #2,X...O....,0\n# a, b, c", &[2, 3]),
+    ] {
+        let found: Vec<u64> = read(game, file).iter().map(|it| it.0).collect();
+        assert_eq!(found, lines, "{file}");
+    }
+    let unclosed = "[White \"a\"]\n1. e4 e5 {foo\n[White \"b\"]\n1. d4 d5 {x} 2. c4 *";
+    feed("perft chess --depth 1 --file -", unclosed).refused("never closed");
+}
+
+#[test]
+fn what_follows_a_fen_is_played_only_if_it_is_a_move() {
+    let black = ENDING.replace(" w ", " b ");
+    assert_eq!(
+        read("chess", &format!("{black} ...Kd7")),
+        read("chess", &format!("{black} 1...Kd7"))
+    );
+    assert!(read("chess", &format!("{ENDING} 1.25"))[0].1.starts_with(ENDING));
+}

@@ -84,8 +84,12 @@ pub(crate) fn split_before_moves(text: &str) -> (&str, &str) {
             return (head, &rest[word.len()..]);
         }
         // PDN ends its FEN with a full stop, so a number counts only if something follows it.
-        let is_numbered = matches!(tokens(word).next(), Some((Token::Number { number: 1.., .. }, number))
-            if !rest[number.len()..].trim_start().is_empty());
+        let is_numbered = match tokens(word).next() {
+            Some((Token::Number { .. }, number)) if number.trim() != "." => {
+                !rest[number.len()..].trim_start().is_empty() && word.parse::<f64>().is_err()
+            }
+            _ => false,
+        };
         if is_numbered || word.starts_with('{') {
             return (head, rest);
         }

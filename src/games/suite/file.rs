@@ -9,6 +9,7 @@ use super::lines::{Line, Lines, without_comment};
 use super::notation::Notation;
 use super::records::{Gather, Gathered};
 use crate::game::Position;
+use crate::games::movetext::tokens::{Token, tokens};
 use crate::text::cells::whole_record;
 use crate::text::input::Input;
 
@@ -96,6 +97,9 @@ impl SuiteFile {
     /// The next line, row or game record that is more than a comment.
     fn next_entry(&mut self, gather: Option<Gather>) -> io::Result<Option<Line>> {
         while let Some(mut line) = self.lines.next()? {
+            // A title with a comma looks like a heading, until a game follows it.
+            let starts_game = matches!(tokens(&line.text).next(), Some((Token::Tag { .. }, _)));
+            self.heading.take_if(|heading| starts_game && !heading.is_certain());
             if self.heading.is_none()
                 && let Some(gather) = gather
             {
@@ -105,7 +109,10 @@ impl SuiteFile {
                     Gathered::Other(other) => line = other,
                 }
             }
-            let mut text = without_comment(&line.text).to_string();
+            let mut text = match &self.heading {
+                Some(heading) => heading.without_comment(&line.text).to_string(),
+                None => without_comment(&line.text).to_string(),
+            };
             if let Some(delimiter) = self.delimiter(&text) {
                 text = whole_record(&mut self.lines.input, text, delimiter)?;
             }

@@ -1,6 +1,7 @@
 //! A suite that is a table: its heading says what each column holds.
 
 use super::case::{BadLine, Read, read_score};
+use super::lines::without_comment;
 use super::notation::Notation;
 use super::operations::Operation;
 use crate::game::Position;
@@ -79,6 +80,16 @@ impl Heading {
     /// Whether the line has cells at all. One that has none is read as an ordinary line.
     pub fn divides(&self, line: &str) -> bool {
         cells(line, self.delimiter).len() > 1 || self.columns[0].0 != Column::Position
+    }
+
+    /// A `#` is part of a cell, such as `test #1`, if the row needs what follows it to be whole.
+    pub fn without_comment<'a>(&self, line: &'a str) -> &'a str {
+        let (stripped, first) = (without_comment(line), line.trim_start());
+        let is_whole = |text: &str| cells(text, self.delimiter).len() == self.columns.len();
+        let is_label = first.strip_prefix('#').is_some_and(|rest| !rest.starts_with([' ', '#']))
+            && self.columns[0].0 != Column::Position;
+        let is_data = self.delimiter.is_some() && is_whole(line) && !is_whole(stripped);
+        if is_data && (is_label || !stripped.is_empty()) { line } else { stripped }
     }
 
     pub fn read_row<P: Position + Clone>(

@@ -14,12 +14,14 @@ pub struct Line {
 /// A file's lines, of which the latest can be put back.
 pub struct Lines {
     pub input: Input,
+    /// The number of the latest entry, if the file may be a numbered list. Otherwise 0.
+    pub label: u32,
     put_back: Option<Line>,
 }
 
 impl Lines {
     pub fn new(input: Input) -> Self {
-        Self { input, put_back: None }
+        Self { input, label: 0, put_back: None }
     }
 
     /// The next line that is not blank, without its invisible marks. Columns keep their numbers.

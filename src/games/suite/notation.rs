@@ -132,11 +132,13 @@ impl<P: Position + Clone> Notation<P> {
         let mut words = line.split_whitespace();
         let first_word = words.next().unwrap_or("");
         // "Start" may begin a sentence.
-        let is_prose = first_word.eq_ignore_ascii_case("start")
-            && words
-                .next()
-                .is_some_and(|word| word != "moves" && word.chars().all(char::is_alphabetic));
-        if cells.any(is_position) || (is_position(first_word) && !is_prose) {
+        let is_prose =
+            |word: &str| word.len() > 2 && word.chars().all(char::is_alphabetic) && word != "moves";
+        if is_start(first_word.trim_end_matches(',')) && !line.contains(';') && words.any(is_prose)
+        {
+            return false;
+        }
+        if cells.any(is_position) || is_position(first_word) {
             return true;
         }
         let word = |text: &str| {
