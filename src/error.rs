@@ -1,11 +1,12 @@
-//! Why a search could not be run or finished.
+//! Why a search, a comparison or a match could not be run or finished.
 
 use std::fmt;
 
-/// Why a search could not be run or finished. The position is always left as it was given.
+/// Why a search, a comparison or a match could not be run or finished. The position is always left
+/// as it was given. `Debug` prints the message, so that `?` in `main` reads well.
 ///
 /// A `path` holds the moves from the root to the position at fault, as `Debug` prints them.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
     /// The evaluator returned NaN.
@@ -52,13 +53,46 @@ pub enum Error {
     Setting(String),
     /// The machine could not provide memory or a thread. The text says what was asked for.
     Resources(String),
-    /// There is a time limit, and this platform has no clock: give one to [`Limits::clock`](crate::Limits::clock).
+    /// There is a time limit, and this platform has no clock: give one to [`Limits::time_source`](crate::Limits::time_source).
     NoClock,
+    /// A contender could not be built, or its search failed.
+    #[non_exhaustive]
+    Search {
+        /// The contender's name.
+        contender: String,
+        /// What went wrong.
+        cause: Box<Error>,
+    },
+    /// Two contenders that must agree found different values. Either their evaluators differ, which
+    /// calls for a [`Match`](crate::lab::Match), or the game breaks a rule that [`check`](crate::check) can name.
+    #[non_exhaustive]
+    Disagreement {
+        /// The position's number, from 0.
+        trial: u64,
+        /// Each contender's name, with the value that it found.
+        values: [(String, String); 2],
+    },
+    /// A game of a match could not go on: an engine failed or gave an illegal move, or the game
+    /// broke a rule.
+    #[non_exhaustive]
+    Game {
+        /// The game's number in its pairing, from 0.
+        game: u64,
+        /// The contenders, the opening and the moves played, in words.
+        place: String,
+        /// What went wrong.
+        reason: String,
+    },
 }
 
 impl Error {
     pub(crate) fn setting(reason: impl Into<String>) -> Self {
         Self::Setting(reason.into())
+    }
+
+    /// Makes an error that of a contender.
+    pub(crate) fn of_contender(name: &str) -> impl Fn(Self) -> Self {
+        move |cause| Self::Search { contender: name.into(), cause: Box::new(cause) }
     }
 
     /// Notes that the fault lies below `mv`. The path is built while the search unwinds.
@@ -80,7 +114,19 @@ impl fmt::Display for Error {
         let (cause, path) = match self {
             Self::Setting(reason) | Self::Resources(reason) => return f.write_str(reason),
             Self::NoClock => {
-                return f.write_str("a time limit needs a clock, and this platform has none: pass one to `Limits::clock`");
+                return f.write_str("a time limit needs a clock, and this platform has none: pass one to `Limits::time_source`");
+            }
+            Self::Search { contender, cause } => {
+                return write!(f, "contender {contender}: {cause}");
+            }
+            Self::Disagreement { trial, values: [(first, expected), (second, found)] } => {
+                return write!(
+                    f,
+                    "in trial {trial}, {first} found the value {expected}, but {second} found {found}. If their evaluators differ, let them play a `plyward::lab::Match`. If not, `plyward::check` can name the cause, often a wrong unmake or key"
+                );
+            }
+            Self::Game { game, place, reason } => {
+                return write!(f, "in game {game} of {place}: {reason}");
             }
             Self::NotANumber { path } => ("the evaluator returned NaN", path),
             Self::NoMoves { path } => (
@@ -104,6 +150,12 @@ impl fmt::Display for Error {
             ),
             _ => Ok(()),
         }
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

@@ -171,6 +171,51 @@ boxed!(Send);
 boxed!(Sync);
 boxed!(Send Sync);
 
+/// An evaluator without its types, for the engines that work in floats whatever the scores are.
+pub(crate) type FloatEvaluator<P> = Box<dyn Evaluator<P, Score = f64>>;
+
+/// Gives an evaluator's scores as floats.
+pub(crate) struct InFloats<E>(pub E);
+
+impl<P: Position, E: Evaluator<P>> Evaluator<P> for InFloats<E> {
+    type Score = f64;
+
+    fn evaluate(&mut self, position: &P) -> f64 {
+        to_float(self.0.evaluate(position))
+    }
+    fn terminal(&mut self, position: &P, outcome: Outcome) -> Value<f64> {
+        self.0.terminal(position, outcome).map(to_float)
+    }
+    fn bounds(&mut self, position: &P) -> Bounds<f64> {
+        self.0.bounds(position).converted(to_float)
+    }
+    fn relevant_moves(&mut self, position: &P, out: &mut MoveList<P::Move>) {
+        self.0.relevant_moves(position, out);
+    }
+    fn is_near_end(&mut self, position: &P) -> bool {
+        self.0.is_near_end(position)
+    }
+    fn horizon(&mut self, position: &P) -> Horizon {
+        self.0.horizon(position)
+    }
+    fn noisy_moves(&mut self, position: &P, out: &mut MoveList<P::Move>) {
+        self.0.noisy_moves(position, out);
+    }
+    fn set_root(&mut self, position: &P) {
+        self.0.set_root(position);
+    }
+    fn push(&mut self, position: &P, mv: &P::Move) {
+        self.0.push(position, mv);
+    }
+    fn pop(&mut self, position: &P, mv: &P::Move) {
+        self.0.pop(position, mv);
+    }
+}
+
+fn to_float<S: Score>(score: S) -> f64 {
+    score.to_f64().unwrap_or(f64::NAN)
+}
+
 /// How a position at the depth limit is valued: what [`Evaluator::horizon`] returns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -243,6 +288,10 @@ impl<S: Score> Bounds<S> {
     #[inline]
     pub fn longest(&self) -> Option<u16> {
         (self.longest < u16::MAX).then_some(self.longest)
+    }
+
+    pub(crate) fn converted<T: Score>(self, convert: fn(S) -> T) -> Bounds<T> {
+        Bounds { span: self.span.converted(convert), longest: self.longest }
     }
 
     /// Whether a search of this depth reaches the end of the game on every line.

@@ -143,6 +143,27 @@ pub trait Keyed: Position {
     }
 }
 
+/// The methods of [`Keyed`], for code that also serves games without them.
+pub(crate) struct KeyMethods<P: Position> {
+    pub key: fn(&P) -> u64,
+    pub canonical: fn(&P) -> u64,
+    pub after: fn(&P, &P::Move) -> Option<u64>,
+}
+
+// Deriving these would ask for a game that is `Copy`.
+impl<P: Position> Copy for KeyMethods<P> {}
+
+impl<P: Position> Clone for KeyMethods<P> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<P: Keyed> KeyMethods<P> {
+    pub const OF_GAME: Self =
+        Self { key: P::key, canonical: P::canonical_key, after: P::key_after };
+}
+
 /// A key for [`Keyed::key`] from anything that is `Hash`: quick to write, though slower than a
 /// [`Zobrist`](crate::Zobrist) key. It is the same in every run of one build.
 pub fn key_of(state: &impl std::hash::Hash) -> u64 {

@@ -64,18 +64,16 @@ mod repetitions;
 mod score;
 mod search;
 pub mod select;
-mod table;
-#[cfg(feature = "cli")]
-mod text;
+pub mod table;
 mod zobrist;
 
 pub use engine::{
-    Engine, GameClock, IterationReport, Level, Limits, Line, MAX_PLY, Report, Stop, StopHandle,
-    Visits,
+    Algorithm, Engine, GameClock, IterationReport, Level, Limits, Line, MAX_PLY, MAX_THREADS,
+    Report, Settings, Stop, StopHandle, Visits,
 };
 pub use error::Error;
 pub use eval::{Bounds, Evaluator, Horizon};
-pub use expectimax::{Expectimax, Pruning};
+pub use expectimax::{ChancePruning, Expectimax};
 pub use game::{
     IndexedMoves, Keyed, NullMove, Outcome, Player, Position, StagedMoves, key_of, legal_moves,
 };
@@ -85,7 +83,7 @@ pub use observe::Stats;
 pub use order::MoveOrderer;
 pub use repetitions::Repetitions;
 pub use score::{Bound, Score, Value};
-pub use search::{Algorithm, MAX_THREADS, NoTable, Searcher, Settings, TableUse, WithTable};
+pub use search::Searcher;
 pub use table::MAX_TABLE_BYTES;
 pub use zobrist::Zobrist;
 

@@ -54,7 +54,7 @@ enum Answer<M> {
     Quit,
 }
 
-impl<P: Position + Display> Play<P> {
+impl<P: Position> Play<P> {
     /// A game in which the person moves first, and the engine searches within `limits`. With none,
     /// it searches to the end of the game, which in most games takes for ever.
     ///
@@ -85,7 +85,22 @@ impl<P: Position + Display> Play<P> {
     /// If reading or writing fails, or with a search's [`Error`](crate::Error) inside.
     pub fn run(
         &self,
+        position: P,
+        engine: &mut (impl Engine<P> + ?Sized),
+        input: impl BufRead,
+        output: impl Write,
+    ) -> io::Result<Option<Outcome>>
+    where
+        P: Display,
+    {
+        self.run_drawn(position, |position, _| position.to_string(), engine, input, output)
+    }
+
+    /// `draw` gets a position and the moves that were played.
+    pub(crate) fn run_drawn(
+        &self,
         mut position: P,
+        draw: fn(&P, &[&P::Move]) -> String,
         engine: &mut (impl Engine<P> + ?Sized),
         mut input: impl BufRead,
         mut output: impl Write,
@@ -97,6 +112,7 @@ impl<P: Position + Display> Play<P> {
         writeln!(output, "You are the {} player. {HELP}", ["first", "second"][person.index()])?;
         loop {
             let mover = position.turn();
+            let board = draw(&position, &Vec::from_iter(history.iter().map(|(_, mv, _)| mv)));
             if let Some(outcome) = position.outcome() {
                 let outcome = if mover == person {
                     outcome
@@ -104,7 +120,7 @@ impl<P: Position + Display> Play<P> {
                     Outcome::from_points(Outcome::Draw, outcome)
                 };
                 let verdict = ["The engine wins.", "It is a draw.", "You win."][outcome as usize];
-                writeln!(output, "\n{position}\n\n{verdict}")?;
+                writeln!(output, "\n{board}\n\n{verdict}")?;
                 return Ok(Some(outcome));
             }
             if position.is_chance() {
@@ -118,7 +134,7 @@ impl<P: Position + Display> Play<P> {
             let mut limits = self.limits.clone();
             limits.game_clock = clocks.map(|clocks| clocks[mover.index()]);
             let answer = if mover == person {
-                writeln!(output, "\n{position}\n")?;
+                writeln!(output, "\n{board}\n")?;
                 if let Some(clocks) = clocks {
                     let own = reading(clocks[person.index()], stopwatch.elapsed());
                     let other = reading(clocks[person.other().index()], Duration::ZERO);

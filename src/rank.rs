@@ -62,6 +62,12 @@ impl<S: Score> Rank<S> {
         self.value().map(|score| score.to_f64().unwrap_or(0.0))
     }
 
+    /// The same value on the scale of another score type.
+    pub fn converted<T: Score>(self, convert: impl FnOnce(S) -> T) -> Rank<T> {
+        let infinity = if self.is_win() { Rank::infinity() } else { -Rank::infinity() };
+        self.finite().and_then(|value| Rank::of(value.map(convert), 0)).unwrap_or(infinity)
+    }
+
     /// The value, or `None` at the open end of a window.
     pub fn finite(self) -> Option<Value<S>> {
         (self.0.abs() <= S::WIN).then(|| self.value())
@@ -93,6 +99,12 @@ impl<S: Score> Rank<S> {
         } else {
             self
         }
+    }
+
+    /// Carries a value across a move, in either direction.
+    #[inline]
+    pub fn across(self, turn_passed: bool) -> Self {
+        if turn_passed { -self } else { self }
     }
 
     #[inline]
@@ -183,6 +195,10 @@ impl<S: Score> Span<S> {
     #[inline]
     pub fn full() -> Self {
         Self { low: -Rank::infinity(), high: Rank::infinity() }
+    }
+
+    pub fn converted<T: Score>(self, convert: fn(S) -> T) -> Span<T> {
+        Span { low: self.low.converted(convert), high: self.high.converted(convert) }
     }
 
     /// Adds to a known range that the game does not end before the ply after `ply`.

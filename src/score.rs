@@ -47,7 +47,7 @@ mod sealed {
 }
 
 /// Room for any distance that a `Value` can state, seen from the deepest ply.
-const WIN_BAND: i32 = 1 << 17;
+pub(crate) const WIN_BAND: i32 = 1 << 17;
 
 macro_rules! score {
     ($score:ty => $raw:ty, $top:expr, $to_raw:expr, $from_raw:expr) => {

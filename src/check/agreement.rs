@@ -5,10 +5,11 @@ use super::rules::is_ended_by_past;
 use super::{Rule, Violation};
 use crate::engine::Limits;
 use crate::eval::Evaluator;
-use crate::game::{Keyed, Position};
+use crate::game::Position;
 use crate::move_list::MoveList;
-use crate::order::{MoveOrderer, TableMove};
-use crate::search::{Algorithm, Searcher, Settings, TableUse, WithTable};
+use crate::order::MoveOrderer;
+use crate::search::Searcher;
+use crate::table::TableUse;
 
 /// What minimax may spend on one position.
 pub(super) const NODES: u64 = 3000;
@@ -17,32 +18,6 @@ pub(super) const GAMES: usize = 30;
 pub(super) const DEEPEST: u16 = 6;
 /// Every position this near the end of a game is solved, if [`NODES`] are enough.
 const ENDGAME_PLIES: usize = 8;
-
-/// The orderer is boxed as the command boxes its own, so that the two share one compiled search.
-type KeyedSearcher<P, E> = Searcher<P, E, Box<dyn MoveOrderer<P> + Send>, WithTable>;
-
-pub(super) fn keyed_searcher<P: Keyed, E: Evaluator<P>>(evaluator: E) -> KeyedSearcher<P, E> {
-    let orderer: Box<dyn MoveOrderer<P> + Send> = Box::new(TableMove::new());
-    let searcher = Searcher::new(evaluator).orderer(orderer).table(0);
-    searcher.expect("no table takes no memory")
-}
-
-pub(super) fn compare_with_and_without_table<P: Keyed + Clone, E: Evaluator<P>>(
-    start: &P,
-    games: &[Vec<P::Move>],
-    mut searcher: KeyedSearcher<P, E>,
-) -> Result<KeyedSearcher<P, E>, Violation> {
-    let with_table = Settings::new().algorithm(Algorithm::Pvs).equal_depth_only(true);
-    // Once the search is right without the table, only the keys can be to blame.
-    for (settings, bytes, blame) in
-        [(Settings::new(), 0, Rule::Minimax), (with_table, 1 << 17, Rule::Key)]
-    {
-        let resized = searcher.settings(settings).table(bytes);
-        searcher = resized.map_err(|error| Violation::new(blame, &[(); 0], error.to_string()))?;
-        compare(start, games, &mut searcher, blame)?;
-    }
-    Ok(searcher)
-}
 
 pub(super) fn compare<P: Position + Clone, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>>(
     start: &P,

@@ -32,11 +32,16 @@ pub use violation::{Rule, Violation};
 
 use rules::Round;
 
+use crate::engine::{Algorithm, Settings};
+use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::expectimax::Expectimax;
-use crate::game::{Keyed, Position, StagedMoves};
-use crate::order::MoveOrderer;
+use crate::game::{KeyMethods, Keyed, Position, StagedMoves};
+use crate::order::{MoveOrderer, TableMove};
 use crate::search::Searcher;
+
+/// The table with which a game's keys are checked.
+pub(crate) const TABLE_BYTES: usize = 1 << 17;
 
 /// Checks a game and its evaluator against every [`Rule`] but those about keys.
 ///
@@ -123,13 +128,32 @@ impl Check {
         start: &P,
         evaluator: E,
     ) -> Result<(), Violation> {
-        self.rounds(start)?
-            .try_fold(agreement::keyed_searcher(evaluator), |mut searcher, round| {
-                let keys = Some(rules::Keys::of_game());
-                let games = rules::play_games(round, start, searcher.evaluator_mut(), keys)?;
-                agreement::compare_with_and_without_table(start, &games, searcher)
-            })
-            .map(drop)
+        self.game_with_keys_if(true, start, evaluator)
+    }
+
+    pub(crate) fn game_with_keys_if<P: Keyed + Clone, E: Evaluator<P>>(
+        &self,
+        has_keys: bool,
+        start: &P,
+        evaluator: E,
+    ) -> Result<(), Violation> {
+        let no_table = |error: Error| Violation::new(Rule::Key, &[(); 0], error.to_string());
+        let with_table = Settings::new().algorithm(Algorithm::Pvs).equal_depth_only(true);
+        let mut searcher =
+            Searcher::new(evaluator).orderer(TableMove::new()).table(0).map_err(no_table)?;
+        for round in self.rounds(start)? {
+            let keys = has_keys.then_some(KeyMethods::OF_GAME);
+            let games = rules::play_games(round, start, searcher.evaluator_mut(), keys)?;
+            searcher = searcher.settings(Settings::new()).table(0).map_err(no_table)?;
+            agreement::compare(start, &games, &mut searcher, Rule::Minimax)?;
+            if has_keys {
+                // Once the search is right without the table, only the keys can be to blame.
+                searcher =
+                    searcher.settings(with_table.clone()).table(TABLE_BYTES).map_err(no_table)?;
+                agreement::compare(start, &games, &mut searcher, Rule::Key)?;
+            }
+        }
+        Ok(())
     }
 
     /// For a game with dice: as [`game`], and also that every score lies within the `engine`'s

@@ -5,10 +5,7 @@ use std::fmt;
 use crate::engine::MAX_PLY;
 use crate::eval::Evaluator;
 use crate::game::{Position, legal_moves};
-use crate::order::{
-    Candidates, Expected, Feedback, Iteration, MoveOrderer, Node, Permutation, Window,
-};
-use crate::rank::Span;
+use crate::order::{Candidates, Feedback, Iteration, MoveOrderer, Permutation, Site};
 use crate::score::Bound;
 use crate::search::lend_evaluator;
 
@@ -75,17 +72,15 @@ impl<P: Position> OrderProbe<P> {
         // No search reaches beyond `MAX_PLY`, so neither may a probe.
         let path = &self.path[self.path.len().saturating_sub(usize::from(MAX_PLY - self.depth))..];
         evaluator.set_root(&self.position);
+        let site =
+            Site { table_move: self.table_place(&moves), ..Site::unbounded(path, self.depth) };
         lend_evaluator(evaluator, path.len(), |appraiser| {
             orderer.order(&mut Candidates {
                 position: &mut self.position,
-                path,
-                depth: self.depth,
-                table_move: moves.iter().position(|mv| Some(mv) == self.table_move.as_ref()),
+                site,
                 moves: &moves,
                 order: &mut order,
                 appraiser,
-                window: Window::of(Span::<i32>::full()),
-                expected: Expected::Pv,
                 evaluations: &mut 0,
                 peeks: &mut 0,
             })
@@ -111,14 +106,18 @@ impl<P: Position> OrderProbe<P> {
             panic!("{best:?} is not a legal move here")
         };
         let searched = if bound == Bound::Lower { best + 1 } else { moves.len() };
-        let (position, table_move) = (&self.position, self.table_move.as_ref());
-        let (window, expected) = (Window::of(Span::<i32>::full()), Expected::Pv);
-        let node =
-            Node { position, path: &self.path, depth: self.depth, table_move, window, expected };
+        let site = Site {
+            table_move: self.table_place(&moves),
+            ..Site::unbounded(&self.path, self.depth)
+        };
         orderer.node_done(
-            &node,
+            &site.node(&self.position, &moves),
             &Feedback { moves: &moves, order: &Permutation::default(), searched, best, bound },
         );
+    }
+
+    fn table_place(&self, moves: &[P::Move]) -> Option<usize> {
+        moves.iter().position(|mv| Some(mv) == self.table_move.as_ref())
     }
 
     /// Tells `orderer` that an iteration of this node's depth ended with this principal variation.

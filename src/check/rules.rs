@@ -12,7 +12,7 @@ use super::{Rule, Violation};
 use crate::chance::Roll;
 use crate::error::Error;
 use crate::eval::{Evaluator, Horizon};
-use crate::game::{Keyed, Outcome, Player, Position, legal_moves};
+use crate::game::{KeyMethods, Outcome, Player, Position, legal_moves};
 use crate::move_list::MoveList;
 use crate::repetitions::Repetitions;
 use crate::score::{Score, Value};
@@ -29,19 +29,6 @@ pub(super) struct Round {
     pub games: u32,
     pub plies: usize,
     pub seed: u64,
-}
-
-/// A game's key methods, for code that also serves games without them.
-pub(super) struct Keys<P: Position> {
-    key: fn(&P) -> u64,
-    canonical: fn(&P) -> u64,
-    after: fn(&P, &P::Move) -> Option<u64>,
-}
-
-impl<P: Keyed> Keys<P> {
-    pub fn of_game() -> Self {
-        Self { key: P::key, canonical: P::canonical_key, after: P::key_after }
-    }
 }
 
 /// All that can be seen of a position from outside. Positions need not be `Eq`.
@@ -83,9 +70,9 @@ impl<M: PartialEq, S: PartialEq> View<M, S> {
 /// The first position seen with some key: its view, its game, and its ply in that game.
 type Sighting<M, S> = (View<M, S>, usize, usize);
 
-struct Referee<'a, P: Position, E: Evaluator<P>> {
+struct Playthrough<'a, P: Position, E: Evaluator<P>> {
     evaluator: &'a mut E,
-    keys: Option<Keys<P>>,
+    keys: Option<KeyMethods<P>>,
     /// The games so far. The last is being played.
     games: Vec<Vec<P::Move>>,
     by_key: HashMap<u64, Sighting<P::Move, E::Score>>,
@@ -99,11 +86,11 @@ pub(super) fn play_games<P: Position + Clone, E: Evaluator<P>>(
     round: Round,
     start: &P,
     evaluator: &mut E,
-    keys: Option<Keys<P>>,
+    keys: Option<KeyMethods<P>>,
 ) -> Result<Vec<Vec<P::Move>>, Violation> {
     let mut generator = Xoshiro256PlusPlus::seed_from_u64(round.seed);
     let (by_key, by_canonical_key) = (HashMap::new(), HashMap::new());
-    let mut referee = Referee {
+    let mut playthrough = Playthrough {
         evaluator,
         keys,
         games: Vec::new(),
@@ -112,13 +99,13 @@ pub(super) fn play_games<P: Position + Clone, E: Evaluator<P>>(
         signs: Signs::new(),
     };
     for _ in 0..round.games {
-        referee.play(start, round.plies, &mut generator)?;
+        playthrough.play(start, round.plies, &mut generator)?;
     }
-    referee.signs.verdict()?;
-    Ok(referee.games)
+    playthrough.signs.verdict()?;
+    Ok(playthrough.games)
 }
 
-impl<P: Position + Clone, E: Evaluator<P>> Referee<'_, P, E> {
+impl<P: Position + Clone, E: Evaluator<P>> Playthrough<'_, P, E> {
     fn line(&self) -> &[P::Move] {
         self.games.last().map_or(&[], Vec::as_slice)
     }

@@ -50,12 +50,6 @@ impl From<crate::Error> for Failure {
     }
 }
 
-impl From<crate::lab::Error> for Failure {
-    fn from(error: crate::lab::Error) -> Self {
-        Self::Message(error.to_string())
-    }
-}
-
 impl From<clap::Error> for Failure {
     fn from(error: clap::Error) -> Self {
         Self::Message(error.to_string())

@@ -6,11 +6,11 @@ use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Args, Command, Subcommand, value_parser};
 
-use super::commands::dispatch::GameCommand;
+use super::commands::GameCommand;
+use super::config::flags::GameArgs;
 use super::failure::{Result, fail, refuse};
-use super::flags::GameArgs;
-use super::output::Format;
-use super::spec::GameOption;
+use super::game::variant::GameInfo;
+use super::io::output::Format;
 use super::tool::Tool;
 
 /// The id of the argument that names the game. No option can have it.
@@ -18,28 +18,9 @@ pub const GAME: &str = "<game>";
 const EXIT_STATUS: &str = "Exit status: 0 done; 1 a result differs from the one that the file expects, or a check failed; \
     2 bad input or usage.";
 
-/// What the command line needs to know of a game.
-pub struct Listing {
-    pub name: String,
-    pub alias: Option<&'static str>,
-    pub options: Vec<GameOption>,
-    pub orderers: Vec<String>,
-    pub evaluators: Vec<String>,
-}
-
-impl Listing {
-    pub fn is_named(&self, name: &str) -> bool {
-        self.alias.into_iter().chain([&*self.name]).any(|own| own.eq_ignore_ascii_case(name))
-    }
-
-    fn option(&self, name: &str) -> Option<&Arg> {
-        self.options.iter().map(|option| &option.arg).find(|arg| arg.get_id() == name)
-    }
-}
-
 pub struct Grammar<'a> {
     pub program: &'a str,
-    pub games: Vec<&'a Listing>,
+    pub games: Vec<&'a GameInfo>,
     pub tools: &'a [Tool],
 }
 
@@ -145,7 +126,7 @@ impl Grammar<'_> {
     }
 
     /// Adds to a flag's help the names that it takes.
-    fn listing(&self, arg: Arg, names_of: fn(&Listing) -> &Vec<String>) -> Arg {
+    fn listing(&self, arg: Arg, names_of: fn(&GameInfo) -> &Vec<String>) -> Arg {
         let mut names: Vec<&str> = Vec::new();
         for name in self.games.iter().flat_map(|game| names_of(game)) {
             names.extend(Some(name.as_str()).filter(|name| !names.contains(name)));
@@ -163,7 +144,7 @@ impl Grammar<'_> {
         let mut merged: Vec<Arg> = Vec::new();
         for option in self.games.iter().flat_map(|game| &game.options) {
             let name = option.arg.get_id().as_str();
-            let help = |game: &&Listing| {
+            let help = |game: &&GameInfo| {
                 let help = game.option(name)?.get_help()?;
                 Some(if self.games.len() > 1 {
                     format!("{}: {help}", game.name)
@@ -189,7 +170,7 @@ impl Grammar<'_> {
     /// The options that were given, all of which must be those of `game`.
     pub fn given_options(
         &self,
-        game: &Listing,
+        game: &GameInfo,
         matches: &ArgMatches,
     ) -> Result<BTreeMap<String, String>> {
         let mut given = BTreeMap::new();
@@ -213,7 +194,7 @@ impl Grammar<'_> {
     }
 
     /// Refuses `flag` if `name` is another game's option.
-    pub fn refuse_foreign(&self, game: &Listing, name: &str, flag: &str) -> Result<()> {
+    pub fn refuse_foreign(&self, game: &GameInfo, name: &str, flag: &str) -> Result<()> {
         let owners: Vec<&str> = self
             .games
             .iter()

@@ -31,37 +31,16 @@
 //! orderer helps. The bundled [`games`] take orderers and evaluators in the same way, and a
 //! [`Program`] holds several games.
 
-mod abilities;
-mod claims;
 mod commands;
-mod defaults;
-mod dice;
-mod engines;
+mod config;
 mod failure;
-mod files;
-mod flags;
-mod found;
 mod game;
 pub mod games;
 mod grammar;
-mod identity;
-mod interrupt;
-mod kernel;
-mod monte_carlo;
-mod numbers;
-mod order;
-mod orderers;
-mod output;
-mod policies;
+mod io;
 mod program;
-mod recipe;
-mod spec;
-mod suite;
 mod tool;
-mod trees;
-mod weights;
 
 pub use game::Game;
+pub use io::suite::case::Case;
 pub use program::Program;
-
-pub use crate::games::suite::case::Case;

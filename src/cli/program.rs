@@ -4,20 +4,17 @@ use std::ffi::OsString;
 use std::fmt;
 use std::path::Path;
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use clap::{ArgMatches, FromArgMatches};
 
-use super::claims::Claims;
-use super::commands::dispatch::{Call, GameCommand};
-use super::commands::setup::Spelling;
-use super::commands::{merge, tune};
+use super::commands::{Call, GameCommand, merge};
+use super::config::flags::{GameArgs, quoted};
 use super::failure::{Failure, Result, Status, fail, refuse};
-use super::flags::{GameArgs, quoted};
 use super::game::Game;
-use super::grammar::{GAME, Grammar, Listing};
-use super::interrupt;
-use super::output::{Format, Printer, print, tell};
+use super::game::variant::AnyGame;
+use super::grammar::{GAME, Grammar};
+use super::io::interrupt;
+use super::io::output::{Format, Printer, print, tell};
 use super::tool::Tool;
 use crate::{Position, Score};
 
@@ -34,14 +31,6 @@ const INCIDENTAL: [(&str, bool); 9] = [
     ("--resume", false),
 ];
 
-type RunGame = Box<dyn Fn(&Call, &mut Printer) -> Result<Status>>;
-
-/// A game without its types.
-struct Runner {
-    run: RunGame,
-    add_to_tuning: tune::AddGame,
-}
-
 /// A command for several games. With more than one, each command takes the game's name first.
 ///
 /// ```
@@ -54,7 +43,7 @@ struct Runner {
 #[must_use]
 pub struct Program {
     name: String,
-    games: Vec<(Listing, Runner)>,
+    games: Vec<AnyGame>,
     tools: Vec<Tool>,
     faults: Vec<Failure>,
 }
@@ -67,9 +56,7 @@ where
     /// Runs the command line of this process, as a [`Program`] with this game alone. Return the
     /// result from `main`.
     pub fn run(self) -> ExitCode {
-        let path = std::env::args_os().next().unwrap_or_default();
-        let name = Path::new(&path).file_stem().and_then(|name| name.to_str());
-        Program::new(name.unwrap_or(&self.spec.name)).game(self).run()
+        Program::named_as_run(&self.info.name).game(self).run()
     }
 }
 
@@ -85,38 +72,28 @@ impl Program {
     }
 
     /// Adds a game.
-    pub fn game<P, S>(mut self, game: Game<P, S>) -> Self
+    pub fn game<P, S>(self, game: Game<P, S>) -> Self
     where
         P: Position<Move: Send + Sync> + Clone + Send + Sync + 'static,
         S: Score,
     {
-        let Game { spec, alias, tools, stand_in, faults, .. } = game;
-        let listing = Listing {
-            name: spec.name.clone(),
-            alias,
-            options: spec.options.clone(),
-            orderers: spec.orderers.names(),
-            evaluators: spec.evaluators.iter().map(|(name, _)| name.clone()).collect(),
-        };
-        let spec = Arc::new(spec);
-        let tuned = spec.clone();
-        let add_to_tuning: tune::AddGame =
-            Box::new(move |session, args, game| session.with_game(&tuned, args, game));
-        let run = move |call: &Call, printer: &mut Printer| {
-            let stood_in = stand_in.as_ref().and_then(|stand_in| stand_in(call, printer));
-            stood_in.unwrap_or_else(|| call.run(&spec, printer))
-        };
-        self.faults.extend(faults);
-        self.add(listing, Runner { run: Box::new(run), add_to_tuning }, tools)
+        self.add(game.erased())
     }
 
-    fn add(mut self, listing: Listing, runner: Runner, tools: Vec<Tool>) -> Self {
-        if self.games.iter().any(|(known, _)| known.is_named(&listing.name)) {
-            self.faults.push(Failure::Message(format!("two games are named {}", listing.name)));
+    fn add(mut self, mut game: AnyGame) -> Self {
+        self.faults.append(&mut game.info.faults);
+        if self.games.iter().any(|known| known.info.is_named(&game.info.name)) {
+            self.faults.push(Failure::Message(format!("two games are named {}", game.info.name)));
         }
-        self.games.push((listing, runner));
-        self.tools.extend(tools);
+        self.tools.append(&mut game.info.tools);
+        self.games.push(game);
         self
+    }
+
+    /// A program with the name of this process's file, or else `fallback`.
+    fn named_as_run(fallback: &str) -> Self {
+        let path = std::env::args_os().next().unwrap_or_default();
+        Self::new(Path::new(&path).file_stem().and_then(|name| name.to_str()).unwrap_or(fallback))
     }
 
     /// Runs the command line of this process. Return the result from `main`.
@@ -147,7 +124,7 @@ impl Program {
     }
 
     fn obey(&self, words: &[OsString]) -> Result<Status> {
-        let games = self.games.iter().map(|(listing, _)| listing).collect();
+        let games = self.games.iter().map(|game| &game.info).collect();
         let grammar = Grammar { program: &self.name, games, tools: &self.tools };
         let line = std::iter::once(OsString::from(&self.name)).chain(words.iter().cloned());
         let all = match grammar.command()?.try_get_matches_from(line) {
@@ -169,9 +146,8 @@ impl Program {
         if let Some(tool) = self.tools.iter().find(|tool| tool.command.get_name() == name) {
             return (tool.run)(matches, printer);
         }
-        if let Ok(Some(&shell)) = matches
-            .try_get_one::<clap_complete::Shell>("shell")
-            .map(|it| it.filter(|_| name == "completions"))
+        if name == "completions"
+            && let Some(&shell) = matches.get_one::<clap_complete::Shell>("shell")
         {
             // The generator panics if it cannot write, so it does not get the real output.
             let mut script = Vec::new();
@@ -180,42 +156,32 @@ impl Program {
             return Ok(Status::Done);
         }
 
-        let (listing, runner) = self.chosen_game(matches)?;
+        let game = self.chosen_game(matches)?;
         let command = GameCommand::from_arg_matches(&all)?;
-        let options = grammar.given_options(listing, matches)?;
-        let has_min_root = matches!(&command, GameCommand::Trace(args) if args.has_min_root());
-        let game = GameArgs { options, has_min_root, ..GameArgs::from_arg_matches(matches)? };
-        command.swept().map_or(Ok(()), |name| {
-            grammar.refuse_foreign(listing, name, &format!("--sweep over {name}"))
-        })?;
-        let mut claims = Claims::new();
-        game.file.iter().try_for_each(|file| claims.read("--file", file))?;
-        command.claim(&mut claims)?;
-        claims.settle(printer)?;
-        let typed = self.command_line(words);
-        if let GameCommand::Tune(args) = &command {
-            return self.tuning(runner, args, &game)?.run(args, game.seed(), &typed, printer);
+        let options = grammar.given_options(&game.info, matches)?;
+        if let GameCommand::Compare(args) = &command
+            && let Some(sweep) = &args.sweep
+        {
+            grammar.refuse_foreign(
+                &game.info,
+                &sweep.parameter,
+                &format!("--sweep over {}", sweep.parameter),
+            )?;
         }
-        let named = if self.games.len() > 1 { &*listing.name } else { "" };
-        let search = format!("{} search {named}", self.name).trim_end().into();
-        (runner.run)(&Call { command, game, spelling: Spelling { typed, search } }, printer)
+        let named = if self.games.len() > 1 { &*game.info.name } else { "" };
+        let call = Call {
+            game,
+            args: GameArgs { options, ..GameArgs::from_arg_matches(matches)? },
+            games: &self.games,
+            typed: self.command_line(words),
+            search: format!("{} search {named}", self.name).trim_end().into(),
+        };
+        command.run(call, printer)
     }
 
-    /// The games of `--also` start from their usual positions.
-    fn tuning(&self, first: &Runner, args: &tune::Args, game: &GameArgs) -> Result<tune::Session> {
-        let session = (first.add_to_tuning)(tune::Session::default(), args, game)?;
-        args.also.iter().try_fold(session, |session, name| {
-            match self.games.iter().find(|(listing, _)| listing.is_named(name)) {
-                Some((_, other)) => (other.add_to_tuning)(session, args, &GameArgs::default()),
-                None => fail(format_args!("--also: this program has no game {name:?}")),
-            }
-        })
-    }
-
-    fn chosen_game(&self, matches: &ArgMatches) -> Result<&(Listing, Runner)> {
+    fn chosen_game(&self, matches: &ArgMatches) -> Result<&AnyGame> {
         let name = matches.try_get_one::<String>(GAME).ok().flatten();
-        let found =
-            self.games.iter().find(|(listing, _)| name.is_none_or(|name| listing.is_named(name)));
+        let found = self.games.iter().find(|game| name.is_none_or(|name| game.info.is_named(name)));
         found.map_or_else(|| fail("this program has no game: add one with `Program::game`"), Ok)
     }
 
@@ -236,7 +202,7 @@ impl Program {
 
 impl fmt::Debug for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let games: Vec<&String> = self.games.iter().map(|(listing, _)| &listing.name).collect();
+        let games: Vec<&String> = self.games.iter().map(|game| &game.info.name).collect();
         f.debug_struct("Program")
             .field("name", &self.name)
             .field("games", &games)

@@ -3,9 +3,9 @@
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 
 use super::failure::{Result, Status};
-use super::output::Printer;
+use super::io::output::Printer;
 
-type Run = Box<dyn Fn(&ArgMatches, &mut Printer) -> Result<Status>>;
+type Run = Box<dyn Fn(&ArgMatches, &mut Printer) -> Result<Status> + Send + Sync>;
 
 pub struct Tool {
     pub command: Command,

@@ -1,5 +1,6 @@
 //! Watches the limits from inside the search, at the price of one comparison a node.
 
+use std::fmt::Debug;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -7,6 +8,7 @@ use super::clock::Stopwatch;
 use super::game_clock::GameClock;
 use super::limits::{Limits, StopHandle};
 use super::report::Stop;
+use crate::error::Error;
 
 /// The time between two looks at the clock, whatever a node costs.
 const INTERVAL: Duration = Duration::from_micros(50);
@@ -15,6 +17,30 @@ const LONGEST_STRIDE: u64 = 1024;
 const SLOW_STRIDE: u64 = 16;
 /// The oracle searches every move in full, so it gets this many times the node limit.
 const ORACLE_SHARE: u64 = 10;
+
+/// Why a search unwinds. An error is boxed to keep results small.
+#[derive(Debug)]
+pub(crate) enum Halt {
+    Stopped(Stop),
+    Failed(Box<Error>),
+}
+
+impl Halt {
+    /// Notes that the search unwinds through `mv`, which is how a fault gets its path.
+    #[cold]
+    pub fn below(&mut self, mv: &dyn Debug) {
+        if let Self::Failed(error) = self {
+            error.prepend(mv);
+        }
+    }
+}
+
+impl From<Error> for Halt {
+    #[cold]
+    fn from(error: Error) -> Self {
+        Self::Failed(Box::new(error))
+    }
+}
 
 /// What is left of a search's limits.
 #[derive(Clone, Copy, Debug)]
@@ -40,7 +66,8 @@ pub(crate) struct Budget<'a> {
 }
 
 impl<'a> Budget<'a> {
-    pub fn new(limits: &'a Limits, stopwatch: Stopwatch) -> Self {
+    /// The time counts from this call.
+    pub fn new(limits: &'a Limits) -> Self {
         Self {
             nodes: limits.nodes.unwrap_or(u64::MAX),
             oracle_nodes: limits.nodes.map_or(u64::MAX, |nodes| nodes.saturating_mul(ORACLE_SHARE)),
@@ -49,7 +76,7 @@ impl<'a> Budget<'a> {
             helpers_time: limits.time_with(GameClock::longest),
             ponder: limits.ponder.as_ref(),
             pondered: Duration::ZERO,
-            stopwatch,
+            stopwatch: limits.start_stopwatch(),
             stop: limits.stop.as_ref(),
             stride: 1,
             polled: Duration::ZERO,
@@ -78,6 +105,11 @@ impl<'a> Budget<'a> {
     /// The part of the time until `now` that counts against the limit. `None` while pondering.
     fn used(&self, now: Duration) -> Option<Duration> {
         self.ponder.is_none_or(StopHandle::is_stopped).then(|| now.saturating_sub(self.pondered))
+    }
+
+    /// The time since the search began.
+    pub fn elapsed(&self) -> Duration {
+        self.stopwatch.elapsed()
     }
 
     /// The time since the search began, and the part of it that counts.

@@ -37,7 +37,7 @@ pub struct Limits {
     pub(super) ponder: Option<StopHandle>,
     pub(super) clock: Option<Clock>,
     /// The names of the moves that the root may choose from.
-    pub(super) root_moves: Option<Arc<BTreeSet<String>>>,
+    pub(super) root_moves: Option<Arc<[String]>>,
 }
 
 impl Limits {
@@ -65,14 +65,14 @@ impl Limits {
         Self { playouts: Some(playouts), ..self }
     }
 
-    /// Takes at most this long. In a browser this needs a [`clock`](Self::clock).
+    /// Takes at most this long. In a browser this needs a [`time_source`](Self::time_source).
     pub fn time(self, time: Duration) -> Self {
         Self { time: Some(time), ..self }
     }
 
     /// Takes a fitting share of the mover's clock, and never more than half of what is left. It
     /// answers a forced move at once, and thinks longer when the best move changes. In a browser
-    /// this needs a [`clock`](Self::clock).
+    /// this needs a [`time_source`](Self::time_source).
     pub fn game_clock(self, clock: GameClock) -> Self {
         Self { game_clock: Some(clock), ..self }
     }
@@ -100,9 +100,9 @@ impl Limits {
     ///
     /// let limits = plyward::Limits::new()
     ///     .time(Duration::from_millis(200))
-    ///     .clock(|| Duration::from_secs_f64(performance_now() / 1000.0));
+    ///     .time_source(|| Duration::from_secs_f64(performance_now() / 1000.0));
     /// ```
-    pub fn clock(self, now: fn() -> Duration) -> Self {
+    pub fn time_source(self, now: fn() -> Duration) -> Self {
         Self { clock: Some(now), ..self }
     }
 
@@ -120,7 +120,7 @@ impl Limits {
     /// ```
     pub fn root_moves(self, moves: impl IntoIterator<Item: Debug>) -> Self {
         let names = moves.into_iter().map(|mv| format!("{mv:?}")).collect();
-        Self { root_moves: Some(Arc::new(names)), ..self }
+        Self { root_moves: Some(names), ..self }
     }
 
     pub(crate) fn restricts_root(&self) -> bool {
@@ -130,25 +130,14 @@ impl Limits {
     /// The legal moves that the root may choose from, in generation order.
     pub(crate) fn allowed_moves<P: Position>(&self, root: &P) -> Result<Vec<P::Move>, Error> {
         let mut moves = legal_moves(root);
-        let Some(names) = self.root_moves.as_ref().filter(|_| !moves.is_empty()) else {
-            return Ok(moves);
-        };
-        let mut unmet = BTreeSet::clone(names);
-        moves.retain(|mv| {
-            let name = format!("{mv:?}");
-            unmet.remove(&name);
-            names.contains(&name)
-        });
-        match unmet.first() {
-            Some(name) => {
-                let legal = legal_moves(root);
-                Err(Error::setting(format!(
-                    "the root move {name} is not among the legal moves {legal:?}"
-                )))
-            }
-            None if moves.is_empty() => Err(Error::setting("the list of root moves is empty")),
-            None => Ok(moves),
+        if let Some(allowed) = &self.root_moves
+            && !moves.is_empty()
+        {
+            let legal: Vec<String> = moves.iter().map(|mv| format!("{mv:?}")).collect();
+            let mut verdicts = are_allowed(&legal, allowed)?.into_iter();
+            moves.retain(|_| verdicts.next() == Some(true));
         }
+        Ok(moves)
     }
 
     /// Whether the result depends on the speed of the machine.
@@ -200,6 +189,22 @@ impl Limits {
             _ => Ok(()),
         }
     }
+}
+
+/// For each of the `legal` moves, whether it is `allowed`. All those must be legal.
+fn are_allowed(legal: &[String], allowed: &[String]) -> Result<Vec<bool>, Error> {
+    let known: BTreeSet<&String> = legal.iter().collect();
+    let allowed: BTreeSet<&String> = allowed.iter().collect();
+    if let Some(name) = allowed.difference(&known).next() {
+        let legal = legal.join(", ");
+        return Err(Error::setting(format!(
+            "the root move {name} is not among the legal moves [{legal}]"
+        )));
+    }
+    if allowed.is_empty() {
+        return Err(Error::setting("the list of root moves is empty"));
+    }
+    Ok(legal.iter().map(|name| allowed.contains(name)).collect())
 }
 
 /// Stops searches from another thread or from a callback. Clones share one switch.

@@ -1,17 +1,20 @@
-//! What every kind of search shares: the [`Engine`] trait, its limits, its clock and its report.
+//! What every kind of search shares: the [`Engine`] trait, its settings and limits, its clock, the
+//! deepening loop, and its report.
 
 mod budget;
 mod clock;
+pub(crate) mod deepening;
 mod game_clock;
 mod interface;
 mod level;
 mod limits;
 mod pace;
+mod played;
 mod report;
-pub(crate) mod reporting;
+mod settings;
+pub(crate) mod threads;
 
-pub(crate) use budget::Budget;
-pub(crate) use clock::Stopwatch;
+pub(crate) use budget::{Budget, Halt};
 pub use game_clock::GameClock;
 #[cfg(feature = "chess")]
 pub(crate) use game_clock::USUAL_LAG;
@@ -19,4 +22,8 @@ pub use interface::Engine;
 pub use level::Level;
 pub use limits::{Limits, MAX_PLY, StopHandle};
 pub(crate) use pace::Pace;
+pub(crate) use played::Played;
 pub use report::{IterationReport, Line, Report, Stop, Visits};
+pub(crate) use settings::Features;
+pub use settings::{Algorithm, Settings};
+pub use threads::MAX_THREADS;

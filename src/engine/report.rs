@@ -43,7 +43,7 @@ pub struct Report<M, S> {
     pub visits: Vec<Visits<M>>,
     /// All the work, that of an unfinished iteration included.
     pub stats: Stats,
-    /// How long the search took: zero where there is no [clock](crate::Limits::clock).
+    /// How long the search took: zero where there is no [clock](crate::Limits::time_source).
     pub elapsed: Duration,
 }
 
@@ -64,6 +64,12 @@ impl<M: Clone, S> Report<M, S> {
             stats: Stats::default(),
             elapsed: Duration::ZERO,
         }
+    }
+
+    /// The report on a game that is over, whose `value` took this work.
+    pub(crate) fn of_finished_game(value: Value<S>, mut stats: Stats) -> Self {
+        stats.nodes = 1;
+        Self { value: Some(value), proven: true, stats, ..Self::unsearched(None, Stop::GameOver) }
     }
 }
 

@@ -5,18 +5,43 @@ use std::ops::RangeInclusive;
 
 use num_traits::ToPrimitive;
 
-use super::deepening;
 use super::interval::Interval;
-use super::probe::{Keys, TableView};
-use super::settings::{Pruning, Settings};
+use super::probe::TableView;
+use super::root::Root;
 use super::worker::{Frames, Worker};
-use crate::engine::{Budget, Engine, Limits, Report};
+use crate::engine::{Budget, Engine, Features, Halt, Limits, Report, Settings, deepening};
 use crate::error::Error;
 use crate::eval::Evaluator;
-use crate::game::{Keyed, Position};
+use crate::game::{KeyMethods, Keyed, Position};
 use crate::observe::{Observer, Stats};
 use crate::order::{MoveOrderer, Unordered};
+use crate::score::Value;
 use crate::table::Table;
+
+/// How an [`Expectimax`] prunes. All three find the very same value.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ChancePruning {
+    /// Plain expectiminimax: every move and every outcome, down to the horizon.
+    None,
+    /// Alpha-beta where a player moves, and Ballard's Star1 at a roll: it stops once the outcomes
+    /// that are left could not bring the mean into the window, however they turned out.
+    Star1,
+    /// Ballard's Star2: as Star1, after trying a single move for each outcome, which often settles
+    /// the roll. It needs an orderer that puts good moves first.
+    #[default]
+    Star2,
+}
+
+impl fmt::Display for ChancePruning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::None => "expectimax",
+            Self::Star1 => "star1",
+            Self::Star2 => "star2",
+        })
+    }
+}
 
 /// Searches a game with dice: a player takes the best move, and a
 /// [chance node](Position::is_chance) is worth the mean of its outcomes.
@@ -39,13 +64,17 @@ use crate::table::Table;
 pub struct Expectimax<P: Position, E, O = Unordered> {
     evaluator: E,
     orderer: O,
+    /// From the first player's loss to the first player's win.
+    utilities: Interval,
+    pruning: ChancePruning,
+    /// Only those of deepening, multi-PV and the table's depths are read.
     settings: Settings,
-    table: Option<(Table, Keys<P>)>,
+    table: Option<(Table, KeyMethods<P>)>,
     frames: Frames<P::Move>,
 }
 
 impl<P: Position, E: Evaluator<P>> Expectimax<P, E> {
-    /// An engine with [Star2](Pruning::Star2) and deepening, no ordering and no table.
+    /// An engine with [Star2](ChancePruning::Star2) and deepening, no ordering and no table.
     ///
     /// `utilities` runs from what a loss is worth to the first player to what a win is, as in
     /// `-1.0..=1.0`. The second player's are the same, negated. Every score must lie within them,
@@ -53,21 +82,28 @@ impl<P: Position, E: Evaluator<P>> Expectimax<P, E> {
     pub fn new(evaluator: E, utilities: RangeInclusive<E::Score>) -> Self {
         let [low, high] =
             [utilities.start(), utilities.end()].map(|end| end.to_f64().unwrap_or(f64::NAN) + 0.0);
-        let settings = Settings::new(Interval { low, high });
-        Self { evaluator, orderer: Unordered::new(), settings, table: None, frames: Vec::new() }
+        Self {
+            evaluator,
+            orderer: Unordered::new(),
+            utilities: Interval { low, high },
+            pruning: ChancePruning::default(),
+            settings: Settings::new(),
+            table: None,
+            frames: Vec::new(),
+        }
     }
 }
 
 impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>> Expectimax<P, E, O> {
     /// Replaces the orderer. It orders the players' moves; a roll's outcomes stay as listed.
     pub fn orderer<N: MoveOrderer<P>>(self, orderer: N) -> Expectimax<P, E, N> {
-        let Self { evaluator, settings, table, frames, .. } = self;
-        Expectimax { evaluator, orderer, settings, table, frames }
+        let Self { evaluator, utilities, pruning, settings, table, frames, .. } = self;
+        Expectimax { evaluator, orderer, utilities, pruning, settings, table, frames }
     }
 
     /// Chooses the algorithm.
-    pub fn pruning(self, pruning: Pruning) -> Self {
-        Self { settings: Settings { pruning, ..self.settings }, ..self }
+    pub fn pruning(self, pruning: ChancePruning) -> Self {
+        Self { pruning, ..self }
     }
 
     /// As [`Settings::deepening`](crate::Settings::deepening).
@@ -100,10 +136,10 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>> Expectimax<P, E, O> {
     where
         P: Keyed,
     {
-        self.table_with(Keys::of_game(), bytes)
+        self.table_with(KeyMethods::OF_GAME, bytes)
     }
 
-    pub(crate) fn table_with(mut self, keys: Keys<P>, bytes: usize) -> Result<Self, Error> {
+    pub(crate) fn table_with(mut self, keys: KeyMethods<P>, bytes: usize) -> Result<Self, Error> {
         // The old table goes first, so that the two never need memory together.
         self.table = None;
         self.table = Table::new(bytes)?.map(|table| (table, keys));
@@ -154,19 +190,25 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>> Expectimax<P, E, O> {
     }
 
     pub(crate) fn utilities(&self) -> RangeInclusive<f64> {
-        self.settings.utilities.low..=self.settings.utilities.high
+        self.utilities.low..=self.utilities.high
     }
 
-    fn run(
+    pub(crate) fn run(
         &mut self,
         position: &mut P,
         limits: &Limits,
         observer: Option<&mut dyn Observer<P, f64>>,
     ) -> Result<Report<P::Move, f64>, Error> {
-        let Self { evaluator, orderer, settings, table, frames } = self;
-        let stopwatch = limits.start_stopwatch();
+        let Self { evaluator, orderer, utilities, pruning, settings, table, frames } = self;
+        let budget = Budget::new(limits);
         limits.validate()?;
-        settings.validate(table.is_some())?;
+        let Interval { low, high } = *utilities;
+        if !(low.is_finite() && high.is_finite() && low <= high) {
+            return Err(Error::setting(format!(
+                "the utilities must be a finite range from a loss to a win, not {low}..={high}"
+            )));
+        }
+        settings.validate::<f64>(Features { table: table.is_some(), ..Features::default() })?;
         table.iter_mut().for_each(|(table, _)| table.grow_older());
         evaluator.set_root(position);
         orderer.search_start(position);
@@ -177,8 +219,9 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>> Expectimax<P, E, O> {
             table: table
                 .as_ref()
                 .map(|(table, keys)| TableView::new(table, keys, settings.equal_depth_only)),
-            settings: *settings,
-            budget: Budget::new(limits, stopwatch),
+            utilities: *utilities,
+            pruning: *pruning,
+            budget,
             stats: Stats::default(),
             next_poll: 0,
             frames,
@@ -186,7 +229,23 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>> Expectimax<P, E, O> {
             line: Vec::new(),
             probed: None,
         };
-        deepening::run(&mut worker, position, limits, stopwatch)
+        let mut report = if let Some(outcome) = position.outcome() {
+            match worker.evaluate(position, Some(outcome)) {
+                Ok(found) => Report::of_finished_game(Value::Score(found.value.low), worker.stats),
+                Err(Halt::Failed(error)) => return Err(*error),
+                Err(Halt::Stopped(_)) => unreachable!("evaluating polls no limit"),
+            }
+        } else {
+            let root = &mut Root::new(&mut worker, position, limits, settings.multi_pv)?;
+            deepening::run(root, settings, limits, &mut |_| {})?
+        };
+        if position.outcome().is_none() && position.is_chance() {
+            // Nobody chooses here, so the line's first outcome must not pass for a move to play.
+            report.lines.clear();
+            report.best_move = None;
+        }
+        report.elapsed = budget.elapsed();
+        Ok(report)
     }
 }
 
@@ -217,6 +276,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>> Engine<P> for Expectimax<P
 impl<P: Position, E, O> fmt::Debug for Expectimax<P, E, O> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Expectimax")
+            .field("pruning", &self.pruning)
             .field("settings", &self.settings)
             .field("table_bytes", &self.table.as_ref().map_or(0, |(table, _)| table.bytes()))
             .finish_non_exhaustive()

@@ -4,12 +4,12 @@
 //! a single number, or lies wholly at or below α, or wholly at or above β. Only a probe may return
 //! less. The node leaves its best line with the worker.
 
+use super::engine::ChancePruning;
 use super::interval::{Interval, Known, rank};
 use super::ordering::{self, Choice};
 use super::probe;
-use super::settings::Pruning;
-use super::worker::{Frame, Halted, Probed, Worker, fault};
-use crate::engine::MAX_PLY;
+use super::worker::{Frame, Probed, Worker};
+use crate::engine::{Halt, MAX_PLY};
 use crate::error::Error;
 use crate::eval::{Evaluator, Horizon};
 use crate::game::Position;
@@ -33,8 +33,8 @@ pub(super) fn search_move<P: Position, E: Evaluator<P>>(
     mv: &P::Move,
     depth: u16,
     window: Interval,
-) -> Result<Known, Halted> {
-    resume_move(worker, position, mv, (depth, window), None)
+) -> Result<Known, Halt> {
+    resume_move(worker, position, mv, depth, window, None)
 }
 
 #[inline]
@@ -42,9 +42,10 @@ fn resume_move<P: Position, E: Evaluator<P>>(
     worker: &mut Worker<'_, P, E>,
     position: &mut P,
     mv: &P::Move,
-    (depth, window): (u16, Interval),
+    depth: u16,
+    window: Interval,
     probed: Option<Probed>,
-) -> Result<Known, Halted> {
+) -> Result<Known, Halt> {
     worker.after_move(position, mv, |worker, position, turn_passed| {
         let window = window.across(turn_passed);
         let found = search(worker, position, depth, window, Task::Whole(probed))?;
@@ -61,13 +62,13 @@ fn search<P: Position, E: Evaluator<P>>(
     depth: u16,
     window: Interval,
     task: Task,
-) -> Result<Known, Halted> {
-    worker.visit(position, (depth, window), |worker, position| {
+) -> Result<Known, Halt> {
+    worker.visit(position, depth, window, |worker, position| {
         if let Some(outcome) = position.outcome() {
             return worker.evaluate(position, Some(outcome));
         }
         let bounds = Known::proven(worker.bounds(position)?);
-        if worker.settings.pruning != Pruning::None && bounds.value.settles(window) {
+        if worker.pruning != ChancePruning::None && bounds.value.settles(window) {
             // At the horizon, bounds of the evaluator's own take the place of its score.
             if depth == 0 && bounds.value != worker.utilities(position) {
                 worker.stats.evaluations += 1;
@@ -77,7 +78,7 @@ fn search<P: Position, E: Evaluator<P>>(
             return Ok(bounds);
         }
         if depth > 0 {
-            return expand(worker, position, (depth, window), bounds, task);
+            return expand(worker, position, depth, window, bounds, task);
         }
         let is_last = position.is_chance() || worker.path.len() >= MAX_PLY.into();
         let found = match if is_last { Horizon::Quiet } else { worker.evaluator.horizon(position) }
@@ -94,10 +95,11 @@ fn search<P: Position, E: Evaluator<P>>(
 fn expand<P: Position, E: Evaluator<P>>(
     worker: &mut Worker<'_, P, E>,
     position: &mut P,
-    (depth, window): (u16, Interval),
+    depth: u16,
+    window: Interval,
     bounds: Known,
     task: Task,
-) -> Result<Known, Halted> {
+) -> Result<Known, Halt> {
     let (mut known, mut table_move, mut slot) = (bounds, None, None);
     if let Some(view) = &worker.table {
         let (table, hash) = *slot.insert((view.table, view.hash(position)));
@@ -120,7 +122,7 @@ fn expand<P: Position, E: Evaluator<P>>(
         }
     }
     let nodes_before = worker.stats.nodes;
-    let open = narrowed(worker.settings.pruning, window, known.value);
+    let open = narrowed(worker.pruning, window, known.value);
     if !position.is_chance() || known.value != worker.utilities(position) {
         worker.show(position, || Fact::Window(open.span()));
     }
@@ -131,7 +133,7 @@ fn expand<P: Position, E: Evaluator<P>>(
         list_moves(worker, position, frame)?;
         let choice = Choice { depth, window: open, table_move };
         let first = if let Task::Whole(Some((first, _))) = task { Some(first) } else { None };
-        ordering::order(worker, position, frame, (choice, first), search_move)?;
+        ordering::order(worker, position, frame, choice, first)?;
         choose(worker, position, frame, choice, task)
     })?;
     let found = found.within(bounds).within(known);
@@ -144,21 +146,25 @@ fn expand<P: Position, E: Evaluator<P>>(
 
 /// The part of `window` that is still in question, if the search prunes at all.
 #[inline]
-pub(super) fn narrowed(pruning: Pruning, window: Interval, known: Interval) -> Interval {
-    if pruning == Pruning::None || known.is_exact() { Interval::ALL } else { window.within(known) }
+pub(super) fn narrowed(pruning: ChancePruning, window: Interval, known: Interval) -> Interval {
+    if pruning == ChancePruning::None || known.is_exact() {
+        Interval::ALL
+    } else {
+        window.within(known)
+    }
 }
 
 pub(super) fn list_moves<P: Position, E: Evaluator<P>>(
     worker: &mut Worker<'_, P, E>,
     position: &P,
     frame: &mut Frame<P::Move>,
-) -> Result<(), Halted> {
+) -> Result<(), Halt> {
     frame.moves.clear();
-    match worker.settings.pruning {
-        Pruning::None => position.moves(&mut frame.moves),
+    match worker.pruning {
+        ChancePruning::None => position.moves(&mut frame.moves),
         _ => worker.evaluator.relevant_moves(position, &mut frame.moves),
     }
-    if frame.moves.is_empty() { Err(fault(Error::NoMoves { path: Vec::new() })) } else { Ok(()) }
+    if frame.moves.is_empty() { Err(Error::NoMoves { path: Vec::new() }.into()) } else { Ok(()) }
 }
 
 /// Alpha-beta's loop over the frame's moves. Returns the best move's place too, unless all that it
@@ -169,14 +175,14 @@ fn choose<P: Position, E: Evaluator<P>>(
     Frame { moves, order, line, .. }: &mut Frame<P::Move>,
     choice: Choice,
     task: Task,
-) -> Result<(Known, Option<usize>), Halted> {
+) -> Result<(Known, Option<usize>), Halt> {
     let Choice { depth, window, .. } = choice;
     // `all` is what the moves so far are worth together, and `best` has the highest lower bound.
     let mut all = Known::proven(Interval::exactly(f64::NEG_INFINITY));
     let (mut best, mut searched) = (0, 0);
     while searched < moves.len() && all.value.low < window.high {
         let index = order.index(searched);
-        let asked = narrowed(worker.settings.pruning, window, Interval::at_least(all.value.low));
+        let asked = narrowed(worker.pruning, window, Interval::at_least(all.value.low));
         let found = match task {
             Task::Whole(Some((first, found))) if first == index && found.value.settles(asked) => {
                 worker.line.clear();
@@ -229,7 +235,7 @@ fn probe_outcomes<P: Position, E: Evaluator<P>>(
     Frame { roll, average, probed, line, .. }: &mut Frame<P::Move>,
     depth: u16,
     window: Interval,
-) -> Result<bool, Halted> {
+) -> Result<bool, Halt> {
     // A probe bounds an outcome from below for the player who moves there, and so can cut at β if
     // that is our player, and at α if not.
     let (utilities, likeliest) = (worker.utilities(position), roll.likeliest());
@@ -266,11 +272,11 @@ pub(super) fn roll<P: Position, E: Evaluator<P>>(
     frame: &mut Frame<P::Move>,
     depth: u16,
     window: Interval,
-) -> Result<Known, Halted> {
-    frame.roll.fill(position).map_err(fault)?;
+) -> Result<Known, Halt> {
+    frame.roll.fill(position)?;
     frame.average.start(frame.roll.probabilities(), worker.utilities(position));
     frame.probed.clear();
-    let probes = worker.settings.pruning == Pruning::Star2 && depth > 1;
+    let probes = worker.pruning == ChancePruning::Star2 && depth > 1;
     let mut is_cut = probes && probe_outcomes(worker, position, frame, depth, window)?;
 
     let Frame { roll, average, probed, order, line, .. } = frame;
@@ -279,7 +285,7 @@ pub(super) fn roll<P: Position, E: Evaluator<P>>(
         let (place, first) = (searched, probed.get(searched).copied().flatten());
         let mut asked = average.window_of(place, window);
         while !average.is_exact(place) && !is_cut {
-            let found = resume_move(worker, position, &outcomes[place], (depth - 1, asked), first)?;
+            let found = resume_move(worker, position, &outcomes[place], depth - 1, asked, first)?;
             is_cut = average.learn(place, found, window);
             // A move that the probe searched has its line from there.
             let is_probed =
@@ -314,12 +320,12 @@ fn quiesce<P: Position, E: Evaluator<P>>(
     position: &mut P,
     window: Interval,
     horizon: Horizon,
-) -> Result<Known, Halted> {
+) -> Result<Known, Halt> {
     let standing = match horizon {
         Horizon::StandPat => Interval::at_least(worker.evaluate(position, None)?.value.low),
         _ => Interval::ALL,
     };
-    let value = worker.with_frame(|worker, frame| {
+    let value = worker.with_frame(|worker, frame| -> Result<Interval, Halt> {
         if standing.settles(window) {
             worker.shortcut(position, Shortcut::StandPat);
             return Ok(standing);
@@ -329,9 +335,9 @@ fn quiesce<P: Position, E: Evaluator<P>>(
         worker.evaluator.noisy_moves(position, &mut frame.moves);
         match horizon {
             Horizon::StandPat if frame.moves.is_empty() => Ok(Interval::exactly(standing.low)),
-            _ if frame.moves.is_empty() => Err(fault(Error::NoMoves { path: Vec::new() })),
+            _ if frame.moves.is_empty() => Err(Error::NoMoves { path: Vec::new() }.into()),
             _ => {
-                let window = narrowed(worker.settings.pruning, window, standing);
+                let window = narrowed(worker.pruning, window, standing);
                 worker.show(position, || Fact::Window(window.span()));
                 let choice = Choice { depth: 0, window, table_move: None };
                 let (found, _) = choose(worker, position, frame, choice, Task::Whole(None))?;

@@ -1,21 +1,9 @@
 //! How the search reads and writes the transposition table.
 
 use super::interval::{Interval, Known, rank};
-use crate::game::{Keyed, Position};
+use crate::game::{KeyMethods, Position};
 use crate::score::{Bound, Value};
 use crate::table::{Entry, Hash, Table};
-
-/// A game's key methods, kept as functions so that a game without keys needs no other engine type.
-pub(crate) struct Keys<P> {
-    own: fn(&P) -> u64,
-    canonical: fn(&P) -> u64,
-}
-
-impl<P: Keyed> Keys<P> {
-    pub fn of_game() -> Self {
-        Self { own: P::key, canonical: P::canonical_key }
-    }
-}
 
 /// The table, under one search's settings.
 pub(super) struct TableView<'a, P> {
@@ -25,9 +13,9 @@ pub(super) struct TableView<'a, P> {
 }
 
 impl<'a, P: Position> TableView<'a, P> {
-    pub fn new(table: &'a Table, keys: &Keys<P>, equal_depth_only: bool) -> Self {
+    pub fn new(table: &'a Table, keys: &KeyMethods<P>, equal_depth_only: bool) -> Self {
         // Mirror images may list their outcomes in another order, which rounds their means apart.
-        let key = if equal_depth_only { keys.own } else { keys.canonical };
+        let key = if equal_depth_only { keys.key } else { keys.canonical };
         Self { table, key, equal_depth_only }
     }
 

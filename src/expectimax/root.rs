@@ -3,23 +3,35 @@
 use super::interval::{Interval, Known};
 use super::node::{list_moves, narrowed, roll, search_move};
 use super::ordering::{self, Choice};
-use super::worker::{Frame, Halted, Worker};
-use crate::engine::{Limits, Line};
+use super::worker::{Frame, Worker};
+use crate::chance::Roll;
+use crate::engine::deepening::{Finished, Iterations};
+use crate::engine::{Budget, Halt, Limits, Line, Report};
 use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::game::Position;
-use crate::observe::Fact;
-use crate::order::Feedback;
+use crate::observe::{Fact, Stats};
+use crate::order::{Feedback, Iteration};
 use crate::score::{Bound, Value};
 
+/// The root of one search.
+pub(super) struct Root<'r, 'a, P: Position, E> {
+    worker: &'r mut Worker<'a, P, E>,
+    position: &'r mut P,
+    ranking: Ranking<P::Move>,
+}
+
 /// What the iterations of one search share.
-pub(super) struct Root<M> {
-    /// The moves to choose from, if the limits or multi-PV need them listed. Otherwise empty.
-    allowed: Vec<M>,
+struct Ranking<M> {
+    /// The moves to choose from, in generation order. None at a roll.
+    moves: Vec<M>,
+    /// How many lines are wanted.
+    wanted: usize,
     /// The best moves of the latest iteration, finished or not, best first.
     lines: Vec<RootLine<M>>,
     /// The place of the best move of the iteration before, and whether this one has searched it.
     incumbent: Option<(usize, bool)>,
+    depth: u16,
 }
 
 struct RootLine<M> {
@@ -30,47 +42,92 @@ struct RootLine<M> {
     pv: Vec<M>,
 }
 
-impl<M: Clone> Root<M> {
-    pub fn new<P: Position<Move = M>>(
-        root: &P,
+impl<M: Clone> RootLine<M> {
+    fn line(&self, bound: Bound) -> Line<M, f64> {
+        Line { value: Value::Score(self.value), bound, pv: self.pv.clone() }
+    }
+}
+
+impl<'r, 'a, P: Position, E: Evaluator<P>> Root<'r, 'a, P, E> {
+    /// The moves are listed at once, so that even a search without any time has one to name.
+    pub fn new(
+        worker: &'r mut Worker<'a, P, E>,
+        position: &'r mut P,
         limits: &Limits,
-        lines: usize,
+        wanted: usize,
     ) -> Result<Self, Error> {
-        let is_restricted = limits.restricts_root();
-        if is_restricted && root.is_chance() {
-            return Err(Error::setting("root moves cannot be chosen where the root is a roll"));
-        }
-        let allowed =
-            if is_restricted || lines > 1 { limits.allowed_moves(root)? } else { Vec::new() };
-        Ok(Self { allowed, lines: Vec::new(), incumbent: None })
-    }
-
-    pub fn lines(&self) -> Vec<Line<M, f64>> {
-        let line = |RootLine { value, pv, .. }: &RootLine<M>| Line {
-            value: Value::Score(*value),
-            bound: Bound::Exact,
-            pv: pv.clone(),
+        let moves = if position.is_chance() {
+            if limits.restricts_root() {
+                return Err(Error::setting("root moves cannot be chosen where the root is a roll"));
+            }
+            Roll::of(position)?;
+            Vec::new()
+        } else if limits.restricts_root() || wanted > 1 {
+            limits.allowed_moves(position)?
+        } else {
+            worker.with_frame(|worker, frame| {
+                list_moves(worker, position, frame).map_or(Vec::new(), |()| frame.moves.to_vec())
+            })
         };
-        self.lines.iter().map(line).collect()
+        if moves.is_empty() && !position.is_chance() {
+            return Err(Error::NoMoves { path: Vec::new() });
+        }
+        let ranking = Ranking { moves, wanted, lines: Vec::new(), incumbent: None, depth: 0 };
+        Ok(Self { worker, position, ranking })
+    }
+}
+
+impl<'a, P: Position, E: Evaluator<P>> Iterations<'a, P::Move, f64> for Root<'_, 'a, P, E> {
+    fn search(&mut self, depth: u16) -> Result<Finished<P::Move, f64>, Halt> {
+        let Self { worker, position, ranking } = self;
+        let is_proven = ranking.search(worker, position, depth)?;
+        if let Some(orderer) = &mut worker.orderer {
+            orderer.iteration_done(&Iteration { depth, pv: &ranking.lines[0].pv });
+        }
+        let lines = ranking.lines.iter().map(|line| line.line(Bound::Exact)).collect();
+        let proof_depth = is_proven.then_some(worker.stats.deepest_ply.min(depth));
+        Ok(Finished { lines, depth, proof_depth })
     }
 
-    /// The best line of an unfinished iteration, if its move has beaten the one that was best before.
-    pub fn challenger(&self) -> Option<Line<M, f64>> {
-        let best = self.lines.first()?.index;
-        let has_won =
-            self.incumbent.is_none_or(|(index, is_searched)| is_searched && index != best);
-        self.lines().into_iter().next().filter(|_| has_won)
+    /// The unfinished iteration counts if its best move has beaten the one that was best before.
+    fn salvage(&mut self, report: &mut Report<P::Move, f64>) -> Result<(), Halt> {
+        let Ranking { moves, lines, incumbent, depth, .. } = &self.ranking;
+        if let Some(best) = lines.first()
+            && incumbent.is_none_or(|(index, is_searched)| is_searched && index != best.index)
+            // Several lines must all be of one depth.
+            && report.lines.len() < 2
+        {
+            report.add_unfinished(*depth, best.line(Bound::Lower));
+        } else if report.pv.is_empty() {
+            report.pv.extend(moves.first().cloned());
+        }
+        Ok(())
     }
 
+    fn is_forced(&mut self) -> bool {
+        self.ranking.moves.len() == 1
+    }
+
+    fn take_stats(&mut self) -> Stats {
+        self.worker.take_stats()
+    }
+
+    fn budget(&mut self) -> &mut Budget<'a> {
+        &mut self.worker.budget
+    }
+}
+
+impl<M: Clone> Ranking<M> {
     /// Searches the root once, and tells whether its lines are proven.
-    pub fn search<P: Position<Move = M>, E: Evaluator<P>>(
+    fn search<P: Position<Move = M>, E: Evaluator<P>>(
         &mut self,
         worker: &mut Worker<'_, P, E>,
         position: &mut P,
         depth: u16,
-    ) -> Result<bool, Halted> {
+    ) -> Result<bool, Halt> {
         self.incumbent = self.lines.drain(..).next().map(|line| (line.index, false));
-        let found = worker.visit(position, (depth, Interval::ALL), |worker, position| {
+        self.depth = depth;
+        let found = worker.visit(position, depth, Interval::ALL, |worker, position| {
             let mut bounds = worker.bounds(position)?;
             let proven = worker.with_frame(|worker, frame| {
                 if !position.is_chance() {
@@ -100,19 +157,19 @@ impl<M: Clone> Root<M> {
         position: &mut P,
         frame: &mut Frame<M>,
         depth: u16,
-    ) -> Result<bool, Halted> {
-        self.list_moves(worker, position, frame)?;
+    ) -> Result<bool, Halt> {
+        frame.moves.clear();
+        frame.moves.extend(self.moves.iter().cloned());
         let previous_best = self.incumbent.map(|(index, _)| index);
-        let table_move = previous_best.filter(|_| worker.table.is_some());
+        let table_move = if worker.table.is_some() { previous_best } else { None };
         let choice = Choice { depth, window: Interval::ALL, table_move };
-        ordering::order(worker, position, frame, (choice, None), search_move)?;
+        ordering::order(worker, position, frame, choice, None)?;
 
-        let (utilities, wanted) = (worker.utilities(position), worker.settings.multi_pv);
+        let (utilities, wanted) = (worker.utilities(position), self.wanted);
         let (Frame { moves, order, .. }, mut searched, mut all_proven) = (frame, 0, true);
         while searched < moves.len() {
             let alpha = self.lines.get(wanted - 1).map_or(f64::NEG_INFINITY, |last| last.value);
-            let window =
-                narrowed(worker.settings.pruning, Interval::at_least(alpha), Interval::ALL);
+            let window = narrowed(worker.pruning, Interval::at_least(alpha), Interval::ALL);
             if window.low >= utilities.high {
                 worker.show(position, || Fact::Unbeatable);
                 break;
@@ -149,19 +206,5 @@ impl<M: Clone> Root<M> {
         // Nothing beats a sure win, so the other moves need no proof.
         let is_won = self.lines.get(wanted - 1).is_some_and(|last| last.value >= utilities.high);
         Ok((all_proven || is_won) && self.lines.iter().all(|line| line.proven))
-    }
-
-    pub fn list_moves<P: Position<Move = M>, E: Evaluator<P>>(
-        &self,
-        worker: &mut Worker<'_, P, E>,
-        position: &P,
-        frame: &mut Frame<M>,
-    ) -> Result<(), Halted> {
-        if self.allowed.is_empty() {
-            return list_moves(worker, position, frame);
-        }
-        frame.moves.clear();
-        frame.moves.extend(self.allowed.iter().cloned());
-        Ok(())
     }
 }

@@ -2,11 +2,11 @@
 //! making a move.
 
 use super::average::Average;
+use super::engine::ChancePruning;
 use super::interval::{Interval, Known, rank};
 use super::probe::TableView;
-use super::settings::{Pruning, Settings};
 use crate::chance::Roll;
-use crate::engine::{Budget, Stop};
+use crate::engine::{Budget, Halt, Played};
 use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::game::{Outcome, Player, Position};
@@ -14,21 +14,6 @@ use crate::move_list::MoveList;
 use crate::observe::{Arrival, Departure, Detail, Fact, Observer, Shortcut, Stats};
 use crate::order::{MoveOrderer, Permutation};
 use crate::score::{Bound, Score, Value};
-
-/// Why the search unwinds. It is boxed to keep results small.
-pub(super) type Halted = Box<Halt>;
-
-#[derive(Debug)]
-pub(super) enum Halt {
-    Stopped(Stop),
-    Failed(Error),
-}
-
-/// A fault of the current node. Its path is filled in as the search unwinds.
-#[cold]
-pub(super) fn fault(error: Error) -> Halted {
-    Box::new(Halt::Failed(error))
-}
 
 /// The move that Star2 tried first, by its place in generation order, and what that found.
 pub(super) type Probed = (usize, Known);
@@ -53,7 +38,9 @@ pub(super) struct Worker<'a, P: Position, E> {
     pub orderer: Option<&'a mut dyn MoveOrderer<P>>,
     pub observer: Option<&'a mut dyn Observer<P, f64>>,
     pub table: Option<TableView<'a, P>>,
-    pub settings: Settings,
+    /// From the first player's loss to the first player's win.
+    pub utilities: Interval,
+    pub pruning: ChancePruning,
     pub budget: Budget<'a>,
     pub stats: Stats,
     /// The value of `stats.nodes` at which the limits are next polled.
@@ -71,7 +58,7 @@ pub(super) struct Worker<'a, P: Position, E> {
 impl<P: Position, E: Evaluator<P>> Worker<'_, P, E> {
     /// Counts a node, unless a limit forbids entering it.
     #[inline]
-    fn count_node(&mut self) -> Result<(), Halted> {
+    fn count_node(&mut self) -> Result<(), Halt> {
         if self.stats.nodes >= self.next_poll {
             let granted = self.budget.poll(u64::MAX).map_err(Halt::Stopped)?;
             self.next_poll = self.stats.nodes.saturating_add(granted);
@@ -90,15 +77,15 @@ impl<P: Position, E: Evaluator<P>> Worker<'_, P, E> {
     /// The least and the most that any position is worth to the player to move in this one.
     #[inline]
     pub fn utilities(&self, position: &P) -> Interval {
-        self.settings.utilities_of(position.turn())
+        self.utilities.across(position.turn() == Player::Second)
     }
 
     /// The utilities, narrowed by the evaluator's bounds on an unfinished position.
     #[inline]
-    pub fn bounds(&mut self, position: &P) -> Result<Interval, Halted> {
+    pub fn bounds(&mut self, position: &P) -> Result<Interval, Halt> {
         let (utilities, bounds) = (self.utilities(position), self.evaluator.bounds(position));
         if bounds.span(0).low > bounds.span(0).high {
-            return Err(fault(Error::InvalidBounds { path: Vec::new() }));
+            return Err(Error::InvalidBounds { path: Vec::new() }.into());
         }
         let end = |end: Option<_>, open| end.map_or(open, |end| utility(end, utilities));
         let (low, high) = (end(bounds.lower(), utilities.low), end(bounds.upper(), utilities.high));
@@ -107,18 +94,18 @@ impl<P: Position, E: Evaluator<P>> Worker<'_, P, E> {
 
     /// The evaluator's word on a position, finished or not, which may lie outside the utilities.
     #[inline]
-    pub fn static_value(&mut self, position: &P, outcome: Option<Outcome>) -> Result<f64, Halted> {
+    pub fn static_value(&mut self, position: &P, outcome: Option<Outcome>) -> Result<f64, Halt> {
         let value = match outcome {
             Some(outcome) => self.evaluator.terminal(position, outcome),
             None => Value::Score(self.evaluator.evaluate(position)),
         };
         let value = utility(value, self.utilities(position));
-        if value.is_nan() { Err(fault(Error::NotANumber { path: Vec::new() })) } else { Ok(value) }
+        if value.is_nan() { Err(Error::NotANumber { path: Vec::new() }.into()) } else { Ok(value) }
     }
 
     /// Scores a leaf.
     #[inline]
-    pub fn evaluate(&mut self, position: &P, outcome: Option<Outcome>) -> Result<Known, Halted> {
+    pub fn evaluate(&mut self, position: &P, outcome: Option<Outcome>) -> Result<Known, Halt> {
         self.stats.evaluations += 1;
         self.shortcut(
             position,
@@ -126,7 +113,7 @@ impl<P: Position, E: Evaluator<P>> Worker<'_, P, E> {
         );
         let (value, utilities) = (self.static_value(position, outcome)?, self.utilities(position));
         if utilities.clamp(value) != value {
-            return Err(out_of_range(value, position.turn(), self.settings.utilities));
+            return Err(out_of_range(value, position.turn(), self.utilities));
         }
         self.show(position, || Fact::Evaluated(rank(value)));
         Ok(Known { value: Interval::exactly(value), proven: outcome.is_some() })
@@ -150,7 +137,7 @@ impl<P: Position, E: Evaluator<P>> Worker<'_, P, E> {
     /// Tells the observer that the latest move is the best so far.
     #[inline]
     pub fn show_best(&mut self, position: &P, value: f64) {
-        let raises_alpha = self.settings.pruning != Pruning::None;
+        let raises_alpha = self.pruning != ChancePruning::None;
         self.show(position, || Fact::NewBest { value: rank(value), raises_alpha });
     }
 
@@ -186,19 +173,15 @@ impl<P: Position, E: Evaluator<P>> Worker<'_, P, E> {
         &mut self,
         position: &mut P,
         mv: &P::Move,
-        visit: impl FnOnce(&mut Self, &mut P, bool) -> Result<T, Halted>,
-    ) -> Result<T, Halted> {
-        let mover = position.turn();
-        self.evaluator.push(position, mv);
-        let undo = position.make(mv);
+        visit: impl FnOnce(&mut Self, &mut P, bool) -> Result<T, Halt>,
+    ) -> Result<T, Halt> {
+        let played = Played::make(self.evaluator, position, mv);
         self.path.push(mv.clone());
-        let turn_passed = position.turn() != mover;
-        let mut result = visit(self, position, turn_passed);
+        let mut result = visit(self, position, played.turn_passed);
         self.path.pop();
-        position.unmake(mv, undo);
-        self.evaluator.pop(position, mv);
-        if let Err(Halt::Failed(error)) = result.as_mut().map_err(Box::as_mut) {
-            error.prepend(mv);
+        played.take_back(self.evaluator, position, mv);
+        if let Err(halt) = &mut result {
+            halt.below(mv);
         }
         result
     }
@@ -208,14 +191,16 @@ impl<P: Position, E: Evaluator<P>> Worker<'_, P, E> {
     pub fn visit(
         &mut self,
         position: &mut P,
-        (depth, window): (u16, Interval),
-        search: impl FnOnce(&mut Self, &mut P) -> Result<Known, Halted>,
-    ) -> Result<Known, Halted> {
+        depth: u16,
+        window: Interval,
+        search: impl FnOnce(&mut Self, &mut P) -> Result<Known, Halt>,
+    ) -> Result<Known, Halt> {
         self.count_node()?;
         self.line.clear();
+        let utilities = self.utilities(position);
         if let Some(observer) = &mut self.observer {
             let (mv, spent) = (self.path.last(), self.stats.spent());
-            let window = window.opened_beyond(self.settings.utilities_of(position.turn())).span();
+            let window = window.opened_beyond(utilities).span();
             observer.enter(position, &Arrival { mv, depth, window, spent });
         }
         let result = search(self, position);
@@ -243,7 +228,7 @@ fn utility<S: Score>(value: Value<S>, utilities: Interval) -> f64 {
 }
 
 #[cold]
-fn out_of_range(value: f64, mover: Player, Interval { low, high }: Interval) -> Halted {
+fn out_of_range(value: f64, mover: Player, Interval { low, high }: Interval) -> Halt {
     let whose = match mover {
         Player::Second if low != -high => {
             format!(" for the second player, which is {} for the first,", 0.0 - value)
@@ -253,7 +238,7 @@ fn out_of_range(value: f64, mover: Player, Interval { low, high }: Interval) -> 
     let reason = format!(
         "every score must lie within the utilities {low}..={high}, but the evaluator returned {value}{whose}"
     );
-    fault(Error::OutOfRange { path: Vec::new(), reason })
+    Error::OutOfRange { path: Vec::new(), reason }.into()
 }
 
 /// A departure tells a bound by where the value stands in its window, so it gets one to match.

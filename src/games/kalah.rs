@@ -13,9 +13,6 @@
 //! # Ok::<(), plyward::Error>(())
 //! ```
 
-#[cfg(feature = "cli")]
-pub(crate) mod suite;
-
 use std::fmt;
 
 use super::notation::play_numbers;

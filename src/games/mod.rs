@@ -10,11 +10,9 @@ pub mod chess;
 pub mod connect4;
 pub mod kalah;
 mod lanes;
-mod movetext;
-mod notation;
+pub(crate) mod movetext;
+pub(crate) mod notation;
 pub mod othello;
-#[cfg(feature = "cli")]
-pub(crate) mod suite;
 pub mod tictactoe;
 pub mod tree;
 

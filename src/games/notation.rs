@@ -17,7 +17,7 @@ pub struct ParseError {
 
 impl ParseError {
     /// An error at byte `offset` of `text`.
-    pub(super) fn at(text: &str, offset: usize, reason: impl Into<String>) -> Self {
+    pub(crate) fn at(text: &str, offset: usize, reason: impl Into<String>) -> Self {
         let before = &text[..offset];
         let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
         let (line, column) =

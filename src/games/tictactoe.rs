@@ -1,8 +1,5 @@
 //! Tic-tac-toe: the smallest complete example of a game.
 
-#[cfg(feature = "cli")]
-pub(crate) mod suite;
-
 use std::fmt;
 use std::str::FromStr;
 

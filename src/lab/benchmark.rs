@@ -4,26 +4,17 @@ use std::fmt;
 use std::hint::black_box;
 use std::time::Duration;
 
-use super::contender::search_afresh;
-use super::error::Error;
-use super::referee::{Contender, blame};
-use crate::engine::{Engine, Limits, Report};
+use super::comparison::Contender;
+use super::trial::search_afresh;
+use crate::engine::{Engine, Limits};
+use crate::error::Error;
 use crate::game::Position;
 use crate::score::Score;
-
-type SearchAfresh<P, S> = fn(
-    &mut dyn Engine<P, Score = S>,
-    u64,
-    &mut P,
-    &Limits,
-) -> Result<Report<<P as Position>::Move, S>, crate::Error>;
 
 /// One contender, ready to be timed: what [`Comparison::benchmarks`](super::Comparison::benchmarks) returns.
 pub struct Benchmark<'a, P: Position, S> {
     name: String,
     engine: Box<dyn Engine<P, Score = S> + 'a>,
-    /// Stands in for a bound on `S`, which this type does not have.
-    search: SearchAfresh<P, S>,
     positions: Vec<P>,
     limits: Limits,
 }
@@ -36,15 +27,14 @@ impl<'a, P: Position + Clone, S: Score> Benchmark<'a, P, S> {
     ) -> Result<Self, Error> {
         Ok(Self {
             name: contender.name.clone(),
-            engine: (contender.build)().map_err(blame(&contender.name))?,
-            search: search_afresh,
+            engine: (contender.build)().map_err(Error::of_contender(&contender.name))?,
             positions: positions.to_vec(),
             limits: limits.clone(),
         })
     }
 }
 
-impl<P: Position, S> Benchmark<'_, P, S> {
+impl<P: Position, S: Score> Benchmark<'_, P, S> {
     /// The contender's name.
     pub fn name(&self) -> String {
         self.name.clone()
@@ -59,9 +49,9 @@ impl<P: Position, S> Benchmark<'_, P, S> {
         let mut total = Duration::ZERO;
         for _ in 0..rounds {
             for (trial, position) in (0..).zip(&mut self.positions) {
-                match (self.search)(&mut *self.engine, trial, black_box(position), &self.limits) {
+                match search_afresh(&mut *self.engine, trial, black_box(position), &self.limits) {
                     Ok(report) => total += black_box(report).elapsed,
-                    Err(cause) => panic!("{}", blame(&self.name)(cause)),
+                    Err(cause) => panic!("{}", Error::of_contender(&self.name)(cause)),
                 }
             }
         }

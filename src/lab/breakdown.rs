@@ -50,7 +50,7 @@ pub enum Cause {
 }
 
 /// The node types, in the order in which they are listed.
-pub(super) const NODE_TYPES: [(Bound, &str); 3] =
+pub(crate) const NODE_TYPES: [(Bound, &str); 3] =
     [(Bound::Exact, "PV"), (Bound::Lower, "cut"), (Bound::Upper, "all")];
 
 #[cfg(feature = "cli")]
@@ -64,12 +64,12 @@ pub(super) fn type_number(bound: Bound) -> usize {
 }
 
 impl Part {
-    pub(super) fn empty(depth: u16, bound: Bound) -> Self {
+    pub(crate) fn empty(depth: u16, bound: Bound) -> Self {
         Self { depth, bound, wasted: 0.0, proof: 0.0, ordering: 0.0, nodes: 0.0, best_cases: 0.0 }
     }
 
     /// Result files keep them in this order.
-    pub(super) fn counts(&mut self) -> [&mut f64; 5] {
+    pub(crate) fn counts(&mut self) -> [&mut f64; 5] {
         let Self { wasted, proof, ordering, nodes, best_cases, .. } = self;
         [wasted, proof, ordering, nodes, best_cases]
     }

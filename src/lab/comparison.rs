@@ -4,18 +4,19 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::benchmark::Benchmark;
-use super::contender::Trial;
-use super::error::Error;
-use super::referee::{Baseline, Build, Contender, Referee, Watch};
 use super::summary::Summary;
 use super::tally::Tally;
+use super::trial::Trial;
 use super::workers::in_order;
-use crate::engine::{Engine, Limits};
+use crate::engine::{Engine, Limits, Report, Settings};
+use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::game::Position;
+use crate::observe::Observer;
 use crate::order::{MoveOrderer, Perfect};
 use crate::score::Score;
-use crate::search::{Searcher, Settings, TableUse};
+use crate::search::Searcher;
+use crate::table::TableUse;
 
 /// Named contenders, to be run on the same positions within the same limits. See the
 /// [module's example](super).
@@ -31,12 +32,45 @@ use crate::search::{Searcher, Settings, TableUse};
 /// [`table_from_depth`](Settings::table_from_depth).
 #[must_use]
 pub struct Comparison<'a, P: Position, S> {
-    referee: Referee<'a, P, S>,
+    pub(super) limits: Limits,
+    pub(crate) contenders: Vec<Contender<'a, P, S>>,
+    pub(crate) baseline: Baseline<'a, P, S>,
+    /// The depth at which moves have their true values, and an engine that values every move.
+    pub(crate) judge: Option<(u16, Build<'a, P, S>)>,
     jobs: usize,
 }
 
-fn erase<'a, P: Position, N: Engine<P> + 'a>(
-    build: impl Fn() -> Result<N, crate::Error> + Sync + 'a,
+pub(crate) type Build<'a, P, S> =
+    Box<dyn Fn() -> Result<Box<dyn Engine<P, Score = S> + 'a>, Error> + Sync + 'a>;
+/// Makes the search of a numbered trial under observation, which not every `Engine` can.
+pub(crate) type Watch<'a, P, S> = Box<
+    dyn Fn(
+            u64,
+            &mut P,
+            &Limits,
+            &mut dyn Observer<P, S>,
+        ) -> Result<Report<<P as Position>::Move, S>, Error>
+        + Sync
+        + 'a,
+>;
+
+pub(crate) struct Contender<'a, P: Position, S> {
+    pub name: String,
+    pub build: Build<'a, P, S>,
+    pub watch: Option<Watch<'a, P, S>>,
+    /// Only with the first one's evaluator must it find the first one's values.
+    pub has_other_evaluator: bool,
+}
+
+/// Where the size of the minimal tree comes from.
+pub(crate) enum Baseline<'a, P: Position, S> {
+    None,
+    Uniform(u32),
+    Perfect(Build<'a, P, S>),
+}
+
+fn boxed<'a, P: Position, N: Engine<P> + 'a>(
+    build: impl Fn() -> Result<N, Error> + Sync + 'a,
 ) -> Build<'a, P, N::Score> {
     Box::new(move || Ok(Box::new(build()?)))
 }
@@ -44,9 +78,7 @@ fn erase<'a, P: Position, N: Engine<P> + 'a>(
 impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
     /// A comparison without contenders. It is usually limited by depth, so that all do the same job.
     pub fn new(limits: Limits) -> Self {
-        let referee =
-            Referee { limits, contenders: Vec::new(), baseline: Baseline::None, judge: None };
-        Self { referee, jobs: 0 }
+        Self { limits, contenders: Vec::new(), baseline: Baseline::None, judge: None, jobs: 0 }
     }
 
     /// Adds a contender. `build` makes a new [`Engine`] for every run. The first contender is the one
@@ -57,10 +89,10 @@ impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
     pub fn contender<N: Engine<P, Score = S> + 'a>(
         mut self,
         name: impl Into<String>,
-        build: impl Fn() -> Result<N, crate::Error> + Sync + 'a,
+        build: impl Fn() -> Result<N, Error> + Sync + 'a,
     ) -> Self {
-        let contender = Contender { name: name.into(), build: erase(build), watch: None };
-        self.referee.contenders.push(contender);
+        let (name, build) = (name.into(), boxed(build));
+        self.contenders.push(Contender { name, build, watch: None, has_other_evaluator: false });
         self
     }
 
@@ -83,9 +115,9 @@ impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn explained<E, O, T>(
-        self,
+        mut self,
         name: impl Into<String>,
-        build: impl Fn() -> Result<Searcher<P, E, O, T>, crate::Error> + Send + Sync + 'a,
+        build: impl Fn() -> Result<Searcher<P, E, O, T>, Error> + Send + Sync + 'a,
     ) -> Self
     where
         E: Evaluator<P, Score = S> + 'a,
@@ -94,28 +126,24 @@ impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
     {
         let build = Arc::new(build);
         let build_again = build.clone();
-        self.contender(name, move || build()).watched(Box::new(
-            move |trial, position, limits, observer| {
+        self.contenders.push(Contender {
+            name: name.into(),
+            build: boxed(move || build()),
+            watch: Some(Box::new(move |trial, position, limits, observer| {
                 let mut searcher = build_again()?;
                 searcher.clear();
                 searcher.trial_start(trial);
                 searcher.observe(position, limits, observer)
-            },
-        ))
-    }
-
-    /// Explains the latest contender by the searches that `watch` makes.
-    pub(crate) fn watched(mut self, watch: Watch<'a, P, S>) -> Self {
-        if let Some(latest) = self.referee.contenders.last_mut() {
-            latest.watch = Some(watch);
-        }
+            })),
+            has_other_evaluator: false,
+        });
         self
     }
 
     /// Takes the minimal tree from Knuth's formula. That is right if every node has `width` moves
     /// and no line ends early.
     pub fn uniform_baseline(mut self, width: u32) -> Self {
-        self.referee.baseline = Baseline::Uniform(width);
+        self.baseline = Baseline::Uniform(width);
         self
     }
 
@@ -124,21 +152,13 @@ impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
     ///
     /// `evaluator` makes an evaluator for each run: pass `|| my_evaluator`, or `MyEvaluator::new`.
     pub fn perfect_baseline<E: Evaluator<P, Score = S> + 'a>(
-        self,
+        mut self,
         evaluator: impl Fn() -> E + Sync + 'a,
     ) -> Self {
         let settings = || Settings::new().deepening(false);
         let build =
             move || Ok(Searcher::new(evaluator()).orderer(Perfect::new()).settings(settings()));
-        self.searched_baseline(build)
-    }
-
-    /// Takes the minimal tree from an engine that orders perfectly.
-    pub(crate) fn searched_baseline<N: Engine<P, Score = S> + 'a>(
-        mut self,
-        build: impl Fn() -> Result<N, crate::Error> + Sync + 'a,
-    ) -> Self {
-        self.referee.baseline = Baseline::Perfect(erase(build));
+        self.baseline = Baseline::Perfect(boxed(build));
         self
     }
 
@@ -146,21 +166,13 @@ impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
     /// `depth` says, with an evaluator from `evaluator`; [`MAX_PLY`](crate::MAX_PLY) means the end
     /// of the game.
     pub fn accuracy<E: Evaluator<P, Score = S> + 'a>(
-        self,
+        mut self,
         depth: u16,
         evaluator: impl Fn() -> E + Sync + 'a,
     ) -> Self {
         let settings = || Settings::new().deepening(false).multi_pv(usize::MAX);
-        self.judged(depth, move || Ok(Searcher::new(evaluator()).settings(settings())))
-    }
-
-    /// Takes the truth from an engine that values every move.
-    pub(crate) fn judged<N: Engine<P, Score = S> + 'a>(
-        mut self,
-        depth: u16,
-        build: impl Fn() -> Result<N, crate::Error> + Sync + 'a,
-    ) -> Self {
-        self.referee.judge = Some((depth, erase(build)));
+        self.judge =
+            Some((depth, boxed(move || Ok(Searcher::new(evaluator()).settings(settings())))));
         self
     }
 
@@ -179,7 +191,7 @@ impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
         P: Clone + Sync,
     {
         if positions.is_empty() {
-            return Err(Error::Setup("a comparison needs at least one position".into()));
+            return Err(Error::Setting("a comparison needs at least one position".into()));
         }
         let mut tally = self.tally();
         self.stream((0..).zip(positions.iter().cloned()), |trial| tally.add(&trial))?;
@@ -188,8 +200,8 @@ impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
 
     /// An empty tally for these contenders, to fill from [`stream`](Self::stream).
     pub fn tally(&self) -> Tally {
-        let tally = Tally::new(self.referee.contenders.iter().map(|it| it.name.clone()));
-        if let Baseline::Uniform(width) = self.referee.baseline {
+        let tally = Tally::new(self.contenders.iter().map(|it| it.name.clone()));
+        if let Baseline::Uniform(width) = self.baseline {
             tally.uniform_width(width)
         } else {
             tally
@@ -207,10 +219,10 @@ impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
         trials: impl Iterator<Item = (u64, P)> + Send,
         finished: impl FnMut(Trial) -> Result<(), X> + Send,
     ) -> Result<(), X> {
-        if self.referee.contenders.is_empty() {
-            return Err(Error::Setup("a comparison needs at least one contender".into()).into());
+        if self.contenders.is_empty() {
+            return Err(Error::Setting("a comparison needs at least one contender".into()).into());
         }
-        let trial = |(index, mut position): (u64, P)| self.referee.trial(index, &mut position);
+        let trial = |(index, mut position): (u64, P)| Ok(self.trial(index, &mut position)?);
         in_order(self.jobs, trials, trial, finished)
     }
 
@@ -235,17 +247,19 @@ impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
     where
         P: Clone,
     {
-        let Referee { contenders, limits, .. } = &self.referee;
-        contenders.iter().map(|contender| Benchmark::new(contender, positions, limits)).collect()
+        self.contenders
+            .iter()
+            .map(|contender| Benchmark::new(contender, positions, &self.limits))
+            .collect()
     }
 }
 
 impl<P: Position, S> fmt::Debug for Comparison<'_, P, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let names: Vec<&String> = self.referee.contenders.iter().map(|it| &it.name).collect();
+        let names: Vec<&String> = self.contenders.iter().map(|it| &it.name).collect();
         f.debug_struct("Comparison")
             .field("contenders", &names)
-            .field("limits", &self.referee.limits)
+            .field("limits", &self.limits)
             .finish_non_exhaustive()
     }
 }

@@ -1,11 +1,11 @@
 //! The classic experiment: does iterative deepening with PV reordering repay its cost?
 
-use crate::engine::{Limits, Report};
+use crate::engine::{Limits, Report, Settings};
 use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::game::Position;
 use crate::order::PvFirst;
-use crate::search::{Searcher, Settings};
+use crate::search::Searcher;
 
 /// Three searches of one position to one depth, as [`experiment`] returns them.
 #[derive(Clone, Debug, PartialEq)]

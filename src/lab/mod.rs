@@ -16,7 +16,7 @@
 //!     .run(&openings(&ConnectFour::new(), 20, 6, 1))?;
 //! println!("{summary}");
 //! assert_eq!(summary.standings[1].verdict, Verdict::Better);
-//! # Ok::<(), plyward::lab::Error>(())
+//! # Ok::<(), plyward::Error>(())
 //! ```
 
 mod accountant;
@@ -25,10 +25,8 @@ pub(crate) mod blocks;
 pub(crate) mod breakdown;
 #[cfg(feature = "charts")]
 mod chart;
-mod comparison;
-mod contender;
+pub(crate) mod comparison;
 pub mod draw;
-mod error;
 mod experiment;
 pub(crate) mod explanation;
 mod markup;
@@ -37,26 +35,24 @@ mod openings;
 #[cfg(feature = "charts")]
 mod page;
 mod ratio;
-mod referee;
-#[cfg(feature = "cli")]
-pub(crate) mod results;
 mod sample;
 mod spsa;
 pub(crate) mod summary;
 pub(crate) mod table;
 mod tally;
 pub mod theory;
+pub(crate) mod trial;
 mod tuner;
 mod verdicts;
-mod workers;
+pub(crate) mod workers;
 
+#[doc(no_inline)]
+pub use crate::Error;
 pub use benchmark::Benchmark;
 pub use breakdown::{Breakdown, Cause, Part};
 #[cfg(feature = "charts")]
 pub use chart::Chart;
 pub use comparison::Comparison;
-pub use contender::{Run, Trial};
-pub use error::Error;
 pub use experiment::{Experiment, experiment};
 pub use matches::{Effort, Ending, GameRecord, Match, Pairing, Sprt};
 pub use openings::{opening, openings};
@@ -65,4 +61,5 @@ pub use page::Page;
 pub use ratio::{Ratio, Verdict};
 pub use summary::{Setback, Standing, Summary};
 pub use tally::Tally;
+pub use trial::{Run, Trial};
 pub use tuner::{Tuner, Tuning};

@@ -6,8 +6,8 @@
 
 use std::collections::BTreeMap;
 
-use super::contender::{Run, Trial};
 use super::ratio::{Pairs, Ratio};
+use super::trial::{Run, Trial};
 
 /// With more positions than this, repeats matter little, and are no longer looked for.
 const MOST_POSITIONS: usize = 4096;
@@ -18,13 +18,13 @@ type Measures = [f64; 3];
 #[derive(Clone, Debug)]
 pub(super) struct Sample {
     trials: u64,
-    contenders: Vec<Contender>,
+    contenders: Vec<Observations>,
     /// Each contender's sums on each position. `None` unless every position is known.
     by_position: Option<BTreeMap<String, Vec<Measures>>>,
 }
 
 #[derive(Clone, Debug, Default)]
-struct Contender {
+struct Observations {
     by_trial: [Pairs; 3],
     first_run: Option<Run>,
     /// Whether any later run differed from that one in more than its time.
@@ -55,7 +55,7 @@ fn is_repeat(a: &Run, b: &Run) -> bool {
 
 impl Sample {
     pub fn new(contenders: usize) -> Self {
-        let contenders = vec![Contender::default(); contenders];
+        let contenders = vec![Observations::default(); contenders];
         Self { trials: 0, contenders, by_position: Some(BTreeMap::new()) }
     }
 

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::breakdown::Breakdown;
-use super::contender::{Run, Trial};
-use super::error::Error;
 use super::ratio::{Ratio, Verdict};
 use super::sample::{Ratios, Sample};
 use super::summary::{MOST_SETBACKS, Setback, Standing, Summary};
 use super::theory;
+use super::trial::{Run, Trial};
+use crate::error::Error;
 
 /// Adds up [`Trial`]s one at a time, in bounded memory.
 #[derive(Clone, Debug)]
@@ -77,7 +77,7 @@ impl Tally {
     pub fn add(&mut self, trial: &Trial) -> Result<(), Error> {
         if trial.runs.len() != self.sums.len() {
             let (index, runs, contenders) = (trial.index, trial.runs.len(), self.sums.len());
-            return Err(Error::Setup(format!(
+            return Err(Error::Setting(format!(
                 "trial {index} has {runs} runs for {contenders} contenders"
             )));
         }

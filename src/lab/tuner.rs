@@ -5,12 +5,12 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::contender::search_afresh;
-use super::error::Error;
 use super::ratio::{Pairs, Ratio};
 use super::spsa::Spsa;
+use super::trial::search_afresh;
 use super::workers::on_all_cores;
 use crate::engine::{Engine, Limits, StopHandle};
+use crate::error::Error;
 use crate::game::Position;
 use crate::order::Weights;
 
@@ -34,21 +34,21 @@ struct Searches<N, F> {
     sample: F,
 }
 
-impl<P: Position, N: Engine<P>, F: Fn(u64) -> Result<P, crate::Error>> Workload for Searches<N, F> {
+impl<P: Position, N: Engine<P>, F: Fn(u64) -> Result<P, Error>> Workload for Searches<N, F> {
     fn for_each_weight(&mut self, visit: &mut dyn FnMut(&str, &mut f32)) {
         self.engine.for_each_weight(visit);
     }
 
     fn cost(&mut self, seed: u64, limits: &Limits) -> Result<u64, Error> {
         let limits = limits.clone().depth(self.depth);
-        let mut position = (self.sample)(seed).map_err(|cause| Error::Setup(cause.to_string()))?;
+        let mut position = (self.sample)(seed)?;
         let stats =
             search_afresh(&mut self.engine, seed, &mut position, &limits).map_err(blame)?.stats;
         Ok(stats.evaluations + stats.ordering_evaluations)
     }
 }
 
-type Build<'a> = Box<dyn Fn() -> Result<Box<dyn Workload + 'a>, crate::Error> + Sync + 'a>;
+type Build<'a> = Box<dyn Fn() -> Result<Box<dyn Workload + 'a>, Error> + Sync + 'a>;
 /// The cost of the position with some number, under some weights.
 type Cost<'a> = &'a mut dyn FnMut(u64, &[f32]) -> Result<u64, Error>;
 
@@ -113,8 +113,8 @@ impl<'a> Tuner<'a> {
     pub fn game<P: Position, N: Engine<P> + 'a>(
         mut self,
         depth: u16,
-        build: impl Fn() -> Result<N, crate::Error> + Sync + 'a,
-        sample: impl Fn(u64) -> Result<P, crate::Error> + Clone + Sync + 'a,
+        build: impl Fn() -> Result<N, Error> + Sync + 'a,
+        sample: impl Fn(u64) -> Result<P, Error> + Clone + Sync + 'a,
     ) -> Self {
         self.games.push(Box::new(move || {
             Ok(Box::new(Searches { engine: build()?, depth, sample: sample.clone() }))
@@ -162,7 +162,7 @@ impl<'a> Tuner<'a> {
         let start = self.starting_weights()?;
         let steps = self.steps.map_or_else(|| self.steps_that_fit(&start), Ok)?;
         if steps == 0 {
-            return Err(Error::Setup("tuning needs at least 1 step".into()));
+            return Err(Error::Setting("tuning needs at least 1 step".into()));
         }
         let games = self.games.len() as u64;
         let tests = (steps / games / STEPS_FOR_EACH_TEST).clamp(FEWEST_TESTS, MOST_TESTS) * games;
@@ -197,7 +197,7 @@ impl<'a> Tuner<'a> {
         let nothing = "there is no weight to tune: the tuner needs a game whose orderer has some, as `Auto` does";
         fault
             .or(all.0.is_empty().then(|| nothing.into()))
-            .map_or(Ok(all), |why| Err(Error::Setup(why)))
+            .map_or(Ok(all), |why| Err(Error::Setting(why)))
     }
 
     /// The games take turns.
@@ -225,7 +225,7 @@ impl<'a> Tuner<'a> {
                 });
                 let cost = game.cost((self.seed << 32).wrapping_add(position), &limits)?;
                 if self.stop.is_stopped() {
-                    Err(Error::Setup("the tuning was stopped".into()))
+                    Err(Error::Setting("the tuning was stopped".into()))
                 } else {
                     Ok(cost)
                 }
@@ -258,7 +258,7 @@ impl<'a> Tuner<'a> {
         let fewest_tests = FEWEST_TESTS * self.games.len() as u64;
         if spent >= longest_search || pairs <= fewest_tests {
             let needed = seconds_a_pair * 2.0 * fewest_tests as f64;
-            return Err(Error::Setup(format!(
+            return Err(Error::Setting(format!(
                 "{:?} is too short for searches this deep: tuning and its test need at least {:.1} s, so allow more time or lower the depth",
                 self.time,
                 needed.max(0.1)
@@ -293,7 +293,7 @@ impl<'a> Tuner<'a> {
             let total = f64::max(totals[self.game_of(position)], 1.0);
             pairs.add(old / total, new / total);
         }
-        pairs.ratio().ok_or(Error::Setup(
+        pairs.ratio().ok_or(Error::Setting(
             "these searches evaluate nothing, so there is no cost to tune".into(),
         ))
     }
@@ -307,8 +307,8 @@ fn values_of(weights: &Weights) -> Vec<f32> {
     weights.iter().map(|(_, weight)| weight).collect()
 }
 
-fn blame(cause: crate::Error) -> Error {
-    Error::Search { contender: "under tuning".into(), cause }
+fn blame(cause: Error) -> Error {
+    Error::of_contender("under tuning")(cause)
 }
 
 impl fmt::Debug for Tuner<'_> {

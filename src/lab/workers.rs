@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::thread;
 
-use super::error::Error;
+use crate::engine::threads::OnPanic;
+use crate::error::Error;
 use crate::table::recycling_tables;
 
 /// As much as a main thread usually has.
@@ -13,17 +14,17 @@ const STACK_BYTES: usize = 8 << 20;
 
 /// Does `work` on each task, `jobs` at a time, and gives the results to `finished` in the order of the
 /// tasks as soon as they are ready. After an error or a `None`, no more tasks are begun.
-pub(super) fn in_order<J, T: Send, X: From<Error> + Send>(
+pub(crate) fn in_order<J, T: Send, X: From<Error> + Send>(
     jobs: usize,
     tasks: impl Iterator<Item = J> + Send,
-    work: impl Fn(J) -> Result<Option<T>, Error> + Sync,
+    work: impl Fn(J) -> Result<Option<T>, X> + Sync,
     finished: impl FnMut(T) -> Result<(), X> + Send,
 ) -> Result<(), X> {
     let (tasks, ended) = (Mutex::new(tasks.fuse().enumerate()), AtomicBool::new(false));
     let delivery =
         Mutex::new(Delivery { next: 0, waiting: BTreeMap::new(), finished, result: Ok(()) });
     on_all_cores(jobs, &|| {
-        let _ending = EndOnPanic(&ended);
+        let _guard = OnPanic(&|| ended.store(true, Relaxed));
         let next = || tasks.lock().ok()?.next().filter(|_| !ended.load(Relaxed));
         while let Some((place, task)) = next() {
             let done = work(task);
@@ -41,29 +42,20 @@ pub(super) fn in_order<J, T: Send, X: From<Error> + Send>(
 /// Puts results that finish out of order back in order.
 struct Delivery<T, F, X> {
     next: usize,
-    waiting: BTreeMap<usize, Result<Option<T>, Error>>,
+    waiting: BTreeMap<usize, Result<Option<T>, X>>,
     finished: F,
     result: Result<(), X>,
 }
 
-impl<T, F: FnMut(T) -> Result<(), X>, X: From<Error>> Delivery<T, F, X> {
+impl<T, F: FnMut(T) -> Result<(), X>, X> Delivery<T, F, X> {
     /// Tells whether to go on.
-    fn accept(&mut self, place: usize, done: Result<Option<T>, Error>) -> bool {
+    fn accept(&mut self, place: usize, done: Result<Option<T>, X>) -> bool {
         self.waiting.insert(place, done);
         while let Some(done) = self.waiting.remove(&self.next).filter(|_| self.result.is_ok()) {
             self.next += 1;
-            self.result =
-                done.map_err(X::from).and_then(|done| done.map_or(Ok(()), &mut self.finished));
+            self.result = done.and_then(|done| done.map_or(Ok(()), &mut self.finished));
         }
         self.result.is_ok()
-    }
-}
-
-struct EndOnPanic<'a>(&'a AtomicBool);
-
-impl Drop for EndOnPanic<'_> {
-    fn drop(&mut self) {
-        self.0.fetch_or(thread::panicking(), Relaxed);
     }
 }
 
@@ -89,8 +81,9 @@ pub(super) fn on_all_cores(jobs: usize, work: &(dyn Fn() + Sync)) -> Result<(), 
         };
         let threads = (0..jobs).map(spawn).collect::<Result<Vec<_>, _>>();
         all_started.get_or_init(|| threads.is_ok());
-        let threads = threads
-            .map_err(|cause| Error::Setup(format!("the threads could not be started: {cause}")))?;
+        let threads = threads.map_err(|cause| {
+            Error::Resources(format!("the threads could not be started: {cause}"))
+        })?;
         for thread in threads {
             thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         }

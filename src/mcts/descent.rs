@@ -6,7 +6,8 @@ use super::priors;
 use super::selection::{self, Choice};
 use super::tally::{self, Verdict};
 use super::tree::{Node, ROOT, Tree};
-use super::walk::{Halt, Walk, no_moves};
+use super::walk::{Walk, no_moves};
+use crate::engine::Halt;
 use crate::engine::{MAX_PLY, Stop};
 use crate::game::{Player, Position};
 use crate::order::MoveOrderer;
@@ -119,14 +120,14 @@ impl<P: Position> Descent<'_, P> {
 
     /// Fills the walk's list with the moves or the outcomes that are worth searching.
     pub fn list_moves(&mut self) -> Result<(), Halt> {
-        let Walk { position, judge, moves, roll, .. } = &mut self.walk;
+        let Walk { position, evaluator, moves, roll, .. } = &mut self.walk;
         moves.clear();
-        match judge {
+        match evaluator {
             _ if position.is_chance() => {
                 roll.fill(*position)?;
                 moves.extend(roll.outcomes().iter().cloned());
             }
-            Some(judge) => judge.relevant_moves(position, moves),
+            Some(evaluator) => evaluator.relevant_moves(position, moves),
             None => position.moves(moves),
         }
         if moves.is_empty() { Err(no_moves()) } else { Ok(()) }

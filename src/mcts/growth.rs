@@ -6,12 +6,14 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::descent::{Descent, Policy};
-use super::judge::{Judge, Scale};
+use super::scale::Scale;
 use super::tally::{Tally, ranking};
 use super::tree::{Node, ROOT, Tree};
-use super::walk::{Halt, Walk};
+use super::walk::Walk;
+use crate::engine::Halt;
 use crate::engine::{Budget, Limits, MAX_PLY, Pace, Stop};
 use crate::error::Error;
+use crate::eval::Evaluator;
 use crate::game::{Position, legal_moves};
 use crate::observe::Stats;
 use crate::order::MoveOrderer;
@@ -23,14 +25,15 @@ pub(super) struct Setup<P: Position> {
     pub exploration: Option<f64>,
     pub playout_plies: Option<u32>,
     pub key: Option<fn(&P) -> u64>,
-    pub judge: Option<Make<dyn Judge<P>>>,
+    pub evaluator: Option<Make<dyn Evaluator<P, Score = f64>>>,
     pub orderer: Option<Make<dyn MoveOrderer<P>>>,
 }
 
 impl<P: Position> Setup<P> {
     fn policy(&self, limits: &Limits) -> Policy<P> {
         // An evaluator's results scatter less than those of games, and so need fewer visits.
-        let (exploration, plies) = if self.judge.is_some() { (0.25, 0) } else { (1.2, MAX_PLY) };
+        let (exploration, plies) =
+            if self.evaluator.is_some() { (0.25, 0) } else { (1.2, MAX_PLY) };
         Policy {
             exploration: self.exploration.unwrap_or(exploration) as f32,
             playout_plies: self.playout_plies.unwrap_or(plies.into()),
@@ -65,26 +68,16 @@ pub(super) struct Job<'a, P: Position> {
 /// A thread's work, and why it ended unless another thread ended it.
 pub(super) type Grown = Result<(Stats, Option<Stop>), Error>;
 
-/// Ends the other threads' search when it is dropped, as it is by a panic too.
-pub(super) struct Ending<'a>(pub &'a AtomicBool);
-
-impl Drop for Ending<'_> {
-    fn drop(&mut self) {
-        self.0.store(true, Relaxed);
-    }
-}
-
 impl<P: Position> Job<'_, P> {
     /// Searches an unfinished position.
     pub fn run(self, position: &mut P) -> Grown {
         let Self { setup, limits, kept, budget, playouts, seed, is_main, is_over } = self;
-        let ending = Ending(is_over);
         let mut orderer = setup.orderer.as_ref().map(|make| make());
         orderer.iter_mut().for_each(|orderer| orderer.search_start(position));
-        let judge = setup.judge.as_ref().map(|make| make());
+        let evaluator = setup.evaluator.as_ref().map(|make| make());
         let generator = Xoshiro256PlusPlus::seed_from_u64(seed);
         let descent = &mut Descent {
-            walk: Walk::new(position, judge, kept.scale, budget, generator),
+            walk: Walk::new(position, evaluator, kept.scale, budget, generator),
             tree: &mut kept.tree,
             orderer,
             policy: setup.policy(limits),
@@ -107,9 +100,9 @@ impl<P: Position> Job<'_, P> {
             }
         };
         walk.return_to(0);
-        if let Ok(Some(Stop::Playouts | Stop::Nodes)) = stop {
-            // The others still have their own share to use.
-            std::mem::forget(ending);
+        // After one of these, the others still have their own share to use.
+        if !matches!(stop, Ok(Some(Stop::Playouts | Stop::Nodes))) {
+            is_over.store(true, Relaxed);
         }
         kept.scale = walk.scale;
         Ok((std::mem::take(&mut walk.stats), stop?))

@@ -1,12 +1,13 @@
 //! Lets an orderer arrange a new node's moves. Their places then give their priors.
 
-use super::judge::Judge;
 use super::tally::Verdict;
-use super::walk::{Halt, Walk};
+use super::walk::{Walk, proof_by_bounds};
+use crate::engine::{Halt, Played};
 use crate::error::Error;
+use crate::eval::FloatEvaluator;
 use crate::game::Position;
-use crate::order::{Appraiser, Candidates, Expected, MoveOrderer, Peek, Permutation, Window};
-use crate::rank::{Rank, Span};
+use crate::order::{Appraiser, Candidates, MoveOrderer, Peek, Permutation, Site};
+use crate::rank::Rank;
 use crate::score::Value;
 
 /// The depth that an orderer is told is left. A node is ordered once and visited often, so it
@@ -20,17 +21,15 @@ pub(super) fn arrange<P: Position>(
 ) -> Result<(), Halt> {
     let (moves, path): (_, Vec<_>) = (walk.moves.to_vec(), walk.line().cloned().collect());
     let mut order = Permutation::default();
-    let mut appraiser = LentJudge { judge: &mut walk.judge, fault: None };
+    let mut knows_nothing: FloatEvaluator<P> = Box::new(|_: &P| 0.0);
+    let evaluator = walk.evaluator.as_mut().unwrap_or(&mut knows_nothing);
+    let mut appraiser = LentEvaluator { evaluator, fault: None };
     orderer.order(&mut Candidates {
         position: walk.position,
-        path: &path,
-        depth: DEPTH,
-        table_move: None,
+        site: Site::unbounded(&path, DEPTH),
         moves: &moves,
         order: &mut order,
         appraiser: &mut appraiser,
-        window: Window::of(Span::<f64>::full()),
-        expected: Expected::Pv,
         evaluations: &mut walk.stats.ordering_evaluations,
         peeks: &mut walk.stats.peeks,
     });
@@ -39,31 +38,25 @@ pub(super) fn arrange<P: Position>(
     appraiser.fault.map_or(Ok(()), |error| Err(error.into()))
 }
 
-struct LentJudge<'a, P: Position> {
-    judge: &'a mut Option<Box<dyn Judge<P>>>,
+struct LentEvaluator<'a, P: Position> {
+    evaluator: &'a mut FloatEvaluator<P>,
     fault: Option<Error>,
 }
 
-impl<P: Position> Appraiser<P> for LentJudge<'_, P> {
+impl<P: Position> Appraiser<P> for LentEvaluator<'_, P> {
     fn goes_on(&mut self) -> bool {
         self.fault.is_none()
     }
 
     fn evaluate(&mut self, position: &mut P, mv: &P::Move) -> (i64, Value<f64>) {
-        let mover = position.turn();
-        self.judge.iter_mut().for_each(|judge| judge.push(position, mv));
-        let undo = position.make(mv);
-        let judge = self.judge.as_mut();
-        let value = match (position.outcome().map(Verdict::of), judge) {
-            (Some(ending), _) => value_of(ending),
-            (None, None) => Value::Score(0.0),
-            (None, Some(judge)) => {
-                judge.proof(position).map_or_else(|| Value::Score(judge.score(position)), value_of)
-            }
+        let played = Played::make(self.evaluator, position, mv);
+        let ending = position.outcome().map(Verdict::of);
+        let value = match ending.or_else(|| proof_by_bounds(self.evaluator, position)) {
+            Some(proven) => value_of(proven),
+            None => Value::Score(self.evaluator.evaluate(position)),
         };
-        let rank = Rank::of(if position.turn() == mover { value } else { -value }, 1);
-        position.unmake(mv, undo);
-        self.judge.iter_mut().for_each(|judge| judge.pop(position, mv));
+        let rank = Rank::of(value, 1).map(|rank| rank.across(played.turn_passed));
+        played.take_back(self.evaluator, position, mv);
         let rank = rank.unwrap_or_else(|| {
             self.fault = Some(Error::NotANumber { path: vec![format!("{mv:?}")] });
             Rank::zero()

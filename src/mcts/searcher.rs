@@ -1,24 +1,23 @@
 //! The public face of Monte Carlo tree search.
 
-use std::panic::resume_unwind;
-use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::{fmt, thread};
+use std::fmt;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use super::growth::{Ending, Grown, Job, Kept, Setup};
-use super::judge::Scale;
+use super::growth::{Grown, Job, Kept, Setup};
 use super::reporting;
+use super::scale::Scale;
 use super::tally::{Tally, Verdict};
 use super::tree::Tree;
 use crate::chance::Roll;
-use crate::engine::{Budget, Engine, Limits, Report, Stop};
+use crate::engine::{Budget, Engine, Limits, Report, Stop, threads};
 use crate::error::Error;
-use crate::eval::Evaluator;
+use crate::eval::{Evaluator, InFloats};
 use crate::game::{Keyed, Position};
+use crate::observe::Stats;
 use crate::order::MoveOrderer;
-use crate::search::MAX_THREADS;
 
 const USUAL_BYTES: usize = 64 << 20;
 
@@ -64,7 +63,7 @@ impl<P: Position> Mcts<P> {
                 exploration: None,
                 playout_plies: None,
                 key: None,
-                judge: None,
+                evaluator: None,
                 orderer: None,
             },
             winning_score: None,
@@ -130,7 +129,7 @@ impl<P: Position> Mcts<P> {
     where
         E: Evaluator<P> + 'static,
     {
-        self.with(|it| it.setup.judge = Some(Box::new(move || Box::new(make()))))
+        self.with(|it| it.setup.evaluator = Some(Box::new(move || Box::new(InFloats(make())))))
     }
 
     /// The evaluator's score that is as good as a win. Smaller ones count in proportion, so 1 suits
@@ -140,7 +139,7 @@ impl<P: Position> Mcts<P> {
     }
 
     /// Lets an orderer say which moves deserve the first playouts. Each thread of each search calls
-    /// `make`. It is asked once for each node and hears of no cutoff, so it must judge by itself.
+    /// `make`. It is asked once for each node and hears of no cutoff, so it must evaluator by itself.
     pub fn orderer<O>(self, make: impl Fn() -> O + Send + Sync + 'static) -> Self
     where
         O: MoveOrderer<P> + 'static,
@@ -170,19 +169,17 @@ impl<P: Position> Mcts<P> {
         position: &mut P,
         limits: &Limits,
     ) -> Result<Report<P::Move, f64>, Error> {
-        let stopwatch = limits.start_stopwatch();
+        let budget = Budget::new(limits);
         self.validate(limits)?;
         let mut report = match position.outcome() {
             Some(outcome) => {
                 let Verdict { value: mean, proof } = Verdict::of(outcome);
-                let mut report = Report::unsearched(None, Stop::GameOver);
                 let (value, _) = Tally { visits: 1, mean, proof }.value();
-                (report.value, report.proven, report.stats.nodes) = (Some(value), true, 1);
-                report
+                Report::of_finished_game(value, Stats::default())
             }
-            None => self.grow(position, limits, Budget::new(limits, stopwatch))?,
+            None => self.grow(position, limits, budget)?,
         };
-        report.elapsed = stopwatch.elapsed();
+        report.elapsed = budget.elapsed();
         Ok(report)
     }
 
@@ -221,8 +218,8 @@ impl<P: Position> Mcts<P> {
 
     fn validate(&self, limits: &Limits) -> Result<(), Error> {
         limits.validate_for_any_engine()?;
-        let has_judge = self.setup.judge.is_some();
-        check_settings(self.threads, self.setup.exploration, self.winning_score, has_judge)
+        let has_evaluator = self.setup.evaluator.is_some();
+        check_settings(self.threads, self.setup.exploration, self.winning_score, has_evaluator)
     }
 
     /// Makes it as new: it forgets its tree, and its random numbers start again from the seed.
@@ -244,19 +241,17 @@ fn check_settings(
     threads: usize,
     exploration: Option<f64>,
     winning_score: Option<f64>,
-    has_judge: bool,
+    has_evaluator: bool,
 ) -> Result<(), Error> {
+    threads::validate(threads)?;
     Err(Error::setting(match (exploration, winning_score) {
-        _ if !(1..=MAX_THREADS).contains(&threads) => {
-            format!("the threads must number from 1 to {MAX_THREADS}, not {threads}")
-        }
         (Some(weight), _) if !(0.0..=1e6).contains(&weight) => {
             format!("the exploration must be from 0 to a million, not {weight}")
         }
         (_, Some(score)) if !(score > 0.0 && score.is_finite()) => {
             format!("the winning score must be finite and above 0, not {score}")
         }
-        (_, Some(_)) if !has_judge => "a winning score needs an evaluator".into(),
+        (_, Some(_)) if !has_evaluator => "a winning score needs an evaluator".into(),
         _ => return Ok(()),
     }))
 }
@@ -265,26 +260,24 @@ fn run_on_threads<P>(jobs: Vec<Job<'_, P>>, position: &mut P) -> Vec<Grown>
 where
     P: Position<Move: Send> + Clone + Send,
 {
-    let (count, mut jobs) = (jobs.len(), jobs.into_iter());
-    let Some(main) = jobs.next() else { return Vec::new() };
-    thread::scope(|scope| {
-        let mut helpers = Vec::new();
-        for job in jobs {
-            let mut position = position.clone();
-            match thread::Builder::new().spawn_scoped(scope, move || job.run(&mut position)) {
-                Ok(helper) => helpers.push(helper),
-                Err(cause) => {
-                    drop(Ending(main.is_over));
-                    let reason = format!("{count} threads could not be started: {cause}");
-                    return vec![Err(Error::Resources(reason))];
-                }
-            }
+    let is_over = jobs[0].is_over;
+    let mut grown: Vec<Grown> = vec![Ok(Default::default()); jobs.len()];
+    let mut work = jobs.into_iter().zip(&mut grown);
+    let mut main = work.next();
+    let helpers = work.map(|(job, grown)| -> threads::Job<'_> {
+        let mut position = position.clone();
+        Box::new(move || *grown = job.run(&mut position))
+    });
+    let helpers = helpers.collect();
+    let main = &mut || {
+        if let Some((job, grown)) = main.take() {
+            *grown = job.run(position);
         }
-        let first = main.run(position);
-        let others =
-            helpers.into_iter().map(|it| it.join().unwrap_or_else(|panic| resume_unwind(panic)));
-        [first].into_iter().chain(others).collect()
-    })
+    };
+    match threads::run_beside(helpers, main, &|| is_over.store(true, Relaxed)) {
+        Ok(()) => grown,
+        Err(error) => vec![Err(error)],
+    }
 }
 
 impl<P: Position> Engine<P> for Mcts<P> {

@@ -3,34 +3,23 @@
 use rand::Rng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::judge::{Judge, Scale};
+use super::scale::Scale;
 use super::tally::Verdict;
 use crate::chance::Roll;
-use crate::engine::{Budget, Stop};
+use crate::engine::{Budget, Halt};
 use crate::error::Error;
+use crate::eval::FloatEvaluator;
 use crate::game::Position;
 use crate::move_list::MoveList;
 use crate::observe::Stats;
+use crate::score::Value;
 
 /// The most nodes that a thread takes at a time from a limit that it shares.
 const NODES_BETWEEN_POLLS: u64 = 4096;
 
-/// Why a playout was broken off. An error is boxed to keep results small.
-pub(super) enum Halt {
-    Stopped(Stop),
-    Failed(Box<Error>),
-}
-
-impl From<Error> for Halt {
-    #[cold]
-    fn from(error: Error) -> Self {
-        Self::Failed(Box::new(error))
-    }
-}
-
 pub(super) struct Walk<'a, P: Position> {
     pub position: &'a mut P,
-    pub judge: Option<Box<dyn Judge<P>>>,
+    pub evaluator: Option<FloatEvaluator<P>>,
     pub scale: Scale,
     pub budget: Budget<'a>,
     pub stats: Stats,
@@ -46,17 +35,17 @@ pub(super) struct Walk<'a, P: Position> {
 impl<'a, P: Position> Walk<'a, P> {
     pub fn new(
         position: &'a mut P,
-        mut judge: Option<Box<dyn Judge<P>>>,
+        mut evaluator: Option<FloatEvaluator<P>>,
         scale: Scale,
         budget: Budget<'a>,
         generator: Xoshiro256PlusPlus,
     ) -> Self {
-        judge.iter_mut().for_each(|judge| judge.set_root(position));
+        evaluator.iter_mut().for_each(|evaluator| evaluator.set_root(position));
         let (mut moves, roll, stats) = (MoveList::new(), Roll::default(), Stats::default());
         moves.move_to_heap();
         Self {
             position,
-            judge,
+            evaluator,
             scale,
             budget,
             stats,
@@ -80,8 +69,8 @@ impl<'a, P: Position> Walk<'a, P> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn make(&mut self, mv: P::Move) {
-        if let Some(judge) = &mut self.judge {
-            judge.push(self.position, &mv);
+        if let Some(evaluator) = &mut self.evaluator {
+            evaluator.push(self.position, &mv);
         }
         let undo = self.position.make(&mv);
         self.made.push((mv, undo));
@@ -92,8 +81,8 @@ impl<'a, P: Position> Walk<'a, P> {
     pub fn return_to(&mut self, plies: usize) {
         for (mv, undo) in self.made.drain(plies..).rev() {
             self.position.unmake(&mv, undo);
-            if let Some(judge) = &mut self.judge {
-                judge.pop(self.position, &mv);
+            if let Some(evaluator) = &mut self.evaluator {
+                evaluator.pop(self.position, &mv);
             }
         }
     }
@@ -111,13 +100,15 @@ impl<'a, P: Position> Walk<'a, P> {
     /// What the rules, or the evaluator's bounds, prove of the position without a search.
     #[inline]
     pub fn proof(&mut self) -> Option<Verdict> {
-        let proof = self.position.outcome().map(Verdict::of);
-        proof.or_else(|| self.judge.as_mut()?.proof(self.position))
+        if let Some(outcome) = self.position.outcome() {
+            return Some(Verdict::of(outcome));
+        }
+        proof_by_bounds(self.evaluator.as_mut()?, self.position)
     }
 
     /// The evaluator's score, or 0 without one.
     pub fn score(&mut self) -> Result<f64, Halt> {
-        match self.judge.as_mut().map_or(0.0, |judge| judge.score(self.position)) {
+        match self.evaluator.as_mut().map_or(0.0, |evaluator| evaluator.evaluate(self.position)) {
             score if score.is_nan() => Err(Error::NotANumber { path: Vec::new() }.into()),
             score => Ok(score),
         }
@@ -160,4 +151,17 @@ impl<'a, P: Position> Walk<'a, P> {
 #[cold]
 pub(super) fn no_moves() -> Halt {
     Error::NoMoves { path: Vec::new() }.into()
+}
+
+/// The win or the loss that the evaluator's bounds prove.
+pub(super) fn proof_by_bounds<P: Position>(
+    evaluator: &mut FloatEvaluator<P>,
+    position: &P,
+) -> Option<Verdict> {
+    let bounds = evaluator.bounds(position);
+    match (bounds.lower(), bounds.upper()) {
+        (Some(Value::Win(plies)), _) => Some(Verdict { value: 1.0, proof: Some(plies) }),
+        (_, Some(Value::Loss(plies))) => Some(Verdict { value: -1.0, proof: Some(plies) }),
+        _ => None,
+    }
 }

@@ -22,3 +22,18 @@ pub(crate) enum Fact<S: Score> {
     /// The latest move gets the most that any position is worth, whatever the window.
     Unbeatable,
 }
+
+#[cfg(feature = "cli")]
+impl<S: Score> Fact<S> {
+    pub fn converted<T: Score>(self, convert: fn(S) -> T) -> Fact<T> {
+        match self {
+            Self::Evaluated(value) => Fact::Evaluated(value.converted(convert)),
+            Self::TableHit(known) => Fact::TableHit(known.converted(convert)),
+            Self::Window(window) => Fact::Window(window.converted(convert)),
+            Self::NewBest { value, raises_alpha } => {
+                Fact::NewBest { value: value.converted(convert), raises_alpha }
+            }
+            Self::Unbeatable => Fact::Unbeatable,
+        }
+    }
+}

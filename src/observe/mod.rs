@@ -10,7 +10,6 @@ mod trace_node;
 
 pub use detail::Detail;
 pub(crate) use detail::Fact;
-pub(crate) use observer::Unobserved;
 pub use observer::{Arrival, Departure, Observer, Shortcut};
 pub(crate) use stats::Spent;
 pub use stats::Stats;

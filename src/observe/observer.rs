@@ -67,11 +67,6 @@ impl<P: Position, S: Score, B: Observer<P, S> + ?Sized> Observer<P, S> for &mut 
     }
 }
 
-/// The observer of an ordinary search, which compiles to nothing.
-pub(crate) struct Unobserved;
-
-impl<P: Position, S: Score> Observer<P, S> for Unobserved {}
-
 /// How a node is entered.
 #[derive(Debug)]
 pub struct Arrival<'a, M, S: Score> {
@@ -137,7 +132,7 @@ pub enum Shortcut {
     NullMove,
     /// Its own score reached β, so its noisy moves went untried. This follows the event that scored it.
     StandPat,
-    /// [Star2](crate::Pruning::Star2) tried only its first move, to get a bound.
+    /// [Star2](crate::ChancePruning::Star2) tried only its first move, to get a bound.
     Probe,
     /// A [selective policy](crate::select) took its score for its result.
     Policy,

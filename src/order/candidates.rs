@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::context::{Expected, Node, Window};
+use super::context::{Node, Site};
 use super::peek::Peek;
 use super::permutation::Permutation;
 use super::priority::Priority;
@@ -33,15 +33,10 @@ pub(crate) const PEEKS_AT_ONCE: usize = 12;
 /// call has the most say.
 pub struct Candidates<'a, P: Position> {
     pub(crate) position: &'a mut P,
-    pub(crate) path: &'a [P::Move],
-    pub(crate) depth: u16,
-    /// The place of the table's move in generation order.
-    pub(crate) table_move: Option<usize>,
+    pub(crate) site: Site<'a, P::Move>,
     pub(crate) moves: &'a [P::Move],
     pub(crate) order: &'a mut Permutation,
     pub(crate) appraiser: &'a mut dyn Appraiser<P>,
-    pub(crate) window: Window,
-    pub(crate) expected: Expected,
     pub(crate) evaluations: &'a mut u64,
     pub(crate) peeks: &'a mut u64,
 }
@@ -50,9 +45,7 @@ impl<P: Position> Candidates<'_, P> {
     /// Where in the search these moves are.
     #[inline]
     pub fn node(&self) -> Node<'_, P> {
-        let table_move = self.table_move.and_then(|index| self.moves.get(index));
-        let Self { path, depth, window, expected, .. } = *self;
-        Node { position: self.position, path, depth, table_move, window, expected }
+        self.site.node(self.position, self.moves)
     }
 
     /// The moves in their present order.
@@ -117,7 +110,7 @@ impl<P: Position> Candidates<'_, P> {
     /// This is for yardsticks: it searches every move in full, and that work is in no count.
     /// [`Stats::used_oracle`](crate::Stats::used_oracle) says that it was done.
     pub fn rank_by_true_value(&mut self) {
-        let (depth, path) = (self.depth.saturating_sub(1), self.path);
+        let (depth, path) = (self.site.depth.saturating_sub(1), self.site.path);
         self.order.sort(self.moves.len(), |index| {
             self.appraiser.search(self.position, &self.moves[index], path, depth)
         });
@@ -167,7 +160,12 @@ impl<P: Position> Candidates<'_, P> {
                 .iter_mut()
                 .zip(first..)
                 .for_each(|(mv, place)| *mv = &self.moves[self.order.index(place)]);
-            self.appraiser.peek(self.position, moves, self.depth.saturating_sub(1), &mut peeks);
+            self.appraiser.peek(
+                self.position,
+                moves,
+                self.site.depth.saturating_sub(1),
+                &mut peeks,
+            );
             moves.iter().zip(&peeks).for_each(|(mv, peek)| each(mv, peek));
         }
     }
@@ -183,6 +181,17 @@ impl<P: Position> Candidates<'_, P> {
             let keeps_turn = self.position.turn() == mover;
             self.position.unmake(mv, undo);
             each(mv, keeps_turn);
+        }
+    }
+
+    /// The order of uncounted work, since even asking the search's own orderer could change what
+    /// that does next. Evaluating pays only where enough depth is left.
+    pub(crate) fn rank_for_uncounted_work(&mut self) {
+        if self.site.depth > 2 {
+            self.rank_by_evaluation();
+        }
+        if let Some(mv) = self.site.table_move.and_then(|index| self.moves.get(index)) {
+            self.promote(mv);
         }
     }
 

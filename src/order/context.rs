@@ -9,12 +9,33 @@ use crate::score::{Bound, Score, Value};
 
 /// Where in the search a node is.
 pub struct Node<'a, P: Position> {
-    pub(crate) position: &'a P,
-    pub(crate) path: &'a [P::Move],
-    pub(crate) depth: u16,
-    pub(crate) table_move: Option<&'a P::Move>,
-    pub(crate) window: Window,
-    pub(crate) expected: Expected,
+    position: &'a P,
+    site: Site<'a, P::Move>,
+    table_move: Option<&'a P::Move>,
+}
+
+/// All that an engine tells an orderer of a node, beside its position and its moves.
+pub(crate) struct Site<'a, M> {
+    pub path: &'a [M],
+    pub depth: u16,
+    /// The place of the table's move in generation order.
+    pub table_move: Option<usize>,
+    pub window: Window,
+    pub expected: Expected,
+}
+
+impl<'a, M> Site<'a, M> {
+    /// A node of which nothing is known but how it was reached.
+    pub fn unbounded(path: &'a [M], depth: u16) -> Self {
+        let window = Window::of(Span::<f64>::full());
+        Self { path, depth, table_move: None, window, expected: Expected::Pv }
+    }
+
+    #[inline]
+    pub fn node<P: Position<Move = M>>(&self, position: &'a P, moves: &'a [M]) -> Node<'a, P> {
+        let table_move = self.table_move.and_then(|index| moves.get(index));
+        Node { position, site: Self { ..*self }, table_move }
+    }
 }
 
 /// The type that a node would have if every first move were best, as Knuth and Moore define it.
@@ -79,19 +100,19 @@ impl<'a, P: Position> Node<'a, P> {
     /// The moves from the root to here, null moves included.
     #[inline]
     pub fn path(&self) -> &'a [P::Move] {
-        self.path
+        self.site.path
     }
 
     /// The distance from the root.
     #[inline]
     pub fn ply(&self) -> usize {
-        self.path.len()
+        self.site.path.len()
     }
 
     /// How many plies remain to be searched below this node: at least 1.
     #[inline]
     pub fn depth(&self) -> u16 {
-        self.depth
+        self.site.depth
     }
 
     /// The move that the transposition table remembers as best here.
@@ -103,26 +124,26 @@ impl<'a, P: Position> Node<'a, P> {
     /// The lower end of the window with which the moves are searched, or `None` for −∞. Like every
     /// value that an orderer sees, it is for the player to move here, and counts plies from the root.
     pub fn alpha(&self) -> Option<Value<f64>> {
-        self.window.alpha()
+        self.site.window.alpha()
     }
 
     /// The upper end of the window, or `None` for +∞.
     pub fn beta(&self) -> Option<Value<f64>> {
-        self.window.beta()
+        self.site.window.beta()
     }
 
     /// What the search expects of this node.
     #[inline]
     pub fn expected(&self) -> Expected {
-        self.expected
+        self.site.expected
     }
 }
 
 impl<P: Position> fmt::Debug for Node<'_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Node")
-            .field("path", &self.path)
-            .field("depth", &self.depth)
+            .field("path", &self.site.path)
+            .field("depth", &self.site.depth)
             .finish_non_exhaustive()
     }
 }

@@ -1,14 +1,10 @@
 //! The root drivers: each finds the value at one depth by one or more passes over the root.
 
-use num_traits::{NumCast, ToPrimitive};
+use num_traits::ToPrimitive;
 
-use super::pass::{Pass, RootLine};
-use super::progress::Progress;
-use super::scored::{Certainty, Halted};
-use super::settings::Algorithm;
-use super::stack::Stack;
-use super::worker::{Types, Worker};
-use super::{bisection, root};
+use super::root::{Pass, Passes, Progress, RootLine};
+use super::scored::Certainty;
+use crate::engine::{Algorithm, Halt};
 use crate::rank::{Rank, Span};
 use crate::score::{Score, Value};
 
@@ -18,9 +14,10 @@ const MOST_MTDF_STEPS: u32 = 32;
 /// The same for SSS* and DUAL*. Small steps are what they are, so they may take far more.
 const MOST_BEST_FIRST_STEPS: u32 = 1000;
 
-/// What a driver may use to choose its windows.
+/// An algorithm, with what it may use to choose its windows.
 #[derive(Clone, Copy)]
-pub(super) struct Hints<S: Score> {
+pub(super) struct Driver<S: Score> {
+    pub algorithm: Algorithm,
     /// The value that an earlier iteration found.
     pub guess: Option<Rank<S>>,
     pub aspiration: Option<f64>,
@@ -28,32 +25,36 @@ pub(super) struct Hints<S: Score> {
     pub longest: Option<u16>,
 }
 
-/// Finds the result that the pass `aim` would give, by the chosen algorithm.
-pub(super) fn drive<T: Types>(
-    worker: &mut Worker<'_, T>,
-    position: &mut T::Position,
-    stack: &mut Stack<T::Move>,
-    aim: &Pass<T::Score>,
-    hints: Hints<T::Score>,
-    mut progress: Option<&mut Progress<T::Move, T::Score>>,
-) -> Result<RootLine<T::Move, T::Score>, Halted> {
-    let algorithm = worker.options.algorithm;
-    let (mut passes, mut certainty) = (0, Certainty::PROVEN);
-    let mut search = |pass: &Pass<T::Score>| {
-        worker.stats.re_searches += passes.min(1);
-        passes += 1;
-        root::search_noting(worker, position, stack, pass, progress.as_deref_mut())
-            .inspect(|line| certainty = certainty.and(line.certainty))
-    };
-    let line = match hints.guess.zip(hints.aspiration) {
-        _ if algorithm.uses_null_windows() => converge(&mut search, aim, algorithm, hints),
-        Some((guess, width)) => aspire(&mut search, aim, guess, width),
-        None => search(aim),
-    }?;
-    Ok(RootLine { certainty, ..line })
+impl<S: Score> Driver<S> {
+    /// Finds the result that the pass `aim` would give.
+    pub fn run<M>(
+        self,
+        root: &mut dyn Passes<'_, M, S>,
+        aim: &Pass<S>,
+        mut progress: Option<&mut Progress<M, S>>,
+    ) -> Result<RootLine<M, S>, Halt> {
+        let mut is_first = true;
+        let mut certainty = Certainty::PROVEN;
+        let mut search = |pass: &Pass<S>| {
+            if !std::mem::take(&mut is_first) {
+                root.count_re_search();
+            }
+            let line = root.search(pass, progress.as_deref_mut())?;
+            certainty = certainty.and(line.certainty);
+            Ok(line)
+        };
+        let line = if self.algorithm.uses_null_windows() {
+            converge(&mut search, aim, self)?
+        } else if let Some((guess, width)) = self.guess.zip(self.aspiration) {
+            aspire(&mut search, aim, guess, width)?
+        } else {
+            search(aim)?
+        };
+        Ok(RootLine { certainty, ..line })
+    }
 }
 
-type SearchRoot<'a, M, S> = &'a mut dyn FnMut(&Pass<S>) -> Result<RootLine<M, S>, Halted>;
+type SearchRoot<'a, M, S> = &'a mut dyn FnMut(&Pass<S>) -> Result<RootLine<M, S>, Halt>;
 
 /// Tries a window round `guess`, and widens it on the side where the value falls outside.
 fn aspire<M, S: Score>(
@@ -61,7 +62,7 @@ fn aspire<M, S: Score>(
     aim: &Pass<S>,
     guess: Rank<S>,
     mut width: f64,
-) -> Result<RootLine<M, S>, Halted> {
+) -> Result<RootLine<M, S>, Halt> {
     let mut pass = Pass { window: around(guess, width), ..*aim };
     for failures in 1.. {
         pass.window = pass.window.intersect(aim.window);
@@ -85,12 +86,11 @@ fn aspire<M, S: Score>(
 fn converge<M, S: Score>(
     search: SearchRoot<'_, M, S>,
     aim: &Pass<S>,
-    algorithm: Algorithm,
-    hints: Hints<S>,
-) -> Result<RootLine<M, S>, Halted> {
+    driver: Driver<S>,
+) -> Result<RootLine<M, S>, Halt> {
     let mut pass = *aim;
     let mut range = aim.known;
-    let mut next_guess = hints.guess.unwrap_or(Rank::zero());
+    let mut next_guess = driver.guess.unwrap_or(Rank::zero());
     let (mut proof, mut passes) = (None, 0);
     loop {
         passes += 1;
@@ -98,11 +98,11 @@ fn converge<M, S: Score>(
         let settled = range.settles(aim.window);
         let open = range.intersect(aim.window);
         let goal = settled.unwrap_or_else(|| {
-            let wish = match algorithm {
+            let wish = match driver.algorithm {
                 Algorithm::Sss if passes <= MOST_BEST_FIRST_STEPS => open.high,
                 Algorithm::Dual if passes <= MOST_BEST_FIRST_STEPS => open.low,
                 Algorithm::Mtdf if passes <= MOST_MTDF_STEPS => next_guess,
-                _ => bisection::next_goal(open, hints.longest),
+                _ => bisect(open, driver.longest),
             };
             wish.clamp(open.low.next(), open.high)
         });
@@ -137,10 +137,32 @@ fn around<S: Score>(centre: Rank<S>, width: f64) -> Span<S> {
         let end = ToPrimitive::to_f64(&score)
             .map(|score| score + offset)
             .filter(|end| end.is_finite())?;
-        Rank::of_score(<S as NumCast>::from(end)?)
+        Rank::of_score(<S as num_traits::NumCast>::from(end)?)
     };
     Span {
         low: end(-width).unwrap_or(-Rank::infinity()).min(centre.previous()),
         high: end(width).unwrap_or(Rank::infinity()).max(centre.next()),
+    }
+}
+
+/// The next value to test for, given the range that is still open.
+///
+/// Asking about a quick win or loss is cheap, since bounds cut off every longer line, and the
+/// cost grows steeply towards the draw. So while both a win and a loss are possible, this closes
+/// in on the draw from both ends, a third of the way at a time.
+fn bisect<S: Score>(open: Span<S>, longest: Option<u16>) -> Rank<S> {
+    let middle = Rank::from_bits((open.low.bits() + open.high.bits() + 1).div_euclid(2));
+    let Some(longest) = longest.map(u32::from) else { return middle };
+    if open.low.is_win() || open.high.is_loss() {
+        return middle;
+    }
+    // How many plies before the latest possible end the quickest open win or loss would come.
+    let lead = |end: Rank<S>| end.distance().map_or(0, |plies| (longest + 1).saturating_sub(plies));
+    let (winning, losing) = (lead(open.high), lead(open.low));
+    let step = |lead: u32| Rank::win_in(longest + 1 - (lead * 2 / 3).max(1));
+    match (winning, losing) {
+        (0, 0) => middle,
+        _ if winning > losing => step(winning),
+        _ => (-step(losing)).next(),
     }
 }

@@ -1,375 +1,440 @@
 //! One node of negamax alpha-beta, step by step, and its move loop.
 //!
-//! A search with the window (α, β) returns a fail-soft value `v`: the true value is at most `v` if
-//! `v ≤ α`, at least `v` if `v ≥ β`, and exactly `v` otherwise. An exact value leaves its line in
-//! the node's frame. Every value comes with its certainty: proven by the rules, or estimated.
+//! A *window* runs from `low`, which is α, to `high`, which is β. A search returns a fail-soft value
+//! `v`: the true value is at most `v` if `v ≤ α`, at least `v` if `v ≥ β`, and exactly `v` otherwise.
+//! Values are integers, with wins above all scores, so a null window is one wide. Each value comes
+//! with its *certainty*: proven by the rules, or estimated. A search that must stop returns
+//! `Err(Halted)` all the way up.
 //!
-//! A window is a `Span` from `low`, α, to `high`, β. A search that must stop returns `Halted`.
+//! The *worker* is one thread's evaluator, orderer, table and counts. The *stack* has a frame of
+//! buffers for each ply, from the node's own on. An exact value leaves its line in that frame.
 
-use super::node_type::{Frontier, General, Interior, Mode, NearEnd, NodeType, Root};
 use super::past::PathUse;
-use super::picker::{MovePicker, Moves, list_moves};
+use super::picker::{self, MovePicker};
 use super::probe::Probe;
-use super::scored::{Best, Halted, Scored, Searched};
-use super::selective::Selector;
-use super::settings::Algorithm;
-use super::stack::{Frame, Stack, ply_of, split, update_pv};
-use super::worker::{Types, Worker};
-use super::{null_move, quiescence, scout, staged};
-use crate::engine::MAX_PLY;
+use super::quiescence;
+use super::scored::{Best, Certainty, Halted, Scored, Searched};
+use super::selective::{Depths, Selector};
+use super::worker::{Frame, Stack, Types, Worker, split};
 use crate::eval::Evaluator;
-use crate::game::Position;
-use crate::observe::{Fact, Observer, Shortcut};
+use crate::game::{Player, Position};
+use crate::observe::{Fact, Shortcut};
 use crate::rank::Span;
 use crate::score::Bound;
 
-/// Steps 1 to 4 of a node, which are all that a leaf needs. They are inlined into the move loop.
+/// Where a node stands, and how it is to be searched.
+#[derive(Clone, Copy)]
+pub(super) struct Context {
+    /// The plies from the root.
+    pub ply: u16,
+    /// The plies that are left to search.
+    pub depth: u16,
+    /// The player who is expected to cut off, here or below. `None` on the principal variation.
+    /// Only orderers and policies go by it.
+    pub favourite: Option<Player>,
+    pub steps: Steps,
+}
+
+/// A part of the search that a node may have or lack.
+#[derive(Clone, Copy)]
+pub(super) enum Step {
+    // These hold for a whole search, so a child has them from its parent.
+    /// No move is pruned.
+    Minimax,
+    /// A value that only equals β causes no cutoff. The windows are one wider at each end for that.
+    Strict,
+    /// The table's move is searched before the others are listed.
+    Stages,
+    /// There is a selective policy.
+    Selective,
+    /// An observer is shown what happens.
+    Observer,
+    /// The work is in no count, and goes without the search's orderer.
+    Uncounted,
+    // These are chosen for each node.
+    /// The table is probed and the moves are ordered, as they are unless the game is nearly over.
+    TableAndOrderer,
+    /// The children have depth left. Without this, the node's depth is 1.
+    Recursion,
+    /// Principal variation search: each move after the first is tried with a null window.
+    Scouting,
+    /// The selective policy is asked, as it is unless every line is searched to the end of the game.
+    Policy,
+    /// Lalphabeta: the root's last move gets a null window.
+    LastMoveTested,
+}
+
+/// A set of [`Step`]s.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Steps(u16);
+
+impl Steps {
+    pub const NONE: Self = Self(0);
+
+    #[inline(always)]
+    pub const fn has(self, step: Step) -> bool {
+        self.0 & (1 << step as u16) != 0
+    }
+
+    #[inline(always)]
+    pub const fn with(self, step: Step, is_taken: bool) -> Self {
+        Self(self.0 | ((is_taken as u16) << step as u16))
+    }
+
+    /// Those that hold for the whole search.
+    #[inline(always)]
+    pub const fn inherited(self) -> Self {
+        Self(self.0 & ((1 << Step::TableAndOrderer as u16) - 1))
+    }
+
+    /// Whether the search may do without the table and the orderer near the end of the game.
+    #[inline(always)]
+    fn may_hurry(self) -> bool {
+        !(self.has(Step::Minimax)
+            || self.has(Step::Strict)
+            || self.has(Step::Stages)
+            || self.has(Step::Selective))
+    }
+}
+
+/// A copy of [`expand`]. Nearly all nodes have one of three sets of steps. The compiler makes a copy
+/// for each of those, with no trace of the other steps in it.
+pub(super) trait NodeType {
+    const STEPS: Option<Steps>;
+}
+
+/// Any node at all: it looks at its steps as it runs. A debug build makes no other copy.
+pub(super) struct General;
+struct Interior;
+/// One ply above the horizon, as most nodes with moves are.
+struct Frontier;
+struct NearEnd;
+
+impl NodeType for General {
+    const STEPS: Option<Steps> = None;
+}
+impl NodeType for Interior {
+    const STEPS: Option<Steps> =
+        Some(Steps::NONE.with(Step::TableAndOrderer, true).with(Step::Recursion, true));
+}
+impl NodeType for Frontier {
+    const STEPS: Option<Steps> = Some(Steps::NONE.with(Step::TableAndOrderer, true));
+}
+impl NodeType for NearEnd {
+    const STEPS: Option<Steps> = Some(Steps::NONE.with(Step::Recursion, true));
+}
+
+/// Steps 1 to 4 of a node, which are all that a leaf needs. Most nodes are leaves, so this is
+/// inlined into the parent's move loop.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn search<T: Types, const MAY_BE_GENERAL: bool>(
+fn search<T: Types>(
     worker: &mut Worker<'_, T>,
     position: &mut T::Position,
     stack: &mut Stack<T::Move>,
     last_move: &T::Move,
-    depth: u16,
     window: Span<T::Score>,
+    node: Context,
 ) -> Searched<T::Score> {
-    // 1. Limits.
+    let Context { ply, depth, steps, .. } = node;
+
+    // 1. Count the node, and halt if a limit is reached.
     worker.count_node()?;
-    let (ply, is_general) = (ply_of(stack), MAY_BE_GENERAL && worker.options.is_general);
-    // 2. The end of the game.
-    let outcome = match worker.options.stages {
-        Some(stages) if is_general && depth > 0 => staged::outcome(worker, position, stack, stages),
-        _ => position.outcome(),
+
+    // 2. A finished game has its value. In stages, finding that out may already list the moves.
+    let outcome = if steps.has(Step::Stages) && depth > 0 {
+        picker::outcome_in_stages(worker, position, &mut stack[0].listing, node)
+    } else {
+        position.outcome()
     };
-    if let Some(result) = worker.ending(position, ply, outcome)? {
+    if let Some(result) = worker.ending(position, outcome, node)? {
         return Ok(result);
     }
-    // 3. The evaluator's bounds: the value is `known` to lie between them. A selective search adds
-    // that no win comes before the next ply, or it could never prove that a win is the quickest.
+
+    // 3. The value is `known` to lie within the evaluator's bounds, which may put it outside the
+    // window. A selective search adds that no win comes before the next ply, or it could never
+    // prove that a win is the quickest.
     let bounds = worker.evaluator.bounds(position);
     let mut known = bounds.span(ply);
-    if is_general && worker.options.policy.is_some() {
+    if steps.has(Step::Selective) {
         known = known.unfinished_at(ply);
     }
-    if let Some(value) = worker.bounds_cutoff(position, known, depth, window)? {
+    if let Some(value) = worker.bounds_cutoff(position, known, window, node)? {
         return Ok(Scored::proven(value));
     }
-    // 4. The horizon.
+
+    // 4. At the horizon, evaluate, or follow the noisy moves.
     if depth == 0 {
-        return quiescence::search(worker, position, stack, window, known);
+        return quiescence::search(worker, position, stack, window, known, node);
     }
-    let mode = match is_general {
-        true if worker.options.policy.is_some() && !bounds.ends_by(depth) => Mode::Selective,
-        false if worker.evaluator.is_near_end(position) => Mode::NearEnd,
-        _ => Mode::Usual,
-    };
-    let depth = bounds.useful_depth(depth); // No deeper than the game can last.
-    worker.extend_path(stack, last_move);
-    if T::IS_SPECIALISED && !is_general {
-        // With no trace of a selective search in it, this is a constant for a game without bounds.
-        let known = bounds.span(ply);
-        if mode == Mode::NearEnd {
-            return expand::<T, NearEnd>(
-                worker,
-                position,
-                stack,
-                depth,
-                window,
-                known,
-                Mode::Usual,
-            );
-        } else if depth == 1 {
-            return expand::<T, Frontier>(worker, position, stack, 1, window, known, Mode::Usual);
-        } else if worker.options.algorithm != Algorithm::Pvs || window.is_null() {
-            return expand::<T, Interior>(
-                worker,
-                position,
-                stack,
-                depth,
-                window,
-                known,
-                Mode::Usual,
-            );
+
+    // The moves must be searched. Choose the node's steps, and the copy of `expand` that has them.
+    worker.extend_path(stack, ply, last_move);
+    let is_near_end = steps.may_hurry() && worker.evaluator.is_near_end(position);
+    let scouts = worker.options.is_pvs && !window.is_null() && !is_near_end;
+    let node = Context { depth: bounds.useful_depth(depth), ..node };
+    if !cfg!(debug_assertions) && steps == Steps::NONE {
+        if is_near_end {
+            return expand::<T, NearEnd>(worker, position, stack, window, bounds.span(ply), node);
+        } else if node.depth == 1 {
+            return expand::<T, Frontier>(worker, position, stack, window, bounds.span(ply), node);
+        } else if !scouts {
+            return expand::<T, Interior>(worker, position, stack, window, bounds.span(ply), node);
         }
     }
-    expand::<T, General>(worker, position, stack, depth, window, known, mode)
+    let steps = steps
+        .with(Step::TableAndOrderer, !is_near_end)
+        .with(Step::Recursion, true)
+        .with(Step::Scouting, scouts)
+        .with(Step::Policy, steps.has(Step::Selective) && !bounds.ends_by(depth));
+    expand::<T, General>(worker, position, stack, window, known, Context { steps, ..node })
 }
 
-/// Steps 5 to 11, for a node with depth left.
+/// Steps 5 to 11, for a node whose value lies in `known` and which has depth left.
 #[inline(never)]
 fn expand<T: Types, N: NodeType>(
     worker: &mut Worker<'_, T>,
     position: &mut T::Position,
     stack: &mut Stack<T::Move>,
-    depth: u16,
-    window: Span<T::Score>,
-    known: Span<T::Score>,
-    mode: Mode,
+    mut window: Span<T::Score>,
+    mut known: Span<T::Score>,
+    node: Context,
 ) -> Searched<T::Score> {
-    let is_selective = N::GENERAL && mode == Mode::Selective;
-    let is_near_end = N::NEAR_END || (N::GENERAL && mode == Mode::NearEnd);
-    let (ply, depth) = (ply_of(stack), if N::FRONTIER { 1 } else { depth });
-    let (Frame { moves, order, pv }, below) = split(stack);
-    let algorithm = if is_near_end { Algorithm::AlphaBeta } else { worker.options.algorithm };
-    let is_minimax = N::GENERAL && algorithm == Algorithm::Minimax;
-    let is_staged = N::GENERAL && worker.options.stages.is_some();
-    // 5. Move generation, unless it comes in stages.
-    let waits = is_staged && !worker.has_listed;
-    if !is_staged {
-        list_moves(
-            worker,
-            position,
-            moves,
-            if is_minimax { Moves::Legal } else { Moves::Relevant },
-        );
+    let steps = N::STEPS.unwrap_or(node.steps);
+    let depth = if steps.has(Step::Recursion) { node.depth } else { 1 };
+    let node = Context { depth, steps, ..node };
+    let (Frame { listing, pv }, below) = split(stack);
+
+    // 5. List the moves. In stages, the picker puts that off.
+    let mut picker = MovePicker::new(worker, position, listing, node)?;
+
+    // 6. Probe the table. A forced move leads straight to its child's entry, and needs none.
+    let mut probe = Probe::unused();
+    if steps.has(Step::TableAndOrderer) && !picker.is_forced() {
+        probe = worker.probe(position, node);
     }
-    // 6. The table probe. A forced move leads straight to its child's entry, and needs none.
-    // What the entry says of the value narrows `known`, and may put it outside the window.
-    let is_forced = !waits && moves.len() < 2;
-    let mut probe = if is_forced || is_near_end {
-        Probe::miss(None)
-    } else {
-        worker.probe(position, ply, depth)
-    };
-    if is_selective && algorithm == Algorithm::Pvs && !window.is_null() {
-        probe = probe.move_only(); // No second search could complete the principal variation.
+    if steps.has(Step::Policy) && steps.has(Step::Scouting) {
+        // A cutoff here would cut the principal variation short, and a second selective search
+        // would not find the same line.
+        probe = probe.move_only();
     }
-    worker.show_probe(position, &probe);
-    let known = known.intersect(probe.known);
+    worker.show_probe(position, &probe, steps);
+    known = known.intersect(probe.known);
     if let Some(result) = probe.cutoff(known, window) {
         worker.stats.table_cutoffs += 1;
-        worker.observer.shortcut(position, Shortcut::Table);
+        worker.show_shortcut(position, Shortcut::Table, steps);
         return Ok(result);
     }
-    let limits = if N::GENERAL { worker.options.working(known) } else { known };
-    let window = if is_minimax { window } else { window.intersect(limits) };
-    worker.show_window(position, window);
-    // 7. Pruning the whole node: by the selective policy, or by a null move.
-    let favourite = worker.favourite;
-    let selector = &mut Selector::new(is_selective, (ply, depth), worker.expected(position));
-    if !is_near_end && let Some(result) = prune(worker, position, below, selector, depth, window)? {
+    if !steps.has(Step::Minimax) {
+        window = window.intersect(if steps.has(Step::Strict) { known.widened() } else { known });
+    }
+    worker.show_window(position, window, steps);
+
+    // 7. Prune the whole node, if the policy says so or even a null move reaches β.
+    let mut selector = Selector::new(node);
+    if steps.has(Step::TableAndOrderer)
+        && let Some(result) = selector.prune(worker, position, below, window)?
+    {
         return Ok(result.clamped(known));
     }
-    // 8. Move ordering. In stages, the table's move is searched before the others are listed.
-    let (nodes_before, mut first) = (worker.nodes_entered(), None);
-    if waits {
-        worker.favourite = favourite;
-        let (frames, code) = ((&mut *moves, &mut *below), probe.table_move);
-        first = staged::search_first_and_list(
-            worker,
-            position,
-            frames,
-            (selector, window),
-            code,
-            call_search_child,
-        )?;
-        probe.hash = probe.hash.filter(|_| first.is_some() || moves.len() > 1);
+
+    // 8. Order the moves. In stages, the picker does so once the table's move has failed.
+    picker.start(worker, position, below, window, &probe)?;
+    if picker.is_forced() {
+        probe.hash = None; // In stages that is known only now. It gets no entry either.
     }
-    let table_move = if is_staged {
-        worker.index_of(position, moves, probe.table_move)
-    } else {
-        probe.table_move
-    };
-    let mut picker = MovePicker::of((moves, order), favourite, nodes_before);
-    if is_near_end {
-        picker.require_a_move(worker)?;
-    } else {
-        picker.order(worker, position, below, (depth, window), table_move)?;
-    }
-    let first = first.map(|first| first.rejoin(&mut picker, below));
-    // 9. The move loop. Other threads may join in, and one of them may finish first.
-    picker.share(worker, position, &probe, (ply, depth), window);
-    let best = search_moves::<T, N>(
+
+    // 9. Search them. With several threads, another may finish this very node first. The loop is
+    // then halted, and that thread's result stands, without a line.
+    let mut best = Best::none(pv);
+    let searched = search_moves::<T, N>(
         worker,
         position,
+        below,
         &mut picker,
-        (pv, below),
-        (selector, first),
-        (algorithm, depth),
+        &mut selector,
         window,
+        &mut best,
     );
-    if let Some(result) = picker.unshare(worker, ply) {
-        // The loop was halted because another thread got there first. Our line is not that value's.
-        pv.clear();
+    if let Some(result) = picker.finished_elsewhere(worker) {
+        best.pv.clear();
         return Ok(result.resting_on(probe.certainty).clamped(known));
     }
-    let best = best?;
-    // 10. The orderer learns.
-    if is_near_end {
-        worker.observer.moves_done(position, &picker.feedback(&best));
-    } else {
-        picker.report(worker, position, (ply, depth), window, &best);
-    }
-    // 11. The table store, of the best value as clamped to what was `known`.
-    let code =
-        if is_staged { worker.code_of(position, picker.moves(), best.index) } else { best.index };
-    Ok(worker.store(position, (&probe, known), (&best, code), (ply, depth), picker.cost(worker)))
+    searched?;
+
+    // 10. Tell the orderer how that went.
+    picker.report(worker, position, &best);
+
+    // 11. Store the result, clamped to what was known.
+    Ok(worker.store(position, &probe, known, &best, &picker))
 }
 
-/// The node's result, if it is taken to need no search of its moves.
+/// The move loop, which keeps `best` up to date. The first of equally good moves is kept.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn prune<T: Types>(
+pub(super) fn search_moves<T: Types, N: NodeType>(
     worker: &mut Worker<'_, T>,
     position: &mut T::Position,
     below: &mut Stack<T::Move>,
-    selector: &mut Selector<T::Score>,
-    depth: u16,
-    window: Span<T::Score>,
-) -> Result<Option<Scored<T::Score>>, Halted> {
-    if selector.is_active
-        && let Some(result) = selector.settle(worker, position, window)?
-    {
-        return Ok(Some(result));
-    }
-    if depth < 2 || worker.options.null_move.is_none() {
-        return Ok(None);
-    }
-    null_move::cutoff(worker, position, below, selector, depth, window.high, call_search_child)
-}
-
-/// The move loop. The first of equally good moves is kept. `first` is the first move's result, if
-/// that has been searched already.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn search_moves<T: Types, N: NodeType>(
-    worker: &mut Worker<'_, T>,
-    position: &mut T::Position,
     picker: &mut MovePicker<'_, T>,
-    (pv, below): (&mut Vec<T::Move>, &mut Stack<T::Move>),
-    (selector, mut first): (&mut Selector<T::Score>, Option<Scored<T::Score>>),
-    (algorithm, depth): (Algorithm, u16),
+    selector: &mut Selector<T::Score>,
     window: Span<T::Score>,
-) -> Result<Best<T::Score>, Halted> {
-    debug_assert!(depth > 0 && window.low < window.high, "depth {depth}, {window:?}");
-    let algorithm = if N::GENERAL { algorithm } else { Algorithm::AlphaBeta };
-    let is_strict = N::GENERAL && worker.options.is_strict;
-    // `open` is what is left of the window as α rises.
-    let (mut best, mut open) = (Best::none(), window);
-    while let Some((index, mv)) = picker.next(worker, position) {
-        // Lalphabeta only asks whether the root's last move is better, and not by how much.
-        if N::ROOT && algorithm == Algorithm::Lalphabeta && picker.is_done() && open != window {
+    best: &mut Best<'_, T::Move, T::Score>,
+) -> Result<(), Halted> {
+    let node = picker.node;
+    let steps = node.steps;
+    debug_assert!(node.depth > 0 && window.low < window.high, "{}, {window:?}", node.depth);
+    // What is left of the window as α rises.
+    let mut open = window;
+    while let Some(mv) = picker.next(worker, position, below)? {
+        let is_first = picker.picked() == 1;
+        if steps.has(Step::LastMoveTested) && picker.is_done() && open != window {
             open.high = open.low.next();
-            worker.show_window(position, open);
+            worker.show_window(position, open, steps);
         }
-        let is_late = picker.picked() > 1;
-        let earlier = if is_late { worker.path_use.set_aside(position) } else { PathUse::NONE };
-        let Scored { value, certainty } = if const { !N::GENERAL } {
-            search_child::<T, false>(worker, position, below, mv, depth - 1, open)?
-        } else if let Some(result) = first.take() {
-            result
-        } else if let Some(depths) =
-            selector.depths(worker, position, picker, (best.value, open))?
+        // In a game with repetitions, the worker notes which earlier positions a result rests on.
+        // A cutoff rests on its own move alone, so the others' notes are set aside meanwhile.
+        let earlier = if is_first { PathUse::NONE } else { worker.path_use.set_aside(position) };
+
+        // Every move but the first is expected to be refuted.
+        let favourite = if is_first { node.favourite } else { Some(position.turn().other()) };
+        let child = node.child(node.depth - 1, favourite);
+        let result = if const { N::STEPS.is_some() } {
+            search_child_inline(worker, position, below, mv, open, child)?
+        } else if let Some(Depths { full, reduction }) =
+            selector.depths(worker, position, picker, best.value, open)?
         {
-            let window = if algorithm == Algorithm::Minimax { window } else { open };
-            scout::search_move(
+            let asked = if steps.has(Step::Minimax) { window } else { open };
+            let tests = Tests { reduction, scouts: steps.has(Step::Scouting) && !is_first };
+            test_and_search(
                 worker,
                 position,
                 below,
-                (mv, is_late && algorithm == Algorithm::Pvs),
-                depths,
-                window,
-                call_search_child,
+                mv,
+                asked,
+                Context { depth: full, ..child },
+                tests,
             )?
         } else {
+            // The policy skips this move.
             worker.path_use.join(position, earlier);
             continue;
         };
-        best.certainty = best.certainty.and(certainty);
-        if best.is_beaten_by(value, open, is_strict) {
-            (best.value, best.index, best.bound) = (value, index, Bound::Exact);
-            if N::ROOT {
-                worker.best_so_far = Some((mv.clone(), value));
-            }
+
+        let value = result.value;
+        best.certainty = best.certainty.and(result.certainty);
+        if value > best.value {
+            best.value = value;
+            best.turn = picker.picked() - 1;
             if value >= open.high {
-                worker.stats.count_cutoff(picker.picked() - 1);
-                best.bound = Bound::Lower;
-                pv.clear();
+                worker.stats.count_cutoff(best.turn);
+                best.cut_off();
                 break;
             }
-            open.low = if is_strict { value.previous() } else { value };
-            let raises_alpha = algorithm != Algorithm::Minimax;
-            worker.show(position, Fact::NewBest { value, raises_alpha });
-            update_pv(pv, mv, below);
-        } else if value > best.value {
-            (best.value, best.index) = (value, index);
+            if value > open.low {
+                open.low = if steps.has(Step::Strict) { value.previous() } else { value };
+                let raises_alpha = !steps.has(Step::Minimax);
+                worker.show(position, Fact::NewBest { value, raises_alpha }, steps);
+                best.take_line(mv, &mut below[0].pv);
+            }
         }
         worker.path_use.join(position, earlier);
     }
-    if N::GENERAL {
-        selector.allow_for_skipped(&mut best, window);
+    if steps.has(Step::Policy) {
+        selector.allow_for_skipped(best, window);
     }
     best.certainty = best.certainty.one_ply_up();
     if worker.options.fail_hard {
         best.value = window.clamp(best.value);
     }
-    debug_assert!(N::ROOT || best.bound == window.bound_of(best.value), "{best:?}, {window:?}");
-    Ok(best)
+    debug_assert!(steps.has(Step::LastMoveTested) || best.bound == window.bound_of(best.value));
+    Ok(())
 }
 
-/// Makes a move, searches the child, and takes the move back. The window and the value are negated
-/// on the way, unless the same player moves again.
-///
-/// `MAY_BE_GENERAL` is false below a node that is not general, which shows that the search is not
-/// one whose nodes all are. That spares an exact search the test.
+/// The cheap searches that a move must pass before it gets the whole window.
+#[derive(Clone, Copy)]
+struct Tests {
+    /// If not 0, it is first searched this much less deeply.
+    reduction: u16,
+    /// Whether it is then searched with a null window at full depth.
+    scouts: bool,
+}
+
+/// Each test asks whether the move beats α. If it does not, that is the result.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn search_child<T: Types, const MAY_BE_GENERAL: bool>(
+fn test_and_search<T: Types>(
     worker: &mut Worker<'_, T>,
     position: &mut T::Position,
     below: &mut Stack<T::Move>,
     mv: &T::Move,
-    depth: u16,
     window: Span<T::Score>,
+    mut child: Context,
+    tests: Tests,
+) -> Searched<T::Score> {
+    let null_window = Span::reaching(window.low.next());
+    let mut certainty = Certainty::PROVEN;
+    if tests.reduction > 0 {
+        worker.stats.reductions += 1;
+        let reduced = Context { depth: child.depth - tests.reduction, ..child };
+        let test = search_child(worker, position, below, mv, null_window, reduced)?;
+        if test.value <= window.low {
+            return Ok(test);
+        }
+        worker.stats.re_searches += 1;
+        child.favourite = Some(position.turn());
+    }
+    // A leaf's score is exact whatever the window, so scouting it would only repeat it.
+    if tests.scouts && child.depth > 0 {
+        let test = search_child(worker, position, below, mv, null_window, child)?;
+        if window.bound_of(test.value) != Bound::Exact {
+            return Ok(test);
+        }
+        worker.stats.re_searches += 1;
+        // The child was expected to refute the move, and is now on the principal variation.
+        child.favourite = None;
+        certainty = test.certainty;
+    }
+    Ok(search_child(worker, position, below, mv, window, child)?.resting_on(certainty))
+}
+
+/// Makes a move, searches the child, and takes the move back. The window and the value are negated
+/// on the way, unless the same player moves again.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn search_child_inline<T: Types>(
+    worker: &mut Worker<'_, T>,
+    position: &mut T::Position,
+    below: &mut Stack<T::Move>,
+    mv: &T::Move,
+    window: Span<T::Score>,
+    child: Context,
 ) -> Searched<T::Score> {
     below[0].pv.clear();
     worker.after_move(
         position,
         mv,
-        depth,
         window,
+        child,
         #[cfg_attr(not(debug_assertions), inline(always))]
-        |worker, position, mv, window| {
-            search::<T, MAY_BE_GENERAL>(worker, position, below, mv, depth, window)
-        },
+        |worker, position, mv, window| search(worker, position, below, mv, window, child),
     )
 }
 
-// The two ways in from other files are never inlined. The compiler then sees every call of
-// `expand` here, and drops the arguments that a game leaves constant.
-
-/// The root's move loop.
+/// The same, for all callers but the three specialised loops. The compiler then sees every call of
+/// `expand` in this file, and drops the arguments that a game leaves constant.
 #[inline(never)]
-pub(super) fn search_root_moves<T: Types>(
-    worker: &mut Worker<'_, T>,
-    position: &mut T::Position,
-    picker: &mut MovePicker<'_, T>,
-    stack: (&mut Vec<T::Move>, &mut Stack<T::Move>),
-    depth: u16,
-    window: Span<T::Score>,
-) -> Result<Best<T::Score>, Halted> {
-    let ply = ply_of(stack.1) - 1;
-    (worker.furthest_ply, worker.path_use) = ((ply + 2 * depth).min(MAX_PLY), PathUse::NONE);
-    let is_selective =
-        worker.options.policy.is_some() && !worker.evaluator.bounds(position).ends_by(depth);
-    let selector = &mut Selector::new(is_selective, (ply, depth), picker.expected(position));
-    search_moves::<T, Root>(
-        worker,
-        position,
-        picker,
-        stack,
-        (selector, None),
-        (worker.options.algorithm, depth),
-        window,
-    )
-}
-
-/// [`search_child`], for calls too rare to deserve a copy of their own.
-#[inline(never)]
-pub(super) fn call_search_child<T: Types>(
+pub(super) fn search_child<T: Types>(
     worker: &mut Worker<'_, T>,
     position: &mut T::Position,
     below: &mut Stack<T::Move>,
     mv: &T::Move,
-    depth: u16,
     window: Span<T::Score>,
+    child: Context,
 ) -> Searched<T::Score> {
-    search_child::<T, true>(worker, position, below, mv, depth, window)
+    search_child_inline(worker, position, below, mv, window, child)
+}
+
+impl Context {
+    /// That of a child. It chooses its own further steps once it is entered.
+    #[inline(always)]
+    pub fn child(self, depth: u16, favourite: Option<Player>) -> Self {
+        Self { ply: self.ply + 1, depth, favourite, steps: self.steps.inherited() }
+    }
 }

@@ -1,117 +1,412 @@
-//! The move picker: generates a node's moves, has them ordered, and hands them out one at a time.
+//! The move picker: lists a node's moves, has them ordered, and hands them out one at a time.
 //!
-//! In a parallel search it also postpones the moves that other threads are searching, so that
-//! the move loop is the same on one thread as on many.
-
-use std::ops::Range;
+//! In a staged search it hands out the table's move before it lists the others. In a parallel one
+//! it postpones the moves that other threads are searching. The move loop hears of neither.
 
 use super::appraiser::LentEvaluator;
-use super::keys::Keys;
-use super::past::quiet_plies_left;
+use super::node::{Context, Step, Steps};
 use super::probe::Probe;
-use super::scored::{Best, Halt, Halted, Scored};
-use super::stack::{Stack, ply_of};
-use super::worker::{Types, Worker};
+use super::scored::{Best, Halted, Scored};
+use super::worker::{Stack, Types, Worker};
 use crate::error::Error;
 use crate::eval::Evaluator;
-use crate::game::{Player, Position};
+use crate::game::{Outcome, Position, StagedMoves};
 use crate::move_list::MoveList;
-use crate::observe::Observer;
-use crate::order::{Candidates, Expected, Feedback, MoveOrderer, Node, Permutation, Window};
+use crate::order::{Candidates, Expected, Feedback, MoveOrderer, Permutation, Site, Window};
 use crate::rank::Span;
-use crate::select::Candidate;
-use crate::table::Hash;
+use crate::select::NextMove;
+use crate::table::{Hash, Keys};
 
-/// Which of a position's moves to search.
-pub(super) enum Moves {
-    Relevant,
-    Legal,
-    Noisy,
-    /// The root's allowed moves at these places.
-    Allowed(Range<usize>),
+/// One ply's room for its moves.
+pub(super) struct Listing<M> {
+    pub moves: MoveList<M>,
+    pub order: Permutation,
+    /// In stages: whether `moves` were listed when the node's outcome was found.
+    is_filled: bool,
+    /// In stages: the table's move, while it is the only one known.
+    table_move: Option<M>,
 }
 
-/// Fills `list` anew.
+impl<M> Listing<M> {
+    pub fn new() -> Self {
+        Self {
+            moves: MoveList::for_search(),
+            order: Permutation::default(),
+            is_filled: false,
+            table_move: None,
+        }
+    }
+}
+
+/// The methods of [`StagedMoves`], for code that also serves games without them.
+pub(crate) struct Stages<P: Position> {
+    pub encode: fn(&P, &P::Move) -> Option<u16>,
+    pub decode: fn(&P, u16) -> Option<P::Move>,
+    pub outcome_given: fn(&P, &mut dyn FnMut() -> bool) -> Option<Outcome>,
+}
+
+// Deriving these would ask for a game that is `Copy`.
+impl<P: Position> Copy for Stages<P> {}
+
+impl<P: Position> Clone for Stages<P> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<P: StagedMoves> Stages<P> {
+    pub const OF_GAME: Self =
+        Self { encode: P::encode, decode: P::decode, outcome_given: P::outcome_given };
+}
+
+/// Fills `list` with the moves that are worth searching.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn list_moves<T: Types>(
     worker: &mut Worker<'_, T>,
     position: &T::Position,
     list: &mut MoveList<T::Move>,
-    which: Moves,
+    steps: Steps,
 ) {
     list.clear();
-    match which {
-        Moves::Relevant => worker.evaluator.relevant_moves(position, list),
-        Moves::Legal => position.moves(list),
-        Moves::Noisy => worker.evaluator.noisy_moves(position, list),
-        Moves::Allowed(places) => list.extend(worker.allowed_moves[places].iter().cloned()),
+    if steps.has(Step::Minimax) {
+        position.moves(list);
+    } else {
+        worker.evaluator.relevant_moves(position, list);
     }
 }
 
-pub(super) struct MovePicker<'a, T: Types> {
+/// The moves in `list`. It halts if an unfinished position has none, or memory could not hold them.
+#[inline]
+pub(super) fn required<'a, T: Types>(
+    worker: &mut Worker<'_, T>,
     list: &'a MoveList<T::Move>,
-    /// The list's moves, kept at hand.
+) -> Result<&'a [T::Move], Halted> {
+    match &**list {
+        [] if list.has_overflowed() => Err(worker.fail(out_of_memory)),
+        [] => Err(worker.fail(|path| Error::NoMoves { path })),
+        moves => Ok(moves),
+    }
+}
+
+fn out_of_memory(_path: Vec<String>) -> Error {
+    Error::Resources(
+        "there is not enough memory for the moves of a search this wide and this deep".into(),
+    )
+}
+
+/// How the game has ended, if it has. Where the game needs its moves to tell, they stay listed.
+#[inline(never)]
+pub(super) fn outcome_in_stages<T: Types>(
+    worker: &mut Worker<'_, T>,
+    position: &T::Position,
+    listing: &mut Listing<T::Move>,
+    node: Context,
+) -> Option<Outcome> {
+    listing.is_filled = false;
+    let Some(stages) = worker.options.stages else { return position.outcome() };
+    (stages.outcome_given)(position, &mut || {
+        // Only a position that has a move gets an entry.
+        if T::Table::KEYED && worker.entry(position, node.ply).is_some() {
+            return true;
+        }
+        if !listing.is_filled {
+            list_moves(worker, position, &mut listing.moves, node.steps);
+            listing.is_filled = true;
+        }
+        !listing.moves.is_empty() || listing.moves.has_overflowed()
+    })
+}
+
+/// How much is known of a node's moves. Only a staged search has any stage but the last.
+enum Stage<'a, M> {
+    Unlisted {
+        list: &'a mut MoveList<M>,
+        slot: &'a mut Option<M>,
+    },
+    /// The table's move is handed out alone. `list` is filled if that causes no cutoff.
+    TableMove {
+        list: &'a mut MoveList<M>,
+    },
+    Listed,
+}
+
+pub(super) struct MovePicker<'a, T: Types> {
+    pub node: Context,
+    window: Span<T::Score>,
+    stage: Stage<'a, T::Move>,
+    /// In generation order.
     moves: &'a [T::Move],
     order: &'a mut Permutation,
     /// If not, the moves are picked as generated, and `order` need not be read.
     is_reordered: bool,
     picked: usize,
-    /// The moves from this place on have been skipped.
+    /// The moves from this turn on have been skipped.
     end: usize,
+    /// The place of the table's move among `moves`.
     table_move: Option<usize>,
-    /// The node, if it is shared with other threads.
-    shared: Option<Hash>,
-    /// The moves from this place on have waited once, and wait no more.
+    /// The node's place in the table.
+    hash: Option<Hash>,
+    /// Whether other threads may join in.
+    is_shared: bool,
+    /// The moves from this turn on have waited once for another thread, and wait no more.
     first_postponed: usize,
-    /// The player who is expected to cut off, here or below. `None` on the principal variation.
-    favourite: Option<Player>,
-    /// Whether the children have moves to order, and so need a favourite of their own.
-    forecasts: bool,
     nodes_before: u64,
 }
 
 impl<'a, T: Types> MovePicker<'a, T> {
+    /// Lists the moves, unless they come in stages.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn generate(
+    pub fn new(
         worker: &mut Worker<'_, T>,
         position: &T::Position,
-        (list, order): (&'a mut MoveList<T::Move>, &'a mut Permutation),
-        which: Moves,
-    ) -> Self {
-        list_moves(worker, position, list, which);
-        Self::of((list, order), worker.favourite, worker.nodes_entered())
+        listing: &'a mut Listing<T::Move>,
+        node: Context,
+    ) -> Result<Self, Halted> {
+        let Listing { moves: list, order, is_filled, table_move: slot } = listing;
+        if !node.steps.has(Step::Stages) {
+            list_moves(worker, position, list, node.steps);
+        } else if !*is_filled {
+            return Ok(Self {
+                stage: Stage::Unlisted { list, slot },
+                ..Self::of(&[], order, node)
+            });
+        }
+        Ok(Self::of(required(worker, list)?, order, node))
     }
 
-    /// A picker of moves that are listed already. When their node was entered, `favourite` was
-    /// expected to cut off, and the worker had entered `nodes_before` nodes.
+    /// A picker of these `moves`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn of(
-        (list, order): (&'a MoveList<T::Move>, &'a mut Permutation),
-        favourite: Option<Player>,
-        nodes_before: u64,
-    ) -> Self {
+    pub fn of(moves: &'a [T::Move], order: &'a mut Permutation, node: Context) -> Self {
         order.reset();
-        let moves = &**list;
         Self {
-            list,
+            node,
+            window: Span::full(),
+            stage: Stage::Listed,
             moves,
             order,
             is_reordered: false,
             picked: 0,
             end: moves.len(),
             table_move: None,
-            shared: None,
+            hash: None,
+            is_shared: false,
             first_postponed: moves.len(),
-            favourite,
-            forecasts: false,
-            nodes_before,
+            nodes_before: 0,
         }
     }
 
-    /// The moves in generation order.
+    /// Whether the node is known to have only one move.
     #[inline]
-    pub fn moves(&self) -> &'a [T::Move] {
-        self.moves
+    pub fn is_forced(&self) -> bool {
+        matches!(self.stage, Stage::Listed) && self.moves.len() == 1
+    }
+
+    /// Gets ready to hand out the first move.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn start(
+        &mut self,
+        worker: &mut Worker<'_, T>,
+        position: &mut T::Position,
+        below: &mut Stack<T::Move>,
+        window: Span<T::Score>,
+        probe: &Probe<T::Score>,
+    ) -> Result<(), Halted> {
+        self.window = window;
+        self.hash = probe.hash;
+        self.nodes_before = worker.nodes_entered();
+        self.table_move = probe.table_move;
+        if self.node.steps.has(Step::Stages) {
+            self.find_table_move(worker, position, probe.table_move)?;
+            if !matches!(self.stage, Stage::Listed) {
+                return Ok(());
+            }
+        }
+        if self.node.steps.has(Step::TableAndOrderer) {
+            self.arrange(worker, position, below)?;
+        }
+        Ok(())
+    }
+
+    /// In stages the table has a `code` for its move. Unless that names a legal one, all are listed.
+    fn find_table_move(
+        &mut self,
+        worker: &mut Worker<'_, T>,
+        position: &T::Position,
+        code: Option<usize>,
+    ) -> Result<(), Halted> {
+        if let Stage::Unlisted { list, slot } = std::mem::replace(&mut self.stage, Stage::Listed) {
+            if let Some((stages, code)) = worker.options.stages.zip(code)
+                && let Some(mv) = (stages.decode)(position, code as u16)
+            {
+                self.set_moves(std::slice::from_ref(slot.insert(mv)));
+                self.table_move = Some(0);
+                self.stage = Stage::TableMove { list };
+                return Ok(());
+            }
+            list_moves(worker, position, list, self.node.steps);
+            self.set_moves(required(worker, list)?);
+        }
+        self.table_move = worker.place_of(position, self.moves, code);
+        Ok(())
+    }
+
+    fn set_moves(&mut self, moves: &'a [T::Move]) {
+        self.moves = moves;
+        self.end = moves.len();
+        self.first_postponed = moves.len();
+    }
+
+    /// The second stage. The table's move has had its turn, and stays first whatever the orderer says.
+    #[inline(never)]
+    fn list_the_rest(
+        &mut self,
+        worker: &mut Worker<'_, T>,
+        position: &mut T::Position,
+        below: &mut Stack<T::Move>,
+    ) -> Result<(), Halted> {
+        let Stage::TableMove { list } = std::mem::replace(&mut self.stage, Stage::Listed) else {
+            return Ok(());
+        };
+        let first = &self.moves[0];
+        list_moves(worker, position, list, self.node.steps);
+        // A move that a mirror image left in the table may be legal here, and yet not relevant.
+        let place = list.iter().position(|listed| listed == first).unwrap_or(list.len());
+        if place == list.len() {
+            list.push(first.clone());
+        }
+        self.set_moves(required(worker, list)?);
+        self.table_move = Some(place);
+        self.arrange(worker, position, below)?;
+        let turn = (0..self.end).position(|turn| self.order.index(turn) == place);
+        self.order.promote(turn.unwrap_or(0), self.end);
+        self.is_reordered = self.order.is_spelt_out();
+        Ok(())
+    }
+
+    /// Lets the orderer arrange the moves, while the children's table entries are fetched.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn arrange(
+        &mut self,
+        worker: &mut Worker<'_, T>,
+        position: &mut T::Position,
+        below: &mut Stack<T::Move>,
+    ) -> Result<(), Halted> {
+        let Context { ply, depth, steps, .. } = self.node;
+        // Doing this again here lets the compiler see that an orderer which does nothing leaves it so.
+        self.order.reset();
+        let children_have_entries =
+            T::Table::KEYED && depth > 1 && worker.table.is_used_at(depth - 1);
+        if children_have_entries {
+            for mv in self.moves {
+                if let Some(key) = T::Table::key_after(position, mv) {
+                    worker.table.prefetch(Hash::of(key));
+                }
+            }
+        }
+        if self.moves.len() == 1 {
+            return Ok(());
+        }
+        let mut appraiser = LentEvaluator::<T> {
+            evaluator: &mut *worker.evaluator,
+            below,
+            ply,
+            budget: &mut worker.budget,
+            table: &worker.table,
+            beta: self.window.high,
+            used_oracle: false,
+            halt: None,
+        };
+        let candidates = &mut Candidates {
+            site: self.site(position, &worker.path),
+            position,
+            moves: self.moves,
+            order: self.order,
+            appraiser: &mut appraiser,
+            evaluations: &mut worker.stats.ordering_evaluations,
+            peeks: &mut worker.stats.peeks,
+        };
+        if steps.has(Step::Uncounted) {
+            candidates.rank_for_uncounted_work();
+        } else if let Some(orderer) = &mut worker.orderer {
+            orderer.order(candidates);
+        }
+        if appraiser.used_oracle {
+            worker.stats.used_oracle = true;
+        }
+        self.is_reordered = self.order.is_spelt_out();
+        if let Some(why) = appraiser.halt {
+            return Err(worker.halt(why));
+        }
+        if self.order.take_overflow(self.moves.len()) {
+            return Err(worker.fail(out_of_memory));
+        }
+        // Results pass from thread to thread through the table, so only a node with an entry can be
+        // shared. The root must name a move, so every thread searches all of it.
+        if children_have_entries
+            && let Some((hash, thread)) = self.hash.zip(worker.thread.as_mut())
+            && ply > 0
+        {
+            thread.enter(hash, position, self.window, self.node);
+            self.is_shared = true;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn site<'p>(&self, position: &T::Position, path: &'p [T::Move]) -> Site<'p, T::Move> {
+        Site {
+            path: path.get(..self.node.ply.into()).unwrap_or_default(),
+            depth: self.node.depth,
+            table_move: self.table_move,
+            window: Window::of(self.window),
+            expected: Expected::of(self.node.favourite, position.turn()),
+        }
+    }
+
+    /// The next move to search.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn next(
+        &mut self,
+        worker: &mut Worker<'_, T>,
+        position: &mut T::Position,
+        below: &mut Stack<T::Move>,
+    ) -> Result<Option<&'a T::Move>, Halted> {
+        if self.node.steps.has(Step::Stages) && self.picked == 1 {
+            self.list_the_rest(worker, position, below)?;
+        }
+        while self.picked < self.end {
+            let place = self.place_at(self.picked);
+            let mv = &self.moves[place];
+            if self.is_shared
+                && let Some((node, thread)) = self.hash.zip(worker.thread.as_mut())
+            {
+                // The child's own key also tells of a thread that came to it by another path.
+                let child = T::Table::key_after(position, mv).unwrap_or(node.0 ^ place as u64);
+                // Every thread searches the first move, which sets the window for the others.
+                let may_wait = (1..self.first_postponed).contains(&self.picked);
+                if !thread.claim(Hash::of(child), may_wait) {
+                    let turn = self.picked + self.moves.len() - self.first_postponed;
+                    self.order.postpone(self.picked..self.end, turn, self.moves.len());
+                    self.first_postponed -= 1;
+                    self.is_reordered = true;
+                    continue;
+                }
+            }
+            self.picked += 1;
+            return Ok(Some(mv));
+        }
+        Ok(None)
+    }
+
+    /// The place in generation order of the move that has this turn.
+    #[inline]
+    pub fn place_at(&self, turn: usize) -> usize {
+        if self.is_reordered { self.order.index(turn) } else { turn }
+    }
+
+    #[inline]
+    pub fn move_at(&self, turn: usize) -> &'a T::Move {
+        &self.moves[self.place_at(turn)]
     }
 
     /// How many moves have been handed out.
@@ -126,99 +421,27 @@ impl<'a, T: Types> MovePicker<'a, T> {
         self.picked == self.end
     }
 
-    /// Halts if an unfinished position has no move, or memory could not hold its moves.
+    /// The nodes that have been entered since the start.
     #[inline]
-    pub fn require_a_move(&self, worker: &mut Worker<'_, T>) -> Result<(), Halted> {
-        match self.moves {
-            [] if self.list.has_overflowed() => Err(worker.fail(out_of_memory)),
-            [] => Err(worker.fail(|path| Error::NoMoves { path })),
-            _ => Ok(()),
-        }
-    }
-
-    /// Whether the game listed no move.
-    #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.moves.is_empty() && !self.list.has_overflowed()
-    }
-
-    /// Lets the orderer arrange the moves, while the children's table entries are fetched.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn order(
-        &mut self,
-        worker: &mut Worker<'_, T>,
-        position: &mut T::Position,
-        below: &mut Stack<T::Move>,
-        (depth, window): (u16, Span<T::Score>),
-        table_move: Option<usize>,
-    ) -> Result<(), Halted> {
-        self.require_a_move(worker)?;
-        (self.forecasts, self.table_move) = (depth > 1, table_move);
-        // Doing this again here lets the compiler see that an orderer which does nothing leaves it so.
-        self.order.reset();
-        if T::Table::KEYED && depth > 1 && worker.table.is_used_at(depth - 1) {
-            for mv in self.moves {
-                if let Some(key) = T::Table::key_after(position, mv) {
-                    worker.table.prefetch(Hash::of(key));
-                }
-            }
-        }
-        if self.moves.len() == 1 {
-            return Ok(());
-        }
-        let path = worker.path.get(..usize::from(ply_of(below)) - 1).unwrap_or_default();
-        let mut appraiser = LentEvaluator {
-            evaluator: &mut *worker.evaluator,
-            below,
-            budget: &mut worker.budget,
-            oracle: worker.oracle,
-            table: &worker.table,
-            key: T::Table::key,
-            beta: window.high,
-            used_oracle: false,
-            halt: None,
-        };
-        worker.orderer.order(&mut Candidates {
-            window: Window::of(window),
-            expected: self.expected(position),
-            peeks: &mut worker.stats.peeks,
-            position,
-            path,
-            depth,
-            table_move,
-            moves: self.moves,
-            order: self.order,
-            appraiser: &mut appraiser,
-            evaluations: &mut worker.stats.ordering_evaluations,
-        });
-        if appraiser.used_oracle {
-            worker.stats.used_oracle = true;
-        }
-        self.is_reordered = self.order.is_spelt_out();
-        match appraiser.halt {
-            Some(why) => Err(worker.halt(*why)),
-            None if self.order.take_overflow(self.moves.len()) => Err(worker.fail(out_of_memory)),
-            None => Ok(()),
-        }
-    }
-
-    /// Hands out this move first, whatever the orderer made of it.
-    pub fn start_with(&mut self, index: usize) {
-        let place = (0..self.end).position(|place| self.order.index(place) == index);
-        self.order.promote(place.unwrap_or(0), self.end);
-        self.is_reordered = self.order.is_spelt_out();
+    pub fn cost(&self, worker: &Worker<'_, T>) -> u64 {
+        worker.nodes_entered() - self.nodes_before
     }
 
     /// The latest move, as a selective policy sees it.
     #[inline]
-    pub fn candidate(&self) -> Candidate<'a, T::Move> {
-        let (latest, index) = (self.picked - 1, self.order.index(self.picked - 1));
-        let place = match latest.checked_sub(self.first_postponed) {
-            Some(_) => self.order.place_before_postponing(self.end - self.picked),
-            None => latest + self.moves.len() - self.first_postponed,
+    pub fn candidate(&self) -> NextMove<'a, T::Move> {
+        let latest = self.picked - 1;
+        let place = if latest >= self.first_postponed {
+            self.order.place_before_postponing(self.end - self.picked)
+        } else {
+            latest + self.moves.len() - self.first_postponed
         };
-        let (is_table_move, move_count) = (self.table_move == Some(index), Some(self.moves.len()));
-        Candidate { mv: &self.moves[index], place, is_table_move, move_count }
+        NextMove {
+            mv: self.move_at(latest),
+            place,
+            is_table_move: self.table_move == Some(self.place_at(latest)),
+            move_count: matches!(self.stage, Stage::Listed).then_some(self.moves.len()),
+        }
     }
 
     /// Takes back the latest move, and with `rest` all that the orderer put after it. They go to the
@@ -235,91 +458,16 @@ impl<'a, T: Types> MovePicker<'a, T> {
         count
     }
 
-    /// From now on, leaves to other threads the moves that they are searching. Only a node with a
-    /// table entry can be shared, since results pass from thread to thread through the table.
+    /// Ends the sharing of the node. If the move loop was halted because another thread finished
+    /// the node first, the halt ends here, and that thread's result is returned.
     #[inline]
-    pub fn share(
-        &mut self,
-        worker: &mut Worker<'_, T>,
-        position: &T::Position,
-        probe: &Probe<T::Score>,
-        (ply, depth): (u16, u16),
-        window: Span<T::Score>,
-    ) {
-        if let Some(hash) = probe.hash.filter(|_| depth > 1 && worker.table.is_used_at(depth - 1))
-            && let Some(thread) = &mut worker.thread
-        {
-            thread.enter(hash, (ply, depth), window, quiet_plies_left(position));
-            self.shared = Some(hash);
+    pub fn finished_elsewhere(&self, worker: &mut Worker<'_, T>) -> Option<Scored<T::Score>> {
+        if !self.is_shared {
+            return None;
         }
-    }
-
-    /// Ends the sharing. If the move loop halted because another thread finished this very node
-    /// first, the halt ends here, and that thread's result is returned.
-    #[inline]
-    pub fn unshare(&self, worker: &mut Worker<'_, T>, ply: u16) -> Option<Scored<T::Score>> {
-        self.shared.and(worker.thread.as_mut())?.leave();
-        match worker.halt {
-            Some(Halt::Overtaken { ply: finished, result }) if finished == ply => {
-                worker.halt = None;
-                Some(result)
-            }
-            _ => None,
-        }
-    }
-
-    /// The next move, with its place in generation order.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn next(
-        &mut self,
-        worker: &mut Worker<'_, T>,
-        position: &T::Position,
-    ) -> Option<(usize, &'a T::Move)> {
-        while self.picked < self.end {
-            let index = if self.is_reordered { self.order.index(self.picked) } else { self.picked };
-            let mv = &self.moves[index];
-            if let Some(node) = self.shared
-                && let Some(thread) = &mut worker.thread
-            {
-                // The child's own key also tells of a thread that came to it by another path.
-                let child = T::Table::key_after(position, mv).unwrap_or(node.0 ^ index as u64);
-                // Every thread searches the first move, which sets the window for the others.
-                let may_wait = (1..self.first_postponed).contains(&self.picked);
-                if !thread.claim(Hash::of(child), may_wait) {
-                    let place = self.picked + self.moves.len() - self.first_postponed;
-                    self.order.postpone(self.picked..self.end, place, self.moves.len());
-                    (self.first_postponed, self.is_reordered) = (self.first_postponed - 1, true);
-                    continue;
-                }
-            }
-            if self.forecasts {
-                // Every move but the first is expected to be refuted.
-                worker.favourite =
-                    if self.picked == 0 { self.favourite } else { Some(position.turn().other()) };
-            }
-            self.picked += 1;
-            return Some((index, mv));
-        }
-        None
-    }
-
-    #[inline]
-    pub fn expected(&self, position: &T::Position) -> Expected {
-        Expected::of(self.favourite, position.turn())
-    }
-
-    /// The nodes that have been entered below this one.
-    #[inline]
-    pub fn cost(&self, worker: &Worker<'_, T>) -> u64 {
-        worker.nodes_entered() - self.nodes_before
-    }
-
-    /// How the search of the moves went.
-    #[inline]
-    pub fn feedback(&self, best: &Best<T::Score>) -> Feedback<'_, T::Move> {
-        debug_assert!(self.picked > 0 && best.index < self.moves.len(), "no move was searched");
-        let Best { index, bound, .. } = *best;
-        Feedback { moves: self.moves, order: self.order, searched: self.picked, best: index, bound }
+        let result = worker.thread.as_mut()?.leave()?;
+        worker.halt = None;
+        Some(result)
     }
 
     /// Tells the observer and the orderer how the search of the moves went.
@@ -328,23 +476,24 @@ impl<'a, T: Types> MovePicker<'a, T> {
         &self,
         worker: &mut Worker<'_, T>,
         position: &T::Position,
-        (ply, depth): (u16, u16),
-        window: Span<T::Score>,
-        best: &Best<T::Score>,
+        best: &Best<'_, T::Move, T::Score>,
     ) {
-        let feedback = self.feedback(best);
-        worker.observer.moves_done(position, &feedback);
-        let path = worker.path.get(..ply.into()).unwrap_or_default();
-        let table_move = self.table_move.and_then(|index| self.moves.get(index));
-        let (window, expected) = (Window::of(window), self.expected(position));
-        worker
-            .orderer
-            .node_done(&Node { position, path, depth, table_move, window, expected }, &feedback);
+        debug_assert!(best.turn < self.picked, "no move was searched");
+        let feedback = Feedback {
+            moves: self.moves,
+            order: self.order,
+            searched: self.picked,
+            best: self.place_at(best.turn),
+            bound: best.bound,
+        };
+        if let Some(observer) = worker.observer(self.node.steps) {
+            observer.moves_done(position, &feedback);
+        }
+        if self.node.steps.has(Step::TableAndOrderer)
+            && let Some(orderer) = &mut worker.orderer
+        {
+            let node = self.site(position, &worker.path).node(position, self.moves);
+            orderer.node_done(&node, &feedback);
+        }
     }
-}
-
-fn out_of_memory(_path: Vec<String>) -> Error {
-    Error::Resources(
-        "there is not enough memory for the moves of a search this wide and this deep".into(),
-    )
 }

@@ -1,13 +1,16 @@
 //! How a search reads and writes the transposition table.
 
+use super::node::{Context, Step, Steps};
+use super::past::quiet_plies_left;
+use super::picker::MovePicker;
 use super::scored::{Best, Certainty, Scored};
-use super::settings::Settings;
-use crate::engine::{Budget, MAX_PLY};
+use super::worker::{Types, Worker};
+use crate::engine::{Budget, MAX_PLY, Settings};
 use crate::game::Position;
-use crate::observe::Stats;
+use crate::observe::{Fact, Stats};
 use crate::rank::{Rank, Span};
 use crate::score::{Bound, Score};
-use crate::table::{Entry, Hash, Snapshot, Table, slot_words};
+use crate::table::{Entry, Hash, Keys, Snapshot, Table, slot_words};
 
 /// Past this many changes, uncounted work stops writing to the table.
 const LONGEST_JOURNAL: usize = 1 << 18;
@@ -30,10 +33,11 @@ pub(super) struct Probe<S: Score> {
 }
 
 impl<S: Score> Probe<S> {
+    /// For a node that goes without the table.
     #[inline]
-    pub fn miss(hash: Option<Hash>) -> Self {
+    pub fn unused() -> Self {
         Self {
-            hash,
+            hash: None,
             is_hit: false,
             known: Span::full(),
             certainty: Certainty::PROVEN,
@@ -48,7 +52,7 @@ impl<S: Score> Probe<S> {
 
     /// Forgets a value that looks `quiet_plies_left` or more plies ahead, since a draw may come first.
     #[inline]
-    pub fn within(self, quiet_plies_left: u16, (ply, depth): (u16, u16)) -> Self {
+    pub fn within(self, quiet_plies_left: u16, Context { ply, depth, .. }: Context) -> Self {
         if quiet_plies_left == u16::MAX {
             return self;
         }
@@ -85,6 +89,9 @@ pub(super) struct TableView<'a> {
 }
 
 impl<'a> TableView<'a> {
+    pub const NONE: Self =
+        Self { table: None, from_depth: 1, equal_depth_only: false, journal: None, next_look: 0 };
+
     pub fn new(table: Option<&'a Table>, settings: &Settings) -> Self {
         let (from_depth, equal_depth_only) =
             (settings.first_table_depth(), settings.equal_depth_only);
@@ -161,16 +168,6 @@ impl<'a> TableView<'a> {
         self.table?.probe_with_cost(hash).filter(|(entry, _)| *entry != bare_entry(entry.best))
     }
 
-    /// Looks up a node at `ply` that is to be searched to `depth`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn probe<S: Score>(&self, key: u64, ply: u16, depth: u16, stats: &mut Stats) -> Probe<S> {
-        let hash = Hash::of(key);
-        stats.table_probes += 1;
-        let Some(entry) = self.entry(hash) else { return Probe::miss(Some(hash)) };
-        stats.table_hits += 1;
-        self.read(hash, &entry, ply, depth)
-    }
-
     /// What `entry` says about a node at `ply` that is to be searched to `depth`.
     #[inline]
     pub fn read<S: Score>(&self, hash: Hash, entry: &Entry<S>, ply: u16, depth: u16) -> Probe<S> {
@@ -199,34 +196,6 @@ impl<'a> TableView<'a> {
             _ => Certainty::ESTIMATED,
         };
         Probe { hash: Some(hash), is_hit: true, known, certainty, table_move: entry.best }
-    }
-
-    /// Clamps the result of a node's moves to what was `known` before, stores it, and returns it.
-    /// `nodes` is what it cost. Unless it `keeps_value`, the entry holds only the move.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn store<S: Score>(
-        &mut self,
-        probe: &Probe<S>,
-        best: &Best<S>,
-        known: Span<S>,
-        (ply, depth): (u16, u16),
-        nodes: u64,
-        keeps_value: bool,
-    ) -> Scored<S> {
-        let value = known.clamp(best.value);
-        let Some(hash) = probe.hash else { return Scored { value, certainty: best.certainty } };
-        let certainty = best.certainty.and(probe.certainty);
-        let (bound, best) = match best.bound {
-            // No move stood out, so an earlier best move is the better guess.
-            Bound::Upper if value == known.low => (Bound::Exact, probe.table_move),
-            Bound::Upper => (Bound::Upper, probe.table_move),
-            Bound::Lower if value == known.high => (Bound::Exact, Some(best.index)),
-            bound => (bound, Some(best.index)),
-        };
-        let (proven, depth) = certainty.proof_depth().map_or((false, depth), |proof| (true, proof));
-        let entry = Entry { value: value.delayed(-i32::from(ply)), bound, depth, proven, best };
-        self.write(hash, &if keeps_value { entry } else { bare_entry(best) }, nodes);
-        Scored { value, certainty }
     }
 
     /// The score that a leaf at `ply` was given before.
@@ -264,5 +233,97 @@ impl<'a> TableView<'a> {
     fn note_in_journal(&mut self, table: &Table, hash: Hash) -> bool {
         let journal = self.journal.as_mut().filter(|journal| journal.len() < LONGEST_JOURNAL);
         journal.map(|journal| journal.push(table.snapshot(hash))).is_some()
+    }
+}
+
+impl<T: Types> Worker<'_, T> {
+    /// What the table knows of a node.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn probe(&mut self, position: &T::Position, node: Context) -> Probe<T::Score> {
+        if !self.table.is_used_at(node.depth) {
+            return Probe::unused();
+        }
+        let Some(hash) = self.key(position, node.ply).map(Hash::of) else { return Probe::unused() };
+        self.stats.table_probes += 1;
+        let Some(entry) = self.table.entry(hash) else {
+            return Probe { hash: Some(hash), ..Probe::unused() };
+        };
+        self.stats.table_hits += 1;
+        self.table.read(hash, &entry, node.ply, node.depth).within(quiet_plies_left(position), node)
+    }
+
+    /// Tells the observer what the search takes from the table, if that has the node.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn show_probe(&mut self, position: &T::Position, probe: &Probe<T::Score>, steps: Steps) {
+        if probe.is_hit {
+            self.show(position, Fact::TableHit(probe.known), steps);
+        }
+    }
+
+    /// The key under which the table files a node at `ply`.
+    #[inline]
+    pub fn key(&self, position: &T::Position, ply: u16) -> Option<u64> {
+        T::Table::key(position).map(|key| self.table.with_past(key, position, ply))
+    }
+
+    /// A look-up that is in no count.
+    #[inline]
+    pub fn entry(&self, position: &T::Position, ply: u16) -> Option<Entry<T::Score>> {
+        self.table.entry(Hash::of(self.key(position, ply)?))
+    }
+
+    /// The number by which the table remembers the move at `place`: that, unless the game has a code.
+    #[inline]
+    pub fn code_of(&self, position: &T::Position, mv: &T::Move, place: usize) -> usize {
+        let code = self.options.stages.and_then(|stages| (stages.encode)(position, mv));
+        code.map_or(place, usize::from)
+    }
+
+    /// The place among `moves` of the move that the table remembers as `code`.
+    pub fn place_of(
+        &self,
+        position: &T::Position,
+        moves: &[T::Move],
+        code: Option<usize>,
+    ) -> Option<usize> {
+        let code = code?;
+        (0..moves.len()).find(|&place| self.code_of(position, &moves[place], place) == code)
+    }
+
+    /// Clamps the result of a node's moves to what was `known` before, stores it, and returns it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn store(
+        &mut self,
+        position: &T::Position,
+        probe: &Probe<T::Score>,
+        known: Span<T::Score>,
+        best: &Best<'_, T::Move, T::Score>,
+        picker: &MovePicker<'_, T>,
+    ) -> Scored<T::Score> {
+        let Context { ply, depth, steps, .. } = picker.node;
+        let value = known.clamp(best.value);
+        let Some(hash) = probe.hash else { return Scored { value, certainty: best.certainty } };
+        let certainty = best.certainty.and(probe.certainty);
+        let mut code = picker.place_at(best.turn);
+        if steps.has(Step::Stages) {
+            code = self.code_of(position, picker.move_at(best.turn), code);
+        }
+        let (bound, best) = match best.bound {
+            // No move stood out, so an earlier best move is the better guess.
+            Bound::Upper if value == known.low => (Bound::Exact, probe.table_move),
+            Bound::Upper => (Bound::Upper, probe.table_move),
+            Bound::Lower if value == known.high => (Bound::Exact, Some(code)),
+            bound => (bound, Some(code)),
+        };
+        let entry = if self.path_use.reaches_above(position, ply) {
+            bare_entry(best)
+        } else {
+            let proof = certainty.proof_depth();
+            let value = value.delayed(-i32::from(ply));
+            Entry { value, bound, depth: proof.unwrap_or(depth), proven: proof.is_some(), best }
+        };
+        let nodes = picker.cost(self);
+        self.table.write(hash, &entry, nodes);
+        Scored { value, certainty }
     }
 }

@@ -4,22 +4,16 @@
 //! it, usually straight from the table. This work is uncounted, so it must leave no mark on the
 //! counted search: it has an orderer of its own, and its changes to the table are undone.
 
-use super::appraiser::{Played, across};
-use super::options::Options;
-use super::oracle::UncountedOrder;
-use super::pass::{Pass, RootLine, RootMoves};
-use super::picker::{MovePicker, Moves};
-use super::scored::{Halt, Halted};
-use super::settings::Algorithm;
-use super::stack::{Frame, Stack, ply_of, split};
-use super::types::Hot;
-use super::worker::{Types, Worker};
-use super::{quiescence, root};
-use crate::engine::MAX_PLY;
+use super::node::Step;
+use super::picker::list_moves;
+use super::quiescence;
+use super::root::{Pass, Root, RootLine, RootMoves};
+use super::scored::Halted;
+use super::worker::{Frame, Options, Types, Worker, split};
+use crate::engine::{Halt, MAX_PLY, Played};
 use crate::error::Error;
 use crate::eval::{Evaluator, Horizon};
 use crate::game::Position;
-use crate::observe::Unobserved;
 use crate::rank::{Rank, Span};
 use crate::score::Bound;
 use crate::table::Hash;
@@ -35,73 +29,54 @@ pub(super) fn allowance(counted_nodes: u64, node_limit: Option<u64>) -> u64 {
     earned.min(node_limit.unwrap_or(u64::MAX))
 }
 
-type Uncounted<T> = (
-    <T as Types>::Position,
-    <T as Types>::Evaluator,
-    UncountedOrder,
-    <T as Types>::Table,
-    Unobserved,
-    Hot<false>,
-);
+type Line<T> = RootLine<<T as Types>::Move, <T as Types>::Score>;
 
-/// The line as far as the table knows it, with no search. This is what the orderer learns from.
+/// Extends a line as far as the table knows it, with no search. The orderer learns from that.
 pub(super) fn read_from_table<T: Types>(
-    counted: &mut Worker<'_, T>,
-    position: &mut T::Position,
-    stack: &mut Stack<T::Move>,
-    line: &RootLine<T::Move, T::Score>,
+    root: &mut Root<'_, '_, T>,
+    line: &mut Line<T>,
     depth: u16,
-) -> Result<Vec<T::Move>, Error> {
-    let mut line = line.clone();
-    if counted.table.is_used_at(depth) && line.pv.len() < depth.into() {
-        extend(counted, position, stack, &mut line, 0, &mut |worker, position, stack, value| {
-            (ply_of(stack) < depth).then(|| table_move(worker, position, stack, value)).flatten()
+) -> Result<(), Error> {
+    if root.worker.table.is_used_at(depth) && line.pv.len() < depth.into() {
+        extend(root, line, 0, &mut |end, value| {
+            if end.ply < depth { table_move(end, value) } else { None }
         })?;
     }
-    Ok(line.pv)
+    Ok(())
 }
 
 /// Extends an exact line as far as its value was searched, within the time limit and `nodes`.
 /// Returns the nodes that it took.
 pub(super) fn complete<T: Types>(
-    counted: &mut Worker<'_, T>,
-    position: &mut T::Position,
-    stack: &mut Stack<T::Move>,
-    line: &mut RootLine<T::Move, T::Score>,
+    root: &mut Root<'_, '_, T>,
+    line: &mut Line<T>,
     depth: u16,
     nodes: u64,
 ) -> Result<u64, Error> {
     let decided_at = line.value.distance().map_or(0, |plies| plies.min(MAX_PLY.into()) as u16);
-    if counted.options.policy.is_some() {
+    if root.worker.options.policy.is_some() {
         // Another selective search would take other lines, so only a win or a loss can be followed
         // beyond the table. The table's estimates could hide it from that search.
-        line.pv = read_from_table(counted, position, stack, line, depth.max(decided_at))?;
+        read_from_table(root, line, depth.max(decided_at))?;
         if decided_at == 0 {
             return Ok(0);
         }
-        return extend(
-            counted,
-            position,
-            stack,
-            line,
-            nodes,
-            &mut |worker, position, stack, value| {
-                worker.table.set_aside();
-                worker.options.null_move = None;
-                let depth = decided_at.checked_sub(ply_of(stack))?;
-                Some(move_keeping(worker, position, stack, depth, value).ok()??.0)
-            },
-        );
+        return extend(root, line, nodes, &mut |end, value| {
+            end.worker.table.set_aside();
+            end.worker.options.null_move = None;
+            let depth = decided_at.checked_sub(end.ply)?;
+            Some(move_keeping(end, depth, value).ok()??.0)
+        });
     }
-    let (mut end, mut seen) = (depth, Vec::new());
-    extend(counted, position, stack, line, nodes, &mut |worker, position, stack, value| {
-        let ply = ply_of(stack);
-        end = end_of_line(worker, position, ply, value, end, &mut seen);
+    let mut length = depth;
+    let mut seen = Vec::new();
+    extend(root, line, nodes, &mut |end, value| {
+        length = length_of_line(end, value, length, &mut seen);
         loop {
-            match move_keeping(worker, position, stack, end.saturating_sub(ply), value).ok()? {
+            match move_keeping(end, length.saturating_sub(end.ply), value).ok()? {
                 Some((mv, true)) => return Some(mv),
                 // A win that bounds or the table foresaw can lie beyond the horizon.
-                _ if end < decided_at => end = decided_at,
+                _ if length < decided_at => length = decided_at,
                 // Null moves and deeper hits give values that another search need not repeat.
                 nearest => return nearest.map(|(mv, _)| mv),
             }
@@ -111,49 +86,46 @@ pub(super) fn complete<T: Types>(
 
 /// Finds the next move of a line, given the position at its end and that position's value.
 type NextMove<'a, T> = &'a mut dyn FnMut(
-    &mut Worker<'_, Uncounted<T>>,
-    &mut <T as Types>::Position,
-    &mut Stack<<T as Types>::Move>,
+    &mut Root<'_, '_, T>,
     Rank<<T as Types>::Score>,
 ) -> Option<<T as Types>::Move>;
 
 /// Plays an exact line, adds the moves that `next` finds, and takes it all back.
 fn extend<T: Types>(
-    counted: &mut Worker<'_, T>,
-    position: &mut T::Position,
-    stack: &mut Stack<T::Move>,
-    line: &mut RootLine<T::Move, T::Score>,
+    Root { worker: counted, position, stack, .. }: &mut Root<'_, '_, T>,
+    line: &mut Line<T>,
     nodes: u64,
     next: NextMove<'_, T>,
 ) -> Result<u64, Error> {
     if line.bound != Bound::Exact {
         return Ok(0);
     }
-    let mut orderer = UncountedOrder;
-    let worker = &mut Worker::<Uncounted<T>>::new(
-        (&mut *counted.evaluator, &mut orderer, Unobserved),
-        Options {
-            algorithm: Algorithm::AlphaBeta,
-            is_strict: false,
-            policy: None,
-            is_general: counted.options.stages.is_some(),
-            ..counted.options
-        },
-        counted.table.journaled(),
-        counted.budget.with_nodes(nodes),
-        counted.oracle,
-    );
-    let (pv, mut value, mut made) = (&mut line.pv, line.value, Vec::new());
+    let options = Options {
+        steps: Options::<T::Position>::UNCOUNTED
+            .steps
+            .with(Step::Stages, counted.options.stages.is_some()),
+        is_pvs: false,
+        is_lalphabeta: false,
+        policy: None,
+        ..counted.options
+    };
+    let budget = counted.budget.with_nodes(nodes);
+    let worker =
+        &mut Worker::<T>::new(counted.evaluator, options, counted.table.journaled(), budget);
+    let pv = &mut line.pv;
+    let mut value = line.value;
+    let mut made = Vec::new();
     while position.outcome().is_none() && made.len() < usize::from(MAX_PLY) {
         let ply = made.len();
         if ply == pv.len() {
-            let Some(mv) = next(worker, position, &mut stack[ply..], value) else { break };
+            let end = &mut Root::at(worker, position, &mut stack[ply..], ply as u16);
+            let Some(mv) = next(end, value) else { break };
             pv.push(mv);
         }
-        let played = Played::make(worker.evaluator, position, &pv[ply]);
-        value = across(played.turn_passed, value);
+        let played = Played::make(worker.evaluator, *position, &pv[ply]);
+        value = value.across(played.turn_passed);
         made.push(played);
-        worker.extend_path(&mut stack[ply + 1..], &pv[ply]);
+        worker.extend_path(&mut stack[ply + 1..], ply as u16 + 1, &pv[ply]);
     }
     for (played, mv) in made.into_iter().zip(pv.iter()).rev() {
         played.take_back(worker.evaluator, position, mv);
@@ -161,76 +133,79 @@ fn extend<T: Types>(
     }
     worker.table.roll_back();
     match worker.halt.take() {
-        Some(Halt::Failed(error)) => Err(error),
+        Some(Halt::Failed(error)) => Err(*error),
         _ => Ok(worker.stats.nodes),
     }
 }
 
 /// The only move, or the table's, if the table gives the position this value.
 fn table_move<T: Types>(
-    worker: &mut Worker<'_, T>,
-    position: &T::Position,
-    stack: &mut Stack<T::Move>,
+    Root { worker, position, stack, ply, .. }: &mut Root<'_, '_, T>,
     value: Rank<T::Score>,
 ) -> Option<T::Move> {
-    let ply = ply_of(stack);
-    let Frame { moves, order, .. } = &mut stack[0];
-    let moves = MovePicker::generate(worker, position, (moves, order), Moves::Relevant).moves();
-    if let [forced] = moves {
+    let moves = &mut stack[0].listing.moves;
+    list_moves(worker, position, moves, worker.options.steps);
+    if let [forced] = &moves[..] {
         return Some(forced.clone());
     }
     let entry =
-        worker.entry(position, ply).filter(|entry| entry.value.delayed(ply.into()) == value)?;
-    Some(moves[worker.index_of(position, moves, entry.best)?].clone())
+        worker.entry(position, *ply).filter(|entry| entry.value.delayed((*ply).into()) == value)?;
+    Some(moves[worker.place_of(position, moves, entry.best)?].clone())
 }
 
-/// The ply at which the line ends: later than `end` if the value came from a deeper entry.
-fn end_of_line<T: Types>(
-    worker: &Worker<'_, T>,
-    position: &T::Position,
-    ply: u16,
+/// The plies of the whole line: more than `length` if the value came from a deeper entry.
+fn length_of_line<T: Types>(
+    end: &Root<'_, '_, T>,
     value: Rank<T::Score>,
-    end: u16,
+    length: u16,
     seen: &mut Vec<u64>,
 ) -> u16 {
-    let table = &worker.table;
-    let key =
-        worker.key(position, ply).filter(|key| table.takes_deeper_hits() && !seen.contains(key));
-    seen.extend(key);
-    let entry = key.and_then(|key| table.entry::<T::Score>(Hash::of(key)));
-    let entry = entry.filter(|entry| ply < end && entry.value.delayed(ply.into()) == value);
-    entry.map_or(end, |entry| end.max(ply + entry.depth).min(MAX_PLY))
+    let Root { worker, position, ply, .. } = end;
+    let key = worker.key(position, *ply);
+    let Some(key) = key.filter(|key| worker.table.takes_deeper_hits() && !seen.contains(key))
+    else {
+        return length;
+    };
+    seen.push(key);
+    match worker.table.entry::<T::Score>(Hash::of(key)) {
+        Some(entry) if *ply < length && entry.value.delayed((*ply).into()) == value => {
+            length.max(ply + entry.depth).min(MAX_PLY)
+        }
+        _ => length,
+    }
 }
 
 /// The next move, unless the line ends here, and whether the position is still worth `value` after it.
 fn move_keeping<T: Types>(
-    worker: &mut Worker<'_, T>,
-    position: &mut T::Position,
-    stack: &mut Stack<T::Move>,
+    end: &mut Root<'_, '_, T>,
     depth: u16,
     value: Rank<T::Score>,
 ) -> Result<Option<(T::Move, bool)>, Halted> {
     let window = Span::reaching(value);
-    let (Frame { moves, order, pv }, below) = split(stack);
+    let node = end.context(depth);
+    let Root { worker, position, stack, .. } = end;
+    let (Frame { listing, pv }, below) = split(stack);
+    let moves = &mut listing.moves;
     if depth > 0 {
-        let picker = MovePicker::generate(worker, position, (moves, order), Moves::Relevant);
-        if let [forced] = picker.moves() {
+        list_moves(worker, position, moves, node.steps);
+        if let [forced] = &moves[..] {
             return Ok(Some((forced.clone(), true)));
         }
         let pass = Pass { depth, window, known: Span::full(), moves: RootMoves::Relevant };
-        let line = root::search(worker, position, stack, &pass)?;
+        let line = end.pass(&pass, None)?;
         return Ok(line.pv.into_iter().next().map(|mv| (mv, line.value >= value)));
     }
     let horizon = worker.evaluator.horizon(position);
     if horizon == Horizon::Quiet {
         return Ok(None);
     }
-    let mut picker = MovePicker::generate(worker, position, (moves, order), Moves::Noisy);
-    if picker.moves().is_empty()
-        || (horizon == Horizon::StandPat && worker.evaluate(position, 0, None)? >= value)
+    moves.clear();
+    worker.evaluator.noisy_moves(position, moves);
+    if moves.is_empty()
+        || (horizon == Horizon::StandPat && worker.evaluate(position, None, node)? >= value)
     {
         return Ok(None);
     }
-    let best = quiescence::search_moves(worker, position, &mut picker, (pv, below), window)?;
-    Ok((best.value >= value).then(|| (picker.moves()[best.index].clone(), true)))
+    let best = quiescence::search_moves(worker, position, below, moves, window, node, pv)?;
+    Ok((best.value >= value).then(|| (moves[best.turn].clone(), true)))
 }

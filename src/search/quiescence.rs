@@ -3,16 +3,16 @@
 //! It uses neither the orderer nor the table's results. What it returns is always an estimate,
 //! since quiet moves go unsearched.
 
-use super::picker::{MovePicker, Moves};
+use super::node::{Context, Step};
+use super::picker::required;
 use super::scored::{Best, Halted, Scored, Searched};
-use super::stack::{Frame, Stack, ply_of, split, update_pv};
-use super::worker::{Types, Worker};
+use super::worker::{Frame, Stack, Types, Worker, split};
 use crate::engine::MAX_PLY;
 use crate::eval::{Evaluator, Horizon};
 use crate::game::Position;
-use crate::observe::{Fact, Observer, Shortcut};
+use crate::observe::{Fact, Shortcut};
+use crate::order::{Feedback, Permutation};
 use crate::rank::Span;
-use crate::score::Bound;
 
 /// Values an unfinished position with no depth left, whose value lies in `known`.
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -22,12 +22,13 @@ pub(super) fn search<T: Types>(
     stack: &mut Stack<T::Move>,
     window: Span<T::Score>,
     known: Span<T::Score>,
+    node: Context,
 ) -> Searched<T::Score> {
-    let (ply, horizon) = (ply_of(stack), worker.evaluator.horizon(position));
-    if horizon == Horizon::Quiet || ply == MAX_PLY {
-        return Ok(Scored::estimated(known.clamp(worker.evaluate(position, ply, None)?)));
+    let horizon = worker.evaluator.horizon(position);
+    if horizon == Horizon::Quiet || node.ply == MAX_PLY {
+        return Ok(Scored::estimated(known.clamp(worker.evaluate(position, None, node)?)));
     }
-    search_noisy(worker, position, stack, window, known, horizon)
+    search_noisy(worker, position, stack, window, known, node, horizon)
 }
 
 #[inline(never)]
@@ -37,64 +38,75 @@ fn search_noisy<T: Types>(
     stack: &mut Stack<T::Move>,
     window: Span<T::Score>,
     mut known: Span<T::Score>,
+    node: Context,
     horizon: Horizon,
 ) -> Searched<T::Score> {
-    let (ply, may_stand_pat) = (ply_of(stack), horizon == Horizon::StandPat);
+    let may_stand_pat = horizon == Horizon::StandPat;
     // Standing pat is one more lower bound.
     if may_stand_pat {
-        known.low = known.clamp(worker.evaluate(position, ply, None)?);
+        known.low = known.clamp(worker.evaluate(position, None, node)?);
         if known.settles(window).is_some() {
-            worker.observer.shortcut(position, Shortcut::StandPat);
+            worker.show_shortcut(position, Shortcut::StandPat, node.steps);
             return Ok(Scored::estimated(known.low));
         }
     }
-    let (Frame { moves, order, pv }, below) = split(stack);
-    let mut picker = MovePicker::generate(worker, position, (moves, order), Moves::Noisy);
-    if may_stand_pat && picker.is_empty() {
+    let (Frame { listing, pv }, below) = split(stack);
+    let list = &mut listing.moves;
+    list.clear();
+    worker.evaluator.noisy_moves(position, list);
+    if may_stand_pat && list.is_empty() && !list.has_overflowed() {
         return Ok(Scored::estimated(known.low));
     }
-    picker.require_a_move(worker)?;
-    let window = window.intersect(worker.options.working(known));
-    worker.show_window(position, window);
-    let best = search_moves(worker, position, &mut picker, (pv, below), window)?;
+    let moves = required(worker, list)?;
+    let window =
+        window.intersect(if node.steps.has(Step::Strict) { known.widened() } else { known });
+    worker.show_window(position, window, node.steps);
+    let best = search_moves(worker, position, below, moves, window, node, pv)?;
     Ok(Scored::estimated(known.clamp(best.value)))
 }
 
 /// The loop over a node's noisy moves.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn search_moves<T: Types>(
+pub(super) fn search_moves<'a, T: Types>(
     worker: &mut Worker<'_, T>,
     position: &mut T::Position,
-    picker: &mut MovePicker<'_, T>,
-    (pv, below): (&mut Vec<T::Move>, &mut Stack<T::Move>),
+    below: &mut Stack<T::Move>,
+    moves: &[T::Move],
     window: Span<T::Score>,
-) -> Result<Best<T::Score>, Halted> {
-    worker.stats.deepest_ply = worker.stats.deepest_ply.max(ply_of(below));
-    let (mut best, mut open) = (Best::none(), window);
-    while let Some((index, mv)) = picker.next(worker, position) {
-        let value = search_child(worker, position, below, mv, open)?.value;
+    node: Context,
+    pv: &'a mut Vec<T::Move>,
+) -> Result<Best<'a, T::Move, T::Score>, Halted> {
+    let child = node.child(0, None);
+    worker.stats.deepest_ply = worker.stats.deepest_ply.max(child.ply);
+    let mut best = Best::none(pv);
+    let mut open = window;
+    let mut searched = 0;
+    for mv in moves {
+        let value = search_child(worker, position, below, mv, open, child)?.value;
         worker.stats.quiescence_nodes += 1;
-        let is_strict = worker.options.is_strict;
-        let is_new_best = best.is_beaten_by(value, open, is_strict);
+        searched += 1;
         if value > best.value {
-            (best.value, best.index) = (value, index);
-        }
-        if value >= open.high {
-            best.bound = Bound::Lower;
-            pv.clear();
-            break;
-        }
-        if is_new_best {
-            (best.bound, open.low) =
-                (Bound::Exact, if is_strict { value.previous() } else { value });
-            worker.show(position, Fact::NewBest { value, raises_alpha: true });
-            update_pv(pv, mv, below);
+            best.value = value;
+            best.turn = searched - 1;
+            if value >= open.high {
+                best.cut_off();
+                break;
+            }
+            if value > open.low {
+                open.low = if node.steps.has(Step::Strict) { value.previous() } else { value };
+                worker.show(position, Fact::NewBest { value, raises_alpha: true }, node.steps);
+                best.take_line(mv, &mut below[0].pv);
+            }
         }
     }
     if worker.options.fail_hard {
         best.value = window.clamp(best.value);
     }
-    worker.observer.moves_done(position, &picker.feedback(&best));
+    if let Some(observer) = worker.observer(node.steps) {
+        let order = &Permutation::default();
+        let feedback = Feedback { moves, order, searched, best: best.turn, bound: best.bound };
+        observer.moves_done(position, &feedback);
+    }
     Ok(best)
 }
 
@@ -105,18 +117,18 @@ fn search_child<T: Types>(
     stack: &mut Stack<T::Move>,
     mv: &T::Move,
     window: Span<T::Score>,
+    child: Context,
 ) -> Searched<T::Score> {
     stack[0].pv.clear();
-    worker.after_move(position, mv, 0, window, |worker, position, _, window| {
+    worker.after_move(position, mv, window, child, |worker, position, _, window| {
         worker.count_node()?;
-        let ply = ply_of(stack);
-        if let Some(result) = worker.ending(position, ply, position.outcome())? {
+        if let Some(result) = worker.ending(position, position.outcome(), child)? {
             return Ok(result);
         }
-        let known = worker.evaluator.bounds(position).span(ply);
-        match worker.bounds_cutoff(position, known, 0, window)? {
+        let known = worker.evaluator.bounds(position).span(child.ply);
+        match worker.bounds_cutoff(position, known, window, child)? {
             Some(value) => Ok(Scored::proven(value)),
-            None => search(worker, position, stack, window, known),
+            None => search(worker, position, stack, window, known, child),
         }
     })
 }

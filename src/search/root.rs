@@ -1,156 +1,382 @@
-//! The root node. Unlike any other it takes no shortcut, as it must name a move.
+//! A pass: one search of the root, with one window. Unlike any other node the root takes no
+//! shortcut, as it must name a move.
 
-use super::node::search_root_moves;
-use super::pass::{Pass, RootLine, RootMoves};
-use super::picker::{MovePicker, Moves};
+use super::node::{Context, General, Step, search_moves};
+use super::past::PathUse;
+use super::picker::{MovePicker, list_moves, required};
 use super::probe::Probe;
-use super::progress::{Leader, Progress};
-use super::scored::{Best, Halted};
-use super::settings::Algorithm;
-use super::stack::{Frame, Stack, ply_of, split};
-use super::worker::{Types, Worker};
-use crate::observe::{Arrival, Departure, Observer};
-use crate::rank::Span;
-use crate::score::Bound;
+use super::pv;
+use super::scored::{Best, Certainty, Halted};
+use super::selective::Selector;
+use super::worker::{Frame, Stack, Types, Worker, split};
+use crate::engine::{Budget, Halt, Limits, MAX_PLY, Settings};
+use crate::error::Error;
+use crate::eval::Evaluator;
+use crate::game::Position;
+use crate::move_list::MoveList;
+use crate::observe::Stats;
+use crate::order::{Iteration, MoveOrderer};
+use crate::rank::{Rank, Span};
+use crate::score::{Bound, Score};
 
-/// Makes one pass over the root, which any helper threads join.
-pub(super) fn search<T: Types>(
-    worker: &mut Worker<'_, T>,
-    position: &mut T::Position,
-    stack: &mut Stack<T::Move>,
-    pass: &Pass<T::Score>,
-) -> Result<RootLine<T::Move, T::Score>, Halted> {
-    search_noting(worker, position, stack, pass, None)
+/// What a pass is to search. It names no move, so that any thread can read it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pass<S: Score> {
+    pub depth: u16,
+    pub window: Span<S>,
+    /// What the evaluator's bounds say of the result.
+    pub known: Span<S>,
+    pub moves: RootMoves,
 }
 
-/// [`search`], which also adds to `progress` what the pass shows, even if it is halted.
-#[inline(never)]
-pub(super) fn search_noting<T: Types>(
-    worker: &mut Worker<'_, T>,
-    position: &mut T::Position,
-    stack: &mut Stack<T::Move>,
-    pass: &Pass<T::Score>,
-    progress: Option<&mut Progress<T::Move, T::Score>>,
-) -> Result<RootLine<T::Move, T::Score>, Halted> {
-    let Pass { depth, window, .. } = *pass;
-    worker.count_node()?;
-    worker.thread.iter().for_each(|thread| thread.announce(Some(pass)));
-    let (spent, shown) = (worker.stats.spent(), worker.options.shown(window));
-    worker.observer.enter(position, &Arrival { mv: None, depth, window: shown, spent });
-    let line = expand(worker, position, stack, pass, progress);
-    let result = line.as_ref().ok().map(|line| line.value);
-    // Lalphabeta lowers β for the last move, and the value is a bound of that window.
-    let cut = line.as_ref().ok().filter(|line| line.bound == Bound::Lower);
-    let window = Span { high: cut.map_or(window.high, |line| line.value), ..window };
-    let spent = worker.stats.spent();
-    worker.observer.leave(position, &Departure { result, is_refused: false, window, spent });
-    worker.thread.iter().for_each(|thread| thread.announce(None));
-    line
+/// Which moves a pass searches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum RootMoves {
+    /// Those of any other node, so that the result is the position's own.
+    Relevant,
+    /// All the allowed moves.
+    Allowed,
+    /// The allowed move at this place.
+    Only(usize),
 }
 
-fn expand<T: Types>(
-    worker: &mut Worker<'_, T>,
-    position: &mut T::Position,
-    stack: &mut Stack<T::Move>,
-    pass: &Pass<T::Score>,
-    progress: Option<&mut Progress<T::Move, T::Score>>,
-) -> Result<RootLine<T::Move, T::Score>, Halted> {
-    let Pass { depth, window, known, .. } = *pass;
-    let ply = ply_of(stack);
-    let (Frame { moves, order, pv }, below) = split(stack);
-    worker.path.truncate(ply.into());
-    worker.favourite = None;
-    // Back at the root, a player could choose a move that this pass leaves out. So that is no draw.
-    worker.cycles_from = ply + u16::from(pass.moves != RootMoves::Relevant);
-    worker.stats.deepest_ply = worker.stats.deepest_ply.max(ply + 1);
+/// What a pass finds: a root move with its value.
+#[derive(Clone, Debug)]
+pub(super) struct RootLine<M, S: Score> {
+    pub value: Rank<S>,
+    pub bound: Bound,
+    pub certainty: Certainty,
+    /// It starts with the root move, and may end early.
+    pub pv: Vec<M>,
+}
 
-    // The value of only some of the moves is not the position's, and stays out of the table.
-    let (which, probe) = match pass.moves {
-        RootMoves::Only(place) => (Moves::Allowed(place..place + 1), Probe::miss(None)),
-        RootMoves::Allowed => {
-            let table_move = worker.best_allowed.filter(|_| worker.table.is_used_at(depth));
-            (
-                Moves::Allowed(0..worker.allowed_moves.len()),
-                Probe { table_move, ..Probe::miss(None) },
-            )
+/// The root of a search, as all that lies above a pass sees it. That is therefore compiled only once
+/// for each type of move and score, at the price of a virtual call for each pass.
+pub(super) trait Passes<'a, M, S: Score> {
+    /// Makes one pass, which any helper threads join. What it shows is added to `progress`, even
+    /// if it is halted.
+    fn search(
+        &mut self,
+        pass: &Pass<S>,
+        progress: Option<&mut Progress<M, S>>,
+    ) -> Result<RootLine<M, S>, Halt>;
+
+    /// The moves that may be chosen from, if the limits or multi-PV need them listed.
+    fn allowed_moves(&self) -> &[M];
+
+    /// Their places, as the orderer arranges them.
+    fn order_allowed_moves(&mut self, depth: u16) -> Result<Vec<usize>, Halt>;
+
+    /// The move to play unsearched: the table's, else `so_far`, else the first that is relevant.
+    fn best_guess(&mut self, among: RootMoves, so_far: Option<&M>) -> Result<M, Halt>;
+
+    fn is_forced(&mut self) -> bool;
+
+    /// Tells the orderer of an iteration's best line.
+    fn teach(&mut self, line: &RootLine<M, S>, depth: u16) -> Result<(), Error>;
+
+    /// Extends a line that was cut short, within a node limit. See [`pv`].
+    fn complete(
+        &mut self,
+        line: &mut RootLine<M, S>,
+        depth: u16,
+        limit: Option<u64>,
+    ) -> Result<(), Error>;
+
+    fn count_re_search(&mut self);
+
+    /// The counts of all threads since they were last taken.
+    fn take_stats(&mut self) -> Stats;
+
+    fn budget(&mut self) -> &mut Budget<'a>;
+}
+
+pub(super) struct Root<'r, 'a, T: Types> {
+    pub worker: &'r mut Worker<'a, T>,
+    pub position: &'r mut T::Position,
+    pub stack: &'r mut Stack<T::Move>,
+    /// Not 0 where a line is being completed.
+    pub ply: u16,
+    allowed: Vec<T::Move>,
+    /// The place among those of the latest best one. It stands in for the table's move.
+    best_allowed: Option<usize>,
+    /// The uncounted nodes that have gone into completing lines.
+    spent_on_lines: u64,
+}
+
+impl<'r, 'a, T: Types> Root<'r, 'a, T> {
+    pub fn at(
+        worker: &'r mut Worker<'a, T>,
+        position: &'r mut T::Position,
+        stack: &'r mut Stack<T::Move>,
+        ply: u16,
+    ) -> Self {
+        Self {
+            worker,
+            position,
+            stack,
+            ply,
+            allowed: Vec::new(),
+            best_allowed: None,
+            spent_on_lines: 0,
         }
-        _ if worker.options.algorithm == Algorithm::Minimax => (Moves::Legal, Probe::miss(None)),
-        _ => (Moves::Relevant, worker.probe(position, ply, depth).move_only()),
-    };
-    worker.show_probe(position, &probe);
-    let mut picker = MovePicker::generate(worker, position, (moves, order), which);
-    let table_move = match pass.moves {
-        RootMoves::Relevant => worker.index_of(position, picker.moves(), probe.table_move),
-        _ => probe.table_move,
-    };
-    picker.order(worker, position, below, (depth, window), table_move)?;
-    let best = search_root_moves(worker, position, &mut picker, (pv, below), depth, window);
-    let leader = worker.best_so_far.take().map(|(mv, value)| {
-        // A cutoff leaves no line.
-        let pv = if pv.is_empty() { vec![mv] } else { pv.iter().rev().cloned().collect() };
-        Leader { pv, value }
-    });
-    if let Some(progress) = progress {
-        let whole = best.as_ref().ok().filter(|best| best.bound != Bound::Lower);
-        let ceiling = leader.as_ref().map(|leader| leader.value).or(whole.map(|best| best.value));
-        // The move that was halted or cut off may be worth any amount.
-        let count = picker.picked() - usize::from(whole.is_none());
-        let capped = &mut picker.feedback(&Best::none()).searched().take(count);
-        progress.add_pass(capped, ceiling.unwrap_or(window.low), leader);
-    }
-    let best = best?;
-    picker.report(worker, position, (ply, depth), window, &best);
-    let (code, cost) = (worker.code_of(position, picker.moves(), best.index), picker.cost(worker));
-    let result = worker.store(position, (&probe, known), (&best, code), (ply, depth), cost);
-
-    if pass.moves == RootMoves::Allowed && best.bound != Bound::Upper {
-        worker.best_allowed = Some(best.index);
     }
 
-    let pv = match best.bound {
-        Bound::Exact => pv.iter().rev().cloned().collect(),
-        _ => vec![picker.moves()[best.index].clone()],
-    };
-    // The evaluator's lower bound holds for some move, which need not be this one.
-    let value = best.value.min(known.high);
-    // Lalphabeta cuts off inside the window.
-    let is_cut = best.bound == Bound::Lower && value < known.high;
-    let bound = if is_cut { Bound::Lower } else { window.bound_of(value) };
-    Ok(RootLine { value, bound, certainty: result.certainty, pv })
+    /// Readies the evaluator, the orderer and the moves for a new search.
+    pub fn start(&mut self, settings: &Settings, limits: &Limits) -> Result<(), Error> {
+        if self.position.outcome().is_none() && self.position.is_chance() {
+            return Err(Error::ChanceNode { path: Vec::new() });
+        }
+        self.worker.evaluator.set_root(self.position);
+        if let Some(orderer) = &mut self.worker.orderer {
+            orderer.search_start(self.position);
+        }
+        if limits.restricts_root() || settings.multi_pv > 1 {
+            self.allowed = limits.allowed_moves(self.position)?;
+        }
+        Ok(())
+    }
+
+    pub fn context(&mut self, depth: u16) -> Context {
+        let Worker { evaluator, options, .. } = self.worker;
+        let asks_policy =
+            options.policy.is_some() && !evaluator.bounds(self.position).ends_by(depth);
+        let steps = options
+            .steps
+            .with(Step::TableAndOrderer, true)
+            .with(Step::Recursion, true)
+            .with(Step::Scouting, options.is_pvs)
+            .with(Step::Policy, asks_policy)
+            .with(Step::LastMoveTested, options.is_lalphabeta);
+        Context { ply: self.ply, depth, favourite: None, steps }
+    }
+
+    pub fn pass(
+        &mut self,
+        pass: &Pass<T::Score>,
+        progress: Option<&mut Progress<T::Move, T::Score>>,
+    ) -> Result<RootLine<T::Move, T::Score>, Halted> {
+        let node = self.context(pass.depth);
+        self.worker.count_node()?;
+        self.worker.thread.iter().for_each(|thread| thread.announce(Some(pass)));
+        self.worker.show_arrival(self.position, None, pass.window, node);
+        let line = self.expand(pass, node, progress);
+        let mut window = pass.window;
+        if let Ok(RootLine { value, bound: Bound::Lower, .. }) = line {
+            // Lalphabeta lowers β for the last move, and the value is a bound of that window.
+            window.high = value;
+        }
+        let value = line.as_ref().ok().map(|line| line.value);
+        self.worker.show_departure(self.position, value, window, false);
+        self.worker.thread.iter().for_each(|thread| thread.announce(None));
+        line
+    }
+
+    #[inline(never)]
+    fn expand(
+        &mut self,
+        pass: &Pass<T::Score>,
+        node: Context,
+        progress: Option<&mut Progress<T::Move, T::Score>>,
+    ) -> Result<RootLine<T::Move, T::Score>, Halted> {
+        let Self { worker, position, stack, allowed, best_allowed, .. } = self;
+        let Pass { depth, window, known, .. } = *pass;
+        let (Frame { listing, pv }, below) = split(stack);
+        worker.path.truncate(node.ply.into());
+        worker.path_use = PathUse::NONE;
+        // Back at the root, a player could choose a move that this pass leaves out. So that is no draw.
+        worker.cycles_from = node.ply + u16::from(pass.moves != RootMoves::Relevant);
+        worker.selection.furthest_ply = (node.ply + 2 * depth).min(MAX_PLY);
+        worker.stats.deepest_ply = worker.stats.deepest_ply.max(node.ply + 1);
+
+        // The value of only some of the moves is not the position's, and stays out of the table.
+        let mut probe = Probe::unused();
+        let moves = match pass.moves {
+            RootMoves::Only(place) => &allowed[place..=place],
+            RootMoves::Allowed => {
+                if let Some(place) = *best_allowed
+                    && worker.table.is_used_at(depth)
+                {
+                    probe.table_move = Some(worker.code_of(position, &allowed[place], place));
+                }
+                &allowed[..]
+            }
+            RootMoves::Relevant => {
+                probe = worker.probe(position, node).move_only();
+                list_moves(worker, position, &mut listing.moves, node.steps);
+                required(worker, &listing.moves)?
+            }
+        };
+        worker.show_probe(position, &probe, node.steps);
+        let mut picker = MovePicker::of(moves, &mut listing.order, node);
+        picker.start(worker, position, below, window, &probe)?;
+        pv.clear();
+        let mut best = Best::none(pv);
+        let selector = &mut Selector::new(node);
+        let searched = search_moves::<T, General>(
+            worker,
+            position,
+            below,
+            &mut picker,
+            selector,
+            window,
+            &mut best,
+        );
+        let mut pv: Vec<_> = best.pv.iter().rev().cloned().collect();
+        if pv.is_empty() {
+            pv.push(picker.move_at(best.turn).clone());
+        }
+        if let Some(progress) = progress {
+            let is_whole = searched.is_ok() && best.bound != Bound::Lower;
+            let has_leader = best.bound != Bound::Upper;
+            let ceiling = if is_whole || has_leader { best.value } else { window.low };
+            // The move that was halted or cut off may be worth any amount.
+            for turn in 0..picker.picked() - usize::from(!is_whole) {
+                progress.cap(picker.move_at(turn), ceiling);
+            }
+            if has_leader {
+                progress.offer(Leader { pv: pv.clone(), value: best.value });
+            }
+        }
+        searched?;
+        picker.report(worker, position, &best);
+        let certainty = worker.store(position, &probe, known, &best, &picker).certainty;
+        if pass.moves == RootMoves::Allowed && best.bound != Bound::Upper {
+            *best_allowed = Some(picker.place_at(best.turn));
+        }
+        // The evaluator's lower bound holds for some move, which need not be this one.
+        let value = best.value.min(known.high);
+        // Lalphabeta cuts off inside the window.
+        let is_cut = best.bound == Bound::Lower && value < known.high;
+        let bound = if is_cut { Bound::Lower } else { window.bound_of(value) };
+        Ok(RootLine { value, bound, certainty, pv })
+    }
 }
 
-/// The places of the allowed moves, as the orderer arranges them.
-pub(super) fn order_allowed_moves<T: Types>(
-    worker: &mut Worker<'_, T>,
-    position: &mut T::Position,
-    stack: &mut Stack<T::Move>,
-    depth: u16,
-) -> Result<Vec<usize>, Halted> {
-    let (Frame { moves, order, .. }, below) = split(stack);
-    worker.favourite = None;
-    let all = Moves::Allowed(0..worker.allowed_moves.len());
-    let mut picker = MovePicker::generate(worker, position, (moves, order), all);
-    picker.order(worker, position, below, (depth, Span::full()), None)?;
-    Ok(std::iter::from_fn(|| picker.next(worker, position)).map(|(place, _)| place).collect())
+impl<'a, T: Types> Passes<'a, T::Move, T::Score> for Root<'_, 'a, T> {
+    fn search(
+        &mut self,
+        pass: &Pass<T::Score>,
+        progress: Option<&mut Progress<T::Move, T::Score>>,
+    ) -> Result<RootLine<T::Move, T::Score>, Halt> {
+        self.pass(pass, progress).map_err(|halted| self.worker.reason(halted))
+    }
+
+    fn allowed_moves(&self) -> &[T::Move] {
+        &self.allowed
+    }
+
+    fn order_allowed_moves(&mut self, depth: u16) -> Result<Vec<usize>, Halt> {
+        let node = self.context(depth);
+        let (frame, below) = split(self.stack);
+        let mut picker = MovePicker::of(&self.allowed, &mut frame.listing.order, node);
+        let started =
+            picker.start(self.worker, self.position, below, Span::full(), &Probe::unused());
+        started.map_err(|halted| self.worker.reason(halted))?;
+        Ok((0..self.allowed.len()).map(|turn| picker.place_at(turn)).collect())
+    }
+
+    fn best_guess(&mut self, among: RootMoves, so_far: Option<&T::Move>) -> Result<T::Move, Halt> {
+        let Self { worker, position, stack, allowed, .. } = self;
+        if among != RootMoves::Relevant {
+            return Ok(so_far.unwrap_or(&allowed[0]).clone());
+        }
+        let list = &mut stack[0].listing.moves;
+        list.clear();
+        worker.evaluator.relevant_moves(position, list);
+        let moves = required(worker, list).map_err(|halted| worker.reason(halted))?;
+        let code = worker.entry(position, 0).and_then(|entry| entry.best);
+        let table_move = worker.place_of(position, moves, code).map(|place| &moves[place]);
+        Ok(table_move.or(so_far).unwrap_or(&moves[0]).clone())
+    }
+
+    fn is_forced(&mut self) -> bool {
+        if !self.allowed.is_empty() {
+            return self.allowed.len() == 1;
+        }
+        let mut moves = MoveList::new();
+        self.worker.evaluator.relevant_moves(self.position, &mut moves);
+        moves.len() == 1
+    }
+
+    fn teach(&mut self, line: &RootLine<T::Move, T::Score>, depth: u16) -> Result<(), Error> {
+        let mut line = line.clone();
+        pv::read_from_table(self, &mut line, depth)?;
+        if let Some(orderer) = &mut self.worker.orderer {
+            orderer.iteration_done(&Iteration { depth, pv: &line.pv });
+        }
+        Ok(())
+    }
+
+    fn complete(
+        &mut self,
+        line: &mut RootLine<T::Move, T::Score>,
+        depth: u16,
+        limit: Option<u64>,
+    ) -> Result<(), Error> {
+        let nodes = pv::allowance(self.worker.nodes_entered(), limit) - self.spent_on_lines;
+        self.spent_on_lines += pv::complete(self, line, depth, nodes)?;
+        Ok(())
+    }
+
+    fn count_re_search(&mut self) {
+        self.worker.stats.re_searches += 1;
+    }
+
+    fn take_stats(&mut self) -> Stats {
+        let mut stats = self.worker.take_stats();
+        if let Some(thread) = &self.worker.thread {
+            stats += &thread.shared.take_stats();
+        }
+        stats
+    }
+
+    fn budget(&mut self) -> &mut Budget<'a> {
+        &mut self.worker.budget
+    }
 }
 
-/// The move to play unsearched: the table's, else the best of an unfinished pass, else the first
-/// relevant one.
-pub(super) fn best_guess<T: Types>(
-    worker: &mut Worker<'_, T>,
-    position: &T::Position,
-    stack: &mut Stack<T::Move>,
-    among: RootMoves,
-    best_so_far: Option<&T::Move>,
-) -> Result<T::Move, Halted> {
-    let (which, entry) = match among {
-        RootMoves::Relevant => (Moves::Relevant, worker.entry(position, 0)),
-        _ => (Moves::Allowed(0..worker.allowed_moves.len()), None),
-    };
-    let Frame { moves, order, .. } = &mut stack[0];
-    let picker = MovePicker::generate(worker, position, (moves, order), which);
-    picker.require_a_move(worker)?;
-    let table_move = entry.and_then(|entry| worker.index_of(position, picker.moves(), entry.best));
-    let table_move = table_move.map(|index| &picker.moves()[index]);
-    Ok(table_move.or(best_so_far).unwrap_or(&picker.moves()[0]).clone())
+/// A root move with its line, and the least that it is worth.
+pub(super) struct Leader<M, S: Score> {
+    pub pv: Vec<M>,
+    pub value: Rank<S>,
+}
+
+/// What the passes of one iteration have established, in case it never finishes.
+pub(super) struct Progress<M, S: Score> {
+    /// The previous iteration's best move.
+    incumbent: Option<M>,
+    /// The most that the incumbent is worth at this depth.
+    ceiling: Rank<S>,
+    /// The move with the highest lower bound at this depth.
+    leader: Option<Leader<M, S>>,
+}
+
+impl<M: Eq, S: Score> Progress<M, S> {
+    pub fn new(incumbent: Option<M>) -> Self {
+        Self { incumbent, ceiling: Rank::infinity(), leader: None }
+    }
+
+    /// Notes that `mv` is worth at most `ceiling`.
+    fn cap(&mut self, mv: &M, ceiling: Rank<S>) {
+        if self.incumbent.as_ref() == Some(mv) {
+            self.ceiling = self.ceiling.min(ceiling);
+        }
+        // A selective search can contradict an earlier pass, and the later one then counts.
+        self.leader.take_if(|leader| leader.pv[0] == *mv && leader.value > ceiling);
+    }
+
+    /// Notes the best move of a pass, which has beaten α.
+    fn offer(&mut self, best: Leader<M, S>) {
+        if self.leader.as_ref().is_none_or(|leader| best.value >= leader.value) {
+            self.leader = Some(best);
+        }
+    }
+
+    /// The move that has been shown to be at least as good as the incumbent, if it is another.
+    /// Without an incumbent, the best so far.
+    pub fn challenger(self) -> Option<Leader<M, S>> {
+        let Self { incumbent, ceiling, leader } = self;
+        leader.filter(|new| incumbent.is_none_or(|old| old != new.pv[0] && new.value >= ceiling))
+    }
 }

@@ -2,8 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use crate::engine::{MAX_PLY, Stop};
-use crate::error::Error;
+use crate::engine::MAX_PLY;
 use crate::rank::{Rank, Span};
 use crate::score::{Bound, Score};
 
@@ -76,48 +75,48 @@ impl<S: Score> Scored<S> {
 }
 
 /// The best of the moves that a node has searched.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Best<S: Score> {
+pub(super) struct Best<'a, M, S: Score> {
     pub value: Rank<S>,
+    /// `Upper` until a move beats α, and `Lower` once one reaches β.
     pub bound: Bound,
     /// That of all the moves together.
     pub certainty: Certainty,
-    /// The best move's place in generation order.
-    pub index: usize,
+    /// How many moves were searched before the best.
+    pub turn: usize,
+    /// The best line, last move first, so that the parent can take it over.
+    pub pv: &'a mut Vec<M>,
 }
 
-impl<S: Score> Best<S> {
+impl<'a, M: Clone, S: Score> Best<'a, M, S> {
     /// Before the first move.
     #[inline]
-    pub fn none() -> Self {
+    pub fn none(pv: &'a mut Vec<M>) -> Self {
         Self {
             value: -Rank::infinity(),
             bound: Bound::Upper,
             certainty: Certainty::PROVEN,
-            index: 0,
+            turn: 0,
+            pv,
         }
     }
 
-    /// Whether a move's `value` lies above α, the low end of `open`, and beats the moves so far.
-    /// Only in a strict search can it do the one without the other.
+    /// The best move has reached β. That leaves no line.
     #[inline]
-    pub fn is_beaten_by(&self, value: Rank<S>, open: Span<S>, is_strict: bool) -> bool {
-        value > open.low && !(is_strict && value <= self.value)
+    pub fn cut_off(&mut self) {
+        self.bound = Bound::Lower;
+        self.pv.clear();
+    }
+
+    /// The best move, `mv`, lies within the window. Its child's line goes on from it.
+    #[inline]
+    pub fn take_line(&mut self, mv: &M, childs: &mut Vec<M>) {
+        self.bound = Bound::Exact;
+        std::mem::swap(self.pv, childs);
+        self.pv.push(mv.clone());
     }
 }
 
 pub(super) type Searched<S> = Result<Scored<S>, Halted>;
 
-/// The search is unwinding. The worker keeps the [`Halt`] that says why, to keep results small.
+/// The search is unwinding. The worker keeps the reason, to keep results small.
 pub(super) struct Halted;
-
-#[derive(Debug)]
-pub(super) enum Halt<S: Score> {
-    Stopped(Stop),
-    Failed(Error),
-    /// Another thread has finished the node at this ply of our path.
-    Overtaken {
-        ply: u16,
-        result: Scored<S>,
-    },
-}

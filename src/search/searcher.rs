@@ -3,27 +3,23 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use super::deepening::{Deepening, OnIteration};
-use super::goal::Goal;
-use super::helpers::{Factory, Helpers, MAX_THREADS, Setup};
-use super::keys::{NoTable, TableUse, WithTable};
-use super::options::{Extras, Options, Stages};
-use super::oracle;
+use super::iteration::{Goal, Iterating};
+use super::node::Context;
+use super::picker::Stages;
 use super::probe::TableView;
-use super::settings::{Features, Settings};
-use super::stack::{Frame, new_stack};
-use super::threads::{Shared, Thread};
-use super::types::Hot;
-use super::worker::Worker;
-use crate::engine::{Budget, Engine, IterationReport, Limits, Report};
+use super::root::Root;
+use super::threads::{Briefing, Helpers, Shared, Thread};
+use super::worker::{Extras, Frame, Options, Types, Worker, new_stack};
+use crate::engine::deepening::{self, OnIteration};
+use crate::engine::{Budget, Engine, Features, IterationReport, Limits, Report, Settings, threads};
 use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::game::{Keyed, NullMove, Position, StagedMoves};
-use crate::observe::{Observer, Unobserved};
+use crate::observe::Observer;
 use crate::order::{MoveOrderer, Unordered};
 use crate::score::Score;
 use crate::select::Policy;
-use crate::table::Table;
+use crate::table::{NoTable, Table, TableUse, WithTable};
 
 /// Searches positions of one game, with an evaluator, an orderer and, if wanted, a table.
 ///
@@ -47,12 +43,12 @@ use crate::table::Table;
 pub struct Searcher<P: Position, E: Evaluator<P>, O = Unordered, T = NoTable> {
     evaluator: E,
     orderer: O,
-    config: Config<P, E::Score>,
+    parts: Parts<P, E::Score>,
     table_use: PhantomData<T>,
 }
 
 /// The parts whose types do not change as a searcher is built up.
-struct Config<P: Position, S: Score> {
+struct Parts<P: Position, S: Score> {
     settings: Settings,
     table: Option<Table>,
     most_table_bytes: usize,
@@ -68,30 +64,28 @@ impl<P: Position, E: Evaluator<P>> Searcher<P, E> {
     /// A closure needs its argument's type written out, as in `|_: &MyGame| 0`: that is how the
     /// searcher learns its game. Without it, the compiler finds no method `search`.
     pub fn new(evaluator: E) -> Self {
-        let (settings, stack) = (Settings::new(), new_stack());
-        let extras = Extras { null_move: None, policy: None, stages: None };
-        let config = Config {
-            settings,
+        let parts = Parts {
+            settings: Settings::new(),
             table: None,
             most_table_bytes: 0,
-            extras,
+            extras: Extras::NONE,
             threads: 1,
             helpers: None,
-            stack,
+            stack: new_stack(),
         };
-        Self { evaluator, orderer: Unordered::new(), config, table_use: PhantomData }
+        Self { evaluator, orderer: Unordered::new(), parts, table_use: PhantomData }
     }
 }
 
 impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P, E, O, T> {
     /// Replaces the orderer. Pass a tuple to use several.
     pub fn orderer<N: MoveOrderer<P>>(self, orderer: N) -> Searcher<P, E, N, T> {
-        Searcher { evaluator: self.evaluator, orderer, config: self.config, table_use: PhantomData }
+        Searcher { evaluator: self.evaluator, orderer, parts: self.parts, table_use: PhantomData }
     }
 
     /// Replaces the settings.
     pub fn settings(mut self, settings: Settings) -> Self {
-        self.config.settings = settings;
+        self.parts.settings = settings;
         self
     }
 
@@ -105,12 +99,12 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         P: Keyed,
     {
         // The old table goes first, so that the two never need memory together.
-        self.config.table = None;
-        self.config.table = Table::new(bytes)?;
+        self.parts.table = None;
+        self.parts.table = Table::new(bytes)?;
         Ok(Searcher {
             evaluator: self.evaluator,
             orderer: self.orderer,
-            config: self.config,
+            parts: self.parts,
             table_use: PhantomData,
         })
     }
@@ -120,12 +114,14 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
     ///
     /// Start with 1 MiB. That stays in the processor's cache, and is the quickest for a short solve.
     pub fn table_grows_to(mut self, bytes: usize) -> Self {
-        self.allow_growth(bytes);
+        self.parts.most_table_bytes = bytes;
         self
     }
 
-    pub(crate) fn allow_growth(&mut self, bytes: usize) {
-        self.config.most_table_bytes = bytes;
+    #[cfg(feature = "cli")]
+    pub(crate) fn extras(mut self, extras: Extras<P>) -> Self {
+        self.parts.extras = extras;
+        self
     }
 
     /// Turns on null-move pruning: a node is cut off if even passing the turn reaches β in a
@@ -134,14 +130,14 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
     where
         P: NullMove,
     {
-        self.config.extras.null_move = Some(P::null_move);
+        self.parts.extras.null_move = Some(P::null_move);
         self
     }
 
     /// Turns on [selective search](crate::select), which plays far better in the same time and
     /// **can change the value**. Start with [`General`](crate::select::General), and pass a tuple to use several policies.
     pub fn selective(mut self, policy: impl Policy<P> + 'static) -> Self {
-        self.config.extras.policy = Some(Box::new(policy));
+        self.parts.extras.policy = Some(Box::new(policy));
         self
     }
 
@@ -153,8 +149,8 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
     where
         P: StagedMoves,
     {
-        self.config.extras.stages = Some(Stages::of_game());
-        self.config.table.iter_mut().for_each(Table::clear);
+        self.parts.extras.stages = Some(Stages::OF_GAME);
+        self.parts.table.iter_mut().for_each(Table::clear);
         self
     }
 
@@ -168,8 +164,8 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
     /// use plyward::order::TableMove;
     /// use plyward::{Limits, Searcher, Value};
     ///
-    /// let parts = || (Lines::new(), TableMove::new());
-    /// let mut searcher = Searcher::new(Lines::new()).orderer(TableMove::new()).table(1 << 20)?.threads(2, parts);
+    /// let make = || (Lines::new(), TableMove::new());
+    /// let mut searcher = Searcher::new(Lines::new()).orderer(TableMove::new()).table(1 << 20)?.threads(2, make);
     /// assert_eq!(searcher.search(&mut TicTacToe::new(), &Limits::new())?.value, Some(Value::Score(0)));
     /// # Ok::<(), plyward::Error>(())
     /// ```
@@ -180,8 +176,8 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         HelperEvaluator: Evaluator<P, Score = E::Score>,
         HelperOrderer: MoveOrderer<P>,
     {
-        self.config.threads = count;
-        self.config.helpers = Some(Box::new(Factory(factory)));
+        self.parts.threads = count;
+        self.parts.helpers = Some(Box::new(factory));
         self
     }
 
@@ -194,7 +190,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         position: &mut P,
         limits: &Limits,
     ) -> Result<Report<P::Move, E::Score>, Error> {
-        self.run::<_, true>(position, limits, Goal::Search, Unobserved, &mut |_| {})
+        self.run(position, limits, Goal::Search, None, &mut |_| {})
     }
 
     /// Like [`search`](Self::search), and calls `on_iteration` after each finished iteration.
@@ -204,7 +200,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         limits: &Limits,
         mut on_iteration: impl FnMut(&IterationReport<P::Move, E::Score>),
     ) -> Result<Report<P::Move, E::Score>, Error> {
-        self.run::<_, true>(position, limits, Goal::Search, Unobserved, &mut on_iteration)
+        self.run(position, limits, Goal::Search, None, &mut on_iteration)
     }
 
     /// Like [`search`](Self::search), and shows every node to `observer`.
@@ -212,9 +208,9 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         &mut self,
         position: &mut P,
         limits: &Limits,
-        observer: &mut (impl Observer<P, E::Score> + ?Sized),
+        mut observer: &mut (impl Observer<P, E::Score> + ?Sized),
     ) -> Result<Report<P::Move, E::Score>, Error> {
-        self.run::<_, false>(position, limits, Goal::Search, observer, &mut |_| {})
+        self.run(position, limits, Goal::Search, Some(&mut observer), &mut |_| {})
     }
 
     /// Finds the value under perfect play, with its distance, and a best move. Unlike
@@ -240,7 +236,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         position: &mut P,
         limits: &Limits,
     ) -> Result<Report<P::Move, E::Score>, Error> {
-        self.run::<_, true>(position, limits, Goal::Solve, Unobserved, &mut |_| {})
+        self.run(position, limits, Goal::Solve, None, &mut |_| {})
     }
 
     /// Like [`solve`](Self::solve), but finds only who wins, which is quicker. The value is a score
@@ -250,21 +246,21 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         position: &mut P,
         limits: &Limits,
     ) -> Result<Report<P::Move, E::Score>, Error> {
-        self.run::<_, true>(position, limits, Goal::SolveWeakly, Unobserved, &mut |_| {})
+        self.run(position, limits, Goal::SolveWeakly, None, &mut |_| {})
     }
 
     /// Makes the searcher as new: the table and the orderer forget everything. This is quick
     /// whatever the size of the table.
     pub fn clear(&mut self) {
         self.orderer.clear();
-        if let Some(table) = &mut self.config.table {
+        if let Some(table) = &mut self.parts.table {
             table.clear();
         }
     }
 
     /// The bytes that the table takes: 0 without one.
     pub fn table_bytes(&self) -> usize {
-        self.config.table.iter().flat_map(Table::generations).map(Table::bytes).sum()
+        self.parts.table.iter().flat_map(Table::generations).map(Table::bytes).sum()
     }
 
     /// The evaluator. After changing how it scores, call [`clear`](Self::clear).
@@ -277,54 +273,80 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         &mut self.orderer
     }
 
-    fn run<B: Observer<P, E::Score>, const IS_HOT: bool>(
+    pub(crate) fn run(
         &mut self,
         position: &mut P,
         limits: &Limits,
         goal: Goal,
-        observer: B,
+        observer: Option<&mut dyn Observer<P, E::Score>>,
         on_iteration: OnIteration<'_, P::Move, E::Score>,
     ) -> Result<Report<P::Move, E::Score>, Error> {
-        let stopwatch = limits.start_stopwatch();
-        self.config.validate(limits, goal)?;
-        let Config { settings, table, most_table_bytes, extras, threads, helpers, stack } =
-            &mut self.config;
-        let options = Options::with(settings, extras, table.is_some());
+        let mut budget = Budget::new(limits);
+        self.parts.validate(limits, goal)?;
+        let Parts { settings, table, most_table_bytes, extras, threads, helpers, stack } =
+            &mut self.parts;
         if let Some(table) = table {
             table.grow_older();
             table.allow_growth(*most_table_bytes);
         }
-
-        let helpers =
-            helpers.as_ref().filter(|_| *threads > 1).map(|helpers| (helpers, Shared::new()));
         let table = table.as_ref();
-        let mut worker = Worker::<(P, E, O, T, B, Hot<IS_HOT>)>::new(
-            (&mut self.evaluator, &mut self.orderer, observer),
-            options,
-            TableView::new(table, settings),
-            Budget::new(limits, stopwatch),
-            oracle::true_value::<P, E, T>,
-        );
-        worker.start(position, settings, limits)?;
-        let mut deepening = Deepening { goal, settings, limits, stopwatch, on_iteration };
-        let mut report = match &helpers {
-            None => deepening.run(&mut worker, position, stack)?,
-            Some((helpers, shared)) => {
-                let budget = worker.budget.share(&shared.nodes_left);
-                let setup = Setup { shared, settings, limits, options, table, budget };
-                worker.thread = Some(Thread::new(shared, true));
+        let shared = (*threads > 1).then(Shared::new);
+        let options = || Options::new(settings, extras, table.is_some());
+        let briefing = shared.as_ref().map(|shared| {
+            let budget = budget.share(&shared.nodes_left);
+            Briefing { shared, settings, limits, options: options(), table, budget }
+        });
+
+        let view = TableView::new(table, settings);
+        let mut worker = Worker::<(P, E, O, T)>::new(&mut self.evaluator, options(), view, budget);
+        worker.orderer = Some(&mut self.orderer);
+        worker.thread = shared.as_ref().map(|shared| Thread::new(shared, true));
+        if let Some(observer) = observer {
+            worker.watch_with(observer);
+        }
+        let mut root = Root::at(&mut worker, position, stack, 0);
+        root.start(settings, limits)?;
+        let mut report = match helpers.as_ref().zip(briefing.as_ref()) {
+            None => deepen(&mut root, settings, limits, goal, on_iteration)?,
+            Some((helpers, briefing @ Briefing { shared, .. })) => {
+                let jobs = (1..*threads).map(|_| helpers.job(root.position, briefing)).collect();
                 let mut outcome = None;
-                helpers.assist(*threads - 1, &setup, position, &mut |position| {
-                    outcome = Some(deepening.run(&mut worker, position, stack));
-                })?;
+                let main = &mut || {
+                    outcome = Some(deepen(&mut root, settings, limits, goal, on_iteration));
+                    shared.end(None);
+                };
+                threads::run_beside(jobs, main, &|| shared.end(None))?;
+                shared.take_error().map_or(Ok(()), Err)?;
                 let mut report = outcome.expect("the main thread runs unless there is an error")?;
                 report.stats += &shared.take_stats();
                 report
             }
         };
-        report.elapsed = stopwatch.elapsed();
+        report.elapsed = budget.elapsed();
         Ok(report)
     }
+}
+
+/// The main thread's part in a search.
+#[inline(never)]
+fn deepen<T: Types>(
+    root: &mut Root<'_, '_, T>,
+    settings: &Settings,
+    limits: &Limits,
+    goal: Goal,
+    on_iteration: OnIteration<'_, T::Move, T::Score>,
+) -> Result<Report<T::Move, T::Score>, Error> {
+    if let Some(outcome) = root.position.outcome() {
+        let node = Context { ply: 0, depth: 0, favourite: None, steps: root.worker.options.steps };
+        // No limit is polled here, so the one possible halt is for NaN.
+        let value = root.worker.evaluate(root.position, Some(outcome), node);
+        let value = value.map_err(|_| Error::NotANumber { path: Vec::new() })?;
+        return Ok(Report::of_finished_game(goal.value(value), root.worker.take_stats()));
+    }
+    let bounds = root.worker.evaluator.bounds(root.position);
+    let is_selective = root.worker.options.is_selective();
+    let iterations = &mut Iterating::new(root, settings, limits, goal, is_selective, bounds)?;
+    deepening::run(iterations, settings, limits, on_iteration)
 }
 
 impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Engine<P>
@@ -353,23 +375,15 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Engine<P>
     }
 
     fn is_exact(&self) -> bool {
-        self.config.options().is_exact()
+        Options::new(&self.parts.settings, &self.parts.extras, self.parts.table.is_some())
+            .is_exact()
     }
 }
 
-impl<P: Position, S: Score> Config<P, S> {
-    fn options(&self) -> Options<'_, P> {
-        Options::with(&self.settings, &self.extras, self.table.is_some())
-    }
-
+impl<P: Position, S: Score> Parts<P, S> {
     fn validate(&self, limits: &Limits, goal: Goal) -> Result<(), Error> {
         limits.validate()?;
-        if !(1..=MAX_THREADS).contains(&self.threads) {
-            let threads = self.threads;
-            return Err(Error::setting(format!(
-                "the threads must number from 1 to {MAX_THREADS}, not {threads}"
-            )));
-        }
+        threads::validate(self.threads)?;
         self.settings.validate::<S>(Features {
             table: self.table.is_some(),
             growth: self.most_table_bytes > 0,
@@ -385,12 +399,12 @@ impl<P: Position, S: Score> Config<P, S> {
 impl<P: Position, E: Evaluator<P>, O, T> fmt::Debug for Searcher<P, E, O, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Searcher")
-            .field("settings", &self.config.settings)
-            .field("table_bytes", &self.config.table.as_ref().map_or(0, Table::bytes))
-            .field("null_move", &self.config.extras.null_move.is_some())
-            .field("selective", &self.config.extras.policy.is_some())
-            .field("staged", &self.config.extras.stages.is_some())
-            .field("threads", &self.config.threads)
+            .field("settings", &self.parts.settings)
+            .field("table_bytes", &self.parts.table.as_ref().map_or(0, Table::bytes))
+            .field("null_move", &self.parts.extras.null_move.is_some())
+            .field("selective", &self.parts.extras.policy.is_some())
+            .field("staged", &self.parts.extras.stages.is_some())
+            .field("threads", &self.parts.threads)
             .finish_non_exhaustive()
     }
 }

@@ -1,22 +1,53 @@
-//! Asks a selective policy about one node, and grants what it safely can.
+//! Asks a selective policy about one node and grants what it safely can, and tries the null move.
 //!
 //! A loss is real only if every move was searched and lost. So nothing is skipped while the best
-//! move so far loses, and a node that is settled gets a score. By induction, every win or loss that
+//! move so far loses, and a node that is pruned gets a score. By induction, every win or loss that
 //! a selective search returns is real, though there may be a quicker one.
 
-use super::appraiser::{Played, static_value};
+use super::node::{Context, Step, search_child};
 use super::picker::MovePicker;
 use super::scored::{Best, Certainty, Halted, Scored};
-use super::worker::{Types, Worker};
+use super::worker::{Stack, Types, Worker, static_value};
+use crate::engine::Played;
 use crate::error::Error;
 use crate::eval::{Evaluator, Horizon};
 use crate::game::Position;
 use crate::move_list::MoveList;
-use crate::observe::{Fact, Observer, Shortcut};
+use crate::observe::{Fact, Shortcut};
 use crate::order::{Expected, Window};
 use crate::rank::{Rank, Span};
 use crate::score::{Bound, Score, Value};
-use crate::select::{self, Candidate, Inspector, Policy, Treatment};
+use crate::select::{self, Inspector, Policy, Treatment};
+
+/// A null move is searched this much less deeply than a real one, and one more every sixth ply.
+const NULL_MOVE_REDUCTION: u16 = 2;
+/// The typical gap is the mean of about this many of the latest.
+const GAPS_REMEMBERED: f64 = 256.0;
+
+/// What a worker keeps for selective search.
+pub(super) struct Selection<M> {
+    /// No extension takes a line beyond this ply.
+    pub furthest_ply: u16,
+    /// The ply just below the latest null move on the path, where no second one may follow.
+    pub after_null_move: u16,
+    /// A running mean of how far scores lie from β, as a unit for margins, and the gaps in it.
+    typical_gap: f64,
+    gaps: f64,
+    /// By ply, the noisy moves that the policy has asked for.
+    noisy_moves: Vec<MoveList<M>>,
+}
+
+impl<M> Selection<M> {
+    pub fn new() -> Self {
+        Self {
+            furthest_ply: 0,
+            after_null_move: 0,
+            typical_gap: 0.0,
+            gaps: 0.0,
+            noisy_moves: Vec::new(),
+        }
+    }
+}
 
 /// The depth to which a move's child is searched, and by how much less at the first try.
 #[derive(Clone, Copy)]
@@ -27,11 +58,7 @@ pub(super) struct Depths {
 
 /// A node's dealings with the policy, and what they have found out about it.
 pub(super) struct Selector<S: Score> {
-    /// Whether the policy has a say at this node.
-    pub is_active: bool,
-    ply: u16,
-    depth: u16,
-    expected: Expected,
+    node: Context,
     static_value: Option<Rank<S>>,
     horizon: Option<Horizon>,
     has_listed_noisy: bool,
@@ -40,12 +67,9 @@ pub(super) struct Selector<S: Score> {
 
 impl<S: Score> Selector<S> {
     #[inline]
-    pub fn new(is_active: bool, (ply, depth): (u16, u16), expected: Expected) -> Self {
+    pub fn new(node: Context) -> Self {
         Self {
-            is_active,
-            ply,
-            depth,
-            expected,
+            node,
             static_value: None,
             horizon: None,
             has_listed_noisy: false,
@@ -53,37 +77,65 @@ impl<S: Score> Selector<S> {
         }
     }
 
-    /// The node's score, which is worked out and counted once.
-    pub fn static_value<T: Types<Score = S>>(
-        &mut self,
-        worker: &mut Worker<'_, T>,
-        position: &T::Position,
-    ) -> Result<Rank<S>, Halted> {
-        if self.static_value.is_none() {
-            worker.stats.evaluations += 1;
-            self.static_value = static_value(worker.evaluator, position, self.ply, None);
-            self.static_value
-                .iter()
-                .for_each(|&value| worker.show(position, Fact::Evaluated(value)));
-        }
-        self.static_value.ok_or_else(|| worker.fail(|path| Error::NotANumber { path }))
-    }
-
-    /// The node's result, if the policy settles it.
-    #[inline(never)]
-    pub fn settle<T: Types<Score = S>>(
+    /// The node's result, if it is taken to need no search of its moves.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn prune<T: Types<Score = S>>(
         &mut self,
         worker: &mut Worker<'_, T>,
         position: &mut T::Position,
+        below: &mut Stack<T::Move>,
         window: Span<S>,
     ) -> Result<Option<Scored<S>>, Halted> {
-        if !self.ask(worker, position, window, |policy, node| policy.settles(node))? {
+        let Context { depth, steps, .. } = self.node;
+        if steps.has(Step::Policy)
+            && self.ask(worker, position, window, |policy, node| policy.settles(node))?
+        {
+            let value = self.static_value(worker, position)?;
+            worker.stats.settled_nodes += 1;
+            worker.show_shortcut(position, Shortcut::Policy, steps);
+            return Ok(Some(Scored::estimated(value)));
+        }
+        if depth < 2 || worker.options.null_move.is_none() {
             return Ok(None);
         }
-        let value = self.static_value(worker, position)?;
-        worker.stats.settled_nodes += 1;
-        worker.observer.shortcut(position, Shortcut::Policy);
-        Ok(Some(Scored::estimated(value)))
+        self.try_null_move(worker, position, below, window.high)
+    }
+
+    /// A result of at least `beta`, if the player to move reaches it even after passing.
+    #[inline(never)]
+    fn try_null_move<T: Types<Score = S>>(
+        &mut self,
+        worker: &mut Worker<'_, T>,
+        position: &mut T::Position,
+        below: &mut Stack<T::Move>,
+        beta: Rank<S>,
+    ) -> Result<Option<Scored<S>>, Halted> {
+        let Context { ply, depth, steps, .. } = self.node;
+        // Passing says nothing about forced wins, so it is never asked about one.
+        if ply == worker.selection.after_null_move || beta.is_win() || beta.previous().is_loss() {
+            return Ok(None);
+        }
+        let Some(pass) = worker.options.null_move.and_then(|null_move| null_move(position)) else {
+            return Ok(None);
+        };
+        let standing = self.static_value(worker, position)?;
+        if standing < beta {
+            return Ok(None);
+        }
+        let depth = depth.saturating_sub(1 + NULL_MOVE_REDUCTION + depth / 6);
+        let child = self.node.child(depth, Some(position.turn()));
+        let earlier = std::mem::replace(&mut worker.selection.after_null_move, child.ply);
+        let result = search_child(worker, position, below, &pass, Span::reaching(beta), child);
+        worker.selection.after_null_move = earlier;
+        let value = result?.value;
+        if value < beta {
+            return Ok(None);
+        }
+        worker.stats.null_move_cutoffs += 1;
+        worker.show_shortcut(position, Shortcut::NullMove, steps);
+        // A win after a pass is no win. β would do in its place, but a driver that steps from bound to
+        // bound would then creep, by the smallest step that the score type has.
+        Ok(Some(Scored::estimated(if value.is_win() { standing } else { value })))
     }
 
     /// How deeply to search the move that `picker` has just handed out, or `None` to skip it.
@@ -94,48 +146,36 @@ impl<S: Score> Selector<S> {
         worker: &mut Worker<'_, T>,
         position: &mut T::Position,
         picker: &mut MovePicker<'_, T>,
-        (best, open): (Rank<S>, Span<S>),
-    ) -> Result<Option<Depths>, Halted> {
-        let usual = Depths { full: self.depth - 1, reduction: 0 };
-        if !self.is_active {
-            return Ok(Some(usual));
-        }
-        let (treatment, full) = self.treat(worker, position, &picker.candidate(), open)?;
-        Ok(match treatment {
-            Treatment::Reduce(plies) if picker.picked() > 1 => {
-                Some(Depths { reduction: plies.min(full), ..usual })
-            }
-            Treatment::Skip | Treatment::SkipRest if !best.is_loss() => {
-                worker.stats.skipped_moves += picker.skip(treatment == Treatment::SkipRest) as u64;
-                self.has_skipped = true;
-                None
-            }
-            _ => Some(Depths { full, ..usual }),
-        })
-    }
-
-    /// The policy's word on a move, and the full depth of its child.
-    #[inline(never)]
-    pub fn treat<T: Types<Score = S>>(
-        &mut self,
-        worker: &mut Worker<'_, T>,
-        position: &mut T::Position,
-        candidate: &Candidate<'_, T::Move>,
+        best: Rank<S>,
         open: Span<S>,
-    ) -> Result<(Treatment, u16), Halted> {
-        let treatment =
-            self.ask(worker, position, open, |policy, node| policy.treat(node, candidate))?;
-        let treatment = treatment.unwrap_or(Treatment::Usual);
-        let extends = treatment == Treatment::Extend
-            && self.ply > 0
-            && self.ply + self.depth < worker.furthest_ply;
-        worker.stats.extensions += u64::from(extends);
-        Ok((treatment, self.depth - 1 + u16::from(extends)))
+    ) -> Result<Option<Depths>, Halted> {
+        let Context { ply, depth, steps, .. } = self.node;
+        let mut depths = Depths { full: depth - 1, reduction: 0 };
+        if !steps.has(Step::Policy) {
+            return Ok(Some(depths));
+        }
+        let candidate = picker.candidate();
+        match self.ask(worker, position, open, |policy, node| policy.treat(node, &candidate))? {
+            Some(Treatment::Extend) if ply > 0 && ply + depth < worker.selection.furthest_ply => {
+                worker.stats.extensions += 1;
+                depths.full += 1;
+            }
+            Some(Treatment::Reduce(plies)) if picker.picked() > 1 => {
+                depths.reduction = plies.min(depths.full);
+            }
+            Some(skip @ (Treatment::Skip | Treatment::SkipRest)) if !best.is_loss() => {
+                worker.stats.skipped_moves += picker.skip(skip == Treatment::SkipRest) as u64;
+                self.has_skipped = true;
+                return Ok(None);
+            }
+            _ => {}
+        }
+        Ok(Some(depths))
     }
 
     /// Makes the result of the node's moves allow for those that were skipped.
     #[inline]
-    pub fn allow_for_skipped(&self, best: &mut Best<S>, window: Span<S>) {
+    pub fn allow_for_skipped<M>(&self, best: &mut Best<'_, M, S>, window: Span<S>) {
         if self.has_skipped && best.bound != Bound::Lower {
             best.certainty = Certainty::ESTIMATED;
             // One of them would have kept the score, more or less.
@@ -144,28 +184,45 @@ impl<S: Score> Selector<S> {
         }
     }
 
-    #[inline]
+    /// The node's score, which is worked out and counted once.
+    fn static_value<T: Types<Score = S>>(
+        &mut self,
+        worker: &mut Worker<'_, T>,
+        position: &T::Position,
+    ) -> Result<Rank<S>, Halted> {
+        if let Some(value) = self.static_value {
+            return Ok(value);
+        }
+        worker.stats.evaluations += 1;
+        let Some(value) = static_value(worker.evaluator, position, self.node.ply, None) else {
+            return Err(worker.fail(|path| Error::NotANumber { path }));
+        };
+        worker.show(position, Fact::Evaluated(value), self.node.steps);
+        Ok(*self.static_value.insert(value))
+    }
+
+    #[inline(never)]
     fn ask<T: Types<Score = S>, R: Default>(
         &mut self,
         worker: &mut Worker<'_, T>,
         position: &mut T::Position,
         window: Span<S>,
-        question: impl FnOnce(&dyn Policy<T::Position>, &mut select::Node<'_, T::Position>) -> R,
+        question: impl FnOnce(&dyn Policy<T::Position>, &mut select::PolicyNode<'_, T::Position>) -> R,
     ) -> Result<R, Halted> {
-        let Some(policy) = worker.options.policy.filter(|_| self.is_active) else {
-            return Ok(R::default());
-        };
-        let Self { ply, depth, expected, .. } = *self;
-        let (inspector, window) =
-            (&mut Inspection { selector: self, worker, beta: window.high }, Window::of(window));
+        let Some(policy) = worker.options.policy else { return Ok(R::default()) };
+        let Context { ply, depth, favourite, .. } = self.node;
+        let expected = Expected::of(favourite, position.turn());
+        let inspector = &mut Inspection { selector: self, worker, beta: window.high };
+        let window = Window::of(window);
         let answer = question(
             policy,
-            &mut select::Node { position, inspector, ply, depth, window, expected },
+            &mut select::PolicyNode { position, inspector, ply, depth, window, expected },
         );
         if worker.halt.is_some() { Err(Halted) } else { Ok(answer) }
     }
 }
 
+/// What a policy may find out about a node.
 struct Inspection<'a, 'w, T: Types> {
     selector: &'a mut Selector<T::Score>,
     worker: &'a mut Worker<'w, T>,
@@ -189,22 +246,27 @@ impl<T: Types> Inspector<T::Position> for Inspection<'_, '_, T> {
         else {
             return None;
         };
-        if is_new && let Value::Score(beta) = self.beta.to_float() {
-            self.worker.typical_gap.add(score - beta);
+        if is_new
+            && let Value::Score(beta) = self.beta.to_float()
+            && (score - beta).is_finite()
+        {
+            let Selection { typical_gap, gaps, .. } = &mut self.worker.selection;
+            *gaps = (*gaps + 1.0).min(GAPS_REMEMBERED);
+            *typical_gap += ((score - beta).abs() - *typical_gap) / *gaps;
         }
         Some(score)
     }
 
     fn typical_gap(&self) -> Option<f64> {
-        self.worker.typical_gap.get()
+        Some(self.worker.selection.typical_gap).filter(|&gap| gap > 0.0)
     }
 
     fn noisy_moves(&mut self, position: &T::Position) -> &[T::Move] {
         if self.horizon(position) == Horizon::Quiet {
             return &[];
         }
-        let Worker { noisy_moves, evaluator, .. } = self.worker;
-        let ply = usize::from(self.selector.ply);
+        let Worker { selection: Selection { noisy_moves, .. }, evaluator, .. } = self.worker;
+        let ply = usize::from(self.selector.node.ply);
         if noisy_moves.len() <= ply {
             noisy_moves.resize_with(ply + 1, MoveList::new);
         }

@@ -8,15 +8,22 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use super::pass::Pass;
+use super::node::Context;
+use super::past::quiet_plies_left;
 use super::probe::TableView;
-use super::scored::Halt;
-use crate::engine::Stop;
+use super::root::{Pass, Passes, Root, RootMoves};
+use super::scored::Scored;
+use super::worker::{Options, Worker, new_stack};
+use crate::engine::threads::Job;
+use crate::engine::{Budget, Halt, Limits, Settings, Stop};
 use crate::error::Error;
+use crate::eval::Evaluator;
+use crate::game::{Keyed, Position};
 use crate::observe::Stats;
+use crate::order::{Iteration, MoveOrderer};
 use crate::rank::Span;
-use crate::score::Score;
-use crate::table::Hash;
+use crate::score::{Bound, Score};
+use crate::table::{Hash, Table, WithTable};
 
 const MARK_BITS: u32 = 12;
 pub(super) const NODES_BETWEEN_POLLS: u64 = 256;
@@ -102,14 +109,15 @@ pub(super) struct Thread<'a, S: Score> {
 
 struct SplitPoint<S: Score> {
     hash: Hash,
-    ply: u16,
-    depth: u16,
+    node: Context,
     window: Span<S>,
     quiet_plies_left: u16,
     /// The move being searched.
     current: Hash,
     /// Whether it has lasted through a poll, so that its moves are worth marking.
     is_large: bool,
+    /// Its result, if a poll has found that another thread finished it.
+    finished: Option<Scored<S>>,
 }
 
 impl<'a, S: Score> Thread<'a, S> {
@@ -133,27 +141,20 @@ impl<'a, S: Score> Thread<'a, S> {
         let state = shared.changed.wait_while(shared.state(), is_stale);
         let state = state.unwrap_or_else(PoisonError::into_inner);
         self.version = shared.version.load(Relaxed);
-        state.pass.filter(|_| !state.is_over)
+        if state.is_over { None } else { state.pass }
     }
 
     /// Starts on the moves of a node below the root.
     #[inline]
-    pub fn enter(
-        &mut self,
-        hash: Hash,
-        (ply, depth): (u16, u16),
-        window: Span<S>,
-        quiet_plies_left: u16,
-    ) {
-        debug_assert!(ply > 0, "the root must name a move, so every thread searches all of it");
+    pub fn enter(&mut self, hash: Hash, position: &impl Position, window: Span<S>, node: Context) {
         self.split_points.push(SplitPoint {
             hash,
-            ply,
-            depth,
+            node,
             window,
-            quiet_plies_left,
+            quiet_plies_left: quiet_plies_left(position),
             current: hash,
             is_large: false,
+            finished: None,
         });
     }
 
@@ -176,41 +177,110 @@ impl<'a, S: Score> Thread<'a, S> {
         !is_busy
     }
 
-    /// Leaves the latest node.
+    /// Leaves the latest node, with its result if another thread has finished it.
     #[inline]
-    pub fn leave(&mut self) {
-        if let Some(node) = self.split_points.pop().filter(|node| node.is_large) {
+    pub fn leave(&mut self) -> Option<Scored<S>> {
+        let node = self.split_points.pop()?;
+        if node.is_large {
             Self::unmark(self.shared, node.current);
         }
+        node.finished
     }
 
     fn unmark(shared: &Shared<S>, mv: Hash) {
         let _ = shared.mark(mv).compare_exchange(mv.0, 0, Relaxed, Relaxed);
     }
 
-    /// Marks the moves on this thread's path, and says if the pass or a node on it is finished.
-    pub fn poll(&mut self, table: &TableView<'_>) -> Result<(), Halt<S>> {
+    /// Marks the moves on this thread's path, and stops if the pass or a node on it is finished.
+    pub fn poll(&mut self, table: &TableView<'_>) -> Result<(), Stop> {
         let version = self.shared.version.load(Relaxed);
         if version != self.version {
             if !self.is_main || self.shared.state().is_over {
-                return Err(Halt::Stopped(Stop::Requested));
+                return Err(Stop::Requested);
             }
             self.version = version;
         }
-        for node in &mut self.split_points {
-            let mark = self.shared.mark(node.current);
-            if mark.load(Relaxed) != node.current.0 {
-                mark.store(node.current.0, Relaxed);
+        for point in &mut self.split_points {
+            let mark = self.shared.mark(point.current);
+            if mark.load(Relaxed) != point.current.0 {
+                mark.store(point.current.0, Relaxed);
             }
-            node.is_large = true;
-            if let Some(entry) = table.entry(node.hash) {
-                let probe = table.read(node.hash, &entry, node.ply, node.depth);
-                let probe = probe.within(node.quiet_plies_left, (node.ply, node.depth));
-                if let Some(result) = probe.cutoff(probe.known, node.window) {
-                    return Err(Halt::Overtaken { ply: node.ply, result });
+            point.is_large = true;
+            if let Some(entry) = table.entry(point.hash) {
+                let probe = table.read(point.hash, &entry, point.node.ply, point.node.depth);
+                let probe = probe.within(point.quiet_plies_left, point.node);
+                point.finished = probe.cutoff(probe.known, point.window);
+                if point.finished.is_some() {
+                    return Err(Stop::Requested);
                 }
             }
         }
         Ok(())
     }
+}
+
+/// What a helper needs from the main thread.
+pub(super) struct Briefing<'a, P: Position, S: Score> {
+    pub shared: &'a Shared<S>,
+    pub settings: &'a Settings,
+    pub limits: &'a Limits,
+    pub options: Options<'a, P>,
+    pub table: Option<&'a Table>,
+    pub budget: Budget<'a>,
+}
+
+/// A factory of evaluators and orderers. It hides the bounds that only threads need, so that they
+/// bind no other user of the searcher.
+pub(super) trait Helpers<P: Position, S: Score>: Send + Sync {
+    fn job<'a>(&'a self, position: &P, briefing: &'a Briefing<'a, P, S>) -> Job<'a>;
+}
+
+impl<P, E, O, F> Helpers<P, E::Score> for F
+where
+    P: Keyed + Clone + Send,
+    E: Evaluator<P>,
+    O: MoveOrderer<P>,
+    F: Fn() -> (E, O) + Send + Sync,
+{
+    fn job<'a>(&'a self, position: &P, briefing: &'a Briefing<'a, P, E::Score>) -> Job<'a> {
+        let position = position.clone();
+        Box::new(move || {
+            let (evaluator, orderer) = self();
+            if let Err(error) = help(evaluator, orderer, position, briefing) {
+                briefing.shared.end(Some(error));
+            }
+        })
+    }
+}
+
+/// Joins one pass of the main thread after another.
+fn help<P: Keyed, E: Evaluator<P>, O: MoveOrderer<P>>(
+    mut evaluator: E,
+    mut orderer: O,
+    mut position: P,
+    briefing: &Briefing<'_, P, E::Score>,
+) -> Result<(), Error> {
+    let Briefing { shared, settings, limits, table, budget, .. } = *briefing;
+    let (options, table) = (Options { ..briefing.options }, TableView::new(table, settings));
+    let mut worker = Worker::<(P, E, O, WithTable)>::new(&mut evaluator, options, table, budget);
+    worker.orderer = Some(&mut orderer);
+    worker.thread = Some(Thread::new(shared, false));
+    let stack = &mut new_stack();
+    let mut root = Root::at(&mut worker, &mut position, stack, 0);
+    root.start(settings, limits)?;
+    while let Some(pass) = root.worker.thread.as_mut().and_then(Thread::next_pass) {
+        let result = root.search(&pass, None);
+        shared.hand_in(&root.worker.take_stats());
+        match (result, &mut root.worker.orderer) {
+            (Err(Halt::Failed(error)), _) => return Err(*error),
+            (Err(Halt::Stopped(Stop::Nodes | Stop::Time)), _) => break,
+            (Ok(line), Some(orderer))
+                if line.bound != Bound::Upper && !matches!(pass.moves, RootMoves::Only(_)) =>
+            {
+                orderer.iteration_done(&Iteration { depth: pass.depth, pv: &line.pv });
+            }
+            _ => {}
+        }
+    }
+    Ok(())
 }

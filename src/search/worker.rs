@@ -4,49 +4,145 @@
 //! Leaves are most of a tree, so all that a leaf needs is inlined into its parent's loop. Debug
 //! builds inline nothing, which keeps their stack frames small.
 
-use super::appraiser::{Oracle, Played, across, static_value};
-use super::keys::Keys;
-use super::options::Options;
+use std::fmt::Debug;
+
+use super::node::{Context, Step, Steps};
 use super::past::PathUse;
+use super::picker::{Listing, Stages};
 use super::probe::TableView;
-use super::scored::{Halt, Halted, Scored, Searched};
-use super::settings::{Algorithm, Settings};
-use super::stack::{Stack, ply_of};
+use super::scored::{Halted, Scored, Searched};
+use super::selective::Selection;
 use super::threads::{NODES_BETWEEN_POLLS, Thread};
-pub(super) use super::types::Types;
-use super::typical_gap::TypicalGap;
-use crate::engine::{Budget, Limits};
+use crate::engine::{Algorithm, Budget, Halt, MAX_PLY, Played, Settings};
 use crate::error::Error;
 use crate::eval::Evaluator;
-use crate::game::{Outcome, Player, Position};
-use crate::move_list::MoveList;
+use crate::game::{Outcome, Position};
 use crate::observe::{Arrival, Departure, Detail, Fact, Observer, Shortcut, Stats};
-use crate::order::{Expected, MoveOrderer};
+use crate::order::MoveOrderer;
 use crate::rank::{Rank, Span};
-use crate::table::Hash;
+use crate::score::Score;
+use crate::select::Policy;
+use crate::table::{Hash, Keys, TableUse};
 
 /// A helper hands in its counts when it has this many nodes, and at the end of each pass.
 const NODES_BETWEEN_REPORTS: u64 = 1 << 16;
 
-/// The main search of a child, given its stack, the move, the depth and the window. Steps that
-/// recurse get it as a function, so that they need not import the node that calls them.
-pub(super) type SearchChild<T> = fn(
-    &mut Worker<'_, T>,
-    &mut <T as Types>::Position,
-    &mut Stack<<T as Types>::Move>,
-    &<T as Types>::Move,
-    u16,
-    Span<<T as Types>::Score>,
-) -> Searched<<T as Types>::Score>;
+/// The types that one search is compiled for, under one name.
+pub(super) trait Types {
+    type Position: Position<Move = Self::Move>;
+    type Move: Clone + Eq + Debug;
+    type Score: Score;
+    type Evaluator: Evaluator<Self::Position, Score = Self::Score>;
+    type Orderer: MoveOrderer<Self::Position>;
+    type Table: TableUse<Self::Position>;
+}
+
+impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Types for (P, E, O, T) {
+    type Position = P;
+    type Move = P::Move;
+    type Score = E::Score;
+    type Evaluator = E;
+    type Orderer = O;
+    type Table = T;
+}
+
+/// One ply's buffers. They are kept from search to search, so a warm search does not allocate.
+pub(super) struct Frame<M> {
+    pub listing: Listing<M>,
+    /// The best line from this node, last move first.
+    pub pv: Vec<M>,
+}
+
+/// A node's own frame, and then those of all deeper plies.
+pub(super) type Stack<M> = [Frame<M>];
+
+pub(super) fn new_stack<M>() -> Vec<Frame<M>> {
+    (0..=MAX_PLY).map(|_| Frame { listing: Listing::new(), pv: Vec::new() }).collect()
+}
+
+/// A node's own frame, and its children's stack.
+#[inline]
+pub(super) fn split<M>(stack: &mut Stack<M>) -> (&mut Frame<M>, &mut Stack<M>) {
+    let [frame, below @ ..] = stack else { unreachable!("no node lies beyond `MAX_PLY`") };
+    (frame, below)
+}
+
+type NullMoveOf<P> = fn(&P) -> Option<<P as Position>::Move>;
+
+/// What a searcher has been given beyond its [`Settings`], which cannot name a game.
+pub(crate) struct Extras<P: Position> {
+    pub null_move: Option<NullMoveOf<P>>,
+    pub policy: Option<Box<dyn Policy<P>>>,
+    pub stages: Option<Stages<P>>,
+}
+
+impl<P: Position> Extras<P> {
+    pub const NONE: Self = Self { null_move: None, policy: None, stages: None };
+}
+
+/// The settings that nodes read.
+pub(super) struct Options<'a, P: Position> {
+    /// Those that every node of the search has.
+    pub steps: Steps,
+    pub is_pvs: bool,
+    pub is_lalphabeta: bool,
+    pub fail_hard: bool,
+    pub null_move: Option<NullMoveOf<P>>,
+    pub policy: Option<&'a dyn Policy<P>>,
+    pub stages: Option<&'a Stages<P>>,
+    /// Whether the table may answer with the result of a deeper search.
+    pub takes_deeper_hits: bool,
+}
+
+impl<'a, P: Position> Options<'a, P> {
+    /// Plain alpha-beta, in no count.
+    pub const UNCOUNTED: Self = Self {
+        steps: Steps::NONE.with(Step::Uncounted, true),
+        is_pvs: false,
+        is_lalphabeta: false,
+        fail_hard: false,
+        null_move: None,
+        policy: None,
+        stages: None,
+        takes_deeper_hits: false,
+    };
+
+    pub fn new(settings: &Settings, extras: &'a Extras<P>, has_table: bool) -> Self {
+        Self {
+            steps: Steps::NONE
+                .with(Step::Minimax, settings.algorithm == Algorithm::Minimax)
+                .with(Step::Strict, settings.strict)
+                .with(Step::Stages, extras.stages.is_some())
+                .with(Step::Selective, extras.policy.is_some()),
+            is_pvs: settings.algorithm == Algorithm::Pvs,
+            is_lalphabeta: settings.algorithm == Algorithm::Lalphabeta,
+            fail_hard: settings.fail_hard,
+            null_move: extras.null_move,
+            policy: extras.policy.as_deref(),
+            stages: extras.stages.as_ref(),
+            takes_deeper_hits: has_table && !settings.equal_depth_only,
+        }
+    }
+
+    /// Whether the search may pass over lines that matter.
+    pub fn is_selective(&self) -> bool {
+        self.null_move.is_some() || self.policy.is_some()
+    }
+
+    /// Whether the search finds minimax's value at its depth. This is the one test of that.
+    pub fn is_exact(&self) -> bool {
+        !self.is_selective() && !self.takes_deeper_hits
+    }
+}
 
 pub(super) struct Worker<'a, T: Types> {
     pub evaluator: &'a mut T::Evaluator,
-    pub orderer: &'a mut T::Orderer,
-    pub observer: T::Observer,
+    /// `None` for uncounted work.
+    pub orderer: Option<&'a mut T::Orderer>,
+    observer: Option<&'a mut dyn Observer<T::Position, T::Score>>,
     pub options: Options<'a, T::Position>,
     pub table: TableView<'a>,
     pub budget: Budget<'a>,
-    pub oracle: Oracle<T::Position, T::Evaluator>,
     /// `None` unless the search is parallel.
     pub thread: Option<Thread<'a, T::Score>>,
     pub stats: Stats,
@@ -56,82 +152,44 @@ pub(super) struct Worker<'a, T: Types> {
     next_poll: u64,
     /// The moves from the root to the node whose moves are being searched, and then stale ones.
     pub path: Vec<T::Move>,
-    /// Who is expected to cut off at the node that is entered next. `None` for a PV node.
-    pub favourite: Option<Player>,
-    /// The ply just below the latest null move on the path, where no second one may follow.
-    pub after_null_move: u16,
     /// A cycle is a draw at once only if it starts at this ply or later.
     pub cycles_from: u16,
     pub path_use: PathUse,
-    /// No extension takes a line beyond this ply.
-    pub furthest_ply: u16,
-    pub typical_gap: TypicalGap,
-    /// By ply, the noisy moves that a selective policy has asked for.
-    pub noisy_moves: Vec<MoveList<T::Move>>,
-    /// Whether the node just entered listed its moves to find its outcome.
-    pub has_listed: bool,
-    /// The moves that the root may choose from, if the limits or multi-PV need them listed.
-    pub allowed_moves: Vec<T::Move>,
-    /// The place among those of the latest best one. It stands in for the table's move.
-    pub best_allowed: Option<usize>,
-    /// The best root move of the pass in progress, once one has beaten α.
-    pub best_so_far: Option<(T::Move, Rank<T::Score>)>,
+    pub selection: Selection<T::Move>,
     /// Why the search is unwinding, while it is.
-    pub halt: Option<Halt<T::Score>>,
+    pub halt: Option<Halt>,
 }
 
 impl<'a, T: Types> Worker<'a, T> {
+    /// A worker without an orderer or an observer, on the only thread.
     pub fn new(
-        (evaluator, orderer, observer): (&'a mut T::Evaluator, &'a mut T::Orderer, T::Observer),
+        evaluator: &'a mut T::Evaluator,
         options: Options<'a, T::Position>,
         table: TableView<'a>,
         budget: Budget<'a>,
-        oracle: Oracle<T::Position, T::Evaluator>,
     ) -> Self {
         Self {
             evaluator,
-            orderer,
-            observer,
+            orderer: None,
+            observer: None,
             options,
             table,
             budget,
-            oracle,
             thread: None,
             stats: Stats::default(),
             nodes_taken: 0,
             next_poll: 0,
             path: Vec::new(),
-            favourite: None,
-            after_null_move: 0,
             cycles_from: 0,
             path_use: PathUse::NONE,
-            furthest_ply: 0,
-            typical_gap: TypicalGap::default(),
-            noisy_moves: Vec::new(),
-            has_listed: false,
-            allowed_moves: Vec::new(),
-            best_allowed: None,
-            best_so_far: None,
+            selection: Selection::new(),
             halt: None,
         }
     }
 
-    /// Readies the evaluator, the orderer and the root's moves for a search of `root`.
-    pub fn start(
-        &mut self,
-        root: &T::Position,
-        settings: &Settings,
-        limits: &Limits,
-    ) -> Result<(), Error> {
-        if root.outcome().is_none() && root.is_chance() {
-            return Err(Error::ChanceNode { path: Vec::new() });
-        }
-        self.evaluator.set_root(root);
-        self.orderer.search_start(root);
-        if limits.restricts_root() || settings.multi_pv > 1 {
-            self.allowed_moves = limits.allowed_moves(root)?;
-        }
-        Ok(())
+    pub fn watch_with(&mut self, observer: &'a mut dyn Observer<T::Position, T::Score>) {
+        self.options.steps = self.options.steps.with(Step::Observer, true);
+        self.observer = Some(observer);
     }
 
     /// Counts a node, unless a limit forbids entering it.
@@ -148,9 +206,11 @@ impl<'a, T: Types> Worker<'a, T> {
     #[inline(never)]
     fn poll(&mut self) -> Result<(), Halted> {
         let mut most = self.table.keep_up::<T::Score>(self.nodes_entered(), &self.budget);
-        if let Some(thread) = self.thread.as_mut().filter(|_| T::Table::KEYED) {
+        if T::Table::KEYED
+            && let Some(thread) = &mut self.thread
+        {
             let (shared, is_main) = (thread.shared, thread.is_main);
-            thread.poll(&self.table).map_err(|why| self.halt(why))?;
+            thread.poll(&self.table).map_err(|stop| self.halt(Halt::Stopped(stop)))?;
             if !is_main && self.stats.nodes >= NODES_BETWEEN_REPORTS {
                 shared.hand_in(&self.take_stats());
             }
@@ -176,7 +236,8 @@ impl<'a, T: Types> Worker<'a, T> {
     }
 
     #[cold]
-    pub fn halt(&mut self, why: Halt<T::Score>) -> Halted {
+    #[inline(never)]
+    pub fn halt(&mut self, why: Halt) -> Halted {
         self.halt = Some(why);
         Halted
     }
@@ -185,44 +246,41 @@ impl<'a, T: Types> Worker<'a, T> {
     #[cold]
     #[inline(never)]
     pub fn fail(&mut self, fault: fn(Vec<String>) -> Error) -> Halted {
-        self.halt(Halt::Failed(fault(Vec::new())))
+        self.halt(fault(Vec::new()).into())
     }
 
-    /// Halts at a chance node, whose outcomes must not be taken for choices.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn refuse_chance(&mut self, position: &T::Position) -> Result<(), Halted> {
-        if position.is_chance() {
-            Err(self.fail(|path| Error::ChanceNode { path }))
-        } else {
-            Ok(())
-        }
-    }
-
-    /// Adds a move to the path of the fault that is unwinding the search, if it is a fault.
     #[cold]
     #[inline(never)]
     pub fn unwind_through(&mut self, mv: &T::Move) {
-        if let Some(Halt::Failed(error)) = &mut self.halt {
-            error.prepend(mv);
+        if let Some(halt) = &mut self.halt {
+            halt.below(mv);
         }
     }
 
-    /// The result of a finished game, given its `outcome` by the rules.
+    /// Ends the unwinding, and tells its reason.
+    pub fn reason(&mut self, _: Halted) -> Halt {
+        self.halt.take().expect("a halt and its reason go together")
+    }
+
+    /// The result of a finished game, given its `outcome` by the rules. It halts at a chance node,
+    /// whose outcomes must not be taken for choices.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn ending(
         &mut self,
         position: &T::Position,
-        ply: u16,
         outcome: Option<Outcome>,
+        node: Context,
     ) -> Result<Option<Scored<T::Score>>, Halted> {
         // Minimax plays a repetition out, so an exact search must too. A pass is no part of a cycle.
-        let first = self.cycles_from.max(self.after_null_move);
-        let longest_cycle = if self.options.is_exact() { 0 } else { ply.saturating_sub(first) };
-        match self.path_use.judge(position, outcome, ply, longest_cycle) {
+        let first = self.cycles_from.max(self.selection.after_null_move);
+        let longest_cycle =
+            if self.options.is_exact() { 0 } else { node.ply.saturating_sub(first) };
+        match self.path_use.judge(position, outcome, node.ply, longest_cycle) {
             Some(outcome) => {
-                Ok(Some(Scored::proven(self.evaluate(position, ply, Some(outcome))?)))
+                Ok(Some(Scored::proven(self.evaluate(position, Some(outcome), node)?)))
             }
-            None => self.refuse_chance(position).map(|()| None),
+            None if position.is_chance() => Err(self.fail(|path| Error::ChanceNode { path })),
+            None => Ok(None),
         }
     }
 
@@ -231,24 +289,26 @@ impl<'a, T: Types> Worker<'a, T> {
     pub fn evaluate(
         &mut self,
         position: &T::Position,
-        ply: u16,
         outcome: Option<Outcome>,
+        Context { ply, steps, .. }: Context,
     ) -> Result<Rank<T::Score>, Halted> {
-        let key = (T::Table::KEYED && self.table.is_used_at(0)).then(|| T::Table::key(position));
-        let leaf = key.flatten().map(|key| Hash::of(key).for_leaf(outcome));
+        let mut leaf = None;
+        if T::Table::KEYED && self.table.is_used_at(0) {
+            leaf = T::Table::key(position).map(|key| Hash::of(key).for_leaf(outcome));
+        }
         if let Some(value) = leaf.and_then(|leaf| self.table.probe_leaf(leaf, ply, &mut self.stats))
         {
-            self.show(position, Fact::TableHit(Span { low: value, high: value }));
-            self.observer.shortcut(position, Shortcut::Table);
+            self.show(position, Fact::TableHit(Span { low: value, high: value }), steps);
+            self.show_shortcut(position, Shortcut::Table, steps);
             return Ok(value);
         }
         self.stats.evaluations += 1;
         let reason = if outcome.is_some() { Shortcut::Ending } else { Shortcut::Horizon };
-        self.observer.shortcut(position, reason);
+        self.show_shortcut(position, reason, steps);
         let Some(value) = static_value(self.evaluator, position, ply, outcome) else {
             return Err(self.fail(|path| Error::NotANumber { path }));
         };
-        self.show(position, Fact::Evaluated(value));
+        self.show(position, Fact::Evaluated(value), steps);
         if let Some(leaf) = leaf {
             self.table.store_leaf(leaf, ply, value);
         }
@@ -261,48 +321,30 @@ impl<'a, T: Types> Worker<'a, T> {
         &mut self,
         position: &T::Position,
         known: Span<T::Score>,
-        depth: u16,
         window: Span<T::Score>,
+        Context { depth, steps, .. }: Context,
     ) -> Result<Option<Rank<T::Score>>, Halted> {
-        let Some(value) = (known != Span::full()).then(|| known.settles(window)).flatten() else {
+        if known == Span::full() {
             return Ok(None);
-        };
+        }
+        let Some(value) = known.settles(window) else { return Ok(None) };
         if known.low > known.high {
             return Err(self.fail(|path| Error::InvalidBounds { path }));
         }
-        if depth > 0 && self.options.algorithm == Algorithm::Minimax {
-            return Ok(None);
-        }
         if depth == 0 {
             self.stats.evaluations += 1;
-            self.show(position, Fact::Evaluated(value));
+            self.show(position, Fact::Evaluated(value), steps);
+        } else if steps.has(Step::Minimax) {
+            return Ok(None);
         }
-        self.observer.shortcut(position, Shortcut::Bounds);
+        self.show_shortcut(position, Shortcut::Bounds, steps);
         Ok(Some(value))
     }
 
-    /// Tells the observer of a small step.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn show(&mut self, position: &T::Position, fact: Fact<T::Score>) {
-        self.observer.detail(position, &Detail(fact));
-    }
-
-    /// Tells the observer the window with which the moves that follow are searched.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn show_window(&mut self, position: &T::Position, window: Span<T::Score>) {
-        self.show(position, Fact::Window(self.options.shown(window)));
-    }
-
-    /// What is expected of the node just entered.
+    /// Notes the move that led to a node at `ply`, whose moves are about to be searched.
     #[inline]
-    pub fn expected(&self, position: &T::Position) -> Expected {
-        Expected::of(self.favourite, position.turn())
-    }
-
-    /// Notes the move that led to a node whose moves are about to be searched.
-    #[inline]
-    pub fn extend_path(&mut self, stack: &mut Stack<T::Move>, arrival: &T::Move) {
-        match self.path.get_mut(usize::from(ply_of(stack)).wrapping_sub(1)) {
+    pub fn extend_path(&mut self, stack: &mut Stack<T::Move>, ply: u16, arrival: &T::Move) {
+        match self.path.get_mut(usize::from(ply).wrapping_sub(1)) {
             Some(stale) => stale.clone_from(arrival),
             None => self.lengthen_path(stack, arrival.clone()),
         }
@@ -312,7 +354,7 @@ impl<'a, T: Types> Worker<'a, T> {
     #[cold]
     #[inline(never)]
     fn lengthen_path(&mut self, stack: &mut Stack<T::Move>, arrival: T::Move) {
-        stack[0].moves.move_to_heap();
+        stack[0].listing.moves.move_to_heap();
         self.path.push(arrival);
         self.stats.deepest_ply = self.stats.deepest_ply.max(self.path.len() as u16 + 1);
     }
@@ -324,8 +366,8 @@ impl<'a, T: Types> Worker<'a, T> {
         &mut self,
         position: &mut T::Position,
         listed: &T::Move,
-        depth: u16,
         window: Span<T::Score>,
+        child: Context,
         search: impl FnOnce(&mut Self, &mut T::Position, &T::Move, Span<T::Score>) -> Searched<T::Score>,
     ) -> Searched<T::Score> {
         debug_assert!(window.low < window.high, "an empty window: {window:?}");
@@ -338,8 +380,9 @@ impl<'a, T: Types> Worker<'a, T> {
         let window = if turn_passed { window.flipped() } else { window };
 
         let nodes_before = self.stats.nodes;
-        let (spent, shown) = (self.stats.spent(), self.options.shown(window));
-        self.observer.enter(position, &Arrival { mv: Some(mv), depth, window: shown, spent });
+        if child.steps.has(Step::Observer) {
+            self.show_arrival(position, Some(listed), window, child);
+        }
         // Unoptimised frames are several times as large, and `MAX_PLY` of them would overflow.
         #[cfg(all(debug_assertions, not(target_family = "wasm")))]
         let result = stacker::maybe_grow(128 << 10, 2 << 20, || search(self, position, mv, window));
@@ -348,16 +391,97 @@ impl<'a, T: Types> Worker<'a, T> {
         let value = result.as_ref().ok().map(|result| result.value);
         debug_assert_eq!(value.is_none(), self.halt.is_some(), "a halt and its reason go together");
         debug_assert!(value.is_none_or(|value| value.finite().is_some()), "an infinite value");
-        let (spent, is_refused) = (self.stats.spent(), self.stats.nodes == nodes_before);
-        self.observer.leave(position, &Departure { result: value, is_refused, window, spent });
+        if child.steps.has(Step::Observer) {
+            self.show_departure(position, value, window, self.stats.nodes == nodes_before);
+        }
 
         played.take_back(self.evaluator, position, mv);
         match result {
-            Ok(result) => Ok(Scored { value: across(turn_passed, result.value), ..result }),
+            Ok(result) => Ok(Scored { value: result.value.across(turn_passed), ..result }),
             Err(Halted) => {
                 self.unwind_through(listed);
                 Err(Halted)
             }
         }
+    }
+}
+
+/// What an observer is shown. Where `steps` are a constant without one, all this compiles to nothing.
+impl<T: Types> Worker<'_, T> {
+    #[inline(always)]
+    pub fn observer(&mut self, steps: Steps) -> Option<&mut dyn Observer<T::Position, T::Score>> {
+        if steps.has(Step::Observer) { Some(&mut **self.observer.as_mut()?) } else { None }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn show(&mut self, position: &T::Position, fact: Fact<T::Score>, steps: Steps) {
+        if let Some(observer) = self.observer(steps) {
+            observer.detail(position, &Detail(fact));
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn show_shortcut(&mut self, position: &T::Position, shortcut: Shortcut, steps: Steps) {
+        if let Some(observer) = self.observer(steps) {
+            observer.shortcut(position, shortcut);
+        }
+    }
+
+    /// The window with which the moves that follow are searched.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn show_window(&mut self, position: &T::Position, window: Span<T::Score>, steps: Steps) {
+        if steps.has(Step::Observer) {
+            self.show(position, Fact::Window(as_shown(window, steps)), steps);
+        }
+    }
+
+    #[inline(never)]
+    pub fn show_arrival(
+        &mut self,
+        position: &T::Position,
+        mv: Option<&T::Move>,
+        window: Span<T::Score>,
+        node: Context,
+    ) {
+        let (window, spent) = (as_shown(window, node.steps), self.stats.spent());
+        if let Some(observer) = &mut self.observer {
+            observer.enter(position, &Arrival { mv, depth: node.depth, window, spent });
+        }
+    }
+
+    /// `is_refused` says that a limit was reached on the very way in.
+    #[inline(never)]
+    pub fn show_departure(
+        &mut self,
+        position: &T::Position,
+        result: Option<Rank<T::Score>>,
+        window: Span<T::Score>,
+        is_refused: bool,
+    ) {
+        if let Some(observer) = &mut self.observer {
+            observer.leave(
+                position,
+                &Departure { result, is_refused, window, spent: self.stats.spent() },
+            );
+        }
+    }
+}
+
+/// α and β, for the window that the search works with.
+fn as_shown<S: Score>(window: Span<S>, steps: Steps) -> Span<S> {
+    if steps.has(Step::Strict) { window.narrowed() } else { window }
+}
+
+/// The evaluator's word on a position, finished or not. `None` for NaN.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn static_value<P: Position, E: Evaluator<P>>(
+    evaluator: &mut E,
+    position: &P,
+    ply: u16,
+    outcome: Option<Outcome>,
+) -> Option<Rank<E::Score>> {
+    match outcome {
+        Some(outcome) => Rank::of(evaluator.terminal(position, outcome), ply),
+        None => Rank::of_score(evaluator.evaluate(position)),
     }
 }

@@ -18,7 +18,7 @@ pub(crate) trait Inspector<P: Position> {
 }
 
 /// A node, as a [`Policy`](super::Policy) sees it. Scores are for the player to move.
-pub struct Node<'a, P: Position> {
+pub struct PolicyNode<'a, P: Position> {
     pub(crate) position: &'a mut P,
     pub(crate) inspector: &'a mut dyn Inspector<P>,
     pub(crate) ply: u16,
@@ -27,7 +27,7 @@ pub struct Node<'a, P: Position> {
     pub(crate) expected: Expected,
 }
 
-impl<P: Position> Node<'_, P> {
+impl<P: Position> PolicyNode<'_, P> {
     /// The position at this node.
     #[inline]
     pub fn position(&self) -> &P {
@@ -104,9 +104,9 @@ fn score(value: Option<Value<f64>>) -> Option<f64> {
     }
 }
 
-impl<P: Position> fmt::Debug for Node<'_, P> {
+impl<P: Position> fmt::Debug for PolicyNode<'_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Node")
+        f.debug_struct("PolicyNode")
             .field("ply", &self.ply)
             .field("depth", &self.depth)
             .finish_non_exhaustive()
@@ -115,14 +115,14 @@ impl<P: Position> fmt::Debug for Node<'_, P> {
 
 /// The move that is to be searched next.
 #[derive(Debug)]
-pub struct Candidate<'a, M> {
+pub struct NextMove<'a, M> {
     pub(crate) mv: &'a M,
     pub(crate) place: usize,
     pub(crate) is_table_move: bool,
     pub(crate) move_count: Option<usize>,
 }
 
-impl<'a, M> Candidate<'a, M> {
+impl<'a, M> NextMove<'a, M> {
     /// The move itself.
     #[inline]
     pub fn mv(&self) -> &'a M {

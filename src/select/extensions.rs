@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::context::{Candidate, Node};
+use super::context::{NextMove, PolicyNode};
 use super::policy::{Policy, Treatment};
 use crate::game::Position;
 
@@ -21,7 +21,11 @@ impl ForcedMoves {
 
 impl<P: Position> Policy<P> for ForcedMoves {
     #[inline]
-    fn treat(&self, _: &mut Node<'_, P>, candidate: &Candidate<'_, P::Move>) -> Option<Treatment> {
+    fn treat(
+        &self,
+        _: &mut PolicyNode<'_, P>,
+        candidate: &NextMove<'_, P::Move>,
+    ) -> Option<Treatment> {
         (candidate.move_count() == Some(1)).then_some(Treatment::Extend)
     }
 }
@@ -43,7 +47,7 @@ impl<F> Extension<F> {
 
 impl<P: Position, F: Fn(&P) -> bool + Send + Sync> Policy<P> for Extension<F> {
     #[inline]
-    fn treat(&self, node: &mut Node<'_, P>, _: &Candidate<'_, P::Move>) -> Option<Treatment> {
+    fn treat(&self, node: &mut PolicyNode<'_, P>, _: &NextMove<'_, P::Move>) -> Option<Treatment> {
         self.0(node.position()).then_some(Treatment::Extend)
     }
 }

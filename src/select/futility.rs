@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::context::{Candidate, Node};
+use super::context::{NextMove, PolicyNode};
 use super::late_moves::rounded;
 use super::policy::{Policy, Treatment};
 use crate::game::Position;
@@ -33,8 +33,8 @@ impl<P: Position> Policy<P> for Futility {
     #[inline]
     fn treat(
         &self,
-        node: &mut Node<'_, P>,
-        candidate: &Candidate<'_, P::Move>,
+        node: &mut PolicyNode<'_, P>,
+        candidate: &NextMove<'_, P::Move>,
     ) -> Option<Treatment> {
         if node.depth() > self.plies || node.ply() == 0 || candidate.place() == 0 {
             return None;
@@ -68,7 +68,7 @@ impl ReverseFutility {
 
 impl<P: Position> Policy<P> for ReverseFutility {
     #[inline]
-    fn settles(&self, node: &mut Node<'_, P>) -> bool {
+    fn settles(&self, node: &mut PolicyNode<'_, P>) -> bool {
         let Some(beta) = node.beta() else { return false };
         let needed = beta + self.margin * f64::from(node.depth());
         node.depth() <= self.plies
@@ -77,7 +77,7 @@ impl<P: Position> Policy<P> for ReverseFutility {
     }
 }
 
-/// Futility without a margin to choose: it measures in the search's own [`typical_gap`](Node::typical_gap).
+/// Futility without a margin to choose: it measures in the search's own [`typical_gap`](PolicyNode::typical_gap).
 ///
 /// A position far above β is settled, and the moves of one below α, but for the first and the noisy,
 /// are reduced: the further it is behind, the more. It leaves the principal variation alone, and spends no
@@ -100,8 +100,8 @@ impl LearnedFutility {
 
     #[inline]
     pub(super) fn plies<P: Position>(
-        node: &mut Node<'_, P>,
-        candidate: &Candidate<'_, P::Move>,
+        node: &mut PolicyNode<'_, P>,
+        candidate: &NextMove<'_, P::Move>,
     ) -> f32 {
         if node.depth() < Self::SHALLOWEST_REDUCED
             || candidate.place() == 0
@@ -120,7 +120,7 @@ impl LearnedFutility {
 
 impl<P: Position> Policy<P> for LearnedFutility {
     #[inline]
-    fn settles(&self, node: &mut Node<'_, P>) -> bool {
+    fn settles(&self, node: &mut PolicyNode<'_, P>) -> bool {
         let depth = node.depth();
         if !Self::SETTLED_DEPTHS.contains(&depth) || node.expected() == Expected::Pv {
             return false;
@@ -132,8 +132,8 @@ impl<P: Position> Policy<P> for LearnedFutility {
     #[inline]
     fn treat(
         &self,
-        node: &mut Node<'_, P>,
-        candidate: &Candidate<'_, P::Move>,
+        node: &mut PolicyNode<'_, P>,
+        candidate: &NextMove<'_, P::Move>,
     ) -> Option<Treatment> {
         let plies = rounded(Self::plies(node, candidate));
         let plies = plies.min(node.depth().saturating_sub(2));

@@ -1,6 +1,6 @@
 //! The set of policies that suits most games.
 
-use super::context::{Candidate, Node};
+use super::context::{NextMove, PolicyNode};
 use super::futility::LearnedFutility;
 use super::late_moves::{BestMoves, Reductions, rounded};
 use super::policy::{Policy, Treatment};
@@ -40,15 +40,15 @@ impl Default for General {
 
 impl<P: Position> Policy<P> for General {
     #[inline]
-    fn settles(&self, node: &mut Node<'_, P>) -> bool {
+    fn settles(&self, node: &mut PolicyNode<'_, P>) -> bool {
         LearnedFutility::new().settles(node)
     }
 
     #[inline]
     fn treat(
         &self,
-        node: &mut Node<'_, P>,
-        candidate: &Candidate<'_, P::Move>,
+        node: &mut PolicyNode<'_, P>,
+        candidate: &NextMove<'_, P::Move>,
     ) -> Option<Treatment> {
         let best_moves = (candidate.move_count() > Some(WIDE)).then_some(self.best_moves);
         best_moves.treat(node, candidate).or_else(|| {

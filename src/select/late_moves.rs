@@ -1,6 +1,6 @@
 //! Policies that go by a move's place in the order.
 
-use super::context::{Candidate, Node};
+use super::context::{NextMove, PolicyNode};
 use super::policy::{Policy, Treatment};
 use crate::game::Position;
 
@@ -33,8 +33,8 @@ impl Reductions {
     #[inline]
     pub(super) fn plies<P: Position>(
         &self,
-        node: &Node<'_, P>,
-        candidate: &Candidate<'_, P::Move>,
+        node: &PolicyNode<'_, P>,
+        candidate: &NextMove<'_, P::Move>,
     ) -> f32 {
         let lateness = logarithm((candidate.place() as f32 + 1.0) / f32::from(self.after));
         self.rate * lateness.max(0.0) * logarithm(node.depth().into())
@@ -58,8 +58,8 @@ impl<P: Position> Policy<P> for Reductions {
     #[inline]
     fn treat(
         &self,
-        node: &mut Node<'_, P>,
-        candidate: &Candidate<'_, P::Move>,
+        node: &mut PolicyNode<'_, P>,
+        candidate: &NextMove<'_, P::Move>,
     ) -> Option<Treatment> {
         let plies = rounded(self.plies(node, candidate));
         let plies = plies.min(node.depth().saturating_sub(2));
@@ -93,8 +93,8 @@ impl<P: Position> Policy<P> for BestMoves {
     #[inline]
     fn treat(
         &self,
-        node: &mut Node<'_, P>,
-        candidate: &Candidate<'_, P::Move>,
+        node: &mut PolicyNode<'_, P>,
+        candidate: &NextMove<'_, P::Move>,
     ) -> Option<Treatment> {
         let kept = self.per_ply.saturating_mul(node.depth().into()).saturating_add(self.count);
         if candidate.place() < kept || node.ply() == 0 || candidate.is_table_move() {

@@ -32,7 +32,7 @@ mod late_moves;
 mod policy;
 
 pub(crate) use context::Inspector;
-pub use context::{Candidate, Node};
+pub use context::{NextMove, PolicyNode};
 pub use extensions::{Extension, ForcedMoves};
 pub use futility::{Futility, LearnedFutility, ReverseFutility};
 pub use general::General;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::context::{Candidate, Node};
+use super::context::{NextMove, PolicyNode};
 use crate::game::Position;
 
 /// Decides how much of the search each node and move deserves.
@@ -13,14 +13,14 @@ use crate::game::Position;
 ///
 /// ```
 /// use plyward::games::connect4::{ConnectFour, Threats};
-/// use plyward::select::{Candidate, Node, Policy, Treatment};
+/// use plyward::select::{NextMove, PolicyNode, Policy, Treatment};
 /// use plyward::{Limits, Searcher};
 ///
 /// /// Looks two plies less far after a move in an outer column.
 /// struct ShunEdges;
 ///
 /// impl Policy<ConnectFour> for ShunEdges {
-///     fn treat(&self, _: &mut Node<'_, ConnectFour>, candidate: &Candidate<'_, u8>) -> Option<Treatment> {
+///     fn treat(&self, _: &mut PolicyNode<'_, ConnectFour>, candidate: &NextMove<'_, u8>) -> Option<Treatment> {
 ///         matches!(candidate.mv(), 1 | 7).then_some(Treatment::Reduce(2))
 ///     }
 /// }
@@ -34,10 +34,10 @@ use crate::game::Position;
     note = "use `plyward::select::General::new()`, or implement `plyward::select::Policy<{P}>`"
 )]
 pub trait Policy<P: Position>: Send + Sync {
-    /// Whether to take the node's [static value](Node::static_value) for its result, and search
+    /// Whether to take the node's [static value](PolicyNode::static_value) for its result, and search
     /// none of its moves. The root is not asked.
     #[inline]
-    fn settles(&self, node: &mut Node<'_, P>) -> bool {
+    fn settles(&self, node: &mut PolicyNode<'_, P>) -> bool {
         let _ = node;
         false
     }
@@ -47,8 +47,8 @@ pub trait Policy<P: Position>: Send + Sync {
     #[inline]
     fn treat(
         &self,
-        node: &mut Node<'_, P>,
-        candidate: &Candidate<'_, P::Move>,
+        node: &mut PolicyNode<'_, P>,
+        candidate: &NextMove<'_, P::Move>,
     ) -> Option<Treatment> {
         let _ = (node, candidate);
         None
@@ -77,11 +77,11 @@ macro_rules! in_turn {
     ([$($generics:tt)*] $whole:ty, $this:ident => $members:expr) => {
         impl<P: Position, $($generics)*> Policy<P> for $whole {
             #[inline]
-            fn settles(&$this, node: &mut Node<'_, P>) -> bool {
+            fn settles(&$this, node: &mut PolicyNode<'_, P>) -> bool {
                 $members.into_iter().any(|member| member.settles(node))
             }
             #[inline]
-            fn treat(&$this, node: &mut Node<'_, P>, candidate: &Candidate<'_, P::Move>) -> Option<Treatment> {
+            fn treat(&$this, node: &mut PolicyNode<'_, P>, candidate: &NextMove<'_, P::Move>) -> Option<Treatment> {
                 $members.into_iter().find_map(|member| member.treat(node, candidate))
             }
         }
@@ -97,11 +97,11 @@ macro_rules! tuple {
     ($($member:ident $index:tt)+) => {
         impl<P: Position, $($member: Policy<P>),+> Policy<P> for ($($member,)+) {
             #[inline]
-            fn settles(&self, node: &mut Node<'_, P>) -> bool {
+            fn settles(&self, node: &mut PolicyNode<'_, P>) -> bool {
                 $(self.$index.settles(node))||+
             }
             #[inline]
-            fn treat(&self, node: &mut Node<'_, P>, candidate: &Candidate<'_, P::Move>) -> Option<Treatment> {
+            fn treat(&self, node: &mut PolicyNode<'_, P>, candidate: &NextMove<'_, P::Move>) -> Option<Treatment> {
                 None$(.or_else(|| self.$index.treat(node, candidate)))+
             }
         }

@@ -1,14 +1,18 @@
-//! The transposition table: lock-free, one cache line a probe, and cleared without a sweep.
-//!
-//! A slot holds an entry's words and, before them, their XOR with the key's tag. A slot that two
-//! threads wrote at once therefore matches no key.
-//!
-//! The top bits of a remixed key choose its bucket, so within the bucket the other bits tell it
-//! from all 2^64 keys. The tag uses the spare top bits for an epoch, and clearing the table just
-//! starts a new epoch.
+//! Whether a [`Searcher`](crate::Searcher) has a transposition table, as a type. You need these
+//! names only to write out a searcher's type.
+
+// The table is lock-free, takes one cache line a probe, and is cleared without a sweep.
+//
+// A slot holds an entry's words and, before them, their XOR with the key's tag. A slot that two
+// threads wrote at once therefore matches no key.
+//
+// The top bits of a remixed key choose its bucket, so within the bucket the other bits tell it
+// from all 2^64 keys. The tag uses the spare top bits for an epoch, and clearing the table just
+// starts a new epoch.
 
 mod entry;
 mod growth;
+mod keys;
 mod memory;
 mod recycling;
 
@@ -17,6 +21,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 pub(crate) use entry::Entry;
 use entry::{AGE, WORK, outweighs};
+pub(crate) use keys::Keys;
+pub use keys::{NoTable, TableUse, WithTable};
 use memory::Bucket;
 pub(crate) use recycling::recycling_tables;
 

@@ -43,7 +43,7 @@ fn it_plays_people_and_matches() {
     let pairing = json("match tictactoe --games 10 --opening-plies 0 --contender 'mc: --algorithm mcts --playouts 2k' --contender 'weak: --algorithm mcts --playouts 2'").remove(0);
     assert!(pairing["losses"] == 0 && pairing["wins"].as_u64() > Some(4), "{pairing}");
     let found = json("search tree --position '[?[1/4@1,3/4@-1],?[1,-1,1]]' --algorithm mcts");
-    assert!(found[0]["proven"] == true && found[0]["value"]["score"] == 0.333, "{}", found[0]);
+    assert!(found[0]["proven"] == true && found[0]["value"]["score"] == 1.0 / 3.0, "{}", found[0]);
 }
 
 #[test]

@@ -183,9 +183,10 @@ fn a_line_carries_on_only_where_its_moves_fit_the_numbers() {
 #[test]
 fn what_follows_a_fen_is_played_only_if_it_is_a_move() {
     let black = ENDING.replace(" w ", " b ");
-    assert_eq!(
-        read("chess", &format!("{black} ...Kd7")),
-        read("chess", &format!("{black} 1...Kd7"))
-    );
+    for moves in ["...Kd7", "1...Kd7", "1... Kd7"] {
+        let found = json(&format!("search chess --depth 1 --position '{black} {moves}'"));
+        assert!(found[0]["best_move"].as_str().unwrap().starts_with('e'), "{moves}");
+        assert_eq!(found[0]["nodes"], 7, "{moves}");
+    }
     assert!(read("chess", &format!("{ENDING} 1.25"))[0].1.starts_with(ENDING));
 }

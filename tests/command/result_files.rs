@@ -270,6 +270,8 @@ fn resuming_loses_no_annotation_of_a_pgn_file() {
         pgn.replace("\n\n5.", "\n\n{Mine} 5."),
         pgn.replace("[Site", "[Annotator"),
         pgn.replace("a against", "c against"),
+        pgn.replace("adjudication", "abandoned"),
+        pgn.repeat(2),
     ] {
         here.write("m.pgn", &text);
         here.run(line).refused("would lose that");

@@ -3,12 +3,12 @@
 use plyward::games::tree::{Estimates, Scores, TextFormat, Tree};
 use plyward::lab::draw::Drawing;
 use plyward::observe::Trace;
-use plyward::{Expectimax, Limits, MAX_PLY, Player, Position, Pruning, Report, Value};
+use plyward::{ChancePruning, Expectimax, Limits, MAX_PLY, Player, Position, Report, Value};
 
 use crate::dice::{Fraction, Node, graph, reference};
 use crate::expectimax::PRUNINGS;
 
-fn search(text: &str, pruning: Pruning) -> Report<u32, f64> {
+fn search(text: &str, pruning: ChancePruning) -> Report<u32, f64> {
     let tree: Tree<f64> = text.parse().unwrap();
     let mut engine =
         Expectimax::new(Estimates::new(), -400.0..=400.0).pruning(pruning).deepening(false);
@@ -61,8 +61,8 @@ fn random_trees_have_the_exact_value_and_are_written_back_as_they_were_read() {
         let again: Tree<f64> = by_mover.read(&by_mover.display(&tree).to_string()).unwrap();
         assert_eq!(again.to_string(), tree.to_string());
         assert_eq!(
-            search(&again.to_string(), Pruning::None).value,
-            search(&text, Pruning::None).value
+            search(&again.to_string(), ChancePruning::None).value,
+            search(&text, ChancePruning::None).value
         );
     }
 }
@@ -118,8 +118,8 @@ fn the_deepest_and_the_widest_rolls_are_searched() {
     let plies = usize::from(MAX_PLY);
     let deep = format!("[1,{}7{}]", "?[7,".repeat(plies - 1), "]".repeat(plies - 1));
     let wide = format!("[1,?[{}]]", "0,6,".repeat(25_000));
-    assert_eq!(search(&deep, Pruning::Star2).value, Some(Value::Score(7.0)));
-    assert_eq!(search(&wide, Pruning::Star2).best_move, Some(2));
+    assert_eq!(search(&deep, ChancePruning::Star2).value, Some(Value::Score(7.0)));
+    assert_eq!(search(&wide, ChancePruning::Star2).best_move, Some(2));
 }
 
 #[test]
@@ -132,7 +132,7 @@ fn the_widest_utilities_overflow_nothing() {
     }
 }
 
-fn drawing(pruning: Pruning) -> Drawing {
+fn drawing(pruning: ChancePruning) -> Drawing {
     let tree: Tree<f64> =
         "[?[[6,8],[7,9]],?[1/3@[1,9],2/3@[9,8]],?[3/4@[2,9],1/4@[9,9]]]".parse().unwrap();
     let mut engine =
@@ -140,12 +140,12 @@ fn drawing(pruning: Pruning) -> Drawing {
     let mut trace = Trace::new(100);
     let report = engine.observe(&mut tree.root(), &Limits::new(), &mut trace).unwrap();
     assert_eq!(trace.nodes_entered(), report.stats.nodes);
-    Drawing::new(&trace, &report.pv)
+    Drawing::new(&trace, &report.pv, &tree.root())
 }
 
 #[test]
 fn a_trace_shows_rolls_with_their_odds_and_their_cutoffs() {
-    let star1 = drawing(Pruning::Star1);
+    let star1 = drawing(ChancePruning::Star1);
     // The third roll needs 16/3 from its first outcome, to reach 6.5 with a 10 from the other.
     let third = "└─ 3 CHANCE α=6.5 β=+∞ ≤ 4\n   ├─ 1 (0.75) MIN α=5.33333 β=+∞ ≤ 2\n   │  ├─ 1 = 2\n   │  └─ 2 pruned\n   └─ 2 (0.25) pruned\n";
     assert!(
@@ -155,5 +155,5 @@ fn a_trace_shows_rolls_with_their_odds_and_their_cutoffs() {
     );
     assert_eq!(star1.svg().matches("<circle").count(), 3);
     assert_eq!(star1.dot().matches("shape=circle").count(), 3);
-    assert!(drawing(Pruning::Star2).text().contains("≤ 1 (probe)"));
+    assert!(drawing(ChancePruning::Star2).text().contains("≤ 1 (probe)"));
 }

@@ -2,6 +2,7 @@
 
 use plyward::games::checkers::{CapturesFirst, Checkers, Material};
 use plyward::order::TableMove;
+use plyward::table::WithTable;
 use plyward::*;
 
 /// OEIS A133046.

@@ -2,6 +2,7 @@
 
 use plyward::games::chess::{CapturesFirst, Chess, Material};
 use plyward::order::{History, Killers, PvFirst, TableMove};
+use plyward::table::WithTable;
 use plyward::*;
 
 use crate::support::*;

@@ -9,19 +9,20 @@ use plyward::order::{
 };
 use plyward::play::Play;
 use plyward::{
-    Bound, Error, Expectimax, GameClock, Keyed, Limits, MoveList, MoveOrderer, Outcome, Player,
-    Position, Pruning, Searcher, Stop, StopHandle, Value, key_of,
+    Bound, ChancePruning, Error, Expectimax, GameClock, Keyed, Limits, MoveList, MoveOrderer,
+    Outcome, Player, Position, Searcher, Stop, StopHandle, Value, key_of,
 };
 
 use crate::dice::{Dice, LOSS, Scores, WIN, graph};
 
-pub const PRUNINGS: [Pruning; 3] = [Pruning::None, Pruning::Star1, Pruning::Star2];
+pub const PRUNINGS: [ChancePruning; 3] =
+    [ChancePruning::None, ChancePruning::Star1, ChancePruning::Star2];
 /// Deeper than any of the graphs.
 const END: u16 = 40;
 
 type Orderer<'a> = Box<dyn MoveOrderer<Dice<'a>> + 'a>;
 
-fn engine<'a>(pruning: Pruning, orderer: u64) -> Expectimax<Dice<'a>, Scores, Orderer<'a>> {
+fn engine<'a>(pruning: ChancePruning, orderer: u64) -> Expectimax<Dice<'a>, Scores, Orderer<'a>> {
     let orderer: Orderer<'a> = match orderer % 7 {
         0 => Box::new(TableMove::new()),
         1 => Box::new(Random::new(orderer)),
@@ -155,7 +156,7 @@ fn a_search_that_is_cut_short_keeps_its_limit_and_claims_no_more_than_it_knows()
     for (seed, limit) in (0..150).flat_map(|seed| [0, 1, 7, 25, 60].map(|limit| (seed, limit))) {
         let nodes = graph(seed, false);
         let mut root = Dice { nodes: &nodes, index: 0 };
-        let mut engine = engine(Pruning::Star2, seed).deepening(seed % 2 == 0);
+        let mut engine = engine(ChancePruning::Star2, seed).deepening(seed % 2 == 0);
         let report = engine.search(&mut root, &Limits::new().depth(6).nodes(limit)).unwrap();
         assert!(report.stats.nodes <= limit && root.index == 0);
         assert_eq!(report.best_move.is_none(), root.is_chance());
@@ -353,7 +354,8 @@ fn the_check_knows_rolls() {
     // Bounds and noisy moves are part of the value, and an evaluator that drops good moves is caught.
     for seed in 0..20 {
         let nodes = graph(seed, true);
-        let result = check.expectimax(&Dice { nodes: &nodes, index: 0 }, engine(Pruning::Star2, 0));
+        let result =
+            check.expectimax(&Dice { nodes: &nodes, index: 0 }, engine(ChancePruning::Star2, 0));
         assert!(result.is_ok(), "seed {seed}: {result:?}");
     }
     struct NeverHolds;

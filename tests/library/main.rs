@@ -1,27 +1,42 @@
-//! The library, tested through its public API.
+//! The library, tested through its public API, with a module for each subject.
 //!
-//! Each searcher type that a test names is compiled anew, so the tests that name many are in
-//! `tests/thorough`, which `cargo test` leaves to CI.
+//! Each searcher type that a test names is compiled anew, so most tests take theirs from `support`.
 
+mod auto;
 mod chance_trees;
+mod checker;
 mod checkers;
 #[cfg(feature = "chess")]
 mod chess;
+mod clock;
 mod cyclic;
 mod dice;
+mod einstein;
+mod engines;
 mod expectimax;
+mod explain;
 mod graph;
+mod hard_cases;
 mod known_games;
 mod known_trees;
-mod layers;
+mod lab;
+mod levels;
+mod matches;
+mod models;
+mod monte_carlo;
 mod orderers;
+mod pitfalls_control;
+mod pitfalls_values;
 mod proofs;
 mod properties;
 mod requirements;
 mod selective;
 mod signature;
+mod solving;
 mod stack;
 mod support;
+mod synthetic;
+mod threads;
 mod tree_text;
 #[cfg(feature = "chess")]
 mod uci;

@@ -1,6 +1,7 @@
 //! No selective policy and no repetition rule yields a false proof, a false win or a false loss.
 
 use plyward::select::*;
+use plyward::table::WithTable;
 use plyward::*;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -16,13 +17,13 @@ type CyclicSearcher = Searcher<Cyclic, Umpire, Box<dyn MoveOrderer<Cyclic>>, Wit
 struct Reckless(u64);
 
 impl Policy<Cyclic> for Reckless {
-    fn settles(&self, node: &mut Node<'_, Cyclic>) -> bool {
+    fn settles(&self, node: &mut PolicyNode<'_, Cyclic>) -> bool {
         key_of(&(self.0, node.position().key(), node.depth())).is_multiple_of(7)
     }
     fn treat(
         &self,
-        node: &mut Node<'_, Cyclic>,
-        candidate: &Candidate<'_, usize>,
+        node: &mut PolicyNode<'_, Cyclic>,
+        candidate: &NextMove<'_, usize>,
     ) -> Option<Treatment> {
         use Treatment::*;
         let all =

@@ -25,7 +25,11 @@ fn search(
 struct Late(Treatment);
 
 impl<P: Position> Policy<P> for Late {
-    fn treat(&self, _: &mut Node<'_, P>, candidate: &Candidate<'_, P::Move>) -> Option<Treatment> {
+    fn treat(
+        &self,
+        _: &mut PolicyNode<'_, P>,
+        candidate: &NextMove<'_, P::Move>,
+    ) -> Option<Treatment> {
         (candidate.place() > 0).then_some(self.0)
     }
 }
@@ -107,8 +111,8 @@ fn a_policy_sees_each_move_with_its_place_and_the_rising_alpha() {
     impl Policy<TreeNode<'_, i32>> for Watcher {
         fn treat(
             &self,
-            node: &mut Node<'_, TreeNode<'_, i32>>,
-            candidate: &Candidate<'_, u32>,
+            node: &mut PolicyNode<'_, TreeNode<'_, i32>>,
+            candidate: &NextMove<'_, u32>,
         ) -> Option<Treatment> {
             SEEN.lock().unwrap().push((*candidate.mv(), candidate.place(), node.alpha()));
             assert_eq!((node.static_value(), node.beta()), (Some(6.0), None));

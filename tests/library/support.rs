@@ -3,6 +3,7 @@
 use plyward::games::connect4::{ConnectFour, Threats, ThreatsFirst};
 use plyward::games::tree::{Estimates, Tree};
 use plyward::order::*;
+use plyward::table::WithTable;
 use plyward::*;
 
 pub const ALGORITHMS: [Algorithm; 8] = [

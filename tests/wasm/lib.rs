@@ -61,7 +61,7 @@ extern "C" fn milliseconds_under_limit(limit: u32) -> u32 {
         safe fn now() -> f64;
     }
     let limits = Limits::new().time(Duration::from_millis(limit.into()));
-    let report = search(&limits.clock(|| Duration::from_secs_f64(now() / 1000.0))).unwrap();
+    let report = search(&limits.time_source(|| Duration::from_secs_f64(now() / 1000.0))).unwrap();
     assert_eq!(report.stop, Stop::Time);
     report.elapsed.as_millis() as u32
 }

@@ -6,7 +6,7 @@ use plyward::order::{
     History, Killers, Perfect, PvFirst, RightToLeft, Static, TableMove, Unordered, Worst,
 };
 use plyward::{
-    Algorithm, Error, Expectimax, Limits, MoveOrderer, Pruning, Report, Score, Searcher, Settings,
+    Algorithm, Error, Expectimax, Limits, MoveOrderer, ChancePruning, Report, Score, Searcher, Settings,
 };
 use serde_json::{Value, json};
 
@@ -20,7 +20,7 @@ const TABLE_BYTES: usize = 4 << 20;
 #[derive(Clone, Copy)]
 enum Method {
     AlphaBeta(Algorithm),
-    Expectimax(Pruning),
+    Expectimax(ChancePruning),
 }
 
 const METHODS: [(&str, Method); 9] = [
@@ -30,9 +30,9 @@ const METHODS: [(&str, Method); 9] = [
     ("mtdf", Method::AlphaBeta(Algorithm::Mtdf)),
     ("sss", Method::AlphaBeta(Algorithm::Sss)),
     ("dual", Method::AlphaBeta(Algorithm::Dual)),
-    ("expectimax", Method::Expectimax(Pruning::None)),
-    ("star1", Method::Expectimax(Pruning::Star1)),
-    ("star2", Method::Expectimax(Pruning::Star2)),
+    ("expectimax", Method::Expectimax(ChancePruning::None)),
+    ("star1", Method::Expectimax(ChancePruning::Star1)),
+    ("star2", Method::Expectimax(ChancePruning::Star2)),
 ];
 
 /// A random tree as text.
@@ -115,7 +115,7 @@ fn alpha_beta<S: Score>(
     })
 }
 
-fn with_chance(form: &Form, tree: &Tree<f64>, pruning: Pruning) -> Result<Value, Fault> {
+fn with_chance(form: &Form, tree: &Tree<f64>, pruning: ChancePruning) -> Result<Value, Fault> {
     refuse(
         form,
         &["alpha", "beta", "strict"],

@@ -4,15 +4,17 @@ use std::time::Instant;
 
 use serde_json::json;
 
-use crate::Score;
-use crate::check::{Check, Violation};
+use crate::check::{Check, Rule, TABLE_BYTES, Violation};
 use crate::cli::failure::{Result, Status};
-use crate::cli::kernel::Rules;
-use crate::cli::numbers::between;
-use crate::cli::output::{Printer, count};
-use crate::cli::spec::Setting;
-use crate::cli::suite::Suite;
-use crate::games::suite::case::About;
+use crate::cli::game::any::AnyPosition;
+use crate::cli::game::variant::Variant;
+use crate::cli::io::numbers::between;
+use crate::cli::io::output::{Printer, count};
+use crate::cli::io::suite::case::About;
+use crate::cli::io::suite::reader::Suite;
+use crate::eval::InFloats;
+use crate::order::TableMove;
+use crate::{Expectimax, Position};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,23 +29,19 @@ pub struct Args {
     evaluator: Option<String>,
 }
 
-pub fn run<P: Rules, S: Score>(
-    args: &Args,
-    game: &Setting<'_, P, S>,
-    printer: &mut Printer,
-) -> Result<Status> {
+pub fn run(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<Status> {
     let evaluators = match &args.evaluator {
-        Some(name) => vec![game.abilities.evaluator(Some(name))?],
-        None => game.abilities.evaluators.clone(),
+        Some(name) => vec![game.info.evaluator(Some(name))?],
+        None => game.info.evaluators.clone(),
     };
     let mut suite = Suite::open(game)?;
     let worked = check_all(args, game, &evaluators, &mut suite, printer);
     suite.conclude(worked)
 }
 
-fn check_all<P: Rules, S: Score>(
+fn check_all(
     args: &Args,
-    game: &Setting<'_, P, S>,
+    game: &Variant<'_>,
     evaluators: &[String],
     suite: &mut Suite,
     printer: &mut Printer,
@@ -59,29 +57,18 @@ fn check_all<P: Rules, S: Score>(
         }
         for evaluator in evaluators {
             let start = Instant::now();
-            let kernel = game.spec.kernel(evaluator)?;
-            let violation = kernel.check(&check, &case.position).err().or_else(|| {
-                let dice = game.spec.dice.as_ref().filter(|_| game.abilities.has_chance)?;
-                let [loss, win] = game.abilities.utilities?;
-                // A tree's node without an estimate is evaluated as 0, which only the check ever asks for.
-                let utilities = if game.abilities.can_deepen() {
-                    [loss, win]
-                } else {
-                    [loss.min(0.0), win.max(0.0)]
-                };
-                dice.check(&**kernel, utilities, &check, &case.position).err()
-            });
-            let violation = violation.or_else(|| game.spec.stages?.1(&check, &case.position).err());
-            let form = if violation.is_none() { "in the position for solving, " } else { "" };
-            let violation = violation.or_else(|| {
-                kernel.check(&check, &game.spec.for_solving?(case.position.clone())).err()
-            });
+            let mut violation = check_rules(&check, game, &case.position, evaluator).err();
+            let mut form = "";
+            if let (None, Some(position)) = (&violation, case.position.for_solving()) {
+                violation = check_search(&check, game, &position, evaluator).err();
+                form = "in the position for solving, ";
+            }
             suite.count(Some(violation.is_none()));
             let seconds = start.elapsed().as_secs_f64();
             let checked = Checked {
                 about: &case.about,
                 evaluator,
-                has_key: game.abilities.has_key,
+                has_key: game.info.has_key,
                 violation,
                 form,
                 seconds,
@@ -90,6 +77,42 @@ fn check_all<P: Rules, S: Score>(
         }
     }
     suite.summarize(printer, "")
+}
+
+/// The checks search in floats, with every game's positions and evaluators as those of one type.
+fn check_search(
+    check: &Check,
+    game: &Variant<'_>,
+    start: &AnyPosition,
+    evaluator: &str,
+) -> std::result::Result<(), Violation> {
+    check.game_with_keys_if(game.info.has_key, start, InFloats(start.evaluator(evaluator)))
+}
+
+fn check_rules(
+    check: &Check,
+    game: &Variant<'_>,
+    start: &AnyPosition,
+    evaluator: &str,
+) -> std::result::Result<(), Violation> {
+    check_search(check, game, start, evaluator)?;
+    if let Some([mut loss, mut win]) = game.utilities()
+        && game.has_chance()
+    {
+        if !game.can_deepen() {
+            // A tree's node without an estimate is evaluated as 0, which only the check ever asks for.
+            loss = loss.min(0.0);
+            win = win.max(0.0);
+        }
+        let engine = Expectimax::new(InFloats(start.evaluator(evaluator)), loss..=win)
+            .orderer(TableMove::new());
+        let engine = engine.table(if game.info.has_key { TABLE_BYTES } else { 0 });
+        check.expectimax(
+            start,
+            engine.map_err(|error| Violation::new(Rule::Key, &[(); 0], error.to_string()))?,
+        )?;
+    }
+    if game.info.has_stages { check.staged_moves(start) } else { Ok(()) }
 }
 
 struct Checked<'a> {

@@ -5,17 +5,20 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value as Json, json};
 
 use crate::Score;
-use crate::cli::claims::Claims;
+use crate::cli::config::trees::{ScoresName, Source, SyntheticArgs, TextArgs};
 use crate::cli::failure::{Result, Status, fail, refuse};
-use crate::cli::found::Found;
-use crate::cli::interrupt;
-use crate::cli::numbers::{plies, positive, whole};
-use crate::cli::output::{Printer, count, grouped, or_dash, progress_bar, row};
+use crate::cli::game::any::AnyReport;
+use crate::cli::game::typed::any_report;
+use crate::cli::io::claims::Claims;
+use crate::cli::io::interrupt;
+use crate::cli::io::numbers::{plies, positive, whole};
+use crate::cli::io::output::{Printer, count, grouped, or_dash, progress_bar, row};
+use crate::cli::io::records::without;
+use crate::cli::io::report::value_json;
+use crate::cli::io::suite::moves::{line_text, move_texts};
 use crate::cli::tool::Tool;
-use crate::cli::trees::{ScoresName, Source, SyntheticArgs, TextArgs};
 use crate::games::tree::{Estimates, Tree};
 use crate::lab::{experiment, theory};
-use crate::text::records::without;
 
 const METHODS: [&str; 3] = [
     "(a) plain alpha-beta",
@@ -108,7 +111,7 @@ struct Trial {
     height: u16,
     leaves: u64,
     /// One for each of the methods.
-    reports: [Found; 3],
+    reports: [AnyReport; 3],
 }
 
 impl Trial {
@@ -119,7 +122,7 @@ impl Trial {
             );
         }
         let result = experiment(&mut tree.root(), Estimates::new(), tree.height())?;
-        let reports = [&result.alphabeta, &result.deepening, &result.deepening_pv].map(Found::of);
+        let reports = [&result.alphabeta, &result.deepening, &result.deepening_pv].map(any_report);
         Ok(Self {
             seed,
             width: tree.uniform_width(),
@@ -148,7 +151,7 @@ impl Trial {
 
     fn json(&self) -> Json {
         let [alphabeta, deepening, deepening_pv] = self.reports.each_ref().map(|report| {
-            let (value, pv) = (report.value_json(), &report.pv);
+            let (value, pv) = (report.value.map(value_json), move_texts(&report.pv));
             json!({ "value": value, "pv": pv, "evaluations": report.stats.evaluations, "nodes": report.stats.nodes,
                 "iterations": report.iterations_json() })
         });
@@ -177,18 +180,18 @@ impl Trial {
             let mut total = 0;
             for iteration in &report.iterations {
                 let (depth, best, evaluations) =
-                    (iteration.depth, &iteration.best, iteration.stats.evaluations);
+                    (iteration.depth, iteration.best(), iteration.stats.evaluations);
                 total += evaluations;
                 let [least, most] = [theory::minimal, theory::maximal]
                     .map(|leaves| or_dash(self.theory(leaves, depth).map(grouped)));
                 rows.push(row![
                     depth,
-                    best.worth,
+                    report.show(best.value, best.bound),
                     grouped(evaluations),
                     grouped(total),
                     least,
                     most,
-                    best.pv.join(" ")
+                    line_text(&best.pv)
                 ]);
             }
             printer.say(format_args!("\n{method}"))?;

@@ -4,11 +4,11 @@ use std::io::{BufWriter, Write};
 
 use serde_json::json;
 
+use crate::cli::config::trees::{ScoresName, SyntheticArgs, TextArgs};
 use crate::cli::failure::{Result, Status};
-use crate::cli::numbers::{plies, positive, whole};
-use crate::cli::output::Printer;
+use crate::cli::io::numbers::{plies, positive, whole};
+use crate::cli::io::output::Printer;
 use crate::cli::tool::Tool;
-use crate::cli::trees::{ScoresName, SyntheticArgs, TextArgs};
 
 #[derive(clap::Args)]
 struct Args {

@@ -1,68 +1,153 @@
-//! Where the trials of a comparison go: into its totals, and into the `--rows` file.
+//! The course of a long run, be it a comparison or a match: its share of the work, the files in which
+//! each result is saved, taking it up again, and its end.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
-use super::row_file::RowFile;
-use crate::cli::failure::{Failure, Result};
-use crate::lab::results::merge::Totals;
-use crate::lab::results::pool::{TrialId, Trials};
-use crate::lab::results::row::{Design, Entry, Results, Row};
+use indicatif::ProgressBar;
 
+use super::compare::results::ReportArgs;
+use super::matches::pgn_file::PgnFile;
+use super::merge;
+use crate::MAX_THREADS;
+use crate::cli::failure::{Failure, Result, refuse};
+use crate::cli::io::claims::Claims;
+use crate::cli::io::numbers::between;
+use crate::cli::io::output::{Format, Printer, progress_bar, tell};
+use crate::cli::io::results::merge::Findings;
+use crate::cli::io::results::pool::{TrialId, Trials};
+use crate::cli::io::results::row::{Design, Entry, Kind};
+use crate::cli::io::row_file::RowFile;
+use crate::cli::io::{growing_file, interrupt};
+
+/// The flags that split a long run among cores, machines and sittings.
+#[derive(clap::Args)]
+pub struct RunArgs {
+    /// Write each trial or game to this .csv or .jsonl file as soon as it is done; - is standard output
+    #[arg(long, value_name = "FILE")]
+    pub rows: Option<PathBuf>,
+    /// Run only what the --rows file lacks
+    #[arg(long, requires = "rows")]
+    pub resume: bool,
+    /// Run only part I of N, counted from 1; `merge` joins the --rows files
+    #[arg(long, value_name = "I/N", requires = "rows", value_parser = shard)]
+    shard: Option<(u64, u64)>,
+    /// Trials or games to run at once [default: all cores]
+    #[arg(long, value_name = "N", value_parser = between(1, MAX_THREADS as u32))]
+    pub jobs: Option<u32>,
+}
+
+fn shard(text: &str) -> std::result::Result<(u64, u64), &'static str> {
+    let numbers =
+        text.split_once('/').and_then(|(part, parts)| part.parse().ok().zip(parts.parse().ok()));
+    numbers
+        .filter(|(part, parts)| (1..=*parts).contains(part))
+        .ok_or("expected I/N with I from 1 to N, such as 2/8")
+}
+
+impl RunArgs {
+    pub fn claim(&self, claims: &mut Claims) -> Result<()> {
+        let Some(rows) = &self.rows else { return Ok(()) };
+        let because = "reads the --rows file, so that must be an ordinary file";
+        refuse(self.resume && growing_file::is_stream(rows), "--resume", because)?;
+        growing_file::claim("--rows", rows, self.resume, claims)
+    }
+
+    pub fn shards(&self) -> u64 {
+        self.shard.map_or(1, |(_, parts)| parts)
+    }
+
+    /// Runs `work`, which gets the results of earlier sittings, and shows what it has found. Only a
+    /// complete run's files take the place of older ones.
+    pub fn drive(
+        &self,
+        design: &Design,
+        mut pgn: Option<PgnFile>,
+        report: &ReportArgs,
+        printer: &mut Printer,
+        work: impl FnOnce(Trials, &Share<'_>, &mut Journal) -> Result<Findings>,
+    ) -> Result<()> {
+        let prefers_csv = printer.format == Format::Csv;
+        let mut rows =
+            self.rows.as_ref().map(|rows| RowFile::new(rows, design, prefers_csv)).transpose()?;
+        let mut earlier = Trials::new();
+        if let Some(rows) = &mut rows
+            && self.resume
+        {
+            earlier = rows.resume(design)?;
+            pgn.iter_mut().try_for_each(|pgn| pgn.resume(&earlier))?;
+        }
+        let share = Share {
+            design,
+            shard: self.shard.unwrap_or((1, 1)),
+            done: earlier.keys().copied().collect(),
+        };
+        let length = design.trials.saturating_mul(design.points as u64) / self.shards();
+        let stops_early = design.kind.sprt().is_some() && self.shards() == 1;
+        let bar = progress_bar((!stops_early).then_some(length.max(1)));
+        bar.inc(earlier.len() as u64);
+
+        let mut journal = Journal { rows, pgn, has_report: report.wants_files(), bar };
+        let findings = work(earlier, &share, &mut journal)?;
+        journal.bar.finish_and_clear();
+        if interrupt::happened() {
+            let printed = merge::print(&findings, report, printer);
+            let units = if design.kind == Kind::Comparison { "trials" } else { "pairs" };
+            tell(format_args!(
+                "Interrupted: these are the results of the {units} that had finished."
+            ));
+            return printed;
+        }
+        journal.rows.map_or(Ok(()), RowFile::finish)?;
+        journal.pgn.map_or(Ok(()), PgnFile::finish)?;
+        let printed = merge::print(&findings, report, printer);
+        report.write(&findings)?;
+        printed
+    }
+}
+
+/// The part of the work that is left for this run.
+pub struct Share<'a> {
+    design: &'a Design,
+    shard: (u64, u64),
+    done: BTreeSet<TrialId>,
+}
+
+impl Share<'_> {
+    /// Shards take turns, through all the points: swept values, or pairings.
+    pub fn has(&self, point: usize, number: u64) -> bool {
+        let turn = match self.design.kind {
+            Kind::Comparison => u128::from(self.design.trials) * point as u128 + u128::from(number),
+            // Pairs are dealt by their opening, so that no deal depends on the number of games.
+            Kind::Match(_) => point as u128 + u128::from(number / 2),
+        };
+        let (part, parts) = self.shard;
+        turn % u128::from(parts) == u128::from(part - 1) && !self.done.contains(&(point, number))
+    }
+}
+
+/// Where each result goes as soon as it is done.
 pub struct Journal {
-    design: Design,
-    totals: Totals,
-    file: Option<RowFile>,
-    /// The trials of an earlier run that have yet to take their turn in the totals.
-    earlier: Trials,
-    /// Whether other files make it worth going on when nobody reads the rows any more.
-    outlives_reader: bool,
+    rows: Option<RowFile>,
+    pgn: Option<PgnFile>,
+    has_report: bool,
+    pub bar: ProgressBar,
 }
 
 impl Journal {
-    pub fn new(
-        design: Design,
-        mut file: Option<RowFile>,
-        resumes: bool,
-        outlives_reader: bool,
-    ) -> Result<Self> {
-        let earlier =
-            file.as_mut().filter(|_| resumes).map(|file| file.resume(&design)).transpose()?;
-        Ok(Self {
-            design,
-            totals: Totals::default(),
-            file,
-            earlier: earlier.unwrap_or_default(),
-            outlives_reader,
-        })
-    }
-
-    /// The trials of `point` that an earlier run has done.
-    pub fn done_at(&self, point: usize) -> BTreeSet<u64> {
-        self.earlier.range((point, 0)..=(point, u64::MAX)).map(|(id, _)| id.1).collect()
-    }
-
-    /// Trials must come in order.
-    pub fn add(&mut self, id: TrialId, rows: Vec<Row>) -> Result<()> {
-        let rows: Vec<Entry> = rows.into_iter().map(|row| Entry::Run(Box::new(row))).collect();
-        match self.file.as_mut().map(|file| file.write(&rows)) {
-            Some(Err(Failure::ClosedPipe)) if self.outlives_reader => self.file = None,
+    /// Saves one trial or game. If the reader of one file has heard enough, the others are still wanted.
+    pub fn add(&mut self, entries: &[Entry]) -> Result<()> {
+        self.bar.inc(1);
+        match self.rows.as_mut().map(|rows| rows.write(entries)) {
+            Some(Err(Failure::ClosedPipe)) if self.pgn.is_some() || self.has_report => {
+                self.rows = None
+            }
             written => written.unwrap_or(Ok(()))?,
         }
-        self.count_earlier(id)?;
-        Ok(self.totals.add(rows)?)
-    }
-
-    fn count_earlier(&mut self, before: TrialId) -> Result<()> {
-        while let Some(entry) = self.earlier.first_entry().filter(|entry| *entry.key() < before) {
-            self.totals.add(entry.remove())?;
+        match self.pgn.as_mut().map(|pgn| pgn.write(entries)) {
+            Some(Err(Failure::ClosedPipe)) if self.rows.is_some() => self.pgn = None,
+            written => written.unwrap_or(Ok(()))?,
         }
         Ok(())
-    }
-
-    /// Only a complete run's rows take the place of an older file.
-    pub fn finish(mut self, is_complete: bool) -> Result<Results> {
-        self.count_earlier((usize::MAX, u64::MAX))?;
-        self.file.filter(|_| is_complete).map_or(Ok(()), RowFile::finish)?;
-        Ok(self.totals.results(self.design))
     }
 }

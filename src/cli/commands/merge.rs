@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
+use super::compare::results::ReportArgs;
 use super::matches;
-use super::results::ReportArgs;
-use crate::cli::claims::Claims;
 use crate::cli::failure::{Result, Status, refuse};
-use crate::cli::output::{Printer, tell};
+use crate::cli::io::claims::Claims;
+use crate::cli::io::input::Input;
+use crate::cli::io::output::{Printer, tell};
+use crate::cli::io::results::merge::{Findings, Merged, Merger};
 use crate::cli::tool::Tool;
-use crate::lab::results::merge::{Findings, Merged, Merger};
-use crate::text::input::Input;
 
 #[derive(clap::Args)]
 struct Args {
@@ -39,29 +39,34 @@ fn run(args: &Args, printer: &mut Printer) -> Result<Status> {
         merger.read(Input::open(path)?)?;
     }
     let Merged { findings, errors, notes } = merger.finish()?;
-    let (printed, consequence) = match &findings {
+    let consequence = match &findings {
         Findings::Comparison(results) => {
             if errors.is_empty() {
                 claim(&results.summaries.iter().map(|(value, _)| *value).collect::<Vec<_>>())?
                     .settle(printer)?;
             }
-            let consequence = "trials found, each counted once. No report or chart was written";
-            (args.report.print(results, printer), consequence)
+            "trials found, each counted once. No report or chart was written"
         }
-        Findings::Match(pairings) => {
+        Findings::Match(_) => {
             let because = "are for comparisons, and these are the games of a match";
             refuse(args.report.is_given(), "--report, --charts and --worst", because)?;
-            (matches::report::print(pairings, printer), "pairs found, each counted once")
+            "pairs found, each counted once"
         }
     };
+    let printed = print(&findings, &args.report, printer);
     notes.iter().for_each(|note| tell(format_args!("note: {note}")));
     errors.iter().for_each(|error| tell(format_args!("error: {error}")));
     if !errors.is_empty() {
         tell(format_args!("The results are those of the whole {consequence}."));
         return Ok(Status::BadInput);
     }
-    if let Findings::Comparison(results) = &findings {
-        args.report.write(results)?;
-    }
+    args.report.write(&findings)?;
     printed.map(|()| Status::Done)
+}
+
+pub fn print(findings: &Findings, report: &ReportArgs, printer: &mut Printer) -> Result<()> {
+    match findings {
+        Findings::Comparison(results) => report.print(results, printer),
+        Findings::Match(pairings) => matches::report::print(pairings, printer),
+    }
 }

@@ -4,15 +4,13 @@ use std::time::Instant;
 
 use serde_json::json;
 
-use crate::check::try_perft;
+use crate::MAX_PLY;
 use crate::cli::failure::{Result, Status, fail};
-use crate::cli::kernel::Rules;
-use crate::cli::numbers::whole;
-use crate::cli::output::{Printer, count, grouped};
-use crate::cli::spec::Setting;
-use crate::cli::suite::{Suite, verdict};
-use crate::games::suite::case::About;
-use crate::{MAX_PLY, Score};
+use crate::cli::game::variant::{AnyCase, Variant};
+use crate::cli::io::numbers::whole;
+use crate::cli::io::output::{Printer, count, grouped};
+use crate::cli::io::suite::case::Case;
+use crate::cli::io::suite::reader::{Suite, verdict};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,21 +22,12 @@ pub struct Args {
     max_nodes: u64,
 }
 
-pub fn run<P: Rules, S: Score>(
-    args: &Args,
-    game: &Setting<'_, P, S>,
-    printer: &mut Printer,
-) -> Result<Status> {
+pub fn run(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<Status> {
     game.refuse_idle_seed(std::iter::empty())?;
     let mut counter = Counter { args, suite: Suite::open(game)?, total: 0, too_large: 0 };
     let mut work = || {
         while let Some(case) = counter.suite.next_case(game)? {
-            let mut position = (game.spec.for_perft)(case.position);
-            counter.count(
-                &case.about,
-                &mut |depth| Ok(try_perft(&mut position, depth)?),
-                printer,
-            )?;
+            counter.count(&case, printer)?;
         }
         counter.summarize(printer)
     };
@@ -55,12 +44,7 @@ struct Counter<'a> {
 }
 
 impl Counter<'_> {
-    fn count(
-        &mut self,
-        about: &About,
-        perft: &mut dyn FnMut(u16) -> Result<u64>,
-        printer: &mut Printer,
-    ) -> Result<()> {
+    fn count(&mut self, Case { position, about }: &AnyCase, printer: &mut Printer) -> Result<()> {
         let listed = &about.expected.perft;
         let depths: Vec<u16> = match self.args.depth {
             Some(depth) => vec![depth],
@@ -76,7 +60,7 @@ impl Counter<'_> {
         self.too_large += if self.args.depth.is_none() { listed.len() - depths.len() } else { 0 };
         for depth in depths {
             let start = Instant::now();
-            let nodes = perft(depth)?;
+            let nodes = position.perft(depth)?;
             let seconds = start.elapsed().as_secs_f64();
             let expected =
                 listed.iter().find(|(listed, _)| *listed == depth).map(|&(_, paths)| paths);

@@ -1,15 +1,15 @@
 //! The positions of a comparison: seeded trees, seeded openings, or those of a file.
 
-use super::setup::Naming;
-use crate::Score;
+use crate::cli::config::defaults::Purpose;
 use crate::cli::failure::{Result, Status, fail, refuse};
-use crate::cli::kernel::Rules;
-use crate::cli::numbers::{between, positive};
-use crate::cli::output::count;
-use crate::cli::spec::Setting;
-use crate::cli::suite::Suite;
-use crate::games::suite::case::Case;
-use crate::lab::results::row::fingerprint;
+use crate::cli::game::any::AnyPosition;
+use crate::cli::game::variant::{AnyCase, Variant};
+use crate::cli::io::numbers::{between, positive};
+use crate::cli::io::output::count;
+use crate::cli::io::results::row::fingerprint;
+use crate::cli::io::suite::case::Case;
+use crate::cli::io::suite::notation;
+use crate::cli::io::suite::reader::Suite;
 
 const USUAL_TRIALS: u64 = 50;
 /// So many sampled positions stand for all in a comparison's meaning, and show a changed sampler.
@@ -25,24 +25,35 @@ pub struct SampleArgs {
     pub opening_plies: Option<u32>,
 }
 
-pub struct Positions<P> {
+/// How a command names the position of a trial.
+#[derive(Clone, Copy)]
+pub enum Naming {
+    /// By its text.
+    Position,
+    /// As the one tree was given. Its text may be too long to repeat.
+    AsGiven,
+    /// As one of the trees that were given.
+    Picked,
+}
+
+pub struct Positions {
     pub trials: u64,
     /// Those of a file, or the one from which openings start, each with its text.
-    listed: Vec<(String, P)>,
+    listed: Vec<(String, AnyPosition)>,
     /// The length of an opening, if the positions are sampled.
     plies: Option<usize>,
 }
 
-impl<P: Rules> Positions<P> {
+impl Positions {
     /// `openings` has the plies that each point of a sweep asks for.
-    pub fn read<S: Score>(
-        game: &Setting<'_, P, S>,
+    pub fn read(
+        game: &Variant<'_>,
         trials: Option<u64>,
         openings: &[Option<u32>],
     ) -> Result<(Self, Status)> {
-        let is_seeded = game.tree.as_ref().is_some_and(|tree| tree.seeded.is_some());
-        let has_openings = game.tree.is_none() && game.args.file.is_none();
-        let is_given = game.tree.is_some() && (!is_seeded || game.args.position.is_some());
+        let is_seeded = game.is_seeded();
+        let has_openings = game.trees.is_none() && game.args.file.is_none();
+        let is_given = game.trees.is_some() && (!is_seeded || game.args.position.is_some());
         let asks_for_openings = openings.iter().any(Option::is_some);
         refuse(
             asks_for_openings && !has_openings,
@@ -60,10 +71,10 @@ impl<P: Rules> Positions<P> {
         }
         let wants_samples = game.args.position.is_none() || trials.is_some() || asks_for_openings;
         let samples = (is_seeded || has_openings) && !is_given && wants_samples;
-        let usual_plies = game.defaults("compare").opening_plies;
+        let usual_plies = game.defaults(Purpose::Compare).opening_plies.unwrap_or(0) as usize;
         let varies = is_seeded
             || openings.iter().any(|plies| plies.map_or(usual_plies, |it| it as usize) > 0);
-        let trials = match game.tree.as_ref().map_or(0, |tree| tree.several.len() as u64) {
+        let trials = match game.trees.as_ref().map_or(0, |tree| tree.several.len() as u64) {
             _ if samples => trials.unwrap_or(if varies { USUAL_TRIALS } else { 1 }),
             // One tree can be searched again and again, since times and random orderers vary.
             0 if is_given => trials.unwrap_or(1),
@@ -80,8 +91,8 @@ impl<P: Rules> Positions<P> {
         self.plies = self.plies.map(|usual| plies.map_or(usual, |plies| plies as usize));
     }
 
-    pub fn naming<S: Score>(&self, game: &Setting<'_, P, S>) -> Naming {
-        match game.tree.as_ref().filter(|tree| tree.seeded.is_none()) {
+    pub fn naming(&self, game: &Variant<'_>) -> Naming {
+        match game.trees.as_ref().filter(|tree| tree.seeded.is_none()) {
             None => Naming::Position,
             Some(tree) if tree.several.is_empty() => Naming::AsGiven,
             Some(_) => Naming::Picked,
@@ -89,13 +100,13 @@ impl<P: Rules> Positions<P> {
     }
 
     /// What the positions are, in words.
-    pub fn description<S: Score>(&self, game: &Setting<'_, P, S>) -> String {
+    pub fn description(&self, game: &Variant<'_>) -> String {
         let (trials, seed) = (self.trials, game.args.seed());
         let seeds = format!("with seeds {seed} to {}", seed.wrapping_add(trials.saturating_sub(1)));
         let first = self.listed.first().map_or("", |(text, _)| text);
         let start = if game.args.position.is_some() { first } else { "the start" };
         match (self.plies, &game.args.file, self.naming(game)) {
-            (Some(_), ..) if game.tree.is_some() => format!("{}, {seeds}", count(trials, "tree")),
+            (Some(_), ..) if game.trees.is_some() => format!("{}, {seeds}", count(trials, "tree")),
             (Some(plies @ 1..), ..) => {
                 format!(
                     "{} of {plies} random plies from {start}, {seeds}",
@@ -110,13 +121,13 @@ impl<P: Rules> Positions<P> {
     }
 
     /// Reads the same texts as positions of a game whose options have changed.
-    pub fn read_again<S: Score>(&mut self, game: &Setting<'_, P, S>) -> Result<()> {
-        if game.tree.is_some() || (game.args.position.is_none() && game.args.file.is_none()) {
+    pub fn read_again(&mut self, game: &Variant<'_>) -> Result<()> {
+        if game.trees.is_some() || (game.args.position.is_none() && game.args.file.is_none()) {
             self.listed = vec![(game.start.about.text.clone(), game.start.position.clone())];
             return Ok(());
         }
         for (text, position) in &mut self.listed {
-            match game.spec.notation.position(&game.start.position, text) {
+            match notation::position(&game.start.position, text) {
                 Ok(case) => *position = case.position,
                 Err(bad) => {
                     return fail(format_args!(
@@ -134,9 +145,9 @@ impl<P: Rules> Positions<P> {
         self.plies.is_some()
     }
 
-    pub fn case<S: Score>(&self, game: &Setting<'_, P, S>, trial: u64) -> Result<Case<P>> {
+    pub fn case(&self, game: &Variant<'_>, trial: u64) -> Result<AnyCase> {
         let listed = |place: usize| Case::new(&self.listed[place].0, self.listed[place].1.clone());
-        match (self.plies, &game.tree) {
+        match (self.plies, &game.trees) {
             (Some(plies), _) => {
                 game.sample(&listed(0), plies, game.args.seed().wrapping_add(trial))
             }
@@ -149,9 +160,9 @@ impl<P: Rules> Positions<P> {
     }
 
     /// The game and its positions, whatever file they came from.
-    pub fn meaning<S: Score>(&self, game: &Setting<'_, P, S>) -> Result<String> {
+    pub fn meaning(&self, game: &Variant<'_>) -> Result<String> {
         let known = match self.plies {
-            _ if game.tree.is_some() => 0,
+            _ if game.trees.is_some() => 0,
             Some(_) => self.trials.min(SAMPLES_KNOWN_BY),
             None => self.trials,
         };
@@ -159,7 +170,7 @@ impl<P: Rules> Positions<P> {
         for trial in 0..known {
             hash = fingerprint(format_args!(
                 "{hash} {}",
-                game.spec.notation.identity(&self.case(game, trial)?)
+                notation::identity(&self.case(game, trial)?)
             ));
         }
         Ok(format!("{} {} {:?} {hash}", game.meaning(), self.trials, self.plies))

@@ -2,20 +2,23 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::cli::defaults::DefaultFlags;
-use crate::cli::engines::Search;
+use crate::cli::config::Config;
+use crate::cli::config::defaults::Purpose;
+use crate::cli::config::flags::SearchArgs;
 use crate::cli::failure::{Result, Status, fail, refuse};
-use crate::cli::flags::SearchArgs;
-use crate::cli::found::{Found, Iteration, ORACLE_NOTE};
-use crate::cli::interrupt;
-use crate::cli::kernel::Rules;
-use crate::cli::output::{Printer, count, grouped, or_dash, row};
-use crate::cli::spec::Setting;
-use crate::cli::suite::{Suite, verdict};
-use crate::games::suite::case::About;
-use crate::games::suite::moves::{ReadMove, first_move, skip_separators};
-use crate::text::records::without;
-use crate::{Score, Stop};
+use crate::cli::game::any::{AnyMove, AnyPosition, AnyReport};
+use crate::cli::game::variant::Variant;
+use crate::cli::io::interrupt;
+use crate::cli::io::output::{Printer, count, grouped, or_dash, row};
+use crate::cli::io::records::without;
+use crate::cli::io::report::{ORACLE_NOTE, value_json};
+use crate::cli::io::suite::case::About;
+use crate::cli::io::suite::moves::{first_move, line_text, move_text, move_texts, skip_separators};
+use crate::cli::io::suite::notation::read_move;
+use crate::cli::io::suite::reader::{Suite, verdict};
+use crate::number::Number;
+use crate::search::Goal;
+use crate::{Error, IterationReport, Limits, Line, Stop};
 
 /// Unless its size is given, the table of a solve starts at the first and grows to the second.
 const SOLVE_TABLE_BYTES: [usize; 2] = [1 << 20, 1 << 30];
@@ -41,88 +44,39 @@ pub struct SolveArgs {
     pub common: Args,
 }
 
-pub fn search<P: Rules, S: Score>(
-    args: &Args,
-    game: &Setting<'_, P, S>,
-    printer: &mut Printer,
-) -> Result<Status> {
-    run(args, None, game, printer)
+pub fn search(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<Status> {
+    let (config, limits) = Config::plan(game, Purpose::Search, &args.search)?;
+    let suite = Suite::open(game)?;
+    let mut engine = game.player(&config)?;
+    Session::new(suite, Goal::Search).run(args, game, limits, printer, &mut |position, limits| {
+        engine.clear();
+        engine.search(position, limits)
+    })
 }
 
-pub fn solve<P: Rules, S: Score>(
-    args: &SolveArgs,
-    game: &Setting<'_, P, S>,
-    printer: &mut Printer,
-) -> Result<Status> {
-    refuse(
-        args.common.search.method.switches.deeper_hits,
-        "--deeper-hits",
-        "is how solve always works",
-    )?;
-    run(&args.common, Some(args), game, printer)
-}
-
-fn run<P: Rules, S: Score>(
-    args: &Args,
-    solving: Option<&SolveArgs>,
-    game: &Setting<'_, P, S>,
-    printer: &mut Printer,
-) -> Result<Status> {
-    let (mut recipe, limits) = game
-        .plan(&args.search, &game.defaults(if solving.is_some() { "solve" } else { "search" }))?;
-    if solving.is_some_and(|solving| solving.all_moves) {
-        recipe.settings = recipe.settings.multi_pv(usize::MAX);
+pub fn solve(args: &SolveArgs, game: &Variant<'_>, printer: &mut Printer) -> Result<Status> {
+    let flags = &args.common.search.flags;
+    refuse(flags.switches.deeper_hits, "--deeper-hits", "is how solve always works")?;
+    let (mut config, limits) = Config::plan(game, Purpose::Solve, &args.common.search)?;
+    if args.all_moves {
+        config.settings.multi_pv = usize::MAX;
     }
-    let mut tally = Tally {
-        suite: Suite::open(game)?,
-        solving,
-        searches: 0,
-        nodes: 0,
-        seconds: 0.0,
-        used_oracle: false,
-    };
-    let is_sized = args.search.method.table.is_some()
-        || game.default_flags.get("solve").is_some_and(DefaultFlags::sizes_table);
-    let mut most_bytes = 0;
-    if solving.is_some()
-        && !is_sized
-        && recipe.table_bytes > 0
-        && matches!(recipe.search, Search::AlphaBeta(_))
-    {
+    let is_sized = flags.table.or_else(|| game.layers.get("solve")?.flags.table).is_some();
+    if !is_sized && config.table_bytes > 0 && config.method.alpha_beta().is_some() {
         let [first, most] = SOLVE_TABLE_BYTES;
-        (recipe.table_bytes, most_bytes) = (first, most.max(recipe.table_bytes));
+        config.table_grows_to = most.max(config.table_bytes);
+        config.table_bytes = first;
     }
-    let mut engine = game.spec.engine(&recipe)?;
-    engine.allow_growth(most_bytes);
-    let mut limits = limits.stop_on(interrupt::handle());
-    let mut work = || {
-        while !(tally.searches > 0 && interrupt::happened())
-            && let Some(mut case) = tally.suite.next_case(game)?
-        {
-            engine.clear();
-            if let Some(convert) = solving.and(game.spec.for_solving) {
-                case.position = convert(case.position);
-            }
-            if let Some(text) = &args.root_moves {
-                limits = limits.clone().root_moves(read_moves(
-                    &case.position,
-                    game.spec.notation.read_move,
-                    text,
-                )?);
-            }
-            let report = match solving {
-                None => engine.search(&mut case.position, &limits),
-                Some(solving) => engine.solve(&mut case.position, &limits, solving.weak),
-            }?;
-            tally.add(&case.about, &Found::of(&report), printer)?;
-        }
-        tally.summarize(printer)
-    };
-    let worked = work();
-    tally.suite.conclude(worked)
+    let suite = Suite::open(game)?;
+    let mut engine = game.engine(&config)?;
+    let goal = if args.weak { Goal::SolveWeakly } else { Goal::Solve };
+    Session::new(suite, goal).run(&args.common, game, limits, printer, &mut |position, limits| {
+        engine.clear();
+        engine.run(position.for_solving().as_mut().unwrap_or(position), limits, goal, None)
+    })
 }
 
-fn read_moves<P: Rules>(position: &P, read_move: ReadMove<P>, text: &str) -> Result<Vec<P::Move>> {
+fn read_moves(position: &AnyPosition, text: &str) -> Result<Vec<AnyMove>> {
     let (mut moves, mut rest) = (Vec::new(), skip_separators(text));
     while !rest.is_empty() {
         let (mv, after) = first_move(position, read_move, text, rest).or_else(|bad| {
@@ -134,22 +88,57 @@ fn read_moves<P: Rules>(position: &P, read_move: ReadMove<P>, text: &str) -> Res
     Ok(moves)
 }
 
-/// Prints each result as it comes, and adds them up.
-struct Tally<'a> {
+type Search<'a> =
+    &'a mut dyn FnMut(&mut AnyPosition, &Limits) -> std::result::Result<AnyReport, Error>;
+
+/// Works through a suite, prints each result as it comes, and adds them up.
+struct Session {
     suite: Suite,
-    solving: Option<&'a SolveArgs>,
+    goal: Goal,
     searches: u64,
     nodes: u64,
     seconds: f64,
     used_oracle: bool,
 }
 
-impl Tally<'_> {
-    fn add(&mut self, about: &About, found: &Found, printer: &mut Printer) -> Result<()> {
-        let answer = found.answer(self.solving.is_some_and(|solving| solving.weak));
-        let met = about.expected.met_by(&answer).filter(|_| found.stop != Stop::Requested);
+impl Session {
+    fn new(suite: Suite, goal: Goal) -> Self {
+        Self { suite, goal, searches: 0, nodes: 0, seconds: 0.0, used_oracle: false }
+    }
+
+    fn run(
+        mut self,
+        args: &Args,
+        game: &Variant<'_>,
+        limits: Limits,
+        printer: &mut Printer,
+        search: Search<'_>,
+    ) -> Result<Status> {
+        let mut limits = limits.stop_on(interrupt::handle());
+        let mut work = || {
+            while !(self.searches > 0 && interrupt::happened())
+                && let Some(mut case) = self.suite.next_case(game)?
+            {
+                if let Some(text) = &args.root_moves {
+                    limits = limits.clone().root_moves(read_moves(&case.position, text)?);
+                }
+                self.add(&case.about, &search(&mut case.position, &limits)?, printer)?;
+            }
+            self.summarize(printer)
+        };
+        let worked = work();
+        self.suite.conclude(worked)
+    }
+
+    fn add(&mut self, about: &About, found: &AnyReport, printer: &mut Printer) -> Result<()> {
+        let is_interrupted = found.stop == Stop::Requested;
+        let met = if is_interrupted {
+            None
+        } else {
+            about.expected.met_by(found, self.goal == Goal::SolveWeakly)
+        };
         self.suite.count(met);
-        let shown = Shown { about, found, met, solving: self.solving.is_some() };
+        let shown = Shown { about, found, met, solving: self.goal != Goal::Search };
         self.suite.bar.suspend(|| match (printer.is_for_people(), self.suite.is_file()) {
             (false, _) => printer.records([shown.json()]),
             (true, true) => shown.print_row(printer, self.searches == 0),
@@ -157,7 +146,7 @@ impl Tally<'_> {
         })?;
         self.searches += 1;
         self.nodes += found.stats.nodes;
-        self.seconds += found.seconds;
+        self.seconds += found.elapsed.as_secs_f64();
         self.used_oracle |= found.stats.used_oracle;
         Ok(())
     }
@@ -176,7 +165,7 @@ impl Tally<'_> {
 /// One position's result, ready to print.
 struct Shown<'a> {
     about: &'a About,
-    found: &'a Found,
+    found: &'a AnyReport,
     met: Option<bool>,
     solving: bool,
 }
@@ -189,10 +178,10 @@ impl Shown<'_> {
             if self.solving { &["pv", "depth", "iterations", "playouts"] } else { &[] };
         let record = json!({
             "position": about.text,
-            "best_move": found.best_move,
-            "value": found.value_json(),
+            "best_move": found.best_move.as_ref().map(move_text),
+            "value": found.value.map(value_json),
             "bound": found.bound_json(),
-            "pv": found.pv,
+            "pv": move_texts(&found.pv),
             "depth": found.depth,
             "proven": found.proven,
             "stop": found.stop.to_string(),
@@ -200,7 +189,7 @@ impl Shown<'_> {
             "evaluations": found.stats.evaluations,
             "ordering_evaluations": found.stats.ordering_evaluations,
             "used_oracle": found.stats.used_oracle,
-            "seconds": found.seconds,
+            "seconds": found.elapsed.as_secs_f64(),
             "line": about.line,
             "id": about.id,
             "expected": about.expected.text(),
@@ -214,7 +203,9 @@ impl Shown<'_> {
     }
 
     fn value(&self) -> String {
-        self.found.worth.as_ref().map_or("unsearched".into(), ToString::to_string)
+        self.found
+            .value
+            .map_or("unsearched".into(), |value| self.found.show(value, self.found.bound))
     }
 
     fn print_row(&self, printer: &mut Printer, is_first: bool) -> Result<()> {
@@ -228,14 +219,18 @@ impl Shown<'_> {
         if is_first {
             print(["line", "move", "value", "nodes", "seconds", "position"])?;
         }
-        let (line, mv) = (or_dash(about.line), or_dash(found.best_move.as_ref()));
+        let (line, mv) = (or_dash(about.line), or_dash(found.best_move.as_ref().map(move_text)));
         let value = self.value() + if self.solving && !found.proven { "?" } else { "" };
         let name = about.id.as_ref().unwrap_or(&about.text).replace(char::is_control, " ");
         let rest = format!("{name}  {}", verdict(self.met, about.expected.text()));
-        let (nodes, seconds) = (grouped(found.stats.nodes), format!("{:.4}", found.seconds));
+        let (nodes, seconds) =
+            (grouped(found.stats.nodes), format!("{:.4}", found.elapsed.as_secs_f64()));
         print([&line, &mv, &value, &nodes, &seconds, &rest])?;
-        let mut others = found.lines.iter().skip(1).filter(|line| line.visits.is_none());
-        others.try_for_each(|line| print(["", &line.pv[0], &line.worth.to_string(), "", "", ""]))
+        for line in found.lines.iter().skip(1).filter(|line| found.visits_of(&line.pv[0]).is_none())
+        {
+            print(["", &move_text(&line.pv[0]), &found.show(line.value, line.bound), "", "", ""])?;
+        }
+        Ok(())
     }
 
     fn print_all(&self, printer: &mut Printer) -> Result<()> {
@@ -250,29 +245,32 @@ impl Shown<'_> {
                 "branching",
                 "principal variation"
             ];
-            let rows: Vec<_> =
-                [heading].into_iter().chain(found.iterations.iter().map(iteration_row)).collect();
+            let rows: Vec<_> = [heading]
+                .into_iter()
+                .chain(found.iterations.iter().map(|it| iteration_row(found, it)))
+                .collect();
             printer.table("rrrrrrl", &rows)?;
             printer.say("")?;
         }
-        if found.stats.playouts > 0 && !found.lines.is_empty() {
-            let rows = found.lines.iter().map(|line| {
-                let visits = or_dash(line.visits.map(|(count, _)| grouped(count)));
-                row![line.pv[0], visits, line.worth, line.pv.join(" ")]
-            });
-            let heading = row!["move", "visits", "mean result", "line"];
-            printer.table("lrrl", &[heading].into_iter().chain(rows).collect::<Vec<_>>())?;
-            printer.say("")?;
-        } else if found.lines.len() > 1 {
-            let mut rows = vec![row!["move", "value", if self.solving { "" } else { "line" }]];
-            rows.extend(found.lines.iter().map(|line| {
-                row![
-                    line.pv[0],
-                    line.worth,
-                    if self.solving { String::new() } else { line.pv.join(" ") }
-                ]
-            }));
-            printer.table("lrl", &rows)?;
+        let is_monte_carlo = found.stats.playouts > 0;
+        if found.lines.len() > usize::from(!is_monte_carlo) {
+            let mut rows = vec![if is_monte_carlo {
+                row!["move", "visits", "mean result", "line"]
+            } else {
+                row!["move", "value", if self.solving { "" } else { "line" }]
+            }];
+            for Line { value, bound, pv } in &found.lines {
+                let line = if self.solving { String::new() } else { line_text(pv) };
+                let mut row = row![move_text(&pv[0]), found.show(*value, *bound), line];
+                if is_monte_carlo {
+                    row.insert(
+                        1,
+                        or_dash(found.visits_of(&pv[0]).map(|visits| grouped(visits.count))),
+                    );
+                }
+                rows.push(row);
+            }
+            printer.table(if is_monte_carlo { "lrrl" } else { "lrl" }, &rows)?;
             printer.say("")?;
         }
         let standing = match found.stop {
@@ -289,9 +287,12 @@ impl Shown<'_> {
         let no_move =
             if found.stop == Stop::GameOver { "none" } else { "none, as the dice roll first" };
         let mut rows = vec![
-            row!["best move", found.best_move.as_deref().unwrap_or(no_move)],
+            row!["best move", found.best_move.as_ref().map_or(no_move.into(), move_text)],
             row!["value", format!("{} ({standing})", self.value())],
-            row!["nodes", format!("{} in {:.3} s", grouped(stats.nodes), found.seconds)],
+            row![
+                "nodes",
+                format!("{} in {:.3} s", grouped(stats.nodes), found.elapsed.as_secs_f64())
+            ],
             row!["evaluations", format!("{own}, and {ordering} for ordering")],
         ];
         rows.extend((stats.playouts > 0).then(|| row!["playouts", grouped(stats.playouts)]));
@@ -312,9 +313,18 @@ impl Shown<'_> {
     }
 }
 
-fn iteration_row(Iteration { depth, best, stats, branching }: &Iteration) -> Vec<String> {
+fn iteration_row(report: &AnyReport, iteration: &IterationReport<AnyMove, Number>) -> Vec<String> {
+    let IterationReport { depth, lines, stats, branching, .. } = iteration;
     let rate = or_dash(stats.first_move_cutoff_rate().map(|rate| format!("{:.1}%", 100.0 * rate)));
     let branching = or_dash(branching.map(|factor| format!("{factor:.2}")));
     let (nodes, evaluations) = (grouped(stats.nodes), grouped(stats.evaluations));
-    row![depth, best.worth, nodes, evaluations, rate, branching, best.pv.join(" ")]
+    row![
+        depth,
+        report.show(lines[0].value, lines[0].bound),
+        nodes,
+        evaluations,
+        rate,
+        branching,
+        line_text(&lines[0].pv)
+    ]
 }

@@ -5,16 +5,16 @@ use serde_json::json;
 use crate::lab::theory::{average, average_branching, branching, cumulative, maximal, minimal};
 
 use crate::cli::failure::{Result, Status, fail};
-use crate::cli::output::{Printer, grouped, or_dash, row};
+use crate::cli::io::output::{Printer, grouped, or_dash, row};
 use crate::cli::tool::Tool;
 
 #[derive(clap::Args)]
 struct Args {
     /// Moves in every position
-    #[arg(long, default_value_t = 5, value_parser = crate::cli::numbers::between(1, u32::MAX))]
+    #[arg(long, default_value_t = 5, value_parser = crate::cli::io::numbers::between(1, u32::MAX))]
     width: u32,
     /// The deepest row of the table
-    #[arg(long, default_value_t = 7, value_parser = crate::cli::numbers::plies)]
+    #[arg(long, default_value_t = 7, value_parser = crate::cli::io::numbers::plies)]
     depth: u16,
 }
 

@@ -1,25 +1,25 @@
 //! The command `tune`.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::json;
 
-use crate::cli::claims::Claims;
+use super::Call;
+use crate::cli::config::Config;
+use crate::cli::config::defaults::Purpose;
+use crate::cli::config::flags::{GameArgs, LimitArgs, SearchFlags};
 use crate::cli::failure::{Failure, Result, Status, fail, refuse};
-use crate::cli::flags::{GameArgs, LimitArgs, Method};
-use crate::cli::kernel::Rules;
-use crate::cli::numbers::{between, duration, plies, positive};
-use crate::cli::output::{Printer, count, grouped, progress_bar};
-use crate::cli::recipe::Recipe;
-use crate::cli::spec::{Seeded, Spec};
-use crate::cli::suite::Suite;
-use crate::cli::{files, interrupt};
-use crate::games::suite::case::Case;
-use crate::lab::results::row::fingerprint;
+use crate::cli::game::any::AnyPosition;
+use crate::cli::game::variant::{AnyCase, AnyGame, Variant};
+use crate::cli::io::claims::Claims;
+use crate::cli::io::numbers::{between, duration, plies, positive};
+use crate::cli::io::output::{Printer, count, grouped, progress_bar};
+use crate::cli::io::results::row::fingerprint;
+use crate::cli::io::suite::reader::Suite;
+use crate::cli::io::{files, interrupt};
 use crate::lab::{Tuner, Tuning, Verdict};
-use crate::{Engine, Error, MAX_THREADS, Position, Score};
+use crate::{Error, Keyed, MAX_PLY, MAX_THREADS, Position};
 
 /// One position in so many is kept for the test, by its key or its text.
 const HELD_OUT: u64 = 5;
@@ -45,12 +45,12 @@ pub struct Args {
     opening_plies: Option<u32>,
     /// Fit the same weights to this game too
     #[arg(long, value_name = "GAME")]
-    pub also: Vec<String>,
+    also: Vec<String>,
     /// Searches to run at once [default: all cores]
     #[arg(long, value_name = "N", value_parser = between(1, MAX_THREADS as u32))]
     jobs: Option<u32>,
     #[command(flatten)]
-    pub method: Method,
+    pub flags: SearchFlags,
 }
 
 impl Args {
@@ -59,109 +59,138 @@ impl Args {
     }
 }
 
-/// A tuner that is being given its games.
-#[derive(Default)]
-pub struct Session {
-    tuner: Tuner<'static>,
-    /// Each game with its orderer and depth, in words.
-    games: Vec<String>,
+/// The searches of one game that the weights are fitted to.
+struct Workload<'a> {
+    game: Variant<'a>,
+    config: Config,
+    depth: Option<u16>,
+    starts: Vec<AnyCase>,
+    plies: usize,
 }
 
-pub type AddGame = Box<dyn Fn(Session, &Args, &GameArgs) -> Result<Session>>;
-
-impl Session {
-    pub fn with_game<P: Rules, S: Score>(
-        mut self,
-        spec: &Arc<Spec<P, S>>,
-        args: &Args,
-        game_args: &GameArgs,
-    ) -> Result<Self> {
-        let game = spec.set_up(game_args, args.depth)?;
+impl<'a> Workload<'a> {
+    fn new(game: &'a AnyGame, game_args: &GameArgs, args: &Args) -> Result<Self> {
+        let game = game.variant(game_args, args.depth)?;
+        let is_tree = game.trees.is_some();
+        let is_one_tree = is_tree && (!game.is_seeded() || game_args.position.is_some());
+        refuse(is_one_tree, "tune", "needs many positions, and this is one tree")?;
+        refuse(args.opening_plies.is_some() && is_tree, "--opening-plies", "is not for trees")?;
+        let limits = LimitArgs { depth: args.depth, ..LimitArgs::default() };
+        let limits = game.limits(Purpose::Tune, &SearchFlags::default(), &limits)?;
+        let config = Config::new(&game, Purpose::Tune, &args.flags, &limits, game_args.seed())?;
         refuse(
-            game.tree
-                .as_ref()
-                .is_some_and(|tree| tree.seeded.is_none() || game_args.position.is_some()),
-            "tune",
-            "needs many positions, and this is one tree",
-        )?;
-        refuse(
-            args.opening_plies.is_some() && game.tree.is_some(),
-            "--opening-plies",
-            "is not for trees",
-        )?;
-        let defaults = game.defaults("tune");
-        let limits = defaults
-            .limits(&game.abilities, &LimitArgs { depth: args.depth, ..LimitArgs::default() })?;
-        let depth = limits.depth.unwrap_or(crate::MAX_PLY);
-        let recipe =
-            Recipe::new(&game.abilities, &args.method, &limits, &defaults, game_args.seed())?;
-        refuse(
-            recipe.threads > 1,
+            config.threads > 1,
             "--threads",
             "would make the counts vary; --jobs sets the cores to use",
         )?;
         // A misfit is named here, with the flags at fault.
-        spec.engine(&recipe)?;
-        let reach = limits.depth.map_or("to the end".into(), |depth| format!("at depth {depth}"));
-        self.games.push(format!("{} for {} {reach}", recipe.order, spec.name));
+        game.engine(&config)?;
 
-        let (mut suite, mut starts) = (Suite::open(&game)?, Vec::new());
+        let mut suite = Suite::open(&game)?;
+        let mut starts = Vec::new();
         while let Some(case) = suite.next_case(&game)? {
-            starts.push((case.about.text, case.position));
+            starts.push(case);
         }
         refuse(suite.status() != Status::Done, "--file", "has bad lines, so nothing was tuned")?;
-        let plies = args.opening_plies.map_or(defaults.opening_plies, |plies| plies as usize);
-        let trees = game.tree.and_then(|tree| tree.seeded);
-        let source = Arc::new(Source { spec: spec.clone(), trees, starts, plies });
-        let sample = move |seed: u64| {
-            source.draw(seed).map_err(|failure| match failure {
-                Failure::Message(reason) => Error::Setting(reason),
-                Failure::ClosedPipe => Error::setting("the output was closed"),
-            })
-        };
-        let spec = spec.clone();
-        let build = move || Ok(spec.engine(&recipe)? as Box<dyn Engine<P, Score = S>>);
-        Ok(Self { tuner: self.tuner.game(depth, build, sample), ..self })
+        let is_over = starts.iter().all(|start| start.position.outcome().is_some());
+        refuse(is_over, "tune", "needs a position whose game is not yet over")?;
+        let plies =
+            args.opening_plies.or(game.defaults(Purpose::Tune).opening_plies).unwrap_or(0) as usize;
+        Ok(Self { game, config, depth: limits.depth, starts, plies })
     }
 
-    pub fn run(self, args: &Args, seed: u64, typed: &str, printer: &mut Printer) -> Result<Status> {
-        let tuner = self.tuner.seed(seed).jobs(args.jobs.unwrap_or(0) as usize).time(args.time);
-        let tuner = args.steps.into_iter().fold(tuner.stop_on(interrupt::handle()), Tuner::steps);
-        let bar = progress_bar(Some(1));
-        let tuning = tuner.run_with(|done, all| {
-            bar.set_length(all);
-            bar.set_position(done);
-        });
-        bar.finish_and_clear();
-        if tuning.is_err() && interrupt::happened() {
-            return fail("interrupted, so no weights were written");
+    /// The position for a seed. Odd seeds are the test's, and no position serves both kinds, however
+    /// often the openings repeat.
+    fn draw(&self, seed: u64) -> std::result::Result<AnyPosition, Error> {
+        for attempt in 0..MOST_DRAWS {
+            let own_seed = fingerprint(format_args!("{seed} {attempt}"));
+            let start = &self.starts[(own_seed % self.starts.len() as u64) as usize];
+            let case =
+                self.game.sample(start, self.plies, own_seed).map_err(|failure| match failure {
+                    Failure::Message(reason) => Error::Setting(reason),
+                    Failure::ClosedPipe => Error::setting("the output was closed"),
+                })?;
+            let identity = if self.game.info.has_key {
+                fingerprint(case.position.key())
+            } else {
+                fingerprint(&case.about.text)
+            };
+            if identity.is_multiple_of(HELD_OUT) == (seed % 2 == 1) {
+                return Ok(case.position);
+            }
         }
-        let tuning = tuning?;
-        let verdict = verdict(&tuning);
-        let comment = format!(
-            "{}\nIt took {}. {verdict}",
-            typed.replace(['\n', '\r'], " "),
-            count(tuning.steps, "step")
-        );
-        let text = format!("# {}\n{}", comment.replace('\n', "\n# "), tuning.weights);
-        files::replace(&args.out, text.as_bytes())?;
-        if printer.is_for_people() {
-            let (games, steps) = (self.games.join(", and "), tuning.steps);
-            printer.say(format_args!("Tuned {games}, with --steps {steps}.\n{verdict}"))?;
-            return Ok(Status::Done);
-        }
-        let (low, high) = tuning.ratio.interval.unzip();
-        printer.records([json!({
-            "ratio": tuning.ratio.value,
-            "ratio_low": low,
-            "ratio_high": high,
-            "verdict": tuning.ratio.verdict().to_string(),
-            "steps": tuning.steps,
-            "test_positions": tuning.test_positions,
-            "out": args.out.to_string_lossy().into_owned(),
-        })])?;
-        Ok(Status::Done)
+        Err(Error::setting(
+            "there are too few different positions to tune on some and test on others: raise --opening-plies",
+        ))
     }
+
+    fn description(&self) -> String {
+        let reach = self.depth.map_or("to the end".into(), |depth| format!("at depth {depth}"));
+        format!("{} for {} {reach}", self.config.order, self.game.info.name)
+    }
+}
+
+pub fn run(args: &Args, call: &Call<'_>, printer: &mut Printer) -> Result<Status> {
+    let mut workloads = vec![Workload::new(call.game, &call.args, args)?];
+    for name in &args.also {
+        let Some(game) = call.games.iter().find(|game| game.info.is_named(name)) else {
+            return fail(format_args!("--also: this program has no game {name:?}"));
+        };
+        workloads.push(Workload::new(game, &GameArgs::default(), args)?);
+    }
+    let mut tuner = Tuner::new()
+        .seed(call.args.seed())
+        .jobs(args.jobs.unwrap_or(0) as usize)
+        .stop_on(interrupt::handle());
+    tuner = match args.steps {
+        Some(steps) => tuner.steps(steps),
+        None => tuner.time(args.time),
+    };
+    for workload in &workloads {
+        let depth = workload.depth.unwrap_or(MAX_PLY);
+        tuner = tuner.game(
+            depth,
+            || workload.game.player(&workload.config),
+            |seed| workload.draw(seed),
+        );
+    }
+    let bar = progress_bar(Some(1));
+    let tuning = tuner.run_with(|done, all| {
+        bar.set_length(all);
+        bar.set_position(done);
+    });
+    bar.finish_and_clear();
+    if tuning.is_err() && interrupt::happened() {
+        return fail("interrupted, so no weights were written");
+    }
+    let tuning = tuning?;
+    let verdict = verdict(&tuning);
+    let comment = format!(
+        "{}\nIt took {}. {verdict}",
+        call.typed.replace(['\n', '\r'], " "),
+        count(tuning.steps, "step")
+    );
+    let text = format!("# {}\n{}", comment.replace('\n', "\n# "), tuning.weights);
+    files::replace(&args.out, text.as_bytes())?;
+    if printer.is_for_people() {
+        let (games, steps) = (
+            Vec::from_iter(workloads.iter().map(Workload::description)).join(", and "),
+            tuning.steps,
+        );
+        printer.say(format_args!("Tuned {games}, with --steps {steps}.\n{verdict}"))?;
+        return Ok(Status::Done);
+    }
+    let (low, high) = tuning.ratio.interval.unzip();
+    printer.records([json!({
+        "ratio": tuning.ratio.value,
+        "ratio_low": low,
+        "ratio_high": high,
+        "verdict": tuning.ratio.verdict().to_string(),
+        "steps": tuning.steps,
+        "test_positions": tuning.test_positions,
+        "out": args.out.to_string_lossy().into_owned(),
+    })])?;
+    Ok(Status::Done)
 }
 
 fn verdict(&Tuning { ratio, test_positions, .. }: &Tuning) -> String {
@@ -176,39 +205,4 @@ fn verdict(&Tuning { ratio, test_positions, .. }: &Tuning) -> String {
         grouped(test_positions),
         ratio.value
     )
-}
-
-/// Where one game's positions come from.
-struct Source<P: Position, S: Score> {
-    spec: Arc<Spec<P, S>>,
-    /// The trees of a family, which take the place of openings.
-    trees: Option<Seeded<P>>,
-    starts: Vec<(String, P)>,
-    plies: usize,
-}
-
-impl<P: Rules, S: Score> Source<P, S> {
-    /// The position for a seed. Odd seeds are the test's, and no position serves both kinds, however
-    /// often the openings repeat.
-    fn draw(&self, seed: u64) -> Result<P> {
-        let Self { spec, trees, starts, plies } = self;
-        for attempt in 0..MOST_DRAWS {
-            let own_seed = fingerprint(format_args!("{seed} {attempt}"));
-            let (text, start) = &starts[(own_seed % starts.len() as u64) as usize];
-            let case = match trees {
-                Some(tree) => tree(own_seed)?,
-                None => spec.opening(&Case::new(text, start.clone()), *plies, own_seed)?,
-            };
-            let identity = match spec.key {
-                Some(key) => fingerprint(format_args!("{}", key(&case.position))),
-                None => fingerprint(format_args!("{}", case.about.text)),
-            };
-            if identity.is_multiple_of(HELD_OUT) == (seed % 2 == 1) {
-                return Ok(case.position);
-            }
-        }
-        fail(
-            "there are too few different positions to tune on some and test on others: raise --opening-plies",
-        )
-    }
 }

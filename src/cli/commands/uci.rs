@@ -4,10 +4,10 @@ use std::io;
 use std::path::Path;
 
 use crate::cli::failure::{Result, Status};
-use crate::cli::output::Printer;
+use crate::cli::io::input::Input;
+use crate::cli::io::output::Printer;
 use crate::cli::tool::Tool;
 use crate::games::chess::uci;
-use crate::text::input::Input;
 
 #[derive(clap::Args)]
 struct Args {}

@@ -2,9 +2,10 @@
 
 use std::error::Error;
 
+use super::{notations, obf};
 use crate::Player;
 use crate::cli::game::Game;
-use crate::cli::numbers::whole;
+use crate::cli::io::numbers::whole;
 use crate::games::checkers::{self, CapturesFirst, Checkers, Material};
 use crate::games::connect4::{self, ConnectFour, Threats, ThreatsFirst};
 use crate::games::kalah::{self, ExtraTurnsFirst, Kalah, Stores};
@@ -19,7 +20,8 @@ const MTDF: &str = "--algorithm mtdf --order table+game --table-from-depth 2";
 pub fn tictactoe() -> Game<TicTacToe, i32> {
     const METHOD: &str = "--algorithm pvs --order table+killer+game --table 1";
     let mut game = Game::keyed("tictactoe", TicTacToe::new(), Lines::new);
-    (game.spec.notation, game.alias) = (tictactoe::suite::notation(), Some("tic-tac-toe"));
+    game.parts.notation = notations::tictactoe();
+    game.info.alias = Some("tic-tac-toe");
     game.indexed_moves()
         .drawing()
         .orderer("game", CentreFirst::new)
@@ -34,7 +36,7 @@ pub fn tictactoe() -> Game<TicTacToe, i32> {
 #[inline]
 pub fn connect4() -> Game<ConnectFour, i32> {
     let mut game = Game::keyed("connect4", ConnectFour::new(), Threats::new);
-    game.spec.notation = connect4::suite::notation();
+    game.parts.notation = notations::connect4();
     game.indexed_moves()
         .drawing()
         .orderer("game", ThreatsFirst::new)
@@ -59,7 +61,7 @@ fn board_of_size(text: &str) -> Result<ConnectFour, Box<dyn Error>> {
 #[inline]
 pub fn othello() -> Game<Othello, i32> {
     let mut game = Game::keyed("othello", Othello::new(), Mobility::new);
-    game.spec.notation = othello::obf::notation();
+    game.parts.notation = obf::notation();
     game.indexed_moves()
         .drawing()
         .orderer("game", FewestRepliesFirst::new)
@@ -79,7 +81,7 @@ pub fn othello() -> Game<Othello, i32> {
 #[inline]
 pub fn kalah() -> Game<Kalah, i32> {
     let mut game = Game::keyed("kalah", Kalah::new(), Stores::new);
-    game.spec.notation = kalah::suite::notation();
+    game.parts.notation = notations::kalah();
     game.indexed_moves()
         .drawing()
         .orderer("game", ExtraTurnsFirst::new)
@@ -105,8 +107,9 @@ pub fn kalah() -> Game<Kalah, i32> {
 pub fn checkers() -> Game<Checkers, i32> {
     const METHOD: &str = "--algorithm pvs --order table+game+history";
     let mut game = Game::keyed("checkers", Checkers::new(), Material::new);
-    (game.spec.notation, game.alias) = (checkers::suite::notation(), Some("draughts"));
-    game.spec.for_perft = Checkers::without_draw_rules;
+    game.parts.notation = notations::checkers();
+    game.info.alias = Some("draughts");
+    game.parts.for_perft = Checkers::without_draw_rules;
     game.indexed_moves()
         .drawing()
         .orderer("game", CapturesFirst::new)

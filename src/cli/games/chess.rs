@@ -1,8 +1,9 @@
 //! Chess, and the `uci` command that comes with it.
 
+use super::epd;
 use crate::cli::commands::uci;
 use crate::cli::game::Game;
-use crate::games::chess::{ASPIRATION, CapturesFirst, Chess, Material, auto, epd, policy};
+use crate::games::chess::{ASPIRATION, CapturesFirst, Chess, Material, auto, policy};
 use crate::select::Extension;
 
 /// Chess. It brings the command `uci` with it.
@@ -10,9 +11,9 @@ use crate::select::Extension;
 pub fn chess() -> Game<Chess, i32> {
     const METHOD: &str = "--algorithm pvs --order table+game+killer+history";
     let mut game = Game::keyed("chess", Chess::new(), Material::new);
-    game.spec.notation = epd::notation();
-    game.spec.for_perft = Chess::without_draw_rules;
-    game.tools.push(uci::tool());
+    game.parts.notation = epd::notation();
+    game.parts.for_perft = Chess::without_draw_rules;
+    game.info.tools.push(uci::tool());
     game.indexed_moves()
         .null_move()
         .staged()

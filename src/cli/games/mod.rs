@@ -16,6 +16,10 @@
 mod boards;
 #[cfg(feature = "chess")]
 mod chess;
+#[cfg(feature = "chess")]
+mod epd;
+mod notations;
+mod obf;
 mod trees;
 
 pub use boards::{checkers, connect4, kalah, othello, tictactoe};

@@ -6,24 +6,22 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use clap::{Args, FromArgMatches};
 
-use crate::cli::abilities::Shape;
 use crate::cli::commands::{experiment, generate, theory};
-use crate::cli::dice::{Utilities, WithDice};
-use crate::cli::engines::NEEDS_CHANCE;
+use crate::cli::config::flags::{self, GameArgs};
+use crate::cli::config::identity;
+use crate::cli::config::trees::{Source, SyntheticArgs, TextArgs};
 use crate::cli::failure::{Failure, Result, fail, refuse};
-use crate::cli::flags::{self, GameArgs};
 use crate::cli::game::Game;
-use crate::cli::identity;
-use crate::cli::kernel::Rules;
-use crate::cli::numbers::{plies, whole};
-use crate::cli::spec::{GameOption, Start, TreeStart};
-use crate::cli::trees::{Source, SyntheticArgs, TextArgs};
-use crate::games::suite::case::Case;
+use crate::cli::game::any::AnyPosition;
+use crate::cli::game::parts::{self, Parts, Portable};
+use crate::cli::game::typed::any_position;
+use crate::cli::game::variant::{AnyCase, GameOption, SetUp, Trees};
+use crate::cli::io::numbers::{plies, whole};
+use crate::cli::io::results::row::fingerprint;
+use crate::cli::io::suite::case::Case;
 use crate::games::tree::{Estimates, SyntheticNode, Tree, TreeNode};
-use crate::lab::results::row::fingerprint;
 use crate::order::Static;
 use crate::score::holds_fractions;
-use crate::search::WHOLE_SCORES;
 use crate::{IndexedMoves, Score};
 
 /// Tree text up to this size is repeated in the output as its `position`.
@@ -50,11 +48,15 @@ struct TextOptions {
 /// Seeded synthetic trees. They bring the commands `experiment`, `generate` and `theory` with them.
 #[inline]
 pub fn synthetic() -> Game<SyntheticNode, i32> {
-    let game = Game::keyed_with_set_up("synthetic", Box::new(set_up_synthetic), Estimates::new);
+    let starts = |parts| -> SetUp {
+        let erase: Erase = Arc::new(move |root| any_position(&parts, root));
+        Box::new(move |args, depth| set_up_synthetic(erase.clone(), args, depth))
+    };
+    let game = Game::keyed_from("synthetic", Box::new(starts), Estimates::new);
     let mut game = as_tree::<SyntheticOptions, _, _>(game)
         .auto(crate::games::tree::auto)
         .defaults("search", "--algorithm mtdf --order auto:game --depth-step 2");
-    game.tools.extend([experiment::tool(), generate::tool(), theory::tool()]);
+    game.info.tools.extend([experiment::tool(), generate::tool(), theory::tool()]);
     game
 }
 
@@ -63,23 +65,17 @@ pub fn synthetic() -> Game<SyntheticNode, i32> {
 #[inline]
 pub fn tree() -> Game<TreeNode<'static, f64>, f64> {
     let source = Arc::new(OnceLock::new());
-    let (mut game, in_integers) = (tree_of::<f64>(source.clone()), tree_of::<i64>(source).spec);
-    game.spec.dice = Some(Box::new(WithDice(None)));
-    game.stand_in = Some(Box::new(move |call, printer| {
-        in_integers.set_up(&call.game, None).ok()?;
-        // What needs fractions is refused before anything is searched, and then runs in floats.
-        let needs_floats = |why: &str| why.ends_with(NEEDS_CHANCE) || why.ends_with(WHOLE_SCORES);
-        Some(call.run(&in_integers, printer))
-            .filter(|result| !matches!(result, Err(Failure::Message(why)) if needs_floats(why)))
-    }));
+    let mut game = tree_of::<f64>(source.clone());
+    game.parts.expectimax = Some(parts::expectimax);
+    game.info.in_integers = Some(tree_of::<i64>(source).erased().set_up);
     game
 }
 
-fn as_tree<A: Args, P: Rules + IndexedMoves + Display, S: Score>(
+fn as_tree<A: Args, P: Portable + IndexedMoves + Display, S: Score>(
     mut game: Game<P, S>,
 ) -> Game<P, S> {
     let flags = A::augment_args(clap::Command::new(""));
-    game.spec.options =
+    game.info.options =
         flags.get_arguments().map(|arg| GameOption { arg: arg.clone(), usual: None }).collect();
     // All that a tree knows about its moves is their estimates.
     game.indexed_moves()
@@ -93,7 +89,13 @@ fn options<A: Args + FromArgMatches>(args: &GameArgs) -> Result<A> {
         .map_err(Failure::Message)
 }
 
-fn set_up_synthetic(args: &GameArgs, depth: Option<u16>) -> Result<Start<SyntheticNode>> {
+type Erase = Arc<dyn Fn(SyntheticNode) -> AnyPosition + Send + Sync>;
+
+fn set_up_synthetic(
+    erase: Erase,
+    args: &GameArgs,
+    depth: Option<u16>,
+) -> Result<(AnyCase, Option<Trees>)> {
     // The output names a tree as `seed 7`, so that is a position too.
     let named =
         args.position.as_ref().and_then(|text| whole(text.trim().strip_prefix("seed")?).ok());
@@ -108,32 +110,41 @@ fn set_up_synthetic(args: &GameArgs, depth: Option<u16>) -> Result<Start<Synthet
     let depth = height.or(depth);
     let seed = named.unwrap_or(args.seed());
     let recipe = flags.recipe(depth, seed)?;
-    let seeded = move |seed: u64| Ok(Case::new(format!("seed {seed}"), recipe.seed(seed).root()?));
-    let height = depth.unwrap_or(SyntheticArgs::DEPTH);
-    let tree = TreeStart {
-        shape: Shape {
-            height,
-            has_estimates: true,
-            uniform_width: Some(flags.width()),
-            has_chance: false,
-            utilities: None,
-        },
-        fingerprint: Box::new(move || identity::of_synthetic(recipe)),
+    let seeded = move |seed: u64| -> Result<AnyCase> {
+        Ok(Case::new(format!("seed {seed}"), erase(recipe.seed(seed).root()?)))
+    };
+    let start = seeded(seed)?;
+    let trees = Trees {
+        height: depth.unwrap_or(SyntheticArgs::DEPTH),
+        has_estimates: true,
+        uniform_width: Some(flags.width()),
+        has_chance: false,
+        utilities: None,
         description: Some(flags.description()),
-        label: None,
+        fingerprint: Box::new(move || identity::of_synthetic(recipe)),
         seeded: Some(Box::new(seeded)),
         several: Vec::new(),
     };
-    Ok(Start { case: seeded(seed)?, tree: Some(tree) })
+    Ok((start, Some(trees)))
 }
 
 /// The text is read once, since standard input cannot be read again.
 type SharedSource = Arc<OnceLock<Result<Source>>>;
 
 fn tree_of<S: Score>(source: SharedSource) -> Game<TreeNode<'static, S>, S> {
+    let starts = Box::new(|parts| set_up_tree(parts, source));
+    let mut game = Game::keyed_from("tree", starts, Estimates::new);
+    game.parts.label = |node| node.label().map(String::from);
+    as_tree::<TextOptions, _, _>(game)
+}
+
+fn set_up_tree<S: Score>(
+    parts: Arc<Parts<TreeNode<'static, S>, S>>,
+    source: SharedSource,
+) -> SetUp {
     // By options. Extra threads need positions that borrow nothing, so a tree stays until we exit.
     let trees = Mutex::new(BTreeMap::<_, &'static [Tree<S>]>::new());
-    let set_up = move |args: &GameArgs, _: Option<u16>| {
+    Box::new(move |args, _| {
         let source = source.get_or_init(|| open(args)).as_ref().map_err(Failure::clone)?;
         let TextOptions { format, pick } = options(args)?;
         let mut trees = trees.lock().unwrap_or_else(PoisonError::into_inner);
@@ -160,48 +171,38 @@ fn tree_of<S: Score>(source: SharedSource) -> Game<TreeNode<'static, S>, S> {
                 _ if count > 1 => format!("{}, tree {}", source.name, place + 1),
                 _ => source.name.clone(),
             };
-            Case::new(name, all[place].root())
+            Case::new(name, any_position(&parts, all[place].root()))
         };
-        let several = chosen.clone().filter(|_| chosen.len() > 1).map(case).collect();
-        Ok(Start {
-            case: case(chosen.start),
-            tree: Some(TreeStart { several, ..start_of(&all[chosen]) }),
-        })
-    };
-    as_tree::<TextOptions, _, _>(Game::keyed_with_set_up("tree", Box::new(set_up), Estimates::new))
+        let several =
+            if chosen.len() > 1 { chosen.clone().map(case).collect() } else { Vec::new() };
+        Ok((case(chosen.start), Some(described(&all[chosen], several))))
+    })
 }
 
 /// There must be a tree.
-fn start_of<S: Score>(trees: &'static [Tree<S>]) -> TreeStart<TreeNode<'static, S>> {
-    let label = |path: &[u32]| {
-        let node = path.iter().try_fold(trees[0].root(), |node, &number| node.child(number));
-        node?.label().map(String::from)
-    };
+fn described<S: Score>(trees: &'static [Tree<S>], several: Vec<AnyCase>) -> Trees {
     let size = |tree: &Tree<S>| (tree.uniform_width(), tree.height());
     let (width, height) = size(&trees[0]);
-    TreeStart {
-        shape: Shape {
-            height: trees.iter().map(Tree::height).fold(height, u16::max),
-            has_estimates: trees.iter().all(Tree::has_estimates),
-            uniform_width: width
-                .filter(|_| trees[1..].iter().all(|it| size(it) == (width, height))),
-            has_chance: trees.iter().any(Tree::has_chance),
-            utilities: holds_fractions::<S>().then(|| utilities(trees)),
-        },
+    let are_alike = trees[1..].iter().all(|it| size(it) == (width, height));
+    Trees {
+        height: trees.iter().map(Tree::height).fold(height, u16::max),
+        has_estimates: trees.iter().all(Tree::has_estimates),
+        uniform_width: if are_alike { width } else { None },
+        has_chance: trees.iter().any(Tree::has_chance),
+        utilities: holds_fractions::<S>().then(|| utilities(trees)),
+        description: None,
         fingerprint: Box::new(|| {
             trees.iter().fold(0, |hash, tree| fingerprint(format_args!("{hash} {tree}")))
         }),
-        description: None,
-        label: Some(Box::new(label)),
         seeded: None,
-        several: Vec::new(),
+        several,
     }
 }
 
 /// The least and the greatest score in these trees, for the root player.
-fn utilities<S: Score>(trees: &[Tree<S>]) -> Utilities {
+fn utilities<S: Score>(trees: &[Tree<S>]) -> [f64; 2] {
     let ends = trees.iter().map(Tree::score_range).flat_map(|range| [*range.start(), *range.end()]);
-    let widest = |[least, most]: Utilities, score: f64| [least.min(score), most.max(score)];
+    let widest = |[least, most]: [f64; 2], score: f64| [least.min(score), most.max(score)];
     ends.filter_map(|score| score.to_f64()).fold([f64::INFINITY, f64::NEG_INFINITY], widest)
 }
 

@@ -17,8 +17,6 @@ mod board;
 mod knowledge;
 mod moves;
 mod notation;
-#[cfg(feature = "cli")]
-pub(crate) mod suite;
 
 pub use board::{Checkers, Undo};
 pub use knowledge::{CapturesFirst, Material, auto};

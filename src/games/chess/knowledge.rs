@@ -12,7 +12,7 @@ use super::{Chess, Move};
 use crate::games::{stateless, tuned};
 use crate::order::{Auto, Candidates};
 use crate::select::{
-    self, Candidate, Extension, ForcedMoves, Futility, Policy, Reductions, ReverseFutility,
+    self, Extension, ForcedMoves, Futility, NextMove, Policy, Reductions, ReverseFutility,
     Treatment,
 };
 use crate::{Bounds, Evaluator, Horizon, MoveList, MoveOrderer, Position, Value};
@@ -224,8 +224,8 @@ impl Policy<Chess> for Sacrifices {
     #[inline]
     fn treat(
         &self,
-        node: &mut select::Node<'_, Chess>,
-        candidate: &Candidate<'_, Move>,
+        node: &mut select::PolicyNode<'_, Chess>,
+        candidate: &NextMove<'_, Move>,
     ) -> Option<Treatment> {
         let board = &node.position().board;
         board.colors(!board.side_to_move()).has(candidate.mv().inner.to).then_some(Treatment::Usual)

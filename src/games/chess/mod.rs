@@ -13,14 +13,12 @@
 //! ```
 
 mod board;
-#[cfg(feature = "cli")]
-pub(crate) mod epd;
 mod fen;
 mod knowledge;
 mod notation;
 #[cfg(feature = "cli")]
-mod pgn;
-mod san;
+pub(crate) mod pgn;
+pub(crate) mod san;
 pub mod uci;
 mod validity;
 

@@ -9,7 +9,7 @@ use super::board::{Chess, Move, en_passant_square};
 use crate::games::notation::DASHES;
 use crate::{MoveList, Position};
 
-pub(super) const NO_MOVE: &str = "is not a move, such as Nf3 or g1f3";
+pub(crate) const NO_MOVE: &str = "is not a move, such as Nf3 or g1f3";
 
 /// What a move's text says of it.
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ struct Description {
 }
 
 /// The error completes a sentence that starts with the move.
-pub(super) fn read(game: &Chess, text: &str) -> Result<Move, String> {
+pub(crate) fn read(game: &Chess, text: &str) -> Result<Move, String> {
     let (board, mut legal) = (&game.board, MoveList::new());
     game.moves(&mut legal);
     let text = without_marks(text);

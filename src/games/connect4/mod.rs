@@ -16,8 +16,6 @@
 mod board;
 mod knowledge;
 mod lines;
-#[cfg(feature = "cli")]
-pub(crate) mod suite;
 mod zugzwang;
 
 pub use board::{ConnectFour, Undo};

@@ -86,7 +86,8 @@ pub(crate) fn split_before_moves(text: &str) -> (&str, &str) {
         // PDN ends its FEN with a full stop, so a number counts only if something follows it.
         let is_numbered = match tokens(word).next() {
             Some((Token::Number { .. }, number)) if number.trim() != "." => {
-                !rest[number.len()..].trim_start().is_empty() && word.parse::<f64>().is_err()
+                let is_decimal = !word.ends_with('.') && word.parse::<f64>().is_ok();
+                !is_decimal && !rest[number.len()..].trim_start().is_empty()
             }
             _ => false,
         };

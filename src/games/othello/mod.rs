@@ -15,8 +15,6 @@ mod knowledge;
 mod last_squares;
 mod lines;
 mod notation;
-#[cfg(feature = "cli")]
-pub(crate) mod obf;
 mod solving;
 mod squares;
 

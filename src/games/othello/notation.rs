@@ -10,7 +10,7 @@ use crate::{Player, Position, legal_moves};
 
 impl Othello {
     /// The legal move that `name` names, such as `d3`, `D3`, `pass` or `PS`.
-    pub(super) fn move_named(&self, name: &str) -> Option<Move> {
+    pub(crate) fn move_named(&self, name: &str) -> Option<Move> {
         let name = name.to_lowercase();
         let name = if ["pa", "ps", "--"].contains(&name.as_str()) { "pass" } else { &name };
         legal_moves(self).into_iter().find(|mv| mv.to_string() == name)

@@ -6,8 +6,9 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::TreeNode;
 use crate::games::fold_key;
+use crate::lab::draw::Annotation;
 use crate::lab::draw::Drawing;
-use crate::lab::draw::guide::{Facts, playing};
+use crate::number::Number;
 use crate::observe::Trace;
 use crate::rank::Rank;
 use crate::score::holds_fractions;
@@ -167,10 +168,11 @@ impl<S: Score> Tree<S> {
 
     /// Draws a search of this tree with its labels, and with the pruned part too, in grey.
     pub fn drawing<T: Score>(&self, trace: &Trace<u32, T>, pv: &[u32]) -> Drawing {
-        let describe = |node: &TreeNode<'_, S>, _: &[u32]| {
-            Facts::of_tree(node.label().map(String::from), node.turn(), node.estimate())
-        };
-        Drawing::guided(trace, pv, true, &mut playing(&self.root(), describe))
+        Drawing::annotated(trace, pv, &self.root(), true, &mut |node, _| Annotation {
+            label: node.label().map(String::from),
+            board: None,
+            given: node.estimate().map(Number::of),
+        })
     }
 
     /// Physically moves each node of a line from the root to the front of its siblings, which keep

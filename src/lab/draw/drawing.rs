@@ -1,9 +1,9 @@
 //! The public type, and what it says of a search as a whole.
 
-use std::fmt::{Debug, Display};
+use std::fmt::Display;
 
 use super::figure::{Figure, Sheet, Side};
-use super::guide::{Facts, Guide, playing};
+use super::sketch::{Annotate, Annotation};
 use super::words::{self, Notation, reach};
 use super::{reordering, sketch};
 use crate::game::Position;
@@ -40,44 +40,55 @@ pub struct Drawing {
 }
 
 impl Drawing {
-    /// Draws `trace`, marking the moves of `pv`.
-    pub fn new<M: Clone + Eq + Debug, S: Score>(trace: &Trace<M, S>, pv: &[M]) -> Self {
-        Self::labelled(trace, pv, |_| None)
+    /// Draws the `trace` of a search of `root`, marking the moves of `pv`.
+    pub fn new<P: Position + Clone, S: Score>(
+        trace: &Trace<P::Move, S>,
+        pv: &[P::Move],
+        root: &P,
+    ) -> Self {
+        Self::labelled(trace, pv, root, |_| None)
     }
 
     /// Also gives each node the label, if any, that `label` returns for the moves that lead to it.
-    pub fn labelled<M: Clone + Eq + Debug, S: Score>(
-        trace: &Trace<M, S>,
-        pv: &[M],
-        label: impl Fn(&[M]) -> Option<String>,
+    pub fn labelled<P: Position + Clone, S: Score>(
+        trace: &Trace<P::Move, S>,
+        pv: &[P::Move],
+        root: &P,
+        label: impl Fn(&[P::Move]) -> Option<String>,
     ) -> Self {
-        Self::guided(trace, pv, false, &mut |path, _| Facts { label: label(path), ..Facts::none() })
+        Self::annotated(trace, pv, root, false, &mut |_, path| Annotation {
+            label: label(path),
+            ..Annotation::default()
+        })
     }
 
-    /// Also shows each node's position, by its `Display` text. `root` is the one that was searched.
+    /// Also shows each node's position, by its `Display` text.
     pub fn with_boards<P: Position + Clone + Display, S: Score>(
         trace: &Trace<P::Move, S>,
         pv: &[P::Move],
         root: &P,
     ) -> Self {
-        let describe =
-            |board: &P, _: &[P::Move]| Facts { board: Some(board.to_string()), ..Facts::none() };
-        Self::guided(trace, pv, false, &mut playing(root, describe))
+        Self::annotated(trace, pv, root, false, &mut |board, _| Annotation {
+            board: Some(board.to_string()),
+            ..Annotation::default()
+        })
     }
 
     /// A given tree is drawn whole, if the part that was not searched is no larger than the trace may be.
-    pub(crate) fn guided<M: Clone + Eq + Debug, S: Copy>(
-        trace: &Trace<M, S>,
-        pv: &[M],
+    pub(crate) fn annotated<P: Position + Clone, S: Copy>(
+        trace: &Trace<P::Move, S>,
+        pv: &[P::Move],
+        root: &P,
         is_given_tree: bool,
-        guide: Guide<'_, M>,
+        annotate: Annotate<'_, P>,
     ) -> Self {
         let (mut sheets, mut room_in_all) = (Vec::new(), trace.room_for_earlier());
         for pass in trace.passes.iter().rev() {
             let mut room = trace.most_nodes.min(room_in_all);
             room_in_all -= room;
-            let mut sheet =
-                |room: Option<&mut usize>| sketch::sheet(pass, trace.max_player, guide, room);
+            let mut sheet = |room: Option<&mut usize>| {
+                sketch::sheet(pass, root, trace.max_player, annotate, room)
+            };
             let whole =
                 (is_given_tree && pass.is_whole()).then(|| sheet(Some(&mut room))).flatten();
             room_in_all += if whole.is_some() { room } else { 0 };

@@ -21,7 +21,6 @@ mod captions;
 mod dot;
 mod drawing;
 mod figure;
-pub(crate) mod guide;
 mod html;
 mod layout;
 mod marks;
@@ -37,3 +36,4 @@ mod tikz;
 mod words;
 
 pub use drawing::Drawing;
+pub(crate) use sketch::Annotation;

@@ -3,15 +3,28 @@
 use std::fmt::Debug;
 
 use super::figure::{Figure, Sheet, Side, Visit};
-use super::guide::{Facts, Guide};
 use super::words;
-use crate::game::Player;
+use crate::game::{Player, Position, legal_moves};
 use crate::lab::markup::shorten;
+use crate::number::Number;
 use crate::observe::event::What;
 use crate::observe::pass::Pass;
 use crate::observe::{Shortcut, TraceNode};
+use crate::score::Value;
 
 const LONGEST_LABEL: usize = 40;
+
+/// What a game adds to a node of a trace.
+#[derive(Default)]
+pub(crate) struct Annotation {
+    pub label: Option<String>,
+    pub board: Option<String>,
+    /// The score that a given tree has here, for the player to move.
+    pub given: Option<Number>,
+}
+
+/// Annotates a position, given the moves that lead to it.
+pub(crate) type Annotate<'a, P> = &'a mut dyn FnMut(&P, &[<P as Position>::Move]) -> Annotation;
 
 /// A node that is still to be added.
 struct Pending<'a, M, S> {
@@ -48,36 +61,52 @@ fn is_unlisted<M, S: Copy>(node: TraceNode<'_, M, S>) -> bool {
 
 /// With `room`, it adds what lies below the nodes that were not searched, and takes their number from
 /// that. It gives up if they do not fit.
-pub(super) fn sheet<M: Clone + Eq + Debug, S: Copy>(
-    pass: &Pass<M, S>,
+pub(super) fn sheet<P: Position + Clone, S: Copy>(
+    pass: &Pass<P::Move, S>,
+    root: &P,
     max_player: Player,
-    guide: Guide<'_, M>,
+    annotate: Annotate<'_, P>,
     mut room: Option<&mut usize>,
 ) -> Option<Sheet> {
     let (mut sheet, mut path) = (Sheet { nodes: Vec::new(), entered: pass.entered }, Vec::new());
+    // Those on the path, from the root on.
+    let mut positions = vec![root.clone()];
     let mut pending = vec![Pending::of(TraceNode::root_of(pass), None, 0)];
     while let Some(Pending { traced, parent, mv, place, probability, depth }) = pending.pop() {
         path.truncate(parent.map_or(0, |parent| sheet.nodes[parent].ply));
-        path.extend(mv);
+        if let Some(mv) = mv {
+            positions.truncate(path.len() + 1);
+            positions.push(positions[path.len()].clone());
+            positions[path.len() + 1].make(&mv);
+            path.push(mv);
+        }
+        let position = &positions[path.len()];
+        let is_over = position.outcome().is_some();
+        let is_chance = !is_over && position.is_chance();
         let is_unexpanded = traced.is_none_or(|node| node.record().branches == 0);
         let is_unlisted = depth > 0 && traced.is_some_and(is_unlisted);
         let listed = traced
             .filter(|node| depth > 0 && node.record().listed > 0 && !node.is_cut() && !is_unlisted);
         let lists_moves = listed.is_some() || (room.is_some() && is_unexpanded && depth > 0);
-        let Facts { label, board, given, mover, is_chance, is_over, mut moves } =
-            guide(&path, lists_moves);
+        let Annotation { label, board, given } = annotate(position, &path);
+        let given = given.map(|score| if position.turn() == max_player { score } else { -score });
+        let mut moves = if lists_moves { legal_moves(position) } else { Vec::new() };
         let mut ruled_out = Vec::new();
         if let Some(node) = listed {
             let legal = std::mem::take(&mut moves);
             if legal.len() > node.record().listed {
-                let is_kept = |mv: &M| node.children().any(|child| child.last_move() == Some(mv));
-                ruled_out.extend(legal.iter().filter(|it| !is_kept(&it.0)).map(|it| name(&it.0)));
+                let is_kept =
+                    |mv: &P::Move| node.children().any(|child| child.last_move() == Some(mv));
+                ruled_out.extend(legal.iter().filter(|mv| !is_kept(mv)).map(name));
             }
         }
 
         let visit = traced.and_then(|node| node.record().visit.as_ref());
-        let is_chance = is_chance || traced.is_some_and(|node| node.is_chance());
-        let maximises = visit.map(|it| it.maximises).or(mover.map(|it| it == max_player));
+        let side = match position.turn() {
+            _ if is_chance => Side::Chance,
+            mover if mover == max_player => Side::Max,
+            _ => Side::Min,
+        };
         let is_scored = match visit.and_then(|it| it.shortcut) {
             Some(Shortcut::Ending | Shortcut::Horizon) => true,
             shortcut => shortcut == Some(Shortcut::Table) && depth == 0,
@@ -89,16 +118,8 @@ pub(super) fn sheet<M: Clone + Eq + Debug, S: Copy>(
             place,
             label: label.map(|label| shorten(&label, LONGEST_LABEL)),
             board,
-            side: maximises.map(|is_max| {
-                if is_chance {
-                    Side::Chance
-                } else if is_max {
-                    Side::Max
-                } else {
-                    Side::Min
-                }
-            }),
-            given: given.map(|given| given[max_player.index()]),
+            side: Some(side),
+            given: given.map(Value::Score),
             is_leaf: is_over || is_scored || (depth == 0 && given.is_some()),
             is_unlisted,
             ruled_out,
@@ -115,7 +136,8 @@ pub(super) fn sheet<M: Clone + Eq + Debug, S: Copy>(
             **room = room.checked_sub(moves.len())?;
         }
         let (parent, depth) = (Some(index), depth.saturating_sub(1));
-        for (place, (mv, probability)) in moves.into_iter().enumerate().rev() {
+        for (place, mv) in moves.into_iter().enumerate().rev() {
+            let probability = is_chance.then(|| position.probability(&mv));
             let (mv, place) = (Some(mv), Some(place));
             pending.push(Pending { traced: None, parent, mv, place, probability, depth });
         }

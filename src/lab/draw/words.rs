@@ -67,14 +67,15 @@ impl Notation {
 
 /// `3+ε` for the float that follows 3, as at the end of a null window. Its digits would only puzzle.
 fn beside_round_number(number: Number) -> Option<String> {
-    let neighbours = match number {
-        Number::Whole(_) => return None,
-        Number::Float(float) => [float.next_down(), float.next_up()].map(Number::of),
-        Number::Single(float) => [float.next_down(), float.next_up()].map(Number::of),
-    };
+    let Number::Float(double) = number else { return None };
+    let mut neighbours = vec![Number::of(double.next_down()), Number::of(double.next_up())];
+    let single = double as f32;
+    if Number::of(single) == number {
+        neighbours.extend([single.next_down(), single.next_up()].map(Number::of));
+    }
     let is_round = |other: &Number| other.to_string().width() + 4 <= number.to_string().width();
     let (round, sign) =
-        neighbours.into_iter().zip(['+', '-']).find(|(other, _)| is_round(other))?;
+        neighbours.into_iter().zip(['+', '-', '+', '-']).find(|(other, _)| is_round(other))?;
     Some(format!("{round}{sign}ε"))
 }
 

@@ -1,24 +1,16 @@
-//! Matches between engines. The files are listed from the bottom up.
+//! Matches between engines, and their statistics.
 
+mod contest;
 mod elo;
-
+mod game;
+mod pairing;
+pub(crate) mod record;
+pub(crate) mod scoreboard;
 mod sprt;
 
-pub(crate) mod record;
-
-mod pairing;
-
-pub(crate) mod scoreboard;
-
-mod board;
-
-pub(crate) mod arbiter;
-
-pub(crate) mod schedule;
-
-mod builder;
-
-pub use builder::Match;
+pub use contest::Match;
+#[cfg(feature = "cli")]
+pub(crate) use game::derived_seed;
 pub use pairing::Pairing;
 pub use record::{Effort, Ending, GameRecord};
 pub use sprt::Sprt;

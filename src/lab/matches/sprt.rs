@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::elo::{Pentanomial, score_of};
-use crate::lab::error::Error;
+use crate::error::Error;
 
 /// The largest difference that a hypothesis may name, in Elo.
 const LARGEST_ELO: f64 = 1000.0;
@@ -51,12 +51,12 @@ impl Sprt {
     pub(crate) fn validate(&self) -> Result<(), Error> {
         let Self { elo0, elo1, alpha, beta, .. } = *self;
         if !(-LARGEST_ELO <= elo0 && elo0 < elo1 && elo1 <= LARGEST_ELO) {
-            return Err(Error::Setup(format!(
+            return Err(Error::Setting(format!(
                 "a sequential test needs a lower and then a higher Elo difference, from -{LARGEST_ELO} to {LARGEST_ELO}, not {elo0} and {elo1}"
             )));
         }
         match [alpha, beta].into_iter().find(|rate| !(*rate > 0.0 && *rate < 0.5)) {
-            Some(rate) => Err(Error::Setup(format!(
+            Some(rate) => Err(Error::Setting(format!(
                 "an error rate must be above 0 and below 0.5, such as 0.05, not {rate}"
             ))),
             None => Ok(()),

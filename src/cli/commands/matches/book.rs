@@ -3,26 +3,24 @@
 
 use std::collections::HashSet;
 
-use crate::Score;
 use crate::cli::commands::positions::Positions;
 use crate::cli::failure::{Result, refuse};
-use crate::cli::kernel::Rules;
-use crate::cli::output::{count, tell};
-use crate::cli::spec::Setting;
-use crate::games::suite::case::Case;
-use crate::lab::matches::arbiter::derived_seed;
-use crate::lab::results::row::fingerprint;
+use crate::cli::game::variant::{AnyCase, Variant};
+use crate::cli::io::output::{count, tell};
+use crate::cli::io::results::row::fingerprint;
+use crate::cli::io::suite::notation;
+use crate::lab::matches::derived_seed;
+use crate::{Keyed, Position};
 
 /// After so many random openings in a row that are known, there are taken to be no others.
 const MOST_MISSES: u32 = 1000;
 /// At most so many openings are drawn ahead, to learn whether they run out.
 const FORESIGHT: u64 = 5000;
 
-/// Tells the position with some number from all others. `None` if its game is over.
-type Identify<'a> = &'a dyn Fn(u64) -> Result<Option<u64>>;
-
 /// Chooses the number of each opening in turn. It is the same in every shard.
-pub struct Book {
+pub struct Book<'a> {
+    game: &'a Variant<'a>,
+    positions: &'a Positions,
     /// The match's seed, while random openings are being drawn.
     seed: Option<u64>,
     /// Whether an opening may come twice, since leaving it out would change the odds of the dice.
@@ -33,29 +31,28 @@ pub struct Book {
     handed_out: usize,
 }
 
-impl Book {
-    pub fn new<P: Rules, S: Score>(
-        game: &Setting<'_, P, S>,
-        positions: &Positions<P>,
-    ) -> Result<Self> {
+impl<'a> Book<'a> {
+    pub fn new(game: &'a Variant<'a>, positions: &'a Positions) -> Result<Self> {
         let mut book = Self {
+            game,
+            positions,
             seed: positions.are_sampled().then(|| game.args.seed()),
-            keeps_odds: game.abilities.has_chance,
+            keeps_odds: game.has_chance(),
             draws: 0,
             known: HashSet::new(),
             numbers: Vec::new(),
             handed_out: 0,
         };
         if book.seed.is_none() {
-            book.list(positions.trials, &|number| identity(game, positions, number))?;
+            book.list()?;
         }
         Ok(book)
     }
 
-    fn list(&mut self, listed: u64, identify: Identify<'_>) -> Result<()> {
+    fn list(&mut self) -> Result<()> {
         let (mut finished, mut doubled) = (0, 0);
-        for number in 0..listed {
-            match identify(number)? {
+        for number in 0..self.positions.trials {
+            match self.identity(number)? {
                 None => finished += 1,
                 Some(identity) if self.known.insert(identity) => self.numbers.push(number),
                 Some(_) => doubled += 1,
@@ -76,40 +73,39 @@ impl Book {
 
     /// The games to play if no number is given: two for each listed opening, or else `usual`, but
     /// no more than the random openings last for.
-    pub fn games<P: Rules, S: Score>(
-        &mut self,
-        usual: u64,
-        game: &Setting<'_, P, S>,
-        positions: &Positions<P>,
-    ) -> Result<u64> {
-        self.draw_up_to((usual / 2).min(FORESIGHT) as usize, &|number| {
-            identity(game, positions, number)
-        })?;
+    pub fn games(&mut self, usual: u64) -> Result<u64> {
+        self.draw_up_to((usual / 2).min(FORESIGHT) as usize)?;
         let is_endless = self.seed.is_some() || (self.keeps_odds && self.numbers.len() == 1);
         Ok(if is_endless { usual } else { 2 * self.numbers.len() as u64 })
     }
 
-    pub fn next<P: Rules, S: Score>(
-        &mut self,
-        game: &Setting<'_, P, S>,
-        positions: &Positions<P>,
-    ) -> Result<Case<P>> {
-        self.draw_up_to(self.handed_out + 1, &|number| identity(game, positions, number))?;
+    pub fn next(&mut self) -> Result<AnyCase> {
+        self.draw_up_to(self.handed_out + 1)?;
         let number = self.numbers[self.handed_out % self.numbers.len()];
         self.handed_out += 1;
-        let case = positions.case(game, number)?;
+        let case = self.positions.case(self.game, number)?;
         // PGN starts from a FEN, which knows of no earlier positions that could be repeated.
-        let notation = &game.spec.notation;
-        let write = notation.write_position.as_ref().filter(|_| notation.write_pgn.is_some());
-        let afresh =
-            write.and_then(|write| notation.position(&case.position, &write(&case.position)).ok());
-        Ok(afresh.unwrap_or(case))
+        let fen = self.game.info.write_pgn.and_then(|_| case.position.own_text());
+        Ok(fen.and_then(|fen| notation::position(&case.position, &fen).ok()).unwrap_or(case))
+    }
+
+    /// Tells the position with some number from all others. `None` if its game is over.
+    fn identity(&self, number: u64) -> Result<Option<u64>> {
+        let case = self.positions.case(self.game, number)?;
+        let identity = if self.game.info.has_key {
+            case.position.key()
+        } else {
+            fingerprint(notation::identity(&case))
+        };
+        Ok(case.position.outcome().is_none().then_some(identity))
     }
 
     /// Draws until there are so many openings, or no others.
-    fn draw_up_to(&mut self, wanted: usize, identify: Identify<'_>) -> Result<()> {
-        while let Some(seed) = self.seed.filter(|_| self.numbers.len() < wanted) {
-            match self.draw(seed, identify)? {
+    fn draw_up_to(&mut self, wanted: usize) -> Result<()> {
+        while let Some(seed) = self.seed
+            && self.numbers.len() < wanted
+        {
+            match self.draw(seed)? {
                 Some(number) => self.numbers.push(number),
                 None => self.seed = None,
             }
@@ -117,12 +113,12 @@ impl Book {
         refuse(self.numbers.is_empty(), "a match", "needs an opening whose game is not yet over")
     }
 
-    fn draw(&mut self, seed: u64, identify: Identify<'_>) -> Result<Option<u64>> {
+    fn draw(&mut self, seed: u64) -> Result<Option<u64>> {
         for _ in 0..MOST_MISSES {
             // Counting on from the seed would give neighbouring seeds nearly the same openings.
             let number = derived_seed(seed, &[self.draws, u64::MAX]) >> 1;
             self.draws += 1;
-            if identify(number)?.is_some_and(|it| self.keeps_odds || self.known.insert(it)) {
+            if self.identity(number)?.is_some_and(|it| self.keeps_odds || self.known.insert(it)) {
                 return Ok(Some(number));
             }
         }
@@ -138,16 +134,4 @@ impl Book {
             ));
         }
     }
-}
-
-fn identity<P: Rules, S: Score>(
-    game: &Setting<'_, P, S>,
-    positions: &Positions<P>,
-    number: u64,
-) -> Result<Option<u64>> {
-    let case = positions.case(game, number)?;
-    Ok(case.position.outcome().is_none().then(|| match game.spec.key {
-        Some(key) => key(&case.position),
-        None => fingerprint(game.spec.notation.identity(&case)),
-    }))
 }

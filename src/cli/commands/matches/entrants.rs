@@ -1,14 +1,12 @@
 //! The contenders of a match, each with its own way to search and its own limits.
 
-use std::str::FromStr;
-
-use crate::cli::abilities::Abilities;
-use crate::cli::commands::contenders::{limit_number, make_unique, named_flags};
-use crate::cli::defaults::Defaults;
+use crate::cli::commands::compare::contenders::{Named, limit_number, make_unique};
+use crate::cli::config::Config;
+use crate::cli::config::defaults::Purpose;
+use crate::cli::config::flags::{LimitArgs, SearchFlags};
 use crate::cli::failure::{Failure, Result, refuse};
-use crate::cli::flags::{LimitArgs, Method, Switches};
-use crate::cli::numbers::game_clock;
-use crate::cli::recipe::Recipe;
+use crate::cli::game::variant::Variant;
+use crate::cli::io::numbers::game_clock;
 use crate::{GameClock, Limits};
 
 /// The flags that all contenders may share, and that each may have for itself.
@@ -20,32 +18,18 @@ struct Flags {
     #[arg(long, value_name = "[MOVES/]TIME[+INCREMENT]", value_parser = game_clock)]
     clock: Option<GameClock>,
     #[command(flatten)]
-    method: Method,
+    search: SearchFlags,
 }
 
 impl Flags {
     fn has_limits(&self) -> bool {
-        self.limits.depth.is_some() || self.limits.limits_effort() || self.clock.is_some()
+        self.limits.is_given() || self.clock.is_some()
     }
 
     /// These flags, on top of `shared` ones. Limits are replaced as a whole.
     fn over(&self, shared: &Self) -> Self {
-        let method = self.method.over(&shared.method);
-        Self { method, ..if self.has_limits() { self } else { shared }.clone() }
-    }
-}
-
-#[derive(Clone)]
-struct Contender {
-    name: String,
-    flags: Flags,
-}
-
-impl FromStr for Contender {
-    type Err = String;
-
-    fn from_str(text: &str) -> std::result::Result<Self, String> {
-        named_flags(text).map(|(name, flags)| Self { name, flags })
+        let search = self.search.over(&shared.search);
+        Self { search, ..if self.has_limits() { self } else { shared }.clone() }
     }
 }
 
@@ -53,7 +37,7 @@ impl FromStr for Contender {
 pub struct EntrantArgs {
     /// A contender with search flags and limits of its own, such as 'deep: --depth 6'; give two or more
     #[arg(long, value_name = "NAME: FLAGS", allow_hyphen_values = true)]
-    contender: Vec<Contender>,
+    contender: Vec<Named<Flags>>,
     #[command(flatten)]
     shared: Flags,
 }
@@ -61,7 +45,7 @@ pub struct EntrantArgs {
 /// A contender, fully decided.
 pub struct Entrant {
     pub name: String,
-    pub recipe: Recipe,
+    pub config: Config,
     pub limits: LimitArgs,
     pub clock: Option<GameClock>,
 }
@@ -73,9 +57,9 @@ impl Entrant {
 }
 
 impl EntrantArgs {
-    pub fn all_switches(&self) -> impl Iterator<Item = &Switches> {
+    pub fn all_flags(&self) -> Vec<SearchFlags> {
         let own = self.contender.iter().map(|own| &own.flags);
-        own.chain([&self.shared]).map(|flags| &flags.method.switches)
+        own.chain([&self.shared]).map(|flags| flags.search.clone()).collect()
     }
 
     /// The depth that all share, which is also that of a synthetic tree.
@@ -83,28 +67,29 @@ impl EntrantArgs {
         self.shared.limits.depth
     }
 
-    pub fn entrants(
-        &self,
-        game: &Abilities,
-        defaults: &Defaults,
-        seed: u64,
-    ) -> Result<Vec<Entrant>> {
+    pub fn entrants(&self, game: &Variant<'_>) -> Result<Vec<Entrant>> {
         refuse(
             self.contender.len() < 2,
             "a match",
             "needs two or more contenders, such as --contender 'deep: --depth 4' --contender 'shallow: --depth 2'",
         )?;
         limit_number(self.contender.len())?;
-        let decide = |place: u64, Contender { name, flags }: &Contender| {
-            let Flags { limits, clock, method } = flags.over(&self.shared);
+        let decide = |place: u64, Named { name, flags }: &Named<Flags>| {
+            let Flags { limits, clock, search } = flags.over(&self.shared);
             // A clock takes the place of the usual limits, and shapes the search as a time limit does.
             let time = limits.time.or(clock.map(|clock| clock.remaining()));
             let timed =
-                defaults.limits_for(game, &method, &LimitArgs { time, ..limits.clone() })?;
-            let recipe = Recipe::new(game, &method, &timed, defaults, seed.wrapping_add(place))?;
+                game.limits(Purpose::Play, &search, &LimitArgs { time, ..limits.clone() })?;
+            let config = Config::new(
+                game,
+                Purpose::Play,
+                &search,
+                &timed,
+                game.args.seed().wrapping_add(place),
+            )?;
             let limits =
                 if clock.is_some() { LimitArgs { time: limits.time, ..timed } } else { timed };
-            Ok(Entrant { name: name.clone(), recipe, limits, clock })
+            Ok(Entrant { name: name.clone(), config, limits, clock })
         };
         let entrants = (0..).zip(&self.contender).map(|(place, contender)| {
             decide(place, contender).map_err(|failure| match failure {

@@ -1,25 +1,19 @@
 //! The file of `--pgn`.
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
-use crate::cli::commands::growing_file::{GrowingFile, is_stream, partials};
 use crate::cli::failure::{Failure, Result, fail};
-use crate::cli::files::cannot_write;
-use crate::cli::output::tell;
-use crate::games::suite::notation::WritePgn;
-use crate::lab::results::row::GameRow;
-use crate::lab::{Ending, Pairing};
-use crate::text::input::Input;
+use crate::cli::io::files::cannot_write;
+use crate::cli::io::growing_file::{GrowingFile, is_stream, partials};
+use crate::cli::io::input::Input;
+use crate::cli::io::output::tell;
+use crate::cli::io::results::pool::Trials;
+use crate::cli::io::results::row::{Entry, GameRow};
+use crate::cli::io::suite::notation::WritePgn;
+use crate::lab::Ending;
 use crate::{Outcome, Player};
-
-const OTHER_TAGS: [&str; 7] = ["Round", "White", "Black", "Result", "FEN", "SetUp", "Termination"];
-/// A crash may leave zeros too.
-const MOVE_CHARACTERS: &str = "abcdefgh0123456789KQRBNOx+#=-/. \0";
-
-fn event(first: &str, second: &str) -> String {
-    format!("{first} against {second}")
-}
 
 pub struct PgnFile {
     file: GrowingFile,
@@ -31,29 +25,24 @@ impl PgnFile {
         Ok(Self { file: GrowingFile::new(target)?, write_pgn })
     }
 
-    /// Resuming writes the file anew, so it refuses one with more than we write for these
-    /// `pairings`: comments, variations, further tags, or the games of others.
-    pub fn refuse_additions(&self, pairings: &[&Pairing]) -> Result<()> {
-        if is_stream(&self.file.target) {
-            return Ok(());
-        }
-        // Escapes and white space may have changed a name.
-        let letters = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "");
-        let events: Vec<String> =
-            pairings.iter().map(|it| letters(&event(&it.first, &it.second))).collect();
+    /// Resuming writes the file anew as `ours`, so it refuses one that holds anything more: comments,
+    /// further tags, or other games.
+    fn refuse_additions(&self, ours: &str) -> Result<()> {
+        let mut unused: HashMap<&str, u64> = HashMap::new();
+        ours.lines().for_each(|line| *unused.entry(line.trim()).or_default() += 1);
         let mut input = Input::open(&self.file.target)?;
         while let Some(line) = input.read_line()? {
-            let is_ours =
-                match line.strip_prefix('[').map(|tag| tag.split_once(' ').unwrap_or((tag, ""))) {
-                    Some(_) if !input.line_ended => true,
-                    Some(("Event", value)) => events.contains(&letters(value)),
-                    Some(("Site" | "Date", value)) => letters(value).is_empty(),
-                    Some((name, _)) => OTHER_TAGS.contains(&name),
-                    None => line.chars().all(|c| MOVE_CHARACTERS.contains(c)),
-                };
-            if !is_ours {
+            // A crash may leave zeros, and cut the last line short.
+            let line = line.trim_matches(['\0', ' ']);
+            if let Some(count @ 1..) = unused.get_mut(line) {
+                *count -= 1;
+                continue;
+            }
+            let is_cut_short =
+                !input.line_ended && unused.keys().any(|whole| whole.starts_with(line));
+            if !line.is_empty() && !is_cut_short {
                 return fail(format_args!(
-                    "{}, line {} holds what this match did not write. --resume writes the PGN anew and would lose that, so move the file away",
+                    "{}, line {} holds what the --rows file does not. --resume writes the PGN anew and would lose that, so move the file away",
                     input.name, input.line_number
                 ));
             }
@@ -62,8 +51,13 @@ impl PgnFile {
     }
 
     /// Starts with the games of earlier runs. A partial file that holds no more than those is removed.
-    pub fn resume(&mut self, earlier: &[GameRow]) -> Result<()> {
-        let text = earlier.iter().map(|row| self.text(row)).collect::<Result<String>>()?;
+    pub fn resume(&mut self, earlier: &Trials) -> Result<()> {
+        let mut games: Vec<&GameRow> = earlier.values().flatten().filter_map(Entry::game).collect();
+        games.sort_by_key(|GameRow { game, .. }| (game.number / 2, game.pairing, game.number));
+        let text = games.into_iter().map(|row| self.text(row)).collect::<Result<String>>()?;
+        if !is_stream(&self.file.target) {
+            self.refuse_additions(&text)?;
+        }
         if text.is_empty() {
             return Ok(());
         }
@@ -78,8 +72,11 @@ impl PgnFile {
         spent.iter().try_for_each(|path| fs::remove_file(path).map_err(cannot_write(path)))
     }
 
-    pub fn write(&mut self, row: &GameRow) -> Result<()> {
-        self.file.write(self.text(row)?.as_bytes())
+    pub fn write(&mut self, entries: &[Entry]) -> Result<()> {
+        entries
+            .iter()
+            .filter_map(Entry::game)
+            .try_for_each(|row| self.file.write(self.text(row)?.as_bytes()))
     }
 
     pub fn finish(mut self) -> Result<()> {
@@ -101,7 +98,7 @@ impl PgnFile {
         };
         let round = format!("{}.{}", game.number / 2 + 1, game.number % 2 + 1);
         let tags = [
-            ("Event", &*event(first, second)),
+            ("Event", &*format!("{first} against {second}")),
             ("Site", "?"),
             ("Date", "????.??.??"),
             ("Round", &round),

@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use crate::cli::failure::{Result, despite_closed_pipe};
-use crate::cli::output::{Printer, or_dash};
+use crate::cli::io::output::{Printer, or_dash};
 use crate::lab::blocks::{self, Block, table};
 use crate::lab::{Effort, Pairing};
 

@@ -2,10 +2,13 @@
 
 use std::collections::HashSet;
 
+use super::AnyTrace;
+use crate::cli::game::any::{AnyMove, AnyPosition};
 use crate::memory::can_hold;
-use crate::observe::{Arrival, Departure, Detail, Observer, Shortcut, Trace};
+use crate::number::Number;
+use crate::observe::{Arrival, Departure, Detail, Observer, Shortcut};
 use crate::order::Feedback;
-use crate::{Position, Score, legal_moves};
+use crate::{Keyed, Position, legal_moves};
 
 /// Pruned leaves are listed for trees of up to this many leaves.
 const MOST_LEAVES: u64 = 1_000_000;
@@ -14,27 +17,25 @@ const MOST_LEAVES: u64 = 1_000_000;
 const BYTES_A_NODE: usize = 3500;
 const NODES_BETWEEN_LOOKS: u64 = 256;
 
-type Key<P> = fn(&P) -> u64;
-
 /// A trace that also notes, for a tree, the keys of the nodes that were scored in any pass.
-pub struct Watcher<P: Position, S> {
+pub struct Watcher {
     /// `None` once it has outgrown the memory.
-    pub trace: Option<Trace<P::Move, S>>,
-    pub scored: Option<(Key<P>, HashSet<u64>)>,
+    pub trace: Option<AnyTrace>,
+    pub scored: Option<HashSet<u64>>,
     /// The nodes, entered or pruned, since the memory was last looked at.
     new_nodes: u64,
     /// The nodes for which there is known to be room.
     room: usize,
 }
 
-impl<P: Position, S> Watcher<P, S> {
-    pub fn new(trace: Trace<P::Move, S>, key: Option<Key<P>>) -> Self {
-        let scored = key.map(|key| (key, HashSet::new()));
+impl Watcher {
+    pub fn new(trace: AnyTrace, is_tree: bool) -> Self {
+        let scored = is_tree.then(HashSet::new);
         Self { trace: Some(trace), scored, new_nodes: 0, room: 0 }
     }
 
     /// The trace, if there is the memory for it to take `more` nodes.
-    fn trace_with_room(&mut self, more: usize) -> Option<&mut Trace<P::Move, S>> {
+    fn trace_with_room(&mut self, more: usize) -> Option<&mut AnyTrace> {
         self.new_nodes += more as u64;
         if self.new_nodes >= NODES_BETWEEN_LOOKS {
             self.new_nodes = 0;
@@ -51,21 +52,21 @@ impl<P: Position, S> Watcher<P, S> {
     }
 }
 
-impl<P: Position, S: Score> Observer<P, S> for Watcher<P, S> {
-    fn enter(&mut self, position: &P, arrival: &Arrival<'_, P::Move, S>) {
+impl Observer<AnyPosition, Number> for Watcher {
+    fn enter(&mut self, position: &AnyPosition, arrival: &Arrival<'_, AnyMove, Number>) {
         if let Some(trace) = self.trace_with_room(1) {
             trace.enter(position, arrival);
         }
     }
 
-    fn shortcut(&mut self, position: &P, shortcut: Shortcut) {
-        if let Some((key, scored)) = &mut self.scored
+    fn shortcut(&mut self, position: &AnyPosition, shortcut: Shortcut) {
+        if let Some(scored) = &mut self.scored
             && matches!(shortcut, Shortcut::Ending | Shortcut::Horizon)
         {
             if scored.len() as u64 > 2 * MOST_LEAVES {
                 self.scored = None;
             } else if scored.try_reserve(1).is_ok() {
-                scored.insert(key(position));
+                scored.insert(position.key());
             } else {
                 self.trace = None;
             }
@@ -75,19 +76,19 @@ impl<P: Position, S: Score> Observer<P, S> for Watcher<P, S> {
         }
     }
 
-    fn detail(&mut self, position: &P, detail: &Detail<S>) {
+    fn detail(&mut self, position: &AnyPosition, detail: &Detail<Number>) {
         if let Some(trace) = &mut self.trace {
             trace.detail(position, detail);
         }
     }
 
-    fn moves_done(&mut self, position: &P, result: &Feedback<'_, P::Move>) {
+    fn moves_done(&mut self, position: &AnyPosition, result: &Feedback<'_, AnyMove>) {
         if let Some(trace) = self.trace_with_room(result.pruned().len()) {
             trace.moves_done(position, result);
         }
     }
 
-    fn leave(&mut self, position: &P, departure: &Departure<S>) {
+    fn leave(&mut self, position: &AnyPosition, departure: &Departure<Number>) {
         if let Some(trace) = &mut self.trace {
             trace.leave(position, departure);
         }
@@ -95,16 +96,15 @@ impl<P: Position, S: Score> Observer<P, S> for Watcher<P, S> {
 }
 
 /// The leaves of the tree down to `depth` that were never scored, numbered from the left.
-pub fn pruned_leaves<P: Position>(
-    root: &mut P,
+pub fn pruned_leaves(
+    root: &mut AnyPosition,
     depth: u16,
-    key: Key<P>,
     scored: &HashSet<u64>,
 ) -> Option<Vec<u64>> {
-    fn walk<P: Position>(
-        node: &mut P,
+    fn walk(
+        node: &mut AnyPosition,
         depth: u16,
-        leaf: &mut dyn FnMut(&P) -> Option<()>,
+        leaf: &mut dyn FnMut(&AnyPosition) -> Option<()>,
     ) -> Option<()> {
         if depth == 0 || node.outcome().is_some() {
             return leaf(node);
@@ -119,7 +119,7 @@ pub fn pruned_leaves<P: Position>(
     let (mut pruned, mut number) = (Vec::new(), 0);
     walk(root, depth, &mut |leaf| {
         number += 1;
-        pruned.extend((!scored.contains(&key(leaf))).then_some(number));
+        pruned.extend((!scored.contains(&leaf.key())).then_some(number));
         (number <= MOST_LEAVES).then_some(())
     })?;
     Some(pruned)

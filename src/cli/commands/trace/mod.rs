@@ -1,7 +1,269 @@
-//! The command `trace`.
+//! The command `trace`: its flags, its search, and its files.
 
 mod leaves;
 mod print;
-mod run;
 
-pub use run::{Args, run};
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use leaves::{Watcher, pruned_leaves};
+
+use crate::cli::config::Config;
+use crate::cli::config::defaults::{Purpose, textbook};
+use crate::cli::config::flags::{LimitArgs, Method, SearchArgs, SearchFlags};
+use crate::cli::config::order::Order;
+use crate::cli::failure::{Result, Status, fail, refuse};
+use crate::cli::game::any::{AnyMove, AnyPosition};
+use crate::cli::game::variant::Variant;
+use crate::cli::io::claims::Claims;
+use crate::cli::io::numbers::{between, score};
+use crate::cli::io::output::Printer;
+use crate::cli::io::suite::reader::Suite;
+use crate::cli::io::{files, interrupt};
+use crate::lab::draw::{Annotation, Drawing};
+use crate::number::Number;
+use crate::observe::Trace;
+use crate::search::Goal;
+use crate::{Algorithm, Limits, Position, Stop};
+
+type AnyTrace = Trace<AnyMove, Number>;
+
+/// The nodes of a pass that are shown: where all are seen at once, and in the page and JSON.
+const FEW_NODES: usize = 300;
+const MANY_NODES: usize = 50_000;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum RootPlayer {
+    Max,
+    Min,
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Also write a page to step through into this file; - is standard output
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Also draw the tree into this SVG file; - is standard output
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// Also write the picture into this file for LaTeX; - is standard output
+    #[arg(long, value_name = "FILE")]
+    tikz: Option<PathBuf>,
+    /// Also write the tree into this file for Graphviz; - is standard output
+    #[arg(long, value_name = "FILE")]
+    dot: Option<PathBuf>,
+    /// Show the tree unsolved: only its leaves have values. JSON and CSV still give the answer
+    #[arg(long)]
+    exercise: bool,
+    /// Show the levels nearest the root that fit in N nodes a pass [default: 300, and 50000 for --html and JSON]
+    #[arg(long, value_name = "N", value_parser = between(1, 100_000))]
+    max_nodes: Option<u32>,
+    /// Who moves first. Values are always MAX's
+    #[arg(long, value_enum, ignore_case = true, default_value = "max")]
+    root: RootPlayer,
+    /// The lower end of the starting window [default: -inf]
+    #[arg(long, value_name = "SCORE", value_parser = score, allow_hyphen_values = true)]
+    alpha: Option<f64>,
+    /// The upper end of the starting window [default: inf]
+    #[arg(long, value_name = "SCORE", value_parser = score, allow_hyphen_values = true)]
+    beta: Option<f64>,
+    /// Prune only when a value is beyond α or β, and not when it is equal
+    #[arg(long)]
+    strict: bool,
+    #[command(flatten)]
+    pub search: SearchArgs,
+}
+
+type Picture = fn(&Drawing) -> String;
+
+impl Args {
+    pub fn has_min_root(&self) -> bool {
+        self.root == RootPlayer::Min
+    }
+
+    /// Whether an end of the window lies between two whole numbers.
+    pub fn has_fractions(&self) -> bool {
+        self.alpha.into_iter().chain(self.beta).any(|end| end.fract().abs() > 0.0)
+    }
+
+    fn pictures(&self) -> [(&'static str, &Option<PathBuf>, Picture); 3] {
+        [
+            ("--svg", &self.svg, Drawing::svg),
+            ("--tikz", &self.tikz, Drawing::tikz),
+            ("--dot", &self.dot, Drawing::dot),
+        ]
+    }
+
+    pub fn claim(&self, claims: &mut Claims) -> Result<()> {
+        let pictures = self.pictures().map(|(flag, path, _)| (flag, path));
+        let mut files = pictures.into_iter().chain([("--html", &self.html)]);
+        files.try_for_each(|(flag, path)| path.iter().try_for_each(|path| claims.write(flag, path)))
+    }
+
+    fn nodes(&self, usual: usize) -> usize {
+        self.max_nodes.map_or(usual, |nodes| nodes as usize)
+    }
+
+    /// Adds the textbook's variations to `config`. With `has_infinity`, a leaf may be worth ±∞.
+    fn vary(&self, config: &mut Config, has_infinity: bool) -> Result<()> {
+        refuse(config.threads > 1, "--threads", "cannot be traced: a trace follows one thread")?;
+        refuse(
+            config.settings.multi_pv > 1,
+            "--multi-pv",
+            "cannot be traced: a trace follows the search for one move",
+        )?;
+        let algorithm = config.method.alpha_beta().filter(|&it| it != Algorithm::Minimax);
+        let because = format!("would have no effect with the algorithm {}", config.method);
+        for (given, flag) in [
+            (self.alpha.is_some(), "--alpha"),
+            (self.beta.is_some(), "--beta"),
+            (self.strict, "--strict"),
+        ] {
+            refuse(given && algorithm.is_none(), flag, &because)?;
+        }
+        config.settings = config.settings.clone().strict(self.strict);
+        if algorithm.is_some() && (self.alpha.or(self.beta).is_some() || has_infinity) {
+            let (alpha, beta) =
+                (self.alpha.unwrap_or(f64::NEG_INFINITY), self.beta.unwrap_or(f64::INFINITY));
+            // The search wants the window of the player at the root.
+            let (low, high) = if self.has_min_root() { (-beta, -alpha) } else { (alpha, beta) };
+            config.settings = config.settings.clone().window(low, high);
+        }
+        Ok(())
+    }
+
+    /// What a student must be told, to get the same result.
+    fn conditions(&self, config: &Config) -> Vec<String> {
+        let [alpha, beta] = [(self.alpha, f64::NEG_INFINITY), (self.beta, f64::INFINITY)]
+            .map(|(end, open)| Number::of(end.unwrap_or(open)));
+        let conditions = [
+            self.alpha
+                .or(self.beta)
+                .map(|_| format!("The search starts with α={alpha} and β={beta}.")),
+            (config.order == Order::of(["right-to-left"]))
+                .then(|| "Moves are tried from right to left.".into()),
+            self.strict.then(|| "A value that only equals α or β causes no cutoff.".into()),
+        ];
+        conditions.into_iter().flatten().collect()
+    }
+
+    fn write_pictures(&self, drawing: &Drawing) -> Result<()> {
+        self.pictures().into_iter().try_for_each(|(_, path, picture)| {
+            path.iter().try_for_each(|path| files::replace(path, picture(drawing).as_bytes()))
+        })
+    }
+
+    fn write_page(&self, drawing: &Drawing, title: &str) -> Result<()> {
+        self.html.iter().try_for_each(|path| files::replace(path, drawing.html(title).as_bytes()))
+    }
+}
+
+pub fn run(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<Status> {
+    let (mut config, limits) = Config::plan(game, Purpose::Trace, &args.search)?;
+    let utilities = game.trees.as_ref().and_then(|trees| trees.utilities).unwrap_or_default();
+    args.vary(&mut config, utilities.iter().any(|end| end.is_infinite()))?;
+    let (mut case, limits) = (Suite::single(game)?, limits.stop_on(interrupt::handle()));
+    let exercise = args
+        .exercise
+        .then(|| exercise(args, game, &case.position, &config, &limits))
+        .transpose()?;
+
+    let is_long = args.html.is_some() || !printer.is_for_people();
+    let trace = Trace::new(args.nodes(if is_long { MANY_NODES } else { FEW_NODES }));
+    let mut watcher = Watcher::new(trace.min_root(args.has_min_root()), game.trees.is_some());
+    let mut report =
+        game.engine(&config)?.run(&mut case.position, &limits, Goal::Search, Some(&mut watcher))?;
+    let Some(mut trace) = watcher.trace else {
+        return fail("there is not enough memory for this trace: lower --max-nodes");
+    };
+    let pruned = match &watcher.scored {
+        Some(scored) if !report.iterations.is_empty() => {
+            pruned_leaves(&mut case.position, report.depth, scored)
+        }
+        _ => None,
+    };
+    if args.has_min_root() {
+        report.value = report.value.map(|value| -value);
+        report.bound = report.bound.flipped();
+    }
+
+    let draw = |trace: &AnyTrace| draw(game, &case.position, trace, &report.pv, &config);
+    let mut long = is_long.then(|| draw(&trace));
+    trace.shrink(args.nodes(FEW_NODES));
+    let mut short = exercise.unwrap_or_else(|| draw(&trace));
+    long.iter_mut().chain([&mut short]).for_each(|it| it.conditions = args.conditions(&config));
+    let long = long.as_ref().unwrap_or(&short);
+    args.write_pictures(&short)?;
+    let title = title(&game.info.name, &case.about.text, (!args.exercise).then_some(&config));
+    args.write_page(if args.exercise { &short } else { long }, &title)?;
+    if !printer.is_for_people() {
+        print::record(&case.about.text, &report, long, pruned, printer)?;
+    } else if args.exercise {
+        printer.say(short.text().trim_end())?;
+    } else {
+        print::for_people(&report, &short, pruned, printer)?;
+    }
+    Ok(Status::Done)
+}
+
+fn title(game: &str, position: &str, config: Option<&Config>) -> String {
+    let method = config.map_or("an exercise".into(), |config| {
+        let order = config.order.to_string();
+        if order.is_empty() || order == "none" {
+            config.method.to_string()
+        } else {
+            format!("{}, ordered by {order}", config.method)
+        }
+    });
+    format!("{}: {method}", format!("{game} {position}").trim_end())
+}
+
+fn draw(
+    game: &Variant<'_>,
+    root: &AnyPosition,
+    trace: &AnyTrace,
+    pv: &[AnyMove],
+    config: &Config,
+) -> Drawing {
+    let Some(trees) = &game.trees else {
+        return Drawing::annotated(trace, pv, root, false, &mut |position, _| Annotation {
+            board: position.drawing(),
+            ..Annotation::default()
+        });
+    };
+    let mut evaluator = root.evaluator(&config.evaluator);
+    Drawing::annotated(trace, pv, root, true, &mut |node, path| {
+        // An estimate above the depth limit is part of the picture only where the search deepens.
+        let is_at_limit = trace.root().and_then(|root| root.depth()) == Some(path.len() as u16);
+        let has_estimate =
+            trees.has_estimates && !path.is_empty() && (is_at_limit || config.settings.deepening);
+        let given = (node.outcome().is_some() || has_estimate).then(|| {
+            evaluator.set_root(node);
+            evaluator.evaluate(node)
+        });
+        Annotation { label: node.label(), board: None, given }
+    })
+}
+
+/// The whole tree, unsolved. A search that prunes nothing finds its leaves.
+fn exercise(
+    args: &Args,
+    game: &Variant<'_>,
+    root: &AnyPosition,
+    config: &Config,
+    limits: &Limits,
+) -> Result<Drawing> {
+    let flags = SearchFlags { evaluator: Some(config.evaluator.clone()), ..SearchFlags::default() };
+    let minimax = SearchFlags { algorithm: Some(Method::MINIMAX), ..textbook() };
+    let whole = Config::decide(game, &flags, &minimax, &LimitArgs::default(), config.seed)?;
+    let most = args.nodes(FEW_NODES);
+    let mut trace = Trace::new(most).min_root(args.has_min_root());
+    let limits = limits.depth.into_iter().fold(Limits::new().nodes(most as u64), Limits::depth);
+    let report =
+        game.engine(&whole)?.run(&mut root.clone(), &limits, Goal::Search, Some(&mut trace))?;
+    let because = format!(
+        "shows the whole tree, which has over {most} nodes: lower --depth, or raise --max-nodes"
+    );
+    refuse(report.stop == Stop::Nodes, "--exercise", because)?;
+    Ok(draw(game, root, &trace, &[], config).exercise())
+}

@@ -3,10 +3,12 @@
 use serde::ser::{Serialize, SerializeSeq, Serializer};
 use serde_json::json;
 
+use crate::chance::value_text;
 use crate::cli::failure::Result;
-use crate::cli::found::{Found, ORACLE_NOTE, value_json};
-use crate::cli::output::{Printer, count};
-use crate::games::suite::moves::move_texts;
+use crate::cli::game::any::AnyReport;
+use crate::cli::io::output::{Printer, count};
+use crate::cli::io::report::{ORACLE_NOTE, value_json};
+use crate::cli::io::suite::moves::{line_text, move_texts};
 use crate::lab::draw::Drawing;
 
 /// People are shown this many pruned leaves.
@@ -15,7 +17,7 @@ const MOST_SHOWN: usize = 60;
 /// Prints one record. Its steps are written as they come, since together they can be very large.
 pub fn record(
     position: &str,
-    found: &Found,
+    found: &AnyReport,
     drawing: &Drawing,
     pruned: Option<Vec<u64>>,
     printer: &mut Printer,
@@ -23,9 +25,9 @@ pub fn record(
     let stats = &found.stats;
     let record = json!({
         "position": position,
-        "value": found.value_json(),
+        "value": found.value.map(value_json),
         "bound": found.bound_json(),
-        "pv": found.pv,
+        "pv": move_texts(&found.pv),
         "pruned_leaves": pruned,
         "nodes": stats.nodes,
         "evaluations": stats.evaluations,
@@ -67,16 +69,16 @@ impl Serialize for Steps<'_> {
 }
 
 pub fn for_people(
-    found: &Found,
+    found: &AnyReport,
     drawing: &Drawing,
     pruned: Option<Vec<u64>>,
     printer: &mut Printer,
 ) -> Result<()> {
     let stats = &found.stats;
-    let value = found.worth.as_ref().map_or("No value was found".into(), |worth| {
-        let limit = worth.bound.in_words();
+    let value = found.value.map_or("No value was found".into(), |value| {
+        let limit = found.bound.in_words();
         let by = if found.pv.is_empty() { "" } else { ", by the line " };
-        format!("Value {limit}{}{by}{}", worth.text, found.pv.join(" "))
+        format!("Value {limit}{}{by}{}", value_text(value), line_text(&found.pv))
     });
     let (nodes, evaluations) = (count(stats.nodes, "node"), count(stats.evaluations, "evaluation"));
     let (tree, steps) = (drawing.text(), drawing.steps());

@@ -6,7 +6,8 @@ use std::time::Duration;
 use crate::engine::USUAL_LAG;
 use crate::games::chess::{ASPIRATION, CapturesFirst, Chess, Material, policy};
 use crate::order::{History, Killers, PvFirst, TableMove};
-use crate::{Algorithm, MAX_TABLE_BYTES, MAX_THREADS, MoveOrderer, Searcher, Settings, WithTable};
+use crate::table::WithTable;
+use crate::{Algorithm, MAX_TABLE_BYTES, MAX_THREADS, MoveOrderer, Searcher, Settings};
 
 const HASH_MIB: RangeInclusive<u64> = 0..=MAX_TABLE_BYTES >> 20;
 const THREADS: RangeInclusive<u64> = 1..=MAX_THREADS as u64;

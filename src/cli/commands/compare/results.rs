@@ -1,0 +1,210 @@
+//! The results of a comparison or a sweep, as `compare` and `merge` both show them.
+
+use std::path::PathBuf;
+
+use serde_json::{Value as Json, json};
+
+use crate::cli::failure::{Result, despite_closed_pipe};
+use crate::cli::io::claims::Claims;
+use crate::cli::io::files;
+use crate::cli::io::numbers::between;
+use crate::cli::io::output::Printer;
+use crate::cli::io::results::merge::Findings;
+use crate::cli::io::results::row::{Design, Results};
+use crate::lab::breakdown::type_name;
+use crate::lab::summary::MOST_SETBACKS;
+use crate::lab::table::USUAL_SETBACKS;
+use crate::lab::{Breakdown, Chart, Page, Part, Ratio, Setback, Standing, Summary};
+use crate::lab::{blocks, explanation};
+
+type Draw = fn(&Summary) -> Chart;
+
+/// The charts of each point, and those of each point that is explained.
+const CHARTS: [(&str, Draw); 3] =
+    [("ratios", Chart::ratios), ("depth", Chart::depth), ("cutoffs", Chart::cutoffs)];
+const EXPLAINING_CHARTS: [(&str, Draw); 3] =
+    [("parts", Chart::parts), ("waste", Chart::waste), ("refutations", Chart::refutations)];
+/// The charts of a whole sweep.
+const SWEEP_CHART: &str = "sweep";
+const ACCURACY_CHART: &str = "accuracy";
+
+#[derive(clap::Args, Clone, Default)]
+pub struct ReportArgs {
+    /// Write one self-contained page with the tables, the charts and the command; - is standard output
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+    /// Write the charts as SVG files into this folder
+    #[arg(long, value_name = "FOLDER")]
+    charts: Option<PathBuf>,
+    /// List each contender's N worst positions, with commands that replay them [default: 3 with --explain and in a report]
+    #[arg(long, value_name = "N", value_parser = between(0, MOST_SETBACKS as u32))]
+    worst: Option<u32>,
+}
+
+fn chart_file(name: &str, value: Option<f64>) -> String {
+    value.map_or(format!("{name}.svg"), |value| format!("{name}-{value}.svg"))
+}
+
+impl ReportArgs {
+    pub fn wants_files(&self) -> bool {
+        self.report.is_some() || self.charts.is_some()
+    }
+
+    pub fn is_given(&self) -> bool {
+        self.wants_files() || self.worst.is_some()
+    }
+
+    /// `values` has the swept value of each point.
+    pub fn claim(&self, values: &[Option<f64>], claims: &mut Claims) -> Result<()> {
+        self.report.iter().try_for_each(|path| claims.write("--report", path))?;
+        let Some(folder) = &self.charts else { return Ok(()) };
+        let names = || CHARTS.iter().chain(&EXPLAINING_CHARTS).map(|&(name, _)| name);
+        let of_points =
+            values.iter().flat_map(|&value| names().map(move |name| chart_file(name, value)));
+        let of_sweep = [SWEEP_CHART, ACCURACY_CHART].map(|name| chart_file(name, None));
+        let of_sweep = of_sweep.into_iter().filter(|_| values.iter().any(Option::is_some));
+        claims.write_in("--charts", folder, &of_points.chain(of_sweep).collect::<Vec<_>>())
+    }
+
+    /// How many worst positions to list, where they are `usual` or not.
+    fn setbacks(&self, usual: bool) -> usize {
+        self.worst.map_or(if usual { USUAL_SETBACKS } else { 0 }, |most| most as usize)
+    }
+
+    /// A reader that leaves early is no failure, since files may still be waiting to be written.
+    pub fn print(
+        &self,
+        Results { design, summaries }: &Results,
+        printer: &mut Printer,
+    ) -> Result<()> {
+        despite_closed_pipe(summaries.iter().enumerate().try_for_each(
+            |(place, (value, summary))| {
+                let setbacks = self.setbacks(summary.is_explained());
+                if !printer.is_for_people() {
+                    let record = |standing| json(design, (summary, *value), standing, setbacks);
+                    return printer.records(summary.standings.iter().map(record));
+                }
+                let heading =
+                    heading(design, *value).map_or(String::new(), |heading| heading + "\n");
+                let text = blocks::text(&summary.blocks(setbacks));
+                printer.say(format_args!("{}{heading}{text}", if place > 0 { "\n" } else { "" }))
+            },
+        ))
+    }
+
+    pub fn write(&self, findings: &Findings) -> Result<()> {
+        let Findings::Comparison(results) = findings else { return Ok(()) };
+        let Results { design, summaries } = &**results;
+        if !self.wants_files() {
+            return Ok(());
+        }
+        let mut page = Page::new("Move ordering compared");
+        if !design.setup.is_empty() {
+            page = page.facts(design.setup.iter().map(|(name, value)| (&**name, &**value)));
+        }
+        if !design.command.is_empty() {
+            page = page.command(&design.command);
+        }
+        let add = |page: Page, name: String, chart: Chart| -> Result<Page> {
+            self.charts.iter().try_for_each(|folder| {
+                files::replace(&folder.join(&name), chart.svg().as_bytes())
+            })?;
+            Ok(if self.report.is_some() && !chart.is_empty() { page.chart(&chart) } else { page })
+        };
+        let points: Vec<_> = summaries
+            .iter()
+            .filter_map(|(value, summary)| Some(((*value)?, summary.clone())))
+            .collect();
+        if let Some(parameter) = design.parameter.as_ref().filter(|_| !points.is_empty()) {
+            let axis = match parameter.rsplit(':').next() {
+                Some("table") => format!("{parameter} size (MiB)"),
+                Some("time") => "time (seconds)".into(),
+                _ => parameter.clone(),
+            };
+            page = add(page, chart_file(SWEEP_CHART, None), Chart::sweep(&axis, &points))?;
+            if points.iter().flat_map(|(_, it)| &it.standings).any(|it| it.accuracy.is_some()) {
+                page =
+                    add(page, chart_file(ACCURACY_CHART, None), Chart::accuracy(&axis, &points))?;
+            }
+        }
+        for (value, summary) in summaries {
+            page = page.heading(&heading(design, *value).unwrap_or("Results".into()));
+            page = page.blocks(&summary.blocks(self.setbacks(true)));
+            let explaining = EXPLAINING_CHARTS.into_iter().filter(|_| summary.is_explained());
+            for (name, draw) in explaining.chain(CHARTS) {
+                page = add(page, chart_file(name, *value), draw(summary))?;
+            }
+        }
+        self.report.iter().try_for_each(|path| files::replace(path, page.html().as_bytes()))
+    }
+}
+
+fn heading(design: &Design, value: Option<f64>) -> Option<String> {
+    Some(format!("{} {}", design.parameter.as_ref()?, value?))
+}
+
+fn json(
+    design: &Design,
+    (summary, value): (&Summary, Option<f64>),
+    standing: &Standing,
+    setbacks: usize,
+) -> Json {
+    let parts = |ratio: Option<Ratio>| {
+        let (low, high) = ratio.and_then(|ratio| ratio.interval).unzip();
+        [ratio.map(|ratio| ratio.value), low, high]
+    };
+    let [total, total_low, total_high] = parts(standing.total_ratio_to_first);
+    let ([time, time_low, time_high], [best, best_low, best_high]) =
+        (parts(standing.time_ratio_to_first), parts(standing.accuracy));
+    let (first, breakdown) = (&summary.standings[0], standing.breakdown.as_ref());
+    let worst = standing.worst.iter().take(setbacks).map(setback_json);
+    json!({
+        "name": standing.name,
+        "mean_evaluations": standing.evaluations,
+        "first_move_cutoff_rate": standing.first_move_cutoff_rate(),
+        "mean_ordering_evaluations": standing.ordering_evaluations,
+        "total_ratio_to_first": total,
+        "total_ratio_low": total_low,
+        "total_ratio_high": total_high,
+        "verdict": standing.verdict.to_string(),
+        "mean_nodes": standing.nodes,
+        "seconds": standing.seconds,
+        "may_differ": standing.may_differ,
+        "interrupted": standing.interrupted,
+        "mean_depth": standing.depth,
+        "differences": standing.differences,
+        "used_oracle": standing.used_oracle,
+        "trials": summary.trials,
+        "sweep": design.parameter,
+        "sweep_value": value,
+        "positions": summary.positions,
+        "mean_cost": standing.cost,
+        "cost_to_minimal": standing.cost_to_minimal,
+        "mean_peeks": standing.peeks,
+        "time_ratio": time,
+        "time_ratio_low": time_low,
+        "time_ratio_high": time_high,
+        "best_move_rate": best,
+        "best_move_rate_low": best_low,
+        "best_move_rate_high": best_high,
+        "judged_trials": standing.judged,
+        "mean_wasted_evaluations": breakdown.map(Breakdown::wasted),
+        "mean_proof_evaluations": breakdown.map(Breakdown::proof),
+        "mean_best_case": breakdown.map(|it| it.best_case),
+        "mean_passes": breakdown.map(|it| it.passes),
+        "cause": standing.cause.map(|cause| format!("{cause:?}").to_lowercase()),
+        "reason": explanation::reason(standing, first).filter(|_| !std::ptr::eq(standing, first)),
+        "parts": breakdown.map(|it| it.parts.iter().map(part_json).collect::<Json>()),
+        "worst": (setbacks > 0).then(|| worst.collect::<Json>()),
+    })
+}
+
+fn part_json(part: &Part) -> Json {
+    json!({ "depth": part.depth, "node_type": type_name(part.bound).to_lowercase(),
+        "wasted": part.wasted, "proof": part.proof, "ordering": part.ordering })
+}
+
+fn setback_json(setback: &Setback) -> Json {
+    json!({ "trial": setback.trial, "position": setback.position, "cost": setback.cost as u64,
+        "first_cost": setback.first_cost as u64, "replay": setback.replay })
+}

@@ -1,0 +1,117 @@
+//! Refuses the flags that would be idle, or that ask for more than the game has, and says what to add.
+
+use super::Config;
+use super::defaults::NEEDS_MCTS;
+use super::flags::{Method, SearchFlags, Switches};
+use super::order::Order;
+use crate::cli::failure::{Result, fail, refuse};
+use crate::cli::game::orderers::{Need, built_in};
+use crate::cli::game::variant::{Variant, unknown};
+use crate::cli::io::output::tell;
+
+impl Variant<'_> {
+    /// Refuses an engine that the game lacks, and the switches that this engine would ignore.
+    pub(super) fn refuse_idle_switches(&self, method: Method, asked: &Switches) -> Result<()> {
+        let is_monte_carlo = method == Method::MonteCarlo;
+        refuse(asked.exploration.is_some() && !is_monte_carlo, "--exploration", NEEDS_MCTS)?;
+        refuse(asked.playout_plies.is_some() && !is_monte_carlo, "--playout-plies", NEEDS_MCTS)?;
+        if method.alpha_beta().is_some() {
+            return Ok(());
+        }
+        let because =
+            "is for a game with dice: implement `Position::is_chance`, and call `Game::chance`";
+        refuse(
+            !is_monte_carlo && self.utilities().is_none(),
+            &format!("--algorithm {method}"),
+            because,
+        )?;
+        let idle = [
+            (asked.fail_hard, "--fail-hard"),
+            (asked.aspiration.is_some(), "--aspiration"),
+            (asked.null_move, "--null-move"),
+            (asked.selective, "--selective"),
+            (asked.policy.is_some(), "--policy"),
+            (asked.staged, "--staged"),
+            (asked.table_from_depth.is_some(), "--table-from-depth"),
+            (!is_monte_carlo && asked.threads.is_some_and(|threads| threads != 1), "--threads"),
+            (is_monte_carlo && asked.deepening, "--deepening"),
+            (is_monte_carlo && asked.no_deepening, "--no-deepening"),
+            (is_monte_carlo && asked.depth_step.is_some(), "--depth-step"),
+            (is_monte_carlo && asked.deeper_hits, "--deeper-hits"),
+            (is_monte_carlo && asked.multi_pv.is_some(), "--multi-pv"),
+        ];
+        let because = format!("would have no effect with the algorithm {method}");
+        idle.into_iter().try_for_each(|(given, flag)| refuse(given, flag, &because))
+    }
+
+    /// Refuses the flags that need keys, or what other flags have taken away.
+    pub(super) fn refuse_what_is_lacking(
+        &self,
+        asked: &SearchFlags,
+        has_table: bool,
+    ) -> Result<()> {
+        let switches = &asked.switches;
+        let order = asked.order.clone().unwrap_or_default();
+        self.need_key(has_table, "--table")?;
+        self.need_key(switches.threads.is_some_and(|threads| threads != 1), "--threads")?;
+        let reader = order.needing(Need::Table);
+        for (given, flag) in [
+            (switches.deeper_hits, "--deeper-hits"),
+            (switches.table_from_depth.is_some(), "--table-from-depth"),
+            (reader.is_some(), &format!("--order {}", reader.unwrap_or(""))),
+        ] {
+            self.need_key(given, flag)?;
+            refuse(given && !has_table, flag, "needs a transposition table")?;
+        }
+        let learner = order.needing(Need::Iterations);
+        if let Some(name) = learner
+            && switches.no_deepening
+        {
+            return fail(format_args!(
+                "--order {name} learns from earlier iterations, so --no-deepening would leave it idle"
+            ));
+        }
+        if let Some(name) =
+            learner.or(order.needing(Need::Evaluator)).or(order.needing(Need::Knowledge))
+            && !self.can_deepen()
+        {
+            tell(format_args!(
+                "note: this tree lacks estimates and is searched once, so --order {name} has little or nothing to go by"
+            ));
+        }
+        Ok(())
+    }
+
+    fn need_key(&self, given: bool, flag: &str) -> Result<()> {
+        let because = "needs a transposition table, and this game has no key: implement `plyward::Keyed`, and make \
+            the game with `Game::keyed` in the place of `Game::new`";
+        refuse(given && !self.info.has_key, flag, because)
+    }
+
+    /// Refuses what the program has not given its game.
+    pub(super) fn refuse_missing_parts(&self, config: &Config) -> Result<()> {
+        let because = "cannot be used, as this game has no stages: that takes implementing `plyward::StagedMoves`, \
+            and calling `Game::staged`";
+        refuse(config.staged && !self.info.has_stages, "--staged", because)?;
+        let names = config.order.0.iter().map(|member| member.registered_name());
+        if let Some(name) = names.into_iter().find(|name| !self.info.has_orderer(name)) {
+            return match built_in(name).map(|orderer| orderer.takes) {
+                Some(Some(part)) => fail(format_args!("--order {name} needs {part}")),
+                Some(None) => self.need_key(true, &format!("--order {name}")),
+                None => fail(unknown("orderer", "orderers", name, &self.info.orderers)),
+            };
+        }
+        let because = "cannot be used, as this game has no null move: that takes implementing `plyward::NullMove`, \
+            and calling `Game::null_move`";
+        refuse(config.null_move && !self.info.has_null_move, "--null-move", because)
+    }
+
+    /// Without openings, only a synthetic tree or random ordering can use a seed.
+    pub fn refuse_idle_seed<'a>(&self, mut orders: impl Iterator<Item = &'a Order>) -> Result<()> {
+        refuse(
+            self.args.seed.is_some() && !self.is_seeded() && !orders.any(Order::takes_seed),
+            "--seed",
+            "is for synthetic trees, mcts, --level and --order random; nothing else here is random",
+        )
+    }
+}

@@ -1,0 +1,196 @@
+//! The one boundary between a game and the commands: positions, moves and engines without their types.
+//!
+//! They implement the library's own traits. So the laboratory, the checks, traces and `play` take
+//! them as they would any game, and are compiled once, here. A program compiles only what lies
+//! behind the boundary, in `typed`: its searches, which make no virtual call into the rules.
+
+use std::any::Any;
+use std::fmt::{self, Debug};
+use std::rc::Rc;
+
+use crate::cli::config::Config;
+use crate::cli::config::order::Order;
+use crate::cli::io::suite::case::Read;
+use crate::cli::io::suite::expected::Scale;
+use crate::number::Number;
+use crate::observe::Observer;
+use crate::search::Goal;
+use crate::{
+    Engine, Error, Evaluator, Keyed, Limits, MoveList, Outcome, Player, Position, Repetitions,
+    Report, Score, StagedMoves,
+};
+
+pub type AnyPosition = Box<dyn Rules>;
+pub type AnyEvaluator = Box<dyn Evaluator<AnyPosition, Score = Number>>;
+pub type AnyEngine = Box<dyn FullEngine<AnyPosition, Number>>;
+pub type AnyReport = Report<AnyMove, Number>;
+
+/// A position, with all that its program has said of its game. Where the game has no keys or no
+/// stages, those methods are not to be asked.
+pub(crate) trait Rules:
+    Position<Move = AnyMove, Undo = Box<dyn Any>> + Keyed + StagedMoves + Any + Send + Sync
+{
+    fn duplicate(&self) -> AnyPosition;
+
+    /// This start, changed by the game's option of this name.
+    fn with_option(&self, name: &str, value: &str) -> Result<AnyPosition, String>;
+
+    /// The same position with the knowledge for solving, if the game has any.
+    fn for_solving(&self) -> Option<AnyPosition>;
+
+    fn perft(&self, depth: u16) -> Result<u64, Error>;
+
+    /// The moves of an opening, if the game chooses its own.
+    fn own_opening(&self, plies: usize, seed: u64) -> Option<Vec<AnyMove>>;
+
+    fn drawing(&self) -> Option<String>;
+
+    /// What the text of a tree calls this node.
+    fn label(&self) -> Option<String>;
+
+    // The game's own notation, where it has one: see `Notation`.
+    fn own_text(&self) -> Option<String>;
+    fn read_own_position(&self, text: &str) -> Option<Read<AnyPosition>>;
+    fn read_own_line(&self, line: &str) -> Option<Read<AnyPosition>>;
+    fn read_own_move(&self, text: &str) -> Option<AnyMove>;
+    fn joiner(&self) -> &'static str;
+    fn scale(&self) -> Option<Scale>;
+
+    /// The evaluator of this name, which must be one of the game's.
+    fn evaluator(&self, name: &str) -> AnyEvaluator;
+
+    /// An engine for the positions of this game. It plays at full strength, whatever the level.
+    fn engine(&self, config: &Config) -> Result<AnyEngine, Error>;
+
+    /// Whether these orderers have weights, or why they cannot be made.
+    fn has_weights(&self, order: &Order) -> Result<bool, String>;
+}
+
+/// An engine that can also be told to solve, and be watched.
+pub(crate) trait FullEngine<P: Position, S: Score>: Engine<P, Score = S> {
+    fn run(
+        &mut self,
+        position: &mut P,
+        limits: &Limits,
+        goal: Goal,
+        observer: Option<&mut dyn Observer<P, S>>,
+    ) -> Result<Report<P::Move, S>, Error>;
+}
+
+/// One move of a list, which the moves of that list share.
+#[derive(Clone)]
+pub struct AnyMove {
+    list: Rc<dyn Moves>,
+    place: usize,
+}
+
+trait Moves: Any {
+    fn name(&self, place: usize) -> &dyn Debug;
+    fn has_at(&self, place: usize, mv: &AnyMove) -> bool;
+}
+
+impl<M: Eq + Debug + 'static> Moves for Vec<M> {
+    fn name(&self, place: usize) -> &dyn Debug {
+        &self[place]
+    }
+
+    fn has_at(&self, place: usize, mv: &AnyMove) -> bool {
+        self[place] == *mv.typed()
+    }
+}
+
+impl AnyMove {
+    pub fn list<M: Eq + Debug + 'static>(moves: Vec<M>) -> Vec<Self> {
+        Self::each_of(moves.len(), Rc::new(moves))
+    }
+
+    fn each_of(count: usize, list: Rc<dyn Moves>) -> Vec<Self> {
+        (0..count).map(|place| Self { list: list.clone(), place }).collect()
+    }
+
+    pub fn of<M: Eq + Debug + 'static>(mv: M) -> Self {
+        Self { list: Rc::new(vec![mv]), place: 0 }
+    }
+
+    pub fn typed<M: 'static>(&self) -> &M {
+        let list: &dyn Any = &*self.list;
+        &list.downcast_ref::<Vec<M>>().expect("a move stays with its game")[self.place]
+    }
+}
+
+impl PartialEq for AnyMove {
+    fn eq(&self, other: &Self) -> bool {
+        self.list.has_at(self.place, other)
+    }
+}
+
+impl Eq for AnyMove {}
+
+impl Debug for AnyMove {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.list.name(self.place).fmt(f)
+    }
+}
+
+impl Clone for AnyPosition {
+    fn clone(&self) -> Self {
+        self.duplicate()
+    }
+}
+
+impl Position for AnyPosition {
+    type Move = AnyMove;
+    type Undo = Box<dyn Any>;
+
+    fn turn(&self) -> Player {
+        (**self).turn()
+    }
+    fn outcome(&self) -> Option<Outcome> {
+        (**self).outcome()
+    }
+    fn moves(&self, out: &mut MoveList<AnyMove>) {
+        (**self).moves(out);
+    }
+    fn make(&mut self, mv: &AnyMove) -> Box<dyn Any> {
+        (**self).make(mv)
+    }
+    fn unmake(&mut self, mv: &AnyMove, undo: Box<dyn Any>) {
+        (**self).unmake(mv, undo);
+    }
+    fn is_chance(&self) -> bool {
+        (**self).is_chance()
+    }
+    fn probability(&self, outcome: &AnyMove) -> f64 {
+        (**self).probability(outcome)
+    }
+    fn can_win(&self, player: Player) -> bool {
+        (**self).can_win(player)
+    }
+    fn repetitions(&self) -> Option<&Repetitions> {
+        (**self).repetitions()
+    }
+}
+
+impl Keyed for AnyPosition {
+    fn key(&self) -> u64 {
+        (**self).key()
+    }
+    fn canonical_key(&self) -> u64 {
+        (**self).canonical_key()
+    }
+    fn key_after(&self, mv: &AnyMove) -> Option<u64> {
+        (**self).key_after(mv)
+    }
+}
+
+impl StagedMoves for AnyPosition {
+    fn encode(&self, mv: &AnyMove) -> Option<u16> {
+        (**self).encode(mv)
+    }
+    fn decode(&self, code: u16) -> Option<AnyMove> {
+        (**self).decode(code)
+    }
+    fn outcome_given(&self, has_move: &mut dyn FnMut() -> bool) -> Option<Outcome> {
+        (**self).outcome_given(has_move)
+    }
+}

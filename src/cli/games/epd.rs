@@ -1,0 +1,96 @@
+//! Chess's suite lines, in Extended Position Description: FEN, and then operations.
+
+use crate::cli::io::suite::case::{BadLine, Case, Read};
+use crate::cli::io::suite::notation::Notation;
+use crate::cli::io::suite::operations::{self, Operation, perft_depth};
+use crate::cli::io::suite::records;
+use crate::games::chess::{Chess, pgn, san};
+use crate::games::movetext::split_before_moves;
+use crate::games::notation::offset_in;
+
+pub fn notation() -> Notation<Chess> {
+    Notation {
+        read_position: Some(Box::new(|_, line| read(line))),
+        write_position: Some(Box::new(Chess::fen)),
+        read_line: Some(Box::new(|_, line| read(line))),
+        gather: Some(records::gather::<Chess>),
+        read_move: Chess::parse_move,
+        write_pgn: Some(pgn::write),
+        // A score in centipawns is an opinion.
+        scale: None,
+        ..Notation::of_moves()
+    }
+}
+
+/// Four fields of FEN and up to two counters; or, if moves are played, all up to the first semicolon.
+fn position_of(line: &str) -> &str {
+    let head = operations::split_off(line).0;
+    if !head
+        .split_whitespace()
+        .next()
+        .is_some_and(|pieces| pieces.contains('/') && !pieces.starts_with(['[', '{']))
+    {
+        return head;
+    }
+    let fields = head.split_whitespace().take(6).enumerate();
+    let last = fields
+        .take_while(|(place, field)| *place < 4 || !field.starts_with(char::is_alphabetic))
+        .last();
+    let fen = &line[..last.map_or(0, |(_, field)| offset_in(line, field) + field.len())];
+    let before_moves = split_before_moves(head).0;
+    let has_moves = before_moves.len() < head.len() && before_moves.trim_end().len() <= fen.len();
+    if has_moves { head } else { fen }
+}
+
+/// Whether what follows a FEN is a move, which might be meant as one to play or as the best one.
+fn is_bare_move(game: &Chess, Operation { code, operands }: &Operation<'_>) -> bool {
+    // `D3` and `c3` are a pawn's moves, and opcodes too.
+    let has_count =
+        perft_depth(code).is_some() && operands.starts_with(|c: char| c.is_ascii_digit());
+    let is_comment = matches!(code.as_bytes(), [b'c', b'0'..=b'9']);
+    match san::read(game, code) {
+        Ok(_) => !has_count && !operands.starts_with('"'),
+        Err(reason) => reason != san::NO_MOVE && !has_count && !is_comment,
+    }
+}
+
+fn read(line: &str) -> Read<Chess> {
+    let text = position_of(line);
+    let operations = operations::split(&line[text.len()..]);
+    let mut case =
+        Case::new(text.split_whitespace().collect::<Vec<_>>().join(" "), text.parse::<Chess>()?);
+    if let Some(first) = operations.first()
+        && !line[text.len()..offset_in(line, first.code)].contains(';')
+        && is_bare_move(&case.position, first)
+    {
+        let reason = "write `moves` before moves that are to be played, or `bm` before a best move";
+        return Err(BadLine::at(line, first.code, reason));
+    }
+    for operation in &operations {
+        set_counter(&mut case, operation, line)?;
+    }
+    for operation in &operations {
+        operation.apply(&mut case, Chess::parse_move, line)?;
+    }
+    Ok(case)
+}
+
+/// `hmvc` and `fmvn` stand for the two counters of FEN.
+fn set_counter(
+    case: &mut Case<Chess>,
+    operation: &Operation<'_>,
+    line: &str,
+) -> Result<(), BadLine> {
+    let Some(place) =
+        ["hmvc", "fmvn"].iter().position(|code| operation.code.eq_ignore_ascii_case(code))
+    else {
+        return Ok(());
+    };
+    let (count, fen) = (operation.only(line)?, case.position.fen());
+    let mut fields: Vec<&str> = fen.split(' ').collect();
+    fields[4 + place] = count;
+    let text = fields.join(" ");
+    let game = text.parse::<Chess>().map_err(|error| BadLine::at(line, count, error.reason()))?;
+    *case = Case::new(text, game);
+    Ok(())
+}

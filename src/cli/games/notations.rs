@@ -1,0 +1,83 @@
+//! The positions and suite lines of the games that have no file format of their own.
+
+use crate::Player::{First, Second};
+use crate::cli::io::suite::case::{is_start, parsed};
+use crate::cli::io::suite::expected::Scale;
+use crate::cli::io::suite::notation::Notation;
+use crate::cli::io::suite::{records, scored};
+use crate::games::checkers::Checkers;
+use crate::games::connect4::ConnectFour;
+use crate::games::kalah::Kalah;
+use crate::games::tictactoe::TicTacToe;
+
+/// Nine cells, and 1, 0 or -1.
+pub fn tictactoe() -> Notation<TicTacToe> {
+    let cells = |board: &TicTacToe| {
+        (1..=9)
+            .map(|cell| board.cell(cell).map_or('.', |player| ['X', 'O'][player.index()]))
+            .collect()
+    };
+    Notation {
+        read_position: Some(Box::new(|_, text| parsed(text, text.parse()))),
+        write_position: Some(Box::new(cells)),
+        // A board may have spaces in it, if no score follows.
+        read_line: Some(Box::new(|start, line| {
+            let position =
+                |text: &str| parsed(text, if is_start(text) { Ok(*start) } else { text.parse() });
+            position(line).or_else(|_| scored::read(line, false, position, |_| Scale::Sign))
+        })),
+        scale: Some(|_| Scale::Sign),
+        ..Notation::of_moves()
+    }
+}
+
+/// The columns played, and Pascal Pons's score.
+pub fn connect4() -> Notation<ConnectFour> {
+    let scale = |board: &ConnectFour| Scale::StonesLeft {
+        empty: board.width() * board.height() - board.stones(),
+    };
+    let position =
+        |start: &ConnectFour, text: &str| scored::read_digits(text, |columns| start.after(columns));
+    Notation {
+        read_position: Some(Box::new(position)),
+        read_line: Some(Box::new(move |start, line| {
+            scored::read(line, start.width() > 9, |text| position(start, text), scale)
+        })),
+        joiner: |board| if board.width() > 9 { "," } else { "" },
+        scale: Some(scale),
+        ..Notation::of_moves()
+    }
+}
+
+/// The pits played, and the final margin.
+pub fn kalah() -> Notation<Kalah> {
+    fn needs_commas(board: &Kalah) -> bool {
+        board.pits(First).len() > 9
+    }
+    let scale = |board: &Kalah| {
+        let stones = |player| board.store(player) + board.pits(player).iter().sum::<u16>();
+        Scale::Margin { most: (stones(First) + stones(Second)).into() }
+    };
+    let position = |start: &Kalah, text: &str| scored::read_digits(text, |pits| start.after(pits));
+    Notation {
+        read_position: Some(Box::new(position)),
+        read_line: Some(Box::new(move |start, line| {
+            scored::read(line, needs_commas(start), |text| position(start, text), scale)
+        })),
+        joiner: |board| if needs_commas(board) { "," } else { "" },
+        scale: Some(scale),
+        ..Notation::of_moves()
+    }
+}
+
+/// PDN's FEN or the moves played, and then operations, as in `; bm 11-15`.
+pub fn checkers() -> Notation<Checkers> {
+    Notation {
+        read_position: Some(Box::new(|_, text| parsed(text, text.parse()))),
+        write_position: Some(Box::new(Checkers::fen)),
+        gather: Some(records::gather::<Checkers>),
+        read_move: Checkers::parse_move,
+        scale: Some(|_| Scale::Sign),
+        ..Notation::of_moves()
+    }
+}

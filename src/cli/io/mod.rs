@@ -1,0 +1,15 @@
+//! What the command reads and writes: text, suites, result files, its output and its signals.
+
+pub mod cells;
+pub mod claims;
+pub mod files;
+pub mod growing_file;
+pub mod input;
+pub mod interrupt;
+pub mod numbers;
+pub mod output;
+pub mod records;
+pub mod report;
+pub mod results;
+pub mod row_file;
+pub mod suite;

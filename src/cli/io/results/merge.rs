@@ -1,0 +1,227 @@
+//! Joins the rows of result files into trials, and those into results.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+
+use super::pool::{Pool, TrialId, Trials};
+use super::read::RowReader;
+use super::row::{Design, Entry, Kind, Results, Row};
+use crate::cli::io::input::Input;
+use crate::error::Error;
+use crate::lab::Tally;
+use crate::lab::matches::Pairing;
+use crate::lab::matches::scoreboard::Scoreboard;
+use crate::lab::trial::Trial;
+
+const MOST_BAD_ROWS: usize = 20;
+
+/// Adds up trials. They must come in order, so that even the rounding is that of one whole run.
+#[derive(Default)]
+pub struct Totals(BTreeMap<usize, (Option<f64>, Tally)>);
+
+impl Totals {
+    pub fn add(&mut self, rows: Vec<Entry>) -> Result<(), Error> {
+        let rows: Vec<Row> = rows.into_iter().filter_map(Entry::into_run).collect();
+        let Some(first) = rows.first() else { return Ok(()) };
+        let (_, tally) = self.0.entry(first.point).or_insert_with(|| {
+            let tally = Tally::new(rows.iter().map(|row| row.name.clone()));
+            (first.sweep_value, first.uniform_width.into_iter().fold(tally, Tally::uniform_width))
+        });
+        let (index, position) = (first.trial, first.position.clone());
+        tally.add(&Trial { index, position, runs: rows.into_iter().map(|row| row.run).collect() })
+    }
+
+    pub fn results(self, design: Design) -> Results {
+        let summaries = self.0.into_values().map(|(value, tally)| (value, tally.summary()));
+        Results { design, summaries: summaries.collect() }
+    }
+}
+
+pub enum Findings {
+    Comparison(Box<Results>),
+    /// The pairings that have games.
+    Match(Vec<Pairing>),
+}
+
+/// What came of some files.
+pub struct Merged {
+    pub findings: Findings,
+    /// Why the findings are not those of the whole comparison or match.
+    pub errors: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Merger {
+    /// The comparison or match, and the place of the row that first told of it.
+    first: Option<(Design, String)>,
+    pool: Pool,
+    bad_rows: Vec<String>,
+    notes: Vec<String>,
+}
+
+impl Merger {
+    pub fn read(&mut self, input: Input) -> io::Result<()> {
+        let (mut reader, mut is_empty) = (RowReader::new(input), true);
+        while let Some(row) = reader.next_row()? {
+            is_empty = false;
+            match row {
+                Ok((design, row)) => {
+                    self.admit(design, &reader)?;
+                    self.pool.add(row);
+                }
+                // If no other file has its trial, that is reported as missing.
+                Err(reason) if reader.is_unfinished => {
+                    self.notes
+                        .push(format!("{}: the last row is cut short: {reason}", reader.place()));
+                }
+                Err(reason) if self.bad_rows.len() < MOST_BAD_ROWS => {
+                    self.bad_rows.push(format!("{}: {reason}", reader.place()));
+                }
+                Err(reason) => {
+                    let (place, first) = (reader.place(), &self.bad_rows[0]);
+                    return Err(io::Error::other(format!(
+                        "{place}: {reason}; that is over {MOST_BAD_ROWS} bad rows, starting with {first}"
+                    )));
+                }
+            }
+        }
+        let name = reader.name();
+        if is_empty {
+            self.notes.push(format!("{name} holds no rows"));
+        }
+        if !reader.absent.is_empty() {
+            let absent = Vec::from_iter(reader.absent.iter().copied()).join(", ");
+            self.notes
+                .push(format!("{name} lacks these fields, which count as empty or 0: {absent}"));
+        }
+        Ok(())
+    }
+
+    /// Refuses a row of another comparison or match, and learns what the earlier rows did not tell.
+    fn admit(&mut self, theirs: Design, reader: &RowReader) -> io::Result<()> {
+        let (ours, place) = self.first.get_or_insert_with(|| (theirs.clone(), reader.place()));
+        if !ours.is_same_as(&theirs) {
+            let difference = match (&theirs.command[..], &ours.command[..]) {
+                ("", _) | (_, "") => "their flags or their positions differ".into(),
+                (theirs, ours) if theirs == ours => {
+                    format!("both are `{ours}`, so their positions or their releases differ")
+                }
+                (theirs, ours) => format!("`{theirs}` against `{ours}`"),
+            };
+            let (here, other) = (reader.place(), ours.kind.other(theirs.kind));
+            return Err(io::Error::other(format!(
+                "{here} is from {other} than {place}: {difference}"
+            )));
+        }
+        ours.trials = ours.trials.max(theirs.trials);
+        if ours.setup.is_empty() {
+            ours.setup = theirs.setup;
+        }
+        if ours.command.is_empty() {
+            (ours.command, ours.values) = (theirs.command, theirs.values);
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<Merged, Error> {
+        let Self { first, mut pool, bad_rows: mut errors, mut notes } = self;
+        let Some((design, _)) = first else {
+            let causes = errors.into_iter().chain(notes).take(3).collect::<Vec<_>>().join("; ");
+            let origin = "Result files come from `compare --rows` and `match --rows`";
+            return Err(Error::Setting(format!("{causes}. {origin}")));
+        };
+        let [repeated, conflicting] =
+            [&mut pool.repeated, &mut pool.conflicting].map(std::mem::take);
+        let trials = pool.whole_trials(&design);
+        let (pairings, (_, unit)) = (pairings(&design, &trials), design.kind.nouns());
+        for point in 0..design.points {
+            let (ids, at) =
+                (|| (point, 0)..=(point, u64::MAX), place_text(&design, &trials, point));
+            let doubled =
+                |set: &BTreeSet<TrialId>| spans_text(&spans(set.range(ids()).map(|id| id.1)));
+            let missing = spans_text(&gaps(trials.range(ids()).map(|(id, _)| id.1), design.trials));
+            // A test that has its verdict has had every game before that, and needs no other.
+            let is_decided = pairings.get(&point).is_some_and(|it| it.passed.is_some());
+            let missing = missing.filter(|_| !is_decided);
+            errors.extend(missing.map(|list| format!("missing {unit}s{at}: {list}")));
+            errors.extend(
+                doubled(&conflicting)
+                    .map(|list| format!("doubled {unit}s{at}: {list}; their counts differ")),
+            );
+            notes
+                .extend(doubled(&repeated).map(|list| {
+                    format!("doubled {unit}s{at}: {list}; they agree, and count once")
+                }));
+        }
+        let findings = match design.kind {
+            Kind::Match(_) => Findings::Match(pairings.into_values().collect()),
+            Kind::Comparison => {
+                let mut totals = Totals::default();
+                trials.into_values().try_for_each(|rows| totals.add(rows))?;
+                Findings::Comparison(Box::new(totals.results(design)))
+            }
+        };
+        Ok(Merged { findings, errors, notes })
+    }
+}
+
+/// The result of each pairing that has games. A comparison has none.
+fn pairings(design: &Design, trials: &Trials) -> BTreeMap<usize, Pairing> {
+    let mut scoreboards = BTreeMap::new();
+    for entry in trials.values().flatten() {
+        if let Entry::Game(row) = entry {
+            let new = || Scoreboard::new(row.names.clone(), design.kind.sprt());
+            scoreboards.entry(row.game.pairing).or_insert_with(new).add(&row.game);
+        }
+    }
+    scoreboards.into_iter().map(|(place, scoreboard)| (place, scoreboard.finish())).collect()
+}
+
+/// Which swept value or pairing a message is about, if there are several.
+fn place_text(design: &Design, trials: &Trials, point: usize) -> String {
+    let row =
+        trials.range((point, 0)..=(point, u64::MAX)).next().and_then(|(_, rows)| rows.first());
+    let seen = match row {
+        Some(Entry::Game(row)) if design.points > 1 => {
+            return format!(" of {}", row.names.join(" against "));
+        }
+        Some(Entry::Run(row)) => row.sweep_value,
+        _ => None,
+    };
+    match (&design.parameter, design.values.get(point).copied().or(seen)) {
+        (Some(name), Some(value)) => format!(" at {name} {value}"),
+        (Some(name), None) => format!(" at value number {} of {name}", point + 1),
+        (None, _) if design.points > 1 => format!(" of pairing {point}"),
+        (None, _) => String::new(),
+    }
+}
+
+/// The runs of consecutive numbers among the ascending `numbers`, each as first and last.
+fn spans(numbers: impl Iterator<Item = u64>) -> Vec<(u64, u64)> {
+    let mut spans: Vec<(u64, u64)> = Vec::new();
+    for number in numbers {
+        match spans.last_mut() {
+            Some((_, last)) if *last + 1 == number => *last = number,
+            _ => spans.push((number, number)),
+        }
+    }
+    spans
+}
+
+/// The runs of numbers below `end` that the ascending `present` leaves out.
+fn gaps(present: impl Iterator<Item = u64>, end: u64) -> Vec<(u64, u64)> {
+    let mut next = 0;
+    let gap_before = |number: u64| {
+        let first = std::mem::replace(&mut next, number.saturating_add(1));
+        (first < number).then(|| (first, number - 1))
+    };
+    present.chain([end]).filter_map(gap_before).collect()
+}
+
+fn spans_text(spans: &[(u64, u64)]) -> Option<String> {
+    let name = |&(first, last): &(u64, u64)| {
+        if first == last { first.to_string() } else { format!("{first} to {last}") }
+    };
+    (!spans.is_empty()).then(|| spans.iter().map(name).collect::<Vec<_>>().join(", "))
+}

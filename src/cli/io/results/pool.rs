@@ -1,0 +1,59 @@
+//! The rows of one comparison or match, in any order and some perhaps twice.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::row::{Design, Entry};
+use crate::lab::trial::Run;
+
+/// A trial's point of the sweep and its number there, or a game's pairing and its number there.
+pub type TrialId = (usize, u64);
+pub type Trials = BTreeMap<TrialId, Vec<Entry>>;
+
+#[derive(Default)]
+pub struct Pool {
+    /// By trial, and then by contender.
+    trials: BTreeMap<TrialId, BTreeMap<usize, Entry>>,
+    /// The trials that came again with the same counts, and those that came with other ones.
+    pub(super) repeated: BTreeSet<TrialId>,
+    pub(super) conflicting: BTreeSet<TrialId>,
+}
+
+/// Where a row belongs: its trial, and its place among that trial's rows.
+fn place_of(entry: &Entry) -> (TrialId, usize) {
+    match entry {
+        Entry::Run(row) => ((row.point, row.trial), row.contender),
+        Entry::Game(row) => ((row.game.pairing, row.game.number), 0),
+    }
+}
+
+/// Times vary, and a spreadsheet may have respelt any text.
+fn agree(a: &Entry, b: &Entry) -> bool {
+    let counts = |run: &Run| (run.evaluations, run.ordering_evaluations, run.nodes);
+    match (a, b) {
+        (Entry::Run(a), Entry::Run(b)) => counts(&a.run) == counts(&b.run),
+        (Entry::Game(a), Entry::Game(b)) => {
+            (a.game.outcome, a.game.moves.len()) == (b.game.outcome, b.game.moves.len())
+        }
+        _ => false,
+    }
+}
+
+impl Pool {
+    /// Of two rows for the same run, the first is kept.
+    pub fn add(&mut self, entry: Entry) {
+        let (id, place) = place_of(&entry);
+        let rows = self.trials.entry(id).or_default();
+        match rows.get(&place) {
+            Some(first) if agree(first, &entry) => self.repeated.insert(id),
+            Some(_) => self.conflicting.insert(id),
+            None => rows.insert(place, entry).is_none(),
+        };
+    }
+
+    /// The trials that have all their rows.
+    pub fn whole_trials(self, design: &Design) -> Trials {
+        let whole =
+            self.trials.into_iter().filter(|(_, rows)| rows.len() == design.rows_per_trial());
+        whole.map(|(id, rows)| (id, rows.into_values().collect())).collect()
+    }
+}

@@ -1,0 +1,151 @@
+//! How one game's positions and suite lines are read and written.
+
+use super::case::{BadLine, Case, Read, is_start};
+use super::expected::Scale;
+use super::moves::{self, ReadMove, move_texts};
+use super::operations;
+use super::records::Gather;
+use crate::cli::game::any::{AnyMove, AnyPosition};
+use crate::cli::game::variant::AnyCase;
+use crate::game::{Position, legal_moves};
+
+/// Reads a text, given the game's start.
+pub type Reader<P> = Box<dyn Fn(&P, &str) -> Read<P> + Send + Sync>;
+pub type Writer<P> = Box<dyn Fn(&P) -> String + Send + Sync>;
+/// Writes a game from its tags, its opening, its moves and its result.
+pub type WritePgn = fn(&[(&str, &str)], &str, &[String], &str) -> Result<String, String>;
+
+pub struct Notation<P: Position> {
+    /// The game's own form of a position. The moves played are read too.
+    pub read_position: Option<Reader<P>>,
+    pub write_position: Option<Writer<P>>,
+    /// The game's own form of a suite line. Without one, operations follow the position.
+    pub read_line: Option<Reader<P>>,
+    /// For a game whose records run over several lines.
+    pub gather: Option<Gather>,
+    pub read_move: ReadMove<P>,
+    pub write_pgn: Option<WritePgn>,
+    /// What stands between the moves played.
+    pub joiner: fn(&P) -> &'static str,
+    /// What a column of scores means, if it can be checked.
+    pub scale: Option<fn(&P) -> Scale>,
+}
+
+impl<P: Position> Notation<P> {
+    /// The notation that every game has.
+    pub fn of_moves() -> Self {
+        Self {
+            read_position: None,
+            write_position: None,
+            read_line: None,
+            gather: None,
+            read_move: |_, _| None,
+            write_pgn: None,
+            joiner: |_| " ",
+            scale: Some(|_| Scale::ANY_MARGIN),
+        }
+    }
+}
+
+pub fn read_move(position: &AnyPosition, text: &str) -> Option<AnyMove> {
+    position.read_own_move(text)
+}
+
+/// Reads what `--position` takes.
+pub fn position(start: &AnyPosition, text: &str) -> Read<AnyPosition> {
+    if is_start(text) {
+        return Ok(after(&Case::new("", start.clone()), &[]));
+    }
+    let own_fault = match start.read_own_position(text) {
+        Some(Ok(case)) => return Ok(named(case)),
+        Some(Err(fault)) if text.trim().is_empty() => return Err(fault),
+        own => own.and_then(Result::err),
+    };
+    match (moves::play(start, read_move, text), own_fault) {
+        (Ok(case), _) => Ok(match case.position.own_text() {
+            Some(text) => Case::new(text, case.position),
+            None => case,
+        }),
+        // The reading that got further is the one that was meant.
+        (Err(fault), Some(own))
+            if (own.lines_down, own.column) >= (fault.lines_down, fault.column) =>
+        {
+            Err(own)
+        }
+        (Err(fault), _) => Err(fault),
+    }
+}
+
+/// Reads a line of a suite.
+pub fn line(start: &AnyPosition, line: &str) -> Read<AnyPosition> {
+    if let Some(read) = start.read_own_line(line) {
+        let fall_back = |fault| if is_start(line) { position(start, line) } else { Err(fault) };
+        return read.map(named).or_else(fall_back);
+    }
+    let (head, rest) = operations::split_off(line);
+    let quoted = head.trim().strip_prefix('"').and_then(|head| head.strip_suffix('"'));
+    let unquoted = |_| position(start, quoted.unwrap_or(head));
+    let mut case = position(start, head).or_else(unquoted)?;
+    for operation in operations::split(rest) {
+        if !operation.code.starts_with(char::is_alphabetic) {
+            let reason = "expected an operation, such as score 1, bm MOVE or D3 1000";
+            return Err(BadLine::at(line, operation.code, reason));
+        }
+        operation.apply(&mut case, read_move, line)?;
+    }
+    Ok(case)
+}
+
+/// A game record is too long to be a position's name.
+fn named(mut case: AnyCase) -> AnyCase {
+    let text = &mut case.about.text;
+    if (text.starts_with('[') || text.contains('\n') || is_start(text))
+        && let Some(own) = case.position.own_text()
+    {
+        *text = own;
+    }
+    case
+}
+
+/// The case that `moves` lead to from `from`.
+pub fn after(from: &AnyCase, moves: &[AnyMove]) -> AnyCase {
+    let mut position = from.position.clone();
+    moves.iter().for_each(|mv| drop(position.make(mv)));
+    if let Some(text) = position.own_text() {
+        return Case::new(text, position);
+    }
+    let before = Some(from.about.text.clone()).filter(|text| !text.is_empty());
+    let names: Vec<String> = before.into_iter().chain(move_texts(moves)).collect();
+    Case::new(names.join(position.joiner()), position)
+}
+
+/// A case's text, without what may vary in the writing of one position.
+pub fn identity(case: &AnyCase) -> String {
+    match case.position.own_text() {
+        Some(text) => text,
+        None if case.position.joiner().is_empty() => case.about.text.replace([' ', ','], ""),
+        None => case.about.text.clone(),
+    }
+}
+
+/// Whether a line that cannot be read has a position in it or starts as a move does, and so is no title.
+pub fn is_meant_as_position(start: &AnyPosition, line: &str) -> bool {
+    let is_position = |text: &str| !text.is_empty() && position(start, text).is_ok();
+    let mut cells = line.split([',', ';', '\t', '|']).map(|cell| cell.trim().trim_matches('"'));
+    let mut words = line.split_whitespace();
+    let first_word = words.next().unwrap_or("");
+    // "Start" may begin a sentence.
+    let is_prose =
+        |word: &str| word.len() > 2 && word.chars().all(char::is_alphabetic) && word != "moves";
+    if is_start(first_word.trim_end_matches(',')) && !line.contains(';') && words.any(is_prose) {
+        return false;
+    }
+    if cells.any(is_position) || is_position(first_word) {
+        return true;
+    }
+    let word =
+        |text: &str| text.trim().split(|c: char| !c.is_alphabetic()).next().map(str::to_lowercase);
+    let names = move_texts(&legal_moves(start));
+    let is_punctuated = line.contains(['(', '{']);
+    names.iter().any(|name| word(name) == word(line) && is_punctuated == name.contains(['(', '{']))
+}

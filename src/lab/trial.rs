@@ -1,0 +1,245 @@
+//! One trial: every contender searches a position, and is held against the others and the yardsticks.
+
+use std::cmp::Ordering;
+use std::fmt::Debug;
+
+use super::accountant::Accountant;
+use super::breakdown::Breakdown;
+use super::comparison::{Baseline, Build, Comparison, Contender};
+use super::theory;
+use crate::engine::{Engine, Limits, Report, Stop};
+use crate::error::Error;
+use crate::game::Position;
+use crate::score::{Bound, Score, Value};
+
+/// What every contender did on one position.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Trial {
+    /// The position's number, from 0.
+    pub index: u64,
+    /// The position in words, for you to fill in. A [`Tally`](super::Tally) takes all the trials on
+    /// one position as one observation, and names it among the [worst](super::Standing::worst).
+    pub position: Option<String>,
+    /// One run for each contender, in order.
+    pub runs: Vec<Run>,
+}
+
+/// What one contender did on one position. These are plain data, so that runs can be stored,
+/// rebuilt from `Run::default()` and given to a [`Tally`](super::Tally).
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Run {
+    /// The value found, as text.
+    pub value: String,
+    /// The move found, as its `Debug` text. `None` if the game was over.
+    pub best_move: Option<String>,
+    /// Whether its settings or a limit allow another value than minimax's, so that it went unverified.
+    pub may_differ: bool,
+    /// Whether a node or time limit ended the search, so that it did not do the whole job.
+    pub interrupted: bool,
+    /// Whether its value did differ from that of the first contender.
+    pub differs: bool,
+    /// Whether an orderer ranked by true value, which is work that no count includes.
+    pub used_oracle: bool,
+    /// As in [`Stats`](crate::Stats).
+    pub evaluations: u64,
+    /// As in [`Stats`](crate::Stats).
+    pub ordering_evaluations: u64,
+    /// As in [`Stats`](crate::Stats).
+    pub peeks: u64,
+    /// As in [`Stats`](crate::Stats).
+    pub nodes: u64,
+    /// How long the search took.
+    pub seconds: f64,
+    /// As in [`Stats`](crate::Stats), without the zeros at the end.
+    pub cutoffs_by_rank: Vec<u64>,
+    /// Each finished iteration's depth, with the evaluations up to its end.
+    pub progress: Vec<(u16, u64)>,
+    /// The ordering evaluations up to the end of each of those iterations.
+    pub(crate) ordering_progress: Vec<u64>,
+    /// The evaluations of one pass over the minimal tree at full depth: the same for every contender.
+    pub(crate) minimal_pass: Option<f64>,
+    /// Whether its move is truly a best one. `None` if that was not
+    /// [judged](super::Comparison::accuracy), or if all moves are equally good.
+    pub chose_best: Option<bool>,
+    /// Where its cost went, if it is [explained](super::Comparison::explained).
+    pub breakdown: Option<Breakdown>,
+    /// A command that makes this very search again.
+    pub(crate) replay: Option<String>,
+}
+
+impl Run {
+    /// Evaluations and ordering evaluations.
+    pub(super) fn cost(&self) -> f64 {
+        self.evaluations as f64 + self.ordering_evaluations as f64
+    }
+
+    fn of<M: Debug, S: Score>(report: &Report<M, S>, exact: bool) -> Self {
+        let ranks = report.stats.cutoffs_by_rank();
+        let used_ranks = ranks.iter().rposition(|&count| count > 0).map_or(0, |last| last + 1);
+        let progress = report.iterations.iter().scan(0, |total, iteration| {
+            *total += iteration.stats.evaluations;
+            Some((iteration.depth, *total))
+        });
+        let ordering_progress = report.iterations.iter().scan(0, |total, iteration| {
+            *total += iteration.stats.ordering_evaluations;
+            Some(*total)
+        });
+        let interrupted = matches!(report.stop, Stop::Nodes | Stop::Time | Stop::Requested);
+        let at_least = if report.bound == Bound::Lower { "at least " } else { "" };
+        Self {
+            value: report.value.map_or("unsearched".into(), |value| format!("{at_least}{value}")),
+            best_move: report.best_move.as_ref().map(|mv| format!("{mv:?}")),
+            may_differ: !exact || interrupted,
+            interrupted,
+            used_oracle: report.stats.used_oracle,
+            evaluations: report.stats.evaluations,
+            ordering_evaluations: report.stats.ordering_evaluations,
+            peeks: report.stats.peeks,
+            nodes: report.stats.nodes,
+            seconds: report.elapsed.as_secs_f64(),
+            cutoffs_by_rank: ranks[..used_ranks].to_vec(),
+            progress: progress.collect(),
+            ordering_progress: ordering_progress.collect(),
+            ..Self::default()
+        }
+    }
+}
+
+/// Whether two results can both be true of one position.
+fn agree<M, S: Score>(a: &Report<M, S>, b: &Report<M, S>) -> bool {
+    match Option::<Value<S>>::partial_cmp(&a.value, &b.value) {
+        Some(Ordering::Equal) => true,
+        Some(Ordering::Less) => a.bound == Bound::Lower || b.bound == Bound::Upper,
+        _ => b.bound == Bound::Lower || a.bound == Bound::Upper,
+    }
+}
+
+/// Searches from fresh state.
+pub(super) fn search_afresh<P: Position, S: Score>(
+    engine: &mut dyn Engine<P, Score = S>,
+    trial: u64,
+    position: &mut P,
+    limits: &Limits,
+) -> Result<Report<P::Move, S>, Error> {
+    engine.clear();
+    engine.trial_start(trial);
+    engine.search(position, limits)
+}
+
+impl<P: Position, S: Score> Contender<'_, P, S> {
+    fn run(
+        &self,
+        trial: u64,
+        position: &mut P,
+        limits: &Limits,
+    ) -> Result<(Run, Report<P::Move, S>), Error> {
+        let mut engine = (self.build)().map_err(Error::of_contender(&self.name))?;
+        let report = search_afresh(&mut *engine, trial, position, limits)
+            .map_err(Error::of_contender(&self.name))?;
+        let is_exact = engine.is_exact() && !self.has_other_evaluator;
+        drop(engine);
+        let Some(watch) = &self.watch else { return Ok((Run::of(&report, is_exact), report)) };
+        // Being watched slows a search, so the time is the first one's.
+        let (seconds, mut accountant) = (report.elapsed.as_secs_f64(), Accountant::new());
+        let report = watch(trial, position, limits, &mut accountant)
+            .map_err(Error::of_contender(&self.name))?;
+        let breakdown = accountant.finish(report.depth, &report.stats).ok_or_else(|| {
+            let name = &self.name;
+            Error::Setting(format!("{name} cannot be explained, as it searches on several threads"))
+        })?;
+        Ok((Run { seconds, breakdown: Some(breakdown), ..Run::of(&report, is_exact) }, report))
+    }
+}
+
+impl<P: Position, S: Score> Comparison<'_, P, S> {
+    /// `None` if a stop was requested.
+    pub(crate) fn trial(&self, index: u64, position: &mut P) -> Result<Option<Trial>, Error> {
+        // Whoever goes first finds the caches cold, so that place goes round.
+        let count = self.contenders.len();
+        let first = (index % count as u64) as usize;
+        let in_turn = self.contenders.iter().cycle().skip(first).take(count);
+        let results = in_turn.map(|contender| contender.run(index, position, &self.limits));
+        let mut results = results.collect::<Result<Vec<_>, _>>()?;
+        results.rotate_right(first);
+        let (mut runs, reports): (Vec<Run>, Vec<_>) = results.into_iter().unzip();
+
+        self.verify(index, &runs, &reports)?;
+        let best_moves = self.best_moves(position)?;
+        for (run, report) in runs.iter_mut().zip(&reports) {
+            run.differs = !agree(&reports[0], report);
+            let choice = best_moves.as_ref().zip(report.best_move.as_ref());
+            run.chose_best = choice.map(|(best_moves, mv)| best_moves.contains(mv));
+        }
+        self.add_minimal_tree(position, &mut runs)?;
+        let stopped = self.limits.stop.as_ref().is_some_and(|stop| stop.is_stopped());
+        Ok((!stopped).then_some(Trial { index, position: None, runs }))
+    }
+
+    fn verify(
+        &self,
+        trial: u64,
+        runs: &[Run],
+        reports: &[Report<P::Move, S>],
+    ) -> Result<(), Error> {
+        let mut verified = (0..runs.len()).filter(|&place| !runs[place].may_differ);
+        while let Some(first) = verified.next() {
+            if let Some(second) =
+                verified.clone().find(|&second| !agree(&reports[first], &reports[second]))
+            {
+                let values = [first, second]
+                    .map(|place| (self.contenders[place].name.clone(), runs[place].value.clone()));
+                return Err(Error::Disagreement { trial, values });
+            }
+        }
+        Ok(())
+    }
+
+    /// `None` without a judge, or if the choice makes no difference.
+    fn best_moves(&self, position: &mut P) -> Result<Option<Vec<P::Move>>, Error> {
+        let Some((depth, build)) = &self.judge else { return Ok(None) };
+        let limits = self.limits.stop.iter().fold(Limits::new().depth(*depth), Limits::stop_on);
+        let lines = yardstick(build, position, &limits)
+            .map_err(Error::of_contender("the judge of moves"))?
+            .lines;
+        let best = lines.iter().take_while(|line| line.value == lines[0].value);
+        let best: Vec<P::Move> = best.map(|line| line.pv[0].clone()).collect();
+        Ok((best.len() < lines.len()).then_some(best))
+    }
+
+    fn add_minimal_tree(&self, position: &mut P, runs: &mut [Run]) -> Result<(), Error> {
+        let deepest = runs.iter().flat_map(|run| &run.progress).map(|&(depth, _)| depth).max();
+        // A uniform tree may end before the limit, and every contender then ends with it.
+        let depth = match self.baseline {
+            Baseline::Uniform(_) => deepest,
+            _ => self.limits.depth.or(deepest),
+        };
+        let leaves = self.minimal(position, depth.unwrap_or(1))?;
+        runs.iter_mut().for_each(|run| run.minimal_pass = leaves);
+        Ok(())
+    }
+
+    fn minimal(&self, position: &mut P, depth: u16) -> Result<Option<f64>, Error> {
+        match &self.baseline {
+            Baseline::None => Ok(None),
+            Baseline::Uniform(width) => {
+                Ok(theory::minimal(*width, depth).map(|leaves| leaves as f64))
+            }
+            Baseline::Perfect(build) => {
+                let report = yardstick(build, position, &self.limits.clone().depth(depth))
+                    .map_err(Error::of_contender("the perfect baseline"))?;
+                let is_whole = matches!(report.stop, Stop::Depth | Stop::Proven | Stop::GameOver);
+                Ok(is_whole.then_some(report.stats.evaluations as f64))
+            }
+        }
+    }
+}
+
+fn yardstick<P: Position, S: Score>(
+    build: &Build<'_, P, S>,
+    position: &mut P,
+    limits: &Limits,
+) -> Result<Report<P::Move, S>, Error> {
+    search_afresh(&mut *build()?, 0, position, limits)
+}
