@@ -56,7 +56,7 @@ where
     /// Runs the command line of this process, as a [`Program`] with this game alone. Return the
     /// result from `main`.
     pub fn run(self) -> ExitCode {
-        Program::named_as_run(&self.info.name).game(self).run()
+        Program::run_alone(self.erased())
     }
 }
 
@@ -85,15 +85,16 @@ impl Program {
         if self.games.iter().any(|known| known.info.is_named(&game.info.name)) {
             self.faults.push(Failure::Message(format!("two games are named {}", game.info.name)));
         }
-        self.tools.append(&mut game.info.tools);
+        self.tools.extend(game.info.tools.iter().map(|tool| tool()));
         self.games.push(game);
         self
     }
 
-    /// A program with the name of this process's file, or else `fallback`.
-    fn named_as_run(fallback: &str) -> Self {
+    /// Runs a program of one game, under the name of this process's file.
+    fn run_alone(game: AnyGame) -> ExitCode {
         let path = std::env::args_os().next().unwrap_or_default();
-        Self::new(Path::new(&path).file_stem().and_then(|name| name.to_str()).unwrap_or(fallback))
+        let name = Path::new(&path).file_stem().and_then(|name| name.to_str());
+        Self::new(name.unwrap_or(&game.info.name)).add(game).run()
     }
 
     /// Runs the command line of this process. Return the result from `main`.

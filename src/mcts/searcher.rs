@@ -139,7 +139,7 @@ impl<P: Position> Mcts<P> {
     }
 
     /// Lets an orderer say which moves deserve the first playouts. Each thread of each search calls
-    /// `make`. It is asked once for each node and hears of no cutoff, so it must evaluator by itself.
+    /// `make`. It is asked once for each node and hears of no cutoff, so it must judge by itself.
     pub fn orderer<O>(self, make: impl Fn() -> O + Send + Sync + 'static) -> Self
     where
         O: MoveOrderer<P> + 'static,
@@ -261,7 +261,8 @@ where
     P: Position<Move: Send> + Clone + Send,
 {
     let is_over = jobs[0].is_over;
-    let mut grown: Vec<Grown> = vec![Ok(Default::default()); jobs.len()];
+    let mut grown: Vec<Grown> = Vec::new();
+    grown.resize_with(jobs.len(), || Ok(Default::default()));
     let mut work = jobs.into_iter().zip(&mut grown);
     let mut main = work.next();
     let helpers = work.map(|(job, grown)| -> threads::Job<'_> {

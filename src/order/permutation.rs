@@ -13,7 +13,8 @@ const SHORT: usize = 16;
 #[derive(Debug, Default)]
 pub(crate) struct Permutation {
     indices: Vec<u32>,
-    /// Room to sort a long list in: level, place before, index.
+    /// Room for the levels of a long list, and to sort it in: level, place before, index.
+    levels: Vec<i64>,
     long: Vec<(Reverse<i64>, u32, u32)>,
     /// The places that postponed moves had, in the order of their postponing.
     postponed: Vec<u32>,
@@ -109,21 +110,28 @@ impl Permutation {
     /// Sorts stably by the priority of each generated move, highest first.
     #[inline]
     pub(super) fn sort<K: Priority>(&mut self, count: usize, mut priority: impl FnMut(usize) -> K) {
-        if count > SHORT {
-            return self.sort_long(count, priority);
+        let mut short = [0; SHORT];
+        let mut long = Vec::new();
+        let levels = if count <= SHORT { &mut short[..count] } else { self.lend(&mut long, count) };
+        for (place, level) in levels.iter_mut().enumerate() {
+            *level = priority(self.index(place)).level();
         }
-        // A move's new place is the number of moves that outrank it, or tie with it and came first.
-        let (mut levels, mut indices, mut places) = ([0; SHORT], [0; SHORT], [0; SHORT]);
-        for place in 0..count {
-            let index = self.index(place);
-            let level = priority(index).level();
+        if count <= SHORT { self.sort_short(&short, count) } else { self.sort_long(long) }
+    }
+
+    /// A move's new place is the number of moves that outrank it, or tie with it and came first.
+    fn sort_short(&mut self, levels: &[i64; SHORT], count: usize) {
+        let mut places = [0; SHORT];
+        let mut indices = [0; SHORT];
+        for (place, &level) in levels[..count].iter().enumerate() {
             let mut ahead = 0;
             for earlier in 0..place {
                 let stays_ahead = u8::from(levels[earlier] >= level);
                 ahead += stays_ahead;
                 places[earlier] += 1 - stays_ahead;
             }
-            (levels[place], indices[place], places[place]) = (level, index as u32, ahead);
+            places[place] = ahead;
+            indices[place] = self.index(place) as u32;
         }
         self.indices.clear();
         self.indices.extend_from_slice(&[0; SHORT]);
@@ -133,18 +141,27 @@ impl Permutation {
         }
     }
 
-    #[inline(never)]
-    fn sort_long<K: Priority>(&mut self, count: usize, mut priority: impl FnMut(usize) -> K) {
+    /// Room for the levels of `count` moves, or for none if memory cannot hold their order.
+    fn lend<'a>(&mut self, levels: &'a mut Vec<i64>, count: usize) -> &'a mut [i64] {
+        std::mem::swap(levels, &mut self.levels);
+        levels.clear();
         self.long.clear();
-        if !self.spell_out(count) || !memory::try_reserve(&mut self.long, count) {
+        if self.spell_out(count)
+            && memory::try_reserve(levels, count)
+            && memory::try_reserve(&mut self.long, count)
+        {
+            levels.resize(count, 0);
+        } else {
             self.has_overflowed = true;
-            return;
         }
-        let slots = (0..).zip(&self.indices);
-        self.long.extend(
-            slots.map(|(place, &index)| (Reverse(priority(index as usize).level()), place, index)),
-        );
+        levels
+    }
+
+    fn sort_long(&mut self, levels: Vec<i64>) {
+        let slots = levels.iter().zip(0..).zip(&self.indices);
+        self.long.extend(slots.map(|((&level, place), &index)| (Reverse(level), place, index)));
         self.long.sort_unstable();
         self.indices.iter_mut().zip(&self.long).for_each(|(index, slot)| *index = slot.2);
+        self.levels = levels;
     }
 }

@@ -1,6 +1,6 @@
 //! The refutation table.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::fmt::Debug;
 
 use super::name::hash_of_name;
@@ -21,30 +21,41 @@ pub struct Refutation<M> {
 #[derive(Clone, Debug)]
 struct Refutations<M> {
     lines: Vec<Vec<M>>,
-    /// Where each line is, by a hash of its move's name, since moves have no hash of their own.
-    places: BTreeMap<u64, usize>,
+    places: Places,
     /// The line that was wanted last, which is nearly always the one wanted next.
     latest: usize,
 }
 
+/// Where each line is, by a hash of its move's name, since moves have no hash of their own.
+#[derive(Clone, Debug, Default)]
+struct Places(HashMap<u64, usize>);
+
+impl Places {
+    /// The place of a move's line, which for a new move is the next one.
+    fn find(&mut self, mut hash: u64, is_its_line: &dyn Fn(usize) -> bool) -> usize {
+        // Where two moves have one name, the later takes the next free hash.
+        while self.0.get(&hash).is_some_and(|&place| !is_its_line(place)) {
+            hash = hash.wrapping_add(1);
+        }
+        let next = self.0.len();
+        *self.0.entry(hash).or_insert(next)
+    }
+}
+
 impl<M> Refutations<M> {
     fn new() -> Self {
-        Self { lines: Vec::new(), places: BTreeMap::new(), latest: 0 }
+        Self { lines: Vec::new(), places: Places::default(), latest: 0 }
     }
 }
 
 impl<M: Clone + Eq + Debug> Refutations<M> {
     fn of(&mut self, root_move: &M) -> &mut Vec<M> {
         if self.lines.get(self.latest).is_none_or(|line| line[0] != *root_move) {
-            // Where two moves have one name, the later takes the next free hash.
-            let mut hash = hash_of_name(root_move);
-            while self.places.get(&hash).is_some_and(|&place| self.lines[place][0] != *root_move) {
-                hash = hash.wrapping_add(1);
-            }
-            self.latest = *self.places.entry(hash).or_insert_with(|| {
+            let is_its_line = &|place: usize| self.lines[place][0] == *root_move;
+            self.latest = self.places.find(hash_of_name(root_move), is_its_line);
+            if self.latest == self.lines.len() {
                 self.lines.push(vec![root_move.clone()]);
-                self.lines.len() - 1
-            });
+            }
         }
         &mut self.lines[self.latest]
     }

@@ -13,6 +13,8 @@ const HEADING: &str = "plyward weights";
 /// Beside a larger weight, the others would be lost in rounding.
 const LARGEST: f32 = 1e6;
 
+type Visit<'a> = &'a mut dyn FnMut(&str, &mut f32);
+
 /// An orderer's weights by name, as a [`Tuner`](crate::lab::Tuner) finds them.
 ///
 /// `Display` writes them as text, and `parse` reads that back, from a file or from `include_str!`:
@@ -45,13 +47,17 @@ impl Weights {
     /// # Errors
     /// If it has no weight of some name, which means that these were made for another orderer.
     pub fn apply<P: Position, O: MoveOrderer<P>>(&self, mut orderer: O) -> Result<O, Error> {
+        self.give(&mut |visit| orderer.for_each_weight(visit)).map(|()| orderer)
+    }
+
+    fn give(&self, for_each_weight: &mut dyn FnMut(Visit<'_>)) -> Result<(), Error> {
         let mut known = Self::default();
-        orderer.for_each_weight(&mut |name, weight| {
+        for_each_weight(&mut |name, weight| {
             *weight = self.get(name).unwrap_or(*weight);
             known.0.push((name.into(), *weight));
         });
         let Some((name, _)) = self.iter().find(|(name, _)| known.get(name).is_none()) else {
-            return Ok(orderer);
+            return Ok(());
         };
         let names: Vec<&str> = known.iter().map(|(name, _)| name).collect();
         let has = if names.is_empty() { "none".into() } else { names.join(", ") };

@@ -51,6 +51,11 @@ impl Order {
         self.0.iter().any(|member| member.name == "random" && member.parameter.is_none())
     }
 
+    /// The complaint about a member that cannot be made.
+    pub fn fault(&self, member: &Member, reason: &str) -> String {
+        format!("--order {self}: {}: {reason}", member.registered_name())
+    }
+
     /// The first orderer that has this need.
     pub fn needing(&self, need: Need) -> Option<&str> {
         self.names().find(|name| needs(name, need))

@@ -100,8 +100,9 @@ impl<M: Eq + Debug + 'static> Moves for Vec<M> {
 }
 
 impl AnyMove {
-    pub fn list<M: Eq + Debug + 'static>(moves: Vec<M>) -> Vec<Self> {
-        Self::each_of(moves.len(), Rc::new(moves))
+    #[inline(never)]
+    pub fn list<M: Clone + Eq + Debug + 'static>(moves: &[M]) -> Vec<Self> {
+        Self::each_of(moves.len(), Rc::new(moves.to_vec()))
     }
 
     fn each_of(count: usize, list: Rc<dyn Moves>) -> Vec<Self> {

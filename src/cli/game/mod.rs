@@ -290,8 +290,7 @@ where
     /// `play` follows `search`, and so does `solve`, without the limits, unless it has its own. The
     /// flags for `selective` are added to what `--selective` means.
     pub fn defaults(mut self, command: &str, flags: &str) -> Self {
-        self.info.in_integers = None;
-        self.info.defaults.insert(command.into(), flags.into());
+        self.info.add_defaults(command, flags);
         self
     }
 

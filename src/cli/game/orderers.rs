@@ -113,10 +113,7 @@ impl<P: Position<Move: Send> + 'static> Orderers<P> {
     pub fn build(&self, order: &Order, seed: u64) -> Result<BoxedOrderer<P>, String> {
         let mut members = Vec::new();
         for member in &order.0 {
-            let made = self.one(member, seed);
-            members.push(made.map_err(|reason| {
-                format!("--order {order}: {}: {reason}", member.registered_name())
-            })?);
+            members.push(self.one(member, seed).map_err(|reason| order.fault(member, &reason))?);
         }
         Ok(if members.len() == 1 { members.remove(0) } else { Box::new(members) })
     }
@@ -131,7 +128,7 @@ impl<P: Position<Move: Send> + 'static> Orderers<P> {
             return from_depth(parameter, orderer);
         }
         let orderer: BoxedOrderer<P> = match name {
-            "random" => return Ok(Box::new(Random::new(parameter.map_or(Ok(seed), whole)?))),
+            "random" => return Ok(Box::new(Random::new(own_seed(parameter, seed)?))),
             "killer" => {
                 return Ok(Box::new(
                     killer_slots(parameter)?.map_or_else(Killers::new, Killers::with_slots),
@@ -153,6 +150,10 @@ impl<P: Position<Move: Send> + 'static> Orderers<P> {
     }
 }
 
+pub fn own_seed(parameter: Option<&str>, usual: u64) -> Result<u64, String> {
+    parameter.map_or(Ok(usual), whole)
+}
+
 fn killer_slots(parameter: Option<&str>) -> Result<Option<u8>, String> {
     Ok(parameter.map(between(0, u8::MAX.into())).transpose()?.map(|slots| slots as u8))
 }
@@ -163,7 +164,10 @@ pub fn from_depth<P: Position + 'static>(
     orderer: BoxedOrderer<P>,
 ) -> Result<BoxedOrderer<P>, String> {
     let Some(depth) = parameter else { return Ok(orderer) };
-    let depth = plies(depth)
-        .map_err(|why| format!("its parameter is the depth from which it applies, and {why}"))?;
-    Ok(Box::new(FromDepth::new(depth, orderer)))
+    Ok(Box::new(FromDepth::new(first_depth(depth)?, orderer)))
+}
+
+fn first_depth(text: &str) -> Result<u16, String> {
+    plies(text)
+        .map_err(|why| format!("its parameter is the depth from which it applies, and {why}"))
 }

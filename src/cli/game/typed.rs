@@ -48,7 +48,7 @@ fn add_moves<M: Clone + Eq + Debug + 'static>(
 ) {
     let mut moves = MoveList::new();
     list(&mut moves);
-    out.extend(AnyMove::list(moves.to_vec()));
+    out.extend(AnyMove::list(&moves));
 }
 
 impl<P: Portable, S: Score> Typed<P, S> {
@@ -78,7 +78,7 @@ impl<P: Portable, S: Score> Rules for Typed<P, S> {
         try_perft(&mut (self.parts.for_perft)(self.position.clone()), depth)
     }
     fn own_opening(&self, plies: usize, seed: u64) -> Option<Vec<AnyMove>> {
-        Some(AnyMove::list(self.parts.sampler.as_ref()?(&self.position, plies, seed)))
+        Some(AnyMove::list(&self.parts.sampler.as_ref()?(&self.position, plies, seed)))
     }
     fn drawing(&self) -> Option<String> {
         Some(self.parts.draw?(&self.position))
@@ -257,18 +257,17 @@ impl<P: Portable, T: Score> FullEngine<AnyPosition, Number> for TypedEngine<P, T
 }
 
 pub fn any_report<M: Clone + Eq + Debug + 'static, S: Score>(report: &Report<M, S>) -> AnyReport {
-    let lines = |lines: &[Line<M, S>]| -> Vec<_> {
-        let line = |Line { value, bound, pv }: &Line<M, S>| Line {
-            value: value.map(Number::of),
-            bound: *bound,
-            pv: AnyMove::list(pv.clone()),
-        };
-        lines.iter().map(line).collect()
+    let lines = |lines: &[Line<M, S>]| {
+        let mut any = Vec::new();
+        for Line { value, bound, pv } in lines {
+            any.push(Line { value: value.map(Number::of), bound: *bound, pv: AnyMove::list(pv) });
+        }
+        any
     };
     let mut any = Report::unsearched(report.best_move.clone().map(AnyMove::of), report.stop);
     any.value = report.value.map(|value| value.map(Number::of));
     any.bound = report.bound;
-    any.pv = AnyMove::list(report.pv.clone());
+    any.pv = AnyMove::list(&report.pv);
     any.depth = report.depth;
     any.proven = report.proven;
     any.lines = lines(&report.lines);
@@ -329,7 +328,7 @@ impl<P: Portable, T: Score> Observer<P, T> for Relay<'_, '_, P> {
         &Feedback { moves, order, searched, best, bound }: &Feedback<'_, P::Move>,
     ) {
         self.follow(position);
-        let moves = &AnyMove::list(moves.to_vec());
+        let moves = &AnyMove::list(moves);
         self.observer.moves_done(&self.copy, &Feedback { moves, order, searched, best, bound });
     }
     fn leave(

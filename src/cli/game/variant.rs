@@ -48,8 +48,9 @@ pub struct GameInfo {
     pub evaluators: Vec<String>,
     /// Those that the program registered.
     pub policies: Vec<String>,
-    /// The flags for each command. Reading them takes time, so only a game that is set up does.
-    pub defaults: BTreeMap<String, String>,
+    /// The flags for each command, the latest last. Reading them takes time, so only a game that is
+    /// set up does.
+    defaults: Vec<(String, String)>,
     pub has_key: bool,
     pub has_null_move: bool,
     pub has_stages: bool,
@@ -60,7 +61,7 @@ pub struct GameInfo {
     pub gather: Option<Gather>,
     pub write_pgn: Option<WritePgn>,
     /// The commands that come with it.
-    pub tools: Vec<Tool>,
+    pub tools: Vec<fn() -> Tool>,
     /// Sets up the same game with integer scores, if its text has only those. That game knows of
     /// nothing that is added to this one later, which therefore removes it.
     pub in_integers: Option<SetUp>,
@@ -119,6 +120,11 @@ impl GameInfo {
         let name = self.register("policy", name);
         self.policies.push(name.clone());
         name
+    }
+
+    pub fn add_defaults(&mut self, command: &str, flags: &str) {
+        self.in_integers = None;
+        self.defaults.push((command.into(), flags.into()));
     }
 
     /// One without a `usual` value is a switch.

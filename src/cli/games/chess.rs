@@ -13,7 +13,7 @@ pub fn chess() -> Game<Chess, i32> {
     let mut game = Game::keyed("chess", Chess::new(), Material::new);
     game.parts.notation = epd::notation();
     game.parts.for_perft = Chess::without_draw_rules;
-    game.info.tools.push(uci::tool());
+    game.info.tools.push(uci::tool);
     game.indexed_moves()
         .null_move()
         .staged()

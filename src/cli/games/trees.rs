@@ -56,7 +56,7 @@ pub fn synthetic() -> Game<SyntheticNode, i32> {
     let mut game = as_tree::<SyntheticOptions, _, _>(game)
         .auto(crate::games::tree::auto)
         .defaults("search", "--algorithm mtdf --order auto:game --depth-step 2");
-    game.info.tools.extend([experiment::tool(), generate::tool(), theory::tool()]);
+    game.info.tools = vec![experiment::tool, generate::tool, theory::tool];
     game
 }
 

@@ -6,8 +6,8 @@ use crate::MAX_PLY;
 use crate::cli::commands::positions::Naming;
 use crate::cli::config::Config;
 use crate::cli::config::flags::{LimitArgs, quoted};
+use crate::cli::game::orderers::own_seed;
 use crate::cli::game::variant::Variant;
-use crate::cli::io::numbers::whole;
 use crate::cli::io::results::row::{Entry, Row};
 use crate::lab::Trial;
 use crate::order::Random;
@@ -139,7 +139,7 @@ impl Wording<'_> {
 fn in_trial(config: &Config, trial: u64) -> Config {
     let mut own = config.clone();
     for member in own.order.0.iter_mut().filter(|member| member.name == "random") {
-        let seed = member.parameter.as_deref().map_or(Ok(config.seed), whole);
+        let seed = own_seed(member.parameter.as_deref(), config.seed);
         let in_trial = seed.map(|seed| Random::seed_in_trial(seed, trial).to_string());
         member.parameter = in_trial.ok().or(member.parameter.take());
     }
