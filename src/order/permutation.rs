@@ -120,6 +120,7 @@ impl Permutation {
     }
 
     /// A move's new place is the number of moves that outrank it, or tie with it and came first.
+    #[inline]
     fn sort_short(&mut self, levels: &[i64; SHORT], count: usize) {
         let mut places = [0; SHORT];
         let mut indices = [0; SHORT];

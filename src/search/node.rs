@@ -154,10 +154,8 @@ fn search<T: Types>(
     // window. A selective search adds that no win comes before the next ply, or it could never
     // prove that a win is the quickest.
     let bounds = worker.evaluator.bounds(position);
-    let mut known = bounds.span(ply);
-    if steps.has(Step::Selective) {
-        known = known.unfinished_at(ply);
-    }
+    let bounded = bounds.span(ply);
+    let known = if steps.has(Step::Selective) { bounded.unfinished_at(ply) } else { bounded };
     if let Some(value) = worker.bounds_cutoff(position, known, window, node)? {
         return Ok(Scored::proven(value));
     }
@@ -174,11 +172,11 @@ fn search<T: Types>(
     let node = Context { depth: bounds.useful_depth(depth), ..node };
     if !cfg!(debug_assertions) && steps == Steps::NONE {
         if is_near_end {
-            return expand::<T, NearEnd>(worker, position, stack, window, bounds.span(ply), node);
+            return expand::<T, NearEnd>(worker, position, stack, window, bounded, node);
         } else if node.depth == 1 {
-            return expand::<T, Frontier>(worker, position, stack, window, bounds.span(ply), node);
+            return expand::<T, Frontier>(worker, position, stack, window, bounded, node);
         } else if !scouts {
-            return expand::<T, Interior>(worker, position, stack, window, bounds.span(ply), node);
+            return expand::<T, Interior>(worker, position, stack, window, bounded, node);
         }
     }
     let steps = steps
@@ -238,7 +236,7 @@ fn expand<T: Types, N: NodeType>(
     }
 
     // 8. Order the moves. In stages, the picker does so once the table's move has failed.
-    picker.start(worker, position, below, window, &probe)?;
+    picker.start(worker, position, below, window, &probe, node)?;
     if picker.is_forced() {
         probe.hash = None; // In stages that is known only now. It gets no entry either.
     }
@@ -254,6 +252,7 @@ fn expand<T: Types, N: NodeType>(
         &mut selector,
         window,
         &mut best,
+        node,
     );
     if let Some(result) = picker.finished_elsewhere(worker) {
         best.pv.clear();
@@ -262,14 +261,15 @@ fn expand<T: Types, N: NodeType>(
     searched?;
 
     // 10. Tell the orderer how that went.
-    picker.report(worker, position, &best);
+    picker.report(worker, position, &best, node);
 
     // 11. Store the result, clamped to what was known.
-    Ok(worker.store(position, &probe, known, &best, &picker))
+    Ok(worker.store(position, &probe, known, &best, &picker, node))
 }
 
 /// The move loop, which keeps `best` up to date. The first of equally good moves is kept.
 #[cfg_attr(not(debug_assertions), inline(always))]
+#[expect(clippy::too_many_arguments)]
 pub(super) fn search_moves<T: Types, N: NodeType>(
     worker: &mut Worker<'_, T>,
     position: &mut T::Position,
@@ -278,13 +278,13 @@ pub(super) fn search_moves<T: Types, N: NodeType>(
     selector: &mut Selector<T::Score>,
     window: Span<T::Score>,
     best: &mut Best<'_, T::Move, T::Score>,
+    node: Context,
 ) -> Result<(), Halted> {
-    let node = picker.node;
     let steps = node.steps;
     debug_assert!(node.depth > 0 && window.low < window.high, "{}, {window:?}", node.depth);
     // What is left of the window as α rises.
     let mut open = window;
-    while let Some(mv) = picker.next(worker, position, below)? {
+    while let Some(mv) = picker.next(worker, position, below, node)? {
         let is_first = picker.picked() == 1;
         if steps.has(Step::LastMoveTested) && picker.is_done() && open != window {
             open.high = open.low.next();

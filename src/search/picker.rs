@@ -130,8 +130,8 @@ enum Stage<'a, M> {
     Listed,
 }
 
+/// It is given the node's context anew in each call, so that the compiler sees which steps it has.
 pub(super) struct MovePicker<'a, T: Types> {
-    pub node: Context,
     window: Span<T::Score>,
     stage: Stage<'a, T::Move>,
     /// In generation order.
@@ -166,20 +166,16 @@ impl<'a, T: Types> MovePicker<'a, T> {
         if !node.steps.has(Step::Stages) {
             list_moves(worker, position, list, node.steps);
         } else if !*is_filled {
-            return Ok(Self {
-                stage: Stage::Unlisted { list, slot },
-                ..Self::of(&[], order, node)
-            });
+            return Ok(Self { stage: Stage::Unlisted { list, slot }, ..Self::of(&[], order) });
         }
-        Ok(Self::of(required(worker, list)?, order, node))
+        Ok(Self::of(required(worker, list)?, order))
     }
 
     /// A picker of these `moves`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn of(moves: &'a [T::Move], order: &'a mut Permutation, node: Context) -> Self {
+    pub fn of(moves: &'a [T::Move], order: &'a mut Permutation) -> Self {
         order.reset();
         Self {
-            node,
             window: Span::full(),
             stage: Stage::Listed,
             moves,
@@ -210,19 +206,20 @@ impl<'a, T: Types> MovePicker<'a, T> {
         below: &mut Stack<T::Move>,
         window: Span<T::Score>,
         probe: &Probe<T::Score>,
+        node: Context,
     ) -> Result<(), Halted> {
         self.window = window;
         self.hash = probe.hash;
         self.nodes_before = worker.nodes_entered();
         self.table_move = probe.table_move;
-        if self.node.steps.has(Step::Stages) {
-            self.find_table_move(worker, position, probe.table_move)?;
+        if node.steps.has(Step::Stages) {
+            self.find_table_move(worker, position, probe.table_move, node)?;
             if !matches!(self.stage, Stage::Listed) {
                 return Ok(());
             }
         }
-        if self.node.steps.has(Step::TableAndOrderer) {
-            self.arrange(worker, position, below)?;
+        if node.steps.has(Step::TableAndOrderer) {
+            self.arrange(worker, position, below, node)?;
         }
         Ok(())
     }
@@ -233,6 +230,7 @@ impl<'a, T: Types> MovePicker<'a, T> {
         worker: &mut Worker<'_, T>,
         position: &T::Position,
         code: Option<usize>,
+        node: Context,
     ) -> Result<(), Halted> {
         if let Stage::Unlisted { list, slot } = std::mem::replace(&mut self.stage, Stage::Listed) {
             if let Some((stages, code)) = worker.options.stages.zip(code)
@@ -243,7 +241,7 @@ impl<'a, T: Types> MovePicker<'a, T> {
                 self.stage = Stage::TableMove { list };
                 return Ok(());
             }
-            list_moves(worker, position, list, self.node.steps);
+            list_moves(worker, position, list, node.steps);
             self.set_moves(required(worker, list)?);
         }
         self.table_move = worker.place_of(position, self.moves, code);
@@ -263,12 +261,13 @@ impl<'a, T: Types> MovePicker<'a, T> {
         worker: &mut Worker<'_, T>,
         position: &mut T::Position,
         below: &mut Stack<T::Move>,
+        node: Context,
     ) -> Result<(), Halted> {
         let Stage::TableMove { list } = std::mem::replace(&mut self.stage, Stage::Listed) else {
             return Ok(());
         };
         let first = &self.moves[0];
-        list_moves(worker, position, list, self.node.steps);
+        list_moves(worker, position, list, node.steps);
         // A move that a mirror image left in the table may be legal here, and yet not relevant.
         let place = list.iter().position(|listed| listed == first).unwrap_or(list.len());
         if place == list.len() {
@@ -276,7 +275,7 @@ impl<'a, T: Types> MovePicker<'a, T> {
         }
         self.set_moves(required(worker, list)?);
         self.table_move = Some(place);
-        self.arrange(worker, position, below)?;
+        self.arrange(worker, position, below, node)?;
         let turn = (0..self.end).position(|turn| self.order.index(turn) == place);
         self.order.promote(turn.unwrap_or(0), self.end);
         self.is_reordered = self.order.is_spelt_out();
@@ -290,8 +289,9 @@ impl<'a, T: Types> MovePicker<'a, T> {
         worker: &mut Worker<'_, T>,
         position: &mut T::Position,
         below: &mut Stack<T::Move>,
+        node: Context,
     ) -> Result<(), Halted> {
-        let Context { ply, depth, steps, .. } = self.node;
+        let Context { ply, depth, steps, .. } = node;
         // Doing this again here lets the compiler see that an orderer which does nothing leaves it so.
         self.order.reset();
         let children_have_entries =
@@ -317,7 +317,7 @@ impl<'a, T: Types> MovePicker<'a, T> {
             halt: None,
         };
         let candidates = &mut Candidates {
-            site: self.site(position, &worker.path),
+            site: self.site(position, &worker.path, node),
             position,
             moves: self.moves,
             order: self.order,
@@ -346,20 +346,25 @@ impl<'a, T: Types> MovePicker<'a, T> {
             && let Some((hash, thread)) = self.hash.zip(worker.thread.as_mut())
             && ply > 0
         {
-            thread.enter(hash, position, self.window, self.node);
+            thread.enter(hash, position, self.window, node);
             self.is_shared = true;
         }
         Ok(())
     }
 
     #[inline]
-    fn site<'p>(&self, position: &T::Position, path: &'p [T::Move]) -> Site<'p, T::Move> {
+    fn site<'p>(
+        &self,
+        position: &T::Position,
+        path: &'p [T::Move],
+        node: Context,
+    ) -> Site<'p, T::Move> {
         Site {
-            path: path.get(..self.node.ply.into()).unwrap_or_default(),
-            depth: self.node.depth,
+            path: path.get(..node.ply.into()).unwrap_or_default(),
+            depth: node.depth,
             table_move: self.table_move,
             window: Window::of(self.window),
-            expected: Expected::of(self.node.favourite, position.turn()),
+            expected: Expected::of(node.favourite, position.turn()),
         }
     }
 
@@ -370,9 +375,10 @@ impl<'a, T: Types> MovePicker<'a, T> {
         worker: &mut Worker<'_, T>,
         position: &mut T::Position,
         below: &mut Stack<T::Move>,
+        node: Context,
     ) -> Result<Option<&'a T::Move>, Halted> {
-        if self.node.steps.has(Step::Stages) && self.picked == 1 {
-            self.list_the_rest(worker, position, below)?;
+        if node.steps.has(Step::Stages) && self.picked == 1 {
+            self.list_the_rest(worker, position, below, node)?;
         }
         while self.picked < self.end {
             let place = self.place_at(self.picked);
@@ -477,6 +483,7 @@ impl<'a, T: Types> MovePicker<'a, T> {
         worker: &mut Worker<'_, T>,
         position: &T::Position,
         best: &Best<'_, T::Move, T::Score>,
+        node: Context,
     ) {
         debug_assert!(best.turn < self.picked, "no move was searched");
         let feedback = Feedback {
@@ -486,13 +493,13 @@ impl<'a, T: Types> MovePicker<'a, T> {
             best: self.place_at(best.turn),
             bound: best.bound,
         };
-        if let Some(observer) = worker.observer(self.node.steps) {
+        if let Some(observer) = worker.observer(node.steps) {
             observer.moves_done(position, &feedback);
         }
-        if self.node.steps.has(Step::TableAndOrderer)
+        if node.steps.has(Step::TableAndOrderer)
             && let Some(orderer) = &mut worker.orderer
         {
-            let node = self.site(position, &worker.path).node(position, self.moves);
+            let node = self.site(position, &worker.path, node).node(position, self.moves);
             orderer.node_done(&node, &feedback);
         }
     }

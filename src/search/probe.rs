@@ -299,8 +299,8 @@ impl<T: Types> Worker<'_, T> {
         known: Span<T::Score>,
         best: &Best<'_, T::Move, T::Score>,
         picker: &MovePicker<'_, T>,
+        Context { ply, depth, steps, .. }: Context,
     ) -> Scored<T::Score> {
-        let Context { ply, depth, steps, .. } = picker.node;
         let value = known.clamp(best.value);
         let Some(hash) = probe.hash else { return Scored { value, certainty: best.certainty } };
         let certainty = best.certainty.and(probe.certainty);

@@ -208,8 +208,8 @@ impl<'r, 'a, T: Types> Root<'r, 'a, T> {
             }
         };
         worker.show_probe(position, &probe, node.steps);
-        let mut picker = MovePicker::of(moves, &mut listing.order, node);
-        picker.start(worker, position, below, window, &probe)?;
+        let mut picker = MovePicker::of(moves, &mut listing.order);
+        picker.start(worker, position, below, window, &probe, node)?;
         pv.clear();
         let mut best = Best::none(pv);
         let selector = &mut Selector::new(node);
@@ -221,6 +221,7 @@ impl<'r, 'a, T: Types> Root<'r, 'a, T> {
             selector,
             window,
             &mut best,
+            node,
         );
         let mut pv: Vec<_> = best.pv.iter().rev().cloned().collect();
         if pv.is_empty() {
@@ -239,8 +240,8 @@ impl<'r, 'a, T: Types> Root<'r, 'a, T> {
             }
         }
         searched?;
-        picker.report(worker, position, &best);
-        let certainty = worker.store(position, &probe, known, &best, &picker).certainty;
+        picker.report(worker, position, &best, node);
+        let certainty = worker.store(position, &probe, known, &best, &picker, node).certainty;
         if pass.moves == RootMoves::Allowed && best.bound != Bound::Upper {
             *best_allowed = Some(picker.place_at(best.turn));
         }
@@ -269,9 +270,9 @@ impl<'a, T: Types> Passes<'a, T::Move, T::Score> for Root<'_, 'a, T> {
     fn order_allowed_moves(&mut self, depth: u16) -> Result<Vec<usize>, Halt> {
         let node = self.context(depth);
         let (frame, below) = split(self.stack);
-        let mut picker = MovePicker::of(&self.allowed, &mut frame.listing.order, node);
+        let mut picker = MovePicker::of(&self.allowed, &mut frame.listing.order);
         let started =
-            picker.start(self.worker, self.position, below, Span::full(), &Probe::unused());
+            picker.start(self.worker, self.position, below, Span::full(), &Probe::unused(), node);
         started.map_err(|halted| self.worker.reason(halted))?;
         Ok((0..self.allowed.len()).map(|turn| picker.place_at(turn)).collect())
     }
