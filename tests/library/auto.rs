@@ -8,13 +8,10 @@ use plyward::games::tree::{Estimates, Synthetic};
 use plyward::games::{checkers, connect4, othello, tictactoe};
 use plyward::lab::{Tuner, opening, openings};
 use plyward::order::*;
-use plyward::table::WithTable;
 use plyward::*;
 
 use crate::graph::{Graph, Judge, State};
 use crate::support::*;
-
-type Boxed<P> = Box<dyn MoveOrderer<P>>;
 
 /// An orderer that only looks.
 struct Spy<F>(F);
@@ -34,10 +31,8 @@ fn spy<T: 'static>(
 ) -> (Vec<T>, Stats) {
     let seen = Arc::new(Mutex::new(Vec::new()));
     let log = seen.clone();
-    let spy: Boxed<Graph> = Box::new(Spy(move |moves: &mut Candidates<'_, Graph>| {
-        log.lock().unwrap().push(look(moves))
-    }));
-    let searcher = Searcher::new(Judge::<i32>::new()).orderer(spy).settings(settings);
+    let spy = Spy(move |moves: &mut Candidates<'_, Graph>| log.lock().unwrap().push(look(moves)));
+    let searcher = searcher_of(Judge::<i32>::new()).ordered(spy).settings(settings);
     let stats =
         searcher.table(1 << 12).unwrap().solve(&mut graph.clone(), &depth(plies)).unwrap().stats;
     (std::mem::take(&mut *seen.lock().unwrap()), stats)
@@ -144,12 +139,9 @@ fn a_context_carries_a_lesson_to_other_moves() {
 fn kalah_searcher(
     orderer: impl MoveOrderer<Kalah> + 'static,
     table: usize,
-) -> Result<Searcher<Kalah, Stores, Boxed<Kalah>, WithTable>, Error> {
+) -> Result<Boxed<'static, Kalah, i32>, Error> {
     let settings = Settings::new().algorithm(Algorithm::Pvs).equal_depth_only(table > 0);
-    Searcher::new(Stores::new())
-        .orderer(Box::new(orderer) as Boxed<Kalah>)
-        .settings(settings)
-        .table(table)
+    searcher_of(Stores::new()).ordered(orderer).settings(settings).table(table)
 }
 
 fn kalah_cost(orderer: impl MoveOrderer<Kalah> + 'static, table: usize) -> u64 {

@@ -2,8 +2,9 @@
 
 use plyward::games::checkers::{CapturesFirst, Checkers, Material};
 use plyward::order::TableMove;
-use plyward::table::WithTable;
 use plyward::*;
+
+use crate::support::*;
 
 /// OEIS A133046.
 const PERFT: [u64; 12] = [
@@ -31,11 +32,9 @@ fn moves(text: &str) -> Vec<String> {
     moves
 }
 
-fn engine(
-    algorithm: Algorithm,
-) -> Searcher<Checkers, Material, (TableMove, CapturesFirst), WithTable> {
-    Searcher::new(Material::new())
-        .orderer((TableMove::new(), CapturesFirst::new()))
+fn engine(algorithm: Algorithm) -> Boxed<'static, Checkers, i32> {
+    searcher_of(Material::new())
+        .ordered((TableMove::new(), CapturesFirst::new()))
         .settings(Settings::new().algorithm(algorithm).equal_depth_only(true))
         .table(1 << 20)
         .unwrap()

@@ -2,7 +2,6 @@
 
 use plyward::games::chess::{CapturesFirst, Chess, Material};
 use plyward::order::{History, Killers, PvFirst, TableMove};
-use plyward::table::WithTable;
 use plyward::*;
 
 use crate::support::*;
@@ -11,11 +10,11 @@ fn game(fen: &str) -> Chess {
     fen.parse().unwrap()
 }
 
-fn engine(table: usize) -> Searcher<Chess, Material, impl MoveOrderer<Chess>, WithTable> {
+fn engine(table: usize) -> Boxed<'static, Chess, i32> {
     let orderer =
         (PvFirst::new(), TableMove::new(), CapturesFirst::new(), Killers::new(), History::new());
-    Searcher::new(Material::new())
-        .orderer(orderer)
+    searcher_of(Material::new())
+        .ordered(orderer)
         .settings(Settings::new().algorithm(Algorithm::Pvs))
         .table(table)
         .unwrap()

@@ -17,8 +17,8 @@ fn an_unfinished_iteration_changes_the_move_only_for_one_that_is_as_good() {
         let mut changes = 0;
         for seed in 0..12 {
             let mut root = Synthetic::new().width(4).depth(4).error(200).seed(seed).root().unwrap();
-            let mut searcher = Searcher::new(Estimates::new())
-                .orderer(orderer([0, 1, 3, 10][seed as usize % 4]))
+            let mut searcher = searcher_of(Estimates::new())
+                .ordered(orderer([0, 1, 3, 10][seed as usize % 4]))
                 .settings(settings.clone().equal_depth_only(true))
                 .table(1 << 12)
                 .unwrap();
@@ -57,8 +57,7 @@ fn a_move_that_was_searched_before_the_previous_best_has_not_beaten_it() {
     // The second move is best at both depths, and the third at neither.
     let (kept, beaten) = (tree("[1:[5,6],2:[7,8],0:[0,0]]"), tree("[1:[9,9],2:[7,8],0:[0,0]]"));
     let best = |tree: &games::tree::Tree<i32>, nodes, lines| {
-        let mut searcher =
-            Searcher::new(Estimates::new()).settings(Settings::new().multi_pv(lines));
+        let mut searcher = searcher_of(Estimates::new()).settings(Settings::new().multi_pv(lines));
         let report = searcher.search(&mut tree.root(), &depth(2).nodes(nodes)).unwrap();
         (report.best_move.unwrap(), report.depth)
     };
@@ -150,7 +149,7 @@ fn a_forced_move_is_answered_at_once_but_only_under_a_game_clock() {
     // Every other move loses on the spot.
     let mut threatened: ConnectFour = "17273".parse().unwrap();
     for settings in [Settings::new(), textbook()] {
-        let mut searcher = Searcher::new(Threats::new()).settings(settings);
+        let mut searcher = searcher_of(Threats::new()).settings(settings);
         let report = searcher.search(&mut threatened, &limits.clone().nodes(1000)).unwrap();
         assert_eq!((report.stop, report.best_move), (Stop::Forced, Some(4)));
     }
@@ -200,7 +199,7 @@ fn time_spent_pondering_is_not_the_engines_own() {
             0
         };
         let limits = limits.ponder_until(&hit);
-        let report = Searcher::new(evaluator).search(&mut ConnectFour::new(), &limits).unwrap();
+        let report = searcher_of(evaluator).search(&mut ConnectFour::new(), &limits).unwrap();
         assert_eq!(report.stop, Stop::Time);
         assert!(own.contains(&(evaluations.get() - 2000)), "{}", evaluations.get());
     }
@@ -208,7 +207,7 @@ fn time_spent_pondering_is_not_the_engines_own() {
 
 #[test]
 fn play_charges_each_side_for_its_own_moves() {
-    let mut engine = Searcher::new(|_: &ConnectFour| (tick(), 0).1);
+    let mut engine = searcher_of(|_: &ConnectFour| (tick(), 0).1);
     let (play, mut screen) = (play::Play::new(on(seconds(60)).depth(3)), Vec::new());
     play.run(ConnectFour::new(), &mut engine, &b"4\n"[..], &mut screen).unwrap();
     let screen = String::from_utf8(screen).unwrap();

@@ -31,7 +31,7 @@ fn play_and_the_laboratory_take_any_engine() {
     assert!(String::from_utf8(screen).unwrap().contains("The engine plays 2 (unsearched)."));
 
     let comparison = Comparison::new(depth(3))
-        .contender("searcher", || Ok(Searcher::new(Lines::new())))
+        .contender("searcher", || Ok(searcher_of(Lines::new())))
         .contender("first move", || Ok(FirstMove));
     let standings = comparison.run(&[TicTacToe::new()]).unwrap().standings;
     assert_eq!([standings[0].may_differ, standings[1].may_differ], [false, true]);
@@ -65,7 +65,7 @@ fn a_time_limit_reads_the_clock_that_it_is_given() {
     static READINGS: AtomicU64 = AtomicU64::new(0);
     let an_hour_a_reading = || Duration::from_secs(3600 * READINGS.fetch_add(1, Relaxed));
     let limits = Limits::new().time(Duration::from_secs(50 * 3600)).time_source(an_hour_a_reading);
-    let report = Searcher::new(Lines::new()).search(&mut TicTacToe::new(), &limits).unwrap();
+    let report = searcher_of(Lines::new()).search(&mut TicTacToe::new(), &limits).unwrap();
     assert_eq!(report.stop, Stop::Time);
     assert!(report.stats.nodes < 50 && report.elapsed >= Duration::from_secs(50 * 3600));
 }

@@ -16,7 +16,7 @@ fn explain<'a>(trees: &'a [Tree<i32>], contenders: &[(&str, Make<'a>, Settings)]
     let mut comparison = Comparison::new(depth(trees[0].height())).jobs(1);
     for (name, make, settings) in contenders {
         let build =
-            move || Ok(Searcher::new(Estimates::new()).orderer(make()).settings(settings.clone()));
+            move || Ok(searcher_of(Estimates::new()).ordered(make()).settings(settings.clone()));
         comparison = comparison.explained(*name, build);
     }
     comparison.run(&trees.iter().map(Tree::root).collect::<Vec<_>>()).unwrap()

@@ -159,7 +159,7 @@ fn a_proof_from_the_table_is_reported_at_a_depth_at_which_it_holds() {
         [("XO.......", textbook()), ("X...O....", textbook()), ("XO.......", Settings::new())]
     {
         let mut board: TicTacToe = cells.parse().unwrap();
-        let mut searcher = Searcher::new(Lines::new()).settings(settings).table(1 << 20).unwrap();
+        let mut searcher = searcher_of(Lines::new()).settings(settings).table(1 << 20).unwrap();
         for _ in 0..3 {
             let report = searcher.search(&mut board, &Limits::new()).unwrap();
             let there = check::minimax(&mut board, &mut |_: &TicTacToe| 77, report.depth, u64::MAX);
@@ -179,7 +179,7 @@ fn valuing_many_moves_takes_a_few_nodes_for_each() {
     {
         let mut root = Synthetic::new().width(1000).depth(1).root().unwrap();
         let settings = Settings::new().algorithm(algorithm).multi_pv(lines);
-        let report = Searcher::new(Estimates::new())
+        let report = searcher_of(Estimates::new())
             .settings(settings)
             .solve(&mut root, &Limits::new())
             .unwrap();

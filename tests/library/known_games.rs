@@ -31,7 +31,7 @@ fn tictactoe_figures() {
     }
     assert_perft(TicTacToe::new(), &[9, 72, 504, 3024, 15120, 54720, 148176, 200448, 127872]);
     for (algorithm, nodes) in [(Algorithm::Minimax, 549_946), (Algorithm::AlphaBeta, 18_297)] {
-        let mut searcher = Searcher::new(Points).settings(textbook().algorithm(algorithm));
+        let mut searcher = searcher_of(Points).settings(textbook().algorithm(algorithm));
         let report = searcher.search(&mut TicTacToe::new(), &Limits::new()).unwrap();
         assert_eq!(
             (report.value, report.stats.nodes, report.depth),
@@ -98,7 +98,7 @@ fn slow_connect4_finds_fours_on_every_board_that_fits() {
 fn connect4_knowledge_changes_no_solved_value() {
     for columns in ["", "1", "23", "2233", "3344"] {
         let mut board = ConnectFour::with_size(5, 4).unwrap().after(columns).unwrap();
-        let mut plain = Searcher::new(|_: &ConnectFour| 0)
+        let mut plain = searcher_of(|_: &ConnectFour| 0)
             .settings(textbook().algorithm(Algorithm::Pvs))
             .table(1 << 22)
             .unwrap();
@@ -127,8 +127,7 @@ fn othello_perft() {
 #[test]
 fn othello_passes_and_gives_the_empty_squares_to_the_winner() {
     let mut board: Othello = format!("XO{} O", "-".repeat(62)).parse().unwrap();
-    let report =
-        Searcher::new(othello::Mobility::new()).search(&mut board, &Limits::new()).unwrap();
+    let report = searcher_of(othello::Mobility::new()).search(&mut board, &Limits::new()).unwrap();
     assert_eq!(
         (format!("{:?}", report.pv).as_str(), report.value),
         ("[pass, c1]", Some(Value::Score(-64)))
@@ -148,8 +147,8 @@ fn kalah_margins() {
     {
         for (empty_capture, margin) in [false, true].into_iter().zip(margins) {
             let mut board = Kalah::with_size(pits, stones).unwrap().empty_capture(empty_capture);
-            let solver = Searcher::new(kalah::Stores::new())
-                .orderer((TableMove::new(), kalah::ExtraTurnsFirst::new()));
+            let solver = searcher_of(kalah::Stores::new())
+                .ordered((TableMove::new(), kalah::ExtraTurnsFirst::new()));
             let mut solver =
                 solver.settings(textbook().algorithm(Algorithm::Mtdf)).table(1 << 24).unwrap();
             assert_eq!(

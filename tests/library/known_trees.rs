@@ -37,7 +37,7 @@ impl Observer<TreeNode<'_, i32>, i32> for Scored {
 /// The value, and the numbers of the leaves evaluated, in order.
 fn evaluated(tree: &Tree<i32>, algorithm: Algorithm) -> (Value<i32>, Vec<usize>) {
     let table = if algorithm == Algorithm::Sss { 1 << 20 } else { 0 };
-    let mut searcher = Searcher::new(Estimates::new())
+    let mut searcher = searcher_of(Estimates::new())
         .settings(textbook().algorithm(algorithm))
         .table(table)
         .unwrap();
@@ -128,7 +128,7 @@ fn sss_star_evaluates_the_leaves_of_stockmans_algorithm_each_once() {
 fn mtdf_does_not_take_a_pass_for_each_of_many_rising_moves() {
     let tree = flat(10_000, 1..=10_000);
     let mut searcher =
-        Searcher::new(Estimates::new()).settings(textbook().algorithm(Algorithm::Mtdf));
+        searcher_of(Estimates::new()).settings(textbook().algorithm(Algorithm::Mtdf));
     let report = searcher.search(&mut tree.root(), &Limits::new()).unwrap();
     assert!(report.value == Some(Value::Score(10_000)) && report.stats.re_searches < 50);
 }
@@ -153,7 +153,7 @@ fn slow_mean_evaluations_over_all_orders_of_the_leaves() {
                 )
             })
             .collect();
-        let mut searcher = Searcher::new(Estimates::new()).settings(textbook());
+        let mut searcher = searcher_of(Estimates::new()).settings(textbook());
         let count = |tree| {
             searcher.search(&mut Tree::root(tree), &Limits::new()).unwrap().stats.evaluations
         };
@@ -167,8 +167,8 @@ fn minimal(width: u64, plies: u16) -> u64 {
 
 fn assert_minimal_in_every_iteration(width: u32, plies: u16, total: u64) {
     let mut root = Synthetic::new().width(width).depth(plies).error(0).root().unwrap();
-    let report = Searcher::new(Estimates::new())
-        .orderer(Static::new())
+    let report = searcher_of(Estimates::new())
+        .ordered(Static::new())
         .search(&mut root, &Limits::new())
         .unwrap();
     for iteration in &report.iterations {
@@ -192,11 +192,11 @@ fn slow_knuths_minimum_holds_in_deep_and_in_wide_trees() {
 #[test]
 fn the_yardsticks_are_uncounted_and_say_so() {
     let mut root = Synthetic::new().root().unwrap();
-    let searcher = || Searcher::new(Estimates::new()).settings(textbook());
+    let searcher = || searcher_of(Estimates::new()).settings(textbook());
     let plain = searcher().search(&mut root, &Limits::new()).unwrap().stats;
     let perfect =
-        searcher().orderer(Perfect::new()).search(&mut root, &Limits::new()).unwrap().stats;
-    let worst = searcher().orderer(Worst::new()).search(&mut root, &Limits::new()).unwrap().stats;
+        searcher().ordered(Perfect::new()).search(&mut root, &Limits::new()).unwrap().stats;
+    let worst = searcher().ordered(Worst::new()).search(&mut root, &Limits::new()).unwrap().stats;
     assert_eq!((perfect.evaluations, perfect.ordering_evaluations), (749, 0));
     assert_eq!(perfect.first_move_cutoff_rate(), Some(1.0));
     assert!(

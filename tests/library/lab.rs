@@ -14,8 +14,8 @@ fn trees(recipe: Synthetic, seeds: std::ops::Range<u64>) -> Vec<SyntheticNode> {
     seeds.map(|seed| recipe.seed(seed).root().unwrap()).collect()
 }
 
-fn plain() -> Searcher<SyntheticNode, Estimates> {
-    Searcher::new(Estimates::new())
+fn plain() -> Boxed<'static, SyntheticNode, i32> {
+    searcher_of(Estimates::new())
 }
 
 #[test]
@@ -42,14 +42,14 @@ fn knuths_table() {
 }
 
 /// The share of comparisons in which two random orderers are called different.
-fn false_alarms<P: Position + Clone + Sync, E: Evaluator<P> + Copy + Sync>(
+fn false_alarms<P: Keyed + Clone + Sync, E: Evaluator<P> + Copy + Sync>(
     evaluator: E,
     plies: u16,
     positions: impl Fn(u64) -> Vec<P>,
 ) -> f64 {
     const COMPARISONS: u64 = 1000;
     let alarm = |number: &u64| {
-        let random = |seed| move || Ok(Searcher::new(evaluator).orderer(Random::new(seed)));
+        let random = |seed| move || Ok(searcher_of(evaluator).ordered(Random::new(seed)));
         let comparison = Comparison::new(depth(plies))
             .contender("a", random(2 * number))
             .contender("b", random(2 * number + 1));
@@ -81,8 +81,8 @@ fn perfect_ordering_is_exactly_the_minimal_tree_with_or_without_deepening() {
     let contenders = || {
         Comparison::new(depth(5))
             .contender("none", || Ok(plain()))
-            .contender("deepening", || Ok(plain().orderer(Perfect::new())))
-            .contender("once", || Ok(plain().orderer(Perfect::new()).settings(textbook())))
+            .contender("deepening", || Ok(plain().ordered(Perfect::new())))
+            .contender("once", || Ok(plain().ordered(Perfect::new()).settings(textbook())))
     };
     for comparison in
         [contenders().uniform_baseline(5), contenders().perfect_baseline(Estimates::new)]
@@ -107,9 +107,9 @@ fn perfect_ordering_is_exactly_the_minimal_tree_with_or_without_deepening() {
 #[test]
 fn an_orderer_pays_for_its_own_evaluations_in_the_verdict() {
     let comparison =
-        Comparison::new(depth(6)).contender("pv", || Ok(plain().orderer(PvFirst::new())));
+        Comparison::new(depth(6)).contender("pv", || Ok(plain().ordered(PvFirst::new())));
     let summary = comparison
-        .contender("static", || Ok(plain().orderer(Static::new())))
+        .contender("static", || Ok(plain().ordered(Static::new())))
         .run(&trees(Synthetic::new(), 0..50))
         .unwrap();
     let standing = &summary.standings[1];
@@ -120,7 +120,7 @@ fn an_orderer_pays_for_its_own_evaluations_in_the_verdict() {
 #[test]
 fn a_comparison_demands_equal_values_and_not_equal_moves() {
     let level = trees(Synthetic::new().spread(0).error(0), 0..3);
-    let backwards = || Ok(plain().orderer(from_fn(|_, &child: &u32| child)));
+    let backwards = || Ok(plain().ordered(from_fn(|_, &child: &u32| child)));
     assert_eq!(
         backwards().unwrap().search(&mut level[0].clone(), &depth(2)).unwrap().best_move,
         Some(5)
@@ -133,8 +133,7 @@ fn a_comparison_demands_equal_values_and_not_equal_moves() {
     );
 
     let biased = |node: &SyntheticNode| node.estimate() + 1;
-    let error =
-        comparison.contender("biased", || Ok(Searcher::new(biased))).run(&level).unwrap_err();
+    let error = comparison.contender("biased", || Ok(searcher_of(biased))).run(&level).unwrap_err();
     assert!(
         error.to_string().starts_with("in trial 0, forwards found the value 0, but biased found 1")
     );
@@ -145,7 +144,7 @@ fn contenders_that_may_change_values_are_flagged() {
     let with_table = |exact| {
         move || {
             plain()
-                .orderer(TableMove::new())
+                .ordered(TableMove::new())
                 .settings(Settings::new().equal_depth_only(exact))
                 .table(1 << 12)
         }
@@ -167,7 +166,7 @@ fn contenders_that_may_change_values_are_flagged() {
 #[test]
 fn searches_that_a_limit_ended_get_no_verdict() {
     let comparison = Comparison::new(Limits::new().nodes(300)).contender("none", || Ok(plain()));
-    let comparison = comparison.contender("perfect", || Ok(plain().orderer(Perfect::new())));
+    let comparison = comparison.contender("perfect", || Ok(plain().ordered(Perfect::new())));
     let summary = comparison.run(&trees(Synthetic::new(), 0..20)).unwrap();
     assert!(
         summary.standings[1].depth > summary.standings[0].depth
@@ -180,7 +179,7 @@ fn searches_that_a_limit_ended_get_no_verdict() {
 fn the_counts_do_not_depend_on_the_number_of_jobs() {
     let [one, five] = [1, 5].map(|jobs| {
         let comparison = Comparison::new(depth(5)).contender("none", || Ok(plain())).jobs(jobs);
-        let comparison = comparison.contender("random", || Ok(plain().orderer(Random::new(3))));
+        let comparison = comparison.contender("random", || Ok(plain().ordered(Random::new(3))));
         let mut summary = comparison.run(&trees(Synthetic::new(), 0..60)).unwrap();
         summary
             .standings
@@ -198,7 +197,7 @@ fn benchmarks_clear_the_searcher_before_every_search() {
         (calls.fetch_add(1, std::sync::atomic::Ordering::Relaxed), node.estimate()).1
     };
     let comparison = Comparison::new(depth(4))
-        .contender("table", || Searcher::new(counting).orderer(TableMove::new()).table(1 << 16));
+        .contender("table", || searcher_of(counting).ordered(TableMove::new()).table(1 << 16));
     let mut benchmarks = comparison.benchmarks(&trees(Synthetic::new(), 0..2)).unwrap();
     let [once, thrice] = [1, 3].map(|rounds| {
         (benchmarks[0].time(rounds), calls.swap(0, std::sync::atomic::Ordering::Relaxed)).1
@@ -278,7 +277,7 @@ fn on_p_games_a_deeper_search_chooses_worse() {
 
 fn drawing(text: &str, most_nodes: usize) -> Drawing {
     let (tree, mut trace) = (tree(text), Trace::new(most_nodes));
-    let report = Searcher::new(Estimates::new())
+    let report = searcher_of(Estimates::new())
         .settings(textbook())
         .observe(&mut tree.root(), &Limits::new(), &mut trace)
         .unwrap();

@@ -10,8 +10,8 @@ use plyward::*;
 use crate::clock::{on, tick};
 use crate::support::*;
 
-fn player(level: u8, seed: u64) -> Level<Searcher<ConnectFour, Threats>> {
-    Level::new(Searcher::new(Threats::new()), level).unwrap().seed(seed)
+fn player(level: u8, seed: u64) -> Level<Boxed<'static, ConnectFour, i32>> {
+    Level::new(searcher_of(Threats::new()), level).unwrap().seed(seed)
 }
 
 /// The moves of a game, and its winner.
@@ -49,7 +49,7 @@ fn mistakes_are_small_in_any_unit_and_rarer_at_higher_levels() {
     let choices = |text: &str, level| -> Vec<u32> {
         let tree = tree(text);
         let choice = |seed| {
-            let mut player = Level::new(Searcher::new(Estimates::new()), level).unwrap().seed(seed);
+            let mut player = Level::new(searcher_of(Estimates::new()), level).unwrap().seed(seed);
             let report = player.search(&mut tree.root(), &Limits::new()).unwrap();
             let mv = report.best_move.unwrap();
             assert_eq!([report.proven, report.bound == Bound::Exact], [mv == 1; 2]);
@@ -78,7 +78,7 @@ fn a_level_keeps_to_every_limit() {
         let report = player(1, seed).search(board, &Limits::new().root_moves([1, 7])).unwrap();
         assert!(matches!(report.best_move, Some(1 | 7)));
     }
-    let slow = Searcher::new(|_: &ConnectFour| (tick(), 0).1);
+    let slow = searcher_of(|_: &ConnectFour| (tick(), 0).1);
     let limits = on(GameClock::new(Duration::from_secs(3)));
     let report = Level::new(slow, 9).unwrap().search(board, &limits).unwrap();
     assert!((20..100).contains(&report.elapsed.as_millis()), "{:?}", report.elapsed);

@@ -7,9 +7,11 @@ use plyward::games::kalah::{Kalah, Stores};
 use plyward::games::tictactoe::{Lines, TicTacToe};
 use plyward::lab::{Comparison, Ending, GameRecord, Match, Pairing, Sprt, opening, openings};
 use plyward::{
-    Engine, Error, GameClock, Limits, MoveList, Outcome, Player, Position, Report, Searcher, Stop,
+    Engine, Error, GameClock, Limits, MoveList, Outcome, Player, Position, Report, Stop,
     StopHandle, legal_moves,
 };
+
+use crate::support::*;
 
 /// An engine that asks a function for its move.
 struct Scripted<F>(F);
@@ -48,7 +50,7 @@ fn counts(pairing: &Pairing) -> (u64, u64, u64, [u64; 5], Option<bool>) {
 
 fn kalah(depths: &[u16]) -> Match<'static, Kalah> {
     depths.iter().fold(Match::new(Limits::new()), |contest, &depth| {
-        let build = || Ok(Searcher::new(Stores::new()));
+        let build = || Ok(searcher_of(Stores::new()));
         contest.contender_within(format!("depth {depth}"), Limits::new().depth(depth), build)
     })
 }
@@ -221,8 +223,8 @@ fn a_stop_keeps_the_pairs_that_had_ended() {
 #[test]
 fn comparing_two_evaluators_points_to_matches() {
     let comparison = Comparison::new(Limits::new().depth(1))
-        .contender("lines", || Ok(Searcher::new(Lines::new())))
-        .contender("blind", || Ok(Searcher::new(|_: &TicTacToe| 0)));
+        .contender("lines", || Ok(searcher_of(Lines::new())))
+        .contender("blind", || Ok(searcher_of(|_: &TicTacToe| 0)));
     assert!(comparison.run(&[TicTacToe::new()]).unwrap_err().to_string().contains("lab::Match"));
 }
 

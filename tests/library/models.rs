@@ -15,7 +15,7 @@ fn value(node: TreeNode<'_, i32>) -> i32 {
 }
 
 fn textbook_search(recipe: Synthetic) -> Report<u32, i32> {
-    let mut searcher = Searcher::new(Estimates::new()).settings(textbook());
+    let mut searcher = searcher_of(Estimates::new()).settings(textbook());
     searcher.search(&mut recipe.root().unwrap(), &Limits::new()).unwrap()
 }
 
@@ -51,7 +51,7 @@ fn every_model_is_the_same_stored_and_computed_and_can_be_huge() {
         }
         let mut huge = recipe.width(100).depth(1000).root().unwrap();
         let report =
-            Searcher::new(Estimates::new()).search(&mut huge, &Limits::new().nodes(150)).unwrap();
+            searcher_of(Estimates::new()).search(&mut huge, &Limits::new().nodes(150)).unwrap();
         assert_eq!((report.stop, report.depth), (Stop::Nodes, 1));
     }
 }

@@ -255,7 +255,7 @@ fn every_limit_holds_on_any_number_of_threads() {
         let report = search(depth(3));
         assert_eq!((report.stop, report.stats.deepest_ply), (Stop::Depth, 3));
     }
-    let refused = Searcher::new(Threats::new()).search(&mut ConnectFour::new(), &playouts(9));
+    let refused = searcher_of(Threats::new()).search(&mut ConnectFour::new(), &playouts(9));
     assert!(matches!(refused, Err(Error::Setting(_))));
 }
 

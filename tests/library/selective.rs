@@ -17,7 +17,7 @@ fn search(
     policy: impl for<'a> Policy<TreeNode<'a, i32>> + 'static,
 ) -> Report<u32, i32> {
     let tree = tree(text);
-    let mut searcher = Searcher::new(Estimates::new()).settings(textbook()).selective(policy);
+    let mut searcher = searcher_of(Estimates::new()).settings(textbook()).selective(policy);
     searcher.search(&mut tree.root(), &depth(plies)).unwrap()
 }
 
@@ -82,7 +82,7 @@ fn extensions_take_a_line_to_twice_the_depth_and_never_beyond_the_last_ply() {
     let endless =
         Graph::new(vec![State::new(Player::First, vec![1]), State::new(Player::Second, vec![0])]);
     for (plies, expected) in [(1, 1), (2, 4), (7, 14), (900, MAX_PLY)] {
-        let searcher = Searcher::new(Judge::<i32>::new()).orderer(orderer(0)).settings(textbook());
+        let searcher = searcher_of(Judge::<i32>::new()).ordered(orderer(0)).settings(textbook());
         let mut searcher = searcher.table(0).unwrap().selective(ForcedMoves::new());
         let report = searcher.search(&mut endless.clone(), &depth(plies)).unwrap();
         assert_eq!((report.stats.deepest_ply, report.pv.len()), (expected, expected.into()));
@@ -98,7 +98,7 @@ fn keeping_one_move_does_not_miss_the_only_defence() {
         State::ending(First, Outcome::Win),
         State::ending(First, Outcome::Draw),
     ];
-    let searcher = Searcher::new(Judge::<i32>::new()).orderer(orderer(0)).table(0).unwrap();
+    let searcher = searcher_of(Judge::<i32>::new()).ordered(orderer(0)).table(0).unwrap();
     let report =
         searcher.selective(BestMoves::new(1)).search(&mut Graph::new(states), &depth(4)).unwrap();
     assert_eq!((report.value, report.proven), (Some(Value::Score(0)), true));
@@ -133,7 +133,7 @@ fn a_policy_sees_each_move_with_its_place_and_the_rising_alpha() {
 #[test]
 fn selective_search_is_flagged_and_cannot_solve() {
     let tree = tree("[1,2]");
-    let mut searcher = Searcher::new(Estimates::new()).selective(General::new());
+    let mut searcher = searcher_of(Estimates::new()).selective(General::new());
     assert!(!Engine::<TreeNode<i32>>::is_exact(&searcher));
     let refusal = searcher.solve(&mut tree.root(), &Limits::new()).unwrap_err();
     assert!(refusal.to_string().contains("selective search can change the value"), "{refusal}");
@@ -285,7 +285,7 @@ fn check_finds_a_wrong_code_or_outcome_of_a_staged_game() {
 fn learned_futility_prunes_alike_at_any_scale_of_scores_and_not_without_one() {
     let run = |scale: f64| {
         let evaluator = move |board: &Kalah| scale * f64::from(Stores::new().evaluate(board));
-        let searcher = Searcher::new(evaluator).settings(Settings::new().algorithm(Algorithm::Pvs));
+        let searcher = searcher_of(evaluator).settings(Settings::new().algorithm(Algorithm::Pvs));
         searcher
             .selective(LearnedFutility::new())
             .search(&mut Kalah::new(), &depth(10))

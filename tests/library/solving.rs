@@ -141,7 +141,7 @@ fn othello_margins_hold_and_solves_are_exact() {
         let mut board = lab::opening(&Othello::new(), 51, seed).0.for_solving();
         let value = Referee::new(Mobility::new()).value(board, &mut count);
         for algorithm in EXACT_ALGORITHMS {
-            let solver = Searcher::new(Mobility::new()).orderer(FewestRepliesFirst::new());
+            let solver = searcher_of(Mobility::new()).ordered(FewestRepliesFirst::new());
             let mut solver =
                 solver.settings(textbook().algorithm(algorithm)).table(1 << 12).unwrap();
             let solved = solver.solve(&mut board, &Limits::new()).unwrap();

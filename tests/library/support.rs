@@ -56,6 +56,36 @@ pub fn orderer<'a, P: IndexedMoves + 'a>(number: usize) -> Box<dyn MoveOrderer<P
     }
 }
 
+/// The one type of searcher that a game's tests share, as each further type is compiled anew.
+pub type Boxed<'a, P, S> =
+    Searcher<P, Box<dyn Evaluator<P, Score = S> + 'a>, Box<dyn MoveOrderer<P> + 'a>, WithTable>;
+
+/// What `Searcher::new` gives, in that type.
+pub fn searcher_of<'a, P: Keyed, E: Evaluator<P> + 'a>(evaluator: E) -> Boxed<'a, P, E::Score> {
+    let (evaluator, orderer) = boxed(evaluator, Unordered::new());
+    Searcher::new(evaluator).orderer(orderer).table(0).unwrap()
+}
+
+/// The parts of a further thread.
+pub fn boxed<'a, P: Position, E: Evaluator<P> + 'a>(
+    evaluator: E,
+    orderer: impl MoveOrderer<P> + 'a,
+) -> (Box<dyn Evaluator<P, Score = E::Score> + 'a>, Box<dyn MoveOrderer<P> + 'a>) {
+    (Box::new(evaluator), Box::new(orderer))
+}
+
+pub trait Ordered<'a, P: Position> {
+    /// Replaces the orderer, and keeps the searcher's type.
+    fn ordered(self, orderer: impl MoveOrderer<P> + 'a) -> Self;
+}
+
+impl<'a, P: Keyed, S: Score> Ordered<'a, P> for Boxed<'a, P, S> {
+    fn ordered(mut self, orderer: impl MoveOrderer<P> + 'a) -> Self {
+        *self.orderer_mut() = Box::new(orderer);
+        self
+    }
+}
+
 pub fn textbook() -> Settings {
     Settings::new().deepening(false)
 }
@@ -75,12 +105,10 @@ pub fn alphabeta(tree: &Tree<i32>) -> Report<u32, i32> {
         .unwrap()
 }
 
-pub fn connect4_solver(
-    table_bytes: usize,
-) -> Searcher<ConnectFour, Threats, ThreatsFirst, WithTable> {
+pub fn connect4_solver(table_bytes: usize) -> Boxed<'static, ConnectFour, i32> {
     let settings = textbook().algorithm(Algorithm::Bisection);
-    Searcher::new(Threats::new())
-        .orderer(ThreatsFirst::new())
+    searcher_of(Threats::new())
+        .ordered(ThreatsFirst::new())
         .settings(settings)
         .table(table_bytes)
         .unwrap()

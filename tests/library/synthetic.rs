@@ -104,7 +104,7 @@ fn a_seed_names_the_same_tree_in_every_release() {
 #[test]
 fn a_huge_tree_is_searched_under_a_limit_but_not_stored() {
     let recipe = Synthetic::new().width(36).depth(20);
-    let report = Searcher::new(Estimates::new())
+    let report = searcher_of(Estimates::new())
         .search(&mut recipe.root().unwrap(), &Limits::new().nodes(50_000))
         .unwrap();
     assert_eq!((report.stop, report.stats.nodes), (Stop::Nodes, 50_000));
@@ -126,11 +126,11 @@ fn pv_ordering_gives_the_counts_of_physically_reordering_the_tree() {
             .spread([5, 100][seed as usize / 4 % 2])
             .seed(seed);
         let mut tree = recipe.store().unwrap();
-        let mut searcher = Searcher::new(Estimates::new()).orderer(PvFirst::new());
+        let mut searcher = searcher_of(Estimates::new()).ordered(PvFirst::new());
         let report = searcher.search(&mut recipe.root().unwrap(), &Limits::new()).unwrap();
         assert_eq!(report.iterations.len(), 6);
         for iteration in report.iterations {
-            let plain = || Searcher::new(Estimates::new()).settings(textbook());
+            let plain = || searcher_of(Estimates::new()).settings(textbook());
             let physical = plain()
                 .observe(&mut tree.root(), &depth(iteration.depth), &mut RecordPv::new())
                 .unwrap();

@@ -15,7 +15,7 @@ use crate::support::*;
 
 #[test]
 fn threads_prove_the_same_values_and_best_moves() {
-    let parts = || (Threats::new(), ThreatsFirst::new());
+    let parts = || boxed(Threats::new(), ThreatsFirst::new());
     for columns in ["", "1", "24", "335", "1155"] {
         let mut board = ConnectFour::with_size(5, 4).unwrap().after(columns).unwrap();
         let mut alone = connect4_solver(1 << 20)
@@ -37,7 +37,7 @@ fn threads_prove_the_same_values_and_best_moves() {
 #[test]
 fn threads_keep_fixed_depth_values_and_whole_lines_with_every_algorithm() {
     let mut board = Kalah::new();
-    let expected = Searcher::new(Stores::new())
+    let expected = searcher_of(Stores::new())
         .settings(Settings::new().multi_pv(3))
         .search(&mut board, &depth(9))
         .unwrap();
@@ -46,13 +46,10 @@ fn threads_keep_fixed_depth_values_and_whole_lines_with_every_algorithm() {
     for (algorithm, (threads, table)) in
         EXACT_ALGORITHMS.into_iter().flat_map(|it| [(it, (2, 1 << 18)), (it, (6, 64))])
     {
-        let parts = || (Stores::new(), (TableMove::new(), ExtraTurnsFirst::new()));
+        let parts = || boxed(Stores::new(), (TableMove::new(), ExtraTurnsFirst::new()));
         let settings = Settings::new().algorithm(algorithm).equal_depth_only(true).multi_pv(3);
-        let searcher = Searcher::new(Stores::new())
-            .orderer(parts().1)
-            .settings(settings)
-            .table(table)
-            .unwrap();
+        let searcher =
+            searcher_of(Stores::new()).ordered(parts().1).settings(settings).table(table).unwrap();
         let report = searcher.threads(threads, parts).search(&mut board, &depth(9)).unwrap();
         assert_eq!(values(&report), values(&expected), "{algorithm}");
         assert_eq!(Some(replay(&board, &mut Stores::new(), &report.pv)), report.value);
@@ -64,13 +61,13 @@ fn wide_scores_survive_a_contended_table() {
     let evaluator = |node: &SyntheticNode| f64::from(node.estimate()) / 7.0;
     for seed in 0..10 {
         let mut root = Synthetic::new().depth(20).seed(seed).root().unwrap();
-        let expected = Searcher::new(evaluator).search(&mut root, &depth(8)).unwrap().value;
-        let searcher = Searcher::new(evaluator)
+        let expected = searcher_of(evaluator).search(&mut root, &depth(8)).unwrap().value;
+        let searcher = searcher_of(evaluator)
             .settings(Settings::new().algorithm(Algorithm::Pvs))
             .table(256)
             .unwrap();
         let report = searcher
-            .threads(4, move || (evaluator, Unordered::new()))
+            .threads(4, move || boxed(evaluator, Unordered::new()))
             .search(&mut root, &depth(8))
             .unwrap();
         assert_eq!(report.value, expected);
@@ -83,14 +80,14 @@ fn the_node_limit_and_the_counts_take_in_every_thread() {
     let counter = Arc::clone(&calls);
     let parts = move || {
         let calls = Arc::clone(&counter);
-        (
+        boxed(
             move |board: &ConnectFour| {
                 (calls.fetch_add(1, SeqCst), Threats::new().evaluate(board)).1
             },
             Unordered::new(),
         )
     };
-    let mut searcher = Searcher::new(parts().0).table(1 << 16).unwrap().threads(3, parts);
+    let mut searcher = searcher_of(parts().0).table(1 << 16).unwrap().threads(3, parts);
     let stats =
         searcher.solve(&mut ConnectFour::new(), &Limits::new().nodes(300_000)).unwrap().stats;
     assert!((299_000..=300_000).contains(&stats.nodes) && stats.evaluations >= calls.load(SeqCst));
@@ -108,7 +105,7 @@ fn no_thread_is_left_behind() {
     }
     // A thread-local is dropped only when its thread really ends.
     thread_local!(static PRESENCE: Presence = (ALIVE.fetch_add(1, SeqCst), STARTED.fetch_add(1, SeqCst), Presence).2);
-    let parts = || PRESENCE.with(|_| (Threats::new(), ThreatsFirst::new()));
+    let parts = || PRESENCE.with(|_| boxed(Threats::new(), ThreatsFirst::new()));
     let mut searcher = connect4_solver(1 << 16).threads(3, parts);
     for _ in 0..200 {
         let report = searcher
@@ -125,10 +122,10 @@ fn a_panic_or_a_fault_on_any_thread_reaches_the_caller() {
     let (sound, panics, nan): (Judge, Judge, Judge) =
         (|_| 0.0, |_| panic!("the evaluator broke"), |_| f32::NAN);
     let search = |leader: Judge, helper: Judge| {
-        let mut searcher = Searcher::new(leader)
+        let mut searcher = searcher_of(leader)
             .table(1 << 10)
             .unwrap()
-            .threads(3, move || (helper, Unordered::new()));
+            .threads(3, move || boxed(helper, Unordered::new()));
         catch_unwind(AssertUnwindSafe(|| searcher.search(&mut ConnectFour::new(), &Limits::new())))
     };
     for (leader, helper) in [(sound, panics), (panics, sound)] {
@@ -143,9 +140,9 @@ fn a_panic_or_a_fault_on_any_thread_reaches_the_caller() {
 #[test]
 fn threads_need_a_table_and_a_sane_count() {
     for (threads, table) in [(2, 0), (0, 64), (MAX_THREADS + 1, 64)] {
-        let searcher = Searcher::new(Estimates::new()).table(table).unwrap();
+        let searcher = searcher_of(Estimates::new()).table(table).unwrap();
         let result = searcher
-            .threads(threads, || (Estimates::new(), Unordered::new()))
+            .threads(threads, || boxed(Estimates::new(), Unordered::new()))
             .search(&mut Synthetic::new().root().unwrap(), &depth(2));
         assert!(matches!(result, Err(Error::Setting(_))));
     }
@@ -155,8 +152,8 @@ fn threads_need_a_table_and_a_sane_count() {
 fn a_node_that_another_thread_finished_leaves_no_half_line() {
     for seed in 0..60 {
         let mut root = Synthetic::new().spread(100_000).error(100_000).seed(seed).root().unwrap();
-        let parts = || (Estimates::new(), Unordered::new());
-        let searcher = Searcher::new(Estimates::new()).settings(textbook().equal_depth_only(true));
+        let parts = || boxed(Estimates::new(), Unordered::new());
+        let searcher = searcher_of(Estimates::new()).settings(textbook().equal_depth_only(true));
         let report = searcher
             .table(1 << 20)
             .unwrap()

@@ -23,7 +23,7 @@ fn another_tree_is_searched_afresh() {
     let mut promoted = tree("[[3,12],[2,4]]");
     promoted.promote(&[2]);
     let trees = [tree("[[3,12],[2,4]]"), tree("[[7,9],[8,20]]"), promoted];
-    let mut searcher = Searcher::new(Estimates::new()).table(1 << 16).unwrap();
+    let mut searcher = searcher_of(Estimates::new()).table(1 << 16).unwrap();
     let found = trees.each_ref().map(|tree| {
         let report = searcher.search(&mut tree.root(), &Limits::new()).unwrap();
         (report.value.unwrap(), report.best_move.unwrap())

@@ -1,4 +1,4 @@
-//! Where search libraries go wrong with limits and counts.
+//! Limits and counts.
 
 use std::cell::Cell;
 use std::time::Duration;
@@ -7,7 +7,6 @@ use plyward::games::connect4::{ConnectFour, Threats};
 use plyward::games::tictactoe::{Lines, TicTacToe};
 use plyward::games::tree::{Estimates, Synthetic};
 use plyward::order::{Perfect, Static, TableMove};
-use plyward::table::WithTable;
 use plyward::*;
 
 use crate::graph::{Graph, Judge};
@@ -15,11 +14,9 @@ use crate::support::*;
 
 const HOUR: Duration = Duration::from_secs(3600);
 
-fn engine(
-    settings: Settings,
-) -> Searcher<ConnectFour, Threats, Box<dyn MoveOrderer<ConnectFour>>, WithTable> {
-    Searcher::new(Threats::new())
-        .orderer(orderer(ORDERERS - 1))
+fn engine(settings: Settings) -> Boxed<'static, ConnectFour, i32> {
+    searcher_of(Threats::new())
+        .ordered(orderer(ORDERERS - 1))
         .settings(settings)
         .table(1 << 16)
         .unwrap()
@@ -50,7 +47,7 @@ fn a_search_stopped_at_once_gives_a_legal_unsearched_move() {
 #[test]
 fn an_interrupted_single_pass_gives_its_best_move_so_far_as_a_bound() {
     let tree = tree("[[3,4],[7,8],[9,9]]");
-    let report = Searcher::new(Estimates::new())
+    let report = searcher_of(Estimates::new())
         .settings(textbook())
         .search(&mut tree.root(), &depth(2).nodes(8))
         .unwrap();
@@ -106,16 +103,15 @@ fn a_slow_evaluator_is_stopped_within_a_node() {
         }
         0
     };
-    let report = Searcher::new(slow)
-        .search(&mut ConnectFour::new(), &Limits::new().stop_on(&handle))
-        .unwrap();
+    let report =
+        searcher_of(slow).search(&mut ConnectFour::new(), &Limits::new().stop_on(&handle)).unwrap();
     assert!(report.stop == Stop::Requested && calls.get() <= 28, "{} calls", calls.get());
 }
 
 #[test]
 fn the_time_limit_reaches_into_the_oracle() {
     let mut root = Synthetic::new().width(36).depth(20).root().unwrap();
-    let mut searcher = Searcher::new(Estimates::new()).orderer(Perfect::new()).settings(textbook());
+    let mut searcher = searcher_of(Estimates::new()).ordered(Perfect::new()).settings(textbook());
     assert_eq!(
         searcher.search(&mut root, &Limits::new().time(Duration::from_millis(5))).unwrap().stop,
         Stop::Time
@@ -126,7 +122,7 @@ fn the_time_limit_reaches_into_the_oracle() {
 fn a_finished_game_says_so() {
     let mut won: TicTacToe = "XXXOO....".parse().unwrap();
     let report =
-        Searcher::new(Lines::new()).search(&mut won, &Limits::new().time(Duration::ZERO)).unwrap();
+        searcher_of(Lines::new()).search(&mut won, &Limits::new().time(Duration::ZERO)).unwrap();
     assert_eq!(
         (report.stop, report.best_move, report.value),
         (Stop::GameOver, None, Some(Value::Loss(0)))
@@ -141,9 +137,8 @@ fn a_solved_position_returns_at_once() {
         .unwrap();
     assert_eq!((report.stop, report.value), (Stop::Proven, Some(Value::Win(3))));
     assert!(report.depth <= 3);
-    let drawn = Searcher::new(Lines::new())
-        .search(&mut TicTacToe::new(), &Limits::new().time(HOUR))
-        .unwrap();
+    let drawn =
+        searcher_of(Lines::new()).search(&mut TicTacToe::new(), &Limits::new().time(HOUR)).unwrap();
     assert_eq!((drawn.stop, drawn.depth), (Stop::Proven, 9));
 }
 
@@ -172,7 +167,7 @@ fn a_cleared_searcher_is_as_new_whatever_came_before() {
     let positions: [ConnectFour; 3] =
         ["", "4453", "1234567"].map(|columns| columns.parse().unwrap());
     for number in 0..ORDERERS {
-        let new = || Searcher::new(Threats::new()).orderer(orderer(number)).table(1 << 10).unwrap();
+        let new = || searcher_of(Threats::new()).ordered(orderer(number)).table(1 << 10).unwrap();
         let expected =
             positions.map(|mut board| without_times(new().search(&mut board, &depth(4)).unwrap()));
         let mut reused = new();
@@ -242,7 +237,7 @@ fn quiescence_re_searches_and_ordering_are_all_counted() {
 #[test]
 fn every_setting_changes_the_search_or_is_refused() {
     let search = |settings: Settings, table: usize| {
-        let searcher = Searcher::new(Threats::new()).orderer(TableMove::new()).settings(settings);
+        let searcher = searcher_of(Threats::new()).ordered(TableMove::new()).settings(settings);
         searcher
             .table(table)?
             .search(&mut "4453".parse().unwrap(), &depth(7))

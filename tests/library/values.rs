@@ -1,23 +1,22 @@
-//! Where search libraries go wrong with values and moves.
+//! Values and moves, in the cases that are easy to get wrong.
 
 use plyward::games::connect4::ConnectFour;
 use plyward::games::kalah::{Kalah, Stores};
 use plyward::games::tictactoe::{Lines, TicTacToe};
 use plyward::games::tree::{Estimates, Synthetic, TreeNode};
 use plyward::order::{Killers, PvFirst, Static, TableMove};
-use plyward::table::WithTable;
 use plyward::*;
 
 use crate::graph::{Graph, Judge, State};
 use crate::support::*;
 
-fn with_table<P: Keyed, E: Evaluator<P>>(
+fn with_table<'a, P: Keyed, E: Evaluator<P> + 'a>(
     evaluator: E,
     algorithm: Algorithm,
     bytes: usize,
-) -> Searcher<P, E, TableMove, WithTable> {
-    Searcher::new(evaluator)
-        .orderer(TableMove::new())
+) -> Boxed<'a, P, E::Score> {
+    searcher_of(evaluator)
+        .ordered(TableMove::new())
         .settings(Settings::new().algorithm(algorithm))
         .table(bytes)
         .unwrap()
@@ -30,7 +29,7 @@ fn extra_turns_give_the_reference_value() {
     for plies in 1..=7 {
         let expected = check::minimax(&mut board, &mut Stores::new(), plies, u64::MAX);
         assert_eq!(
-            Searcher::new(Stores::new()).search(&mut board, &depth(plies)).unwrap().value,
+            searcher_of(Stores::new()).search(&mut board, &depth(plies)).unwrap().value,
             expected
         );
     }
@@ -40,7 +39,7 @@ fn extra_turns_give_the_reference_value() {
         State::ending(Player::Second, Outcome::Win),
         State::ending(Player::Second, Outcome::Loss),
     ]);
-    let report = Searcher::new(Judge::<i32>::new()).search(&mut twice, &Limits::new()).unwrap();
+    let report = searcher_of(Judge::<i32>::new()).search(&mut twice, &Limits::new()).unwrap();
     assert_eq!((report.value, report.pv), (Some(Value::Win(2)), vec![0, 1]));
 }
 
@@ -56,7 +55,7 @@ fn the_fastest_win_and_the_longest_defence() {
     let report = connect4_solver(1 << 22).search(&mut lost, &Limits::new()).unwrap();
     assert_eq!((report.value, report.pv.len()), (Some(Value::Loss(20)), 20));
     assert_eq!(after(&lost, &report.pv).outcome(), Some(Outcome::Loss));
-    let report = Searcher::new(Lines::new())
+    let report = searcher_of(Lines::new())
         .search(&mut "...O.OXX.".parse().unwrap(), &Limits::new())
         .unwrap();
     assert_eq!((report.value, report.best_move), (Some(Value::Win(1)), Some(9)));
@@ -80,7 +79,7 @@ fn a_position_met_at_two_plies_keeps_its_distance() {
         {
             let settings = Settings::new().algorithm(algorithm).deepening(deepening).multi_pv(2);
             let mut searcher =
-                Searcher::new(Judge::<i16>::new()).settings(settings).table(1 << 12).unwrap();
+                searcher_of(Judge::<i16>::new()).settings(settings).table(1 << 12).unwrap();
             let report = searcher.search(&mut Graph::new(states.clone()), &Limits::new()).unwrap();
             let found: Vec<_> =
                 report.lines.iter().map(|line| (line.value, line.pv.len())).collect();
@@ -94,7 +93,7 @@ fn a_bound_equal_to_the_best_value_is_not_a_best_move() {
     let tree = tree("[0,[0,-1]]");
     for algorithm in EXACT_ALGORITHMS {
         for multi_pv in [1, 2] {
-            let mut searcher = Searcher::new(Estimates::new())
+            let mut searcher = searcher_of(Estimates::new())
                 .settings(textbook().algorithm(algorithm).multi_pv(multi_pv));
             let lines = searcher.search(&mut tree.root(), &Limits::new()).unwrap().lines;
             let found: Vec<_> =
@@ -113,7 +112,7 @@ fn lalphabeta_reports_the_last_moves_value_as_a_lower_bound() {
     let search = |text: &str| {
         let tree = tree(text);
         let mut searcher =
-            Searcher::new(Estimates::new()).settings(textbook().algorithm(Algorithm::Lalphabeta));
+            searcher_of(Estimates::new()).settings(textbook().algorithm(Algorithm::Lalphabeta));
         let report = searcher.search(&mut tree.root(), &Limits::new()).unwrap();
         (report.best_move.unwrap(), report.value.unwrap(), report.bound, report.stats.evaluations)
     };
@@ -166,7 +165,7 @@ fn extreme_scores_neither_overflow_nor_count_as_wins() {
             if algorithm == Algorithm::Pvs {
                 settings = settings.aspiration(30_000.0);
             }
-            let searcher = Searcher::new(evaluator).orderer(Static::new()).settings(settings);
+            let searcher = searcher_of(evaluator).ordered(Static::new()).settings(settings);
             let mut searcher =
                 searcher.table(if algorithm == Algorithm::Minimax { 0 } else { 1 << 12 }).unwrap();
             let report = searcher.search(&mut TicTacToe::new(), &depth(3)).unwrap();
@@ -214,9 +213,9 @@ fn nan_and_missing_moves_are_errors_with_a_path() {
     let evaluator =
         |board: &TicTacToe| if *board == "XO.......".parse().unwrap() { f64::NAN } else { 0.0 };
     let errors = [
-        Searcher::new(evaluator).search(&mut board, &depth(2)).unwrap_err(),
-        Searcher::new(evaluator)
-            .orderer(Static::new())
+        searcher_of(evaluator).search(&mut board, &depth(2)).unwrap_err(),
+        searcher_of(evaluator)
+            .ordered(Static::new())
             .settings(textbook())
             .search(&mut board, &depth(3))
             .unwrap_err(),
@@ -229,12 +228,12 @@ fn nan_and_missing_moves_are_errors_with_a_path() {
 
     let mut stuck =
         Graph::new(vec![State::new(Player::First, vec![1]), State::new(Player::Second, vec![])]);
-    let error = Searcher::new(Judge::<i32>::new()).search(&mut stuck, &depth(3)).unwrap_err();
+    let error = searcher_of(Judge::<i32>::new()).search(&mut stuck, &depth(3)).unwrap_err();
     assert!(matches!(&error, Error::NoMoves { path, .. } if path == &["0"]));
 
     let mut crossed = Judge::<i32>::new();
     crossed.bounds = vec![Bounds::unknown(), Bounds::between(Value::Score(1), Value::Score(0))];
-    let error = Searcher::new(crossed).search(&mut stuck, &depth(3)).unwrap_err();
+    let error = searcher_of(crossed).search(&mut stuck, &depth(3)).unwrap_err();
     assert!(matches!(&error, Error::InvalidBounds { path, .. } if path == &["0"]));
 }
 
@@ -269,15 +268,11 @@ fn cycles_and_long_wins_end_with_the_exact_distance() {
         Graph::new(vec![State::new(Player::First, vec![1]), State::new(Player::Second, vec![0])]);
     for plies in [255, 256] {
         assert_eq!(
-            Searcher::new(Judge::<i32>::new())
-                .search(&mut endless, &depth(plies))
-                .unwrap()
-                .pv
-                .len(),
+            searcher_of(Judge::<i32>::new()).search(&mut endless, &depth(plies)).unwrap().pv.len(),
             usize::from(plies)
         );
     }
-    let report = Searcher::new(Judge::<i32>::new()).search(&mut endless, &Limits::new()).unwrap();
+    let report = searcher_of(Judge::<i32>::new()).search(&mut endless, &Limits::new()).unwrap();
     assert_eq!((report.stop, report.depth, report.proven), (Stop::MaxPly, MAX_PLY, false));
 }
 
