@@ -1,4 +1,6 @@
 //! The past of a game that a repetition, or too many moves without progress, can end.
+//!
+//! It lives in the position, so every engine and command has the game so far with no further argument.
 
 use crate::player::Outcome;
 use crate::zobrist::scramble;

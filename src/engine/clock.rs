@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-/// Gives the time since any fixed moment.
+/// Gives the time since any fixed moment. As it is a plain function, a browser needs no feature for
+/// it, and tests can fake the time.
 pub(super) type Clock = fn() -> Duration;
 
 /// Bare WebAssembly has no clock, and asking the standard library for one panics.

@@ -10,6 +10,8 @@ use crate::rank::{Rank, Span};
 use crate::score::{Score, holds_fractions};
 
 /// A member of the alpha-beta family. All of them find the same value.
+// One name says both how a node uses windows and how the root is driven. Under null windows
+// alpha-beta and PVS are the same, so the other pairs would be settings without effect.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Algorithm {

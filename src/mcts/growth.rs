@@ -1,4 +1,6 @@
 //! One thread's search: readies its tree for the position, and grows it until a limit or a proof.
+//!
+//! Each thread has a tree of its own, so they write to nothing shared.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 

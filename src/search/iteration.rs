@@ -216,7 +216,8 @@ pub(crate) enum Goal {
     Search,
     /// The value and a move.
     Solve,
-    /// The sign of the value, and a move.
+    /// The sign of the value, and a move. That is a window round zero, so it shares the table and
+    /// the evaluator with a full solve.
     SolveWeakly,
 }
 

@@ -1,4 +1,7 @@
 //! What the table remembers of a position, and its packing into words.
+//!
+//! A move is kept as its place in generation order. So a game need not encode its moves, and a
+//! collision still gives a legal one. Where mirror images share a key, the place is only a hint.
 
 use crate::rank::Rank;
 use crate::score::{Bound, Score};

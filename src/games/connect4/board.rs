@@ -118,6 +118,7 @@ impl ConnectFour {
     /// [`Threats`](super::Threats) then bounds a position by what a player can force by always
     /// replying in the same column, and [`ThreatsFirst`](super::ThreatsFirst) looks for the moves
     /// that lead there. Proven values stay the same. Those at a fixed depth may not.
+    // A switch in the position, since a second evaluator would compile a second search.
     #[must_use]
     pub fn for_solving(self) -> Self {
         let offset = variant_key([1], [self.is_for_solving.into()]);

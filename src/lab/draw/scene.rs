@@ -1,4 +1,6 @@
 //! A picture of a search as textbooks draw one.
+//!
+//! SVG and TikZ both write down this list of shapes, so the two pictures cannot differ.
 
 use super::captions::Captions;
 use super::drawing::Drawing;
