@@ -29,7 +29,7 @@ impl MoveOrderer<ConnectFour> for NearLastCutoff {
     }
 }
 
-fn main() -> Result<(), lab::Error> {
+fn main() -> Result<(), plyward::Error> {
     let plain = || Searcher::new(Threats::new());
     let summary = Comparison::new(Limits::new().depth(7))
         .contender("killer", || Ok(plain().orderer(Killers::new())))

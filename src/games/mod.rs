@@ -1,4 +1,4 @@
-//! The bundled games. They use the public API alone, so your game can do whatever they do.
+//! The bundled games. Their rules and knowledge use the public API alone, so your game can do whatever they do.
 //!
 //! Each has a position, an evaluator and an orderer of its own, and each board game a function
 //! `auto`, which gives [`Auto`] with its features. A move's `Debug` text is its usual

@@ -55,7 +55,7 @@ impl<'a, M, S: Copy> TraceNode<'a, M, S> {
     }
 
     /// Whether it has children that the trace had no room for.
-    pub fn is_cut(&self) -> bool {
+    pub fn is_truncated(&self) -> bool {
         self.record().branches > self.record().children
     }
 

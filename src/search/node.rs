@@ -15,7 +15,7 @@ use super::probe::Probe;
 use super::quiescence;
 use super::scored::{Best, Certainty, Halted, Scored, Searched};
 use super::selective::{Depths, Selector};
-use super::worker::{Frame, Stack, Types, Worker, split};
+use super::worker::{Frame, Stack, Types, Worker, split_frame};
 use crate::eval::Evaluator;
 use crate::game::{Player, Position};
 use crate::observe::{Fact, Shortcut};
@@ -46,20 +46,20 @@ pub(super) enum Step {
     /// The table's move is searched before the others are listed.
     Stages,
     /// There is a selective policy.
-    Selective,
+    HasPolicy,
     /// An observer is shown what happens.
     Observer,
     /// The work is in no count, and goes without the search's orderer.
     Uncounted,
-    // These are chosen for each node.
+    // These, from `TableAndOrderer` on, are chosen for each node.
     /// The table is probed and the moves are ordered, as they are unless the game is nearly over.
     TableAndOrderer,
-    /// The children have depth left. Without this, the node's depth is 1.
-    Recursion,
+    /// The node may have any depth. Without this, its depth is the constant 1.
+    AnyDepth,
     /// Principal variation search: each move after the first is tried with a null window.
     Scouting,
     /// The selective policy is asked, as it is unless every line is searched to the end of the game.
-    Policy,
+    AsksPolicy,
     /// Lalphabeta: the root's last move gets a null window.
     LastMoveTested,
 }
@@ -93,35 +93,35 @@ impl Steps {
         !(self.has(Step::Minimax)
             || self.has(Step::Strict)
             || self.has(Step::Stages)
-            || self.has(Step::Selective))
+            || self.has(Step::HasPolicy))
     }
 }
 
 /// A copy of [`expand`]. Nearly all nodes have one of three sets of steps. The compiler makes a copy
 /// for each of those, with no trace of the other steps in it.
-pub(super) trait NodeType {
+pub(super) trait Specialisation {
     const STEPS: Option<Steps>;
 }
 
 /// Any node at all: it looks at its steps as it runs. A debug build makes no other copy.
-pub(super) struct General;
+pub(super) struct AnyNode;
 struct Interior;
 /// One ply above the horizon, as most nodes with moves are.
 struct Frontier;
 struct NearEnd;
 
-impl NodeType for General {
+impl Specialisation for AnyNode {
     const STEPS: Option<Steps> = None;
 }
-impl NodeType for Interior {
+impl Specialisation for Interior {
     const STEPS: Option<Steps> =
-        Some(Steps::NONE.with(Step::TableAndOrderer, true).with(Step::Recursion, true));
+        Some(Steps::NONE.with(Step::TableAndOrderer, true).with(Step::AnyDepth, true));
 }
-impl NodeType for Frontier {
+impl Specialisation for Frontier {
     const STEPS: Option<Steps> = Some(Steps::NONE.with(Step::TableAndOrderer, true));
 }
-impl NodeType for NearEnd {
-    const STEPS: Option<Steps> = Some(Steps::NONE.with(Step::Recursion, true));
+impl Specialisation for NearEnd {
+    const STEPS: Option<Steps> = Some(Steps::NONE.with(Step::AnyDepth, true));
 }
 
 /// Steps 1 to 4 of a node, which are all that a leaf needs. Most nodes are leaves, so this is
@@ -155,7 +155,7 @@ fn search<T: Types>(
     // prove that a win is the quickest.
     let bounds = worker.evaluator.bounds(position);
     let bounded = bounds.span(ply);
-    let known = if steps.has(Step::Selective) { bounded.unfinished_at(ply) } else { bounded };
+    let known = if steps.has(Step::HasPolicy) { bounded.unfinished_at(ply) } else { bounded };
     if let Some(value) = worker.bounds_cutoff(position, known, window, node)? {
         return Ok(Scored::proven(value));
     }
@@ -166,11 +166,12 @@ fn search<T: Types>(
     }
 
     // The moves must be searched. Choose the node's steps, and the copy of `expand` that has them.
-    worker.extend_path(stack, ply, last_move);
+    worker.extend_path(stack, ply, last_move); // For orderers to see. A sibling overwrites it.
     let is_near_end = steps.may_hurry() && worker.evaluator.is_near_end(position);
     let scouts = worker.options.is_pvs && !window.is_null() && !is_near_end;
     let node = Context { depth: bounds.useful_depth(depth), ..node };
     if !cfg!(debug_assertions) && steps == Steps::NONE {
+        // With no policy `known` is `bounded`, which for a game without bounds is a constant.
         if is_near_end {
             return expand::<T, NearEnd>(worker, position, stack, window, bounded, node);
         } else if node.depth == 1 {
@@ -181,15 +182,15 @@ fn search<T: Types>(
     }
     let steps = steps
         .with(Step::TableAndOrderer, !is_near_end)
-        .with(Step::Recursion, true)
+        .with(Step::AnyDepth, true)
         .with(Step::Scouting, scouts)
-        .with(Step::Policy, steps.has(Step::Selective) && !bounds.ends_by(depth));
-    expand::<T, General>(worker, position, stack, window, known, Context { steps, ..node })
+        .with(Step::AsksPolicy, steps.has(Step::HasPolicy) && !bounds.ends_by(depth));
+    expand::<T, AnyNode>(worker, position, stack, window, known, Context { steps, ..node })
 }
 
 /// Steps 5 to 11, for a node whose value lies in `known` and which has depth left.
 #[inline(never)]
-fn expand<T: Types, N: NodeType>(
+fn expand<T: Types, N: Specialisation>(
     worker: &mut Worker<'_, T>,
     position: &mut T::Position,
     stack: &mut Stack<T::Move>,
@@ -198,9 +199,10 @@ fn expand<T: Types, N: NodeType>(
     node: Context,
 ) -> Searched<T::Score> {
     let steps = N::STEPS.unwrap_or(node.steps);
-    let depth = if steps.has(Step::Recursion) { node.depth } else { 1 };
+    let depth = if steps.has(Step::AnyDepth) { node.depth } else { 1 };
     let node = Context { depth, steps, ..node };
-    let (Frame { listing, pv }, below) = split(stack);
+    // `listing` is room for the moves and their order.
+    let (Frame { listing, pv }, below) = split_frame(stack);
 
     // 5. List the moves. In stages, the picker puts that off.
     let mut picker = MovePicker::new(worker, position, listing, node)?;
@@ -210,7 +212,7 @@ fn expand<T: Types, N: NodeType>(
     if steps.has(Step::TableAndOrderer) && !picker.is_forced() {
         probe = worker.probe(position, node);
     }
-    if steps.has(Step::Policy) && steps.has(Step::Scouting) {
+    if steps.has(Step::AsksPolicy) && steps.has(Step::Scouting) {
         // A cutoff here would cut the principal variation short, and a second selective search
         // would not find the same line.
         probe = probe.move_only();
@@ -227,7 +229,8 @@ fn expand<T: Types, N: NodeType>(
     }
     worker.show_window(position, window, steps);
 
-    // 7. Prune the whole node, if the policy says so or even a null move reaches β.
+    // 7. Prune the whole node, if the policy says so or even a null move reaches β. Null moves need
+    // no policy. Neither is tried near the end of the game.
     let mut selector = Selector::new(node);
     if steps.has(Step::TableAndOrderer)
         && let Some(result) = selector.prune(worker, position, below, window)?
@@ -238,7 +241,7 @@ fn expand<T: Types, N: NodeType>(
     // 8. Order the moves. In stages, the picker does so once the table's move has failed.
     picker.start(worker, position, below, window, &probe, node)?;
     if picker.is_forced() {
-        probe.hash = None; // In stages that is known only now. It gets no entry either.
+        probe.forgo_entry(); // In stages, that a move is forced is known only now.
     }
 
     // 9. Search them. With several threads, another may finish this very node first. The loop is
@@ -263,14 +266,14 @@ fn expand<T: Types, N: NodeType>(
     // 10. Tell the orderer how that went.
     picker.report(worker, position, &best, node);
 
-    // 11. Store the result, clamped to what was known.
+    // 11. Return the result, clamped to what was known, and store it if the node has an entry.
     Ok(worker.store(position, &probe, known, &best, &picker, node))
 }
 
 /// The move loop, which keeps `best` up to date. The first of equally good moves is kept.
 #[cfg_attr(not(debug_assertions), inline(always))]
 #[expect(clippy::too_many_arguments)]
-pub(super) fn search_moves<T: Types, N: NodeType>(
+pub(super) fn search_moves<T: Types, N: Specialisation>(
     worker: &mut Worker<'_, T>,
     position: &mut T::Position,
     below: &mut Stack<T::Move>,
@@ -286,13 +289,15 @@ pub(super) fn search_moves<T: Types, N: NodeType>(
     let mut open = window;
     while let Some(mv) = picker.next(worker, position, below, node)? {
         let is_first = picker.picked() == 1;
-        if steps.has(Step::LastMoveTested) && picker.is_done() && open != window {
+        let alpha_has_risen = open != window;
+        if steps.has(Step::LastMoveTested) && picker.is_last() && alpha_has_risen {
             open.high = open.low.next();
             worker.show_window(position, open, steps);
         }
-        // In a game with repetitions, the worker notes which earlier positions a result rests on.
-        // A cutoff rests on its own move alone, so the others' notes are set aside meanwhile.
-        let earlier = if is_first { PathUse::NONE } else { worker.path_use.set_aside(position) };
+        // In a game with repetitions, `path_use` notes which earlier positions a result rests on. A
+        // cutoff rests on its own move alone, so the siblings' notes are set aside, and joined in
+        // again only if there is none.
+        let siblings = if is_first { PathUse::NONE } else { worker.path_use.set_aside(position) };
 
         // Every move but the first is expected to be refuted.
         let favourite = if is_first { node.favourite } else { Some(position.turn().other()) };
@@ -302,6 +307,7 @@ pub(super) fn search_moves<T: Types, N: NodeType>(
         } else if let Some(Depths { full, reduction }) =
             selector.depths(worker, position, picker, best.value, open)?
         {
+            // Minimax gives every move the whole window, however α has risen.
             let asked = if steps.has(Step::Minimax) { window } else { open };
             let tests = Tests { reduction, scouts: steps.has(Step::Scouting) && !is_first };
             test_and_search(
@@ -315,7 +321,7 @@ pub(super) fn search_moves<T: Types, N: NodeType>(
             )?
         } else {
             // The policy skips this move.
-            worker.path_use.join(position, earlier);
+            worker.path_use.join(position, siblings);
             continue;
         };
 
@@ -323,22 +329,24 @@ pub(super) fn search_moves<T: Types, N: NodeType>(
         best.certainty = best.certainty.and(result.certainty);
         if value > best.value {
             best.value = value;
-            best.turn = picker.picked() - 1;
+            best.picked_before = picker.picked() - 1;
             if value >= open.high {
-                worker.stats.count_cutoff(best.turn);
-                best.cut_off();
+                worker.stats.count_cutoff(best.picked_before);
+                best.cut_off(); // The value is now a lower bound.
                 break;
             }
             if value > open.low {
+                // Under strict pruning, a later move that only ties must still lie in the window.
                 open.low = if steps.has(Step::Strict) { value.previous() } else { value };
                 let raises_alpha = !steps.has(Step::Minimax);
                 worker.show(position, Fact::NewBest { value, raises_alpha }, steps);
-                best.take_line(mv, &mut below[0].pv);
+                best.take_line(mv, &mut below[0].pv); // The value is now exact.
             }
         }
-        worker.path_use.join(position, earlier);
+        worker.path_use.join(position, siblings);
     }
-    if steps.has(Step::Policy) {
+    if steps.has(Step::AsksPolicy) {
+        // If moves were skipped, the value is an estimate, and no less than they would have kept.
         selector.allow_for_skipped(best, window);
     }
     best.certainty = best.certainty.one_ply_up();

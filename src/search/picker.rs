@@ -423,7 +423,7 @@ impl<'a, T: Types> MovePicker<'a, T> {
 
     /// Whether the latest move was the last.
     #[inline]
-    pub fn is_done(&self) -> bool {
+    pub fn is_last(&self) -> bool {
         self.picked == self.end
     }
 
@@ -485,12 +485,12 @@ impl<'a, T: Types> MovePicker<'a, T> {
         best: &Best<'_, T::Move, T::Score>,
         node: Context,
     ) {
-        debug_assert!(best.turn < self.picked, "no move was searched");
+        debug_assert!(best.picked_before < self.picked, "no move was searched");
         let feedback = Feedback {
             moves: self.moves,
             order: self.order,
             searched: self.picked,
-            best: self.place_at(best.turn),
+            best: self.place_at(best.picked_before),
             bound: best.bound,
         };
         if let Some(observer) = worker.observer(node.steps) {

@@ -45,6 +45,12 @@ impl<S: Score> Probe<S> {
         }
     }
 
+    /// The node's result is not to be stored.
+    #[inline]
+    pub fn forgo_entry(&mut self) {
+        self.hash = None;
+    }
+
     /// Keeps the move and forgets the value, for a node that must be searched regardless.
     pub fn move_only(self) -> Self {
         Self { known: Span::full(), certainty: Certainty::PROVEN, ..self }
@@ -304,9 +310,9 @@ impl<T: Types> Worker<'_, T> {
         let value = known.clamp(best.value);
         let Some(hash) = probe.hash else { return Scored { value, certainty: best.certainty } };
         let certainty = best.certainty.and(probe.certainty);
-        let mut code = picker.place_at(best.turn);
+        let mut code = picker.place_at(best.picked_before);
         if steps.has(Step::Stages) {
-            code = self.code_of(position, picker.move_at(best.turn), code);
+            code = self.code_of(position, picker.move_at(best.picked_before), code);
         }
         let (bound, best) = match best.bound {
             // No move stood out, so an earlier best move is the better guess.

@@ -9,7 +9,7 @@ use super::picker::list_moves;
 use super::quiescence;
 use super::root::{Pass, Root, RootLine, RootMoves};
 use super::scored::Halted;
-use super::worker::{Frame, Options, Types, Worker, split};
+use super::worker::{Frame, Options, Types, Worker, split_frame};
 use crate::engine::{Halt, MAX_PLY, Played};
 use crate::error::Error;
 use crate::eval::{Evaluator, Horizon};
@@ -184,7 +184,7 @@ fn move_keeping<T: Types>(
     let window = Span::reaching(value);
     let node = end.context(depth);
     let Root { worker, position, stack, .. } = end;
-    let (Frame { listing, pv }, below) = split(stack);
+    let (Frame { listing, pv }, below) = split_frame(stack);
     let moves = &mut listing.moves;
     if depth > 0 {
         list_moves(worker, position, moves, node.steps);
@@ -207,5 +207,5 @@ fn move_keeping<T: Types>(
         return Ok(None);
     }
     let best = quiescence::search_moves(worker, position, below, moves, window, node, pv)?;
-    Ok((best.value >= value).then(|| (moves[best.turn].clone(), true)))
+    Ok((best.value >= value).then(|| (moves[best.picked_before].clone(), true)))
 }

@@ -6,7 +6,7 @@
 use super::node::{Context, Step};
 use super::picker::required;
 use super::scored::{Best, Halted, Scored, Searched};
-use super::worker::{Frame, Stack, Types, Worker, split};
+use super::worker::{Frame, Stack, Types, Worker, split_frame};
 use crate::engine::MAX_PLY;
 use crate::eval::{Evaluator, Horizon};
 use crate::game::Position;
@@ -50,7 +50,7 @@ fn search_noisy<T: Types>(
             return Ok(Scored::estimated(known.low));
         }
     }
-    let (Frame { listing, pv }, below) = split(stack);
+    let (Frame { listing, pv }, below) = split_frame(stack);
     let list = &mut listing.moves;
     list.clear();
     worker.evaluator.noisy_moves(position, list);
@@ -87,7 +87,7 @@ pub(super) fn search_moves<'a, T: Types>(
         searched += 1;
         if value > best.value {
             best.value = value;
-            best.turn = searched - 1;
+            best.picked_before = searched - 1;
             if value >= open.high {
                 best.cut_off();
                 break;
@@ -104,7 +104,8 @@ pub(super) fn search_moves<'a, T: Types>(
     }
     if let Some(observer) = worker.observer(node.steps) {
         let order = &Permutation::default();
-        let feedback = Feedback { moves, order, searched, best: best.turn, bound: best.bound };
+        let feedback =
+            Feedback { moves, order, searched, best: best.picked_before, bound: best.bound };
         observer.moves_done(position, &feedback);
     }
     Ok(best)

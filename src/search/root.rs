@@ -1,14 +1,14 @@
 //! A pass: one search of the root, with one window. Unlike any other node the root takes no
 //! shortcut, as it must name a move.
 
-use super::node::{Context, General, Step, search_moves};
+use super::node::{AnyNode, Context, Step, search_moves};
 use super::past::PathUse;
 use super::picker::{MovePicker, list_moves, required};
 use super::probe::Probe;
 use super::pv;
 use super::scored::{Best, Certainty, Halted};
 use super::selective::Selector;
-use super::worker::{Frame, Stack, Types, Worker, split};
+use super::worker::{Frame, Stack, Types, Worker, split_frame};
 use crate::engine::{Budget, Halt, Limits, MAX_PLY, Settings};
 use crate::error::Error;
 use crate::eval::Evaluator;
@@ -144,9 +144,9 @@ impl<'r, 'a, T: Types> Root<'r, 'a, T> {
         let steps = options
             .steps
             .with(Step::TableAndOrderer, true)
-            .with(Step::Recursion, true)
+            .with(Step::AnyDepth, true)
             .with(Step::Scouting, options.is_pvs)
-            .with(Step::Policy, asks_policy)
+            .with(Step::AsksPolicy, asks_policy)
             .with(Step::LastMoveTested, options.is_lalphabeta);
         Context { ply: self.ply, depth, favourite: None, steps }
     }
@@ -181,7 +181,7 @@ impl<'r, 'a, T: Types> Root<'r, 'a, T> {
     ) -> Result<RootLine<T::Move, T::Score>, Halted> {
         let Self { worker, position, stack, allowed, best_allowed, .. } = self;
         let Pass { depth, window, known, .. } = *pass;
-        let (Frame { listing, pv }, below) = split(stack);
+        let (Frame { listing, pv }, below) = split_frame(stack);
         worker.path.truncate(node.ply.into());
         worker.path_use = PathUse::NONE;
         // Back at the root, a player could choose a move that this pass leaves out. So that is no draw.
@@ -213,7 +213,7 @@ impl<'r, 'a, T: Types> Root<'r, 'a, T> {
         pv.clear();
         let mut best = Best::none(pv);
         let selector = &mut Selector::new(node);
-        let searched = search_moves::<T, General>(
+        let searched = search_moves::<T, AnyNode>(
             worker,
             position,
             below,
@@ -225,7 +225,7 @@ impl<'r, 'a, T: Types> Root<'r, 'a, T> {
         );
         let mut pv: Vec<_> = best.pv.iter().rev().cloned().collect();
         if pv.is_empty() {
-            pv.push(picker.move_at(best.turn).clone());
+            pv.push(picker.move_at(best.picked_before).clone());
         }
         if let Some(progress) = progress {
             let is_whole = searched.is_ok() && best.bound != Bound::Lower;
@@ -243,7 +243,7 @@ impl<'r, 'a, T: Types> Root<'r, 'a, T> {
         picker.report(worker, position, &best, node);
         let certainty = worker.store(position, &probe, known, &best, &picker, node).certainty;
         if pass.moves == RootMoves::Allowed && best.bound != Bound::Upper {
-            *best_allowed = Some(picker.place_at(best.turn));
+            *best_allowed = Some(picker.place_at(best.picked_before));
         }
         // The evaluator's lower bound holds for some move, which need not be this one.
         let value = best.value.min(known.high);
@@ -269,7 +269,7 @@ impl<'a, T: Types> Passes<'a, T::Move, T::Score> for Root<'_, 'a, T> {
 
     fn order_allowed_moves(&mut self, depth: u16) -> Result<Vec<usize>, Halt> {
         let node = self.context(depth);
-        let (frame, below) = split(self.stack);
+        let (frame, below) = split_frame(self.stack);
         let mut picker = MovePicker::of(&self.allowed, &mut frame.listing.order);
         let started =
             picker.start(self.worker, self.position, below, Span::full(), &Probe::unused(), node);

@@ -82,7 +82,7 @@ pub(super) struct Best<'a, M, S: Score> {
     /// That of all the moves together.
     pub certainty: Certainty,
     /// How many moves were searched before the best.
-    pub turn: usize,
+    pub picked_before: usize,
     /// The best line, last move first, so that the parent can take it over.
     pub pv: &'a mut Vec<M>,
 }
@@ -95,7 +95,7 @@ impl<'a, M: Clone, S: Score> Best<'a, M, S> {
             value: -Rank::infinity(),
             bound: Bound::Upper,
             certainty: Certainty::PROVEN,
-            turn: 0,
+            picked_before: 0,
             pv,
         }
     }

@@ -87,7 +87,7 @@ impl<S: Score> Selector<S> {
         window: Span<S>,
     ) -> Result<Option<Scored<S>>, Halted> {
         let Context { depth, steps, .. } = self.node;
-        if steps.has(Step::Policy)
+        if steps.has(Step::AsksPolicy)
             && self.ask(worker, position, window, |policy, node| policy.settles(node))?
         {
             let value = self.static_value(worker, position)?;
@@ -151,7 +151,7 @@ impl<S: Score> Selector<S> {
     ) -> Result<Option<Depths>, Halted> {
         let Context { ply, depth, steps, .. } = self.node;
         let mut depths = Depths { full: depth - 1, reduction: 0 };
-        if !steps.has(Step::Policy) {
+        if !steps.has(Step::AsksPolicy) {
             return Ok(Some(depths));
         }
         let candidate = picker.candidate();

@@ -62,7 +62,7 @@ pub(super) fn new_stack<M>() -> Vec<Frame<M>> {
 
 /// A node's own frame, and its children's stack.
 #[inline]
-pub(super) fn split<M>(stack: &mut Stack<M>) -> (&mut Frame<M>, &mut Stack<M>) {
+pub(super) fn split_frame<M>(stack: &mut Stack<M>) -> (&mut Frame<M>, &mut Stack<M>) {
     let [frame, below @ ..] = stack else { unreachable!("no node lies beyond `MAX_PLY`") };
     (frame, below)
 }
@@ -113,7 +113,7 @@ impl<'a, P: Position> Options<'a, P> {
                 .with(Step::Minimax, settings.algorithm == Algorithm::Minimax)
                 .with(Step::Strict, settings.strict)
                 .with(Step::Stages, extras.stages.is_some())
-                .with(Step::Selective, extras.policy.is_some()),
+                .with(Step::HasPolicy, extras.policy.is_some()),
             is_pvs: settings.algorithm == Algorithm::Pvs,
             is_lalphabeta: settings.algorithm == Algorithm::Lalphabeta,
             fail_hard: settings.fail_hard,

@@ -162,7 +162,7 @@ pub struct SearchFlags {
     /// The evaluator; with mcts, naming one lets it replace the playouts
     #[arg(long, value_name = "NAME")]
     pub evaluator: Option<String>,
-    /// The size of the transposition table, in MiB or as in 512KB or 2GB; 0 turns it off
+    /// The size of the transposition table or of the tree of mcts, in MiB or as in 512KB or 2GB; 0 turns it off
     #[arg(long, value_name = "MIB", value_parser = mebibytes)]
     pub table: Option<f64>,
     #[command(flatten)]

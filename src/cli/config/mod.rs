@@ -1,6 +1,7 @@
 //! The configuration of one search: what the flags ask for, over the defaults for whatever they leave open.
 //!
-//! `flags` declares the flags, and [`Config::decide`] gives each its setting.
+//! `flags` declares the flags, and [`Config::decide`] gives each its setting. `Parts::engine`, in
+//! `game/parts.rs`, then hands those to an engine.
 
 pub mod defaults;
 pub mod flags;
@@ -33,7 +34,7 @@ pub struct Config {
     pub evaluator: String,
     pub order: Order,
     pub weights: Option<WeightsFile>,
-    /// A Monte Carlo search takes these for its tree.
+    /// A Monte Carlo search takes these for its tree, and `solve` may let them grow.
     pub table_bytes: usize,
     /// 0 unless the table may grow.
     pub table_grows_to: usize,
@@ -151,7 +152,7 @@ impl Config {
         // What tunes the default algorithm is dropped with it. What makes a search selective stays.
         let untuned = &Switches::default();
         let tuning = if asked.algorithm.is_none() { &usual.switches } else { untuned };
-        let selection = if usual.switches.selective { &usual.switches } else { tuning };
+        let selective_defaults = if usual.switches.selective { &usual.switches } else { tuning };
 
         let is_weakened = switches.level.is_some_and(|level| level < 10);
         refuse(is_weakened && switches.no_deepening, "--level", "cannot go with --no-deepening")?;
@@ -178,24 +179,20 @@ impl Config {
             .fail_hard(switches.fail_hard || tuning.fail_hard)
             .multi_pv(switches.multi_pv.unwrap_or(1))
             .equal_depth_only(has_table && !switches.deeper_hits && !usual.switches.deeper_hits);
-        if deepening {
-            // A long step wastes much of a time or node limit on an iteration that never finishes.
-            let longest_step = if is_weakened {
-                1
-            } else if limits.limits_effort() {
-                2
-            } else {
-                u16::MAX
-            };
-            settings.depth_step = tuning.depth_step.unwrap_or(1).min(longest_step);
-            settings.aspiration = tuning.aspiration;
-        }
-        if has_table {
-            settings.table_from_depth = tuning.table_from_depth;
-        }
-        settings.depth_step = switches.depth_step.unwrap_or(settings.depth_step);
-        settings.aspiration = switches.aspiration.or(settings.aspiration);
-        settings.table_from_depth = switches.table_from_depth.or(settings.table_from_depth);
+        // A long step wastes much of a time or node limit on an iteration that never finishes.
+        let longest_step = if is_weakened || !deepening {
+            1
+        } else if limits.limits_effort() {
+            2
+        } else {
+            u16::MAX
+        };
+        let usual_step = tuning.depth_step.unwrap_or(1).min(longest_step);
+        settings.depth_step = switches.depth_step.unwrap_or(usual_step);
+        settings.aspiration =
+            switches.aspiration.or(if deepening { tuning.aspiration } else { None });
+        settings.table_from_depth =
+            switches.table_from_depth.or(if has_table { tuning.table_from_depth } else { None });
 
         let order = match (&asked.order, &switches.weights) {
             (Some(order), _) => order.clone(),
@@ -223,9 +220,13 @@ impl Config {
             table_bytes: bytes(table_mib),
             table_grows_to: 0,
             settings,
-            policy: switches.policy.clone().or(selection.policy.clone()).unwrap_or_default(),
-            null_move: switches.null_move || selection.null_move,
-            staged: switches.staged || selection.staged,
+            policy: switches
+                .policy
+                .clone()
+                .or(selective_defaults.policy.clone())
+                .unwrap_or_default(),
+            null_move: switches.null_move || selective_defaults.null_move,
+            staged: switches.staged || selective_defaults.staged,
             threads: switches.threads.or(usual_threads).unwrap_or(1),
             seed,
             level: switches.level.map(|level| level as u8),

@@ -87,18 +87,19 @@ impl<P: Portable, S: Score> Parts<P, S> {
         let evaluator = self.evaluator(&config.evaluator).clone();
         let (parts, again) = (self.clone(), config.clone());
         // The same orderer was made a moment ago. Should it fail now, a thread does without.
-        let orderers: MakeOrderer<P> =
+        let make_orderer: MakeOrderer<P> =
             Box::new(move || parts.orderer(&again).unwrap_or_else(|_| Box::new(Unordered::new())));
         match config.method {
             Method::AlphaBeta(_) => {
                 let policies = self.policies.build(&config.policy).map_err(Error::Setting)?;
+                // What `Searcher::staged` and its kin would set, had this code the traits that they need.
                 let extras = Extras {
                     null_move: if config.null_move { self.null_move } else { None },
                     stages: if config.staged { self.stages } else { None },
                     policy: (!policies.is_empty())
                         .then(|| Box::new(policies) as Box<dyn Policy<P>>),
                 };
-                evaluator.searcher(config, extras, orderer, orderers).map(any_engine::<P, S, S>)
+                evaluator.searcher(config, extras, orderer, make_orderer).map(any_engine::<P, S, S>)
             }
             Method::Expectimax(pruning) => {
                 self.expectimax.expect("a configuration has expectimax only with dice")(
@@ -121,7 +122,7 @@ impl<P: Portable, S: Score> Parts<P, S> {
                     engine = engine.evaluator(move || evaluator.boxed());
                 }
                 if !config.order.0.is_empty() {
-                    engine = engine.orderer(orderers);
+                    engine = engine.orderer(make_orderer);
                 }
                 Ok(any_engine::<P, S, f64>(Box::new(
                     engine.keep_tree_by(self.keys.map(|keys| keys.key)),
@@ -162,17 +163,17 @@ pub fn expectimax<P: Portable>(
 pub trait Evaluators<P: Position, S: Score>: Send + Sync {
     fn boxed(&self) -> BoxedEvaluator<P, S>;
 
-    /// `orderers` are for further threads.
+    /// `make_orderer` is for further threads.
     fn searcher(
         self: Arc<Self>,
         config: &Config,
         extras: Extras<P>,
         orderer: BoxedOrderer<P>,
-        orderers: MakeOrderer<P>,
+        make_orderer: MakeOrderer<P>,
     ) -> Result<Box<dyn FullEngine<P, S>>, Error>;
 }
 
-/// A factory for a game without keys.
+/// A factory for a game without keys. `config/refusals.rs` keeps it from a table and threads.
 pub struct Unkeyed<F>(pub F);
 
 /// A factory for a game with keys, whose searchers have a table and threads.
@@ -216,14 +217,14 @@ where
         config: &Config,
         extras: Extras<P>,
         orderer: BoxedOrderer<P>,
-        orderers: MakeOrderer<P>,
+        make_orderer: MakeOrderer<P>,
     ) -> Result<Box<dyn FullEngine<P, E::Score>>, Error> {
         let searcher = Searcher::new(self.0())
             .orderer(orderer)
             .settings(config.settings.clone())
             .extras(extras);
         let searcher = searcher.table(config.table_bytes)?.table_grows_to(config.table_grows_to);
-        Ok(Box::new(searcher.threads(config.threads, move || (self.0(), orderers()))))
+        Ok(Box::new(searcher.threads(config.threads, move || (self.0(), make_orderer()))))
     }
 }
 

@@ -85,8 +85,9 @@ pub(super) fn sheet<P: Position + Clone, S: Copy>(
         let is_chance = !is_over && position.is_chance();
         let is_unexpanded = traced.is_none_or(|node| node.record().branches == 0);
         let is_unlisted = depth > 0 && traced.is_some_and(is_unlisted);
-        let listed = traced
-            .filter(|node| depth > 0 && node.record().listed > 0 && !node.is_cut() && !is_unlisted);
+        let listed = traced.filter(|node| {
+            depth > 0 && node.record().listed > 0 && !node.is_truncated() && !is_unlisted
+        });
         let lists_moves = listed.is_some() || (room.is_some() && is_unexpanded && depth > 0);
         let Annotation { label, board, given } = annotate(position, &path);
         let given = given.map(|score| if position.turn() == max_player { score } else { -score });
@@ -123,7 +124,7 @@ pub(super) fn sheet<P: Position + Clone, S: Copy>(
             is_leaf: is_over || is_scored || (depth == 0 && given.is_some()),
             is_unlisted,
             ruled_out,
-            is_cut: traced.is_some_and(|node| node.is_cut()),
+            is_cut: traced.is_some_and(|node| node.is_truncated()),
             visit: visit.map(|it| Visit {
                 depth,
                 shortcut: it.shortcut,
