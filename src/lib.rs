@@ -68,8 +68,8 @@ pub mod table;
 mod zobrist;
 
 pub use engine::{
-    Algorithm, Engine, GameClock, IterationReport, Level, Limits, Line, MAX_PLY, MAX_THREADS,
-    Report, Settings, Stop, StopHandle, Visits,
+    Algorithm, Background, Engine, GameClock, IterationReport, Level, Limits, Line, MAX_PLY,
+    MAX_THREADS, Report, Settings, Stop, StopHandle, Visits,
 };
 pub use error::Error;
 pub use eval::{Bounds, Evaluator, Horizon};

@@ -1,6 +1,6 @@
 //! Time to depth, against `minimax::IterativeSearch` at its best settings.
 //!
-//! The peer plays the very same bundled games. It gets our evaluator, keys, relevant moves and move
+//! The peer plays the very same games. It gets our evaluator, keys, relevant moves and move
 //! priorities, and where our bounds know the winner it is told that too.
 
 use std::marker::PhantomData;
@@ -10,17 +10,19 @@ use plyward::games::connect4::{ConnectFour, Threats, ThreatsFirst};
 use plyward::games::othello::{FewestRepliesFirst, Mobility, Othello};
 use plyward::order::TableMove;
 use plyward::{
-    Algorithm, Evaluator, IndexedMoves, Keyed, Limits, MoveList, MoveOrderer, Outcome, Searcher,
+    Algorithm, Engine, Evaluator, IndexedMoves, Keyed, Limits, MoveList, Outcome, Searcher,
     Settings, Value,
 };
 
+use crate::breakthrough::{self, Board, Pawns};
 use crate::timing::{Row, Target, medians, seconds};
 
 const POSITIONS: usize = 6;
 
-/// A bundled game as the peer sees it.
+/// A game as the peer sees it.
 trait Shared: Keyed<Move: Copy> + IndexedMoves + Copy {
     type Evaluator: Evaluator<Self, Score = i32> + Default;
+    const LAST_MOVE_INDEX: u16 = 64;
 
     /// The peer cannot tell the depth when it lists moves, so it may choose the one way or the other.
     fn priority(&self, mv: &Self::Move, thorough: bool) -> i32;
@@ -45,6 +47,16 @@ impl Shared for Othello {
         } else {
             FewestRepliesFirst::priority_by_square(self, mv)
         }
+    }
+}
+
+impl Shared for Board {
+    type Evaluator = Pawns;
+    const LAST_MOVE_INDEX: u16 = 36 * 36;
+
+    #[inline]
+    fn priority(&self, step: &Self::Move, thorough: bool) -> i32 {
+        8 * i32::from(self.captures(step)) + if thorough { self.progress_of(step) } else { 0 }
     }
 }
 
@@ -111,7 +123,7 @@ impl<P: Shared, const THOROUGH: bool> minimax::Game for Peer<P, THOROUGH> {
         P::move_index(&mv) as u16
     }
     fn max_table_index() -> u16 {
-        64
+        P::LAST_MOVE_INDEX
     }
 }
 
@@ -188,14 +200,8 @@ fn compare<P: Shared>(
     start: P,
     plies: usize,
     depth: u8,
-    orderer: impl MoveOrderer<P>,
-    settings: Settings,
+    mut ours: impl Engine<P, Score = i32>,
 ) -> Row {
-    let mut ours = Searcher::new(P::Evaluator::default())
-        .orderer(orderer)
-        .settings(settings)
-        .table(4 << 20)
-        .expect("4 MiB");
     let mut search = |mut position: P| {
         ours.clear();
         ours.search(&mut position, &Limits::new().depth(depth.into())).expect("a sound game")
@@ -236,16 +242,19 @@ pub fn rows() -> Vec<Row> {
             .table_from_depth(2)
             .equal_depth_only(true)
     };
-    let othello_orderer = (TableMove::new(), FewestRepliesFirst::new());
+    let connect4 = Searcher::new(Threats::new()).orderer((TableMove::new(), ThreatsFirst::new()));
+    let connect4 = connect4.settings(settings().depth_step(6)).table(4 << 20).expect("4 MiB");
+    let othello =
+        Searcher::new(Mobility::new()).orderer((TableMove::new(), FewestRepliesFirst::new()));
+    let othello = othello.settings(settings()).table(4 << 20).expect("4 MiB");
     vec![
-        compare(
-            "Connect Four",
-            ConnectFour::new(),
-            4,
-            18,
-            (TableMove::new(), ThreatsFirst::new()),
-            settings().depth_step(6),
-        ),
-        compare("Othello", Othello::new(), 20, 10, othello_orderer, settings()),
+        compare("Connect Four", ConnectFour::new(), 4, 18, connect4),
+        compare("Othello", Othello::new(), 20, 10, othello),
     ]
+}
+
+/// The engine that a game gets without any setting.
+pub fn one_call() -> Vec<Row> {
+    let engine = breakthrough::game().engine().expect("16 MiB");
+    vec![compare("the tutorial's game, with `Game::engine`", Board::new(), 2, 11, engine)]
 }

@@ -3,6 +3,7 @@
 //! `cargo bench --bench peers -- solve threads` runs only those parts. If `PLYWARD_SUITES` names
 //! the folder of public suites, the solvers get its positions, and otherwise generated ones.
 
+mod breakthrough;
 mod command;
 mod deepening;
 mod lean;
@@ -18,10 +19,11 @@ use timing::Row;
 
 type Part = (&'static str, fn() -> Vec<Row>);
 
-const PARTS: [Part; 8] = [
+const PARTS: [Part; 9] = [
     ("plain", plain::connect_four),
     ("tree", plain::stored_tree),
     ("depth", deepening::rows),
+    ("one-call", deepening::one_call),
     ("solve", solving::rows),
     ("threads", threads::rows),
     ("mcts", monte_carlo::rows),

@@ -23,6 +23,6 @@ fn main() -> std::process::ExitCode {
         .orderer("game", || ForwardFirst)
         .option("setup", "123456/123456", setups, |_, text| Ok(EinStein::set_up(text)?))
         .defaults("search", "--order table+game --depth 9")
-        .defaults("compare", "--depth 7 --opening-plies 7")
+        .defaults("compare", "--opening-plies 7")
         .run()
 }

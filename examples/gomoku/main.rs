@@ -20,6 +20,6 @@ fn main() -> std::process::ExitCode {
         .orderer("game", || ThreatsFirst)
         .openings(opening)
         .defaults("search", "--order table+game --depth 4")
-        .defaults("compare", "--depth 2 --opening-plies 6")
+        .defaults("compare", "--opening-plies 6")
         .run()
 }

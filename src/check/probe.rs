@@ -5,7 +5,8 @@ use std::fmt;
 use crate::engine::MAX_PLY;
 use crate::eval::Evaluator;
 use crate::game::{Position, legal_moves};
-use crate::order::{Candidates, Feedback, Iteration, MoveOrderer, Permutation, Site};
+use crate::observe::Stats;
+use crate::order::{Candidates, Feedback, Iteration, MoveOrderer, Permutation, PuttingOff, Site};
 use crate::score::Bound;
 use crate::search::lend_evaluator;
 
@@ -81,8 +82,8 @@ impl<P: Position> OrderProbe<P> {
                 moves: &moves,
                 order: &mut order,
                 appraiser,
-                evaluations: &mut 0,
-                peeks: &mut 0,
+                stats: &mut Stats::default(),
+                putting_off: PuttingOff::Refused,
             })
         });
         order.arrange(&moves, 0..moves.len()).cloned().collect()

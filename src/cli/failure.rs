@@ -50,6 +50,15 @@ impl From<crate::Error> for Failure {
     }
 }
 
+impl From<Failure> for crate::Error {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::Message(reason) => Self::Setting(reason),
+            Failure::ClosedPipe => Self::setting("the output was closed"),
+        }
+    }
+}
+
 impl From<clap::Error> for Failure {
     fn from(error: clap::Error) -> Self {
         Self::Message(error.to_string())

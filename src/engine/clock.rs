@@ -17,6 +17,17 @@ pub(super) const SYSTEM_CLOCK: Option<Clock> = Some(|| {
     FIRST_READING.elapsed()
 });
 
+/// The processor time of the calling thread.
+#[cfg(any(unix, windows))]
+pub(crate) fn thread_time() -> Option<Duration> {
+    cpu_time::ThreadTime::try_now().ok().map(|time| time.as_duration())
+}
+
+#[cfg(not(any(unix, windows)))]
+pub(crate) fn thread_time() -> Option<Duration> {
+    None
+}
+
 /// The time since a search began. Without a clock it stays at zero.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Stopwatch {

@@ -65,6 +65,12 @@ pub trait Engine<P: Position> {
     fn is_exact(&self) -> bool {
         false
     }
+
+    /// Whether a search does all its work on the calling thread. The laboratory then times it by that
+    /// thread's processor time, which other programs disturb far less than the time that passes.
+    fn runs_on_one_thread(&self) -> bool {
+        false
+    }
 }
 
 macro_rules! boxed {
@@ -86,6 +92,9 @@ macro_rules! boxed {
             }
             fn is_exact(&self) -> bool {
                 (**self).is_exact()
+            }
+            fn runs_on_one_thread(&self) -> bool {
+                (**self).runs_on_one_thread()
             }
         }
     };

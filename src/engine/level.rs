@@ -145,6 +145,10 @@ impl<P: Position, E: Engine<P>> Engine<P> for Level<E> {
     fn for_each_weight(&mut self, visit: &mut dyn FnMut(&str, &mut f32)) {
         self.engine.for_each_weight(visit);
     }
+
+    fn runs_on_one_thread(&self) -> bool {
+        self.engine.runs_on_one_thread()
+    }
 }
 
 /// `None` for a win or a loss, which no slack makes up for.

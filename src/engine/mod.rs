@@ -1,6 +1,7 @@
 //! What every kind of search shares: the [`Engine`] trait, its settings and limits, its clock, the
 //! deepening loop, and its report.
 
+mod background;
 mod budget;
 mod clock;
 pub(crate) mod deepening;
@@ -14,7 +15,9 @@ mod report;
 mod settings;
 pub(crate) mod threads;
 
+pub use background::Background;
 pub(crate) use budget::{Budget, Halt};
+pub(crate) use clock::thread_time;
 pub use game_clock::GameClock;
 #[cfg(feature = "chess")]
 pub(crate) use game_clock::USUAL_LAG;

@@ -8,7 +8,8 @@ use crate::error::Error;
 /// The most threads that one search may use.
 pub const MAX_THREADS: usize = 256;
 
-const STACK_BYTES: usize = 8 << 20;
+/// As much as a main thread usually has.
+pub(crate) const STACK_BYTES: usize = 8 << 20;
 
 /// The work of one extra thread.
 pub(crate) type Job<'a> = Box<dyn FnOnce() + Send + 'a>;

@@ -271,6 +271,10 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>> Engine<P> for Expectimax<P
     fn is_exact(&self) -> bool {
         self.table.is_none() || self.settings.equal_depth_only
     }
+
+    fn runs_on_one_thread(&self) -> bool {
+        true
+    }
 }
 
 impl<P: Position, E, O> fmt::Debug for Expectimax<P, E, O> {

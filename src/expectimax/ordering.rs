@@ -8,7 +8,11 @@ use super::worker::{Frame, Worker};
 use crate::engine::Halt;
 use crate::eval::Evaluator;
 use crate::game::Position;
-use crate::order::{Appraiser, Candidates, Expected, Feedback, Peek, Site, Stored, Window};
+use crate::observe::Stats;
+use crate::order::{
+    Appraiser, Candidates, Expected, Feedback, Peek, PuttingOff, Site, Stored, Wanted, Window,
+    count_moves,
+};
 use crate::score::Value;
 
 /// A node at which a player chooses.
@@ -48,7 +52,7 @@ pub(super) fn order<P: Position, E: Evaluator<P>>(
     let mut orderer = worker.orderer.take();
     let path = std::mem::take(&mut worker.path);
     let site = choice.site(&path, worker.utilities(position));
-    let (mut evaluations, mut peeks) = (0, 0);
+    let mut stats = Stats::default();
     let mut lent = Lent { worker, beta: choice.window.high, halt: None };
     let mut candidates = Candidates {
         position,
@@ -56,8 +60,8 @@ pub(super) fn order<P: Position, E: Evaluator<P>>(
         moves: &frame.moves,
         order: &mut frame.order,
         appraiser: &mut lent,
-        evaluations: &mut evaluations,
-        peeks: &mut peeks,
+        stats: &mut stats,
+        putting_off: PuttingOff::Refused,
     };
     match &mut orderer {
         Some(orderer) => orderer.order(&mut candidates),
@@ -69,8 +73,9 @@ pub(super) fn order<P: Position, E: Evaluator<P>>(
     let halt = lent.halt;
     worker.orderer = orderer;
     worker.path = path;
-    worker.stats.ordering_evaluations += evaluations;
-    worker.stats.peeks += peeks;
+    worker.stats.ordering_evaluations += stats.ordering_evaluations;
+    worker.stats.peeks += stats.peeks;
+    worker.stats.signals += stats.signals;
     halt.map_or(Ok(()), Err)
 }
 
@@ -150,13 +155,22 @@ impl<P: Position, E: Evaluator<P>> Appraiser<P> for Lent<'_, '_, P, E> {
         rank(self.or_halt(found.map(|found| found.value.low))).level()
     }
 
-    fn peek(&mut self, position: &mut P, moves: &[&P::Move], depth: u16, peeks: &mut [Peek]) {
+    fn peek(
+        &mut self,
+        position: &mut P,
+        moves: &[&P::Move],
+        depth: u16,
+        wanted: Wanted,
+        peeks: &mut [Peek],
+    ) {
         let mover = position.turn();
         for (mv, peek) in moves.iter().zip(peeks) {
             let undo = position.make(mv);
             let turn_passed = position.turn() != mover;
-            *peek = Peek { keeps_turn: !turn_passed, ..Peek::default() };
+            let replies = wanted.replies.then(|| count_moves(position));
+            *peek = Peek { keeps_turn: !turn_passed, replies, ..Peek::default() };
             if let Some(view) = &self.worker.table
+                && wanted.table
                 && depth > 0
                 && let Some((entry, nodes)) = view.table.probe_with_cost(view.hash(position))
             {

@@ -260,20 +260,8 @@ impl Kalah {
 
 /// [`Auto`] with where a move's stones go, learning by the pit and the stones in it.
 pub fn auto() -> Auto<Kalah> {
-    let weights = [
-        ("ends-in-store", 8.0),
-        ("capture", 6.0),
-        ("pit", 2.0),
-        ("last-extra-turn", 4.0),
-        ("reaches-store", 1.0),
-        ("gives-away", -1.0),
-        ("rescues", 1.0),
-    ];
-    let features = |board: &Kalah, &pit: &u8| {
-        let (stones, to_store) =
-            (board.pits(board.turn)[usize::from(pit) - 1], u16::from(board.pits + 1 - pit));
+    let gains = |board: &Kalah, &pit: &u8| {
         let captured = board.captured_by(board.turn, pit.into());
-        let opposite = board.pits(board.turn.other())[usize::from(board.pits - pit)];
         let place = f32::from(pit) / 3.0;
         [
             captured.is_none().into(),
@@ -281,6 +269,13 @@ pub fn auto() -> Auto<Kalah> {
             place,
             // Extra turns nearest the store go first, as they leave the others as they are.
             if captured.is_none() { place } else { 0.0 },
+        ]
+    };
+    let reach = |board: &Kalah, &pit: &u8| {
+        let stones = board.pits(board.turn)[usize::from(pit) - 1];
+        let to_store = u16::from(board.pits + 1 - pit);
+        let opposite = board.pits(board.turn.other())[usize::from(board.pits - pit)];
+        [
             (stones >= to_store).into(),
             f32::from(stones.saturating_sub(to_store)) / 4.0,
             if opposite == 0 { f32::from(stones) / 4.0 } else { 0.0 },
@@ -289,6 +284,12 @@ pub fn auto() -> Auto<Kalah> {
     let sowing = |board: &Kalah, &pit: &u8| {
         usize::from(pit) + 16 * usize::from(board.pits(board.turn)[usize::from(pit) - 1])
     };
-    let orderer = Auto::indexed().features(weights, features).context("sowing", sowing);
+    let orderer = Auto::indexed()
+        .features(
+            [("ends-in-store", 8.0), ("capture", 6.0), ("pit", 2.0), ("last-extra-turn", 4.0)],
+            gains,
+        )
+        .features([("reaches-store", 1.0), ("gives-away", -1.0), ("rescues", 1.0)], reach)
+        .context("sowing", sowing);
     tuned(orderer, include_str!("kalah/auto.weights"))
 }

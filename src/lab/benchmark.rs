@@ -4,8 +4,7 @@ use std::fmt;
 use std::hint::black_box;
 use std::time::Duration;
 
-use super::comparison::Contender;
-use super::trial::search_afresh;
+use super::trial::{Timed, search_afresh};
 use crate::engine::{Engine, Limits};
 use crate::error::Error;
 use crate::game::Position;
@@ -20,17 +19,13 @@ pub struct Benchmark<'a, P: Position, S> {
 }
 
 impl<'a, P: Position + Clone, S: Score> Benchmark<'a, P, S> {
-    pub(super) fn new(
-        contender: &Contender<'a, P, S>,
+    pub(crate) fn new(
+        name: &str,
+        engine: Box<dyn Engine<P, Score = S> + 'a>,
         positions: &[P],
         limits: &Limits,
-    ) -> Result<Self, Error> {
-        Ok(Self {
-            name: contender.name.clone(),
-            engine: (contender.build)().map_err(Error::of_contender(&contender.name))?,
-            positions: positions.to_vec(),
-            limits: limits.clone(),
-        })
+    ) -> Self {
+        Self { name: name.into(), engine, positions: positions.to_vec(), limits: limits.clone() }
     }
 }
 
@@ -40,22 +35,35 @@ impl<P: Position, S: Score> Benchmark<'_, P, S> {
         self.name.clone()
     }
 
-    /// The time of `rounds` searches of every position. The searcher is
-    /// [cleared](crate::Searcher::clear) before each, outside that time.
+    /// The time of `rounds` searches of every position, measured as a [`Run`](super::Run)'s is. The
+    /// searcher is [cleared](crate::Searcher::clear) before each, outside that time.
     ///
     /// # Panics
     /// If a search fails, since a benchmark harness has no other way to hear of it.
     pub fn time(&mut self, rounds: u64) -> Duration {
-        let mut total = Duration::ZERO;
-        for _ in 0..rounds {
-            for (trial, position) in (0..).zip(&mut self.positions) {
-                match search_afresh(&mut *self.engine, trial, black_box(position), &self.limits) {
-                    Ok(report) => total += black_box(report).elapsed,
-                    Err(cause) => panic!("{}", Error::of_contender(&self.name)(cause)),
+        (0..rounds).map(|_| self.round().0).sum()
+    }
+
+    /// The nodes of one round, for a throughput. It runs a round to count them.
+    ///
+    /// # Panics
+    /// If a search fails.
+    pub fn nodes(&mut self) -> u64 {
+        self.round().1
+    }
+
+    fn round(&mut self) -> (Duration, u64) {
+        let (mut total, mut nodes) = (Duration::ZERO, 0);
+        for (trial, position) in (0..).zip(&mut self.positions) {
+            match search_afresh(&mut *self.engine, trial, black_box(position), &self.limits) {
+                Ok(Timed { report, time }) => {
+                    total += time;
+                    nodes += black_box(report).stats.nodes;
                 }
+                Err(cause) => panic!("{}", Error::of_contender(&self.name)(cause)),
             }
         }
-        total
+        (total, nodes)
     }
 }
 

@@ -13,6 +13,8 @@ pub(crate) enum Block {
     /// A table about one contender, under its name.
     Detail(String, Vec<Vec<String>>),
     Sentences(Vec<String>),
+    /// The headings of a table, with what they mean. Only a page shows them, as the manual is further away.
+    Key(Vec<(&'static str, &'static str)>),
     /// Sentences about one contender, each perhaps with a command, under a caption.
     Cases(String, Vec<(String, Option<String>)>),
 }
@@ -32,6 +34,16 @@ pub(crate) fn table(
             .for_each(|(row, cell)| row.push(cell));
     }
     rows
+}
+
+/// A table, followed by those of the `meanings` whose headings it has.
+pub(super) fn with_key(
+    rows: Vec<Vec<String>>,
+    meanings: &[(&'static str, &'static str)],
+) -> [Block; 2] {
+    let is_shown = |(term, _): &(&str, &str)| rows.iter().take(1).flatten().any(|it| it == term);
+    let key = meanings.iter().copied().filter(is_shown).collect();
+    [Block::Standings(rows), Block::Key(key)]
 }
 
 /// The lines of a table. `alignment` has an `l` or an `r` for each column, and those beyond it are `r`.
@@ -59,6 +71,9 @@ impl fmt::Display for Block {
             Self::Standings(rows) => aligned("l", rows),
             Self::Detail(caption, rows) => [vec![caption.clone()], aligned("l", rows)].concat(),
             Self::Sentences(sentences) => sentences.clone(),
+            Self::Key(terms) => {
+                terms.iter().map(|(term, meaning)| format!("{term}: {meaning}")).collect()
+            }
             Self::Cases(caption, cases) => {
                 let lines = cases.iter().flat_map(|(sentence, command)| {
                     [Some(format!("  {sentence}")), command.as_ref().map(|it| format!("    {it}"))]
@@ -72,5 +87,10 @@ impl fmt::Display for Block {
 
 /// The blocks, with a blank line between them.
 pub(crate) fn text(blocks: &[Block]) -> String {
-    blocks.iter().map(Block::to_string).collect::<Vec<_>>().join("\n\n")
+    blocks
+        .iter()
+        .filter(|block| !matches!(block, Block::Key(_)))
+        .map(Block::to_string)
+        .collect::<Vec<_>>()
+        .join("\n\n")
 }

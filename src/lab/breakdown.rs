@@ -97,6 +97,7 @@ impl Breakdown {
         self.parts.iter().fold(0.0, |sum, part| sum + count(part))
     }
 
+    #[cfg(feature = "charts")]
     pub(super) fn sum_at(&self, depth: u16, count: impl Fn(&Part) -> f64) -> f64 {
         NODE_TYPES.iter().map(|&(bound, _)| count(&self.part(depth, bound))).sum()
     }
@@ -139,20 +140,32 @@ impl Breakdown {
         self
     }
 
-    /// Why this costs more or less than `other`.
+    /// The search's own evaluations over its best case.
+    pub(super) fn over_best_case(&self) -> f64 {
+        (self.wasted() + self.proof()) / self.best_case
+    }
+
+    /// How far each cause moves the logarithm of this cost from that of `other`.
     ///
     /// Larger proofs make each wrong move dearer too, so the parts themselves would blame waste for
-    /// both. Instead the cost is taken as a product, and the factor that moves it most is named.
+    /// both. Instead the cost is taken as a product of three factors.
+    pub(super) fn effects(&self, other: &Self) -> [(Cause, f64); 3] {
+        let with_ordering =
+            |of: &Self| 1.0 + of.sum(|part| part.ordering) / (of.wasted() + of.proof());
+        [
+            (Cause::Proofs, self.best_case / other.best_case),
+            (Cause::Waste, self.over_best_case() / other.over_best_case()),
+            (Cause::Ordering, with_ordering(self) / with_ordering(other)),
+        ]
+        .map(|(cause, factor)| (cause, factor.ln()))
+    }
+
+    /// What does most to make this cost more or less than `other`.
     pub(super) fn cause(&self, other: &Self) -> Option<Cause> {
-        let factors = |of: &Self| {
-            let (best_case, own) = (of.best_case, of.wasted() + of.proof());
-            [best_case, own / best_case, (own + of.sum(|part| part.ordering)) / own]
-        };
-        let (ours, theirs) = (factors(self), factors(other));
-        let logs = [0, 1, 2].map(|factor| (ours[factor] / theirs[factor]).ln());
-        let whole = Some(logs.iter().sum::<f64>()).filter(|log| log.is_finite())?;
-        let pulls = logs.map(|log| log * whole).into_iter();
-        let causes = pulls.zip([Cause::Proofs, Cause::Waste, Cause::Ordering]);
-        causes.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|it| it.0 > 1e-18).map(|it| it.1)
+        let effects = self.effects(other);
+        let whole: f64 = effects.iter().map(|(_, log)| log).sum();
+        let pulls = effects.map(|(cause, log)| (cause, log * whole));
+        let (cause, pull) = pulls.into_iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
+        (whole.is_finite() && pull > 1e-18).then_some(cause)
     }
 }

@@ -200,7 +200,8 @@ impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
 
     /// An empty tally for these contenders, to fill from [`stream`](Self::stream).
     pub fn tally(&self) -> Tally {
-        let tally = Tally::new(self.contenders.iter().map(|it| it.name.clone()));
+        let mut tally = Tally::new(self.contenders.iter().map(|it| it.name.clone()));
+        tally.depth = self.limits.depth;
         if let Baseline::Uniform(width) = self.baseline {
             tally.uniform_width(width)
         } else {
@@ -247,10 +248,11 @@ impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
     where
         P: Clone,
     {
-        self.contenders
-            .iter()
-            .map(|contender| Benchmark::new(contender, positions, &self.limits))
-            .collect()
+        let benchmark = |Contender { name, build, .. }: &Contender<'a, P, S>| {
+            let engine = build().map_err(Error::of_contender(name))?;
+            Ok(Benchmark::new(name, engine, positions, &self.limits))
+        };
+        self.contenders.iter().map(benchmark).collect()
     }
 }
 

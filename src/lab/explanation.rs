@@ -1,10 +1,9 @@
 //! The breakdowns of a summary in columns, and the reason for each difference in a sentence.
 
-use super::blocks::{Block, table};
+use super::blocks::{Block, table, with_key};
 use super::breakdown::{Breakdown, Cause, NODE_TYPES, Part};
 use super::summary::{Standing, Summary};
 use super::verdicts::change;
-use crate::score::Bound;
 
 /// One of the three kinds of cost.
 pub(super) type Kind = (&'static str, fn(&Part) -> f64);
@@ -15,11 +14,29 @@ pub(super) const KINDS: [Kind; 3] = [
     ("ordering", |part| part.ordering),
 ];
 
+/// An effect is named beside the main one if it moves the cost by this share.
+const NOTABLE: f64 = 0.05;
+
+const MEANINGS: [(&str, &str); 3] = [
+    (
+        "× best case",
+        "Wasted and proof together, over the best case. It is 1 where the right move always came first.",
+    ),
+    (
+        "passes",
+        "The searches of the root: one for each depth, and more where a depth is searched again with another window.",
+    ),
+    (
+        "proof",
+        "The evaluations that are not wasted. It is split by node type below: a PV node is on the line of best play, at a cut node one move was good enough, and at an all node none was.",
+    ),
+];
+
 const KEY: [&str; 4] = [
     "Wasted, proof and ordering add up to the cost. Wasted is the work below moves tried before the right one, put down to the highest node where that happened.",
     "Proof is the rest of the search, put down to the node where each of its lines branches off.",
     "The best case is what the same right moves would need if each came first, and a refutation is the best case of one cut node.",
-    "Larger proofs make each wrong move dearer too. So a difference is put down to waste only as far as it goes beyond that of the best cases.",
+    "A larger best case makes each wrong move dearer too. So the order itself is judged by × best case: wasted and proof together, over the best case.",
 ];
 
 /// The contenders that are explained.
@@ -32,7 +49,8 @@ pub(super) fn blocks(summary: &Summary) -> Vec<Block> {
     if explained.is_empty() {
         return Vec::new();
     }
-    let mut blocks = vec![Block::Heading("Where the work goes".into()), totals(&explained)];
+    let mut blocks = vec![Block::Heading("Where the work goes".into())];
+    blocks.extend(with_key(totals(&explained), &MEANINGS));
     blocks.extend(explained.iter().map(|(standing, breakdown)| by_depth(standing, breakdown)));
     blocks.push(Block::Sentences(KEY.map(String::from).to_vec()));
     let reasons = summary.standings[1..].iter().filter_map(|it| reason(it, &summary.standings[0]));
@@ -47,7 +65,7 @@ fn mean(count: f64) -> Option<String> {
     Some(format!("{count:.1}"))
 }
 
-fn totals(explained: &[(&Standing, &Breakdown)]) -> Block {
+fn totals(explained: &[(&Standing, &Breakdown)]) -> Vec<Vec<String>> {
     let column = |heading: &str, cell: &dyn Fn(&Standing, &Breakdown) -> Option<String>| {
         (heading.to_string(), explained.iter().map(|(it, breakdown)| cell(it, breakdown)).collect())
     };
@@ -57,8 +75,11 @@ fn totals(explained: &[(&Standing, &Breakdown)]) -> Block {
     ];
     columns.extend(KINDS.map(|(kind, count)| column(kind, &|_, it| mean(it.sum(count)))));
     columns.push(column("best case", &|_, it| mean(it.best_case)));
+    columns.push(column("× best case", &|_, it| {
+        (it.best_case > 0.0).then(|| format!("{:.2}", it.over_best_case()))
+    }));
     columns.push(column("passes", &|_, it| mean(it.passes)));
-    Block::Standings(table(columns))
+    table(columns)
 }
 
 fn by_depth(standing: &Standing, breakdown: &Breakdown) -> Block {
@@ -89,7 +110,8 @@ fn plies_left(depth: u16) -> String {
     }
 }
 
-/// Why `standing` costs more or less than `first`, if both are explained.
+/// Why `standing` costs more or less than `first`, if both are explained. Every figure in it stands
+/// in one of the tables.
 pub(crate) fn reason(standing: &Standing, first: &Standing) -> Option<String> {
     let (own, theirs) = standing.breakdown.as_ref().zip(first.breakdown.as_ref())?;
     let (name, baseline) = (&standing.name, &first.name);
@@ -98,85 +120,102 @@ pub(crate) fn reason(standing: &Standing, first: &Standing) -> Option<String> {
             "{name} and {baseline} did different jobs, as a limit cut searches short."
         ));
     }
-    let against = |count: &dyn Fn(&Breakdown) -> f64| {
-        format!("{:.1} against {:.1}", count(own), count(theirs))
+    let effects = own.effects(theirs);
+    // The strongest effect that raises the cost, or that lowers it.
+    let strongest = |raises: bool| {
+        let pulls = effects.map(|(cause, log)| (cause, if raises { log } else { -log }));
+        let (cause, pull) = pulls.into_iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
+        (pull > NOTABLE).then(|| effect(cause, raises, standing, first)).flatten()
     };
     let Some(cause) = standing.cause else {
-        let (wasted, best_case) = (against(&Breakdown::wasted), against(&|it| it.best_case));
-        return Some(format!(
-            "{name} and {baseline} do not clearly differ in cost. It wastes {wasted}, and its best case is {best_case}."
-        ));
+        let reason = match (strongest(false), strongest(true)) {
+            (Some(saving), Some(price)) => format!("Two effects cancel: {saving}, but {price}"),
+            _ => format!(
+                "It wastes {}, and its best case is {}",
+                against(own.wasted(), theirs.wasted()),
+                against(own.best_case, theirs.best_case)
+            ),
+        };
+        return Some(format!("{name} and {baseline} do not clearly differ in cost. {reason}."));
     };
     let ratio = standing.cost / first.cost;
     let is_dearer = ratio > 1.0;
-    let word = |dearer, cheaper| if is_dearer { dearer } else { cheaper };
-    let because = match cause {
-        Cause::Waste => format!(
-            "it {} on moves tried before the right one: it needs {:.2} times its best case, against {:.2}{}",
-            word("wastes more", "wastes less"),
-            standing.evaluations / own.best_case,
-            first.evaluations / theirs.best_case,
-            widest_gap(own, theirs, KINDS[0], is_dearer),
-        ),
+    let mut sentences = vec![format!(
+        "{name} costs {} than {baseline}, mainly because {}.",
+        change(ratio, "less"),
+        effect(cause, is_dearer, standing, first)?
+    )];
+    match cause {
+        Cause::Waste => sentences.extend(widest_gap(own, theirs, KINDS[0], is_dearer)),
+        Cause::Ordering => sentences.extend(widest_gap(own, theirs, KINDS[2], is_dearer)),
         Cause::Proofs => {
-            // More passes mean more proofs, however cheap each refutation is.
-            let passes = own.passes / theirs.passes;
-            let opening = gap_opens(own, theirs).map(|depth| {
+            sentences.extend(gap_opens(own, theirs).map(|depth| {
                 let [own, theirs] = [own, theirs].map(|it| it.refutation(depth).unwrap_or(0.0));
-                let place = plies_left(depth);
-                format!(". The gap opens at cut nodes {place}, where a refutation takes {own:.2} against {theirs:.2}")
-            });
-            let passes = (!(0.9..1.1).contains(&passes)).then(|| {
-                format!(
-                    ". Its passes over the root, each with a proof, number {}",
-                    against(&|it| it.passes)
-                )
-            });
-            format!(
-                "{}: even with every right move first, it would need {}{}{}",
-                match opening {
-                    Some(_) => word(
-                        "it chooses costlier refutations, with larger proofs",
-                        "it chooses cheaper refutations, with smaller proofs"
-                    ),
-                    None => word("its proofs add up to more", "its proofs add up to less"),
-                },
-                against(&|it| it.best_case),
-                opening.unwrap_or_default(),
-                passes.unwrap_or_default(),
-            )
+                let (kind, place) = (if is_dearer { "costlier" } else { "cheaper" }, plies_left(depth));
+                format!("It chooses {kind} refutations: {place}, one takes {own:.2} against {theirs:.2}.")
+            }));
+            // Each pass adds to the best case, however cheap its refutations are.
+            if !(0.9..1.1).contains(&(own.passes / theirs.passes)) {
+                sentences.push(format!(
+                    "Its passes over the root number {}.",
+                    against(own.passes, theirs.passes)
+                ));
+            }
         }
-        Cause::Ordering => format!(
-            "its orderer makes {} evaluations of its own: {}{}",
-            word("more", "fewer"),
-            against(&|it| it.sum(|part| part.ordering)),
-            widest_gap(own, theirs, KINDS[2], is_dearer),
-        ),
-    };
-    Some(format!(
-        "{name} costs {} than {baseline}, mainly because {because}.",
-        change(ratio, "less")
-    ))
+    }
+    sentences.extend(strongest(!is_dearer).map(|other| format!("On the other hand, {other}.")));
+    Some(sentences.join(" "))
 }
 
-/// A further sentence, on the depth that differs most in the direction of the whole cost.
-fn widest_gap(own: &Breakdown, theirs: &Breakdown, (_, count): Kind, is_dearer: bool) -> String {
-    let gap = |depth: u16, bound: Bound| {
-        let gap = count(&own.part(depth, bound)) - count(&theirs.part(depth, bound));
-        if is_dearer { gap } else { -gap }
+fn against(own: f64, theirs: f64) -> String {
+    format!("{own:.1} against {theirs:.1}")
+}
+
+/// A clause on one cause, which `raises` the cost or lowers it.
+fn effect(cause: Cause, raises: bool, standing: &Standing, first: &Standing) -> Option<String> {
+    let (own, theirs) = standing.breakdown.as_ref().zip(first.breakdown.as_ref())?;
+    let word = |raising, lowering| if raises { raising } else { lowering };
+    Some(match cause {
+        Cause::Waste => format!(
+            "its order leaves it {} its best case (it needs {:.2} times that, against {:.2})",
+            word("further from", "nearer to"),
+            own.over_best_case(),
+            theirs.over_best_case(),
+        ),
+        Cause::Proofs => format!(
+            "its best case is {} (with every right move first, it would need {})",
+            word("larger", "smaller"),
+            against(own.best_case, theirs.best_case),
+        ),
+        Cause::Ordering => format!(
+            "{} of its cost is its orderer's own evaluations ({:.1} of {:.1}, against {:.1} of {:.1})",
+            word("more", "less"),
+            own.sum(|part| part.ordering),
+            standing.cost,
+            theirs.sum(|part| part.ordering),
+            first.cost,
+        ),
+    })
+}
+
+/// A sentence on the nodes that differ most in the direction of the whole cost.
+fn widest_gap(
+    own: &Breakdown,
+    theirs: &Breakdown,
+    (kind, count): Kind,
+    is_dearer: bool,
+) -> Option<String> {
+    let gap = |depth: u16, (bound, node_type)| {
+        let [own, theirs] = [own, theirs].map(|of| count(&of.part(depth, bound)));
+        let (place, figures) = (plies_left(depth), against(own, theirs));
+        let sentence =
+            format!("The gap in {kind} work is widest at {node_type} nodes {place}: {figures}.");
+        (if is_dearer { own - theirs } else { theirs - own }, sentence)
     };
-    let whole_gap = |&depth: &u16| NODE_TYPES.iter().map(|it| gap(depth, it.0)).sum::<f64>();
-    let depths = own.depths().chain(theirs.depths()).filter(|depth| whole_gap(depth) > 0.0);
-    let Some(depth) = depths.max_by(|a, b| whole_gap(a).total_cmp(&whole_gap(b))) else {
-        return String::new();
-    };
-    let mut types = NODE_TYPES;
-    types.sort_by(|a, b| gap(depth, b.0).total_cmp(&gap(depth, a.0)));
-    let [own, theirs] = [own, theirs].map(|of| of.sum_at(depth, count));
-    let (place, node_type) = (plies_left(depth), types[0].1);
-    format!(
-        ". The gap is widest {place}, at {own:.1} against {theirs:.1}, chiefly at {node_type} nodes"
-    )
+    let depths = own.depths().chain(theirs.depths());
+    let gaps = depths.flat_map(|depth| NODE_TYPES.map(|node_type| gap(depth, node_type)));
+    let (width, sentence) = gaps.max_by(|a, b| a.0.total_cmp(&b.0))?;
+    (width >= 0.1).then_some(sentence)
 }
 
 /// The least depth at which refutations show half of the difference between the best cases.

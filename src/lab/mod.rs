@@ -20,6 +20,7 @@
 //! ```
 
 mod accountant;
+pub(crate) mod answer;
 mod benchmark;
 pub(crate) mod blocks;
 pub(crate) mod breakdown;
@@ -34,6 +35,7 @@ pub(crate) mod matches;
 mod openings;
 #[cfg(feature = "charts")]
 mod page;
+pub(crate) mod ranking;
 mod ratio;
 mod sample;
 mod spsa;
@@ -45,6 +47,7 @@ pub(crate) mod trial;
 mod tuner;
 mod verdicts;
 pub(crate) mod workers;
+mod workload;
 
 #[doc(no_inline)]
 pub use crate::Error;
@@ -54,7 +57,7 @@ pub use breakdown::{Breakdown, Cause, Part};
 pub use chart::Chart;
 pub use comparison::Comparison;
 pub use experiment::{Experiment, experiment};
-pub use matches::{Effort, Ending, GameRecord, Match, Pairing, Sprt};
+pub use matches::{Effort, Ending, GameRecord, Match, Pairing, Ranking, Sprt};
 pub use openings::{opening, openings};
 #[cfg(feature = "charts")]
 pub use page::Page;
@@ -63,3 +66,4 @@ pub use summary::{Setback, Standing, Summary};
 pub use tally::Tally;
 pub use trial::{Run, Trial};
 pub use tuner::{Tuner, Tuning};
+pub use workload::Objective;

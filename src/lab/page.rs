@@ -1,16 +1,17 @@
 //! A report as one HTML page.
 
+use super::answer;
 use super::blocks::Block;
 use super::chart::Chart;
 use super::markup::escape;
 use super::summary::Summary;
-use super::table::USUAL_SETBACKS;
 
 /// On a narrow screen each row of standings becomes a card, whose cells carry their headings.
 const STYLE: &str = "\
 body{font:16px/1.5 sans-serif;max-width:1100px;margin:2em auto;padding:0 1em;color:#222;background:#fff;overflow-wrap:anywhere}\
 h1{line-height:1.2}pre{background:#f3f3f3;padding:.6em;margin:.4em 0;white-space:pre-wrap}\
 dl{display:grid;grid-template-columns:fit-content(35%) 1fr;gap:.2em 1em}dt{font-weight:bold}dd{margin:0}\
+.answer{font-size:1.25em;font-weight:bold;margin:.5em 0}.key{font-size:14px;color:#444}\
 ul{padding-left:1.2em}summary{cursor:pointer;padding:.3em 0}div{overflow-x:auto;margin:1em 0}\
 table{border-collapse:collapse;font-variant-numeric:tabular-nums;overflow-wrap:normal}\
 th,td{padding:.3em .6em;text-align:right;border-bottom:1px solid #ddd}td{white-space:nowrap}\
@@ -31,7 +32,7 @@ details table{font-size:12px}details th,details td{padding:.3em}\
 /// # use plyward::lab::{Chart, Comparison, Page};
 /// # let comparison = Comparison::new(plyward::Limits::new()).contender("plain", || Ok(plyward::Searcher::new(Estimates::new())));
 /// # let summary = comparison.run(&[Synthetic::new().root()?])?;
-/// let html = Page::new("My orderer").command("cargo run").summary(&summary).chart(&Chart::ratios(&summary)).html();
+/// let html = Page::new("My orderer").answer(&summary).chart(&Chart::ratios(&summary)).summary(&summary).html();
 /// assert!(html.contains("<table>") && html.contains("<svg"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -58,6 +59,11 @@ fn table(class: &str, rows: &[Vec<String>]) -> String {
     format!("<div class=\"{class}\"><table>\n{rows}</table></div>")
 }
 
+fn definitions<'a>(class: &str, terms: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
+    let pair = |(term, meaning)| element("dt", term) + &element("dd", meaning);
+    format!("<dl class=\"{class}\">{}</dl>", terms.into_iter().map(pair).collect::<String>())
+}
+
 fn html_of(block: &Block) -> String {
     let list = |items: Vec<String>| format!("<ul>\n<li>{}</li>\n</ul>", items.join("</li>\n<li>"));
     let folded =
@@ -67,6 +73,7 @@ fn html_of(block: &Block) -> String {
         Block::Standings(rows) => table("cards", rows),
         Block::Detail(caption, rows) => folded(caption, table("detail", rows)),
         Block::Sentences(sentences) => list(sentences.iter().map(|it| escape(it)).collect()),
+        Block::Key(terms) => definitions("key", terms.iter().copied()),
         Block::Cases(caption, cases) => {
             let case = |(sentence, command): &(String, Option<String>)| {
                 escape(sentence) + &command.as_ref().map_or(String::new(), |it| element("pre", it))
@@ -97,11 +104,20 @@ impl Page {
         self.add(&element("p", text))
     }
 
+    /// Adds the answer to a comparison: who is cheapest, and who fastest. A lone contender has none.
+    pub fn answer(self, summary: &Summary) -> Self {
+        answer::winners(summary).iter().fold(self, |page, answer| page.lead(answer))
+    }
+
+    /// Adds a paragraph that stands out.
+    pub(crate) fn lead(self, text: &str) -> Self {
+        self.add(&format!("<p class=\"answer\">{}</p>", escape(text)))
+    }
+
     /// Adds a list of names and values, such as the game and the depth.
     #[cfg(feature = "cli")]
     pub(crate) fn facts<'a>(self, facts: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
-        let fact = |(name, value)| element("dt", name) + &element("dd", value);
-        self.add(&format!("<dl>{}</dl>", facts.into_iter().map(fact).collect::<String>()))
+        self.add(&definitions("facts", facts))
     }
 
     /// Adds the command that reproduces the results.
@@ -111,7 +127,7 @@ impl Page {
 
     /// Adds a summary's table, verdicts and notes, its worst positions, and any explanation.
     pub fn summary(self, summary: &Summary) -> Self {
-        self.blocks(&summary.blocks(USUAL_SETBACKS))
+        self.blocks(&summary.blocks(summary.usual_setbacks()))
     }
 
     pub(crate) fn blocks(self, blocks: &[Block]) -> Self {

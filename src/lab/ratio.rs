@@ -4,6 +4,8 @@ use std::fmt;
 
 /// The 97.5% point of the normal distribution.
 pub(super) const Z: f64 = 1.959_963_984_540_054;
+/// Times differ this much for reasons that no interval shows, such as where in memory a table lies.
+const TIME_MARGIN: f64 = 1.03;
 
 /// A ratio of two means on the same positions, such as one contender's cost over another's.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,6 +25,19 @@ impl Ratio {
         let reach = (weight * (value * (1.0 - value) + weight / 4.0)).sqrt();
         let end = |reach: f64| ((value + weight / 2.0 + reach) / (1.0 + weight)).clamp(0.0, 1.0);
         Self { value, interval: (observations > 1.0).then(|| (end(-reach), end(reach))) }
+    }
+
+    /// A ratio of times, with an interval of about 99%. A few searches that were held up make the usual one too sure.
+    pub(super) fn cautious(&self) -> Self {
+        let widened = |end: f64| self.value * (end / self.value).powf(1.4);
+        Self { interval: self.interval.map(|(low, high)| (widened(low), widened(high))), ..*self }
+    }
+
+    /// The verdict on a ratio of times.
+    pub(super) fn time_verdict(&self) -> Verdict {
+        let interval =
+            self.cautious().interval.map(|(low, high)| (low / TIME_MARGIN, high * TIME_MARGIN));
+        Self { interval, ..*self }.verdict()
     }
 
     pub(crate) fn verdict(&self) -> Verdict {

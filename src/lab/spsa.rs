@@ -3,6 +3,8 @@
 //!
 //! A step nudges every weight up or down at random, and searches one position with those weights
 //! and with the opposite nudges. The weights then move a little towards the cheaper of the two.
+//! A change of depth moves the cost far more than one of weight, and would drown it. So each step
+//! nudges only one kind.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
@@ -16,9 +18,19 @@ const NUDGE: f32 = 0.5;
 /// result is the same on any number of threads.
 const LAG: u64 = 32;
 
+/// What sort of number a weight is.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    Weight,
+    /// A whole number of plies, and the least that it may be.
+    Depth(f32),
+    Fixed,
+}
+
 pub(super) struct Spsa {
     steps: u64,
     seed: u64,
+    kinds: Vec<Kind>,
     state: Mutex<State>,
     changed: Condvar,
 }
@@ -31,7 +43,7 @@ struct State {
     /// The weights after each of the latest steps, the newest last.
     recent: VecDeque<Vec<f32>>,
     /// The costs of steps that finished before an earlier one did.
-    waiting: BTreeMap<u64, [u64; 2]>,
+    waiting: BTreeMap<u64, [f64; 2]>,
     /// The weights summed over the second half of the steps, whose mean is steadier than the last.
     sums: Vec<f64>,
     /// Set when a step is left unfinished, so that no thread waits for it.
@@ -42,25 +54,37 @@ struct State {
 pub(super) struct Step<'a> {
     spsa: &'a Spsa,
     pub number: u64,
+    pub nudges_depths: bool,
     pub weights: [Vec<f32>; 2],
     /// What the search with each set of weights cost.
-    pub costs: Option<[u64; 2]>,
+    pub costs: Option<[f64; 2]>,
 }
 
 impl Spsa {
-    pub fn new(start: Vec<f32>, steps: u64, seed: u64) -> Self {
+    pub fn new(start: Vec<f32>, kinds: Vec<Kind>, steps: u64, seed: u64) -> Self {
         let state =
             State { sums: vec![0.0; start.len()], recent: [start].into(), ..State::default() };
-        Self { steps, seed, state: Mutex::new(state), changed: Condvar::new() }
+        Self { steps, seed, kinds, state: Mutex::new(state), changed: Condvar::new() }
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn nudges(&self, step: u64) -> impl Iterator<Item = f32> + use<> {
+    /// Whether this step is for the depths, and its nudge of each weight.
+    fn nudges(&self, step: u64) -> (bool, Vec<f32>) {
         let mut generator = Xoshiro256PlusPlus::seed_from_u64(!self.seed.wrapping_add(step));
-        std::iter::repeat_with(move || if generator.next_u64() >> 63 == 0 { NUDGE } else { -NUDGE })
+        let mut toss = || generator.next_u64() >> 63 == 0;
+        let has_depths = self.kinds.iter().any(|kind| matches!(kind, Kind::Depth(_)));
+        let for_depths = has_depths && (toss() || !self.kinds.contains(&Kind::Weight));
+        let nudge = |kind: &Kind| match kind {
+            Kind::Weight if for_depths => 0.0,
+            Kind::Depth(_) if !for_depths => 0.0,
+            Kind::Fixed => 0.0,
+            _ if toss() => NUDGE,
+            _ => -NUDGE,
+        };
+        (for_depths, self.kinds.iter().map(nudge).collect())
     }
 
     /// The next step, once the one that it starts from has finished. `None` when there is no more.
@@ -73,10 +97,16 @@ impl Spsa {
         state.started += 1;
         let age = state.applied - number.saturating_sub(LAG);
         let base = &state.recent[state.recent.len() - 1 - age as usize];
-        let nudged = |sign: f32| {
-            base.iter().zip(self.nudges(number)).map(|(weight, by)| weight + sign * by).collect()
-        };
-        Some(Step { spsa: self, number, weights: [nudged(1.0), nudged(-1.0)], costs: None })
+        let (nudges_depths, nudges) = self.nudges(number);
+        let nudged =
+            |sign: f32| base.iter().zip(&nudges).map(|(weight, by)| weight + sign * by).collect();
+        Some(Step {
+            spsa: self,
+            number,
+            nudges_depths,
+            weights: [nudged(1.0), nudged(-1.0)],
+            costs: None,
+        })
     }
 
     /// Moves the weights by every finished step whose turn it is.
@@ -85,9 +115,14 @@ impl Spsa {
         let rate = (12.0 / (self.steps as f32).sqrt()).min(0.3);
         while let Some([up, down]) = state.waiting.remove(&state.applied) {
             // This is close to the logarithm of their ratio, and no outlier takes it beyond 2.
-            let excess = 2.0 * (up as f32 - down as f32) / (up as f32 + down as f32).max(1.0);
-            let latest = state.recent.back().into_iter().flatten().zip(self.nudges(state.applied));
-            let moved: Vec<f32> = latest.map(|(weight, by)| weight - rate * excess * by).collect();
+            let excess = (2.0 * (up - down) / (up + down).max(f64::MIN_POSITIVE)) as f32;
+            let latest =
+                state.recent.back().into_iter().flatten().zip(self.nudges(state.applied).1);
+            let moved = latest.map(|(weight, by)| weight - rate * excess * by);
+            let floor = |(to, kind): (f32, &Kind)| {
+                if let Kind::Depth(least) = *kind { to.max(least) } else { to }
+            };
+            let moved: Vec<f32> = moved.zip(&self.kinds).map(floor).collect();
             if state.applied >= self.steps / 2 {
                 state
                     .sums
@@ -103,15 +138,15 @@ impl Spsa {
         }
     }
 
-    /// The result of all the steps, to two decimals, which is finer than they can tell.
+    /// The result of all the steps. Weights have two decimals, which is finer than they can tell.
     pub fn weights(&self) -> Vec<f32> {
         let summed = (self.steps - self.steps / 2) as f64;
-        // Adding zero turns a negative zero into zero.
-        self.state()
-            .sums
-            .iter()
-            .map(|sum| (sum / summed * 100.0).round() as f32 / 100.0 + 0.0)
-            .collect()
+        let rounded = |(sum, kind): (&f64, &Kind)| {
+            let steps = if matches!(kind, Kind::Depth(_)) { 1.0 } else { 100.0 };
+            // Adding zero turns a negative zero into zero.
+            (sum / summed * steps).round() as f32 / steps as f32 + 0.0
+        };
+        self.state().sums.iter().zip(&self.kinds).map(rounded).collect()
     }
 }
 

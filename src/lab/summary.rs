@@ -19,6 +19,15 @@ pub struct Summary {
     pub standings: Vec<Standing>,
     /// The tree's width, if Knuth's formula applies.
     pub uniform_width: Option<u32>,
+    /// The depth limit, if there was one.
+    pub depth: Option<u16>,
+}
+
+impl Summary {
+    /// Whether a node or time limit ended some search. The contenders then go by the depth reached.
+    pub(crate) fn is_cut_short(&self) -> bool {
+        self.standings.iter().any(|standing| standing.interrupted)
+    }
 }
 
 /// One contender's result. Counts and times are means over the trials.
@@ -46,7 +55,7 @@ pub struct Standing {
     pub peeks: f64,
     /// The nodes entered.
     pub nodes: f64,
-    /// The time of a search.
+    /// The time of a search, measured as a [`Run`](super::Run::seconds)'s is.
     pub seconds: f64,
     /// The time over the first contender's.
     pub time_ratio_to_first: Option<Ratio>,
@@ -58,6 +67,11 @@ pub struct Standing {
     pub total_ratio_to_first: Option<Ratio>,
     /// What [`total_ratio_to_first`](Self::total_ratio_to_first) shows: an orderer pays for its own work.
     pub verdict: Verdict,
+    /// Its place by cost, from 1, or by [`depth`](Self::depth) if a limit cut any contender short.
+    /// Those that are not clearly behind the best of a group share its rank.
+    pub rank: usize,
+    /// The same by time.
+    pub time_rank: usize,
     /// Whether its values went unverified, as its settings or a limit may change them.
     pub may_differ: bool,
     /// Whether a node or time limit ended any of its searches. Costs then compare different jobs,

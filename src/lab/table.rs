@@ -2,23 +2,58 @@
 
 use std::fmt;
 
-use super::blocks::{self, Block, table};
+use super::blocks::{self, Block, table, with_key};
 use super::markup::shorten;
 use super::ratio::{Ratio, Verdict};
 use super::summary::{Setback, Standing, Summary};
-use super::{explanation, verdicts};
+use super::{answer, explanation, verdicts};
 
 /// How many of each contender's worst positions a page or an explanation lists.
-pub(crate) const USUAL_SETBACKS: usize = 3;
+const USUAL_SETBACKS: usize = 3;
+
+const MEANINGS: [(&str, &str); 11] = [
+    (
+        "depth reached",
+        "The last depth that a search finished before its limit ended it. A ply is one move by one player.",
+    ),
+    ("cost", "The positions that a search evaluated, with those that its orderer did."),
+    (
+        "ratio to first [95%]",
+        "The cost over the first contender's. With other positions it would most likely stay within the brackets.",
+    ),
+    (
+        "× minimal",
+        "The cost over that of one search at full depth that always tries the best move first, and has no table. Deepening adds to it, and a table can bring it below 1.",
+    ),
+    ("ordering", "The part of the cost that is the orderer's own evaluations."),
+    (
+        "peeks",
+        "The moves that the orderer made to look at the position after them, without evaluating it. They take time, and are no part of the cost.",
+    ),
+    ("nodes", "The positions that a search entered."),
+    (
+        "1st cut",
+        "A cutoff is where one move is good enough that the others need no search. This is the share of cutoffs that came from the first move tried.",
+    ),
+    ("best move [95%]", "How often the move found is truly a best one."),
+    ("ms", "The milliseconds of a search: processor time, unless it has several threads."),
+    ("time ratio [95%]", "The time over the first contender's."),
+];
 
 impl Summary {
     pub(crate) fn is_explained(&self) -> bool {
         self.standings.iter().any(|standing| standing.breakdown.is_some())
     }
 
+    /// How many of the worst positions to list unasked. Under a limit, a high cost is no setback.
+    pub(crate) fn usual_setbacks(&self) -> usize {
+        if self.is_cut_short() { 0 } else { USUAL_SETBACKS }
+    }
+
     /// All that there is to say, with so many of each contender's worst positions.
     pub(crate) fn blocks(&self, setbacks: usize) -> Vec<Block> {
-        let mut blocks = vec![self.standings(), Block::Sentences(verdicts::sentences(self))];
+        let [standings, key] = with_key(self.standings(), &MEANINGS);
+        let mut blocks = vec![standings, Block::Sentences(verdicts::sentences(self)), key];
         let lists = self.standings.iter().filter_map(|standing| self.worst(standing, setbacks));
         let lists: Vec<Block> = lists.collect();
         if !lists.is_empty() {
@@ -26,10 +61,13 @@ impl Summary {
             blocks.extend(lists);
         }
         blocks.extend(explanation::blocks(self));
+        if self.standings.len() > 1 {
+            blocks.push(Block::Sentences(answer::sentences(self)));
+        }
         blocks
     }
 
-    fn standings(&self) -> Block {
+    fn standings(&self) -> Vec<Vec<String>> {
         let column = |heading: &str, cell: &dyn Fn(&Standing) -> Option<String>| {
             (heading.to_string(), self.standings.iter().map(cell).collect())
         };
@@ -37,6 +75,8 @@ impl Summary {
         let (orders, peeks) = (any(|it| it.ordering_evaluations > 0.0), any(|it| it.peeks > 0.0));
         let mean = |count: f64| format!("{count:.1}");
         let to_first = |standing: &Standing, ratio: Option<Ratio>| match standing.verdict {
+            // The contenders did different jobs.
+            _ if self.is_cut_short() => None,
             Verdict::Baseline => (self.standings.len() > 1).then(|| "1".into()),
             _ => ratio.map(|ratio| ratio.to_string()),
         };
@@ -47,12 +87,12 @@ impl Summary {
                 .map(|(low, high)| format!(" [{:.1}, {:.1}]", 100.0 * low, 100.0 * high));
             percent(share.value) + &ends.unwrap_or_default()
         };
-        Block::Standings(table([
+        table([
             column("contender", &|it| Some(it.name.clone())),
+            column("depth reached", &|it| self.is_cut_short().then(|| format!("{:.2}", it.depth))),
             column("cost", &|it| Some(mean(it.cost))),
             column("ratio to first [95%]", &|it| to_first(it, it.total_ratio_to_first)),
             column("× minimal", &|it| it.cost_to_minimal.map(|ratio| format!("{ratio:.2}"))),
-            column("depth", &|it| any(|it| it.interrupted).then(|| format!("{:.2}", it.depth))),
             column("ordering", &|it| orders.then(|| mean(it.ordering_evaluations))),
             column("peeks", &|it| peeks.then(|| mean(it.peeks))),
             column("nodes", &|it| Some(mean(it.nodes))),
@@ -60,7 +100,7 @@ impl Summary {
             column("best move [95%]", &|it| it.accuracy.map(accuracy)),
             column("ms", &|it| Some(format!("{:.3}", it.seconds * 1e3))),
             column("time ratio [95%]", &|it| to_first(it, it.time_ratio_to_first)),
-        ]))
+        ])
     }
 
     fn worst(&self, standing: &Standing, most: usize) -> Option<Block> {
@@ -89,7 +129,7 @@ impl Summary {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let setbacks = if self.is_explained() { USUAL_SETBACKS } else { 0 };
+        let setbacks = if self.is_explained() { self.usual_setbacks() } else { 0 };
         f.write_str(&blocks::text(&self.blocks(setbacks)))
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::breakdown::Breakdown;
+use super::ranking::ranks;
 use super::ratio::{Ratio, Verdict};
 use super::sample::{Ratios, Sample};
 use super::summary::{MOST_SETBACKS, Setback, Standing, Summary};
@@ -16,6 +17,8 @@ pub struct Tally {
     sample: Sample,
     sums: Vec<Sums>,
     uniform_width: Option<u32>,
+    /// The depth limit, if it is known.
+    pub(crate) depth: Option<u16>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -61,7 +64,7 @@ impl Tally {
     /// An empty tally for contenders with these names.
     pub fn new(names: impl IntoIterator<Item = String>) -> Self {
         let sums: Vec<_> = names.into_iter().map(|name| Sums { name, ..Sums::default() }).collect();
-        Self { sample: Sample::new(sums.len()), sums, uniform_width: None }
+        Self { sample: Sample::new(sums.len()), sums, uniform_width: None, depth: None }
     }
 
     /// Says that the positions are uniform trees of this width, so that charts can show Knuth's bounds.
@@ -97,14 +100,41 @@ impl Tally {
     pub fn summary(&self) -> Summary {
         let (trials, positions) = (self.sample.trials(), self.sample.positions());
         let standing = |(place, sums): (usize, &Sums)| {
-            sums.standing(self.sample.ratios(place), trials, positions)
+            sums.standing(self.sample.ratios(place, 0), trials, positions)
         };
         let mut standings: Vec<Standing> = self.sums.iter().enumerate().map(standing).collect();
         if let Some((first, others)) = standings.split_first_mut() {
             first.verdict = Verdict::Baseline;
             others.iter_mut().for_each(|standing| standing.judge(first));
         }
-        Summary { trials, positions, standings, uniform_width: self.uniform_width }
+        let Self { uniform_width, depth, .. } = *self;
+        let mut summary = Summary { trials, positions, standings, uniform_width, depth };
+        self.rank(&mut summary);
+        summary
+    }
+
+    fn rank(&self, summary: &mut Summary) {
+        let all =
+            |measure: fn(&Standing) -> f64| Vec::from_iter(summary.standings.iter().map(measure));
+        let ratios = |own: usize, leader: usize| self.sample.ratios(own, leader);
+        let by_work = if summary.is_cut_short() {
+            ranks(&all(|it| -it.depth), |own, leader| {
+                ratios(leader, own).depth.is_none_or(|depth| depth.verdict() == Verdict::Worse)
+                    && self.sums[leader].depth > 0.0
+            })
+        } else {
+            ranks(&all(|it| it.cost), |own, leader| {
+                ratios(own, leader).cost.is_none_or(|cost| cost.verdict() == Verdict::Worse)
+                    && summary.standings[own].cost > 0.0
+            })
+        };
+        let by_time = ranks(&all(|it| it.seconds), |own, leader| {
+            ratios(own, leader).time.is_some_and(|time| time.time_verdict() == Verdict::Worse)
+        });
+        for (place, standing) in summary.standings.iter_mut().enumerate() {
+            standing.rank = by_work[place];
+            standing.time_rank = by_time[place];
+        }
     }
 }
 
@@ -137,7 +167,7 @@ impl Sums {
             self.progress.entry(depth).or_default().add(evaluations as f64);
         }
         self.iterations.add(run);
-        self.depth += run.progress.last().map_or(0.0, |&(depth, _)| depth.into());
+        self.depth += run.depth();
         minimal_pass.into_iter().for_each(|leaves| self.minimal_pass.add(leaves));
         self.may_differ |= run.may_differ;
         self.interrupted |= run.interrupted;
@@ -170,7 +200,7 @@ impl Sums {
         self.worst.truncate(MOST_SETBACKS);
     }
 
-    /// All but the verdict and the cause.
+    /// All but the verdict, the ranks and the cause.
     fn standing(&self, ratios: Ratios, trials: u64, positions: u64) -> Standing {
         let count = trials.max(1) as f64;
         let cutoffs: f64 = self.cutoffs_by_rank.iter().sum();
@@ -202,6 +232,8 @@ impl Sums {
                 .collect(),
             total_ratio_to_first: ratios.cost,
             verdict: Verdict::NoClearDifference,
+            rank: 1,
+            time_rank: 1,
             may_differ: self.may_differ,
             interrupted: self.interrupted,
             depth: self.depth / count,

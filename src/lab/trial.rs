@@ -2,12 +2,13 @@
 
 use std::cmp::Ordering;
 use std::fmt::Debug;
+use std::time::Duration;
 
 use super::accountant::Accountant;
 use super::breakdown::Breakdown;
 use super::comparison::{Baseline, Build, Comparison, Contender};
 use super::theory;
-use crate::engine::{Engine, Limits, Report, Stop};
+use crate::engine::{Engine, Limits, Report, Stop, thread_time};
 use crate::error::Error;
 use crate::game::Position;
 use crate::score::{Bound, Score, Value};
@@ -50,7 +51,8 @@ pub struct Run {
     pub peeks: u64,
     /// As in [`Stats`](crate::Stats).
     pub nodes: u64,
-    /// How long the search took.
+    /// How long the search took: in processor time, if the engine
+    /// [runs on one thread](Engine::runs_on_one_thread).
     pub seconds: f64,
     /// As in [`Stats`](crate::Stats), without the zeros at the end.
     pub cutoffs_by_rank: Vec<u64>,
@@ -75,7 +77,12 @@ impl Run {
         self.evaluations as f64 + self.ordering_evaluations as f64
     }
 
-    fn of<M: Debug, S: Score>(report: &Report<M, S>, exact: bool) -> Self {
+    /// That of the last finished iteration.
+    pub(super) fn depth(&self) -> f64 {
+        self.progress.last().map_or(0.0, |&(depth, _)| depth.into())
+    }
+
+    fn of<M: Debug, S: Score>(report: &Report<M, S>, exact: bool, time: Duration) -> Self {
         let ranks = report.stats.cutoffs_by_rank();
         let used_ranks = ranks.iter().rposition(|&count| count > 0).map_or(0, |last| last + 1);
         let progress = report.iterations.iter().scan(0, |total, iteration| {
@@ -98,7 +105,7 @@ impl Run {
             ordering_evaluations: report.stats.ordering_evaluations,
             peeks: report.stats.peeks,
             nodes: report.stats.nodes,
-            seconds: report.elapsed.as_secs_f64(),
+            seconds: time.as_secs_f64(),
             cutoffs_by_rank: ranks[..used_ranks].to_vec(),
             progress: progress.collect(),
             ordering_progress: ordering_progress.collect(),
@@ -116,16 +123,28 @@ fn agree<M, S: Score>(a: &Report<M, S>, b: &Report<M, S>) -> bool {
     }
 }
 
+/// A report, with the time that its search is charged.
+pub(super) struct Timed<M, S> {
+    pub report: Report<M, S>,
+    pub time: Duration,
+}
+
 /// Searches from fresh state.
 pub(super) fn search_afresh<P: Position, S: Score>(
     engine: &mut dyn Engine<P, Score = S>,
     trial: u64,
     position: &mut P,
     limits: &Limits,
-) -> Result<Report<P::Move, S>, Error> {
+) -> Result<Timed<P::Move, S>, Error> {
     engine.clear();
     engine.trial_start(trial);
-    engine.search(position, limits)
+    let before = thread_time();
+    let report = engine.search(position, limits)?;
+    let time = match (before, thread_time()) {
+        (Some(before), Some(after)) if engine.runs_on_one_thread() => after - before,
+        _ => report.elapsed,
+    };
+    Ok(Timed { report, time })
 }
 
 impl<P: Position, S: Score> Contender<'_, P, S> {
@@ -136,20 +155,22 @@ impl<P: Position, S: Score> Contender<'_, P, S> {
         limits: &Limits,
     ) -> Result<(Run, Report<P::Move, S>), Error> {
         let mut engine = (self.build)().map_err(Error::of_contender(&self.name))?;
-        let report = search_afresh(&mut *engine, trial, position, limits)
+        let Timed { report, time } = search_afresh(&mut *engine, trial, position, limits)
             .map_err(Error::of_contender(&self.name))?;
         let is_exact = engine.is_exact() && !self.has_other_evaluator;
         drop(engine);
-        let Some(watch) = &self.watch else { return Ok((Run::of(&report, is_exact), report)) };
+        let Some(watch) = &self.watch else {
+            return Ok((Run::of(&report, is_exact, time), report));
+        };
         // Being watched slows a search, so the time is the first one's.
-        let (seconds, mut accountant) = (report.elapsed.as_secs_f64(), Accountant::new());
+        let mut accountant = Accountant::new();
         let report = watch(trial, position, limits, &mut accountant)
             .map_err(Error::of_contender(&self.name))?;
         let breakdown = accountant.finish(report.depth, &report.stats).ok_or_else(|| {
             let name = &self.name;
             Error::Setting(format!("{name} cannot be explained, as it searches on several threads"))
         })?;
-        Ok((Run { seconds, breakdown: Some(breakdown), ..Run::of(&report, is_exact) }, report))
+        Ok((Run { breakdown: Some(breakdown), ..Run::of(&report, is_exact, time) }, report))
     }
 }
 
@@ -241,5 +262,5 @@ fn yardstick<P: Position, S: Score>(
     position: &mut P,
     limits: &Limits,
 ) -> Result<Report<P::Move, S>, Error> {
-    search_afresh(&mut *build()?, 0, position, limits)
+    Ok(search_afresh(&mut *build()?, 0, position, limits)?.report)
 }

@@ -1,14 +1,15 @@
-//! Fits an orderer's weights to the cost of real searches.
+//! Fits an orderer's weights to the time of real searches.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::ratio::{Pairs, Ratio};
-use super::spsa::Spsa;
-use super::trial::search_afresh;
+use super::ratio::{Pairs, Ratio, Verdict};
+use super::spsa::{Kind, Spsa};
 use super::workers::on_all_cores;
+use super::workload::{Expense, Objective, Searches, Workload, blame};
 use crate::engine::{Engine, Limits, StopHandle};
 use crate::error::Error;
 use crate::game::Position;
@@ -20,40 +21,15 @@ const FEWEST_TESTS: u64 = 30;
 const MOST_TESTS: u64 = 1000;
 /// A trial run takes this share of the time, to learn how many steps fit into the rest.
 const TRIAL_SHARE: u32 = 30;
-
-/// One thread's engine and positions for one game, without their types.
-trait Workload {
-    fn for_each_weight(&mut self, visit: &mut dyn FnMut(&str, &mut f32));
-    /// The cost of searching the position with this seed.
-    fn cost(&mut self, seed: u64, limits: &Limits) -> Result<u64, Error>;
-}
-
-struct Searches<N, F> {
-    engine: N,
-    depth: u16,
-    sample: F,
-}
-
-impl<P: Position, N: Engine<P>, F: Fn(u64) -> Result<P, Error>> Workload for Searches<N, F> {
-    fn for_each_weight(&mut self, visit: &mut dyn FnMut(&str, &mut f32)) {
-        self.engine.for_each_weight(visit);
-    }
-
-    fn cost(&mut self, seed: u64, limits: &Limits) -> Result<u64, Error> {
-        let limits = limits.clone().depth(self.depth);
-        let mut position = (self.sample)(seed)?;
-        let stats =
-            search_afresh(&mut self.engine, seed, &mut position, &limits).map_err(blame)?.stats;
-        Ok(stats.evaluations + stats.ordering_evaluations)
-    }
-}
+/// The depth from which `Auto` calls the evaluator.
+const EVALUATING: &str = "evaluation-from-depth";
 
 type Build<'a> = Box<dyn Fn() -> Result<Box<dyn Workload + 'a>, Error> + Sync + 'a>;
-/// The cost of the position with some number, under some weights.
-type Cost<'a> = &'a mut dyn FnMut(u64, &[f32]) -> Result<u64, Error>;
+/// Searches the position with some number, under some weights.
+type Search<'a> = &'a mut dyn FnMut(u64, &[f32]) -> Result<Expense, Error>;
 
-/// Fits an orderer's [weights](crate::MoveOrderer::for_each_weight) to the cost of real searches:
-/// their evaluations and ordering evaluations.
+/// Fits an orderer's [weights](crate::MoveOrderer::for_each_weight), and the depths from which it uses
+/// its signals, so that real searches take the least time. Tune at a depth near the one played at.
 ///
 /// ```
 /// use plyward::games::kalah::{Kalah, Stores};
@@ -80,19 +56,40 @@ pub struct Tuner<'a> {
     stop: StopHandle,
 }
 
-/// What a [`Tuner`] found.
-#[derive(Clone, Debug, PartialEq)]
+/// What a [`Tuner`] found. Times vary, so `==` leaves them out.
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Tuning {
     /// The tuned weights.
     pub weights: Weights,
-    /// Their cost over that of the starting weights, on seeds that tuning never saw. With
-    /// several games, each counts alike.
+    /// What was lowered.
+    pub objective: Objective,
+    /// Their time over that of the starting weights, on seeds that tuning never saw. With several
+    /// games, each counts alike. `None` where there is no clock.
+    pub time_ratio: Option<Ratio>,
+    /// The same for evaluations, ordering evaluations included. Quicker weights may need more.
     pub ratio: Ratio,
-    /// The steps that were taken. Give them to [`Tuner::steps`] to get the same weights again.
+    /// The steps that were taken.
     pub steps: u64,
-    /// The number of positions behind the ratio.
+    /// The number of positions behind the ratios.
     pub test_positions: u64,
+}
+
+impl Tuning {
+    /// Whether the new weights are better than the old: by time, or with a slow evaluator by evaluations.
+    pub fn verdict(&self) -> Verdict {
+        match self.time_ratio {
+            Some(time) if self.objective != Objective::Evaluations => time.verdict(),
+            _ => self.ratio.verdict(),
+        }
+    }
+}
+
+impl PartialEq for Tuning {
+    fn eq(&self, other: &Self) -> bool {
+        let counts = |it: &Self| (it.objective, it.ratio, it.steps, it.test_positions);
+        self.weights == other.weights && counts(self) == counts(other)
+    }
 }
 
 impl Default for Tuner<'_> {
@@ -127,7 +124,8 @@ impl<'a> Tuner<'a> {
         Self { time, steps: None, ..self }
     }
 
-    /// Takes this many steps, of two searches each. The result is then the same on every machine.
+    /// Takes this many steps, of two searches each. It then goes by [counted work](Objective::Work)
+    /// in the place of time, so that the weights are the same on every machine.
     pub fn steps(self, steps: u64) -> Self {
         Self { steps: Some(steps), ..self }
     }
@@ -159,7 +157,19 @@ impl<'a> Tuner<'a> {
 
     /// Like [`run`](Self::run), and tells `progress` how many pairs of searches are done, of how many.
     pub fn run_with(&self, progress: impl Fn(u64, u64) + Sync) -> Result<Tuning, Error> {
-        let start = self.starting_weights()?;
+        let old = self.starting_weights()?;
+        let objective = self.objective()?;
+        let (mut start, mut kinds) = (old.clone(), Vec::new());
+        for (name, weight) in &mut start.0 {
+            kinds.push(match kind_of(name) {
+                // Beside a slow evaluator all other ordering is free, so it is used everywhere.
+                Kind::Depth(least) if objective == Objective::Evaluations && name != EVALUATING => {
+                    *weight = least;
+                    Kind::Fixed
+                }
+                kind => kind,
+            });
+        }
         let steps = self.steps.map_or_else(|| self.steps_that_fit(&start), Ok)?;
         if steps == 0 {
             return Err(Error::Setting("tuning needs at least 1 step".into()));
@@ -169,19 +179,37 @@ impl<'a> Tuner<'a> {
         let (done, all) = (AtomicU64::new(0), steps.saturating_add(tests));
         let advance = || progress(done.fetch_add(1, Relaxed) + 1, all);
 
-        let spsa = Spsa::new(values_of(&start), steps, self.seed);
-        self.on_threads(&start, Limits::new(), &|cost| {
+        let spsa = Spsa::new(values_of(&start), kinds, steps, self.seed);
+        self.on_threads(&start, Limits::new(), &|search| {
             while let Some(mut step) = spsa.next() {
+                // A weight changes the time only through the counts, which have no noise.
+                let is_counted = objective == Objective::Time && !step.nudges_depths;
+                let measure = if is_counted { Objective::Work } else { objective };
                 let [up, down] = &step.weights;
-                step.costs = Some([cost(2 * step.number, up)?, cost(2 * step.number, down)?]);
+                let (up, down) = (search(2 * step.number, up)?, search(2 * step.number, down)?);
+                step.costs = Some([up.by(measure), down.by(measure)]);
                 advance();
             }
             Ok(())
         })?;
         let weights =
             Weights(start.iter().map(|(name, _)| name.into()).zip(spsa.weights()).collect());
-        let ratio = self.test([&start, &weights], tests, &advance)?;
-        Ok(Tuning { weights, ratio, steps, test_positions: tests })
+        let expenses = self.test([&old, &weights], tests, &advance)?;
+        let ratio = self.ratio(&expenses, Objective::Evaluations).ok_or(Error::setting(
+            "these searches evaluate nothing, so there is no cost to tune",
+        ))?;
+        let time_ratio = self.ratio(&expenses, Objective::Time);
+        Ok(Tuning { weights, objective, time_ratio, ratio, steps, test_positions: tests })
+    }
+
+    fn objective(&self) -> Result<Objective, Error> {
+        let limits = Limits::new().stop_on(&self.stop);
+        for build in &self.games {
+            if !build().map_err(blame)?.has_slow_evaluator(self.seed << 32, &limits)? {
+                return Ok(if self.steps.is_some() { Objective::Work } else { Objective::Time });
+            }
+        }
+        Ok(Objective::Evaluations)
     }
 
     fn starting_weights(&self) -> Result<Weights, Error> {
@@ -210,7 +238,7 @@ impl<'a> Tuner<'a> {
         &self,
         names: &Weights,
         limits: Limits,
-        work: &(dyn Fn(Cost<'_>) -> Result<(), Error> + Sync),
+        work: &(dyn Fn(Search<'_>) -> Result<(), Error> + Sync),
     ) -> Result<(), Error> {
         let limits = limits.stop_on(&self.stop);
         let first_error = Mutex::new(Ok(()));
@@ -223,11 +251,11 @@ impl<'a> Tuner<'a> {
                     let place = names.iter().position(|(known, _)| known == name);
                     *weight = place.map_or(*weight, |place| values[place]);
                 });
-                let cost = game.cost((self.seed << 32).wrapping_add(position), &limits)?;
+                let expense = game.search((self.seed << 32).wrapping_add(position), &limits)?;
                 if self.stop.is_stopped() {
                     Err(Error::Setting("the tuning was stopped".into()))
                 } else {
-                    Ok(cost)
+                    Ok(expense)
                 }
             })
         };
@@ -246,8 +274,8 @@ impl<'a> Tuner<'a> {
         let limits = Limits::new().time(longest_search);
         limits.validate().map_err(blame)?;
         let stopwatch = limits.start_stopwatch();
-        self.on_threads(start, limits, &|cost| loop {
-            cost(2 * searches.fetch_add(1, Relaxed), &values)?;
+        self.on_threads(start, limits, &|search| loop {
+            search(2 * searches.fetch_add(1, Relaxed), &values)?;
             if stopwatch.elapsed() >= self.time / TRIAL_SHARE {
                 return Ok(());
             }
@@ -267,35 +295,54 @@ impl<'a> Tuner<'a> {
         Ok((pairs / (STEPS_FOR_EACH_TEST + 1) * STEPS_FOR_EACH_TEST).min(pairs - fewest_tests))
     }
 
-    /// The cost of the second weights over that of the first.
+    /// What the old and the new weights take on each of so many unseen positions, by its number.
     fn test(
         &self,
         weights: [&Weights; 2],
         count: u64,
         advance: &(dyn Fn() + Sync),
-    ) -> Result<Ratio, Error> {
-        let ([old, new], positions) =
-            (weights.map(values_of), Mutex::new((0..count).map(|number| 2 * number + 1)));
-        let results = Mutex::new(Vec::new());
-        self.on_threads(weights[0], Limits::new(), &|cost| loop {
+    ) -> Result<BTreeMap<u64, [Expense; 2]>, Error> {
+        let [old, new] = weights.map(values_of);
+        let positions = Mutex::new((0..count).map(|number| 2 * number + 1));
+        let results = Mutex::new(BTreeMap::new());
+        self.on_threads(weights[0], Limits::new(), &|search| loop {
             let Some(position) = lock(&positions).next() else { return Ok(()) };
-            let result = (position, cost(position, &old)? as f64, cost(position, &new)? as f64);
-            lock(&results).push(result);
+            // Whoever goes first finds the caches cold, so they take turns within each game.
+            let expenses = if (position / 2 / self.games.len() as u64).is_multiple_of(2) {
+                [search(position, &old)?, search(position, &new)?]
+            } else {
+                let first = search(position, &new)?;
+                [search(position, &old)?, first]
+            };
+            lock(&results).insert(position, expenses);
             advance();
         })?;
-        let mut results = std::mem::take(&mut *lock(&results));
-        results.sort_by_key(|&(position, ..)| position);
-        // Each game's costs are scaled to the same total, or the costliest would decide alone.
-        let mut totals = vec![0.0; self.games.len()];
-        results.iter().for_each(|&(position, old, _)| totals[self.game_of(position)] += old);
-        let mut pairs = Pairs::default();
-        for (position, old, new) in results {
-            let total = f64::max(totals[self.game_of(position)], 1.0);
-            pairs.add(old / total, new / total);
+        Ok(std::mem::take(&mut *lock(&results)))
+    }
+
+    /// The new weights' expense over that of the old.
+    fn ratio(&self, expenses: &BTreeMap<u64, [Expense; 2]>, measure: Objective) -> Option<Ratio> {
+        // Each game's are scaled to the same total, or the costliest would decide alone.
+        let mut totals = vec![f64::MIN_POSITIVE; self.games.len()];
+        for (&position, [old, _]) in expenses {
+            totals[self.game_of(position)] += old.by(measure);
         }
-        pairs.ratio().ok_or(Error::Setting(
-            "these searches evaluate nothing, so there is no cost to tune".into(),
-        ))
+        let mut pairs = Pairs::default();
+        for (&position, [old, new]) in expenses {
+            let total = totals[self.game_of(position)];
+            pairs.add(old.by(measure) / total, new.by(measure) / total);
+        }
+        pairs.ratio()
+    }
+}
+
+fn kind_of(name: &str) -> Kind {
+    if name.ends_with("from-depth") {
+        Kind::Depth(1.0)
+    } else if name.ends_with("-depth") {
+        Kind::Depth(0.0)
+    } else {
+        Kind::Weight
     }
 }
 
@@ -305,10 +352,6 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 fn values_of(weights: &Weights) -> Vec<f32> {
     weights.iter().map(|(_, weight)| weight).collect()
-}
-
-fn blame(cause: Error) -> Error {
-    Error::of_contender("under tuning")(cause)
 }
 
 impl fmt::Debug for Tuner<'_> {

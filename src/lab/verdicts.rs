@@ -47,8 +47,11 @@ pub(super) fn sentences(summary: &Summary) -> Vec<String> {
         all if all == summary.standings.len() => " All contenders found equal values.",
         _ => " The other contenders found equal values.",
     };
+    let depth = summary.depth.map_or(String::new(), |depth| {
+        format!(", {} depth {depth}", if summary.is_cut_short() { "up to" } else { "at" })
+    });
     sentences.push(format!(
-        "Cost is all evaluations, ordering included. Means over {positions}.{values}"
+        "Cost is all evaluations, ordering included. Means over {positions}{depth}.{values}"
     ));
     sentences
 }
@@ -95,30 +98,24 @@ fn verdict(standing: &Standing, first: &Standing) -> String {
 }
 
 /// What to add to a verdict that time does not bear out, as where an orderer's work is in no count.
+/// It takes two intervals that lie well apart.
 fn dissent(standing: &Standing, first: &Standing) -> Option<String> {
     let (cost, time) = standing.total_ratio_to_first.zip(standing.time_ratio_to_first)?;
     let ends = |ratio: Ratio| ratio.interval.unwrap_or((ratio.value, ratio.value));
-    let ((cost_low, cost_high), (time_low, time_high)) = (ends(cost), time.interval?);
+    let ((cost_low, cost_high), (time_low, time_high)) = (ends(cost), time.cautious().interval?);
     let is_apart = time_low > CLEAR_GAP * cost_high || cost_low > CLEAR_GAP * time_high;
     let is_fair = [standing, first].iter().all(|it| !it.used_oracle && !it.interrupted);
     let by_counts = Ratio { interval: Some((cost_low, cost_high)), ..cost }.verdict();
-    // On a busy machine the interval of the time is wide, and its estimate is all there is to go by.
-    let leans_against = match by_counts {
-        Verdict::Better => time.value > CLEAR_GAP,
-        Verdict::Worse => time.value * CLEAR_GAP < 1.0,
-        _ => false,
-    };
-    if !is_fair || !(is_apart || leans_against) || time.verdict() == by_counts {
+    if !is_fair || !is_apart || time.time_verdict() == by_counts {
         return None;
     }
-    let finding = match time.verdict() {
+    let finding = match time.time_verdict() {
         Verdict::Better => "faster",
         Verdict::Worse => "slower",
         _ if by_counts == Verdict::Better => "not clearly faster",
         _ => "not clearly slower",
     };
-    let cause = if is_apart { " The counts leave out work that matters here." } else { "" };
     Some(format!(
-        " But time disagrees with the counts: it is {finding}, with a time ratio of {time}.{cause}"
+        " But time disagrees with the counts: it is {finding}, with a time ratio of {time}. The counts leave out work that matters here."
     ))
 }

@@ -5,12 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::thread;
 
-use crate::engine::threads::OnPanic;
+use crate::engine::threads::{OnPanic, STACK_BYTES};
 use crate::error::Error;
 use crate::table::recycling_tables;
-
-/// As much as a main thread usually has.
-const STACK_BYTES: usize = 8 << 20;
 
 /// Does `work` on each task, `jobs` at a time, and gives the results to `finished` in the order of the
 /// tasks as soon as they are ready. After an error or a `None`, no more tasks are begun.

@@ -6,7 +6,9 @@ use crate::engine::{Halt, Played};
 use crate::error::Error;
 use crate::eval::FloatEvaluator;
 use crate::game::Position;
-use crate::order::{Appraiser, Candidates, MoveOrderer, Peek, Permutation, Site};
+use crate::order::{
+    Appraiser, Candidates, MoveOrderer, Peek, Permutation, PuttingOff, Site, Wanted, count_moves,
+};
 use crate::rank::Rank;
 use crate::score::Value;
 
@@ -30,8 +32,8 @@ pub(super) fn arrange<P: Position>(
         moves: &moves,
         order: &mut order,
         appraiser: &mut appraiser,
-        evaluations: &mut walk.stats.ordering_evaluations,
-        peeks: &mut walk.stats.peeks,
+        stats: &mut walk.stats,
+        putting_off: PuttingOff::Refused,
     });
     walk.moves.clear();
     walk.moves.extend(order.arrange(&moves, 0..moves.len()).cloned());
@@ -70,11 +72,19 @@ impl<P: Position> Appraiser<P> for LentEvaluator<'_, P> {
         0
     }
 
-    fn peek(&mut self, position: &mut P, moves: &[&P::Move], _: u16, peeks: &mut [Peek]) {
+    fn peek(
+        &mut self,
+        position: &mut P,
+        moves: &[&P::Move],
+        _: u16,
+        wanted: Wanted,
+        peeks: &mut [Peek],
+    ) {
         let mover = position.turn();
         for (mv, peek) in moves.iter().zip(peeks) {
             let undo = position.make(mv);
-            *peek = Peek { keeps_turn: position.turn() == mover, ..Peek::default() };
+            let replies = wanted.replies.then(|| count_moves(position));
+            *peek = Peek { keeps_turn: position.turn() == mover, replies, ..Peek::default() };
             position.unmake(mv, undo);
         }
     }

@@ -295,6 +295,10 @@ impl<P: Position> Engine<P> for Mcts<P> {
     fn trial_start(&mut self, trial: u64) {
         self.generator = Xoshiro256PlusPlus::seed_from_u64(self.generator.next_u64() ^ trial);
     }
+
+    fn runs_on_one_thread(&self) -> bool {
+        self.threads == 1
+    }
 }
 
 impl<P: Position> Default for Mcts<P> {

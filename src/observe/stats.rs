@@ -21,6 +21,9 @@ pub struct Stats {
     /// Moves that an orderer or a selective policy made to [peek](crate::order::Candidates::peek) at
     /// the position after them. They are in no other count.
     pub peeks: u64,
+    /// The numbers that [`Auto`](crate::order::Auto) worked out to rank moves by, or that another
+    /// orderer [counted](crate::order::Candidates::count_signals).
+    pub signals: u64,
     /// The nodes that lie beyond the depth limit.
     pub quiescence_nodes: u64,
     /// Look-ups in the transposition table.
@@ -93,6 +96,7 @@ impl AddAssign<&Self> for Stats {
         self.evaluations += more.evaluations;
         self.ordering_evaluations += more.ordering_evaluations;
         self.peeks += more.peeks;
+        self.signals += more.signals;
         self.quiescence_nodes += more.quiescence_nodes;
         self.table_probes += more.table_probes;
         self.table_hits += more.table_hits;

@@ -3,10 +3,11 @@
 use std::fmt;
 
 use super::context::{Node, Site};
-use super::peek::Peek;
+use super::peek::{Peek, Wanted};
 use super::permutation::Permutation;
 use super::priority::Priority;
 use crate::game::Position;
+use crate::observe::Stats;
 use crate::score::Value;
 
 /// The search's evaluator and table, lent to an orderer without their types.
@@ -21,7 +22,19 @@ pub(crate) trait Appraiser<P: Position> {
     fn search(&mut self, position: &mut P, mv: &P::Move, path: &[P::Move], depth: u16) -> i64;
 
     /// Peeks after each of up to [`PEEKS_AT_ONCE`] moves, below which `depth` plies remain.
-    fn peek(&mut self, position: &mut P, moves: &[&P::Move], depth: u16, peeks: &mut [Peek]);
+    fn peek(
+        &mut self,
+        position: &mut P,
+        moves: &[&P::Move],
+        depth: u16,
+        wanted: Wanted,
+        peeks: &mut [Peek],
+    );
+
+    /// The moves that quiescence search would follow from here.
+    fn noisy_moves(&mut self, _position: &P) -> &[P::Move] {
+        &[]
+    }
 }
 
 /// So many table entries are fetched from memory side by side.
@@ -37,8 +50,16 @@ pub struct Candidates<'a, P: Position> {
     pub(crate) moves: &'a [P::Move],
     pub(crate) order: &'a mut Permutation,
     pub(crate) appraiser: &'a mut dyn Appraiser<P>,
-    pub(crate) evaluations: &'a mut u64,
-    pub(crate) peeks: &'a mut u64,
+    pub(crate) stats: &'a mut Stats,
+    pub(crate) putting_off: PuttingOff,
+}
+
+/// Whether the orderer may leave all but its first move for a second call.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum PuttingOff {
+    Refused,
+    Allowed,
+    Taken,
 }
 
 impl<P: Position> Candidates<'_, P> {
@@ -59,6 +80,52 @@ impl<P: Position> Candidates<'_, P> {
     pub fn promote(&mut self, mv: &P::Move) -> bool {
         let place = self.iter().position(|candidate| candidate == mv);
         place.inspect(|&place| self.order.promote(place, self.moves.len())).is_some()
+    }
+
+    /// Has the table's move tried before the others are ranked, which its cutoff would make needless.
+    ///
+    /// If this returns `true`, return at once: the orderer is called again if that move fails. It
+    /// returns `false` in that second call, where the table has no move, and where the search needs
+    /// the whole order at once.
+    ///
+    /// ```
+    /// use plyward::games::kalah::Kalah;
+    /// use plyward::{MoveOrderer, order::Candidates};
+    ///
+    /// struct Costly;
+    ///
+    /// impl MoveOrderer<Kalah> for Costly {
+    ///     fn order(&mut self, moves: &mut Candidates<'_, Kalah>) {
+    ///         if !moves.try_table_move_first() {
+    ///             moves.rank_by_evaluation();
+    ///         }
+    ///     }
+    /// }
+    /// ```
+    #[inline]
+    pub fn try_table_move_first(&mut self) -> bool {
+        let Some(index) = self.site.table_move else { return false };
+        if self.putting_off == PuttingOff::Refused || index >= self.moves.len() {
+            return false;
+        }
+        self.order.put_first(index, self.moves.len());
+        self.putting_off = PuttingOff::Taken;
+        true
+    }
+
+    /// Like [`rank_by`](Self::rank_by), but of more than 16 moves it only brings the best six to the
+    /// front. That is quicker, and a cutoff seldom comes later.
+    #[inline]
+    pub fn rank_best_by<K: Priority>(&mut self, mut priority: impl FnMut(&P, &P::Move) -> K) {
+        let (position, moves) = (&*self.position, self.moves);
+        self.order.select(moves.len(), |index| priority(position, &moves[index]));
+    }
+
+    /// Adds to the [`signals`](Stats::signals) that the orderer has worked out. A
+    /// [tuner with fixed steps](crate::lab::Tuner::steps) knows of its work only by this.
+    #[inline]
+    pub fn count_signals(&mut self, signals: usize) {
+        self.stats.signals += signals as u64;
     }
 
     /// Ranks the moves by `priority(position, move)`, highest first.
@@ -85,7 +152,7 @@ impl<P: Position> Candidates<'_, P> {
                 return 0;
             }
             let mv = &self.moves[index];
-            *self.evaluations += 1;
+            self.stats.ordering_evaluations += 1;
             let undo = self.position.make(mv);
             let key = priority(self.position);
             self.position.unmake(mv, undo);
@@ -100,7 +167,7 @@ impl<P: Position> Candidates<'_, P> {
             if !self.appraiser.goes_on() {
                 return 0;
             }
-            *self.evaluations += 1;
+            self.stats.ordering_evaluations += 1;
             self.appraiser.evaluate(self.position, &self.moves[index]).0
         });
     }
@@ -121,7 +188,7 @@ impl<P: Position> Candidates<'_, P> {
     pub fn evaluate(&mut self, mut each: impl FnMut(&P::Move, Value<f64>)) {
         for mv in self.order.arrange(self.moves, 0..self.moves.len()) {
             if self.appraiser.goes_on() {
-                *self.evaluations += 1;
+                self.stats.ordering_evaluations += 1;
                 each(mv, self.appraiser.evaluate(self.position, mv).1);
             } else {
                 each(mv, Value::Score(0.0));
@@ -149,9 +216,21 @@ impl<P: Position> Candidates<'_, P> {
     /// assert_eq!(OrderProbe::new(Kalah::new()).order(&mut ExtraTurns(Vec::new())), [3, 1, 2, 4, 5, 6]);
     /// ```
     #[inline]
-    pub fn peek(&mut self, mut each: impl FnMut(&P::Move, &Peek)) {
+    pub fn peek(&mut self, each: impl FnMut(&P::Move, &Peek)) {
+        self.peek_for(Wanted { table: true, replies: false }, each);
+    }
+
+    /// Like [`peek`](Self::peek), and counted alike, but finds each move's [`replies`](Peek::replies).
+    /// Only with `asks_table` does it also find what the table knows.
+    #[inline]
+    pub fn count_replies(&mut self, asks_table: bool, each: impl FnMut(&P::Move, &Peek)) {
+        self.peek_for(Wanted { table: asks_table, replies: true }, each);
+    }
+
+    #[inline]
+    fn peek_for(&mut self, wanted: Wanted, mut each: impl FnMut(&P::Move, &Peek)) {
         let count = self.moves.len();
-        *self.peeks += count as u64;
+        self.stats.peeks += count as u64;
         let mut peeks = [Peek::default(); PEEKS_AT_ONCE];
         for first in (0..count).step_by(PEEKS_AT_ONCE) {
             let mut moves = [&self.moves[0]; PEEKS_AT_ONCE];
@@ -164,6 +243,7 @@ impl<P: Position> Candidates<'_, P> {
                 self.position,
                 moves,
                 self.site.depth.saturating_sub(1),
+                wanted,
                 &mut peeks,
             );
             moves.iter().zip(&peeks).for_each(|(mv, peek)| each(mv, peek));
@@ -176,11 +256,24 @@ impl<P: Position> Candidates<'_, P> {
     pub fn peek_at_turn(&mut self, mut each: impl FnMut(&P::Move, bool)) {
         let mover = self.position.turn();
         for mv in self.order.arrange(self.moves, 0..self.moves.len()) {
-            *self.peeks += 1;
+            self.stats.peeks += 1;
             let undo = self.position.make(mv);
             let keeps_turn = self.position.turn() == mover;
             self.position.unmake(mv, undo);
             each(mv, keeps_turn);
+        }
+    }
+
+    /// Shows `each` move, in the present order, with its place among the evaluator's
+    /// [noisy moves](crate::Evaluator::noisy_moves), if it is one. If none is, it shows nothing.
+    #[inline]
+    pub fn find_noisy(&mut self, mut each: impl FnMut(&P::Move, Option<usize>)) {
+        let noisy = self.appraiser.noisy_moves(self.position);
+        if noisy.is_empty() {
+            return;
+        }
+        for mv in self.order.arrange(self.moves, 0..self.moves.len()) {
+            each(mv, noisy.iter().position(|noisy| noisy == mv));
         }
     }
 

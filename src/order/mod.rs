@@ -24,7 +24,7 @@ mod weights;
 
 pub use auto::{Auto, Signal};
 pub use candidates::Candidates;
-pub(crate) use candidates::{Appraiser, PEEKS_AT_ONCE};
+pub(crate) use candidates::{Appraiser, PEEKS_AT_ONCE, PuttingOff};
 pub use context::{Expected, Feedback, Iteration, Node};
 pub(crate) use context::{Site, Window};
 pub use countermove::Countermove;
@@ -32,6 +32,7 @@ pub use from_depth::FromDepth;
 pub use history::History;
 pub use killers::Killers;
 pub use peek::{Peek, Stored};
+pub(crate) use peek::{Wanted, count_moves};
 pub(crate) use permutation::Permutation;
 pub use priority::Priority;
 pub use pv::PvFirst;
@@ -105,6 +106,7 @@ pub trait MoveOrderer<P: Position> {
 
     /// Shows `visit` each number that a [`Tuner`](crate::lab::Tuner) may change, with its name: one
     /// word, such as `centre`. The tuner tries changes of about a half, so scale them to that.
+    /// A name that ends in `-depth` is that of a number of plies, which it leaves whole.
     fn for_each_weight(&mut self, visit: &mut dyn FnMut(&str, &mut f32)) {
         let _ = visit;
     }

@@ -1,5 +1,7 @@
 //! A look at the position after a move, without evaluating it.
 
+use crate::game::Position;
+use crate::move_list::MoveList;
 use crate::score::{Bound, Value};
 
 /// What [`Candidates::peek`](super::Candidates::peek) finds after one move.
@@ -12,6 +14,25 @@ pub struct Peek {
     pub cuts_off: bool,
     /// What the table knows of the position, if anything.
     pub stored: Option<Stored>,
+    /// How many [relevant moves](crate::Evaluator::relevant_moves) there are then, if they were
+    /// [counted](super::Candidates::count_replies). Few replies mean a small subtree.
+    pub replies: Option<u32>,
+}
+
+/// What a peek is to find, beside whose turn it is.
+#[derive(Clone, Copy)]
+pub(crate) struct Wanted {
+    pub table: bool,
+    pub replies: bool,
+}
+
+/// The moves of a position, for an engine that has no list to spare.
+pub(crate) fn count_moves<P: Position>(position: &P) -> u32 {
+    let mut moves = MoveList::new();
+    if position.outcome().is_none() {
+        position.moves(&mut moves);
+    }
+    moves.len() as u32
 }
 
 /// A table entry, as the player who moves into its position sees it.

@@ -8,6 +8,8 @@ use crate::memory;
 
 /// Lists up to this long are sorted without a branch, which a processor could not predict.
 const SHORT: usize = 16;
+/// So many are selected from a longer list.
+const FEW: usize = 6;
 
 /// For each place, the move's index in generation order. Empty means as generated, which costs nothing.
 #[derive(Debug, Default)]
@@ -105,6 +107,54 @@ impl Permutation {
                 std::mem::swap(index, &mut carried);
             }
         }
+    }
+
+    /// Moves the generated move with this `index` to the front.
+    #[inline]
+    pub fn put_first(&mut self, index: usize, count: usize) {
+        let place = (0..count).position(|place| self.index(place) == index);
+        self.promote(place.unwrap_or(0), count);
+    }
+
+    /// Moves the [`FEW`] of the highest priority to the front, highest first. The others keep their order.
+    #[inline]
+    pub(super) fn select<K: Priority>(
+        &mut self,
+        count: usize,
+        mut priority: impl FnMut(usize) -> K,
+    ) {
+        if count <= SHORT {
+            return self.sort(count, priority);
+        }
+        let mut best = [(i64::MIN, usize::MAX); FEW];
+        for place in 0..count {
+            let level = priority(self.index(place)).level();
+            let mut rank = FEW - 1;
+            if level > best[rank].0 {
+                while rank > 0 && level > best[rank - 1].0 {
+                    best[rank] = best[rank - 1];
+                    rank -= 1;
+                }
+                best[rank] = (level, place);
+            }
+        }
+        self.bring_forward(best.map(|(_, place)| place), count);
+    }
+
+    /// `chosen` holds places, and then perhaps some that are beyond all.
+    fn bring_forward(&mut self, mut chosen: [usize; FEW], count: usize) {
+        let length = chosen.partition_point(|&place| place < count);
+        if !self.spell_out(count) {
+            return;
+        }
+        let indices = chosen.map(|place| self.indices.get(place).copied().unwrap_or(0));
+        chosen.sort_unstable();
+        // The others close up towards the back.
+        for (before, &place) in chosen[..length].iter().enumerate().rev() {
+            let start = if before == 0 { 0 } else { chosen[before - 1] + 1 };
+            self.indices.copy_within(start..place, start + length - before);
+        }
+        self.indices[..length].copy_from_slice(&indices[..length]);
     }
 
     /// Sorts stably by the priority of each generated move, highest first.

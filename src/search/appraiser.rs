@@ -5,9 +5,9 @@ use super::probe::TableView;
 use super::worker::{Options, Stack, Types, Worker, new_stack, static_value};
 use crate::engine::{Budget, Halt, Limits, Played};
 use crate::error::Error;
-use crate::eval::Evaluator;
+use crate::eval::{Evaluator, Horizon};
 use crate::game::Position;
-use crate::order::{Appraiser, PEEKS_AT_ONCE, Peek, Stored, Unordered};
+use crate::order::{Appraiser, PEEKS_AT_ONCE, Peek, Stored, Unordered, Wanted};
 use crate::rank::{Rank, Span};
 use crate::score::Value;
 use crate::table::{Hash, Keys, NoTable};
@@ -81,20 +81,40 @@ impl<T: Types> Appraiser<T::Position> for LentEvaluator<'_, '_, T> {
         position: &mut T::Position,
         moves: &[&T::Move],
         depth: u16,
+        wanted: Wanted,
         peeks: &mut [Peek],
     ) {
         let (mover, ply) = (position.turn(), self.ply + 1);
+        let asks_table = wanted.table && self.table.is_used_at(depth);
         let mut hashes = [None; PEEKS_AT_ONCE];
         for ((mv, peek), hash) in moves.iter().zip(&mut *peeks).zip(&mut hashes) {
+            // An incremental evaluator must follow the move only if it is asked about the replies.
+            if wanted.replies {
+                self.evaluator.push(position, mv);
+            }
             let undo = position.make(mv);
             *peek = Peek { keeps_turn: position.turn() == mover, ..Peek::default() };
-            let key = self.table.is_used_at(depth).then(|| T::Table::key(position)).flatten();
+            let key = asks_table.then(|| T::Table::key(position)).flatten();
             *hash = key.map(|key| match depth {
                 0 => Hash::of(key).for_leaf(position.outcome()),
                 _ => Hash::of(self.table.with_past(key, position, ply)),
             });
-            position.unmake(mv, undo);
             hash.iter().for_each(|&hash| self.table.prefetch(hash));
+            if wanted.replies {
+                let replies = &mut self.below[0].listing.moves;
+                replies.clear();
+                if position.outcome().is_none() {
+                    self.evaluator.relevant_moves(position, replies);
+                }
+                peek.replies = Some(replies.len() as u32);
+            }
+            position.unmake(mv, undo);
+            if wanted.replies {
+                self.evaluator.pop(position, mv);
+            }
+        }
+        if !asks_table {
+            return;
         }
         let keeps_leaves = depth > 0 && self.table.is_used_at(0);
         for (peek, hash) in peeks.iter_mut().zip(hashes) {
@@ -115,6 +135,15 @@ impl<T: Types> Appraiser<T::Position> for LentEvaluator<'_, '_, T> {
             peek.cuts_off = least >= self.beta && (depth == 0 || entry.depth > 0);
             peek.stored = Some(Stored { value, bound, depth: entry.depth, nodes });
         }
+    }
+
+    fn noisy_moves(&mut self, position: &T::Position) -> &[T::Move] {
+        let noisy = &mut self.below[0].listing.moves;
+        noisy.clear();
+        if self.evaluator.horizon(position) != Horizon::Quiet {
+            self.evaluator.noisy_moves(position, noisy);
+        }
+        noisy
     }
 }
 

@@ -1,7 +1,8 @@
 //! The move picker: lists a node's moves, has them ordered, and hands them out one at a time.
 //!
-//! In a staged search it hands out the table's move before it lists the others. In a parallel one
-//! it postpones the moves that other threads are searching. The move loop hears of neither.
+//! In a staged search it hands out the table's move before it lists the others. An orderer may have
+//! its first move tried before it ranks the others. In a parallel search the picker postpones the
+//! moves that other threads are searching. The move loop hears of none of this.
 
 use super::appraiser::LentEvaluator;
 use super::node::{Context, Step, Steps};
@@ -12,7 +13,9 @@ use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::game::{Outcome, Position, StagedMoves};
 use crate::move_list::MoveList;
-use crate::order::{Candidates, Expected, Feedback, MoveOrderer, Permutation, Site, Window};
+use crate::order::{
+    Candidates, Expected, Feedback, MoveOrderer, Permutation, PuttingOff, Site, Window,
+};
 use crate::rank::Span;
 use crate::select::NextMove;
 use crate::table::{Hash, Keys};
@@ -139,6 +142,8 @@ pub(super) struct MovePicker<'a, T: Types> {
     order: &'a mut Permutation,
     /// If not, the moves are picked as generated, and `order` need not be read.
     is_reordered: bool,
+    /// Whether the orderer has chosen only the first move, and ranks the others if that fails.
+    is_put_off: bool,
     picked: usize,
     /// The moves from this turn on have been skipped.
     end: usize,
@@ -181,6 +186,7 @@ impl<'a, T: Types> MovePicker<'a, T> {
             moves,
             order,
             is_reordered: false,
+            is_put_off: false,
             picked: 0,
             end: moves.len(),
             table_move: None,
@@ -276,8 +282,7 @@ impl<'a, T: Types> MovePicker<'a, T> {
         self.set_moves(required(worker, list)?);
         self.table_move = Some(place);
         self.arrange(worker, position, below, node)?;
-        let turn = (0..self.end).position(|turn| self.order.index(turn) == place);
-        self.order.promote(turn.unwrap_or(0), self.end);
+        self.order.put_first(place, self.end);
         self.is_reordered = self.order.is_spelt_out();
         Ok(())
     }
@@ -291,7 +296,7 @@ impl<'a, T: Types> MovePicker<'a, T> {
         below: &mut Stack<T::Move>,
         node: Context,
     ) -> Result<(), Halted> {
-        let Context { ply, depth, steps, .. } = node;
+        let Context { ply, depth, .. } = node;
         // Doing this again here lets the compiler see that an orderer which does nothing leaves it so.
         self.order.reset();
         let children_have_entries =
@@ -306,40 +311,11 @@ impl<'a, T: Types> MovePicker<'a, T> {
         if self.moves.len() == 1 {
             return Ok(());
         }
-        let mut appraiser = LentEvaluator::<T> {
-            evaluator: &mut *worker.evaluator,
-            below,
-            ply,
-            budget: &mut worker.budget,
-            table: &worker.table,
-            beta: self.window.high,
-            used_oracle: false,
-            halt: None,
-        };
-        let candidates = &mut Candidates {
-            site: self.site(position, &worker.path, node),
-            position,
-            moves: self.moves,
-            order: self.order,
-            appraiser: &mut appraiser,
-            evaluations: &mut worker.stats.ordering_evaluations,
-            peeks: &mut worker.stats.peeks,
-        };
-        if steps.has(Step::Uncounted) {
-            candidates.rank_for_uncounted_work();
-        } else if let Some(orderer) = &mut worker.orderer {
-            orderer.order(candidates);
-        }
-        if appraiser.used_oracle {
-            worker.stats.used_oracle = true;
-        }
+        // The root's order is also read as a whole.
+        let may_put_off = self.picked == 0 && ply > 0;
+        let request = Request { may_put_off, ..self.request(node) };
+        self.is_put_off = request.ask(worker, position, below, self.order)?;
         self.is_reordered = self.order.is_spelt_out();
-        if let Some(why) = appraiser.halt {
-            return Err(worker.halt(why));
-        }
-        if self.order.take_overflow(self.moves.len()) {
-            return Err(worker.fail(out_of_memory));
-        }
         // Results pass from thread to thread through the table, so only a node with an entry can be
         // shared. The root must name a move, so every thread searches all of it.
         if children_have_entries
@@ -353,19 +329,9 @@ impl<'a, T: Types> MovePicker<'a, T> {
     }
 
     #[inline]
-    fn site<'p>(
-        &self,
-        position: &T::Position,
-        path: &'p [T::Move],
-        node: Context,
-    ) -> Site<'p, T::Move> {
-        Site {
-            path: path.get(..node.ply.into()).unwrap_or_default(),
-            depth: node.depth,
-            table_move: self.table_move,
-            window: Window::of(self.window),
-            expected: Expected::of(node.favourite, position.turn()),
-        }
+    fn request(&self, node: Context) -> Request<'a, T> {
+        let Self { moves, window, table_move, .. } = *self;
+        Request { moves, window, table_move, node, may_put_off: false }
     }
 
     /// The next move to search.
@@ -379,6 +345,11 @@ impl<'a, T: Types> MovePicker<'a, T> {
     ) -> Result<Option<&'a T::Move>, Halted> {
         if node.steps.has(Step::Stages) && self.picked == 1 {
             self.list_the_rest(worker, position, below, node)?;
+        }
+        if self.is_put_off && self.picked == 1 {
+            self.request(node).ask_for_the_rest(worker, position, below, self.order)?;
+            self.is_reordered = self.order.is_spelt_out();
+            self.is_put_off = false;
         }
         while self.picked < self.end {
             let place = self.place_at(self.picked);
@@ -499,8 +470,92 @@ impl<'a, T: Types> MovePicker<'a, T> {
         if node.steps.has(Step::TableAndOrderer)
             && let Some(orderer) = &mut worker.orderer
         {
-            let node = self.site(position, &worker.path, node).node(position, self.moves);
+            let node = self.request(node).site(position, &worker.path).node(position, self.moves);
             orderer.node_done(&node, &feedback);
         }
+    }
+}
+
+/// What an orderer is told when it is asked to arrange a node's moves.
+struct Request<'a, T: Types> {
+    moves: &'a [T::Move],
+    window: Span<T::Score>,
+    table_move: Option<usize>,
+    node: Context,
+    may_put_off: bool,
+}
+
+impl<T: Types> Request<'_, T> {
+    #[inline]
+    fn site<'p>(&self, position: &T::Position, path: &'p [T::Move]) -> Site<'p, T::Move> {
+        Site {
+            path: path.get(..self.node.ply.into()).unwrap_or_default(),
+            depth: self.node.depth,
+            table_move: self.table_move,
+            window: Window::of(self.window),
+            expected: Expected::of(self.node.favourite, position.turn()),
+        }
+    }
+
+    /// Tells whether the orderer has put off ranking all moves but the first.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn ask(
+        self,
+        worker: &mut Worker<'_, T>,
+        position: &mut T::Position,
+        below: &mut Stack<T::Move>,
+        order: &mut Permutation,
+    ) -> Result<bool, Halted> {
+        let mut appraiser = LentEvaluator::<T> {
+            evaluator: &mut *worker.evaluator,
+            below,
+            ply: self.node.ply,
+            budget: &mut worker.budget,
+            table: &worker.table,
+            beta: self.window.high,
+            used_oracle: false,
+            halt: None,
+        };
+        let candidates = &mut Candidates {
+            site: self.site(position, &worker.path),
+            position,
+            moves: self.moves,
+            order,
+            appraiser: &mut appraiser,
+            stats: &mut worker.stats,
+            putting_off: if self.may_put_off { PuttingOff::Allowed } else { PuttingOff::Refused },
+        };
+        if self.node.steps.has(Step::Uncounted) {
+            candidates.rank_for_uncounted_work();
+        } else if let Some(orderer) = &mut worker.orderer {
+            orderer.order(candidates);
+        }
+        let is_put_off = candidates.putting_off == PuttingOff::Taken;
+        if appraiser.used_oracle {
+            worker.stats.used_oracle = true;
+        }
+        if let Some(why) = appraiser.halt {
+            return Err(worker.halt(why));
+        }
+        if order.take_overflow(self.moves.len()) {
+            return Err(worker.fail(out_of_memory));
+        }
+        Ok(is_put_off)
+    }
+
+    /// The first move has had its turn, and stays first whatever the orderer now says.
+    #[inline(never)]
+    fn ask_for_the_rest(
+        self,
+        worker: &mut Worker<'_, T>,
+        position: &mut T::Position,
+        below: &mut Stack<T::Move>,
+        order: &mut Permutation,
+    ) -> Result<(), Halted> {
+        let (first, count) = (order.index(0), self.moves.len());
+        order.reset();
+        self.ask(worker, position, below, order)?;
+        order.put_first(first, count);
+        Ok(())
     }
 }

@@ -378,6 +378,10 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Engine<P>
         Options::new(&self.parts.settings, &self.parts.extras, self.parts.table.is_some())
             .is_exact()
     }
+
+    fn runs_on_one_thread(&self) -> bool {
+        self.parts.threads == 1
+    }
 }
 
 impl<P: Position, S: Score> Parts<P, S> {

@@ -61,14 +61,16 @@ fn a_sharded_and_merged_sweep_equals_the_unsharded_one() {
         whole
     );
     let read = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
-    // Times are in the tables, and may add a remark to a verdict.
-    let without_tables = |page: String| {
-        let lines = page.lines().filter(|line| !line.starts_with("<tr>"));
-        let lines =
-            lines.map(|line| line.split(" But time").next().unwrap().trim_end_matches("</li>"));
-        lines.collect::<String>()
+    // Apart from their times, the same rows make the same charts.
+    let charts = |page: String| {
+        page.split("<figure>")
+            .skip(1)
+            .map(|it| it.split("</figure>").next().unwrap().to_string())
+            .filter(|it| !it.contains("Time"))
+            .collect::<Vec<_>>()
     };
-    assert_eq!(without_tables(read("merged.html")), without_tables(read("whole.html")));
+    assert_eq!(charts(read("merged.html")), charts(read("whole.html")));
+    assert!(charts(read("whole.html")).len() > 5);
     assert!(
         read("a.csv").contains(",\"'=A1, \"\"<b>&\"\"\",") && !read("whole.html").contains("<b>")
     );

@@ -53,8 +53,8 @@ fn a_report_states_its_setup_and_shows_one_cost() {
         "seeds 4 to 8",
         concat!("plyward ", env!("CARGO_PKG_VERSION")),
         &format!(">{cost:.1}</td><td title=\"ratio to first [95%]\">{ratio:.3} ["),
-        &format!("static: {ratio:.3}"),
-        &format!("static: {cost:.1}"),
+        &format!("{ratio:.3}: static"),
+        &format!("{cost:.1}: static"),
     ] {
         assert!(page.contains(text), "{text}");
     }
@@ -70,7 +70,7 @@ fn the_depth_chart_draws_only_bounds_that_hold() {
     let mixed = chart("--order worst --contender 'once: --no-deepening'");
     assert!(mixed.contains("full tree, running total") && mixed.contains("minimal tree, one pass"));
     let ordered = chart("--order static");
-    assert!(!ordered.contains("full tree") && ordered.contains("minimal tree, running total"));
+    assert!(!ordered.contains("full tree") && ordered.contains("minimal tree, one pass"));
 }
 
 #[test]

@@ -184,7 +184,8 @@ fn a_line_carries_on_only_where_its_moves_fit_the_numbers() {
 fn what_follows_a_fen_is_played_only_if_it_is_a_move() {
     let black = ENDING.replace(" w ", " b ");
     for moves in ["...Kd7", "1...Kd7", "1... Kd7"] {
-        let found = json(&format!("search chess --depth 1 --position '{black} {moves}'"));
+        let found =
+            json(&format!("search chess --algorithm pvs --depth 1 --position '{black} {moves}'"));
         assert!(found[0]["best_move"].as_str().unwrap().starts_with('e'), "{moves}");
         assert_eq!(found[0]["nodes"], 7, "{moves}");
     }

@@ -87,6 +87,7 @@ pub fn without_times(mut records: Vec<Value>) -> Vec<Value> {
         "time_ratio",
         "time_ratio_low",
         "time_ratio_high",
+        "time_rank",
         "first_mean_seconds",
         "second_mean_seconds",
     ] {

@@ -6,7 +6,7 @@ use plyward::check::OrderProbe;
 use plyward::games::kalah::{self, Kalah, Stores};
 use plyward::games::tree::{Estimates, Synthetic};
 use plyward::games::{checkers, connect4, othello, tictactoe};
-use plyward::lab::{Tuner, opening, openings};
+use plyward::lab::{Objective, Tuner, opening, openings};
 use plyward::order::*;
 use plyward::*;
 
@@ -167,7 +167,8 @@ fn auto_beats_the_classic_stack_with_or_without_indices_and_keys() {
 fn every_games_own_weights_fit_its_features() {
     fn arranges<P: Position + Clone>(start: P, mut auto: Auto<P>) {
         let position = opening(&start, 4, 1).0;
-        let (legal, ordered) = (legal_moves(&position), OrderProbe::new(position).order(&mut auto));
+        let (legal, ordered) =
+            (legal_moves(&position), OrderProbe::new(position).depth(6).order(&mut auto));
         assert!(ordered != legal && ordered.len() == legal.len(), "{ordered:?}");
     }
     arranges(tictactoe::TicTacToe::new(), tictactoe::auto());
@@ -244,7 +245,8 @@ fn the_tuner_mends_a_wrong_sign_alike_on_any_number_of_threads() {
     assert!(tuning.weights.get("pit") > Some(0.0) && tuning.ratio.interval.unwrap().1 < 0.8);
     let (tested, trained): (Vec<u64>, Vec<u64>) =
         seeds.lock().unwrap().iter().partition(|&seed| seed % 2 == 1);
-    assert_eq!([trained.len(), tested.len()], [2 * 150, 2 * tuning.test_positions as usize]);
+    // One more position shows whether the evaluator is slow.
+    assert_eq!([trained.len(), tested.len()], [2 * 150 + 1, 2 * tuning.test_positions as usize]);
     assert_eq!(pit_tuner("pit", &seeds).jobs(5).run().unwrap(), tuning);
 }
 
@@ -273,4 +275,101 @@ fn the_tuner_refuses_what_it_cannot_tune_and_never_hangs() {
     let tuner =
         Tuner::new().game(2, || kalah_searcher(Auto::indexed(), 0), fails_once).steps(500).jobs(3);
     assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| tuner.run())).is_err());
+}
+
+#[test]
+fn the_tuner_takes_a_useless_signal_away_from_the_leaves() {
+    let names: [String; 40] = std::array::from_fn(|at| format!("idle{at}"));
+    let idle = || {
+        Auto::indexed()
+            .features(names.each_ref().map(|name| (name.as_str(), 0.0)), |_: &Kalah, _| [0.0; 40])
+    };
+    let tuning = Tuner::new()
+        .game(6, || kalah_searcher(idle(), 1 << 16), |seed| Ok(opening(&Kalah::new(), 6, seed).0))
+        .steps(600)
+        .run()
+        .unwrap();
+    let from_depth = tuning.weights.get("idle0-from-depth").unwrap();
+    assert!(
+        tuning.objective == Objective::Work && from_depth >= 3.0 && from_depth.fract() == 0.0,
+        "{from_depth}"
+    );
+}
+
+#[test]
+fn beside_a_slow_evaluator_the_tuner_uses_every_signal_everywhere() {
+    let slow = |board: &Kalah| {
+        std::thread::sleep(std::time::Duration::from_micros(300));
+        Stores::new().evaluate(board)
+    };
+    let engine = || searcher_of(slow).ordered(Auto::indexed()).table(1 << 16);
+    let tuning = Tuner::new()
+        .game(2, engine, |seed| Ok(opening(&Kalah::new(), 6, seed).0))
+        .steps(4)
+        .run()
+        .unwrap();
+    assert_eq!(tuning.objective, Objective::Evaluations);
+    for (name, plies) in tuning.weights.iter().filter(|(name, _)| name.ends_with("-depth")) {
+        assert_eq!(plies <= 1.0, name != "evaluation-from-depth", "{name}");
+    }
+}
+
+#[test]
+fn the_other_moves_are_ranked_only_once_the_tables_move_has_failed() {
+    let search = |waits: bool| {
+        let rankings = Arc::new(Mutex::new(0));
+        let count = rankings.clone();
+        let orderer = Spy(move |moves: &mut Candidates<'_, Kalah>| {
+            if !(waits && moves.try_table_move_first()) {
+                *count.lock().unwrap() += 1;
+                moves.rank_by(|_, &pit| pit);
+                TableMove::new().order(moves);
+            }
+        });
+        let report =
+            kalah_searcher(orderer, 1 << 20).unwrap().search(&mut Kalah::new(), &depth(9)).unwrap();
+        (report.value, report.stats.nodes, *rankings.lock().unwrap())
+    };
+    let (eager, waiting) = (search(false), search(true));
+    assert_eq!((waiting.0, waiting.1), (eager.0, eager.1));
+    assert!(waiting.2 < eager.2 * 9 / 10, "{waiting:?} {eager:?}");
+}
+
+#[test]
+fn the_best_six_of_a_long_list_come_first_and_the_rest_keep_their_order() {
+    for width in [5, 16, 17, 40] {
+        let key = |mv: &u32| mv * 7 % 11;
+        let mut best = Spy(|moves: &mut Candidates<'_, _>| moves.rank_best_by(|_, mv| key(mv)));
+        let ordered =
+            OrderProbe::new(Synthetic::new().width(width).root().unwrap()).order(&mut best);
+        let mut expected: Vec<u32> = (1..=width).collect();
+        expected.sort_by_key(|mv| std::cmp::Reverse(key(mv)));
+        if width > 16 {
+            expected[6..].sort();
+        }
+        assert_eq!(ordered, expected);
+    }
+}
+
+#[test]
+fn replies_and_noisy_moves_are_those_that_the_evaluator_lists() {
+    let mut noisy_seen = 0;
+    let spy = Spy(|moves: &mut Candidates<'_, checkers::Checkers>| {
+        let position = moves.node().position().clone();
+        moves.count_replies(false, |mv, peek| {
+            let child = after(&position, std::slice::from_ref(mv));
+            assert_eq!((peek.replies, peek.stored), (Some(legal_moves(&child).len() as u32), None));
+        });
+        let mut noisy = MoveList::new();
+        checkers::Material::new().noisy_moves(&position, &mut noisy);
+        moves.find_noisy(|mv, place| {
+            assert_eq!(place.map(|place| &noisy[place]), Some(mv));
+            noisy_seen += 1;
+        });
+    });
+    searcher_of(checkers::Material::new())
+        .ordered(spy)
+        .search(&mut checkers::Checkers::new(), &depth(5))
+        .unwrap();
+    assert!(noisy_seen > 10);
 }

@@ -77,9 +77,7 @@ fn an_orderer_that_prefers_sure_but_costly_refutations_is_found_out() {
     let (cheap, sure, text) = (&summary.standings[0], &summary.standings[1], summary.to_string());
     assert!(sure.first_move_cutoff_rate() > cheap.first_move_cutoff_rate(), "{text}");
     assert_eq!((sure.verdict, sure.cause), (Verdict::Worse, Some(Cause::Proofs)), "{text}");
-    let reason = text.lines().last().unwrap();
-    assert!(reason.contains("mainly because it chooses costlier refutations"), "{text}");
-    assert!(reason.contains("at cut nodes with 2 plies left"), "{text}");
+    assert!(text.contains("It chooses costlier refutations: with 2 plies left"), "{text}");
 }
 
 #[test]
@@ -156,7 +154,7 @@ fn in_uniform_trees_the_best_case_of_a_pass_is_knuths_whatever_the_order() {
     );
     assert_eq!(breakdown(&summary, 0).wasted(), 0.0);
     assert!(
-        summary.to_string().ends_with("each with a proof, number 5.0 against 1.0."),
+        summary.to_string().contains("Its passes over the root number 5.0 against 1.0."),
         "{summary}"
     );
 }

@@ -231,11 +231,36 @@ fn the_verdict_says_where_time_disagrees_with_the_counts() {
     assert!(with_time(0.99).contains("it is not clearly faster"));
     let noisy =
         tallied((0..4).map(|at| (at, [(1000, 1.0), (620, [0.3, 0.3, 0.3, 5.0][at as usize])])));
-    assert!(
-        noisy.to_string().contains("not clearly faster")
-            && !noisy.to_string().contains("leave out")
-    );
+    assert!(!noisy.to_string().contains("disagrees"));
     assert!(!with_time(0.8).contains("disagrees"));
+}
+
+#[test]
+fn identical_contenders_with_noisy_times_seldom_get_a_remark_or_a_winner() {
+    use rand::{RngExt, SeedableRng};
+    let mut random = rand::rngs::Xoshiro256PlusPlus::seed_from_u64(1);
+    // Now and then a search is held up for many times its length.
+    let mut time =
+        || random.random_range(0.9..1.1) * if random.random_ratio(1, 20) { 30.0 } else { 1.0 };
+    let remarks = (0..400).filter(|run| {
+        let text =
+            tallied((0..2 + run % 40).map(|at| (at, [(1000 + at, time()), (1000 + at, time())])))
+                .to_string();
+        text.contains("disagrees")
+            || !text.ends_with("None is clearly the cheapest. None is clearly the fastest.")
+    });
+    assert!(remarks.count() <= 20);
+}
+
+#[test]
+fn the_cheapest_need_not_be_the_fastest() {
+    let summary =
+        tallied((0..20).map(|at| (at, [(1000 + at, 1.0), (620, 1.5 + (at % 3) as f64 / 100.0)])));
+    assert_eq!(
+        summary.standings.iter().map(|it| (it.rank, it.time_rank)).collect::<Vec<_>>(),
+        [(2, 1), (1, 2)]
+    );
+    assert!(summary.to_string().ends_with("The cheapest is b. The fastest is a."));
 }
 
 #[test]

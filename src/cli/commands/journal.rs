@@ -17,7 +17,7 @@ use crate::cli::io::output::{Format, Printer, progress_bar, tell};
 use crate::cli::io::results::merge::Findings;
 use crate::cli::io::results::pool::{TrialId, Trials};
 use crate::cli::io::results::row::{Design, Entry, Kind};
-use crate::cli::io::row_file::RowFile;
+use crate::cli::io::row_file::{self, RowFile};
 use crate::cli::io::{growing_file, interrupt};
 
 /// The flags that split a long run among cores, machines and sittings.
@@ -51,6 +51,11 @@ impl RunArgs {
         let because = "reads the --rows file, so that must be an ordinary file";
         refuse(self.resume && growing_file::is_stream(rows), "--resume", because)?;
         growing_file::claim("--rows", rows, self.resume, claims)
+    }
+
+    /// That of the run which is to be resumed, if its file can be read. `drive` says what is wrong with it.
+    pub fn earlier_design(&self) -> Option<Design> {
+        if self.resume { row_file::first_design(self.rows.as_ref()?) } else { None }
     }
 
     pub fn shards(&self) -> u64 {

@@ -9,7 +9,7 @@ use super::Call;
 use crate::cli::config::Config;
 use crate::cli::config::defaults::Purpose;
 use crate::cli::config::flags::{GameArgs, LimitArgs, SearchFlags};
-use crate::cli::failure::{Failure, Result, Status, fail, refuse};
+use crate::cli::failure::{Result, Status, fail, refuse};
 use crate::cli::game::any::AnyPosition;
 use crate::cli::game::variant::{AnyCase, AnyGame, Variant};
 use crate::cli::io::claims::Claims;
@@ -18,26 +18,28 @@ use crate::cli::io::output::{Printer, count, grouped, progress_bar};
 use crate::cli::io::results::row::fingerprint;
 use crate::cli::io::suite::reader::Suite;
 use crate::cli::io::{files, interrupt};
-use crate::lab::{Tuner, Tuning, Verdict};
+use crate::lab::{Objective, Ratio, Tuner, Tuning, Verdict};
 use crate::{Error, Keyed, MAX_PLY, MAX_THREADS, Position};
 
 /// One position in so many is kept for the test, by its key or its text.
 const HELD_OUT: u64 = 5;
 /// So many openings are drawn before giving up on one of the right kind.
 const MOST_DRAWS: u64 = 500;
+/// The default depth leaves time for so many searches on each core.
+const FEWEST_SEARCHES: u32 = 1000;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Write the weights into this file; - is standard output
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// The depth of the searches [default: by game]
+    /// The depth of the searches [default: a little short of the one that search reaches]
     #[arg(long, value_name = "N", value_parser = plies)]
     depth: Option<u16>,
     /// Take as many steps as fit into about this time
     #[arg(long, default_value = "1m", value_parser = duration)]
     time: Duration,
-    /// Take this many steps, which gives the same weights on any machine
+    /// Take this many steps, and go by counted work in the place of time, which gives the same weights on any machine
     #[arg(long, value_name = "N", conflicts_with = "time", value_parser = positive)]
     steps: Option<u64>,
     /// The random moves that lead to each position [default: by game]
@@ -75,7 +77,11 @@ impl<'a> Workload<'a> {
         let is_one_tree = is_tree && (!game.is_seeded() || game_args.position.is_some());
         refuse(is_one_tree, "tune", "needs many positions, and this is one tree")?;
         refuse(args.opening_plies.is_some() && is_tree, "--opening-plies", "is not for trees")?;
-        let limits = LimitArgs { depth: args.depth, ..LimitArgs::default() };
+        let mut limits = LimitArgs { depth: args.depth, ..LimitArgs::default() };
+        if args.depth.is_none() {
+            let longest_search = args.steps.is_none().then(|| args.time / FEWEST_SEARCHES);
+            limits.depth = game.depth_to_tune(longest_search)?;
+        }
         let limits = game.limits(Purpose::Tune, &SearchFlags::default(), &limits)?;
         let config = Config::new(&game, Purpose::Tune, &args.flags, &limits, game_args.seed())?;
         refuse(
@@ -105,11 +111,7 @@ impl<'a> Workload<'a> {
         for attempt in 0..MOST_DRAWS {
             let own_seed = fingerprint(format_args!("{seed} {attempt}"));
             let start = &self.starts[(own_seed % self.starts.len() as u64) as usize];
-            let case =
-                self.game.sample(start, self.plies, own_seed).map_err(|failure| match failure {
-                    Failure::Message(reason) => Error::Setting(reason),
-                    Failure::ClosedPipe => Error::setting("the output was closed"),
-                })?;
+            let case = self.game.sample(start, self.plies, own_seed)?;
             let identity = if self.game.info.has_key {
                 fingerprint(case.position.key())
             } else {
@@ -165,44 +167,63 @@ pub fn run(args: &Args, call: &Call<'_>, printer: &mut Printer) -> Result<Status
     }
     let tuning = tuning?;
     let verdict = verdict(&tuning);
-    let comment = format!(
-        "{}\nIt took {}. {verdict}",
-        call.typed.replace(['\n', '\r'], " "),
-        count(tuning.steps, "step")
-    );
+    // A repeatable tuning writes the same file again, so that holds no time.
+    let result = if args.steps.is_some() {
+        format!(
+            "The new weights need {} of the evaluations of the old.",
+            with_interval(tuning.ratio)
+        )
+    } else {
+        verdict.clone()
+    };
+    let steps = count(tuning.steps, "step");
+    let comment = format!("{}\nIt took {steps}. {result}", call.typed.replace(['\n', '\r'], " "));
     let text = format!("# {}\n{}", comment.replace('\n', "\n# "), tuning.weights);
     files::replace(&args.out, text.as_bytes())?;
     if printer.is_for_people() {
-        let (games, steps) = (
-            Vec::from_iter(workloads.iter().map(Workload::description)).join(", and "),
-            tuning.steps,
-        );
-        printer.say(format_args!("Tuned {games}, with --steps {steps}.\n{verdict}"))?;
+        let games = Vec::from_iter(workloads.iter().map(Workload::description)).join(", and ");
+        let aim = match tuning.objective {
+            Objective::Time => "for time",
+            Objective::Work => "for time, as the counts foretell it",
+            Objective::Evaluations => "for evaluations alone, as the evaluator is slow",
+        };
+        printer.say(format_args!("Tuned {games} in {steps}, {aim}.\n{verdict}"))?;
         return Ok(Status::Done);
     }
     let (low, high) = tuning.ratio.interval.unzip();
+    let (time_low, time_high) = tuning.time_ratio.and_then(|time| time.interval).unzip();
     printer.records([json!({
         "ratio": tuning.ratio.value,
         "ratio_low": low,
         "ratio_high": high,
-        "verdict": tuning.ratio.verdict().to_string(),
+        "verdict": tuning.verdict().to_string(),
         "steps": tuning.steps,
         "test_positions": tuning.test_positions,
         "out": args.out.to_string_lossy().into_owned(),
+        "time_ratio": tuning.time_ratio.map(|time| time.value),
+        "time_ratio_low": time_low,
+        "time_ratio_high": time_high,
+        "objective": format!("{:?}", tuning.objective).to_lowercase(),
+        "depth": workloads[0].depth,
     })])?;
     Ok(Status::Done)
 }
 
-fn verdict(&Tuning { ratio, test_positions, .. }: &Tuning) -> String {
-    let interval =
-        ratio.interval.map_or(String::new(), |(low, high)| format!(" ({low:.3} to {high:.3})"));
-    let word = match ratio.verdict() {
+fn with_interval(Ratio { value, interval }: Ratio) -> String {
+    let ends = interval.map_or(String::new(), |(low, high)| format!(" ({low:.3} to {high:.3})"));
+    format!("{value:.3}{ends}")
+}
+
+fn verdict(tuning: &Tuning) -> String {
+    let word = match tuning.verdict() {
         Verdict::Worse => "worse, so keep the old ones".into(),
         verdict => verdict.to_string(),
     };
+    let time = tuning.time_ratio.map(|time| format!("{} of the time and ", with_interval(time)));
     format!(
-        "On {} unseen positions the new weights cost {:.3}{interval} of the old: {word}.",
-        grouped(test_positions),
-        ratio.value
+        "On {} unseen positions the new weights need {}{} of the evaluations of the old: {word}.",
+        grouped(tuning.test_positions),
+        time.unwrap_or_default(),
+        with_interval(tuning.ratio)
     )
 }

@@ -15,10 +15,10 @@ pub const NEEDS_MCTS: &str = "is for --algorithm mcts, in search, play and match
 /// command's, when it is given `--selective`.
 const COMMANDS: [&str; 6] = ["search", "solve", "compare", "tune", "trace", "selective"];
 /// Nothing is known of a new game's depth, and unlike a time this gives the same result every run.
+pub const USUAL_NODES: u64 = 1_000_000;
 const USUAL_LIMITS: LimitArgs =
-    LimitArgs { depth: None, nodes: Some(1_000_000), playouts: None, time: None };
-/// About how many leaves the full tree has at the depth of a comparison, and at that of a trace.
-const COMPARED_LEAVES: f64 = 200_000.0;
+    LimitArgs { depth: None, nodes: Some(USUAL_NODES), playouts: None, time: None };
+/// About how many leaves the full tree has at the depth of a trace.
 const TRACED_LEAVES: f64 = 100.0;
 
 /// What a search is for.
@@ -46,7 +46,7 @@ pub struct Layer {
     #[command(flatten)]
     pub flags: SearchFlags,
     #[command(flatten)]
-    limits: LimitArgs,
+    pub limits: LimitArgs,
     /// The random moves that lead to each position of a comparison.
     #[arg(long, value_parser = between(0, 1000))]
     pub opening_plies: Option<u32>,
@@ -87,8 +87,12 @@ impl Layer {
         }
     }
 
-    fn has_limits(&self) -> bool {
+    pub fn has_limits(&self) -> bool {
         self.no_limit || self.limits.is_given()
+    }
+
+    fn has_method(&self) -> bool {
+        self.flags.algorithm.is_some() || self.flags.switches != Switches::default()
     }
 
     fn is_monte_carlo(&self) -> bool {
@@ -100,6 +104,7 @@ impl Layer {
         let Some(own) = own else { return self };
         if own.has_limits() {
             self.limits = own.limits.clone();
+            self.no_limit = own.no_limit;
         }
         // The rest stays as it is for the other engines, which can still be asked for.
         if own.is_monte_carlo() {
@@ -129,7 +134,13 @@ impl Variant<'_> {
         let own = |command: &str| self.layers.get(command);
         match purpose {
             Purpose::Search => {
-                Layer { limits: USUAL_LIMITS, ..self.general() }.under(own("search"))
+                let mut layer =
+                    Layer { limits: USUAL_LIMITS, ..self.general() }.under(own("search"));
+                let has_method = own("search").is_some_and(Layer::has_method);
+                if self.info.has_key && !self.has_chance() && !has_method {
+                    self.quicken(&mut layer.flags);
+                }
+                layer
             }
             Purpose::Play => {
                 let mut layer = self.defaults(Purpose::Search);
@@ -157,7 +168,8 @@ impl Variant<'_> {
                 Layer { flags, ..self.defaults(Purpose::Compare) }.under(own("tune"))
             }
             Purpose::Compare => {
-                let mut layer = self.textbook_with(COMPARED_LEAVES);
+                let mut layer =
+                    Layer { flags: textbook(), opening_plies: Some(4), ..Layer::default() };
                 layer.flags.switches.deepening = true;
                 if self.has_chance() {
                     // Under Star1 the order of the moves hardly matters.
@@ -165,7 +177,7 @@ impl Variant<'_> {
                 }
                 layer.under(own("compare"))
             }
-            Purpose::Trace => self.textbook_with(TRACED_LEAVES).under(own("trace")),
+            Purpose::Trace => self.small_enough_to_draw().under(own("trace")),
         }
     }
 
@@ -189,14 +201,25 @@ impl Variant<'_> {
         Layer { flags, ..Layer::default() }
     }
 
-    /// The textbook's search, to a depth at which the full tree has about so many leaves.
-    fn textbook_with(&self, leaves: f64) -> Layer {
-        let mut layer = Layer { flags: textbook(), opening_plies: Some(4), ..Layer::default() };
+    /// Makes `flags` the quickest way to a depth in most games with a table. A leaf's parent costs
+    /// less to search than to look up, and values swing from one ply to the next but not over two.
+    fn quicken(&self, flags: &mut SearchFlags) {
+        flags.switches.table_from_depth = Some(2);
+        flags.switches.depth_step = Some(2);
+        // Between two fractions there is always another to test for.
+        if !self.info.has_fractions {
+            flags.algorithm = Some(Method::AlphaBeta(Algorithm::Mtdf));
+        }
+    }
+
+    /// The textbook's search, to a depth at which the full tree has few leaves.
+    fn small_enough_to_draw(&self) -> Layer {
+        let mut layer = Layer { flags: textbook(), ..Layer::default() };
         if self.trees.is_none() {
             let moves =
                 |plies: usize| legal_moves(&opening(&self.start.position, plies, 1).0).len();
             let width = [0, 3, 8].map(moves).into_iter().fold(2, usize::max);
-            layer.limits.depth = Some((leaves.log(width as f64) as u16).clamp(1, 8));
+            layer.limits.depth = Some((TRACED_LEAVES.log(width as f64) as u16).clamp(1, 8));
         }
         layer
     }
@@ -227,6 +250,12 @@ impl Variant<'_> {
             _ => asked.clone(),
         };
         (flags.algorithm == Some(Method::MonteCarlo)).then_some(flags)
+    }
+
+    /// The classic orderers that suit the game, for `compare` to hold the others against.
+    pub fn classic_stack(&self) -> Option<Order> {
+        let searching = self.defaults(Purpose::Search).flags.order;
+        self.info.classic_stack.map(|stack| Order::of(stack.split('+'))).or(searching)
     }
 
     /// The summed orderer, with the game's features if it has some.

@@ -4,6 +4,7 @@
 //! `game/parts.rs`, then hands those to an engine.
 
 pub mod defaults;
+mod depth;
 pub mod flags;
 pub mod identity;
 pub mod order;

@@ -67,7 +67,7 @@ pub(crate) trait Rules:
 }
 
 /// An engine that can also be told to solve, and be watched.
-pub(crate) trait FullEngine<P: Position, S: Score>: Engine<P, Score = S> {
+pub(crate) trait FullEngine<P: Position, S: Score>: Engine<P, Score = S> + Send {
     fn run(
         &mut self,
         position: &mut P,

@@ -1,6 +1,7 @@
 //! How a program describes its game to the command.
 
 pub mod any;
+mod in_program;
 pub mod orderers;
 pub mod parts;
 mod policies;
@@ -21,6 +22,7 @@ use super::io::suite::case::{BadLine, Case};
 use crate::game::KeyMethods;
 use crate::games::ParseError;
 use crate::order::Auto;
+use crate::score::holds_fractions;
 use crate::search::Stages;
 use crate::select::Policy;
 use crate::{Evaluator, IndexedMoves, Keyed, MoveOrderer, NullMove, Position, Score, StagedMoves};
@@ -29,7 +31,8 @@ use crate::{Evaluator, IndexedMoves, Keyed, MoveOrderer, NullMove, Position, Sco
 pub(super) type Starts<P, S> = Box<dyn FnOnce(Arc<Parts<P, S>>) -> SetUp>;
 type Compile<P, S> = fn(Box<dyn Factory<P, S>>) -> Arc<dyn Evaluators<P, S>>;
 
-/// A game with its evaluators and orderers, ready to [`run`](Self::run) as a command.
+/// A game with its evaluators and orderers, declared once. It can [`run`](Self::run) as a command, give
+/// your program its [`engine`](Self::engine), and give criterion [benchmarks](crate::bench_orderers).
 ///
 /// Only [`new`](Self::new) or [`keyed`](Self::keyed) is needed. The defaults adapt to what the game
 /// has, and a flag that needs more is refused with a message that says what to add.
@@ -81,7 +84,7 @@ where
         Self::keyed_from(name, starting_at(start), evaluator)
     }
 
-    pub(super) fn keyed_from<E: Evaluator<P, Score = S> + 'static>(
+    pub(super) fn keyed_from<E: Evaluator<P, Score = S> + Send + 'static>(
         name: &str,
         starts: Starts<P, S>,
         evaluator: impl Fn() -> E + Send + Sync + 'static,
@@ -107,14 +110,20 @@ where
 
     /// Leaves the game's types behind.
     pub(super) fn erased(self) -> AnyGame {
+        self.erased_with_parts().0
+    }
+
+    fn erased_with_parts(self) -> (AnyGame, Arc<Parts<P, S>>) {
         let Self { mut info, parts, starts, .. } = self;
         info.has_key = parts.keys.is_some();
+        info.has_fractions = holds_fractions::<S>();
         info.has_null_move = parts.null_move.is_some();
         info.has_stages = parts.stages.is_some();
         info.has_own_lines = parts.notation.read_line.is_some();
         info.gather = parts.notation.gather;
         info.write_pgn = parts.notation.write_pgn;
-        AnyGame { info, set_up: starts(Arc::new(parts)) }
+        let parts = Arc::new(parts);
+        (AnyGame { info, set_up: starts(parts.clone()) }, parts)
     }
 
     /// Adds an orderer for `--order NAME`, in the place of any that has this name. The one named

@@ -6,10 +6,9 @@
 use std::error::Error as AnyError;
 use std::sync::Arc;
 
-use super::any::{AnyEngine, FullEngine};
+use super::any::FullEngine;
 use super::orderers::{BoxedOrderer, Orderers};
 use super::policies::Policies;
-use super::typed::any_engine;
 use crate::cli::config::Config;
 use crate::cli::config::flags::Method;
 use crate::cli::io::suite::notation::Notation;
@@ -32,10 +31,19 @@ impl<P: Position<Move: Send + Sync> + Clone + Send + Sync + 'static> Portable fo
 pub type ApplyOption<P> = Box<dyn Fn(P, &str) -> Result<P, Box<dyn AnyError>> + Send + Sync>;
 type Sampler<P> = Box<dyn Fn(&P, usize, u64) -> Vec<<P as Position>::Move> + Send + Sync>;
 type MakeOrderer<P> = Box<dyn Fn() -> BoxedOrderer<P> + Send + Sync>;
-type BoxedEvaluator<P, S> = Box<dyn Evaluator<P, Score = S>>;
+type BoxedEvaluator<P, S> = Box<dyn Evaluator<P, Score = S> + Send>;
 type MakeExpectimax<P, S> =
-    fn(&Parts<P, S>, &Config, ChancePruning, BoxedOrderer<P>) -> Result<AnyEngine, Error>;
+    fn(&Parts<P, S>, &Config, ChancePruning, BoxedOrderer<P>) -> Result<BoxedEngine<P, f64>, Error>;
 type Searched<P, S> = Result<Report<<P as Position>::Move, S>, Error>;
+
+pub type BoxedEngine<P, S> = Box<dyn FullEngine<P, S>>;
+
+/// An engine in the game's own types.
+pub enum TypedEngine<P, S> {
+    Searcher(BoxedEngine<P, S>),
+    /// One that takes means, whose scores are fractions whatever the evaluator's are.
+    Averaging(BoxedEngine<P, f64>),
+}
 
 pub struct Parts<P: Position, S: Score> {
     pub evaluators: Vec<(String, Arc<dyn Evaluators<P, S>>)>,
@@ -82,7 +90,7 @@ impl<P: Portable, S: Score> Parts<P, S> {
         &found.expect("a configuration names one of the game's evaluators").1
     }
 
-    pub fn engine(self: &Arc<Self>, config: &Config) -> Result<AnyEngine, Error> {
+    pub fn engine(self: &Arc<Self>, config: &Config) -> Result<TypedEngine<P, S>, Error> {
         let orderer = self.orderer(config)?;
         let evaluator = self.evaluator(&config.evaluator).clone();
         let (parts, again) = (self.clone(), config.clone());
@@ -99,12 +107,13 @@ impl<P: Portable, S: Score> Parts<P, S> {
                     policy: (!policies.is_empty())
                         .then(|| Box::new(policies) as Box<dyn Policy<P>>),
                 };
-                evaluator.searcher(config, extras, orderer, make_orderer).map(any_engine::<P, S, S>)
+                evaluator.searcher(config, extras, orderer, make_orderer).map(TypedEngine::Searcher)
             }
             Method::Expectimax(pruning) => {
                 self.expectimax.expect("a configuration has expectimax only with dice")(
                     self, config, pruning, orderer,
                 )
+                .map(TypedEngine::Averaging)
             }
             Method::MonteCarlo => {
                 let mut engine = Mcts::new()
@@ -124,7 +133,7 @@ impl<P: Portable, S: Score> Parts<P, S> {
                 if !config.order.0.is_empty() {
                     engine = engine.orderer(make_orderer);
                 }
-                Ok(any_engine::<P, S, f64>(Box::new(
+                Ok(TypedEngine::Averaging(Box::new(
                     engine.keep_tree_by(self.keys.map(|keys| keys.key)),
                 )))
             }
@@ -143,7 +152,7 @@ pub fn expectimax<P: Portable>(
     config: &Config,
     pruning: ChancePruning,
     orderer: BoxedOrderer<P>,
-) -> Result<AnyEngine, Error> {
+) -> Result<BoxedEngine<P, f64>, Error> {
     let [loss, win] = config.utilities.unwrap_or_default();
     let evaluator = parts.evaluator(&config.evaluator).boxed();
     let mut engine = Expectimax::new(evaluator, loss..=win).orderer(orderer).pruning(pruning);
@@ -156,7 +165,7 @@ pub fn expectimax<P: Portable>(
     if let Some(keys) = parts.keys {
         engine = engine.table_with(keys, config.table_bytes)?;
     }
-    Ok(any_engine::<P, f64, f64>(Box::new(engine)))
+    Ok(Box::new(engine))
 }
 
 /// A factory of one type of evaluator, with the search that is compiled for that type.
@@ -170,7 +179,7 @@ pub trait Evaluators<P: Position, S: Score>: Send + Sync {
         extras: Extras<P>,
         orderer: BoxedOrderer<P>,
         make_orderer: MakeOrderer<P>,
-    ) -> Result<Box<dyn FullEngine<P, S>>, Error>;
+    ) -> Result<BoxedEngine<P, S>, Error>;
 }
 
 /// A factory for a game without keys. `config/refusals.rs` keeps it from a table and threads.
@@ -179,8 +188,8 @@ pub struct Unkeyed<F>(pub F);
 /// A factory for a game with keys, whose searchers have a table and threads.
 pub struct WithKeys<F>(pub F);
 
-impl<P: Portable, E: Evaluator<P> + 'static, F: Fn() -> E + Send + Sync> Evaluators<P, E::Score>
-    for Unkeyed<F>
+impl<P: Portable, E: Evaluator<P> + Send + 'static, F: Fn() -> E + Send + Sync>
+    Evaluators<P, E::Score> for Unkeyed<F>
 {
     fn boxed(&self) -> BoxedEvaluator<P, E::Score> {
         Box::new(self.0())
@@ -192,7 +201,7 @@ impl<P: Portable, E: Evaluator<P> + 'static, F: Fn() -> E + Send + Sync> Evaluat
         extras: Extras<P>,
         orderer: BoxedOrderer<P>,
         _: MakeOrderer<P>,
-    ) -> Result<Box<dyn FullEngine<P, E::Score>>, Error> {
+    ) -> Result<BoxedEngine<P, E::Score>, Error> {
         Ok(Box::new(
             Searcher::new(self.0())
                 .orderer(orderer)
@@ -205,7 +214,7 @@ impl<P: Portable, E: Evaluator<P> + 'static, F: Fn() -> E + Send + Sync> Evaluat
 impl<P, E, F> Evaluators<P, E::Score> for WithKeys<F>
 where
     P: Portable + Keyed,
-    E: Evaluator<P> + 'static,
+    E: Evaluator<P> + Send + 'static,
     F: Fn() -> E + Send + Sync + 'static,
 {
     fn boxed(&self) -> BoxedEvaluator<P, E::Score> {
@@ -218,7 +227,7 @@ where
         extras: Extras<P>,
         orderer: BoxedOrderer<P>,
         make_orderer: MakeOrderer<P>,
-    ) -> Result<Box<dyn FullEngine<P, E::Score>>, Error> {
+    ) -> Result<BoxedEngine<P, E::Score>, Error> {
         let searcher = Searcher::new(self.0())
             .orderer(orderer)
             .settings(config.settings.clone())
@@ -238,7 +247,7 @@ pub trait Factory<P: Position, S: Score> {
         P: Keyed;
 }
 
-impl<P: Portable, E: Evaluator<P> + 'static, F: Fn() -> E + Send + Sync + 'static>
+impl<P: Portable, E: Evaluator<P> + Send + 'static, F: Fn() -> E + Send + Sync + 'static>
     Factory<P, E::Score> for F
 {
     fn unkeyed(self: Box<Self>) -> Arc<dyn Evaluators<P, E::Score>> {
@@ -253,7 +262,7 @@ impl<P: Portable, E: Evaluator<P> + 'static, F: Fn() -> E + Send + Sync + 'stati
     }
 }
 
-impl<P: Position, E: Evaluator<P>, T: TableUse<P>> FullEngine<P, E::Score>
+impl<P: Portable, E: Evaluator<P> + Send, T: TableUse<P> + Send> FullEngine<P, E::Score>
     for Searcher<P, E, BoxedOrderer<P>, T>
 {
     fn run(
@@ -267,7 +276,7 @@ impl<P: Position, E: Evaluator<P>, T: TableUse<P>> FullEngine<P, E::Score>
     }
 }
 
-impl<P: Position> FullEngine<P, f64> for Expectimax<P, BoxedEvaluator<P, f64>, BoxedOrderer<P>> {
+impl<P: Portable> FullEngine<P, f64> for Expectimax<P, BoxedEvaluator<P, f64>, BoxedOrderer<P>> {
     fn run(
         &mut self,
         position: &mut P,
@@ -285,7 +294,7 @@ impl<P: Position> FullEngine<P, f64> for Expectimax<P, BoxedEvaluator<P, f64>, B
 }
 
 /// Only commands that just play have Monte Carlo search, so it is never told to solve, nor watched.
-impl<P: Position> FullEngine<P, f64> for Mcts<P> {
+impl<P: Portable> FullEngine<P, f64> for Mcts<P> {
     fn run(
         &mut self,
         position: &mut P,

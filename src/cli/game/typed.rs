@@ -6,7 +6,7 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use super::any::{AnyEngine, AnyEvaluator, AnyMove, AnyPosition, AnyReport, FullEngine, Rules};
-use super::parts::{Parts, Portable};
+use super::parts::{Parts, Portable, TypedEngine};
 use crate::check::try_perft;
 use crate::cli::config::Config;
 use crate::cli::config::order::Order;
@@ -31,7 +31,7 @@ pub fn any_position<P: Portable, S: Score>(parts: &Arc<Parts<P, S>>, position: P
     Box::new(Typed { position, parts: parts.clone() })
 }
 
-fn typed<P: Portable, S: Score>(position: &AnyPosition) -> &P {
+pub fn typed<P: Portable, S: Score>(position: &AnyPosition) -> &P {
     let position: &dyn Any = &**position;
     &position.downcast_ref::<Typed<P, S>>().expect("a position stays with its game").position
 }
@@ -108,7 +108,10 @@ impl<P: Portable, S: Score> Rules for Typed<P, S> {
         Box::new(TypedEvaluator(self.parts.evaluator(name).boxed()))
     }
     fn engine(&self, config: &Config) -> Result<AnyEngine, Error> {
-        self.parts.engine(config)
+        Ok(match self.parts.engine(config)? {
+            TypedEngine::Searcher(engine) => any_engine::<P, S, S>(engine),
+            TypedEngine::Averaging(engine) => any_engine::<P, S, f64>(engine),
+        })
     }
     fn has_weights(&self, order: &Order) -> Result<bool, String> {
         let mut has_weights = false;
@@ -212,16 +215,16 @@ impl<P: Portable, S: Score> Evaluator<AnyPosition> for TypedEvaluator<P, S> {
 }
 
 /// `T` is the score type of the engine's reports, which need not be that of the evaluators.
-struct TypedEngine<P: Position, T> {
+struct ErasedEngine<P: Position, T> {
     engine: Box<dyn FullEngine<P, T>>,
     typed: fn(&mut AnyPosition) -> &mut P,
 }
 
-pub fn any_engine<P: Portable, S: Score, T: Score>(engine: Box<dyn FullEngine<P, T>>) -> AnyEngine {
-    Box::new(TypedEngine { engine, typed: typed_mut::<P, S> })
+fn any_engine<P: Portable, S: Score, T: Score>(engine: Box<dyn FullEngine<P, T>>) -> AnyEngine {
+    Box::new(ErasedEngine { engine, typed: typed_mut::<P, S> })
 }
 
-impl<P: Portable, T: Score> Engine<AnyPosition> for TypedEngine<P, T> {
+impl<P: Portable, T: Score> Engine<AnyPosition> for ErasedEngine<P, T> {
     type Score = Number;
 
     fn search(&mut self, position: &mut AnyPosition, limits: &Limits) -> Result<AnyReport, Error> {
@@ -239,9 +242,12 @@ impl<P: Portable, T: Score> Engine<AnyPosition> for TypedEngine<P, T> {
     fn is_exact(&self) -> bool {
         self.engine.is_exact()
     }
+    fn runs_on_one_thread(&self) -> bool {
+        self.engine.runs_on_one_thread()
+    }
 }
 
-impl<P: Portable, T: Score> FullEngine<AnyPosition, Number> for TypedEngine<P, T> {
+impl<P: Portable, T: Score> FullEngine<AnyPosition, Number> for ErasedEngine<P, T> {
     fn run(
         &mut self,
         position: &mut AnyPosition,

@@ -51,7 +51,11 @@ pub struct GameInfo {
     /// The flags for each command, the latest last. Reading them takes time, so only a game that is
     /// set up does.
     defaults: Vec<(String, String)>,
+    /// The best stack of the classic orderers, where `search` takes another orderer.
+    pub classic_stack: Option<&'static str>,
     pub has_key: bool,
+    /// Whether its scores are floats.
+    pub has_fractions: bool,
     pub has_null_move: bool,
     pub has_stages: bool,
     /// In a game with dice, what a loss and a win are worth to the first player.

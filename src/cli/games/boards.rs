@@ -12,8 +12,8 @@ use crate::games::kalah::{self, ExtraTurnsFirst, Kalah, Stores};
 use crate::games::othello::{self, FewestRepliesFirst, Mobility, Othello};
 use crate::games::tictactoe::{self, CentreFirst, Lines, TicTacToe};
 
-/// For a game whose evaluator swings from one ply to the next.
-const MTDF: &str = "--algorithm mtdf --order table+game --table-from-depth 2";
+/// The quickest way to a depth in these games, where a leaf costs less than a look into the table.
+const MTDF: &str = "--algorithm mtdf --table-from-depth 2";
 
 /// Tic-tac-toe.
 #[inline]
@@ -42,11 +42,13 @@ pub fn connect4() -> Game<ConnectFour, i32> {
         .orderer("game", ThreatsFirst::new)
         .auto(connect4::auto)
         .for_solving(ConnectFour::for_solving)
-        .defaults("tune", "--algorithm mtdf --depth 10")
         .option("size", "7x6", "width x height", |_, size| board_of_size(size))
-        .defaults("search", &format!("{MTDF} --table 4 --depth-step 6 --depth 14"))
+        .defaults(
+            "search",
+            &format!("{MTDF} --order table+game --table 4 --depth-step 6 --depth 14"),
+        )
         .defaults("solve", "--algorithm bisection --order game --no-deepening")
-        .defaults("compare", "--depth 7 --opening-plies 6")
+        .defaults("compare", "--opening-plies 6")
         .defaults("trace", "--depth 2")
 }
 
@@ -67,13 +69,15 @@ pub fn othello() -> Game<Othello, i32> {
         .orderer("game", FewestRepliesFirst::new)
         .auto(othello::auto)
         .for_solving(Othello::for_solving)
-        .defaults("tune", "--algorithm mtdf --table 4 --depth 6")
-        .defaults("search", &format!("{MTDF} --table 16 --depth-step 2 --depth 10"))
+        .defaults(
+            "search",
+            &format!("{MTDF} --order table+game --table 16 --depth-step 2 --depth 10"),
+        )
         .defaults(
             "solve",
             "--algorithm mtdf --order table+game --table-from-depth 14 --no-deepening",
         )
-        .defaults("compare", "--depth 5 --opening-plies 12")
+        .defaults("compare", "--opening-plies 12")
         .defaults("trace", "--depth 2")
 }
 
@@ -86,7 +90,6 @@ pub fn kalah() -> Game<Kalah, i32> {
         .drawing()
         .orderer("game", ExtraTurnsFirst::new)
         .auto(kalah::auto)
-        .defaults("tune", "--algorithm mtdf --table 4 --depth 10")
         .option("pits", "6", "pits on each side", |_, pits| Ok(Kalah::with_size(whole(pits)?, 4)?))
         .option("stones", "4", "stones in each pit", |board, stones| {
             Ok(Kalah::with_size(board.pits(Player::First).len() as u32, whole(stones)?)?)
@@ -96,27 +99,33 @@ pub fn kalah() -> Game<Kalah, i32> {
             "capture the last stone even if the pit opposite is empty",
             |board| board.empty_capture(true),
         )
-        .defaults("search", &format!("{MTDF} --table 16 --depth-step 2 --depth 14"))
+        .defaults(
+            "search",
+            &format!("{MTDF} --order table+game --table 16 --depth-step 2 --depth 14"),
+        )
         .defaults("solve", "--algorithm mtdf --order table+game --no-deepening")
-        .defaults("compare", "--depth 7 --opening-plies 6")
+        .defaults("compare", "--opening-plies 6")
         .defaults("trace", "--depth 2")
 }
 
 /// Checkers (English draughts).
 #[inline]
 pub fn checkers() -> Game<Checkers, i32> {
-    const METHOD: &str = "--algorithm pvs --order table+game+history";
+    const CLASSIC: &str = "table+game+history";
     let mut game = Game::keyed("checkers", Checkers::new(), Material::new);
     game.parts.notation = notations::checkers();
     game.info.alias = Some("draughts");
+    game.info.classic_stack = Some(CLASSIC);
     game.parts.for_perft = Checkers::without_draw_rules;
     game.indexed_moves()
         .drawing()
         .orderer("game", CapturesFirst::new)
         .auto(checkers::auto)
-        .defaults("tune", "--algorithm mtdf --table 4 --depth 9")
-        .defaults("search", &format!("{METHOD} --table 16 --depth 12"))
-        .defaults("solve", METHOD)
-        .defaults("compare", "--depth 6 --opening-plies 6")
+        .defaults(
+            "search",
+            &format!("{MTDF} --order auto:game --table 16 --depth-step 2 --depth 12"),
+        )
+        .defaults("solve", &format!("--algorithm pvs --order {CLASSIC}"))
+        .defaults("compare", "--opening-plies 6")
         .defaults("trace", "--depth 2")
 }

@@ -9,10 +9,11 @@ use crate::select::Extension;
 /// Chess. It brings the command `uci` with it.
 #[inline]
 pub fn chess() -> Game<Chess, i32> {
-    const METHOD: &str = "--algorithm pvs --order table+game+killer+history";
+    const CLASSIC: &str = "table+game+killer+history";
     let mut game = Game::keyed("chess", Chess::new(), Material::new);
     game.parts.notation = epd::notation();
     game.parts.for_perft = Chess::without_draw_rules;
+    game.info.classic_stack = Some(CLASSIC);
     game.info.tools.push(uci::tool);
     game.indexed_moves()
         .null_move()
@@ -22,11 +23,13 @@ pub fn chess() -> Game<Chess, i32> {
         .drawing()
         .orderer("game", CapturesFirst::new)
         .auto(auto)
-        .defaults("selective", &format!("--aspiration {ASPIRATION}"))
-        .defaults("tune", "--algorithm mtdf --table 4 --depth 4")
-        .defaults("search", &format!("{METHOD} --table 16 --depth 6"))
+        .defaults("selective", &format!("--order {CLASSIC} --aspiration {ASPIRATION}"))
+        .defaults(
+            "search",
+            "--algorithm mtdf --order auto:game --table 16 --table-from-depth 1 --depth 6",
+        )
         // Chess is solved only where a mate is near, and deepening finds that.
-        .defaults("solve", METHOD)
-        .defaults("compare", "--depth 3 --opening-plies 8")
+        .defaults("solve", &format!("--algorithm pvs --order {CLASSIC}"))
+        .defaults("compare", "--opening-plies 8")
         .defaults("trace", "--depth 1")
 }

@@ -55,7 +55,7 @@ pub fn synthetic() -> Game<SyntheticNode, i32> {
     let game = Game::keyed_from("synthetic", Box::new(starts), Estimates::new);
     let mut game = as_tree::<SyntheticOptions, _, _>(game)
         .auto(crate::games::tree::auto)
-        .defaults("search", "--algorithm mtdf --order auto:game --depth-step 2");
+        .defaults("search", "--algorithm mtdf --order table --depth-step 2");
     game.info.tools = vec![experiment::tool, generate::tool, theory::tool];
     game
 }

@@ -80,6 +80,15 @@ fn examine(path: &Path, design: &Design, pool: &mut Pool) -> Result<Content> {
     Ok(Content::Ours)
 }
 
+/// The design in the first row of `target`, or of a file that an unfinished run left beside it.
+pub fn first_design(target: &Path) -> Option<Design> {
+    let first_in = |path: &Path| {
+        let (design, _) = RowReader::new(Input::open(path).ok()?).next_row().ok()??.ok()?;
+        Some(design)
+    };
+    first_in(target).or_else(|| partials(target).0.iter().find_map(|path| first_in(path)))
+}
+
 pub struct RowFile {
     file: GrowingFile,
     writer: RowWriter,

@@ -160,15 +160,11 @@ impl Effect {
 
 /// [`Auto`] with what a move takes, offers and threatens, learning by the pieces near its goal.
 pub fn auto() -> Auto<Checkers> {
-    let weights = [("gain", 6.0), ("offers", 0.0), ("threatens", 1.0), ("placement", 1.0)];
+    let takes = |game: &Checkers, mv: &Move| gain(&game.board, mv) as f32 / MAN as f32;
+    let weights = [("offers", 0.0), ("threatens", 1.0), ("placement", 1.0)];
     let features = |game: &Checkers, mv: &Move| {
         let Effect { offers, threatens, placement } = Effect::of(&game.board, mv);
-        [
-            gain(&game.board, mv) as f32 / MAN as f32,
-            offers.into(),
-            threatens.into(),
-            placement as f32 / 4.0,
-        ]
+        [offers.into(), threatens.into(), placement as f32 / 4.0]
     };
     let neighbours = |game: &Checkers, mv: &Move| {
         let near = with_neighbours(with_neighbours(1 << mv.to));
@@ -178,6 +174,9 @@ pub fn auto() -> Auto<Checkers> {
             u64::from(mv.from) << 8 | u64::from(mv.to),
         ]) as usize
     };
-    let orderer = Auto::indexed().features(weights, features).context("neighbours", neighbours);
+    let orderer = Auto::indexed()
+        .signal("gain", 6.0, takes)
+        .features(weights, features)
+        .context("neighbours", neighbours);
     tuned(orderer, include_str!("auto.weights"))
 }

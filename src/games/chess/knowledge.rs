@@ -183,25 +183,17 @@ fn checks_from(board: &Board, piece: Piece, square: Square) -> bool {
 
 /// [`Auto`] with captures, checks and attacked squares, learning by the piece, its goal and its victim.
 pub fn auto() -> Auto<Chess> {
-    let weights = [
-        ("capture", 5.0),
-        ("victim", 3.0),
-        ("losing-capture", -1.0),
-        ("check", 3.0),
-        ("escapes", 1.0),
-        ("exposes", -2.0),
-        ("placement", 1.5),
-    ];
-    let features = |game: &Chess, mv: &Move| {
+    let captures = |game: &Chess, mv: &Move| {
+        let promise = promise(&game.board, mv);
+        [(promise > 0).into(), promise.max(0) as f32 / 4800.0, (promise < 0).into()]
+    };
+    let attacks_and_placement = |game: &Chess, mv: &Move| {
         let (board, cozy_chess::Move { from, to, .. }) = (&game.board, mv.inner);
         let (mover, piece) = (board.side_to_move(), board.piece_on(from).unwrap_or(Piece::King));
         let (promise, stake) = (promise(board, mv), worth(piece) as f32 / 300.0);
         let is_attacked = |square: Square| attacks(board, !mover, square, board.occupied());
         let gain = placement(piece, to, mover, 16) - placement(piece, from, mover, 16);
         [
-            (promise > 0).into(),
-            promise.max(0) as f32 / 4800.0,
-            (promise < 0).into(),
             checks_from(board, piece, to).into(),
             if is_attacked(from) { stake } else { 0.0 },
             if promise == 0 && is_attacked(to) { stake } else { 0.0 },
@@ -212,7 +204,13 @@ pub fn auto() -> Auto<Chess> {
         let on = |square: Square| game.board.piece_on(square).map_or(0, |piece| piece as usize + 1);
         (on(mv.inner.from) * 7 + on(mv.inner.to)) * 64 + mv.inner.to as usize
     };
-    let orderer = Auto::indexed().features(weights, features).context("piece", piece_and_victim);
+    let orderer = Auto::indexed()
+        .features([("capture", 5.0), ("victim", 3.0), ("losing-capture", -1.0)], captures)
+        .features(
+            [("check", 3.0), ("escapes", 1.0), ("exposes", -2.0), ("placement", 1.5)],
+            attacks_and_placement,
+        )
+        .context("piece", piece_and_victim);
     tuned(orderer, include_str!("auto.weights"))
 }
 

@@ -210,25 +210,23 @@ pub fn auto() -> Auto<ConnectFour> {
         ("forcing", 2.0),
         ("unstoppable", 12.0),
         ("spoils", -3.0),
-        ("prevents", 2.0),
         ("off-centre", -1.5),
     ];
     let features = |board: &ConnectFour, &column: &u8| {
-        let (effect, stone) = (Effect::of(board, column), board.landing(column));
-        let theirs =
-            board.fours(board.own ^ board.occupied | stone) & board.vacant() & !board.their_fours;
+        let effect = Effect::of(board, column);
         [
             effect.threats as f32,
             effect.forces.into(),
             effect.is_unstoppable.into(),
             effect.spoils.into(),
-            theirs.count_ones() as f32,
             board.off_centre(column) as f32 / 4.0,
         ]
     };
+    let prevents = |board: &ConnectFour, &column: &u8| {
+        let theirs = board.fours(board.own ^ board.occupied | board.landing(column));
+        (theirs & board.vacant() & !board.their_fours).count_ones() as f32
+    };
     let cell = |board: &ConnectFour, &column: &u8| board.landing(column).trailing_zeros() as usize;
-    tuned(
-        Auto::indexed().features(weights, features).context("cell", cell),
-        include_str!("auto.weights"),
-    )
+    let orderer = Auto::indexed().features(weights, features).signal("prevents", 2.0, prevents);
+    tuned(orderer.context("cell", cell), include_str!("auto.weights"))
 }

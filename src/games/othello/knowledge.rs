@@ -97,23 +97,14 @@ impl MoveOrderer<Othello> for FewestRepliesFirst {
 ///
 /// Discs that touch an empty square give the opponent moves, so flipping few of them is good.
 pub fn auto() -> Auto<Othello> {
-    let weights = [
-        ("corner", 6.0),
-        ("risky", -4.0),
-        ("edge", 0.0),
-        ("flips", 0.0),
-        ("outer-flips", -1.0),
-        ("opened", -1.0),
-        ("closed", 1.0),
-    ];
-    let features = |board: &Othello, mv: &Move| {
+    let square = |board: &Othello, mv: &Move| {
+        [CORNERS, risky_squares(board), EDGES].map(|squares| f32::from(mv.disc() & squares != 0))
+    };
+    let flipped = |board: &Othello, mv: &Move| {
         let disc = mv.disc();
         let (flips, empty) = (board.flips(disc), !(board.own | board.theirs | disc));
         let count = |squares: u64| squares.count_ones() as f32;
         [
-            (disc & CORNERS != 0).into(),
-            (disc & risky_squares(board) != 0).into(),
-            (disc & EDGES != 0).into(),
             count(flips) / 2.0,
             count(flips & around(empty)),
             count(around(flips | disc) & empty & !around(board.own)) / 2.0,
@@ -124,6 +115,12 @@ pub fn auto() -> Auto<Othello> {
         let near = around(mv.disc());
         fold_key([board.own & near, board.theirs & near, near]) as usize
     };
-    let orderer = Auto::indexed().features(weights, features).context("neighbours", neighbours);
+    let orderer = Auto::indexed()
+        .features([("corner", 6.0), ("risky", -4.0), ("edge", 0.0)], square)
+        .features(
+            [("flips", 0.0), ("outer-flips", -1.0), ("opened", -1.0), ("closed", 1.0)],
+            flipped,
+        )
+        .context("neighbours", neighbours);
     tuned(orderer, include_str!("auto.weights"))
 }

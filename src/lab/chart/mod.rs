@@ -13,6 +13,7 @@ use super::summary::{Standing, Summary};
 use super::theory;
 
 const LONGEST_NAME: usize = 60;
+const TO_FIRST: &str = "ratio to the first, with its 95% interval";
 
 /// A chart of a [`Summary`] or of a sweep. Cost is always evaluations plus ordering evaluations.
 ///
@@ -47,13 +48,44 @@ fn exact(x: impl Into<f64>, y: f64) -> (f64, Estimate) {
     (x.into(), (y, None))
 }
 
-fn cost_ratio(standing: &Standing) -> Option<Estimate> {
-    let Ratio { value, interval } = standing.total_ratio_to_first?;
-    Some((value, interval.filter(|_| standing.verdict != Verdict::Baseline)))
+/// A figure stands before its name, where a long name cannot push it off the chart.
+fn label(figure: String, standing: &Standing) -> String {
+    format!("{figure}: {}", name(standing))
 }
 
-/// Knuth's two trees, summed over the same depths as each contender's iterations. One is left out
-/// if a contender passes it, as ordering evaluations and re-searches can.
+fn to_first(standing: &Standing, ratio: Option<Ratio>) -> Option<Estimate> {
+    let Ratio { value, interval } = ratio?;
+    Some((value, if standing.verdict == Verdict::Baseline { None } else { interval }))
+}
+
+fn cost_ratio(standing: &Standing) -> Option<Estimate> {
+    to_first(standing, standing.total_ratio_to_first)
+}
+
+fn own_cost(standing: &Standing) -> Option<Estimate> {
+    Some((standing.cost, standing.cost_interval))
+}
+
+fn depth_reached(standing: &Standing) -> Option<Estimate> {
+    Some((standing.depth, None))
+}
+
+/// One for each contender that has an estimate, labelled with so many decimals.
+fn rows(
+    summary: &Summary,
+    decimals: usize,
+    estimate: fn(&Standing) -> Option<Estimate>,
+) -> Vec<(String, Estimate)> {
+    let row = |standing| {
+        let estimate = estimate(standing)?;
+        Some((label(format!("{:.decimals$}", estimate.0), standing), estimate))
+    };
+    summary.standings.iter().filter_map(row).collect()
+}
+
+/// Knuth's two trees. The full one is summed over the same depths as each contender's iterations, and
+/// the minimal one is a single pass, as in the table. One is left out if a contender passes it, as
+/// ordering evaluations, re-searches and a table can make it do.
 fn limits(summary: &Summary, width: u32) -> Vec<Curve> {
     let depths = |it: &Standing| it.cost_by_depth.iter().map(|step| step.0).collect::<Vec<_>>();
     let mut schedules: Vec<Vec<u16>> = summary.standings.iter().map(depths).collect();
@@ -63,12 +95,12 @@ fn limits(summary: &Summary, width: u32) -> Vec<Curve> {
     schedules.dedup_by(|shorter, longer| longer.starts_with(shorter));
     let trees: [(&str, fn(_, _) -> _, f64); 2] =
         [("full tree", theory::maximal, 1.0), ("minimal tree", theory::minimal, -1.0)];
-    let mut curves = Vec::new();
+    let mut curves: Vec<Curve> = Vec::new();
     for (schedule, (tree, leaves, side)) in
         schedules.iter().flat_map(|it| trees.map(|tree| (it, tree)))
     {
         let sums = schedule.iter().scan(0.0, |sum, &depth| {
-            *sum += leaves(width, depth)? as f64;
+            *sum = leaves(width, depth)? as f64 + if side > 0.0 { *sum } else { 0.0 };
             Some(exact(depth, *sum))
         });
         let points: Vec<_> = sums.collect();
@@ -77,6 +109,7 @@ fn limits(summary: &Summary, width: u32) -> Vec<Curve> {
             .flat_map(|it| it.cost_by_depth.iter().zip(&points))
             .all(|((_, cost), (_, (limit, _)))| side * (cost / limit - 1.0) < 1e-9);
         let passes = match schedule[..] {
+            _ if side < 0.0 => "one pass".into(),
             [first, second, ..] if second > first + 1 => {
                 format!("running total in steps of {}", second - first)
             }
@@ -84,7 +117,18 @@ fn limits(summary: &Summary, width: u32) -> Vec<Curve> {
             _ => "one pass".into(),
         };
         let curve = Curve { name: format!("{tree}, {passes}"), points, place: None };
-        curves.extend((holds && !curve.points.is_empty()).then_some(curve));
+        if !holds || curve.points.is_empty() {
+            continue;
+        }
+        // One pass is the same curve on every schedule.
+        match curves.iter_mut().find(|known| side < 0.0 && known.name == curve.name) {
+            Some(known) => {
+                known.points.extend(curve.points);
+                known.points.sort_by(|a, b| a.0.total_cmp(&b.0));
+                known.points.dedup();
+            }
+            None => curves.push(curve),
+        }
     }
     curves
 }
@@ -106,11 +150,25 @@ impl Chart {
         Self::new("Cost against depth", "depth (plies)", Kind::Curves(plot))
     }
 
-    /// Each contender's cost over the first one's, with its 95% interval.
+    /// Each contender's cost over the first one's, with its 95% interval. For a lone contender it
+    /// shows the cost itself, and under a node or time limit the depth reached.
     pub fn ratios(summary: &Summary) -> Self {
-        let rows = summary.standings.iter().filter_map(|it| Some((name(it), cost_ratio(it)?)));
-        let x_label = "ratio to the first, with its 95% interval";
-        Self::new("Cost against the first contender", x_label, Kind::Intervals(rows.collect()))
+        if summary.is_cut_short() {
+            let rows = rows(summary, 2, depth_reached);
+            Self::new("Depth reached: more is better", "plies", Kind::Intervals(rows, false))
+        } else if summary.standings.len() == 1 {
+            let rows = rows(summary, 1, own_cost);
+            Self::new("Cost", "evaluations, with their 95% interval", Kind::Intervals(rows, false))
+        } else {
+            let rows = rows(summary, 3, cost_ratio);
+            Self::new("Cost: less is better", TO_FIRST, Kind::Intervals(rows, true))
+        }
+    }
+
+    /// Each contender's time over the first one's, with its 95% interval.
+    pub fn times(summary: &Summary) -> Self {
+        let rows = rows(summary, 3, |it| to_first(it, it.time_ratio_to_first));
+        Self::new("Time: less is better", TO_FIRST, Kind::Intervals(rows, true))
     }
 
     /// The share of cutoffs that the first move tried caused, the second, and so on.
@@ -133,8 +191,9 @@ impl Chart {
 
     /// The cost of each [explained](super::Comparison::explained) contender, as a bar of its parts.
     pub fn parts(summary: &Summary) -> Self {
-        let bar =
-            |(it, parts): (_, &Breakdown)| (name(it), KINDS.map(|(_, count)| parts.sum(count)));
+        let bar = |(it, parts): (&Standing, &Breakdown)| {
+            (label(format!("{:.1}", it.cost), it), KINDS.map(|(_, count)| parts.sum(count)))
+        };
         let bars = explained(summary).into_iter().map(bar).collect();
         Self::new("Where the work goes", "cost", Kind::Bars(KINDS.map(|kind| kind.0), bars))
     }
@@ -147,8 +206,16 @@ impl Chart {
     }
 
     /// What a [refutation](Breakdown::refutation) takes by the plies left, over what the first
-    /// explained contender's takes.
+    /// explained contender's takes. For a lone contender it shows the size itself.
     pub fn refutations(summary: &Summary) -> Self {
+        if explained(summary).len() == 1 {
+            return Self::by_plies_left(
+                "Size of a refutation",
+                "evaluations",
+                summary,
+                Breakdown::refutation,
+            );
+        }
         let first = explained(summary).first().map(|it| it.1);
         Self::by_plies_left(
             "Size of a refutation",
@@ -177,9 +244,12 @@ impl Chart {
     }
 
     /// Each contender's cost over the first one's, with 95% intervals, across the values of a swept
-    /// parameter. A lone contender's own cost is shown instead. The values are spaced evenly, in
-    /// the order given.
+    /// parameter. A lone contender's own cost is shown instead, and under a node or time limit the
+    /// depth reached. The values are spaced evenly, in the order given.
     pub fn sweep(parameter: &str, points: &[(f64, Summary)]) -> Self {
+        if points.iter().any(|(_, summary)| summary.is_cut_short()) {
+            return Self::across("Depth reached", "plies", parameter, points, depth_reached);
+        }
         if points.iter().any(|(_, summary)| summary.standings.len() > 1) {
             return Self::across(
                 "Cost",
@@ -189,8 +259,13 @@ impl Chart {
                 cost_ratio,
             );
         }
-        Self::across("Cost", "cost (95% intervals)", parameter, points, |it| {
-            Some((it.cost, it.cost_interval))
+        Self::across("Cost", "cost (95% intervals)", parameter, points, own_cost)
+    }
+
+    /// Each contender's time over the first one's, across the values of a swept parameter.
+    pub fn sweep_times(parameter: &str, points: &[(f64, Summary)]) -> Self {
+        Self::across("Time", "ratio to the first (95% intervals)", parameter, points, |it| {
+            to_first(it, it.time_ratio_to_first)
         })
     }
 

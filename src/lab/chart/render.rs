@@ -43,9 +43,9 @@ pub struct Plot {
 #[derive(Clone, Debug)]
 pub enum Kind {
     Curves(Curves),
-    /// For each name, a ratio to the first.
-    Intervals(Vec<(String, Estimate)>),
-    /// The names of three parts, and their sizes in each named bar.
+    /// A labelled estimate in each row, and whether they are ratios, which get a mark at 1.
+    Intervals(Vec<(String, Estimate)>, bool),
+    /// The names of three parts, and their sizes in each labelled bar.
     Bars([&'static str; 3], Vec<(String, [f64; 3])>),
 }
 
@@ -105,7 +105,7 @@ impl Plot {
                 let keys = curves.iter().map(|it| (&*it.name, colour(it.place), it.mark()));
                 (curves.iter().map(|it| &*it.name).collect(), CURVES_HEIGHT, keys.collect())
             }
-            Kind::Intervals(rows) => {
+            Kind::Intervals(rows, _) => {
                 (rows.iter().map(|it| &*it.0).collect(), rows_height(rows.len()), Vec::new())
             }
             Kind::Bars(parts, rows) => {
@@ -130,7 +130,7 @@ impl Plot {
         let area = area.margin(8, 0, 0, 0).titled(&self.title, ("sans-serif", 23))?;
         match &self.kind {
             Kind::Curves(curves) => self.draw_curves(&area, curves)?,
-            Kind::Intervals(rows) => self.draw_intervals(&area, rows)?,
+            Kind::Intervals(rows, are_ratios) => self.draw_intervals(&area, rows, *are_ratios)?,
             Kind::Bars(_, rows) => self.draw_bars(&area, rows)?,
         }
         for (row, &(name, colour, mark)) in (0..).zip(legend) {
@@ -244,15 +244,22 @@ impl Plot {
         Ok(chart)
     }
 
-    fn draw_intervals(&self, area: &Area<'_>, rows: &[(String, Estimate)]) -> Drawn {
-        let highest = rows.iter().map(|row| reach(&row.1)).fold(1.0, f64::max);
-        let names = rows.iter().map(|(name, (value, _))| format!("{name}: {value:.3}")).collect();
+    fn draw_intervals(
+        &self,
+        area: &Area<'_>,
+        rows: &[(String, Estimate)],
+        are_ratios: bool,
+    ) -> Drawn {
+        let highest = rows.iter().map(|row| reach(&row.1)).fold(f64::from(are_ratios), f64::max);
+        let names = rows.iter().map(|(label, _)| label.clone()).collect();
         let mut chart = self.rows(area, names, highest)?;
         let end = chart.x_range().end;
         for (place, &(_, (value, interval))) in rows.iter().enumerate() {
             let (y, colour) = (place as f64 + 0.7, colour(Some(place)));
             // The mark at 1 is broken, so that it does not run through the names.
-            chart.draw_series([PathElement::new([(1.0, y - 0.2), (1.0, y + 0.4)], GREY)])?;
+            if are_ratios {
+                chart.draw_series([PathElement::new([(1.0, y - 0.2), (1.0, y + 0.4)], GREY)])?;
+            }
             let strokes = interval.into_iter().flat_map(|ends| whisker(ends, (0.0, end), y, 0.14));
             chart.draw_series(
                 strokes.map(|stroke| PathElement::new(stroke, colour.stroke_width(2))),
@@ -265,8 +272,7 @@ impl Plot {
     fn draw_bars(&self, area: &Area<'_>, rows: &[(String, [f64; 3])]) -> Drawn {
         let total = |sizes: &[f64; 3]| sizes.iter().sum::<f64>();
         let highest = rows.iter().map(|row| total(&row.1)).fold(0.0, f64::max);
-        let names =
-            rows.iter().map(|(name, sizes)| format!("{name}: {:.1}", total(sizes))).collect();
+        let names = rows.iter().map(|(label, _)| label.clone()).collect();
         let mut chart = self.rows(area, names, highest)?;
         for (place, (_, sizes)) in rows.iter().enumerate() {
             let (y, mut start) = (place as f64, 0.0);

@@ -4,6 +4,7 @@ mod contest;
 mod elo;
 mod game;
 mod pairing;
+mod ranking;
 pub(crate) mod record;
 pub(crate) mod scoreboard;
 mod sprt;
@@ -12,5 +13,6 @@ pub use contest::Match;
 #[cfg(feature = "cli")]
 pub(crate) use game::derived_seed;
 pub use pairing::Pairing;
+pub use ranking::Ranking;
 pub use record::{Effort, Ending, GameRecord};
 pub use sprt::Sprt;

@@ -62,8 +62,12 @@ impl Pairing {
 
     /// The ends of the 95% confidence interval of that lead. After a clean sweep, one is infinite.
     pub fn elo_interval(&self) -> (f64, f64) {
-        let (low, high) = self.pentanomial().map_or((0.0, 1.0), |pairs| pairs.interval());
+        let (low, high) = self.score_interval();
         (elo_of(low), elo_of(high))
+    }
+
+    pub(super) fn score_interval(&self) -> (f64, f64) {
+        self.pentanomial().map_or((0.0, 1.0), |pairs| pairs.interval())
     }
 
     /// The first's lead in normalized Elo: its score above ½, over the standard deviation of the

@@ -1,53 +1,79 @@
-//! The signals that come from the table, and from looking at the positions after the moves.
+//! The signals that come from the table, the evaluator, and looking at the positions after the moves.
 
-use super::signal::{Group, flag, weighted};
+use super::signal::{flag, weighted};
 use crate::game::Position;
-use crate::order::{Candidates, Expected, Peek};
+use crate::order::{Candidates, Peek};
 use crate::score::{Bound, Value};
 
-/// First those of a peek, as [`peek_signals`] lists them. The last is a depth, and no weight.
-pub(super) const SIGNALS: [&str; 9] = [
-    "extra-turn",
-    "table-cutoff",
-    "stored-success",
-    "stored-failure",
-    "settled-failure",
-    "stored-size",
-    "table-move",
-    "evaluation",
-    "evaluation-from-depth",
-];
+/// The signals of a peek, as [`peek_signals`] lists them.
+pub(super) const SIGNALS: [&str; 5] =
+    ["table-cutoff", "stored-success", "stored-failure", "settled-failure", "stored-size"];
 
-/// Nearer the leaves, a peek at every move takes longer than the evaluations that it saves. The
-/// tuner sees only evaluations, so this is not left to it.
-const PEEK_FROM: u16 = 3;
-/// The same where every move is expected to be searched anyway.
-const PEEK_AT_ALL_NODES_FROM: u16 = 5;
 /// A win or a loss stands this far from the scores, which run from −1 to 1.
 const DECISIVE: f32 = 8.0;
 
 #[derive(Default)]
 pub(super) struct Lookahead {
     /// Whether a peek has met an extra turn. From then on they are looked for near the leaves too.
-    has_extra_turns: bool,
-    /// Room for the moves' static values.
+    pub has_extra_turns: bool,
+    /// Room for the moves' static values, and for the numbers of their replies.
     values: Vec<Value<f64>>,
+    replies: Vec<u32>,
 }
 
 impl Lookahead {
-    fn peek<P: Position>(
+    /// Makes each move once, for all the signals that have weights: those of the table's entry for
+    /// the position after it, and that of its replies.
+    pub fn peek<P: Position>(
         &mut self,
         moves: &mut Candidates<'_, P>,
-        weights: &[f32],
+        extra_turn: f32,
+        stored: Option<&[f32]>,
+        replies: Option<f32>,
         sums: &mut [f32],
     ) {
-        let (alpha, depth) = (moves.node().alpha(), moves.node().depth() - 1);
+        let alpha = stored.and_then(|_| moves.node().alpha());
+        let depth = moves.node().depth() - 1;
         let mut place = 0;
-        moves.peek(|_, peek| {
-            sums[place] += weighted(peek_signals(peek, alpha, depth), weights);
+        self.replies.clear();
+        let add = |_: &P::Move, peek: &Peek| {
+            sums[place] += extra_turn * flag(peek.keeps_turn);
+            if let Some(weights) = stored {
+                sums[place] += weighted(peek_signals(peek, alpha, depth), weights);
+            }
             self.has_extra_turns |= peek.keeps_turn;
+            self.replies.extend(peek.replies);
             place += 1;
-        });
+        };
+        let Some(weight) = replies else { return moves.peek(add) };
+        moves.count_replies(stored.is_some(), add);
+        self.add_replies(weight, sums);
+    }
+
+    /// Of two moves that both cut off, the one with fewer replies is the cheaper. Games differ in how
+    /// much those vary, so they are measured by their spread.
+    fn add_replies(&self, weight: f32, sums: &mut [f32]) {
+        let (mut least, mut most) = (u32::MAX, 0);
+        for &replies in &self.replies {
+            least = least.min(replies);
+            most = most.max(replies);
+        }
+        // A part of the least stays in, so that a spread of next to nothing is not blown up.
+        let scale = weight / (most as f32 - 0.7 * least as f32).max(1.0);
+        sums.iter_mut()
+            .zip(&self.replies)
+            .for_each(|(sum, &replies)| *sum += scale * replies as f32);
+    }
+
+    pub fn evaluate<P: Position>(
+        &mut self,
+        moves: &mut Candidates<'_, P>,
+        weight: f32,
+        sums: &mut [f32],
+    ) {
+        self.values.clear();
+        moves.evaluate(|_, value| self.values.push(value));
+        self.add_values(weight, sums);
     }
 
     /// Scores have no known scale, so they are spread from −1 for the worst to 1 for the best.
@@ -74,55 +100,47 @@ impl Lookahead {
     }
 }
 
+pub(super) fn add_extra_turns<P: Position>(
+    moves: &mut Candidates<'_, P>,
+    weight: f32,
+    sums: &mut [f32],
+) {
+    let mut place = 0;
+    moves.peek_at_turn(|_, keeps_turn| {
+        sums[place] += weight * flag(keeps_turn);
+        place += 1;
+    });
+}
+
+/// An evaluator lists its likeliest noisy moves first.
+#[inline]
+pub(super) fn add_noisy<P: Position>(
+    moves: &mut Candidates<'_, P>,
+    weights: &[f32],
+    sums: &mut [f32],
+) {
+    let mut place = 0;
+    moves.find_noisy(|_, rank| {
+        if let Some(rank) = rank {
+            sums[place] += weighted([1.0, 1.0 / (rank + 1) as f32], weights);
+        }
+        place += 1;
+    });
+}
+
 /// What a peek says of a move that must beat `alpha` with `depth` plies below it.
 #[inline(always)]
-fn peek_signals(peek: &Peek, alpha: Option<Value<f64>>, depth: u16) -> [f32; 6] {
-    let Some(stored) = peek.stored else { return [flag(peek.keeps_turn), 0.0, 0.0, 0.0, 0.0, 0.0] };
+fn peek_signals(peek: &Peek, alpha: Option<Value<f64>>, depth: u16) -> [f32; 5] {
+    let Some(stored) = peek.stored else { return [0.0; 5] };
     let beats_alpha = Some(stored.value) > alpha;
     let failed = !beats_alpha && stored.bound != Bound::Lower;
     // A move that was cheap to search for its depth is likely to be cheap again.
     let size = (stored.nodes.ilog2() as f32 - f32::from(stored.depth)) / 4.0;
     [
-        flag(peek.keeps_turn),
         flag(peek.cuts_off),
         flag(beats_alpha && stored.bound != Bound::Upper),
         flag(failed),
         flag(failed && stored.depth >= depth),
         flag(!failed) * size,
     ]
-}
-
-impl<P: Position> Group<P> for Lookahead {
-    fn add(&mut self, moves: &mut Candidates<'_, P>, weights: &[f32], sums: &mut [f32]) {
-        let &[extra_turn, .., table_move, evaluation, evaluation_from] = weights else {
-            unreachable!("a group gets a weight for each of its signals")
-        };
-        let node = moves.node();
-        let (depth, is_all) = (node.depth(), node.expected() == Expected::All);
-        let remembered = node.table_move().and_then(|best| moves.iter().position(|mv| mv == best));
-        if let Some(place) = remembered {
-            sums[place] += table_move;
-        }
-        // Where every move is made anyway, to look for extra turns, a whole peek costs little more.
-        let peek_from = PEEK_FROM - u16::from(self.has_extra_turns);
-        if depth >= if is_all { PEEK_AT_ALL_NODES_FROM } else { peek_from } {
-            self.peek(moves, weights, sums);
-        } else if !is_all && self.has_extra_turns {
-            let mut place = 0;
-            moves.peek_at_turn(|_, keeps_turn| {
-                sums[place] += extra_turn * flag(keeps_turn);
-                place += 1;
-            });
-        }
-        // Evaluations add to the cost, which only a deep node without a good guess repays.
-        if !is_all && remembered.is_none() && f32::from(depth) + 0.5 >= evaluation_from {
-            self.values.clear();
-            moves.evaluate(|_, value| self.values.push(value));
-            self.add_values(evaluation, sums);
-        }
-    }
-
-    fn clear(&mut self) {
-        self.has_extra_turns = false;
-    }
 }

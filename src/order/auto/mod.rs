@@ -1,34 +1,35 @@
 //! [`Auto`]: a weighted sum of signals.
 
 mod experience;
+mod general;
 mod lookahead;
-mod numbering;
+mod quick;
+mod setting;
 mod signal;
+mod weighting;
 
 use std::fmt;
-use std::ops::Range;
-use std::sync::LazyLock;
 
-use experience::Experience;
-use lookahead::Lookahead;
-use numbering::{ByContext, ByIndex, ByName, Numbering};
+use experience::{Context, Experience};
+use general::{General, Learner};
+use setting::{
+    ByIndex, ByName, Numbering, Setting, SettingOf, failure, is_lesson, number_all, number_tried,
+};
 pub use signal::Signal;
 use signal::{Features, Group, Single};
+use weighting::Weighting;
 
-use super::{Candidates, Feedback, MoveOrderer, Node, Weights};
+use super::{Candidates, Feedback, MoveOrderer, Node};
 use crate::game::{IndexedMoves, Position};
 
 /// The signals of a context start with this share of the general weights.
 const CONTEXT_SHARE: f32 = 0.5;
 
-static GENERAL: LazyLock<Weights> = LazyLock::new(|| {
-    include_str!("general.weights").parse().expect("the bundled weights are tested")
-});
-
 /// The orderer to try first: it adds up many signals by weight, and needs no knowledge of the game.
 ///
 /// Its signals are the table's move, transposition cutoffs, extra turns, what the table knows of
-/// each child, and how each move has done in several contexts. Use it alone, and not in a tuple.
+/// each child, how many replies that has, the evaluator's noisy moves, and how each move has done in
+/// several contexts. Near the leaves it uses only the quickest. Use it alone, and not in a tuple.
 ///
 /// ```
 /// use plyward::games::kalah::{Kalah, Stores};
@@ -47,19 +48,23 @@ static GENERAL: LazyLock<Weights> = LazyLock::new(|| {
 /// [`context`](Self::context), and let a [`Tuner`](crate::lab::Tuner) fit the [`Weights`].
 #[must_use]
 pub struct Auto<P: Position> {
-    /// Each group of signals, with the places of its weights.
-    groups: Vec<(Box<dyn Group<P>>, Range<usize>)>,
-    names: Vec<String>,
-    weights: Vec<f32>,
-    index: fn(&P::Move) -> usize,
-    /// Room for one node's sums.
+    /// These are compiled for one way of numbering moves, which the type does not tell.
+    order: fn(&mut Self, &mut Candidates<'_, P>),
+    learn: fn(&mut Self, &Node<'_, P>, &Feedback<'_, P::Move>),
+    setting_of_context: SettingOf<P>,
+    /// `None` in a sum of the user's signals alone.
+    general: Option<Box<General>>,
+    /// The user's signals.
+    groups: Vec<(Box<dyn Group<P>>, Weighting)>,
+    /// Room for one node's numbers and sums.
+    numbers: Vec<u16>,
     sums: Vec<f32>,
 }
 
 impl<P: Position> Auto<P> {
     /// For any game. It knows a move again by its `Debug` text, which takes time.
     pub fn new() -> Self {
-        Self::empty().general(ByName)
+        Self::of::<ByName>(Some(Box::new(General::new())))
     }
 
     /// For a game with [`IndexedMoves`]: quicker, and a little better.
@@ -67,13 +72,24 @@ impl<P: Position> Auto<P> {
     where
         P: IndexedMoves,
     {
-        Self { index: P::move_index, ..Self::empty() }.general(ByIndex)
+        Self::of::<ByIndex>(Some(Box::new(General::new())))
     }
 
     /// A sum of no signals, to build one of your own. Moves with equal sums keep their order.
     pub fn empty() -> Self {
-        let index = |mv: &P::Move| Numbering::<P>::index(&ByName, mv);
-        Self { groups: Vec::new(), names: Vec::new(), weights: Vec::new(), index, sums: Vec::new() }
+        Self::of::<ByName>(None)
+    }
+
+    fn of<N: Numbering<P>>(general: Option<Box<General>>) -> Self {
+        Self {
+            order: Self::order_by::<N>,
+            learn: Self::learn_by::<N>,
+            setting_of_context: Setting::without_uses::<P, N>,
+            general,
+            groups: Vec::new(),
+            numbers: Vec::new(),
+            sums: Vec::new(),
+        }
     }
 
     /// Adds a signal, which a closure can be, under a name by which its weight is tuned and stored.
@@ -85,7 +101,7 @@ impl<P: Position> Auto<P> {
     /// let orderer = plyward::order::Auto::indexed().signal("centre", 0.5, central);
     /// ```
     pub fn signal(self, name: &str, weight: f32, signal: impl Signal<P> + Send + 'static) -> Self {
-        self.with([(name.into(), weight)], Single(signal))
+        self.with(Box::new(Single(signal)), Weighting::of(&[(name, weight)]))
     }
 
     /// Adds several signals that are best worked out together, each with its name and weight.
@@ -106,49 +122,106 @@ impl<P: Position> Auto<P> {
         weights: [(&str, f32); N],
         features: impl FnMut(&P, &P::Move) -> [f32; N] + Send + 'static,
     ) -> Self {
-        self.with(weights.map(|(name, weight)| (name.into(), weight)), Features(features))
+        self.with(Box::new(Features(features)), Weighting::of(&weights))
     }
 
     /// Also learns how moves do by a key that sees the position, such as the cell on which a stone
     /// lands, or a piece and its victim. Keys are taken modulo 4,096.
     ///
     /// Its weights are named `NAME.history`, `NAME.success` and so on.
-    pub fn context(self, name: &str, key: impl Fn(&P, &P::Move) -> usize + Send + 'static) -> Self
-    where
-        P::Move: 'static,
-    {
-        let weights = general_weights(&experience::SIGNALS);
-        let weights =
-            weights.map(|(signal, weight)| (format!("{name}.{signal}"), weight * CONTEXT_SHARE));
-        let numbering = ByContext { index: self.index, key };
-        self.with(weights, Experience::new(numbering))
+    pub fn context(self, name: &str, key: impl Fn(&P, &P::Move) -> usize + Send + 'static) -> Self {
+        let context = Context { key, experience: Experience::new(), numbers: Vec::new() };
+        let mut weighting = Weighting::general(&experience::SIGNALS, "experience.from-depth");
+        weighting.from_depth = 1.0;
+        weighting.weights.iter_mut().for_each(|weight| *weight *= CONTEXT_SHARE);
+        let signals = experience::SIGNALS.iter().chain(&["from-depth"]);
+        weighting.names = signals.map(|signal| format!("{name}.{signal}")).collect();
+        self.with(Box::new(context), weighting)
     }
 
-    fn general(self, numbering: impl Numbering<P> + 'static) -> Self {
-        // The children's table entries are on their way from memory while the first group works.
-        self.with(general_weights(&experience::SIGNALS), Experience::new(numbering))
-            .with(general_weights(&lookahead::SIGNALS), Lookahead::default())
-    }
-
-    fn with(
-        mut self,
-        weights: impl IntoIterator<Item = (String, f32)>,
-        group: impl Group<P> + 'static,
-    ) -> Self {
-        let first = self.weights.len();
-        for (name, weight) in weights {
-            self.names.push(name);
-            self.weights.push(weight);
-        }
-        self.groups.push((Box::new(group), first..self.weights.len()));
+    fn with(mut self, group: Box<dyn Group<P>>, weighting: Weighting) -> Self {
+        self.groups.push((group, weighting));
         self
+    }
+
+    fn order_by<N: Numbering<P>>(&mut self, moves: &mut Candidates<'_, P>) {
+        let node = moves.node();
+        let plies_left = node.depth();
+        let depth = self.general.as_ref().map_or(plies_left, |general| general.depth_of(&node));
+        let is_thorough = self.general.as_ref().is_none_or(|general| general.is_thorough_at(depth));
+        if !is_thorough && (moves.try_table_move_first() || depth == 0) {
+            return;
+        }
+        let count = moves.iter().len();
+        self.sums.clear();
+        // Filling a fixed length takes a few instructions, where any other takes a call.
+        self.sums.extend_from_slice(&[0.0; 16]);
+        self.sums.resize(count, 0.0);
+        for (group, weighting) in &mut self.groups {
+            if weighting.applies_at(depth) {
+                group.add(moves, Setting::without_uses::<P, N>, &weighting.weights, &mut self.sums);
+                moves.count_signals(weighting.weights.len() * count);
+            }
+        }
+        if let Some(general) = &mut self.general {
+            general.add_lookahead(moves, depth, &mut self.sums);
+        }
+        let sorts_all = self.general.as_ref().is_none_or(|general| general.sorts_all_at(depth));
+        match self.general.as_mut().and_then(|general| general.learner(plies_left)) {
+            // Most nodes come here, so these signals get no loop of their own.
+            Some(Learner::Quick(quick, weights)) => {
+                let setting = &Setting::of::<P, N>(&moves.node());
+                moves.count_signals(weights.len() * count);
+                let mut sums = self.sums.iter();
+                return rank(moves, sorts_all, |mv| {
+                    sums.next().unwrap_or(&0.0) + quick.sum(setting, N::number(mv), weights)
+                });
+            }
+            Some(Learner::Experience(experience, weights)) => {
+                number_all(moves, &mut self.numbers, N::number);
+                experience.add(
+                    &Setting::of::<P, N>(&moves.node()),
+                    &self.numbers,
+                    weights,
+                    &mut self.sums,
+                );
+                moves.count_signals(weights.len() * count);
+            }
+            None => {}
+        }
+        let mut sums = self.sums.iter();
+        rank(moves, sorts_all, |_| sums.next().copied().unwrap_or(0.0));
+    }
+
+    fn learn_by<N: Numbering<P>>(&mut self, node: &Node<'_, P>, result: &Feedback<'_, P::Move>) {
+        let failure = failure(result);
+        match self.general.as_mut().and_then(|general| general.learner(node.depth())) {
+            Some(Learner::Quick(quick, _)) => {
+                let setting = &Setting::of::<P, N>(node);
+                for mv in result.searched() {
+                    let is_best = std::ptr::eq(mv, result.best());
+                    quick.learn(setting, N::number(mv), if is_best { 1.0 } else { failure });
+                    if is_best {
+                        break;
+                    }
+                }
+            }
+            Some(Learner::Experience(experience, _)) => {
+                number_tried(result, &mut self.numbers, N::number);
+                experience.learn(&Setting::of::<P, N>(node), &self.numbers, node.depth(), failure);
+            }
+            None => {}
+        }
     }
 }
 
-fn general_weights(names: &[&str]) -> impl Iterator<Item = (String, f32)> {
-    names
-        .iter()
-        .map(|&name| (name.into(), GENERAL.get(name).expect("the bundled weights are tested")))
+#[inline(always)]
+fn rank<P: Position>(
+    moves: &mut Candidates<'_, P>,
+    sorts_all: bool,
+    mut sum: impl FnMut(&P::Move) -> f32,
+) {
+    if sorts_all { moves.rank_by(|_, mv| sum(mv)) } else { moves.rank_best_by(|_, mv| sum(mv)) }
 }
 
 impl<P: Position> Default for Auto<P> {
@@ -158,38 +231,42 @@ impl<P: Position> Default for Auto<P> {
 }
 
 impl<P: Position> MoveOrderer<P> for Auto<P> {
+    #[inline]
     fn order(&mut self, moves: &mut Candidates<'_, P>) {
-        let count = moves.iter().len();
-        self.sums.clear();
-        // Filling a fixed length takes a few instructions, where any other takes a call.
-        self.sums.extend_from_slice(&[0.0; 16]);
-        self.sums.resize(count, 0.0);
-        for (group, places) in &mut self.groups {
-            group.add(moves, &self.weights[places.clone()], &mut self.sums);
-        }
-        let mut sums = self.sums.iter();
-        moves.rank_by(|_, _| sums.next().copied().unwrap_or(0.0));
+        (self.order)(self, moves);
     }
 
+    #[inline]
     fn node_done(&mut self, node: &Node<'_, P>, result: &Feedback<'_, P::Move>) {
-        self.groups.iter_mut().for_each(|(group, _)| group.node_done(node, result));
+        if is_lesson(result) {
+            (self.learn)(self, node, result);
+        }
+        for (group, weighting) in &mut self.groups {
+            if weighting.applies_at(node.depth()) {
+                group.node_done(node, result, self.setting_of_context);
+            }
+        }
     }
 
     fn search_start(&mut self, root: &P) {
+        self.general.iter_mut().for_each(|general| general.search_start());
         self.groups.iter_mut().for_each(|(group, _)| group.search_start(root));
     }
 
     fn for_each_weight(&mut self, visit: &mut dyn FnMut(&str, &mut f32)) {
-        self.names.iter().zip(&mut self.weights).for_each(|(name, weight)| visit(name, weight));
+        self.general.iter_mut().for_each(|general| general.for_each_weight(visit));
+        self.groups.iter_mut().for_each(|(_, weighting)| weighting.for_each_weight(visit));
     }
 
     fn clear(&mut self) {
+        self.general.iter_mut().for_each(|general| general.clear());
         self.groups.iter_mut().for_each(|(group, _)| group.clear());
     }
 }
 
 impl<P: Position> fmt::Debug for Auto<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_map().entries(self.names.iter().zip(&self.weights)).finish()
+        let names: Vec<_> = self.groups.iter().map(|(_, weighting)| &weighting.names).collect();
+        f.debug_struct("Auto").field("own_signals", &names).finish_non_exhaustive()
     }
 }

@@ -1,5 +1,6 @@
 //! Signals: the parts that [`Auto`](super::Auto) adds up.
 
+use super::setting::SettingOf;
 use crate::game::Position;
 use crate::order::{Candidates, Feedback, Node};
 
@@ -62,9 +63,16 @@ impl<P: Position, F: FnMut(&P, &P::Move) -> f32> Signal<P> for F {
 /// Signals that share their work. A group is called once for a node, and not once for each move.
 pub(super) trait Group<P: Position>: Send {
     /// Adds its signals, each times its weight, to the sums of the moves in their present order.
-    fn add(&mut self, moves: &mut Candidates<'_, P>, weights: &[f32], sums: &mut [f32]);
+    fn add(
+        &mut self,
+        moves: &Candidates<'_, P>,
+        setting_of: SettingOf<P>,
+        weights: &[f32],
+        sums: &mut [f32],
+    );
 
-    fn node_done(&mut self, _node: &Node<'_, P>, _result: &Feedback<'_, P::Move>) {}
+    fn node_done(&mut self, _node: &Node<'_, P>, _result: &Feedback<'_, P::Move>, _: SettingOf<P>) {
+    }
 
     fn search_start(&mut self, _root: &P) {}
 
@@ -75,12 +83,18 @@ pub(super) trait Group<P: Position>: Send {
 pub(super) struct Single<S>(pub S);
 
 impl<P: Position, S: Signal<P> + Send> Group<P> for Single<S> {
-    fn add(&mut self, moves: &mut Candidates<'_, P>, weights: &[f32], sums: &mut [f32]) {
+    fn add(
+        &mut self,
+        moves: &Candidates<'_, P>,
+        _: SettingOf<P>,
+        weights: &[f32],
+        sums: &mut [f32],
+    ) {
         let node = moves.node();
         moves.iter().zip(sums).for_each(|(mv, sum)| *sum += weights[0] * self.0.value(&node, mv));
     }
 
-    fn node_done(&mut self, node: &Node<'_, P>, result: &Feedback<'_, P::Move>) {
+    fn node_done(&mut self, node: &Node<'_, P>, result: &Feedback<'_, P::Move>, _: SettingOf<P>) {
         self.0.node_done(node, result);
     }
 
@@ -99,7 +113,13 @@ pub(super) struct Features<F, const N: usize>(pub F);
 impl<P: Position, F: FnMut(&P, &P::Move) -> [f32; N] + Send, const N: usize> Group<P>
     for Features<F, N>
 {
-    fn add(&mut self, moves: &mut Candidates<'_, P>, weights: &[f32], sums: &mut [f32]) {
+    fn add(
+        &mut self,
+        moves: &Candidates<'_, P>,
+        _: SettingOf<P>,
+        weights: &[f32],
+        sums: &mut [f32],
+    ) {
         let position = moves.node().position();
         for (mv, sum) in moves.iter().zip(sums) {
             *sum += weighted(self.0(position, mv), weights);

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use crate::cli::config::SMALL_TABLE_MIB;
-use crate::cli::config::defaults::Purpose;
 use crate::cli::config::flags::{self, Method, SearchFlags, Switches};
 use crate::cli::config::order::Order;
 use crate::cli::failure::{Result, refuse};
@@ -136,7 +135,7 @@ impl ContenderArgs {
     fn combinations(&self, game: &Variant<'_>, shared: &SearchFlags) -> Vec<Contender> {
         let crosses_others = self.longest_other_list() > 1;
         let orders = match &self.order[..] {
-            [] if self.ablate => Vec::from_iter(game.defaults(Purpose::Search).flags.order),
+            [] if self.ablate => Vec::from_iter(game.classic_stack()),
             [] if crosses_others => vec![Order::of(["none"])],
             [] => self.usual_orders(game),
             orders => orders.to_vec(),
@@ -191,7 +190,7 @@ impl ContenderArgs {
             .map(|it| it.name)
             .chain(own)
             .filter(|name| works(name));
-        let best = game.defaults(Purpose::Search).flags.order;
+        let best = game.classic_stack();
         let stack = best.filter(|best| best.0.len() > 1 && best.names().all(works));
         singles.map(|name| Order::of([name])).chain(stack).collect()
     }

@@ -17,7 +17,7 @@ use crate::search::Goal;
 use crate::{Error, Limits, MAX_PLY};
 
 /// What to measure beside the cost.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct MeasureArgs {
     /// Split each cost into wasted work and proofs, and say why contenders differ
     #[arg(long)]

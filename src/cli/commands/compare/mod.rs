@@ -2,6 +2,7 @@
 
 pub mod contenders;
 pub mod lineup;
+mod overview;
 pub mod results;
 pub mod sweep;
 mod wording;
@@ -71,9 +72,17 @@ impl Args {
 }
 
 pub fn run(args: &Args, call: &Call<'_>, printer: &mut Printer) -> Result<Status> {
-    let points = args.points(call)?;
+    let mut points = args.points(call)?;
     let variant = |point: &Point| call.game.variant(&point.game, point.limits.depth);
     let first = variant(&points[0])?;
+    if !points[0].limits.is_given() {
+        // A resumed comparison keeps its depth, which another release may have chosen.
+        let depth = match args.run.earlier_design().and_then(|design| design.depth(None)) {
+            Some(depth) if first.trees.is_none() => Some(depth),
+            _ => first.depth_to_compare()?,
+        };
+        points.iter_mut().for_each(|point| point.limits.depth = depth);
+    }
     let openings: Vec<_> = points.iter().map(|point| point.opening_plies).collect();
     let (mut positions, status) = Positions::read(&first, args.samples.trials, &openings)?;
     let naming = positions.naming(&first);

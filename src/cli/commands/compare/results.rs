@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use serde_json::{Value as Json, json};
 
+use super::overview::overview;
+use super::sweep::{unit, with_unit};
 use crate::cli::failure::{Result, despite_closed_pipe};
 use crate::cli::io::claims::Claims;
 use crate::cli::io::files;
@@ -11,21 +13,22 @@ use crate::cli::io::numbers::between;
 use crate::cli::io::output::Printer;
 use crate::cli::io::results::merge::Findings;
 use crate::cli::io::results::row::{Design, Results};
+use crate::lab::blocks::Block;
 use crate::lab::breakdown::type_name;
 use crate::lab::summary::MOST_SETBACKS;
-use crate::lab::table::USUAL_SETBACKS;
 use crate::lab::{Breakdown, Chart, Page, Part, Ratio, Setback, Standing, Summary};
 use crate::lab::{blocks, explanation};
 
 type Draw = fn(&Summary) -> Chart;
 
-/// The charts of each point, and those of each point that is explained.
-const CHARTS: [(&str, Draw); 3] =
-    [("ratios", Chart::ratios), ("depth", Chart::depth), ("cutoffs", Chart::cutoffs)];
+/// The charts of each point: those that bear out its answer, the others, and those of an explanation.
+const LEADING_CHARTS: [(&str, Draw); 2] = [("ratios", Chart::ratios), ("times", Chart::times)];
+const CHARTS: [(&str, Draw); 2] = [("depth", Chart::depth), ("cutoffs", Chart::cutoffs)];
 const EXPLAINING_CHARTS: [(&str, Draw); 3] =
     [("parts", Chart::parts), ("waste", Chart::waste), ("refutations", Chart::refutations)];
 /// The charts of a whole sweep.
 const SWEEP_CHART: &str = "sweep";
+const SWEEP_TIMES_CHART: &str = "sweep-times";
 const ACCURACY_CHART: &str = "accuracy";
 
 #[derive(clap::Args, Clone, Default)]
@@ -58,38 +61,51 @@ impl ReportArgs {
     pub fn claim(&self, values: &[Option<f64>], claims: &mut Claims) -> Result<()> {
         self.report.iter().try_for_each(|path| claims.write("--report", path))?;
         let Some(folder) = &self.charts else { return Ok(()) };
-        let names = || CHARTS.iter().chain(&EXPLAINING_CHARTS).map(|&(name, _)| name);
+        let names = || {
+            LEADING_CHARTS.iter().chain(&CHARTS).chain(&EXPLAINING_CHARTS).map(|&(name, _)| name)
+        };
         let of_points =
             values.iter().flat_map(|&value| names().map(move |name| chart_file(name, value)));
-        let of_sweep = [SWEEP_CHART, ACCURACY_CHART].map(|name| chart_file(name, None));
+        let of_sweep =
+            [SWEEP_CHART, SWEEP_TIMES_CHART, ACCURACY_CHART].map(|name| chart_file(name, None));
         let of_sweep = of_sweep.into_iter().filter(|_| values.iter().any(Option::is_some));
         claims.write_in("--charts", folder, &of_points.chain(of_sweep).collect::<Vec<_>>())
     }
 
     /// How many worst positions to list, where they are `usual` or not.
-    fn setbacks(&self, usual: bool) -> usize {
-        self.worst.map_or(if usual { USUAL_SETBACKS } else { 0 }, |most| most as usize)
+    fn setbacks(&self, summary: &Summary, usual: bool) -> usize {
+        self.worst.map_or(if usual { summary.usual_setbacks() } else { 0 }, |most| most as usize)
     }
 
     /// A reader that leaves early is no failure, since files may still be waiting to be written.
-    pub fn print(
-        &self,
-        Results { design, summaries }: &Results,
-        printer: &mut Printer,
-    ) -> Result<()> {
-        despite_closed_pipe(summaries.iter().enumerate().try_for_each(
-            |(place, (value, summary))| {
-                let setbacks = self.setbacks(summary.is_explained());
-                if !printer.is_for_people() {
-                    let record = |standing| json(design, (summary, *value), standing, setbacks);
-                    return printer.records(summary.standings.iter().map(record));
-                }
+    pub fn print(&self, results: &Results, printer: &mut Printer) -> Result<()> {
+        despite_closed_pipe(self.print_all(results, printer))
+    }
+
+    fn print_all(&self, results: &Results, printer: &mut Printer) -> Result<()> {
+        let Results { design, summaries } = results;
+        for (place, (value, summary)) in summaries.iter().enumerate() {
+            let setbacks = self.setbacks(summary, summary.is_explained());
+            if printer.is_for_people() {
                 let heading =
                     heading(design, *value).map_or(String::new(), |heading| heading + "\n");
                 let text = blocks::text(&summary.blocks(setbacks));
-                printer.say(format_args!("{}{heading}{text}", if place > 0 { "\n" } else { "" }))
-            },
-        ))
+                printer
+                    .say(format_args!("{}{heading}{text}", if place > 0 { "\n" } else { "" }))?;
+            } else {
+                let record = |standing| json(design, (summary, *value), standing, setbacks);
+                printer.records(summary.standings.iter().map(record))?;
+            }
+        }
+        if printer.is_for_people()
+            && let Some((table, sentence)) = sweep_overview(results)
+        {
+            printer.say(format_args!(
+                "\n{}",
+                blocks::text(&[table, Block::Sentences(vec![sentence])])
+            ))?;
+        }
+        Ok(())
     }
 
     pub fn write(&self, findings: &Findings) -> Result<()> {
@@ -99,48 +115,88 @@ impl ReportArgs {
             return Ok(());
         }
         let mut page = Page::new("Move ordering compared");
+        let fact =
+            |wanted: &str| design.setup.iter().find(|(name, _)| name == wanted).map(|it| &it.1);
+        if let (Some(game), Some(positions)) = (fact("Game"), fact("Positions")) {
+            let limits = if design.parameter.is_none() { fact("Limits") } else { None };
+            let limits = limits.map_or(String::new(), |limits| format!("; {limits}"));
+            page = page.text(&format!("{game}; {positions}{limits}"));
+        }
+        page = self.add_sweep(page, results)?;
+        for (value, summary) in summaries {
+            page = heading(design, *value).iter().fold(page, |page, heading| page.heading(heading));
+            page = page.answer(summary);
+            let leading =
+                if has_times(summary) { &LEADING_CHARTS[..] } else { &LEADING_CHARTS[..1] };
+            for (name, draw) in leading {
+                page = self.add_chart(page, chart_file(name, *value), draw(summary))?;
+            }
+            page = page.blocks(&summary.blocks(self.setbacks(summary, true)));
+            let explaining = if summary.is_explained() { &EXPLAINING_CHARTS[..] } else { &[] };
+            for (name, draw) in explaining.iter().chain(&CHARTS) {
+                page = self.add_chart(page, chart_file(name, *value), draw(summary))?;
+            }
+        }
+        page = page.heading("What was compared");
         if !design.setup.is_empty() {
             page = page.facts(design.setup.iter().map(|(name, value)| (&**name, &**value)));
         }
         if !design.command.is_empty() {
             page = page.command(&design.command);
         }
-        let add = |page: Page, name: String, chart: Chart| -> Result<Page> {
-            self.charts.iter().try_for_each(|folder| {
-                files::replace(&folder.join(&name), chart.svg().as_bytes())
-            })?;
-            Ok(if self.report.is_some() && !chart.is_empty() { page.chart(&chart) } else { page })
-        };
-        let points: Vec<_> = summaries
-            .iter()
-            .filter_map(|(value, summary)| Some(((*value)?, summary.clone())))
-            .collect();
-        if let Some(parameter) = design.parameter.as_ref().filter(|_| !points.is_empty()) {
-            let axis = match parameter.rsplit(':').next() {
-                Some("table") => format!("{parameter} size (MiB)"),
-                Some("time") => "time (seconds)".into(),
-                _ => parameter.clone(),
-            };
-            page = add(page, chart_file(SWEEP_CHART, None), Chart::sweep(&axis, &points))?;
-            if points.iter().flat_map(|(_, it)| &it.standings).any(|it| it.accuracy.is_some()) {
-                page =
-                    add(page, chart_file(ACCURACY_CHART, None), Chart::accuracy(&axis, &points))?;
-            }
-        }
-        for (value, summary) in summaries {
-            page = page.heading(&heading(design, *value).unwrap_or("Results".into()));
-            page = page.blocks(&summary.blocks(self.setbacks(true)));
-            let explaining = EXPLAINING_CHARTS.into_iter().filter(|_| summary.is_explained());
-            for (name, draw) in explaining.chain(CHARTS) {
-                page = add(page, chart_file(name, *value), draw(summary))?;
-            }
-        }
         self.report.iter().try_for_each(|path| files::replace(path, page.html().as_bytes()))
+    }
+
+    /// Adds the answer, the charts and the table of the whole sweep, if there is one.
+    fn add_sweep(&self, mut page: Page, results: &Results) -> Result<Page> {
+        let Some(((table, sentence), parameter)) =
+            sweep_overview(results).zip(results.design.parameter.as_ref())
+        else {
+            return Ok(page);
+        };
+        let points = results.summaries.iter();
+        let points: Vec<_> =
+            points.filter_map(|(value, it)| Some(((*value)?, it.clone()))).collect();
+        let axis =
+            unit(parameter).map_or(parameter.clone(), |unit| format!("{parameter} ({unit})"));
+        page = page.lead(&sentence);
+        page = self.add_chart(page, chart_file(SWEEP_CHART, None), Chart::sweep(&axis, &points))?;
+        if points.iter().all(|(_, summary)| has_times(summary)) {
+            let chart = Chart::sweep_times(&axis, &points);
+            page = self.add_chart(page, chart_file(SWEEP_TIMES_CHART, None), chart)?;
+        }
+        if points.iter().flat_map(|(_, it)| &it.standings).any(|it| it.accuracy.is_some()) {
+            let chart = Chart::accuracy(&axis, &points);
+            page = self.add_chart(page, chart_file(ACCURACY_CHART, None), chart)?;
+        }
+        Ok(page.blocks(&[table]))
+    }
+
+    /// Writes the chart's own `file` too, if those are wanted.
+    fn add_chart(&self, page: Page, file: String, chart: Chart) -> Result<Page> {
+        if let Some(folder) = &self.charts {
+            files::replace(&folder.join(file), chart.svg().as_bytes())?;
+        }
+        Ok(if self.report.is_some() && !chart.is_empty() { page.chart(&chart) } else { page })
     }
 }
 
+/// Whether there are times that can be held against each other.
+fn has_times(summary: &Summary) -> bool {
+    summary.standings.len() > 1 && !summary.is_cut_short()
+}
+
+fn sweep_overview(Results { design, summaries }: &Results) -> Option<(Block, String)> {
+    let parameter = design.parameter.as_ref()?;
+    let points =
+        summaries.iter().filter_map(|(value, it)| Some((with_unit(parameter, (*value)?), it)));
+    let points: Vec<_> = points.collect();
+    (!points.is_empty()).then(|| overview(parameter, &points))
+}
+
 fn heading(design: &Design, value: Option<f64>) -> Option<String> {
-    Some(format!("{} {}", design.parameter.as_ref()?, value?))
+    let parameter = design.parameter.as_ref()?;
+    Some(format!("{parameter} {}", with_unit(parameter, value?)))
 }
 
 fn json(
@@ -196,6 +252,9 @@ fn json(
         "reason": explanation::reason(standing, first).filter(|_| !std::ptr::eq(standing, first)),
         "parts": breakdown.map(|it| it.parts.iter().map(part_json).collect::<Json>()),
         "worst": (setbacks > 0).then(|| worst.collect::<Json>()),
+        "depth": summary.depth,
+        "rank": standing.rank,
+        "time_rank": standing.time_rank,
     })
 }
 

@@ -65,6 +65,19 @@ impl FromStr for Sweep {
     }
 }
 
+/// That of a swept parameter's values, if they have one.
+pub fn unit(parameter: &str) -> Option<&'static str> {
+    match parameter.rsplit(':').next() {
+        Some("table") => Some("MiB"),
+        Some("time") => Some("s"),
+        _ => None,
+    }
+}
+
+pub fn with_unit(parameter: &str, value: f64) -> String {
+    unit(parameter).map_or(value.to_string(), |unit| format!("{value} {unit}"))
+}
+
 fn number(text: &str) -> Option<f64> {
     let number = whole::<u64>(text).map(|whole| whole as f64).or(text.trim().parse());
     number.ok().filter(|number| number.abs() < 2f64.powi(53))

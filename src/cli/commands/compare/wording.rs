@@ -1,7 +1,7 @@
 //! A comparison in words: the facts that let its report stand alone, and the command for each search.
 
 use super::lineup::Lineup;
-use super::sweep::Sweep;
+use super::sweep::{Sweep, with_unit};
 use crate::MAX_PLY;
 use crate::cli::commands::positions::Naming;
 use crate::cli::config::Config;
@@ -52,7 +52,8 @@ impl Wording<'_> {
         };
         let limits: Vec<String> = limits(limited).into_iter().map(limit).collect();
         let sweep = sweep.map(|sweep| {
-            let values: Vec<String> = sweep.values.iter().map(f64::to_string).collect();
+            let values: Vec<String> =
+                sweep.values.iter().map(|&value| with_unit(&sweep.parameter, value)).collect();
             format!(
                 "{} = {}. The other lines here hold for the first value",
                 sweep.name(),

@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use crate::cli::failure::{Result, despite_closed_pipe};
 use crate::cli::io::output::{Printer, or_dash};
 use crate::lab::blocks::{self, Block, table};
-use crate::lab::{Effort, Pairing};
+use crate::lab::{Effort, Pairing, Ranking};
 
 pub fn print(pairings: &[Pairing], printer: &mut Printer) -> Result<()> {
     despite_closed_pipe(match printer.is_for_people() {
@@ -41,7 +41,8 @@ fn text(pairings: &[Pairing]) -> String {
         column("ms a move", &|it| both(it, |[.., seconds]| format!("{:.3}", seconds * 1e3))),
     ]);
     let sentences = pairings.iter().flat_map(Pairing::sentences).collect();
-    blocks::text(&[Block::Standings(standings), Block::Sentences(sentences)])
+    let text = blocks::text(&[Block::Standings(standings), Block::Sentences(sentences)]);
+    if pairings.len() > 1 { format!("{text}\n\n{}", Ranking::of(pairings)) } else { text }
 }
 
 fn json(pairing: &Pairing) -> Json {

@@ -32,8 +32,11 @@ impl Totals {
     }
 
     pub fn results(self, design: Design) -> Results {
-        let summaries = self.0.into_values().map(|(value, tally)| (value, tally.summary()));
-        Results { design, summaries: summaries.collect() }
+        let summaries = self.0.into_values().map(|(value, mut tally)| {
+            tally.depth = design.depth(value);
+            (value, tally.summary())
+        });
+        Results { summaries: summaries.collect(), design }
     }
 }
 

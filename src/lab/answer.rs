@@ -1,0 +1,93 @@
+//! Who won a comparison.
+
+use super::ranking::listed;
+use super::summary::{Standing, Summary};
+
+/// One way of being the best.
+#[derive(Clone, Copy)]
+pub(crate) struct Merit {
+    /// As in "cheapest".
+    pub best: &'static str,
+    /// As in "cost".
+    pub measure: &'static str,
+    rank: fn(&Standing) -> usize,
+    /// The less, the better.
+    figure: fn(&Standing) -> f64,
+}
+
+pub(crate) const COST: Merit =
+    Merit { best: "cheapest", measure: "cost", rank: |it| it.rank, figure: |it| it.cost };
+pub(crate) const TIME: Merit =
+    Merit { best: "fastest", measure: "time", rank: |it| it.time_rank, figure: |it| it.seconds };
+pub(crate) const DEPTH: Merit =
+    Merit { best: "deepest", measure: "depth", rank: |it| it.rank, figure: |it| -it.depth };
+
+/// Under a node or time limit, cost and time only repeat that limit.
+pub(crate) fn merits(is_cut_short: bool) -> &'static [Merit] {
+    if is_cut_short { &[DEPTH] } else { &[COST, TIME] }
+}
+
+impl Merit {
+    /// All contenders, the best first.
+    fn sorted(self, summary: &Summary) -> Vec<&Standing> {
+        let mut standings: Vec<&Standing> = summary.standings.iter().collect();
+        standings.sort_by(|&a, &b| (self.figure)(a).total_cmp(&(self.figure)(b)));
+        standings
+    }
+
+    /// Those with the best rank. A yardstick is no answer, as part of its work is in no count.
+    pub fn leaders(self, summary: &Summary) -> Vec<&Standing> {
+        let mut leaders = self.sorted(summary);
+        if leaders.iter().any(|it| !it.used_oracle) {
+            leaders.retain(|it| !it.used_oracle);
+        }
+        let best = leaders.first().copied().map(self.rank);
+        leaders.retain(|&it| Some((self.rank)(it)) == best);
+        leaders
+    }
+
+    pub fn names(self, summary: &Summary) -> Vec<&str> {
+        self.leaders(summary).into_iter().map(|it| it.name.as_str()).collect()
+    }
+
+    fn ranking(self, summary: &Summary) -> String {
+        let standings = self.sorted(summary);
+        let group = |group: &[&Standing]| {
+            let names: Vec<&str> = group.iter().map(|it| it.name.as_str()).collect();
+            format!("{}. {}", (self.rank)(group[0]), names.join(", "))
+        };
+        let groups = standings.chunk_by(|a, b| (self.rank)(a) == (self.rank)(b)).map(group);
+        format!("By {}: {}.", self.measure, Vec::from_iter(groups).join("; "))
+    }
+
+    fn winner(self, summary: &Summary) -> String {
+        let best = self.best;
+        let yardsticks = summary.standings.iter().filter(|it| it.used_oracle).count();
+        let is_mixed = (1..summary.standings.len()).contains(&yardsticks);
+        let opening = if is_mixed { "Yardsticks aside, the" } else { "The" };
+        match &self.names(summary)[..] {
+            [name] => format!("{opening} {best} is {name}."),
+            all if all.len() == summary.standings.len() => format!("None is clearly the {best}."),
+            names => {
+                format!("{opening} {best} are {}, which do not clearly differ.", listed(names))
+            }
+        }
+    }
+}
+
+/// The rankings of three or more, and then the winners. A lone contender has neither.
+pub(super) fn sentences(summary: &Summary) -> Vec<String> {
+    let merits = merits(summary.is_cut_short()).iter();
+    let mut sentences = Vec::new();
+    if summary.standings.len() > 2 {
+        sentences.extend(merits.clone().map(|merit| merit.ranking(summary)));
+    }
+    sentences.extend(winners(summary));
+    sentences
+}
+
+/// The answer to a comparison, in a sentence for each way of being the best.
+pub(crate) fn winners(summary: &Summary) -> Option<String> {
+    let winners = merits(summary.is_cut_short()).iter().map(|merit| merit.winner(summary));
+    (summary.standings.len() > 1).then(|| Vec::from_iter(winners).join(" "))
+}

@@ -1,0 +1,113 @@
+//! One ranking from all the pairings of a match.
+
+use std::fmt;
+
+use super::elo::elo_of;
+use super::pairing::Pairing;
+use crate::lab::blocks::{self, Block, table};
+use crate::lab::ranking::{listed, ranks};
+
+/// The contenders of a match, by their mean score against the others. `Display` prints a table.
+///
+/// Each opponent counts alike, however many games a sequential test gave it. Contenders that are not
+/// clearly behind the best of a group share its rank.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ranking(Vec<Place>);
+
+#[derive(Clone, Debug, PartialEq)]
+struct Place {
+    rank: usize,
+    name: String,
+    games: u64,
+    score: f64,
+}
+
+impl Ranking {
+    /// The ranking that these pairings give. Those without a game are left out.
+    pub fn of(pairings: &[Pairing]) -> Self {
+        let pairings: Vec<&Pairing> = pairings.iter().filter(|it| it.games() > 0).collect();
+        let mut names: Vec<&str> = Vec::new();
+        for name in pairings.iter().flat_map(|it| [&it.first, &it.second]) {
+            if !names.contains(&name.as_str()) {
+                names.push(name);
+            }
+        }
+        // A mean score is ½ plus a weighted sum of the leads in the pairings.
+        let weights_of = |name: &&str| {
+            let sides: Vec<f64> = pairings
+                .iter()
+                .map(|it| f64::from(it.first == *name) - f64::from(it.second == *name))
+                .collect();
+            let opponents: f64 = sides.iter().map(|side| side.abs()).sum();
+            sides.iter().map(|side| side / opponents.max(1.0)).collect()
+        };
+        let weights: Vec<Vec<f64>> = names.iter().map(weights_of).collect();
+        let lead_of = |weights: &Vec<f64>| {
+            pairings
+                .iter()
+                .zip(weights)
+                .map(|(it, weight)| weight * (it.score() - 0.5))
+                .sum::<f64>()
+        };
+        let deficits: Vec<f64> = weights.iter().map(|weights| -lead_of(weights)).collect();
+        let intervals: Vec<_> =
+            pairings.iter().map(|it| (it.score(), it.score_interval())).collect();
+
+        // Each pairing adds the side of its interval that would narrow the gap.
+        let is_behind = |own: usize, leader: usize| {
+            let square = |(place, &(score, (low, high))): (usize, &(f64, (f64, f64)))| {
+                let weight = weights[leader][place] - weights[own][place];
+                (weight * if weight > 0.0 { score - low } else { high - score }).powi(2)
+            };
+            deficits[own] - deficits[leader]
+                > intervals.iter().enumerate().map(square).sum::<f64>().sqrt()
+        };
+        let ranks = ranks(&deficits, is_behind);
+        let place = |(place, &name): (usize, &&str)| {
+            let own = pairings.iter().filter(|it| it.first == name || it.second == name);
+            let games = own.map(|it| it.games()).sum();
+            Place { rank: ranks[place], name: name.into(), games, score: 0.5 - deficits[place] }
+        };
+        let mut places: Vec<Place> = names.iter().enumerate().map(place).collect();
+        places.sort_by(|a, b| b.score.total_cmp(&a.score));
+        Self(places)
+    }
+
+    /// Each contender's rank, from 1, with its name and its mean score, the best first.
+    pub fn iter(&self) -> impl Iterator<Item = (usize, &str, f64)> {
+        self.0.iter().map(|place| (place.rank, place.name.as_str(), place.score))
+    }
+}
+
+impl fmt::Display for Ranking {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let column = |heading: &str, cell: &dyn Fn(&Place) -> String| {
+            (heading.to_string(), self.0.iter().map(|place| Some(cell(place))).collect())
+        };
+        let elo = |place: &Place| {
+            // As in a pairing, a clean sweep counts as if the losers had got a quarter of a point.
+            let least = 0.25 / place.games as f64;
+            format!("{:+}", elo_of(place.score.clamp(least, 1.0 - least)).round() + 0.0)
+        };
+        let standings = table([
+            column("contender", &|it| it.name.clone()),
+            column("rank", &|it| it.rank.to_string()),
+            column("games", &|it| it.games.to_string()),
+            column("score", &|it| format!("{:.1}%", 100.0 * it.score)),
+            column("Elo against the rest", &elo),
+        ]);
+        let best: Vec<&str> =
+            self.iter().filter(|place| place.0 == 1).map(|place| place.1).collect();
+        let answer = match &best[..] {
+            [name] => format!("The strongest is {name}."),
+            all if all.len() == self.0.len() => "None is clearly the strongest.".into(),
+            names => format!("The strongest are {}, which do not clearly differ.", listed(names)),
+        };
+        let heading = Block::Heading("Ranking".into());
+        f.write_str(&blocks::text(&[
+            heading,
+            Block::Standings(standings),
+            Block::Sentences(vec![answer]),
+        ]))
+    }
+}
