@@ -8,7 +8,8 @@
 //! | [`Evaluator`] | what a position is worth | a closure is enough |
 //! | [`MoveOrderer`] | which move to try first | only for your own ordering; see [`order`] |
 //!
-//! A [`Searcher`] joins them, and returns a [`Report`]:
+//! `cli::Game::engine` makes the best engine for what a game has, in one call. A [`Searcher`] starts
+//! as textbook alpha-beta, takes the parts that you give it, and returns a [`Report`]:
 //!
 //! ```
 //! use plyward::games::connect4::{ConnectFour, Threats, ThreatsFirst};
@@ -24,7 +25,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Boxed as an [`Engine`], a searcher is easy to keep in a struct. A game with dice takes an
+//! Boxed as an [`Engine`], a searcher is easy to keep in a struct, and a [`Background`] runs it on
+//! another thread. A game with dice takes an
 //! [`Expectimax`] in its place, and one without an evaluator an [`Mcts`].
 //! [`select`] makes a searcher a stronger player. [`check`] tests your game, [`lab`] compares
 //! orderers and plays matches, [`observe`] watches a search,
@@ -90,6 +92,7 @@ pub use zobrist::Zobrist;
 /// Compiles and runs the Rust in the manual.
 #[cfg(all(doctest, feature = "charts"))]
 mod manual {
+    #[cfg(feature = "cli")]
     #[doc = include_str!("../README.md")]
     struct Readme;
     #[doc = include_str!("../docs/adding-a-game.md")]
@@ -102,6 +105,7 @@ mod manual {
     struct Algorithms;
     #[doc = include_str!("../docs/chance.md")]
     struct Chance;
+    #[cfg(feature = "cli")]
     #[doc = include_str!("../docs/playing.md")]
     struct Playing;
     #[doc = include_str!("../docs/monte-carlo.md")]

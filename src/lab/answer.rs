@@ -67,7 +67,9 @@ impl Merit {
         let opening = if is_mixed { "Yardsticks aside, the" } else { "The" };
         match &self.names(summary)[..] {
             [name] => format!("{opening} {best} is {name}."),
-            all if all.len() == summary.standings.len() => format!("None is clearly the {best}."),
+            all if all.len() == summary.standings.len() => {
+                format!("No contender is clearly the {best}.")
+            }
             names => {
                 format!("{opening} {best} are {}, which do not clearly differ.", listed(names))
             }

@@ -16,7 +16,7 @@ pub(super) fn escape(text: &str) -> String {
 }
 
 /// `text` cut to `most` characters, with an ellipsis if anything is lost.
-pub(super) fn shorten(text: &str, most: usize) -> String {
+pub(crate) fn shorten(text: &str, most: usize) -> String {
     let text = printable(text);
     if text.chars().count() <= most {
         text

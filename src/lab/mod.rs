@@ -30,7 +30,7 @@ pub(crate) mod comparison;
 pub mod draw;
 mod experiment;
 pub(crate) mod explanation;
-mod markup;
+pub(crate) mod markup;
 pub(crate) mod matches;
 mod openings;
 #[cfg(feature = "charts")]

@@ -21,7 +21,7 @@ figure{display:inline-block;vertical-align:top;max-width:100%;margin:1em 1em 0 0
 details table{font-size:12px}details th,details td{padding:.3em}\
 .cards table,.cards tbody{display:block}.cards tr:first-child{display:none}\
 .cards tr{display:grid;grid-template-columns:repeat(3,1fr);gap:.3em .6em;padding:.6em 0;border-top:1px solid #ddd}\
-.cards td{padding:0;border:0;text-align:left;white-space:normal}\
+.cards td{padding:0;border:0;text-align:left;white-space:normal;overflow-wrap:anywhere}\
 .cards td:first-child{grid-column:1/-1;font-weight:bold;overflow-wrap:anywhere}\
 .cards td+td:before{content:attr(title);display:block;font-size:12px;color:#555}}";
 

@@ -116,9 +116,24 @@ impl<P: Position> Candidates<'_, P> {
     /// Like [`rank_by`](Self::rank_by), but of more than 16 moves it only brings the best six to the
     /// front. That is quicker, and a cutoff seldom comes later.
     #[inline]
-    pub fn rank_best_by<K: Priority>(&mut self, mut priority: impl FnMut(&P, &P::Move) -> K) {
+    pub fn rank_best_by<K: Priority>(&mut self, priority: impl FnMut(&P, &P::Move) -> K) {
+        self.rank_all_or_best(false, priority);
+    }
+
+    /// Either of the two, with one copy of `priority`.
+    #[inline(always)]
+    pub(crate) fn rank_all_or_best<K: Priority>(
+        &mut self,
+        sorts_all: bool,
+        mut priority: impl FnMut(&P, &P::Move) -> K,
+    ) {
         let (position, moves) = (&*self.position, self.moves);
-        self.order.select(moves.len(), |index| priority(position, &moves[index]));
+        self.order.rank(
+            moves.len(),
+            sorts_all,
+            #[inline(always)]
+            |index| priority(position, &moves[index]),
+        );
     }
 
     /// Adds to the [`signals`](Stats::signals) that the orderer has worked out. A

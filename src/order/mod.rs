@@ -2,7 +2,7 @@
 //!
 //! The search has no ordering of its own. Start with [`Auto`], which suits any game. Orderers compose as tuples, the first having priority:
 //! `(TableMove::new(), Killers::new(), History::new())` tries the table's move, then the killers,
-//! then the rest by history. Every orderer here uses the public API alone.
+//! then the rest by history. Every orderer here could be written with the public API.
 
 mod auto;
 mod candidates;

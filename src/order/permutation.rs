@@ -116,19 +116,10 @@ impl Permutation {
         self.promote(place.unwrap_or(0), count);
     }
 
-    /// Moves the [`FEW`] of the highest priority to the front, highest first. The others keep their order.
-    #[inline]
-    pub(super) fn select<K: Priority>(
-        &mut self,
-        count: usize,
-        mut priority: impl FnMut(usize) -> K,
-    ) {
-        if count <= SHORT {
-            return self.sort(count, priority);
-        }
+    /// Moves the [`FEW`] of the highest level to the front, highest first. The others keep their order.
+    fn select(&mut self, levels: Vec<i64>) {
         let mut best = [(i64::MIN, usize::MAX); FEW];
-        for place in 0..count {
-            let level = priority(self.index(place)).level();
+        for (place, &level) in levels.iter().enumerate() {
             let mut rank = FEW - 1;
             if level > best[rank].0 {
                 while rank > 0 && level > best[rank - 1].0 {
@@ -138,15 +129,13 @@ impl Permutation {
                 best[rank] = (level, place);
             }
         }
-        self.bring_forward(best.map(|(_, place)| place), count);
+        self.bring_forward(best.map(|(_, place)| place), levels.len());
+        self.levels = levels;
     }
 
     /// `chosen` holds places, and then perhaps some that are beyond all.
     fn bring_forward(&mut self, mut chosen: [usize; FEW], count: usize) {
         let length = chosen.partition_point(|&place| place < count);
-        if !self.spell_out(count) {
-            return;
-        }
         let indices = chosen.map(|place| self.indices.get(place).copied().unwrap_or(0));
         chosen.sort_unstable();
         // The others close up towards the back.
@@ -159,14 +148,31 @@ impl Permutation {
 
     /// Sorts stably by the priority of each generated move, highest first.
     #[inline]
-    pub(super) fn sort<K: Priority>(&mut self, count: usize, mut priority: impl FnMut(usize) -> K) {
+    pub(super) fn sort<K: Priority>(&mut self, count: usize, priority: impl FnMut(usize) -> K) {
+        self.rank(count, true, priority);
+    }
+
+    /// Unless it `sorts_all`, it selects only the best few of a long list.
+    #[inline(always)]
+    pub(super) fn rank<K: Priority>(
+        &mut self,
+        count: usize,
+        sorts_all: bool,
+        mut priority: impl FnMut(usize) -> K,
+    ) {
         let mut short = [0; SHORT];
         let mut long = Vec::new();
         let levels = if count <= SHORT { &mut short[..count] } else { self.lend(&mut long, count) };
         for (place, level) in levels.iter_mut().enumerate() {
             *level = priority(self.index(place)).level();
         }
-        if count <= SHORT { self.sort_short(&short, count) } else { self.sort_long(long) }
+        if count <= SHORT {
+            self.sort_short(&short, count)
+        } else if sorts_all {
+            self.sort_long(long)
+        } else {
+            self.select(long)
+        }
     }
 
     /// A move's new place is the number of moves that outrank it, or tie with it and came first.

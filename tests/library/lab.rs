@@ -247,7 +247,9 @@ fn identical_contenders_with_noisy_times_seldom_get_a_remark_or_a_winner() {
             tallied((0..2 + run % 40).map(|at| (at, [(1000 + at, time()), (1000 + at, time())])))
                 .to_string();
         text.contains("disagrees")
-            || !text.ends_with("None is clearly the cheapest. None is clearly the fastest.")
+            || !text.ends_with(
+                "No contender is clearly the cheapest. No contender is clearly the fastest.",
+            )
     });
     assert!(remarks.count() <= 20);
 }

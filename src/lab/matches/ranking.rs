@@ -100,7 +100,7 @@ impl fmt::Display for Ranking {
             self.iter().filter(|place| place.0 == 1).map(|place| place.1).collect();
         let answer = match &best[..] {
             [name] => format!("The strongest is {name}."),
-            all if all.len() == self.0.len() => "None is clearly the strongest.".into(),
+            all if all.len() == self.0.len() => "No contender is clearly the strongest.".into(),
             names => format!("The strongest are {}, which do not clearly differ.", listed(names)),
         };
         let heading = Block::Heading("Ranking".into());

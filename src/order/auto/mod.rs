@@ -173,9 +173,13 @@ impl<P: Position> Auto<P> {
                 let setting = &Setting::of::<P, N>(&moves.node());
                 moves.count_signals(weights.len() * count);
                 let mut sums = self.sums.iter();
-                return rank(moves, sorts_all, |mv| {
-                    sums.next().unwrap_or(&0.0) + quick.sum(setting, N::number(mv), weights)
-                });
+                return moves.rank_all_or_best(
+                    sorts_all,
+                    #[inline(always)]
+                    |_, mv| {
+                        sums.next().unwrap_or(&0.0) + quick.sum(setting, N::number(mv), weights)
+                    },
+                );
             }
             Some(Learner::Experience(experience, weights)) => {
                 number_all(moves, &mut self.numbers, N::number);
@@ -190,7 +194,7 @@ impl<P: Position> Auto<P> {
             None => {}
         }
         let mut sums = self.sums.iter();
-        rank(moves, sorts_all, |_| sums.next().copied().unwrap_or(0.0));
+        moves.rank_all_or_best(sorts_all, |_, _| sums.next().copied().unwrap_or(0.0));
     }
 
     fn learn_by<N: Numbering<P>>(&mut self, node: &Node<'_, P>, result: &Feedback<'_, P::Move>) {
@@ -213,15 +217,6 @@ impl<P: Position> Auto<P> {
             None => {}
         }
     }
-}
-
-#[inline(always)]
-fn rank<P: Position>(
-    moves: &mut Candidates<'_, P>,
-    sorts_all: bool,
-    mut sum: impl FnMut(&P::Move) -> f32,
-) {
-    if sorts_all { moves.rank_by(|_, mv| sum(mv)) } else { moves.rank_best_by(|_, mv| sum(mv)) }
 }
 
 impl<P: Position> Default for Auto<P> {

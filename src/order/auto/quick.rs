@@ -13,7 +13,7 @@ pub(super) const SIGNALS: [&str; 4] =
 /// How far one result moves each average.
 const RATES: [f32; SIGNALS.len()] = [1.0 / 16.0, 0.18, 0.3, 0.3];
 
-/// Moving averages: of 1 each time that a move was a node's best, and of −1 each time that it was
+/// Moving averages: of 1 each time that a move was a node's best, and of about −1 each time that it was
 /// tried before the best in vain.
 pub(super) struct Quick {
     cells: Box<[f32; CELLS + KEYS]>,

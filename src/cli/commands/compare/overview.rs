@@ -2,8 +2,12 @@
 
 use crate::lab::answer::{COST, DEPTH, Merit, TIME, merits};
 use crate::lab::blocks::{Block, table};
+use crate::lab::markup::shorten;
 use crate::lab::ranking::listed;
 use crate::lab::{Standing, Summary};
+
+/// A cell may hold several names.
+const LONGEST_NAME: usize = 28;
 
 /// A swept value, as it is to be shown, with its result.
 pub type Point<'a> = (String, &'a Summary);
@@ -32,7 +36,12 @@ pub fn overview(parameter: &str, points: &[Point<'_>]) -> (Block, String) {
         };
         let of_best = |summary: &Summary| figure(merit.leaders(summary)[0]);
         if !is_alone {
-            columns.push(column(merit.best, &|summary| merit.names(summary).join(", ")));
+            columns.push(column(merit.best, &|summary| {
+                Vec::from_iter(
+                    merit.names(summary).into_iter().map(|name| shorten(name, LONGEST_NAME)),
+                )
+                .join(", ")
+            }));
         }
         columns.push(column(heading, &of_best));
 
@@ -69,10 +78,14 @@ fn leaders_across(merit: Merit, parameter: &str, points: &[Point<'_>]) -> String
             });
             format!("the {best} is {}", Vec::from_iter(turns).join(", then "))
         }
-        all if all == points[0].1.standings.len() => format!("none is clearly the {best}"),
+        all if all == points[0].1.standings.len() => format!("no contender is clearly the {best}"),
         1 if leaders.iter().all(|at| at.len() == 1) => {
             format!("the {best} is always {}", always[0])
         }
-        _ => format!("none is ever clearly ahead of {} in {}", always.join(" or "), merit.measure),
+        _ => format!(
+            "no contender is ever clearly ahead of {} in {}",
+            always.join(" or "),
+            merit.measure
+        ),
     }
 }
