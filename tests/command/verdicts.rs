@@ -43,10 +43,10 @@ fn kinds_that_hold(line: &str) -> Vec<String> {
             )
         })
     };
+    // From a sentence's numbers, the two that it says and the two that the table shows.
+    type Figures<'a> = &'a dyn Fn(&[f64]) -> ([f64; 2], [f64; 2]);
     let mut kinds = Vec::new();
-    let mut check = |phrase: &str,
-                     is_more: Option<bool>,
-                     figures: &dyn Fn(&[f64]) -> ([f64; 2], [f64; 2])| {
+    let mut check = |phrase: &str, is_more: Option<bool>, figures: Figures| {
         let Some((_, rest)) = reason.split_once(phrase) else { return };
         let (said, shown) = figures(&numbers(rest));
         assert_eq!(said, shown, "{phrase}: {text}");

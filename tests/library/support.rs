@@ -66,11 +66,13 @@ pub fn searcher_of<'a, P: Keyed, E: Evaluator<P> + 'a>(evaluator: E) -> Boxed<'a
     Searcher::new(evaluator).orderer(orderer).table(0).unwrap()
 }
 
+type Parts<'a, P, S> = (Box<dyn Evaluator<P, Score = S> + 'a>, Box<dyn MoveOrderer<P> + 'a>);
+
 /// The parts of a further thread.
 pub fn boxed<'a, P: Position, E: Evaluator<P> + 'a>(
     evaluator: E,
     orderer: impl MoveOrderer<P> + 'a,
-) -> (Box<dyn Evaluator<P, Score = E::Score> + 'a>, Box<dyn MoveOrderer<P> + 'a>) {
+) -> Parts<'a, P, E::Score> {
     (Box::new(evaluator), Box::new(orderer))
 }
 

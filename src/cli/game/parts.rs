@@ -30,6 +30,7 @@ impl<P: Position<Move: Send + Sync> + Clone + Send + Sync + 'static> Portable fo
 
 pub type ApplyOption<P> = Box<dyn Fn(P, &str) -> Result<P, Box<dyn AnyError>> + Send + Sync>;
 type Sampler<P> = Box<dyn Fn(&P, usize, u64) -> Vec<<P as Position>::Move> + Send + Sync>;
+type Pass<P> = fn(&P) -> Option<<P as Position>::Move>;
 type MakeOrderer<P> = Box<dyn Fn() -> BoxedOrderer<P> + Send + Sync>;
 type BoxedEvaluator<P, S> = Box<dyn Evaluator<P, Score = S> + Send>;
 type MakeExpectimax<P, S> =
@@ -50,7 +51,7 @@ pub struct Parts<P: Position, S: Score> {
     pub orderers: Orderers<P>,
     pub policies: Policies<P>,
     pub keys: Option<KeyMethods<P>>,
-    pub null_move: Option<fn(&P) -> Option<P::Move>>,
+    pub null_move: Option<Pass<P>>,
     pub stages: Option<Stages<P>>,
     /// Set only for a game with dice, so that no other compiles it.
     pub expectimax: Option<MakeExpectimax<P, S>>,

@@ -45,7 +45,7 @@ const CONTEXT_SHARE: f32 = 0.5;
 /// ```
 ///
 /// Add what you know of your game with [`signal`](Self::signal), [`features`](Self::features) and
-/// [`context`](Self::context), and let a [`Tuner`](crate::lab::Tuner) fit the [`Weights`].
+/// [`context`](Self::context), and let a [`Tuner`](crate::lab::Tuner) fit the [`Weights`](super::Weights).
 #[must_use]
 pub struct Auto<P: Position> {
     /// These are compiled for one way of numbering moves, which the type does not tell.
