@@ -27,10 +27,14 @@ impl Ratio {
         Self { value, interval: (observations > 1.0).then(|| (end(-reach), end(reach))) }
     }
 
-    /// A ratio of times, with an interval of about 99%. A few searches that were held up make the usual one too sure.
+    /// A ratio of times, with an interval of about 99%. A few searches that were held up make the usual
+    /// one too sure, since an error as great as the mean is only a modest step in the logarithm.
     pub(super) fn cautious(&self) -> Self {
-        let widened = |end: f64| self.value * (end / self.value).powf(1.4);
-        Self { interval: self.interval.map(|(low, high)| (widened(low), widened(high))), ..*self }
+        let widened = |(_, high): (f64, f64)| {
+            let share_left = (1.0 - 1.4 * (high / self.value).ln()).max(0.0);
+            (self.value * share_left, self.value / share_left)
+        };
+        Self { interval: self.interval.map(widened), ..*self }
     }
 
     /// The verdict on a ratio of times.
