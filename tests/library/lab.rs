@@ -181,10 +181,9 @@ fn the_counts_do_not_depend_on_the_number_of_jobs() {
         let comparison = Comparison::new(depth(5)).contender("none", || Ok(plain())).jobs(jobs);
         let comparison = comparison.contender("random", || Ok(plain().ordered(Random::new(3))));
         let mut summary = comparison.run(&trees(Synthetic::new(), 0..60)).unwrap();
-        summary
-            .standings
-            .iter_mut()
-            .for_each(|it| (it.seconds, it.time_ratio_to_first) = (0.0, None));
+        for standing in &mut summary.standings {
+            (standing.seconds, standing.time_ratio_to_first, standing.time_rank) = (0.0, None, 1);
+        }
         summary
     });
     assert_eq!(one, five);
