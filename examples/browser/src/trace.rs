@@ -6,7 +6,8 @@ use plyward::order::{
     History, Killers, Perfect, PvFirst, RightToLeft, Static, TableMove, Unordered, Worst,
 };
 use plyward::{
-    Algorithm, Error, Expectimax, Limits, MoveOrderer, ChancePruning, Report, Score, Searcher, Settings,
+    Algorithm, ChancePruning, Error, Expectimax, Limits, MoveOrderer, Report, Score, Searcher,
+    Settings,
 };
 use serde_json::{Value, json};
 
