@@ -28,7 +28,7 @@
 //! Boxed as an [`Engine`], a searcher is easy to keep in a struct, and a [`Background`] runs it on
 //! another thread. A game with dice takes an
 //! [`Expectimax`] in its place, and one without an evaluator an [`Mcts`].
-//! [`select`] makes a searcher a stronger player. [`check`] tests your game, [`lab`] compares
+//! `learn` trains an evaluator, and [`select`] makes a searcher a stronger player. [`check`] tests your game, [`lab`] compares
 //! orderers and plays matches, [`observe`] watches a search,
 //! and [`play`](mod@play) lets a person take on the engine. `cli` gives your game the
 //! whole command line.
@@ -37,9 +37,10 @@
 //!
 //! | Feature | Adds |
 //! | --- | --- |
-//! | `cli` (default) | `cli`, the command line for any game; the `plyward` program; `charts` and `parallel` |
+//! | `cli` (default) | `cli`, the command line for any game; the `plyward` program; `charts`, `learn` and `parallel` |
 //! | `chess` (default) | `games::chess` |
 //! | `charts` | `lab::Chart` and `lab::Page` |
+//! | `learn` | `learn`, an evaluator that learns by self-play |
 //! | `parallel` | trials of a comparison on all cores; a search needs no feature for its threads |
 
 mod chance;
@@ -53,6 +54,8 @@ mod expectimax;
 mod game;
 pub mod games;
 pub mod lab;
+#[cfg(feature = "learn")]
+pub mod learn;
 mod mcts;
 mod memory;
 mod move_list;
@@ -108,6 +111,9 @@ mod manual {
     #[cfg(feature = "cli")]
     #[doc = include_str!("../docs/playing.md")]
     struct Playing;
+    #[cfg(feature = "cli")]
+    #[doc = include_str!("../docs/learning.md")]
+    struct Learning;
     #[doc = include_str!("../docs/monte-carlo.md")]
     struct MonteCarlo;
     #[doc = include_str!("../docs/selective-search.md")]

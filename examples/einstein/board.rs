@@ -7,6 +7,7 @@
 
 use std::fmt;
 
+use plyward::learn::{Layout, Learnable};
 use plyward::{IndexedMoves, Keyed, MoveList, Outcome, Player, Position};
 
 /// Cells are numbered by rows from the top left, where the first player starts. As each player sees
@@ -174,6 +175,21 @@ impl IndexedMoves for EinStein {
             Move::Roll(die) => 25 * 25 + usize::from(die),
             Move::Step(from, to) => 25 * usize::from(from) + usize::from(to),
         }
+    }
+}
+
+/// Here a "cell" is a cube, and its kind says where it stands. The die is one more.
+impl Learnable for EinStein {
+    fn layout(&self) -> Layout {
+        Layout::cells(13, 26)
+    }
+
+    fn cells(&self, cells: &mut [u8]) {
+        let cubes = [self.turn, self.turn.other()].map(|player| self.cubes[player.index()]);
+        for (cell, &place) in cells.iter_mut().zip(cubes.as_flattened()) {
+            *cell = if place == GONE { 0 } else { place + 1 };
+        }
+        cells[12] = self.die.unwrap_or(0);
     }
 }
 

@@ -19,6 +19,7 @@ fn main() -> std::process::ExitCode {
     plyward::cli::Game::keyed("einstein", EinStein::new(), || race)
         .chance(-1.0..=1.0)
         .indexed_moves()
+        .learnable()
         .drawing()
         .orderer("game", || ForwardFirst)
         .option("setup", "123456/123456", setups, |_, text| Ok(EinStein::set_up(text)?))

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::LazyLock;
 
+use plyward::learn::{Layout, Learnable};
 use plyward::{IndexedMoves, Keyed, MoveList, Outcome, Player, Position, Zobrist};
 
 const SIZE: usize = 15;
@@ -181,6 +182,27 @@ impl Keyed for Gomoku {
 impl IndexedMoves for Gomoku {
     fn move_index(cell: &Cell) -> usize {
         cell.index()
+    }
+}
+
+impl Learnable for Gomoku {
+    fn layout(&self) -> Layout {
+        let open_lines = ["own-1", "own-2", "own-3", "other-1", "other-2", "other-3"];
+        Layout::grid(SIZE, SIZE, 3).all_symmetries().features(open_lines)
+    }
+
+    fn cells(&self, cells: &mut [u8]) {
+        let mover = self.turn();
+        for (cell, stone) in cells.iter_mut().zip(&self.cells) {
+            *cell = stone.map_or(0, |owner| if owner == mover { 1 } else { 2 });
+        }
+    }
+
+    fn features(&self, features: &mut [f32]) {
+        let [own, other] = [self.turn(), self.turn().other()].map(|player| self.open_lines(player));
+        for (feature, &lines) in features.iter_mut().zip(own[1..4].iter().chain(&other[1..4])) {
+            *feature = lines as f32;
+        }
     }
 }
 

@@ -16,6 +16,7 @@ use knowledge::{OpenLines, ThreatsFirst, opening};
 fn main() -> std::process::ExitCode {
     plyward::cli::Game::keyed("gomoku", Gomoku::new(), || OpenLines)
         .indexed_moves()
+        .learnable()
         .drawing()
         .orderer("game", || ThreatsFirst)
         .openings(opening)

@@ -62,6 +62,7 @@ fn a_stone_closes_lines_to_the_other_player() {
 #[test]
 fn passes_the_check() {
     check::Check::new().games(3).keyed_game(&Gomoku::new(), OpenLines).unwrap();
+    check::Check::new().games(7).plies(30).learnable(&Gomoku::new()).unwrap();
 }
 
 #[test]

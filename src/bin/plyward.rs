@@ -8,12 +8,12 @@ fn main() -> ExitCode {
     let program = Program::new("plyward")
         .game(games::synthetic())
         .game(games::tree())
-        .game(games::tictactoe())
-        .game(games::connect4())
-        .game(games::othello())
-        .game(games::kalah())
-        .game(games::checkers());
+        .game(games::tictactoe().learnable())
+        .game(games::connect4().learnable())
+        .game(games::othello().learnable())
+        .game(games::kalah().learnable())
+        .game(games::checkers().learnable());
     #[cfg(feature = "chess")]
-    let program = program.game(games::chess());
+    let program = program.game(games::chess().learnable());
     program.run()
 }

@@ -14,6 +14,8 @@
 //! In a game with dice that tests the probabilities too, and [`Check::expectimax`] tests the search.
 
 mod agreement;
+#[cfg(feature = "learn")]
+mod description;
 mod expectation;
 mod perft;
 mod probe;
@@ -37,6 +39,8 @@ use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::expectimax::Expectimax;
 use crate::game::{KeyMethods, Keyed, Position, StagedMoves};
+#[cfg(feature = "learn")]
+use crate::learn::Learnable;
 use crate::order::{MoveOrderer, TableMove};
 use crate::search::Searcher;
 
@@ -71,6 +75,15 @@ pub fn keyed_game<P: Keyed + Clone, E: Evaluator<P>>(
 /// The first one that disagrees with the rules.
 pub fn staged_moves<P: StagedMoves + Clone>(start: &P) -> Result<(), Violation> {
     Check::new().staged_moves(start)
+}
+
+/// Checks a game's description of its board, and the symmetries of its layout.
+///
+/// # Errors
+/// The first thing that does not fit.
+#[cfg(feature = "learn")]
+pub fn learnable<P: Learnable + Clone>(start: &P) -> Result<(), Violation> {
+    Check::new().learnable(start)
 }
 
 /// A check with more or fewer games than the default, or with other ones.
@@ -174,6 +187,12 @@ impl Check {
     /// As [`staged_moves`].
     pub fn staged_moves<P: StagedMoves + Clone>(&self, start: &P) -> Result<(), Violation> {
         self.rounds(start)?.try_for_each(|round| stages::play_games(round, start))
+    }
+
+    /// As [`learnable`].
+    #[cfg(feature = "learn")]
+    pub fn learnable<P: Learnable + Clone>(&self, start: &P) -> Result<(), Violation> {
+        self.rounds(start)?.try_for_each(|round| description::play_games(round, start))
     }
 
     /// A few short games come first, so that a shallow fault is found at once, by a short line.

@@ -32,6 +32,10 @@ pub enum Rule {
     Utilities,
     /// The codes of staged moves name the right moves, and `outcome_given` agrees with `outcome`.
     Stages,
+    /// A board's description fits its layout, and tells positions apart.
+    Description,
+    /// Positions that a declared symmetry makes of each other go on alike.
+    Symmetry,
     /// A move can be made from the start. Otherwise there is nothing to check.
     Start,
 }
@@ -48,6 +52,8 @@ impl fmt::Display for Rule {
             Self::Bounds => "the evaluator's bounds are wrong",
             Self::MoveSubset => "the evaluator's relevant or noisy moves are wrong",
             Self::Stages => "the staged moves are wrong",
+            Self::Description => "the description of the board is wrong",
+            Self::Symmetry => "the game lacks a symmetry of its layout",
             Self::Start => "no move can be made",
             Self::Sign => "the evaluator's sign looks reversed",
             Self::Minimax => "the search disagrees with minimax",

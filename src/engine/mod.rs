@@ -17,6 +17,8 @@ pub(crate) mod threads;
 
 pub use background::Background;
 pub(crate) use budget::{Budget, Halt};
+#[cfg(feature = "learn")]
+pub(crate) use clock::Stopwatch;
 pub(crate) use clock::thread_time;
 pub use game_clock::GameClock;
 #[cfg(feature = "chess")]

@@ -17,6 +17,8 @@ use std::fmt;
 
 use super::notation::play_numbers;
 use super::{ParseError, fold_key, stateless, tuned};
+#[cfg(feature = "learn")]
+use crate::learn::{Layout, Learnable};
 use crate::order::{Auto, Candidates};
 use crate::{
     Bounds, Error, Evaluator, IndexedMoves, Keyed, MoveList, MoveOrderer, Outcome, Player,
@@ -292,4 +294,23 @@ pub fn auto() -> Auto<Kalah> {
         .features([("reaches-store", 1.0), ("gives-away", -1.0), ("rescues", 1.0)], reach)
         .context("sowing", sowing);
     tuned(orderer, include_str!("kalah/auto.weights"))
+}
+
+/// The stones in the mover's pits and in the other's, up to 23. The stores count only by their difference.
+#[cfg(feature = "learn")]
+impl Learnable for Kalah {
+    fn layout(&self) -> Layout {
+        Layout::cells(2 * usize::from(self.pits), 24).features(["lead"])
+    }
+
+    #[inline]
+    fn cells(&self, cells: &mut [u8]) {
+        let pits = self.pits(self.turn).iter().chain(self.pits(self.turn.other()));
+        cells.iter_mut().zip(pits).for_each(|(cell, &stones)| *cell = stones.min(23) as u8);
+    }
+
+    #[inline]
+    fn features(&self, features: &mut [f32]) {
+        features[0] = self.lead() as f32;
+    }
 }

@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use super::notation::read_cells;
 use super::{ParseError, stateless, tuned};
+#[cfg(feature = "learn")]
+use crate::learn::{Layout, Learnable, put_bits};
 use crate::order::{Auto, Candidates};
 use crate::{Evaluator, IndexedMoves, Keyed, MoveList, MoveOrderer, Outcome, Player, Position};
 
@@ -195,4 +197,16 @@ pub fn auto() -> Auto<TicTacToe> {
     };
     let orderer = Auto::indexed().features(weights, features).context("lines", shape);
     tuned(orderer, include_str!("tictactoe/auto.weights"))
+}
+
+#[cfg(feature = "learn")]
+impl Learnable for TicTacToe {
+    fn layout(&self) -> Layout {
+        Layout::grid(3, 3, 3).all_symmetries()
+    }
+
+    fn cells(&self, cells: &mut [u8]) {
+        put_bits(cells, self.marks[self.turn.index()].into(), 1);
+        put_bits(cells, self.marks[self.turn.other().index()].into(), 2);
+    }
 }

@@ -56,16 +56,22 @@ impl<T, F: FnMut(T) -> Result<(), X>, X> Delivery<T, F, X> {
     }
 }
 
-/// Runs `work` on `jobs` threads, or with 0 on one for each core. Without the `parallel` feature,
-/// it runs once, on this thread.
-pub(super) fn on_all_cores(jobs: usize, work: &(dyn Fn() + Sync)) -> Result<(), Error> {
+/// The threads that a number of `jobs` comes to. 0 is one for each core.
+pub(crate) fn cores(jobs: usize) -> usize {
+    match jobs {
+        _ if !cfg!(feature = "parallel") => 1,
+        0 => thread::available_parallelism().map_or(1, usize::from),
+        _ => jobs,
+    }
+}
+
+/// Runs `work` on the threads that `jobs` comes to. Without the `parallel` feature, that is this one.
+pub(crate) fn on_all_cores(jobs: usize, work: &(dyn Fn() + Sync)) -> Result<(), Error> {
     let work = || recycling_tables(work);
     if !cfg!(feature = "parallel") {
         work();
         return Ok(());
     }
-    let cores = || thread::available_parallelism().map_or(1, usize::from);
-    let jobs = if jobs == 0 { cores() } else { jobs };
     // No thread begins until all are known to have started.
     let all_started = OnceLock::new();
     thread::scope(|scope| {
@@ -76,7 +82,7 @@ pub(super) fn on_all_cores(jobs: usize, work: &(dyn Fn() + Sync)) -> Result<(), 
                 }
             })
         };
-        let threads = (0..jobs).map(spawn).collect::<Result<Vec<_>, _>>();
+        let threads = (0..cores(jobs)).map(spawn).collect::<Result<Vec<_>, _>>();
         all_started.get_or_init(|| threads.is_ok());
         let threads = threads.map_err(|cause| {
             Error::Resources(format!("the threads could not be started: {cause}"))

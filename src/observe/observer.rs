@@ -136,4 +136,6 @@ pub enum Shortcut {
     Probe,
     /// A [selective policy](crate::select) took its score for its result.
     Policy,
+    /// A selective policy [foretold](crate::select::Policy::forecast) a result outside its window.
+    Forecast,
 }

@@ -81,6 +81,10 @@ impl Steps {
         Self(self.0 | ((is_taken as u16) << step as u16))
     }
 
+    pub const fn without(self, step: Step) -> Self {
+        Self(self.0 & !(1 << step as u16))
+    }
+
     /// Those that hold for the whole search.
     #[inline(always)]
     pub const fn inherited(self) -> Self {
@@ -437,6 +441,25 @@ pub(super) fn search_child<T: Types>(
     child: Context,
 ) -> Searched<T::Score> {
     search_child_inline(worker, position, below, mv, window, child)
+}
+
+/// Searches a node that is being expanded once more, for a policy that wants a shallow result. No
+/// observer is shown that.
+pub(super) fn search_again<T: Types>(
+    worker: &mut Worker<'_, T>,
+    position: &mut T::Position,
+    below: &mut Stack<T::Move>,
+    window: Span<T::Score>,
+    node: Context,
+) -> Searched<T::Score> {
+    worker.count_node()?;
+    let known = worker.evaluator.bounds(position).span(node.ply).unfinished_at(node.ply);
+    if let Some(value) = known.settles(window) {
+        return Ok(Scored::proven(value));
+    }
+    below[0].listing.forget_moves();
+    let steps = node.steps.without(Step::Observer).without(Step::Scouting);
+    expand::<T, AnyNode>(worker, position, below, window, known, Context { steps, ..node })
 }
 
 impl Context {

@@ -39,6 +39,11 @@ impl<M> Listing<M> {
             table_move: None,
         }
     }
+
+    /// In stages: says that the moves here are another node's.
+    pub fn forget_moves(&mut self) {
+        self.is_filled = false;
+    }
 }
 
 /// The methods of [`StagedMoves`], for code that also serves games without them.
@@ -105,7 +110,7 @@ pub(super) fn outcome_in_stages<T: Types>(
     listing: &mut Listing<T::Move>,
     node: Context,
 ) -> Option<Outcome> {
-    listing.is_filled = false;
+    listing.forget_moves();
     let Some(stages) = worker.options.stages else { return position.outcome() };
     (stages.outcome_given)(position, &mut || {
         // Only a position that has a move gets an entry.

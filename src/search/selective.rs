@@ -4,10 +4,10 @@
 //! move so far loses, and a node that is pruned gets a score. By induction, every win or loss that
 //! a selective search returns is real, though there may be a quicker one.
 
-use super::node::{Context, Step, search_child};
+use super::node::{Context, Step, search_again, search_child};
 use super::picker::MovePicker;
 use super::scored::{Best, Certainty, Halted, Scored};
-use super::worker::{Stack, Types, Worker, static_value};
+use super::worker::{SPARE_FRAMES, Stack, Types, Worker, static_value};
 use crate::engine::Played;
 use crate::error::Error;
 use crate::eval::{Evaluator, Horizon};
@@ -16,7 +16,7 @@ use crate::move_list::MoveList;
 use crate::observe::{Fact, Shortcut};
 use crate::order::{Expected, Window};
 use crate::rank::{Rank, Span};
-use crate::score::{Bound, Score, Value};
+use crate::score::{Bound, Score, Value, holds_fractions};
 use crate::select::{self, Inspector, Policy, Treatment};
 
 /// A null move is searched this much less deeply than a real one, and one more every sixth ply.
@@ -30,6 +30,8 @@ pub(super) struct Selection<M> {
     pub furthest_ply: u16,
     /// The ply just below the latest null move on the path, where no second one may follow.
     pub after_null_move: u16,
+    /// The shallow searches that are under way, one within another.
+    shallow_searches: u16,
     /// A running mean of how far scores lie from β, as a unit for margins, and the gaps in it.
     typical_gap: f64,
     gaps: f64,
@@ -42,6 +44,7 @@ impl<M> Selection<M> {
         Self {
             furthest_ply: 0,
             after_null_move: 0,
+            shallow_searches: 0,
             typical_gap: 0.0,
             gaps: 0.0,
             noisy_moves: Vec::new(),
@@ -88,17 +91,37 @@ impl<S: Score> Selector<S> {
     ) -> Result<Option<Scored<S>>, Halted> {
         let Context { depth, steps, .. } = self.node;
         if steps.has(Step::AsksPolicy)
-            && self.ask(worker, position, window, |policy, node| policy.settles(node))?
+            && let Some(value) = self.settled_by_policy(worker, position, below, window)?
         {
-            let value = self.static_value(worker, position)?;
-            worker.stats.settled_nodes += 1;
-            worker.show_shortcut(position, Shortcut::Policy, steps);
             return Ok(Some(Scored::estimated(value)));
         }
         if depth < 2 || worker.options.null_move.is_none() {
             return Ok(None);
         }
         self.try_null_move(worker, position, below, window.high)
+    }
+
+    /// The node's own score if the policy takes that, or else its forecast if that decides the node.
+    #[inline(never)]
+    fn settled_by_policy<T: Types<Score = S>>(
+        &mut self,
+        worker: &mut Worker<'_, T>,
+        position: &mut T::Position,
+        below: &mut Stack<T::Move>,
+        window: Span<S>,
+    ) -> Result<Option<Rank<S>>, Halted> {
+        let (settles, forecast) =
+            self.ask(worker, position, Some(below), window, |policy, node| {
+                if policy.settles(node) { (true, None) } else { (false, policy.forecast(node)) }
+            })?;
+        let (value, shortcut) = match forecast.and_then(|score| rank_of(score, f64::round)) {
+            _ if settles => (self.static_value(worker, position)?, Shortcut::Policy),
+            Some(value) if window.bound_of(value) != Bound::Exact => (value, Shortcut::Forecast),
+            _ => return Ok(None),
+        };
+        worker.stats.settled_nodes += 1;
+        worker.show_shortcut(position, shortcut, self.node.steps);
+        Ok(Some(value))
     }
 
     /// A result of at least `beta`, if the player to move reaches it even after passing.
@@ -155,7 +178,9 @@ impl<S: Score> Selector<S> {
             return Ok(Some(depths));
         }
         let candidate = picker.candidate();
-        match self.ask(worker, position, open, |policy, node| policy.treat(node, &candidate))? {
+        match self
+            .ask(worker, position, None, open, |policy, node| policy.treat(node, &candidate))?
+        {
             Some(Treatment::Extend) if ply > 0 && ply + depth < worker.selection.furthest_ply => {
                 worker.stats.extensions += 1;
                 depths.full += 1;
@@ -206,13 +231,14 @@ impl<S: Score> Selector<S> {
         &mut self,
         worker: &mut Worker<'_, T>,
         position: &mut T::Position,
+        below: Option<&mut Stack<T::Move>>,
         window: Span<S>,
         question: impl FnOnce(&dyn Policy<T::Position>, &mut select::PolicyNode<'_, T::Position>) -> R,
     ) -> Result<R, Halted> {
         let Some(policy) = worker.options.policy else { return Ok(R::default()) };
         let Context { ply, depth, favourite, .. } = self.node;
         let expected = Expected::of(favourite, position.turn());
-        let inspector = &mut Inspection { selector: self, worker, beta: window.high };
+        let inspector = &mut Inspection { selector: self, worker, below, beta: window.high };
         let window = Window::of(window);
         let answer = question(
             policy,
@@ -222,10 +248,18 @@ impl<S: Score> Selector<S> {
     }
 }
 
+/// A policy's number as a score, made `whole` if scores are. `None` if no score is like it.
+fn rank_of<S: Score>(number: f64, whole: fn(f64) -> f64) -> Option<Rank<S>> {
+    let number = if holds_fractions::<S>() { number } else { whole(number) };
+    Rank::of_score(num_traits::cast(number)?)
+}
+
 /// What a policy may find out about a node.
 struct Inspection<'a, 'w, T: Types> {
     selector: &'a mut Selector<T::Score>,
     worker: &'a mut Worker<'w, T>,
+    /// The stack for a shallow search, if one is allowed.
+    below: Option<&'a mut Stack<T::Move>>,
     beta: Rank<T::Score>,
 }
 
@@ -286,5 +320,22 @@ impl<T: Types> Inspector<T::Position> for Inspection<'_, '_, T> {
             position.outcome().is_some() || evaluator.horizon(position) == Horizon::MustMove;
         played.take_back(evaluator, position, mv);
         is_forcing
+    }
+
+    fn search(&mut self, position: &mut T::Position, depth: u16, goal: f64) -> Option<f64> {
+        let (worker, node, below) = (&mut *self.worker, self.selector.node, self.below.as_mut()?);
+        let is_nested_too_deeply = worker.selection.shallow_searches == SPARE_FRAMES;
+        if !(1..node.depth).contains(&depth) || is_nested_too_deeply || worker.halt.is_some() {
+            return None;
+        }
+        let window = Span::reaching(rank_of(goal, f64::ceil)?);
+        worker.selection.shallow_searches += 1;
+        let result = search_again(worker, position, below, window, Context { depth, ..node });
+        worker.selection.shallow_searches -= 1;
+        Some(match result.ok()?.value.to_float() {
+            Value::Loss(_) => f64::NEG_INFINITY,
+            Value::Score(score) => score,
+            Value::Win(_) => f64::INFINITY,
+        })
     }
 }

@@ -56,8 +56,13 @@ pub(super) struct Frame<M> {
 /// A node's own frame, and then those of all deeper plies.
 pub(super) type Stack<M> = [Frame<M>];
 
+/// A policy's shallow search stays at its node's ply, and yet needs a frame of its own.
+pub(super) const SPARE_FRAMES: u16 = 4;
+
 pub(super) fn new_stack<M>() -> Vec<Frame<M>> {
-    (0..=MAX_PLY).map(|_| Frame { listing: Listing::new(), pv: Vec::new() }).collect()
+    (0..=MAX_PLY + SPARE_FRAMES)
+        .map(|_| Frame { listing: Listing::new(), pv: Vec::new() })
+        .collect()
 }
 
 /// A node's own frame, and its children's stack.

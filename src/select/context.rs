@@ -15,6 +15,8 @@ pub(crate) trait Inspector<P: Position> {
     fn noisy_moves(&mut self, position: &P) -> &[P::Move];
 
     fn must_move_after(&mut self, position: &mut P, mv: &P::Move) -> bool;
+
+    fn search(&mut self, position: &mut P, depth: u16, goal: f64) -> Option<f64>;
 }
 
 /// A node, as a [`Policy`](super::Policy) sees it. Scores are for the player to move.
@@ -93,6 +95,17 @@ impl<P: Position> PolicyNode<'_, P> {
     #[inline]
     pub fn is_quiet(&mut self, mv: &P::Move) -> bool {
         !self.noisy_moves().contains(mv) && !self.inspector.must_move_after(self.position, mv)
+    }
+
+    /// Searches this node less deeply, to ask whether its value reaches `goal`. If the result does,
+    /// the value at that depth is at least the result, and otherwise at most. A win or a loss is
+    /// infinite. The work is in the search's counts, but no observer is shown it.
+    ///
+    /// `None` unless `depth` is from 1 to less than the node's, and it is a
+    /// [`forecast`](super::Policy::forecast) that asks. Shallow searches nest at most 4 deep.
+    #[inline]
+    pub fn search(&mut self, depth: u16, goal: f64) -> Option<f64> {
+        self.inspector.search(self.position, depth, goal)
     }
 }
 

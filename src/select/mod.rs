@@ -29,7 +29,9 @@ mod extensions;
 mod futility;
 mod general;
 mod late_moves;
+mod margins;
 mod policy;
+mod probcut;
 
 pub(crate) use context::Inspector;
 pub use context::{NextMove, PolicyNode};
@@ -37,4 +39,8 @@ pub use extensions::{Extension, ForcedMoves};
 pub use futility::{Futility, LearnedFutility, ReverseFutility};
 pub use general::General;
 pub use late_moves::{BestMoves, Reductions};
+#[cfg(feature = "learn")]
+pub(crate) use margins::Margin;
+pub use margins::Margins;
 pub use policy::{Policy, Treatment};
+pub use probcut::ProbCut;

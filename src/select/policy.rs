@@ -42,6 +42,15 @@ pub trait Policy<P: Position>: Send + Sync {
         false
     }
 
+    /// A score to take for the node's result, such as one that a [shallow search](PolicyNode::search)
+    /// foretells. It is taken only if it lies outside the window, and is always an estimate. The
+    /// root is not asked.
+    #[inline]
+    fn forecast(&self, node: &mut PolicyNode<'_, P>) -> Option<f64> {
+        let _ = node;
+        None
+    }
+
     /// How to search the node's next move. `None` leaves that to the next policy, and if all do, the
     /// move is searched as usual.
     #[inline]
@@ -81,6 +90,10 @@ macro_rules! in_turn {
                 $members.into_iter().any(|member| member.settles(node))
             }
             #[inline]
+            fn forecast(&$this, node: &mut PolicyNode<'_, P>) -> Option<f64> {
+                $members.into_iter().find_map(|member| member.forecast(node))
+            }
+            #[inline]
             fn treat(&$this, node: &mut PolicyNode<'_, P>, candidate: &NextMove<'_, P::Move>) -> Option<Treatment> {
                 $members.into_iter().find_map(|member| member.treat(node, candidate))
             }
@@ -99,6 +112,10 @@ macro_rules! tuple {
             #[inline]
             fn settles(&self, node: &mut PolicyNode<'_, P>) -> bool {
                 $(self.$index.settles(node))||+
+            }
+            #[inline]
+            fn forecast(&self, node: &mut PolicyNode<'_, P>) -> Option<f64> {
+                None$(.or_else(|| self.$index.forecast(node)))+
             }
             #[inline]
             fn treat(&self, node: &mut PolicyNode<'_, P>, candidate: &NextMove<'_, P::Move>) -> Option<Treatment> {

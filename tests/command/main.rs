@@ -9,6 +9,7 @@ mod identities;
 mod in_program;
 mod input;
 mod laboratory;
+mod learning;
 mod limits;
 mod matches;
 mod monte_carlo;

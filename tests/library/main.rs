@@ -20,6 +20,8 @@ mod hard_cases;
 mod known_games;
 mod known_trees;
 mod lab;
+#[cfg(feature = "learn")]
+mod learning;
 mod levels;
 mod limits;
 mod matches;

@@ -20,6 +20,13 @@ impl Policy<Cyclic> for Reckless {
     fn settles(&self, node: &mut PolicyNode<'_, Cyclic>) -> bool {
         key_of(&(self.0, node.position().key(), node.depth())).is_multiple_of(7)
     }
+    fn forecast(&self, node: &mut PolicyNode<'_, Cyclic>) -> Option<f64> {
+        let hash = key_of(&(node.depth(), self.0, node.position().key()));
+        let found = node.search((hash % 4) as u16, (hash % 9) as f64 - 4.0);
+        [found, found, Some(1e6), Some(-1e6), Some(f64::NAN)]
+            .get((hash >> 8) as usize % 12)
+            .copied()?
+    }
     fn treat(
         &self,
         node: &mut PolicyNode<'_, Cyclic>,

@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use plyward::games::connect4::{ConnectFour, Threats, ThreatsFirst};
+use plyward::games::tictactoe::{Lines, TicTacToe};
 use plyward::games::tree::{Distribution, Estimates, Synthetic};
+use plyward::learn::Learned;
 use plyward::order::TableMove;
 use plyward::{Error, Limits, Report, Searcher, Stop, StopHandle, Value, check, lab};
 
@@ -40,6 +42,15 @@ extern "C" fn experiment_evaluations() -> u32 {
     let tree = Synthetic::new().store().unwrap();
     let result = lab::experiment(&mut tree.root(), Estimates::new(), 7).unwrap();
     result.deepening_pv.stats.evaluations as u32
+}
+
+/// The reply to a corner that an embedded evaluator chooses, one ply deep.
+#[unsafe(no_mangle)]
+extern "C" fn learned_reply() -> u8 {
+    let learned: Learned = include_str!("../golden/learned-1-tuples.txt").parse().unwrap();
+    let mut searcher = Searcher::new(learned.evaluator(&TicTacToe::new(), Lines::new()).unwrap());
+    let report = searcher.search(&mut "X........".parse().unwrap(), &Limits::new().depth(1));
+    report.unwrap().best_move.unwrap()
 }
 
 /// The value of the smallest tree of seed 1 in `tests/golden/seeds.txt`.

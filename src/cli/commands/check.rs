@@ -69,6 +69,7 @@ fn check_all(
                 about: &case.about,
                 evaluator,
                 has_key: game.info.has_key,
+                is_learnable: game.info.is_learnable,
                 violation,
                 form,
                 seconds,
@@ -112,6 +113,9 @@ fn check_rules(
             engine.map_err(|error| Violation::new(Rule::Key, &[(); 0], error.to_string()))?,
         )?;
     }
+    if game.info.is_learnable {
+        check.learnable(start)?;
+    }
     if game.info.has_stages { check.staged_moves(start) } else { Ok(()) }
 }
 
@@ -119,6 +123,7 @@ struct Checked<'a> {
     about: &'a About,
     evaluator: &'a str,
     has_key: bool,
+    is_learnable: bool,
     violation: Option<Violation>,
     /// What a message says first, if the violation is not in the position as it was given.
     form: &'a str,
@@ -144,9 +149,10 @@ impl Checked<'_> {
         let place = about.line.map_or(String::new(), |line| format!("line {line}: "));
         let (keys, games) =
             (if self.has_key { ", the keys" } else { "" }, count(args.games.into(), "random game"));
+        let board = if self.is_learnable { ", the board's description" } else { "" };
         match violation {
             None => printer.say(format_args!(
-                "{place}ok: the rules{keys} and the evaluator {evaluator:?} held in {games}."
+                "{place}ok: the rules{keys}{board} and the evaluator {evaluator:?} held in {games}."
             )),
             Some(violation) => printer.say(format_args!(
                 "{place}WRONG, with the evaluator {evaluator:?}: {form}{violation}"

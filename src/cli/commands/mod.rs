@@ -5,6 +5,7 @@ pub mod compare;
 pub mod experiment;
 pub mod generate;
 mod journal;
+mod learn;
 pub mod matches;
 pub mod merge;
 mod perft;
@@ -48,6 +49,9 @@ pub enum GameCommand {
     /// Fit an orderer's weights to the cost of real searches
     #[command(after_help = "--out tuned.weights")]
     Tune(tune::Args),
+    /// Train an evaluator by self-play, and measure it against the game's own
+    #[command(after_help = "--out game.learned")]
+    Learn(learn::Args),
     /// Show one search, step by step
     #[command(after_help = "--depth 2 --html trace.html --svg trace.svg")]
     Trace(trace::Args),
@@ -95,6 +99,7 @@ impl GameCommand {
             Self::Compare(args) => compare::run(args, &call, printer),
             Self::Match(args) => matches::run(args, &call, printer),
             Self::Tune(args) => tune::run(args, &call, printer),
+            Self::Learn(args) => learn::run(args, &variant(None)?, printer),
             Self::Trace(args) => trace::run(args, &variant(args.search.limits.depth)?, printer),
             Self::Play(args) => play::run(args, &variant(args.search.limits.depth)?),
             Self::Check(args) => check::run(args, &variant(None)?, printer),
@@ -111,7 +116,7 @@ impl GameCommand {
             Self::Tune(args) => vec![args.flags.clone()],
             Self::Compare(args) => args.contenders.all_flags(),
             Self::Match(args) => args.entrants.all_flags(),
-            Self::Perft(_) | Self::Check(_) => Vec::new(),
+            Self::Perft(_) | Self::Check(_) | Self::Learn(_) => Vec::new(),
         }
     }
 
@@ -122,8 +127,12 @@ impl GameCommand {
         for file in flags.iter().filter_map(|flags| flags.switches.weights.as_ref()) {
             claims.read("--weights", &file.path)?;
         }
+        for file in flags.iter().filter_map(|flags| flags.switches.learned.as_ref()) {
+            claims.read("--learned", &file.path)?;
+        }
         match self {
             Self::Tune(args) => args.claim(&mut claims)?,
+            Self::Learn(args) => args.claim(&mut claims)?,
             Self::Compare(args) => args.claim(&mut claims)?,
             Self::Match(args) => args.claim(&mut claims)?,
             Self::Trace(args) => args.claim(&mut claims)?,

@@ -5,6 +5,7 @@ use super::flags::{self, LimitArgs, Method, SearchFlags, Switches};
 use super::order::Order;
 use crate::cli::failure::{Failure, Result, fail, refuse};
 use crate::cli::game::orderers::GAMES_AUTO;
+use crate::cli::game::policies::PROBCUT;
 use crate::cli::game::variant::Variant;
 use crate::cli::io::numbers::between;
 use crate::lab::opening;
@@ -92,7 +93,8 @@ impl Layer {
     }
 
     fn has_method(&self) -> bool {
-        self.flags.algorithm.is_some() || self.flags.switches != Switches::default()
+        let switches = Switches { learned: None, ..self.flags.switches.clone() };
+        self.flags.algorithm.is_some() || switches != Switches::default()
     }
 
     fn is_monte_carlo(&self) -> bool {
@@ -225,13 +227,20 @@ impl Variant<'_> {
     }
 
     /// What `--selective` means: the way to play best, with all that the game has.
-    pub fn selective_defaults(&self) -> SearchFlags {
+    pub fn selective_defaults(&self, asked: &SearchFlags) -> SearchFlags {
         let searching = self.defaults(Purpose::Search).flags;
         let has_policy = self.info.policies.iter().any(|name| name == "game");
+        let learned = asked.switches.learned.as_ref().or(searching.switches.learned.as_ref());
+        let policy = match learned {
+            _ if has_policy => Order::of(["game"]),
+            Some(file) if file.learned.margins().is_some() => Order::of([PROBCUT]),
+            _ => Order::of(["general"]),
+        };
         let switches = Switches {
             selective: true,
             deepening: true,
-            policy: Some(Order::of([if has_policy { "game" } else { "general" }])),
+            policy: Some(policy),
+            learned: learned.cloned(),
             null_move: self.info.has_null_move,
             staged: self.info.has_stages,
             deeper_hits: true,

@@ -13,6 +13,8 @@ use clap::{Args, FromArgMatches, ValueEnum};
 use super::order::Order;
 use crate::cli::io::input::Input;
 use crate::cli::io::numbers::{between, duration, mebibytes, plies, whole};
+use crate::cli::io::results::row::fingerprint;
+use crate::learn::Learned;
 use crate::order::Weights;
 use crate::{Algorithm, ChancePruning, Error, Limits};
 
@@ -149,6 +151,32 @@ impl WeightsFile {
     }
 }
 
+/// What `--learned` takes: a file that `learn` wrote.
+#[derive(Clone)]
+pub struct LearnedFile {
+    pub path: PathBuf,
+    pub learned: Learned,
+}
+
+impl LearnedFile {
+    pub fn read(path: &str) -> Result<Self, String> {
+        let text = Input::open(Path::new(path)).and_then(|mut input| input.read_all());
+        let learned = text.map_err(|error| error.to_string())?.parse::<Learned>();
+        Ok(Self { path: path.into(), learned: learned.map_err(|error| error.to_string())? })
+    }
+
+    /// Tells it from every other evaluator, however its text was saved.
+    pub fn fingerprint(&self) -> u64 {
+        fingerprint(&self.learned)
+    }
+}
+
+impl PartialEq for LearnedFile {
+    fn eq(&self, other: &Self) -> bool {
+        self.path == other.path
+    }
+}
+
 /// How to search. Whatever is not given is the best choice for the game that keeps its value.
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Search")]
@@ -187,6 +215,9 @@ pub struct Switches {
     /// Give the orderer the weights that `tune` wrote into this file
     #[arg(long, value_name = "FILE", value_parser = WeightsFile::read)]
     pub weights: Option<WeightsFile>,
+    /// Evaluate with what `learn` wrote into this file
+    #[arg(long, value_name = "FILE", value_parser = LearnedFile::read)]
+    pub learned: Option<LearnedFile>,
     /// Search once, straight to the depth limit
     #[arg(long)]
     pub no_deepening: bool,
@@ -242,6 +273,7 @@ impl Switches {
     pub fn over(&self, shared: &Self) -> Self {
         Self {
             weights: self.weights.clone().or(shared.weights.clone()),
+            learned: self.learned.clone().or(shared.learned.clone()),
             no_deepening: self.no_deepening || (shared.no_deepening && !self.deepening),
             deepening: self.deepening || (shared.deepening && !self.no_deepening),
             depth_step: self.depth_step.or(shared.depth_step),

@@ -114,17 +114,19 @@ fn config(config: &Config) -> String {
     let Config {
         utilities, evaluator, table_bytes, null_move, staged, threads, seed, level, ..
     } = config;
+    let learned = config.learned.as_ref().map(|file| format!(" learned {}", file.fingerprint()));
     format!(
         "Recipe {{ search: {}, utilities: {utilities:?}, evaluator: {evaluator:?}, order: {}, \
          weights: {}, table_bytes: {table_bytes}, settings: {}, policy: {}, \
          null_move: {null_move}, staged: {staged}, threads: {threads}, seed: {seed}, \
-         level: {level:?}, playouts: {} }}",
+         level: {level:?}, playouts: {} }}{}",
         search(config.method),
         order(&config.order),
         optional(config.weights.as_ref(), weights),
         settings(&config.settings),
         order(&config.policy),
         optional(config.playouts, playouts),
+        learned.unwrap_or_default(),
     )
 }
 

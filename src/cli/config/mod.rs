@@ -7,17 +7,19 @@ pub mod defaults;
 mod depth;
 pub mod flags;
 pub mod identity;
+mod margins;
 pub mod order;
 mod refusals;
 pub mod trees;
 
 use defaults::Purpose;
-use flags::{LimitArgs, Method, SearchArgs, SearchFlags, Switches, WeightsFile};
+use flags::{LearnedFile, LimitArgs, Method, SearchArgs, SearchFlags, Switches, WeightsFile};
 use order::{Member, Order};
 
 use super::failure::{Result, refuse};
 use super::game::orderers::{Need, needs};
 use super::game::variant::Variant;
+use crate::select::Margins;
 use crate::{Algorithm, ChancePruning, Limits, Settings};
 
 /// The table for a search that needs one where the defaults have none.
@@ -33,6 +35,8 @@ pub struct Config {
     /// For expectimax.
     pub utilities: Option<[f64; 2]>,
     pub evaluator: String,
+    /// Its estimates take the place of that evaluator's.
+    pub learned: Option<LearnedFile>,
     pub order: Order,
     pub weights: Option<WeightsFile>,
     /// A Monte Carlo search takes these for its tree, and `solve` may let them grow.
@@ -42,6 +46,8 @@ pub struct Config {
     /// Another engine than a `Searcher` takes from these what applies to it.
     pub settings: Settings,
     pub policy: Order,
+    /// For the policy `probcut`.
+    pub margins: Option<Margins>,
     pub null_move: bool,
     pub staged: bool,
     pub threads: usize,
@@ -59,6 +65,10 @@ pub struct Playouts {
 }
 
 impl SearchFlags {
+    pub fn evaluating(evaluator: Option<String>, learned: Option<LearnedFile>) -> Self {
+        Self { evaluator, switches: Switches { learned, ..Switches::default() }, ..Self::default() }
+    }
+
     pub fn ask_for_table(&self) -> bool {
         let Self { algorithm, order, switches, .. } = self;
         order
@@ -111,7 +121,7 @@ impl Config {
                 "--selective",
                 "can change the value, so it cannot be used to solve",
             )?;
-            usual = game.selective_defaults();
+            usual = game.selective_defaults(asked);
         }
         Self::decide(game, asked, &usual, limits, seed)
     }
@@ -206,7 +216,7 @@ impl Config {
         let usual_weights =
             if usual.order.as_ref() == Some(&order) { &usual.switches.weights } else { &None };
         let usual_threads = if has_table { usual.switches.threads } else { None };
-        let config = Self {
+        let mut config = Self {
             method,
             utilities: if matches!(method, Method::Expectimax(_)) {
                 game.utilities()
@@ -216,6 +226,7 @@ impl Config {
             evaluator: game
                 .info
                 .evaluator(asked.evaluator.as_deref().or(usual.evaluator.as_deref()))?,
+            learned: switches.learned.clone().or(usual.switches.learned.clone()),
             order,
             weights: switches.weights.clone().or(usual_weights.clone()),
             table_bytes: bytes(table_mib),
@@ -226,6 +237,7 @@ impl Config {
                 .clone()
                 .or(selective_defaults.policy.clone())
                 .unwrap_or_default(),
+            margins: None,
             null_move: switches.null_move || selective_defaults.null_move,
             staged: switches.staged || selective_defaults.staged,
             threads: switches.threads.or(usual_threads).unwrap_or(1),
@@ -234,13 +246,14 @@ impl Config {
             playouts: None,
         };
         game.refuse_missing_parts(&config)?;
+        config.margins = game.margins_for(&config)?;
         Ok(config)
     }
 
     /// Without an evaluator or an orderer unless they are named, as it needs neither.
     fn monte_carlo(game: &Variant<'_>, asked: &SearchFlags, seed: u64) -> Result<Self> {
         let switches = &asked.switches;
-        let use_evaluator = asked.evaluator.is_some();
+        let use_evaluator = asked.evaluator.is_some() || switches.learned.is_some();
         game.refuse_idle_switches(Method::MonteCarlo, switches)?;
         refuse(asked.table == Some(0.0), "--table 0", "would leave mcts no memory for its tree")?;
         let mut order = asked
@@ -260,7 +273,7 @@ impl Config {
             "--evaluator",
             "needs estimates, and this tree lacks some",
         )?;
-        let plain = SearchFlags { evaluator: asked.evaluator.clone(), ..SearchFlags::default() };
+        let plain = SearchFlags::evaluating(asked.evaluator.clone(), switches.learned.clone());
         let config = Self {
             method: Method::MonteCarlo,
             order,
@@ -277,6 +290,11 @@ impl Config {
         };
         game.refuse_missing_parts(&config)?;
         Ok(config)
+    }
+
+    /// The flags that choose its evaluator, and nothing else.
+    pub fn evaluating(&self) -> SearchFlags {
+        SearchFlags::evaluating(Some(self.evaluator.clone()), self.learned.clone())
     }
 
     /// The flags that make `search` search in this way, whatever the game's defaults, each by its
@@ -315,6 +333,7 @@ impl Config {
             ("threads", above_one(*threads)),
             ("level", self.level.map(|level| level.to_string())),
             ("evaluator", (game.info.evaluators.len() > 1).then(|| evaluator.clone())),
+            ("learned", self.learned.as_ref().map(|file| file.path.display().to_string())),
         ];
         flags.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
     }

@@ -2,7 +2,7 @@
 
 use super::Config;
 use super::defaults::NEEDS_MCTS;
-use super::flags::{Method, SearchFlags, Switches};
+use super::flags::{LearnedFile, Method, SearchFlags, Switches};
 use super::order::Order;
 use crate::cli::failure::{Result, fail, refuse};
 use crate::cli::game::orderers::{Need, built_in};
@@ -93,6 +93,7 @@ impl Variant<'_> {
         let because = "cannot be used, as this game has no stages: that takes implementing `plyward::StagedMoves`, \
             and calling `Game::staged`";
         refuse(config.staged && !self.info.has_stages, "--staged", because)?;
+        config.learned.iter().try_for_each(|file| self.refuse_misfit(file))?;
         let names = config.order.0.iter().map(|member| member.registered_name());
         if let Some(name) = names.into_iter().find(|name| !self.info.has_orderer(name)) {
             return match built_in(name).map(|orderer| orderer.takes) {
@@ -104,6 +105,23 @@ impl Variant<'_> {
         let because = "cannot be used, as this game has no null move: that takes implementing `plyward::NullMove`, \
             and calling `Game::null_move`";
         refuse(config.null_move && !self.info.has_null_move, "--null-move", because)
+    }
+
+    pub fn need_description(&self, flag: &str) -> Result<()> {
+        let because = "cannot be used, as this game does not describe its board: that takes implementing \
+            `plyward::learn::Learnable`, and calling `Game::learnable`";
+        refuse(!self.info.is_learnable, flag, because)
+    }
+
+    /// Refuses what was learnt for another game, or for another variant of this one.
+    pub fn refuse_misfit(&self, LearnedFile { path, learned }: &LearnedFile) -> Result<()> {
+        let flag = &format!("--learned {}", path.display());
+        self.need_description(flag)?;
+        let (theirs, ours) = (learned.name(), self.meaning());
+        let is_for_another =
+            !theirs.is_empty() && !theirs.split_whitespace().eq(ours.split_whitespace());
+        refuse(is_for_another, flag, format_args!("was learnt for {theirs}, and this is {ours}"))?;
+        learned.check(&self.start.position).or_else(|error| fail(format_args!("{flag}: {error}")))
     }
 
     /// Without openings, only a synthetic tree or random ordering can use a seed.

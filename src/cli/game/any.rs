@@ -12,6 +12,7 @@ use crate::cli::config::Config;
 use crate::cli::config::order::Order;
 use crate::cli::io::suite::case::Read;
 use crate::cli::io::suite::expected::Scale;
+use crate::learn::{Layout, Learnable, Learned, Learner, Progress};
 use crate::number::Number;
 use crate::observe::Observer;
 use crate::search::Goal;
@@ -25,10 +26,10 @@ pub type AnyEvaluator = Box<dyn Evaluator<AnyPosition, Score = Number>>;
 pub type AnyEngine = Box<dyn FullEngine<AnyPosition, Number>>;
 pub type AnyReport = Report<AnyMove, Number>;
 
-/// A position, with all that its program has said of its game. Where the game has no keys or no
-/// stages, those methods are not to be asked.
+/// A position, with all that its program has said of its game. Where the game has no keys, no
+/// stages or no description of its board, those methods are not to be asked.
 pub(crate) trait Rules:
-    Position<Move = AnyMove, Undo = Box<dyn Any>> + Keyed + StagedMoves + Any + Send + Sync
+    Position<Move = AnyMove, Undo = Box<dyn Any>> + Keyed + StagedMoves + Learnable + Any + Send + Sync
 {
     fn duplicate(&self) -> AnyPosition;
 
@@ -61,6 +62,14 @@ pub(crate) trait Rules:
 
     /// An engine for the positions of this game. It plays at full strength, whatever the level.
     fn engine(&self, config: &Config) -> Result<AnyEngine, Error>;
+
+    /// Learns from games that begin here, with the evaluator of this name as the game's own.
+    fn learn(
+        &self,
+        learner: &Learner,
+        evaluator: &str,
+        report: &mut dyn FnMut(Progress),
+    ) -> Result<Learned, Error>;
 
     /// Whether these orderers have weights, or why they cannot be made.
     fn has_weights(&self, order: &Order) -> Result<bool, String>;
@@ -193,5 +202,20 @@ impl StagedMoves for AnyPosition {
     }
     fn outcome_given(&self, has_move: &mut dyn FnMut() -> bool) -> Option<Outcome> {
         (**self).outcome_given(has_move)
+    }
+}
+
+impl Learnable for AnyPosition {
+    fn layout(&self) -> Layout {
+        (**self).layout()
+    }
+    fn cells(&self, cells: &mut [u8]) {
+        (**self).cells(cells);
+    }
+    fn phase(&self) -> usize {
+        (**self).phase()
+    }
+    fn features(&self, features: &mut [f32]) {
+        (**self).features(features);
     }
 }

@@ -2,9 +2,10 @@
 
 pub mod any;
 mod in_program;
+mod learning;
 pub mod orderers;
 pub mod parts;
-mod policies;
+pub mod policies;
 pub mod typed;
 pub mod variant;
 
@@ -119,6 +120,7 @@ where
         info.has_fractions = holds_fractions::<S>();
         info.has_null_move = parts.null_move.is_some();
         info.has_stages = parts.stages.is_some();
+        info.is_learnable = parts.learning.is_some();
         info.has_own_lines = parts.notation.read_line.is_some();
         info.gather = parts.notation.gather;
         info.write_pgn = parts.notation.write_pgn;

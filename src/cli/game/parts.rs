@@ -7,6 +7,7 @@ use std::error::Error as AnyError;
 use std::sync::Arc;
 
 use super::any::FullEngine;
+use super::learning::Learning;
 use super::orderers::{BoxedOrderer, Orderers};
 use super::policies::Policies;
 use crate::cli::config::Config;
@@ -32,7 +33,7 @@ pub type ApplyOption<P> = Box<dyn Fn(P, &str) -> Result<P, Box<dyn AnyError>> + 
 type Sampler<P> = Box<dyn Fn(&P, usize, u64) -> Vec<<P as Position>::Move> + Send + Sync>;
 type Pass<P> = fn(&P) -> Option<<P as Position>::Move>;
 type MakeOrderer<P> = Box<dyn Fn() -> BoxedOrderer<P> + Send + Sync>;
-type BoxedEvaluator<P, S> = Box<dyn Evaluator<P, Score = S> + Send>;
+pub type BoxedEvaluator<P, S> = Box<dyn Evaluator<P, Score = S> + Send>;
 type MakeExpectimax<P, S> =
     fn(&Parts<P, S>, &Config, ChancePruning, BoxedOrderer<P>) -> Result<BoxedEngine<P, f64>, Error>;
 type Searched<P, S> = Result<Report<<P as Position>::Move, S>, Error>;
@@ -55,6 +56,8 @@ pub struct Parts<P: Position, S: Score> {
     pub stages: Option<Stages<P>>,
     /// Set only for a game with dice, so that no other compiles it.
     pub expectimax: Option<MakeExpectimax<P, S>>,
+    /// Set only for a game that describes its board, for the same reason.
+    pub learning: Option<Learning<P, S>>,
     pub notation: Notation<P>,
     pub options: Vec<(String, ApplyOption<P>)>,
     pub draw: Option<fn(&P) -> String>,
@@ -75,6 +78,7 @@ impl<P: Portable, S: Score> Parts<P, S> {
             null_move: None,
             stages: None,
             expectimax: None,
+            learning: None,
             notation: Notation::of_moves(),
             options: Vec::new(),
             draw: None,
@@ -91,16 +95,33 @@ impl<P: Portable, S: Score> Parts<P, S> {
         &found.expect("a configuration names one of the game's evaluators").1
     }
 
+    /// The one that `config` names, with the learnt estimates if it has any.
+    fn evaluator_for(&self, config: &Config) -> Arc<dyn Evaluators<P, S>> {
+        let own = self.evaluator(&config.evaluator).clone();
+        match (&config.learned, &self.learning) {
+            (Some(file), Some(learning)) => {
+                (learning.evaluators)(&file.learned, own, config.utilities)
+            }
+            _ => own,
+        }
+    }
+
+    pub fn phase(&self) -> fn(&P) -> usize {
+        self.learning.as_ref().map_or(|_| 0, |learning| learning.phase)
+    }
+
     pub fn engine(self: &Arc<Self>, config: &Config) -> Result<TypedEngine<P, S>, Error> {
         let orderer = self.orderer(config)?;
-        let evaluator = self.evaluator(&config.evaluator).clone();
+        let evaluator = self.evaluator_for(config);
         let (parts, again) = (self.clone(), config.clone());
         // The same orderer was made a moment ago. Should it fail now, a thread does without.
         let make_orderer: MakeOrderer<P> =
             Box::new(move || parts.orderer(&again).unwrap_or_else(|_| Box::new(Unordered::new())));
         match config.method {
             Method::AlphaBeta(_) => {
-                let policies = self.policies.build(&config.policy).map_err(Error::Setting)?;
+                let policies =
+                    self.policies.build(&config.policy, config.margins.as_ref(), self.phase());
+                let policies = policies.map_err(Error::Setting)?;
                 // What `Searcher::staged` and its kin would set, had this code the traits that they need.
                 let extras = Extras {
                     null_move: if config.null_move { self.null_move } else { None },
@@ -155,7 +176,7 @@ pub fn expectimax<P: Portable>(
     orderer: BoxedOrderer<P>,
 ) -> Result<BoxedEngine<P, f64>, Error> {
     let [loss, win] = config.utilities.unwrap_or_default();
-    let evaluator = parts.evaluator(&config.evaluator).boxed();
+    let evaluator = parts.evaluator_for(config).boxed();
     let mut engine = Expectimax::new(evaluator, loss..=win).orderer(orderer).pruning(pruning);
     let crate::Settings { deepening, depth_step, multi_pv, equal_depth_only, .. } = config.settings;
     engine = engine

@@ -7,10 +7,12 @@ use crate::Position;
 use crate::cli::config::order::{Member, Order};
 use crate::cli::io::numbers::whole;
 use crate::select::{
-    BestMoves, ForcedMoves, Futility, General, LearnedFutility, Policy, Reductions, ReverseFutility,
+    BestMoves, ForcedMoves, Futility, General, LearnedFutility, Margins, Policy, ProbCut,
+    Reductions, ReverseFutility,
 };
 
-const BUILT_IN: [&str; 8] = [
+pub const PROBCUT: &str = "probcut";
+const BUILT_IN: [&str; 9] = [
     "none",
     "general",
     "reductions",
@@ -19,6 +21,7 @@ const BUILT_IN: [&str; 8] = [
     "reverse-futility",
     "learned-futility",
     "forced",
+    PROBCUT,
 ];
 
 /// The policies that a program has registered.
@@ -34,6 +37,8 @@ enum BuiltIn {
     ReverseFutility(ReverseFutility),
     LearnedFutility,
     Forced,
+    /// With so many standard deviations, if not the usual.
+    ProbCut(Option<f64>),
 }
 
 impl<P: Position + 'static> Policies<P> {
@@ -51,8 +56,13 @@ impl<P: Position + 'static> Policies<P> {
         self.0.iter().map(|(name, _)| name.clone()).collect()
     }
 
-    /// The policies that `list` names, the first having priority.
-    pub fn build(&self, list: &Order) -> Result<Vec<Arc<dyn Policy<P>>>, String> {
+    /// The policies that `list` names, the first having priority. ProbCut goes by `margins` and `phase`.
+    pub fn build(
+        &self,
+        list: &Order,
+        margins: Option<&Margins>,
+        phase: fn(&P) -> usize,
+    ) -> Result<Vec<Arc<dyn Policy<P>>>, String> {
         let mut policies: Vec<Arc<dyn Policy<P>>> = Vec::new();
         for member in &list.0 {
             let own =
@@ -70,6 +80,11 @@ impl<P: Position + 'static> Policies<P> {
                     BuiltIn::ReverseFutility(policy) => Arc::new(policy),
                     BuiltIn::LearnedFutility => Arc::new(LearnedFutility::new()),
                     BuiltIn::Forced => Arc::new(ForcedMoves::new()),
+                    BuiltIn::ProbCut(deviations) => {
+                        let margins = margins.expect("a configuration with probcut has margins");
+                        let usual = ProbCut::new(margins.clone(), phase);
+                        Arc::new(deviations.into_iter().fold(usual, ProbCut::deviations))
+                    }
                 },
             });
         }
@@ -92,6 +107,9 @@ fn read(Member { name, parameter }: &Member, own: &[String]) -> Result<BuiltIn, 
         ("general", []) => BuiltIn::General,
         ("learned-futility", []) => BuiltIn::LearnedFutility,
         ("forced", []) => BuiltIn::Forced,
+        (PROBCUT, []) => BuiltIn::ProbCut(None),
+        (PROBCUT, [deviations]) => BuiltIn::ProbCut(Some(amount(deviations)?)),
+        (PROBCUT, _) => return Err("write probcut or probcut:STANDARD_DEVIATIONS".into()),
         ("reductions", []) => BuiltIn::Reductions(Reductions::new()),
         ("reductions", [rate]) => BuiltIn::Reductions(Reductions::new().rate(amount(rate)? as f32)),
         ("reductions", [rate, after]) => {

@@ -6,12 +6,14 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use super::any::{AnyEngine, AnyEvaluator, AnyMove, AnyPosition, AnyReport, FullEngine, Rules};
+use super::learning::Learning;
 use super::parts::{Parts, Portable, TypedEngine};
 use crate::check::try_perft;
 use crate::cli::config::Config;
 use crate::cli::config::order::Order;
 use crate::cli::io::suite::case::{Case, Read};
 use crate::cli::io::suite::expected::Scale;
+use crate::learn::{Layout, Learnable, Learned, Learner, Progress};
 use crate::number::Number;
 use crate::observe::{Arrival, Departure, Detail, Observer, Shortcut};
 use crate::order::Feedback;
@@ -57,6 +59,10 @@ impl<P: Portable, S: Score> Typed<P, S> {
             position: any_position(&self.parts, position),
             about,
         })
+    }
+
+    fn learning(&self) -> &Learning<P, S> {
+        self.parts.learning.as_ref().expect("only a game that describes its board is asked")
     }
 }
 
@@ -112,6 +118,14 @@ impl<P: Portable, S: Score> Rules for Typed<P, S> {
             TypedEngine::Searcher(engine) => any_engine::<P, S, S>(engine),
             TypedEngine::Averaging(engine) => any_engine::<P, S, f64>(engine),
         })
+    }
+    fn learn(
+        &self,
+        learner: &Learner,
+        evaluator: &str,
+        report: &mut dyn FnMut(Progress),
+    ) -> Result<Learned, Error> {
+        (self.learning().learn)(learner, &self.position, self.parts.evaluator(evaluator), report)
     }
     fn has_weights(&self, order: &Order) -> Result<bool, String> {
         let mut has_weights = false;
@@ -174,6 +188,21 @@ impl<P: Portable, S: Score> StagedMoves for Typed<P, S> {
     }
     fn outcome_given(&self, has_move: &mut dyn FnMut() -> bool) -> Option<Outcome> {
         (self.parts.stages?.outcome_given)(&self.position, has_move)
+    }
+}
+
+impl<P: Portable, S: Score> Learnable for Typed<P, S> {
+    fn layout(&self) -> Layout {
+        (self.learning().layout)(&self.position)
+    }
+    fn cells(&self, cells: &mut [u8]) {
+        (self.learning().cells)(&self.position, cells);
+    }
+    fn phase(&self) -> usize {
+        self.parts.phase()(&self.position)
+    }
+    fn features(&self, features: &mut [f32]) {
+        (self.learning().features)(&self.position, features);
     }
 }
 

@@ -58,6 +58,7 @@ pub struct GameInfo {
     pub has_fractions: bool,
     pub has_null_move: bool,
     pub has_stages: bool,
+    pub is_learnable: bool,
     /// In a game with dice, what a loss and a win are worth to the first player.
     pub utilities: Option<[f64; 2]>,
     /// Whether its suites have a format of their own.

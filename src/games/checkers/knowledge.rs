@@ -5,6 +5,8 @@ use std::cmp::Reverse;
 use super::board::Checkers;
 use super::moves::{BACK_ROWS, Board, Move, SQUARES, bit_of};
 use crate::games::{fold_key, stateless, tuned};
+#[cfg(feature = "learn")]
+use crate::learn::{Layout, Learnable, put_bits};
 use crate::order::{Auto, Candidates};
 use crate::{Bounds, Evaluator, Horizon, MoveList, MoveOrderer, Player, Value};
 
@@ -179,4 +181,22 @@ pub fn auto() -> Auto<Checkers> {
         .features(weights, features)
         .context("neighbours", neighbours);
     tuned(orderer, include_str!("auto.weights"))
+}
+
+/// The 32 squares from the mover's side, with men and kings of either player.
+#[cfg(feature = "learn")]
+impl Learnable for Checkers {
+    fn layout(&self) -> Layout {
+        Layout::cells(32, 5)
+    }
+
+    #[inline]
+    fn cells(&self, cells: &mut [u8]) {
+        let Board { own, theirs, kings, turn } = self.board;
+        for (pieces, kind) in [(own, 1), (theirs, 2), (kings, 2)] {
+            let squares = u32::from_le_bytes([0, 9, 18, 27].map(|first| (pieces >> first) as u8));
+            let seen = if turn == Player::First { squares } else { squares.reverse_bits() };
+            put_bits(cells, seen.into(), kind);
+        }
+    }
 }

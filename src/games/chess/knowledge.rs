@@ -10,6 +10,8 @@ use cozy_chess::{
 use super::board::en_passant_square;
 use super::{Chess, Move};
 use crate::games::{stateless, tuned};
+#[cfg(feature = "learn")]
+use crate::learn::{Layout, Learnable, put_bits};
 use crate::order::{Auto, Candidates};
 use crate::select::{
     self, Extension, ForcedMoves, Futility, NextMove, Policy, Reductions, ReverseFutility,
@@ -241,4 +243,24 @@ pub fn policy() -> impl Policy<Chess> + use<> {
         pruning,
         Reductions::new().rate(0.4).after(3),
     )
+}
+
+/// The squares from the mover's side, with six kinds of piece for either player.
+#[cfg(feature = "learn")]
+impl Learnable for Chess {
+    fn layout(&self) -> Layout {
+        Layout::grid(8, 8, 13)
+    }
+
+    #[inline]
+    fn cells(&self, cells: &mut [u8]) {
+        let (board, mover) = (&self.board, self.board.side_to_move());
+        let seen = |squares: BitBoard| {
+            if mover == Color::White { squares.0 } else { squares.0.swap_bytes() }
+        };
+        for (kind, piece) in (1..).zip(Piece::ALL) {
+            put_bits(cells, seen(board.pieces(piece)), kind);
+        }
+        put_bits(cells, seen(board.colors(!mover)), 6);
+    }
 }

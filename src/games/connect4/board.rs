@@ -195,6 +195,21 @@ impl ConnectFour {
         stops ^ (stops - self.bottom)
     }
 
+    /// The same cells, with each column directly after the one before.
+    #[cfg(feature = "learn")]
+    #[inline]
+    pub(super) fn without_spare_bits(&self, cells: u64) -> u64 {
+        let packed = |width: u32, stride: u32| {
+            let column = |column: u32| (cells & self.first_column << (column * stride)) >> column;
+            (0..width).map(column).sum()
+        };
+        match (self.width, self.stride) {
+            // The standard board gets its own copy, with constant shifts.
+            (7, STANDARD_STRIDE) => packed(7, STANDARD_STRIDE),
+            (width, stride) => packed(width, stride),
+        }
+    }
+
     /// Lists the columns of `cells`, which has at most one in each.
     #[inline(always)]
     pub(super) fn list_columns(&self, cells: u64, out: &mut MoveList<u8>) {

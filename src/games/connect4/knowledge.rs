@@ -7,6 +7,8 @@ use super::lines::Lines;
 use super::zugzwang::{Ceiling, Zugzwang};
 use crate::games::lanes::{Lanes, with_lanes};
 use crate::games::{stateless, tuned};
+#[cfg(feature = "learn")]
+use crate::learn::{Layout, Learnable, put_bits};
 use crate::order::{Auto, Candidates, Node};
 use crate::{Bounds, Evaluator, MoveList, MoveOrderer, Value};
 
@@ -229,4 +231,31 @@ pub fn auto() -> Auto<ConnectFour> {
     let cell = |board: &ConnectFour, &column: &u8| board.landing(column).trailing_zeros() as usize;
     let orderer = Auto::indexed().features(weights, features).signal("prevents", 2.0, prevents);
     tuned(orderer.context("cell", cell), include_str!("auto.weights"))
+}
+
+/// Each column is a row of the grid. A cell holds a stone of the mover (1) or of the other (2), or a
+/// threat of the other (3), of the mover (4) or of both (5). The players need their threats in
+/// different rows, so each has its own phase.
+#[cfg(feature = "learn")]
+impl Learnable for ConnectFour {
+    fn layout(&self) -> Layout {
+        let (width, height) = (self.width() as usize, self.height() as usize);
+        let mirror = |cell: usize| (width - 1 - cell / height) * height + cell % height;
+        Layout::grid(height, width, 6).symmetry(mirror).phases(2)
+    }
+
+    #[inline]
+    fn cells(&self, cells: &mut [u8]) {
+        let (own, theirs) = (self.own_fours & self.vacant(), self.their_fours & self.vacant());
+        let digits =
+            [(self.own | theirs, 1), (self.own ^ self.occupied | theirs & !own, 2), (own, 4)];
+        for (bits, kind) in digits {
+            put_bits(cells, self.without_spare_bits(bits), kind);
+        }
+    }
+
+    #[inline]
+    fn phase(&self) -> usize {
+        self.stones() as usize % 2
+    }
 }

@@ -4,6 +4,8 @@ use super::solving::{self, FEW_SQUARES};
 use super::squares::{CORNERS, EDGES, around, risky_squares};
 use super::{Move, Othello};
 use crate::games::{fold_key, stateless, tuned};
+#[cfg(feature = "learn")]
+use crate::learn::{Layout, Learnable, put_bits};
 use crate::order::{Auto, Candidates};
 use crate::{Bounds, Evaluator, MoveList, MoveOrderer, Outcome, Position, Value};
 
@@ -123,4 +125,28 @@ pub fn auto() -> Auto<Othello> {
         )
         .context("neighbours", neighbours);
     tuned(orderer, include_str!("auto.weights"))
+}
+
+#[cfg(feature = "learn")]
+impl Learnable for Othello {
+    fn layout(&self) -> Layout {
+        Layout::grid(8, 8, 3).all_symmetries().phases(8).features(["own-moves", "their-moves"])
+    }
+
+    #[inline]
+    fn cells(&self, cells: &mut [u8]) {
+        put_bits(cells, self.own, 1);
+        put_bits(cells, self.theirs, 2);
+    }
+
+    #[inline]
+    fn phase(&self) -> usize {
+        (usize::from(self.empty) / 8).min(7)
+    }
+
+    #[inline]
+    fn features(&self, features: &mut [f32]) {
+        features[0] = self.legal.count_ones() as f32;
+        features[1] = self.their_legal().count_ones() as f32;
+    }
 }

@@ -122,6 +122,7 @@ impl Figure {
             Some(Shortcut::Bounds) => Some("from bounds"),
             Some(Shortcut::NullMove) => Some("by null move"),
             Some(Shortcut::Policy) => Some("by its score"),
+            Some(Shortcut::Forecast) => Some("by a forecast"),
             Some(Shortcut::StandPat) => Some("stands pat"),
             Some(Shortcut::Probe) => Some("probe"),
             _ if self.is_cut => Some("more below"),

@@ -60,6 +60,10 @@ impl Narrator<'_> {
             Shortcut::Policy => {
                 ("policy", "Cutoff: the selective policy takes the estimate for the node's value.")
             }
+            Shortcut::Forecast => (
+                "forecast",
+                "Cutoff: from a shallow search, which is not shown, the selective policy foretells a value outside the window.",
+            ),
             Shortcut::Ending | Shortcut::Horizon | Shortcut::Probe => return None,
         })
     }

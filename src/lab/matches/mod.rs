@@ -10,7 +10,7 @@ pub(crate) mod scoreboard;
 mod sprt;
 
 pub use contest::Match;
-#[cfg(feature = "cli")]
+#[cfg(feature = "learn")]
 pub(crate) use game::derived_seed;
 pub use pairing::Pairing;
 pub use ranking::Ranking;

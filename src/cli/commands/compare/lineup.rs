@@ -110,8 +110,8 @@ impl Lineup {
         } else {
             None
         };
-        let evaluator = contenders.first().map(|(_, config)| config.evaluator.clone());
-        let yardstick = SearchFlags { evaluator, ..SearchFlags::default() };
+        let yardstick =
+            contenders.first().map(|(_, config)| config.evaluating()).unwrap_or_default();
         let perfect = SearchFlags { order: Some(Order::of(["perfect"])), ..yardstick.clone() };
         let perfect = (uniform_width.is_none() && has_minimal && !limits.limits_effort())
             .then(|| Config::decide(game, &perfect, &textbook(), &limits, 0));
@@ -135,11 +135,13 @@ impl Lineup {
         let mut comparison =
             Comparison::new(Limits::from(&self.limits).stop_on(interrupt::handle()));
         for (name, config) in &self.contenders {
+            let first = &self.contenders[0].1;
             comparison.contenders.push(comparison::Contender {
                 name: name.clone(),
                 build: build(config),
                 watch: self.explains.then(|| watch(config)),
-                has_other_evaluator: config.evaluator != self.contenders[0].1.evaluator,
+                has_other_evaluator: config.evaluator != first.evaluator
+                    || config.learned != first.learned,
             });
         }
         comparison.judge = self.judge.as_ref().map(|(depth, config)| (*depth, build(config)));

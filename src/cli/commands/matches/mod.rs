@@ -1,6 +1,6 @@
 //! The command `match`.
 
-mod book;
+pub mod book;
 mod entrants;
 pub mod pgn_file;
 pub mod report;

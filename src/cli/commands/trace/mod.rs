@@ -253,7 +253,7 @@ fn exercise(
     config: &Config,
     limits: &Limits,
 ) -> Result<Drawing> {
-    let flags = SearchFlags { evaluator: Some(config.evaluator.clone()), ..SearchFlags::default() };
+    let flags = config.evaluating();
     let minimax = SearchFlags { algorithm: Some(Method::MINIMAX), ..textbook() };
     let whole = Config::decide(game, &flags, &minimax, &LimitArgs::default(), config.seed)?;
     let most = args.nodes(FEW_NODES);

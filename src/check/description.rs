@@ -1,0 +1,145 @@
+//! Tests a game's description of its board along random games, and above all its symmetries.
+//!
+//! A game cannot be asked for a mirrored position. But if a symmetry keeps the start as it is, each
+//! move must have a twin that leads to the mirrored board, and the two games must end alike. Any
+//! other symmetry can only be held against where the pieces are seen to stand.
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+
+use super::rules::Round;
+use super::violation::{Rule, Violation};
+use crate::game::legal_moves;
+use crate::learn::{Layout, Learnable, View};
+
+/// Positions that differ may look alike, so several may be a position's twin. This many are followed.
+const MOST_TWINS: usize = 8;
+/// Something is usual on a cell if it stands there in half the games, and in this many at least.
+const ENOUGH_GAMES: u32 = 50;
+/// Within so many plies, a piece may not have had the time to reach a cell.
+const SHORT_GAME: usize = 16;
+
+pub(super) fn play_games<P: Learnable + Clone>(round: Round, start: &P) -> Result<(), Violation> {
+    let layout = &start.layout();
+    layout.validate().map_err(|why| Violation::new(Rule::Description, &[(); 0], why))?;
+    let first = View::of(start, layout);
+    let symmetries = &layout.symmetries[1..];
+    let keeping: Vec<_> = symmetries.iter().filter(|it| is_image(&first, &first, it)).collect();
+    let mut generator = Xoshiro256PlusPlus::seed_from_u64(round.seed);
+    // For each cell and kind, the games in which it was seen.
+    let mut games_with = vec![0; layout.cells * layout.kinds];
+    let mut has_changed = false;
+    for game in 0..round.games as usize {
+        let (mut position, mut line, mut twins) = (start.clone(), Vec::new(), vec![start.clone()]);
+        let symmetry = keeping.get(game % keeping.len().max(1));
+        let mut seen = vec![false; games_with.len()];
+        loop {
+            let view = View::of(&position, layout);
+            if let Some(misfit) = view.misfit(layout).filter(|_| position.outcome().is_none()) {
+                return Err(Violation::new(Rule::Description, &line, misfit));
+            }
+            has_changed |= view.cells() != first.cells() || view.features != first.features;
+            for (cell, &kind) in view.cells().iter().enumerate() {
+                seen[cell * layout.kinds + usize::from(kind).min(layout.kinds - 1)] = true;
+            }
+            if let Some(symmetry) = symmetry {
+                keep_twins(&mut twins, &position, symmetry, layout).map_err(|why| {
+                    Violation::new(Rule::Symmetry, &line, format!("{}, {why}", name(symmetry)))
+                })?;
+            }
+            let moves = legal_moves(&position);
+            let Some(mv) = moves.choose(&mut generator).filter(|_| line.len() < round.plies) else {
+                break;
+            };
+            position.make(mv);
+            line.push(mv.clone());
+            twins = if symmetry.is_some() {
+                twins.iter().flat_map(children).collect()
+            } else {
+                Vec::new()
+            };
+        }
+        games_with.iter_mut().zip(seen).for_each(|(games, seen)| *games += u32::from(seen));
+    }
+    if round.plies <= SHORT_GAME {
+        return Ok(());
+    }
+    if !has_changed {
+        return Err(Violation::new(
+            Rule::Description,
+            &[(); 0],
+            "it is the same for all positions",
+        ));
+    }
+    let usual = ENOUGH_GAMES.max(round.games / 2);
+    let lopsided = symmetries.iter().find_map(|it| lopsided(&games_with, usual, it, layout.kinds));
+    lopsided.map_or(Ok(()), |why| Err(Violation::new(Rule::Symmetry, &[(); 0], why)))
+}
+
+fn children<P: Learnable + Clone>(position: &P) -> Vec<P> {
+    let after = |mv: &P::Move| {
+        let mut child = position.clone();
+        child.make(mv);
+        child
+    };
+    legal_moves(position).iter().map(after).collect()
+}
+
+fn is_image(view: &View, image: &View, symmetry: &[usize]) -> bool {
+    view.cells().iter().zip(symmetry).all(|(&kind, &cell)| image.cells()[cell] == kind)
+}
+
+/// Keeps those of `candidates` that are the image of `position`, or says why none is.
+fn keep_twins<P: Learnable>(
+    candidates: &mut Vec<P>,
+    position: &P,
+    symmetry: &[usize],
+    layout: &Layout,
+) -> Result<(), &'static str> {
+    let view = View::of(position, layout);
+    let is_alike = |(a, b): (&f32, &f32)| (a - b).abs() <= 1e-4 * a.abs().max(1.0);
+    let tests: [(&dyn Fn(&P) -> bool, _); 4] = [
+        (&|twin| is_image(&view, &View::of(twin, layout), symmetry), "the last move has no image"),
+        (
+            &|twin| twin.outcome() == position.outcome(),
+            "the image of this game has another outcome",
+        ),
+        (
+            &|twin| legal_moves(twin).len() == legal_moves(position).len(),
+            "the image of this position has another number of moves",
+        ),
+        (
+            &|twin| {
+                let image = View::of(twin, layout);
+                image.phase == view.phase && view.features.iter().zip(&image.features).all(is_alike)
+            },
+            "the image of this position has another phase or other features",
+        ),
+    ];
+    for (test, otherwise) in tests {
+        candidates.retain(test);
+        if candidates.is_empty() {
+            return Err(otherwise);
+        }
+    }
+    candidates.truncate(MOST_TWINS);
+    Ok(())
+}
+
+/// Something that is usual on a cell, and never seen on its image.
+fn lopsided(games_with: &[u32], usual: u32, symmetry: &[usize], kinds: usize) -> Option<String> {
+    games_with.iter().enumerate().find_map(|(place, &games)| {
+        let (cell, kind) = (place / kinds, place % kinds);
+        let image = symmetry[cell];
+        (games >= usual && games_with[image * kinds + kind] == 0).then(|| {
+            format!("kind {kind} stood on cell {cell} in {games} games, and never on its image, cell {image}")
+        })
+    })
+}
+
+fn name(symmetry: &[usize]) -> String {
+    let moved = symmetry.iter().enumerate().filter(|(cell, image)| cell != *image).take(2);
+    let moved: Vec<String> = moved.map(|(cell, image)| format!("{cell} to {image}")).collect();
+    format!("under the symmetry that takes cell {}", moved.join(" and "))
+}

@@ -1,0 +1,234 @@
+//! The command `learn`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::matches::book::Book;
+use super::positions::Positions;
+use crate::cli::config::Config;
+use crate::cli::config::defaults::Purpose;
+use crate::cli::config::flags::{LearnedFile, LimitArgs, SearchFlags};
+use crate::cli::failure::{Result, Status, fail, refuse};
+use crate::cli::game::variant::Variant;
+use crate::cli::io::claims::Claims;
+use crate::cli::io::numbers::{between, duration, positive};
+use crate::cli::io::output::{Printer, count, grouped, progress_bar, tell};
+use crate::cli::io::{files, interrupt};
+use crate::lab::{Match, Pairing};
+use crate::learn::{Learner, Model};
+use crate::{Limits, MAX_THREADS};
+
+/// A move of the closing match takes this share of the training's time, within these bounds.
+const MOVES_IN_THE_TIME: u32 = 40_000;
+const MOVE_TIMES: [Duration; 2] = [Duration::from_millis(1), Duration::from_millis(20)];
+/// Fitting ProbCut's margins takes this share of the time, or after counted games this many nodes for each.
+const FITS_IN_THE_TIME: u32 = 30;
+const FITTED_NODES_FOR_A_GAME: u64 = 20;
+const STEPS_OF_THE_BAR: u64 = 1000;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Write the evaluator into this file; - is standard output
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Train for this long; the closing match adds to it
+    #[arg(long, default_value = "2m", value_parser = duration)]
+    time: Duration,
+    /// Train on this many games instead; with --jobs 1, every run then writes the same file
+    #[arg(long, value_name = "N", conflicts_with = "time", value_parser = positive)]
+    training_games: Option<u64>,
+    /// Go on from what an earlier run wrote into this file
+    #[arg(long, value_name = "FILE", value_parser = LearnedFile::read)]
+    learned: Option<LearnedFile>,
+    /// The model; linear has only the game's named features [default: by the game's layout]
+    #[arg(long, value_name = "MODEL", value_enum, ignore_case = true)]
+    fit: Option<ModelName>,
+    /// The game's own evaluator: it gives bounds and noisy moves, and is the opponent
+    #[arg(long, value_name = "NAME")]
+    evaluator: Option<String>,
+    /// The games of the closing match, two from each opening; 0 leaves it out
+    #[arg(long, value_name = "N", default_value = "200", value_parser = between(0, 1_000_000))]
+    games: u32,
+    /// Games to play at once [default: all cores]
+    #[arg(long, value_name = "N", value_parser = between(1, MAX_THREADS as u32))]
+    jobs: Option<u32>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ModelName {
+    Tuples,
+    Network,
+    Linear,
+}
+
+impl Args {
+    pub fn claim(&self, claims: &mut Claims) -> Result<()> {
+        self.learned.iter().try_for_each(|file| claims.read("--learned", &file.path))?;
+        claims.write("--out", &self.out)
+    }
+
+    fn jobs(&self) -> usize {
+        self.jobs.unwrap_or(0) as usize
+    }
+
+    fn learner(&self, game: &Variant<'_>) -> Result<Learner> {
+        let mut learner = Learner::new()
+            .name(game.meaning())
+            .seed(game.args.seed())
+            .jobs(self.jobs())
+            .time(self.time)
+            .stop_on(interrupt::handle());
+        if let Some(games) = self.training_games {
+            learner = learner.games(games);
+        }
+        if let Some(file) = &self.learned {
+            game.refuse_misfit(file)?;
+            learner = learner.resume(&file.learned);
+        }
+        Ok(match self.fit {
+            Some(ModelName::Tuples) => learner.model(Model::Tuples),
+            Some(ModelName::Network) => learner.model(Model::Network),
+            Some(ModelName::Linear) => learner.model(Model::Linear),
+            None => learner,
+        })
+    }
+
+    fn limits_of_the_fit(&self) -> Limits {
+        let limits = Limits::new().stop_on(interrupt::handle());
+        match self.training_games {
+            Some(games) => limits.nodes(games.saturating_mul(FITTED_NODES_FOR_A_GAME)),
+            None => limits.time(self.time / FITS_IN_THE_TIME),
+        }
+    }
+}
+
+pub fn run(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<Status> {
+    game.need_description("learn")?;
+    let because = "is not for learn, whose games begin at the start";
+    refuse(game.args.position.is_some(), "--position", because)?;
+    refuse(game.args.file.is_some(), "--file", because)?;
+    refuse(
+        args.games % 2 == 1,
+        "--games",
+        "must be even, as each opening is played with both sides",
+    )?;
+    let evaluator = game.info.evaluator(args.evaluator.as_deref())?;
+
+    let (started, bar) = (std::time::Instant::now(), progress_bar(Some(STEPS_OF_THE_BAR)));
+    let (mut training_games, mut setbacks) = (0, 0);
+    let learned = game.start.position.learn(&args.learner(game)?, &evaluator, &mut |progress| {
+        (training_games, setbacks) = (progress.games, progress.setbacks);
+        bar.set_position((progress.done * STEPS_OF_THE_BAR as f64) as u64);
+        bar.set_message(format!("{} games", grouped(progress.games)));
+    });
+    bar.finish_and_clear();
+    let (mut file, spent) =
+        (LearnedFile { path: args.out.clone(), learned: learned? }, started.elapsed());
+    if training_games == 0 {
+        return fail("no game was played in that time, so nothing was written");
+    }
+    if setbacks > 0 {
+        tell(format_args!(
+            "note: the weights diverged, so the step was halved {}",
+            count(setbacks.into(), "time")
+        ));
+    }
+    let flags =
+        |file: &LearnedFile| SearchFlags::evaluating(Some(evaluator.clone()), Some(file.clone()));
+    // What was learnt is written even if the fit fails.
+    let has_margins = !game.has_chance() && !interrupt::happened();
+    let fit = has_margins.then(|| game.fit_margins(&flags(&file), &args.limits_of_the_fit()));
+    if let Some(Ok(margins)) = &fit {
+        file.learned = file.learned.with_margins(margins.clone());
+    }
+    files::replace(&args.out, file.learned.to_string().as_bytes())?;
+    fit.transpose()?;
+    let (model, out) = (file.learned.model(), args.out.display());
+    if printer.is_for_people() {
+        let earlier = file.learned.games() - training_games;
+        let earlier = if earlier > 0 {
+            format!(", after {} earlier ones", grouped(earlier))
+        } else {
+            String::new()
+        };
+        printer.say(format_args!(
+            "Learnt from {} of self-play{earlier} (model: {model}), and wrote {out}.",
+            count(training_games, "game")
+        ))?;
+    }
+
+    let move_time = (spent / MOVES_IN_THE_TIME).clamp(MOVE_TIMES[0], MOVE_TIMES[1]);
+    let move_time = Duration::from_millis(move_time.as_millis() as u64);
+    let own = SearchFlags::evaluating(Some(evaluator.clone()), None);
+    let result = closing_match(args, game, [flags(&file), own], move_time)?;
+    if printer.is_for_people() {
+        if let Some(result) = &result {
+            printer.say(verdict(result, move_time))?;
+        }
+        return Ok(Status::Done);
+    }
+    let (low, high) = result.as_ref().map(Pairing::elo_interval).unzip();
+    printer.records([json!({
+        "elo": result.as_ref().map(Pairing::elo),
+        "elo_low": low,
+        "elo_high": high,
+        "is_better": low.map(|low| low > 0.0),
+        "games": result.as_ref().map_or(0, Pairing::games),
+        "move_seconds": move_time.as_secs_f64(),
+        "training_games": training_games,
+        "model": model.to_string(),
+        "out": args.out.to_string_lossy().into_owned(),
+    })])?;
+    Ok(Status::Done)
+}
+
+/// The first of `contenders` against the second. `None` if no pair of games was finished.
+fn closing_match(
+    args: &Args,
+    game: &Variant<'_>,
+    contenders: [SearchFlags; 2],
+    move_time: Duration,
+) -> Result<Option<Pairing>> {
+    if args.games == 0 || interrupt::happened() {
+        return Ok(None);
+    }
+    let (limits, seed) =
+        (LimitArgs { time: Some(move_time), ..LimitArgs::default() }, game.args.seed());
+    let [learned, mut own] =
+        contenders.map(|flags| Config::new(game, Purpose::Play, &flags, &limits, seed));
+    own.iter_mut().for_each(|config| config.learned = None);
+    let (learned, own) = (learned?, own?);
+    let (positions, _) = Positions::read(game, None, &[None])?;
+    let mut book = Book::new(game, &positions)?;
+    let openings =
+        (0..args.games / 2).map(|_| Ok(book.next()?.position)).collect::<Result<Vec<_>>>()?;
+    let bar = progress_bar(Some(args.games.into()));
+    let pairings = Match::new(Limits::from(&limits).stop_on(interrupt::handle()))
+        .contender("learned", || game.player(&learned))
+        .contender("own", || game.player(&own))
+        .seed(seed)
+        .jobs(args.jobs())
+        .run_with(&openings, |_, so_far| {
+            bar.inc(1);
+            bar.set_message(format!("closing match: Elo {}", so_far.elo_text()));
+        });
+    bar.finish_and_clear();
+    Ok(pairings?.pop().filter(|pairing| pairing.games() > 0))
+}
+
+fn verdict(result: &Pairing, move_time: Duration) -> String {
+    let Pairing { wins, draws, losses, .. } = result;
+    let finding = match result.elo_interval() {
+        (low, _) if low > 0.0 => "The learned evaluator is stronger.",
+        (_, high) if high < 0.0 => {
+            "The learned evaluator is no better: it is weaker. Train for longer, or describe more of the board."
+        }
+        _ => "The learned evaluator is no better, as far as these games can tell.",
+    };
+    format!(
+        "Against the game's own evaluator, at {move_time:?} a move: +{wins} ={draws} -{losses}, Elo {}.\n{finding}",
+        result.elo_text()
+    )
+}

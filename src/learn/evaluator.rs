@@ -1,0 +1,160 @@
+//! The evaluator that a search uses: learnt estimates, and all else from the game's own.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use num_traits::{Bounded, cast};
+
+use super::board::{Learnable, View};
+use super::learned::{Knowledge, Learned};
+use super::model::Body;
+use super::network::whole_value;
+use super::student::weighted;
+use super::sums::Sums;
+use super::target::Target;
+use crate::eval::{Bounds, Evaluator, Horizon};
+use crate::game::Outcome;
+use crate::move_list::MoveList;
+use crate::score::{Value, holds_fractions};
+
+/// What [`Learned::evaluator`](super::Learned::evaluator) gives. Its scores have the type of `E`'s.
+///
+/// Where endings are worth a margin, it estimates that margin. Otherwise a score is 100 times the
+/// logarithm of the odds of winning, so 100 means a share of 73% of the points. With dice it is the
+/// expected [utility](Self::utilities).
+#[derive(Clone)]
+pub struct LearnedEvaluator<E> {
+    estimator: Estimator,
+    own: E,
+}
+
+/// The part that is the same for all games. Its sums are integers, so no estimate depends on those
+/// before it.
+#[derive(Clone)]
+struct Estimator {
+    learned: Learned,
+    view: View,
+    sums: Sums<i16>,
+    /// The score for one part of the body's output.
+    part: f32,
+    utilities: [f64; 2],
+}
+
+impl<E> LearnedEvaluator<E> {
+    pub(super) fn new(learned: Learned, own: E) -> Self {
+        Self { estimator: Estimator::new(learned), own }
+    }
+
+    /// For a game with dice: what a loss and a win are worth to the first player, as
+    /// [`Expectimax`](crate::Expectimax) is told. The default is `-1.0..=1.0`.
+    #[must_use]
+    pub fn utilities(mut self, utilities: RangeInclusive<f64>) -> Self {
+        self.estimator.utilities = utilities.into_inner().into();
+        self
+    }
+}
+
+impl Estimator {
+    fn new(learned: Learned) -> Self {
+        let Knowledge { layout, body, target, .. } = &*learned.knowledge;
+        let (sums, parts) = match body {
+            Body::Tuples(tuples) => (tuples.sums(layout), body.parts()),
+            _ => (Sums::new(layout, &learned.layers.biases), body.parts().powi(2)),
+        };
+        let utilities = match *target {
+            Target::Margin { largest, .. } => [-largest, largest].map(f64::from),
+            _ => [-1.0, 1.0],
+        };
+        Self { view: View::new(layout), sums, part: target.scale() / parts, utilities, learned }
+    }
+
+    /// The score for `view`.
+    fn estimate(&mut self) -> f64 {
+        let Knowledge { layout, body, head, weights, target, has_dice, .. } =
+            &*self.learned.knowledge;
+        let (view, phase) = (&self.view, self.view.phase.min(layout.phases - 1));
+        let parts = match body {
+            Body::Tuples(tuples) => {
+                let weights = &weights[phase * tuples.size..][..tuples.size];
+                tuples.total(weights, &mut self.sums, view)
+            }
+            Body::Network(_) => whole_value(&self.learned.layers, &mut self.sums, view, phase),
+            Body::None => 0,
+        };
+        let score = weighted(head, view, phase) + self.part * parts as f32;
+        let score = match *target {
+            // No estimate is to be as good as the best ending, which the player would then put off.
+            Target::Margin { largest, .. } => score.clamp(-0.98 * largest, 0.98 * largest),
+            _ => score,
+        };
+        if !has_dice {
+            return score.into();
+        }
+        let [loss, win] = self.utilities;
+        let [least, most] = if view.player == 0 { [loss, win] } else { [-win, -loss] };
+        let expected = match target {
+            Target::Margin { .. } => score.into(),
+            _ => least + (most - least) / (1.0 + f64::from((-2.0 * score / target.scale()).exp())),
+        };
+        expected.max(least).min(most)
+    }
+}
+
+impl<P: Learnable, E: Evaluator<P>> Evaluator<P> for LearnedEvaluator<E> {
+    type Score = E::Score;
+
+    #[inline]
+    fn evaluate(&mut self, position: &P) -> E::Score {
+        self.estimator.view.show(position);
+        let mut score = self.estimator.estimate();
+        if !holds_fractions::<E::Score>() {
+            // The conversion cuts the fraction off. This makes that round, without a call.
+            score += 0.5_f64.copysign(score);
+        }
+        let furthest = || if score < 0.0 { -E::Score::max_value() } else { E::Score::max_value() };
+        cast(score).unwrap_or_else(furthest)
+    }
+    #[inline]
+    fn terminal(&mut self, position: &P, outcome: Outcome) -> Value<E::Score> {
+        self.estimator.learned.knowledge.target.terminal(&mut self.own, position, outcome)
+    }
+    #[inline]
+    fn bounds(&mut self, position: &P) -> Bounds<E::Score> {
+        self.estimator.learned.knowledge.target.bounds(&mut self.own, position)
+    }
+    #[inline]
+    fn relevant_moves(&mut self, position: &P, out: &mut MoveList<P::Move>) {
+        self.own.relevant_moves(position, out);
+    }
+    #[inline]
+    fn is_near_end(&mut self, position: &P) -> bool {
+        self.own.is_near_end(position)
+    }
+    #[inline]
+    fn horizon(&mut self, position: &P) -> Horizon {
+        self.own.horizon(position)
+    }
+    #[inline]
+    fn noisy_moves(&mut self, position: &P, out: &mut MoveList<P::Move>) {
+        self.own.noisy_moves(position, out);
+    }
+    #[inline]
+    fn set_root(&mut self, position: &P) {
+        self.own.set_root(position);
+    }
+    #[inline]
+    fn push(&mut self, position: &P, mv: &P::Move) {
+        self.own.push(position, mv);
+    }
+    #[inline]
+    fn pop(&mut self, position: &P, mv: &P::Move) {
+        self.own.pop(position, mv);
+    }
+}
+
+impl<E> fmt::Debug for LearnedEvaluator<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let model = self.estimator.learned.model();
+        f.debug_struct("LearnedEvaluator").field("model", &model).finish_non_exhaustive()
+    }
+}

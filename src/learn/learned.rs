@@ -1,0 +1,148 @@
+//! What a [`Learner`](super::Learner) has learnt.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::board::{Layout, Learnable};
+use super::evaluator::LearnedEvaluator;
+use super::model::{Body, Model};
+use super::network::Layers;
+use super::sums::Chunk;
+use super::survey::signature;
+use super::target::Target;
+use crate::error::Error;
+use crate::eval::Evaluator;
+use crate::select::Margins;
+
+/// A model with its weights. Copies share them, so they cost next to nothing.
+///
+/// `Display` writes it as text, and `parse` reads that back, from a file or from `include_str!`.
+/// [The module](super) has an example.
+#[derive(Clone)]
+pub struct Learned {
+    pub(super) knowledge: Arc<Knowledge>,
+    /// A network's weights, as an evaluator reads them.
+    pub(super) layers: Arc<Layers<Vec<Chunk<i16>>>>,
+    pub(super) margins: Option<Margins>,
+}
+
+pub(super) struct Knowledge {
+    /// The game and its variant, if the command has named them.
+    pub name: String,
+    pub signature: u64,
+    pub layout: Layout,
+    pub target: Target,
+    pub has_dice: bool,
+    pub games: u64,
+    pub body: Body,
+    /// For each phase, the score for having the move, and then that for each feature.
+    pub head: Vec<f32>,
+    /// Those of the body.
+    pub weights: Vec<i16>,
+}
+
+impl Learned {
+    pub(super) fn new(knowledge: Knowledge) -> Self {
+        let layers = match &knowledge.body {
+            Body::Network(network) => network.widened(&knowledge.layout, &knowledge.weights),
+            _ => Layers::default(),
+        };
+        Self { knowledge: Arc::new(knowledge), layers: Arc::new(layers), margins: None }
+    }
+
+    /// An evaluator with the learnt estimates, and all else from the game's `own`. `start` is the
+    /// position from which it has learnt. Clone the evaluator to get more.
+    ///
+    /// # Errors
+    /// If it was learnt for another game, size, start or description of the board.
+    pub fn evaluator<P: Learnable + Clone, E: Evaluator<P>>(
+        &self,
+        start: &P,
+        own: E,
+    ) -> Result<LearnedEvaluator<E>, Error> {
+        self.check(start).map(|()| self.unchecked_evaluator(own))
+    }
+
+    pub(crate) fn check<P: Learnable + Clone>(&self, start: &P) -> Result<(), Error> {
+        let layout = start.layout();
+        layout.validate().map_err(Error::Setting)?;
+        self.fitting(&layout, signature(start, &layout)).map(drop)
+    }
+
+    pub(crate) fn unchecked_evaluator<E>(&self, own: E) -> LearnedEvaluator<E> {
+        LearnedEvaluator::new(self.clone(), own)
+    }
+
+    /// The knowledge, if it is for a game with this layout and signature.
+    pub(super) fn fitting(&self, layout: &Layout, signature: u64) -> Result<&Knowledge, Error> {
+        let known = &*self.knowledge;
+        let words = |layout: &Layout| {
+            let Layout { cells, kinds, width, phases, features, symmetries, .. } = layout;
+            let board = width
+                .map_or(format!("{cells} cells"), |it| format!("a grid of {it}x{}", cells / it));
+            [
+                board,
+                format!("{kinds} kinds"),
+                format!("{phases} phases"),
+                format!("{} symmetries", symmetries.len()),
+                format!("the features [{}]", features.join(", ")),
+            ]
+        };
+        let misfit = words(&known.layout).into_iter().zip(words(layout)).find(|(a, b)| a != b);
+        let game = if known.name.is_empty() { "a game" } else { &known.name };
+        match misfit {
+            Some((theirs, ours)) => Err(Error::Setting(format!(
+                "this evaluator was learnt for {game} with {theirs}, and this game has {ours}"
+            ))),
+            None if known.layout != *layout || known.signature != signature => {
+                Err(Error::Setting(format!(
+                    "this evaluator was learnt for {game} with other rules, another start or another description of the board"
+                )))
+            }
+            None => Ok(known),
+        }
+    }
+
+    /// The kind of model.
+    pub fn model(&self) -> Model {
+        self.knowledge.body.model()
+    }
+
+    /// The games that it has learnt from, in all runs.
+    pub fn games(&self) -> u64 {
+        self.knowledge.games
+    }
+
+    /// The score for one unit of the feature with this name, in a phase.
+    pub fn weight(&self, feature: &str, phase: usize) -> Option<f32> {
+        let Knowledge { layout, head, .. } = &*self.knowledge;
+        let place = layout.features.iter().position(|name| name == feature)?;
+        head.chunks(1 + layout.features.len()).nth(phase).map(|weights| weights[1 + place])
+    }
+
+    /// The margins for [`ProbCut`](crate::select::ProbCut) that are kept with it.
+    pub fn margins(&self) -> Option<&Margins> {
+        self.margins.as_ref()
+    }
+
+    /// Keeps these margins with it, in its text too.
+    #[must_use]
+    pub fn with_margins(self, margins: Margins) -> Self {
+        Self { margins: Some(margins), ..self }
+    }
+
+    /// The game and its variant, if the command has named them.
+    #[cfg(feature = "cli")]
+    pub(crate) fn name(&self) -> &str {
+        &self.knowledge.name
+    }
+}
+
+impl fmt::Debug for Learned {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Learned")
+            .field("model", &self.model())
+            .field("games", &self.games())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,201 @@
+//! The rounds in which threads learn, each on a copy of its own, and then take the copies' mean.
+//!
+//! So no thread waits for another's memory, and a round that has diverged can be taken back.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::course::Course;
+use super::student::{Student, Weights};
+use super::target::Target;
+use crate::engine::{Limits, StopHandle, Stopwatch};
+use crate::error::Error;
+use crate::lab::matches::derived_seed;
+use crate::lab::workers::{cores, on_all_cores};
+
+/// A thread's round has at least so many plies, and more if taking the mean would cost much of it.
+const SHORTEST_ROUND: usize = 20_000;
+/// The copies of all threads have no more than this many weights, which is 1 GiB.
+const MOST_COPIED: usize = 1 << 28;
+/// A greater weight would not fit into 16 bits. In any sound model, all are far smaller.
+const LARGEST_WEIGHT: f32 = 60.0;
+/// The step is halved whenever a round diverges, but only so often.
+const MOST_HALVINGS: u32 = 10;
+
+/// Has a student play as many games as there are lessons. This is all that knows the game's types.
+pub(super) type Teach<'a> =
+    &'a (dyn Fn(&mut Student<'_>, &mut Lessons<'_>) -> Result<(), Error> + Sync);
+
+/// How far a [`Learner`](super::Learner) has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The games of this run.
+    pub games: u64,
+    /// The share of the time or of the games that is used up, from 0 to 1.
+    pub done: f64,
+    /// How often the weights have diverged. Each time, a round was taken back and the step halved.
+    pub setbacks: u32,
+}
+
+/// How much is to be learnt, and by how many threads.
+#[derive(Clone, Debug)]
+pub(super) struct Plan {
+    /// The time and the stop handle.
+    pub limits: Limits,
+    pub games: Option<u64>,
+    pub earlier_games: u64,
+    pub seed: u64,
+    pub jobs: usize,
+    /// How much greater than usual the first step is.
+    pub boldness: f32,
+}
+
+impl Plan {
+    /// Changes `target` and `weights` by learning, and returns the number of games.
+    pub fn carry_out(
+        &self,
+        course: &Course<'_>,
+        target: &mut Target,
+        weights: &mut Weights,
+        teach: Teach<'_>,
+        report: &mut dyn FnMut(Progress),
+    ) -> Result<u64, Error> {
+        self.limits.validate_for_any_engine()?;
+        let jobs = cores(self.jobs).min(MOST_COPIED / weights.body.len().max(1));
+        let student = |_| Mutex::new(Student::new(course, *target, weights.clone()));
+        let students: Vec<_> = (0..jobs).map(student).collect();
+        let mut run = Run {
+            plan: self,
+            stopwatch: self.limits.start_stopwatch(),
+            games: AtomicU64::new(0),
+            round_plies: (jobs * SHORTEST_ROUND.max(weights.body.len() / 16)) as u64,
+            // The mean of several copies is steadier than one, so each may take greater steps.
+            boldness: self.boldness * (jobs.min(16) as f32).sqrt(),
+        };
+        let mut setbacks = 0;
+        while !run.is_over() {
+            let games_before = run.games.load(Relaxed);
+            run.round(&students, teach)?;
+            let mut students: Vec<_> = students.iter().map(lock).collect();
+            if students.iter().all(|student| is_sound(&student.weights)) {
+                take_mean(&students, weights, target);
+            } else if setbacks == MOST_HALVINGS {
+                return Err(Error::setting(
+                    "the weights diverge even with the smallest step: are the game's margins and features bounded?",
+                ));
+            } else {
+                setbacks += 1;
+                run.boldness /= 2.0;
+                run.games.store(games_before, Relaxed);
+            }
+            for student in &mut students {
+                student.weights.head.copy_from_slice(&weights.head);
+                student.weights.body.copy_from_slice(&weights.body);
+                student.target = *target;
+            }
+            report(Progress { games: run.games.load(Relaxed), done: run.done(), setbacks });
+        }
+        Ok(run.games.into_inner())
+    }
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn is_sound(weights: &Weights) -> bool {
+    let fits = weights.body.iter().fold(true, |fits, it| fits & (it.abs() <= LARGEST_WEIGHT));
+    fits && weights.head.iter().all(|weight| weight.abs() < 1e12)
+}
+
+fn take_mean(students: &[MutexGuard<'_, Student<'_>>], mean: &mut Weights, target: &mut Target) {
+    let share = (students.len() as f32).recip();
+    mean.head.fill(0.0);
+    mean.body.fill(0.0);
+    for student in students {
+        let Weights { head, body } = &student.weights;
+        for (mean, own) in [(&mut mean.head, head), (&mut mean.body, body)] {
+            mean.iter_mut().zip(own).for_each(|(mean, own)| *mean += share * own);
+        }
+        if let (Target::Margin { largest, .. }, Target::Margin { largest: seen, .. }) =
+            (&mut *target, student.target)
+        {
+            *largest = largest.max(seen);
+        }
+    }
+}
+
+/// A plan that is under way.
+struct Run<'a> {
+    plan: &'a Plan,
+    stopwatch: Stopwatch,
+    /// Those that have been begun.
+    games: AtomicU64,
+    /// The length of a round, for all threads together.
+    round_plies: u64,
+    boldness: f32,
+}
+
+impl Run<'_> {
+    fn done(&self) -> f64 {
+        let done = match self.plan.limits.time {
+            Some(time) => self.stopwatch.elapsed().div_duration_f64(time),
+            None => self.games.load(Relaxed) as f64 / self.plan.games.unwrap_or(0) as f64,
+        };
+        done.min(1.0)
+    }
+
+    fn is_over(&self) -> bool {
+        self.done() == 1.0 || self.plan.limits.stop.iter().any(StopHandle::is_stopped)
+    }
+
+    fn round(&self, students: &[Mutex<Student<'_>>], teach: Teach<'_>) -> Result<(), Error> {
+        let (seats, plies, result) = (AtomicU64::new(0), AtomicU64::new(0), Mutex::new(Ok(())));
+        on_all_cores(students.len(), &|| {
+            let student = &mut lock(&students[seats.fetch_add(1, Relaxed) as usize]);
+            if let Err(error) = teach(student, &mut Lessons { run: self, plies: &plies, rate: 0.0 })
+            {
+                *lock(&result) = Err(error);
+            }
+        })?;
+        result.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// One thread's part in a round.
+pub(super) struct Lessons<'a> {
+    run: &'a Run<'a>,
+    /// Those of all threads.
+    plies: &'a AtomicU64,
+    /// The share of the first step for the current game.
+    rate: f32,
+}
+
+impl Lessons<'_> {
+    /// The random numbers for the next game, if the round has one more.
+    pub fn next_game(&mut self) -> Option<Xoshiro256PlusPlus> {
+        let Run { plan, games, round_plies, boldness, .. } = self.run;
+        if self.plies.load(Relaxed) >= *round_plies || self.run.is_over() {
+            return None;
+        }
+        let (done, most) = (self.run.done(), plan.games.unwrap_or(u64::MAX));
+        let game = games.fetch_update(Relaxed, Relaxed, |it| (it < most).then(|| it + 1)).ok()?;
+        // The step falls in a straight line to 0, over the earlier games and all that this run will have.
+        let expected = plan.games.map_or((game + 1) as f64 / done.max(1e-12), |games| games as f64);
+        let share = expected / (plan.earlier_games as f64 + expected);
+        self.rate = boldness * (share * (1.0 - done)) as f32;
+        let seed = derived_seed(plan.seed, &[plan.earlier_games + game]);
+        Some(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    /// `ending` is the output for the game's last position.
+    pub fn finish_game(&mut self, student: &mut Student<'_>, ending: f32) -> Result<(), Error> {
+        let plies = student.learn(ending, self.rate).map_err(Error::Setting)?;
+        self.plies.fetch_add(plies as u64, Relaxed);
+        Ok(())
+    }
+}

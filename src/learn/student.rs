@@ -1,0 +1,207 @@
+//! One thread's copy of the model while it learns: its estimates, and its steps by TD(λ).
+
+use super::board::View;
+use super::course::Course;
+use super::model::Body;
+use super::sums::Sums;
+use super::target::Target;
+
+/// How far a position's target rests on the later positions, and not on the next.
+const LAMBDA: f32 = 0.7;
+/// The share of an error that the first step undoes through the features.
+const HEAD_STEP: f32 = 0.003;
+
+/// A model's weights, in floats.
+#[derive(Clone)]
+pub(super) struct Weights {
+    /// For each phase, the worth of having the move, and then the weight of each feature.
+    pub head: Vec<f32>,
+    pub body: Vec<f32>,
+}
+
+/// One position of the game that is being played.
+#[derive(Clone)]
+struct Step {
+    view: View,
+    ply: Ply,
+}
+
+/// What happened in a position.
+#[derive(Clone, Copy)]
+pub(super) struct Ply {
+    /// Whether a search could evaluate it. Others are not learnt from.
+    pub is_evaluated: bool,
+    /// The output after the best move. `None` at a roll of the dice.
+    pub best: Option<f32>,
+    /// Whether the game went on by a worse move, so that its end says nothing of this position.
+    pub is_explored: bool,
+    pub turn_passed: bool,
+}
+
+pub(super) struct Student<'a> {
+    course: &'a Course<'a>,
+    pub target: Target,
+    pub weights: Weights,
+    /// The position that is to be estimated or recorded next.
+    pub view: View,
+    /// The first `played` are those of this game.
+    steps: Vec<Step>,
+    played: usize,
+    tuple_sums: Sums<i16>,
+    /// For a network: each image of the board, with its sums.
+    images: Vec<(View, Sums<f32>)>,
+    inputs: Vec<usize>,
+    hidden: Vec<f32>,
+}
+
+impl<'a> Student<'a> {
+    pub fn new(course: &'a Course<'a>, target: Target, weights: Weights) -> Self {
+        let Course { layout, body, .. } = *course;
+        let (mut tuple_sums, mut images) = (Sums::new(layout, &[]), Vec::new());
+        match body {
+            Body::Tuples(tuples) => tuple_sums = tuples.sums(layout),
+            Body::Network(network) => {
+                let sums = Sums::new(layout, network.layers(&weights.body).biases);
+                images = vec![(View::new(layout), sums); layout.symmetries.len()];
+            }
+            Body::None => {}
+        }
+        let (view, steps, inputs, hidden) = (View::new(layout), Vec::new(), Vec::new(), Vec::new());
+        Self { course, target, weights, view, steps, played: 0, tuple_sums, images, inputs, hidden }
+    }
+
+    pub fn start_game(&mut self) {
+        self.played = 0;
+        self.forget_sums();
+    }
+
+    fn forget_sums(&mut self) {
+        if let Body::Network(network) = self.course.body {
+            let biases = network.layers(&self.weights.body).biases;
+            self.images.iter_mut().for_each(|(_, sums)| sums.restart(biases));
+        }
+    }
+
+    fn phase(&self) -> usize {
+        self.view.phase.min(self.course.layout.phases - 1)
+    }
+
+    /// The model's output for `view`.
+    pub fn estimate(&mut self) -> f32 {
+        let (phase, view) = (self.phase(), &self.view);
+        let head = weighted(&self.weights.head, view, phase);
+        match self.course.body {
+            Body::Tuples(tuples) => {
+                let weights = &self.weights.body[phase * tuples.size..][..tuples.size];
+                head + tuples.total::<f32, f32>(weights, &mut self.tuple_sums, view)
+            }
+            Body::Network(network) => {
+                let [(_, sums), others @ ..] = &mut self.images[..] else { return head };
+                let mut total = head + network.value(&self.weights.body, sums, view, phase);
+                for ((image, sums), symmetry) in
+                    others.iter_mut().zip(&self.course.layout.symmetries[1..])
+                {
+                    image.player = view.player;
+                    for (&kind, &cell) in view.cells().iter().zip(symmetry) {
+                        image.blocks.as_flattened_mut()[cell] = kind;
+                    }
+                    total += network.value(&self.weights.body, sums, image, phase);
+                }
+                total
+            }
+            Body::None => head,
+        }
+    }
+
+    /// Adds `view` to the game.
+    pub fn record(&mut self, ply: Ply) {
+        if self.played == self.steps.len() {
+            self.steps.push(Step { view: self.view.clone(), ply });
+        }
+        let step = &mut self.steps[self.played];
+        std::mem::swap(&mut step.view, &mut self.view);
+        step.ply = ply;
+        self.played += 1;
+    }
+
+    /// Learns from the game, from its end back to its start. `ending` is the output for its last
+    /// position, and `rate` the share of the first step that is taken. Returns the plies.
+    pub fn learn(&mut self, ending: f32, rate: f32) -> Result<usize, String> {
+        let mut later = self.target.forecast(ending);
+        if let Target::Margin { unit, largest } = &mut self.target {
+            *largest = largest.max(later.abs() * *unit);
+        }
+        for place in (0..self.played).rev() {
+            let Ply { is_evaluated, best, is_explored, turn_passed } = self.steps[place].ply;
+            if turn_passed {
+                later = -later;
+            }
+            if let Some(best) = best {
+                let lambda = if is_explored { 0.0 } else { LAMBDA };
+                later = lambda * later + (1.0 - lambda) * self.target.forecast(best);
+            }
+            if is_evaluated {
+                std::mem::swap(&mut self.view, &mut self.steps[place].view);
+                self.view.misfit(self.course.layout).map_or(Ok(()), Err)?;
+                self.forget_sums();
+                let output = self.estimate();
+                self.descend(rate * (later - self.target.forecast(output)));
+            }
+        }
+        Ok(self.played)
+    }
+
+    /// Moves the output for `view` by a share of `error`.
+    fn descend(&mut self, error: f32) {
+        let Course { layout, body, entries, body_step, feature_gains } = self.course;
+        let (phase, view) = (self.phase(), &self.view);
+
+        let gains = || view.features.iter().zip(feature_gains);
+        // Dividing by this keeps a feature that is far greater than usual from overshooting.
+        let size = gains().map(|(value, gain)| value * value * gain).sum::<f32>();
+        let step = HEAD_STEP * error / (1.0 + size.max(view.features.len() as f32));
+        let head = &mut self.weights.head[phase * (1 + view.features.len())..];
+        head[0] += step;
+        head[1..]
+            .iter_mut()
+            .zip(gains())
+            .for_each(|(it, (value, gain))| *it += step * value * gain);
+
+        let step = body_step * error;
+        match body {
+            Body::Tuples(tuples) => {
+                let weights = &mut self.weights.body[phase * tuples.size..][..tuples.size];
+                for entry in tuples.entries(&mut self.tuple_sums, view) {
+                    let weight = weights[entry] + step * entries[entry].gain;
+                    let mut twin = entry;
+                    loop {
+                        weights[twin] = weight;
+                        twin = entries[twin].next_twin as usize;
+                        if twin == entry {
+                            break;
+                        }
+                    }
+                }
+            }
+            Body::Network(network) => {
+                for symmetry in &layout.symmetries {
+                    let filled = view.cells().iter().zip(symmetry).filter(|(kind, _)| **kind != 0);
+                    self.inputs.clear();
+                    self.inputs.extend(
+                        filled.map(|(&kind, cell)| cell * layout.kinds + usize::from(kind)),
+                    );
+                    let weights = &mut self.weights.body;
+                    network.descend(weights, &self.inputs, phase, step, &mut self.hidden);
+                }
+            }
+            Body::None => {}
+        }
+    }
+}
+
+/// The worth of having the move, and the sum of the weighted features.
+#[inline(always)]
+pub(super) fn weighted(head: &[f32], view: &View, phase: usize) -> f32 {
+    let weights = &head[phase * (1 + view.features.len())..];
+    view.features.iter().zip(&weights[1..]).fold(weights[0], |sum, (a, b)| sum + a * b)
+}
