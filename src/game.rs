@@ -93,6 +93,11 @@ pub trait Position {
     fn repetitions(&self) -> Option<&Repetitions> {
         None
     }
+
+    /// Makes this the first position of its game, by [`Repetitions::forget`]. Only
+    /// [retrograde analysis](crate::retrograde) asks for that, of a game that has repetitions.
+    #[inline]
+    fn forget_past(&mut self) {}
 }
 
 /// The result for the player to move, whose clock has run out.

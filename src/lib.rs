@@ -28,7 +28,8 @@
 //! Boxed as an [`Engine`], a searcher is easy to keep in a struct, and a [`Background`] runs it on
 //! another thread. A game with dice takes an
 //! [`Expectimax`] in its place, and one without an evaluator an [`Mcts`].
-//! `learn` trains an evaluator, and [`select`] makes a searcher a stronger player. [`check`] tests your game, [`lab`] compares
+//! `learn` trains an evaluator, and [`select`] makes a searcher a stronger player.
+//! [`retrograde`] solves games with cycles, and makes endgame tables. [`check`] tests your game, [`lab`] compares
 //! orderers and plays matches, [`observe`] watches a search,
 //! and [`play`](mod@play) lets a person take on the engine. `cli` gives your game the
 //! whole command line.
@@ -66,6 +67,7 @@ pub mod play;
 mod player;
 mod rank;
 mod repetitions;
+pub mod retrograde;
 mod score;
 mod search;
 pub mod select;
@@ -114,6 +116,8 @@ mod manual {
     #[cfg(feature = "cli")]
     #[doc = include_str!("../docs/learning.md")]
     struct Learning;
+    #[doc = include_str!("../docs/solving.md")]
+    struct Solving;
     #[doc = include_str!("../docs/monte-carlo.md")]
     struct MonteCarlo;
     #[doc = include_str!("../docs/selective-search.md")]

@@ -217,6 +217,11 @@ impl<S: Score> Span<S> {
         Self { low: goal.previous(), high: goal }
     }
 
+    /// The window that asks only who wins.
+    pub fn round_zero() -> Self {
+        Self { low: Rank::zero().previous(), high: Rank::zero().next() }
+    }
+
     /// The open window that has the same values inside it as this closed one.
     #[inline]
     pub fn widened(self) -> Self {

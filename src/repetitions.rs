@@ -137,6 +137,12 @@ impl Repetitions {
         self.present = self.earlier.pop().unwrap_or(self.present);
     }
 
+    /// Keeps the present position and the rules, and nothing of the game so far.
+    pub fn forget(&mut self) {
+        self.present = Record::without_a_past(self.present.key);
+        self.earlier = Vec::new();
+    }
+
     /// How the rules of the past end the game for the player to move, if they do.
     #[inline]
     pub fn outcome(&self) -> Option<Outcome> {
@@ -186,6 +192,20 @@ impl Repetitions {
     #[inline]
     pub(crate) fn quiet_plies_left(&self) -> u16 {
         self.most_quiet_plies.map_or(u16::MAX, |most| most.saturating_sub(self.present.quiet_plies))
+    }
+
+    pub(crate) fn most_quiet_plies(&self) -> u16 {
+        self.most_quiet_plies.unwrap_or(u16::MAX)
+    }
+
+    /// Whether a repetition is a draw.
+    pub(crate) fn draws(&self) -> bool {
+        self.outcome == Outcome::Draw
+    }
+
+    /// The earlier positions that would end the game if they came once more.
+    pub(crate) fn keys_that_would_end_it(&self) -> impl Iterator<Item = u64> {
+        self.within_reach().filter(|it| it.times >= self.times - 1).map(|it| it.key)
     }
 
     /// How many plies back the present position last stood, if repeating it leads to a draw.

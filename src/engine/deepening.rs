@@ -9,6 +9,7 @@ use super::report::{IterationReport, Line, Report, Stop};
 use super::settings::Settings;
 use crate::error::Error;
 use crate::observe::Stats;
+use crate::score::Bound;
 
 /// A search of one unfinished position, as deepening sees it.
 pub(crate) trait Iterations<'a, M, S> {
@@ -19,6 +20,11 @@ pub(crate) trait Iterations<'a, M, S> {
 
     /// Runs one iteration.
     fn search(&mut self, depth: u16) -> Result<Finished<M, S>, Halt>;
+
+    /// The depth of the next iteration, if that is to be more than the usual `depth`.
+    fn leap(&mut self, depth: u16) -> u16 {
+        depth
+    }
 
     /// Adds to `report` what the iteration that was stopped has established, and makes sure of a move.
     fn salvage(&mut self, report: &mut Report<M, S>) -> Result<(), Halt>;
@@ -54,7 +60,11 @@ pub(crate) fn run<M: Clone + Eq, S: Copy>(
     }
     let last = limits.depth.unwrap_or(MAX_PLY);
     let first = if settings.deepening { (last - 1) % settings.depth_step + 1 } else { last };
-    for depth in (first..=last).step_by(settings.depth_step.into()) {
+    let mut next = first;
+    while next <= last {
+        let depth = search.leap(next).clamp(next, last);
+        let has_leapt = depth > next;
+        next = depth + settings.depth_step;
         let Finished { lines, mut depth, proof_depth } = match search.search(depth) {
             Ok(finished) => finished,
             Err(Halt::Failed(error)) => return Err(*error),
@@ -67,7 +77,7 @@ pub(crate) fn run<M: Clone + Eq, S: Copy>(
             }
         };
         // A single pass with no limit went only as deep as its proof.
-        if limits.depth.is_none() && report.iterations.is_empty() {
+        if limits.depth.is_none() && (report.iterations.is_empty() || has_leapt) {
             depth = depth.min(proof_depth.unwrap_or(depth));
         }
         let best_changed = report.pv.first().is_some_and(|best| *best != lines[0].pv[0]);
@@ -82,6 +92,11 @@ pub(crate) fn run<M: Clone + Eq, S: Copy>(
         pace.iteration_done(search.budget(), best_changed);
     }
     report.best_move = report.pv.first().cloned();
+    if report.value.is_none() {
+        report.bound = Bound::Lower;
+    } else if report.proven && report.bound == Bound::Exact {
+        (report.lower, report.upper) = (report.value, report.value);
+    }
     report.stats += &search.take_stats();
     Ok(report)
 }

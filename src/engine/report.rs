@@ -22,8 +22,13 @@ pub struct Report<M, S> {
     pub best_move: Option<M>,
     /// The position's value for the player to move, or `None` if the move is unsearched.
     pub value: Option<Value<S>>,
-    /// Whether the value is exact or a bound.
+    /// Whether the value is exact or a bound. Without a value it is `Lower`.
     pub bound: Bound,
+    /// The least that the position is worth under perfect play, if anything is known of that: a
+    /// proven value, or what a [solve](crate::Searcher::solve) had established when it was stopped.
+    pub lower: Option<Value<S>>,
+    /// The most that it is worth, likewise.
+    pub upper: Option<Value<S>>,
     /// The principal variation: the best move, the best answer, and so on.
     pub pv: Vec<M>,
     /// The depth at which the value holds, or 0 if there was no search. A proof from the table can
@@ -55,6 +60,8 @@ impl<M: Clone, S> Report<M, S> {
             best_move,
             value: None,
             bound: Bound::Exact,
+            lower: None,
+            upper: None,
             depth: 0,
             proven: false,
             stop,
@@ -67,9 +74,20 @@ impl<M: Clone, S> Report<M, S> {
     }
 
     /// The report on a game that is over, whose `value` took this work.
-    pub(crate) fn of_finished_game(value: Value<S>, mut stats: Stats) -> Self {
+    pub(crate) fn of_finished_game(value: Value<S>, mut stats: Stats) -> Self
+    where
+        S: Copy,
+    {
         stats.nodes = 1;
-        Self { value: Some(value), proven: true, stats, ..Self::unsearched(None, Stop::GameOver) }
+        let value = Some(value);
+        Self {
+            value,
+            lower: value,
+            upper: value,
+            proven: true,
+            stats,
+            ..Self::unsearched(None, Stop::GameOver)
+        }
     }
 }
 
@@ -144,6 +162,8 @@ pub enum Stop {
     Forced,
     /// The playout limit was reached.
     Playouts,
+    /// [Retrograde analysis](crate::retrograde) has a result that a rule of the past could change.
+    Past,
 }
 
 impl fmt::Display for Stop {
@@ -158,6 +178,7 @@ impl fmt::Display for Stop {
             Self::MaxPly => "max_ply",
             Self::Forced => "forced",
             Self::Playouts => "playouts",
+            Self::Past => "past",
         })
     }
 }

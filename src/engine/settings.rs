@@ -75,6 +75,8 @@ impl fmt::Display for Algorithm {
 pub struct Settings {
     pub(crate) algorithm: Algorithm,
     pub(crate) deepening: bool,
+    /// Whether a solve may give up deepening.
+    pub(crate) leaps: bool,
     pub(crate) depth_step: u16,
     pub(crate) stop_when_proven: bool,
     pub(crate) fail_hard: bool,
@@ -91,6 +93,7 @@ impl Default for Settings {
         Self {
             algorithm: Algorithm::AlphaBeta,
             deepening: true,
+            leaps: true,
             depth_step: 1,
             stop_when_proven: true,
             fail_hard: false,
@@ -116,8 +119,11 @@ impl Settings {
     }
 
     /// Searches to depth 1, 2, 3 and so on (the default), or once, straight to the depth limit.
+    ///
+    /// Unless this is called, a [solve](crate::Searcher::solve) chooses for itself: where a few random
+    /// games all end without a repetition, it deepens briefly, and then searches straight to the end.
     pub fn deepening(self, deepening: bool) -> Self {
-        Self { deepening, ..self }
+        Self { deepening, leaps: false, ..self }
     }
 
     /// Deepens by this many plies at a time, so as to land on the depth limit.

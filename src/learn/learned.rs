@@ -131,6 +131,12 @@ impl Learned {
         Self { margins: Some(margins), ..self }
     }
 
+    /// Whether it takes wins and losses for the few points that its game's endings are worth.
+    #[cfg(feature = "cli")]
+    pub(crate) fn drops_points(&self) -> bool {
+        self.knowledge.target == Target::ResultForPoints
+    }
+
     /// The game and its variant, if the command has named them.
     #[cfg(feature = "cli")]
     pub(crate) fn name(&self) -> &str {

@@ -8,6 +8,8 @@ use super::target::Target;
 
 /// How far a position's target rests on the later positions, and not on the next.
 const LAMBDA: f32 = 0.7;
+/// Features alone estimate too roughly to learn much from their own estimates.
+const LINEAR_LAMBDA: f32 = 0.95;
 /// The share of an error that the first step undoes through the features.
 const HEAD_STEP: f32 = 0.003;
 
@@ -131,13 +133,14 @@ impl<'a> Student<'a> {
         if let Target::Margin { unit, largest } = &mut self.target {
             *largest = largest.max(later.abs() * *unit);
         }
+        let usual = if matches!(self.course.body, Body::None) { LINEAR_LAMBDA } else { LAMBDA };
         for place in (0..self.played).rev() {
             let Ply { is_evaluated, best, is_explored, turn_passed } = self.steps[place].ply;
             if turn_passed {
                 later = -later;
             }
             if let Some(best) = best {
-                let lambda = if is_explored { 0.0 } else { LAMBDA };
+                let lambda = if is_explored { 0.0 } else { usual };
                 later = lambda * later + (1.0 - lambda) * self.target.forecast(best);
             }
             if is_evaluated {

@@ -4,9 +4,9 @@ use num_traits::ToPrimitive;
 
 use super::root::{Pass, Passes, Progress, RootLine};
 use super::scored::Certainty;
-use crate::engine::{Algorithm, Halt};
+use crate::engine::{Algorithm, Halt, MAX_PLY};
 use crate::rank::{Rank, Span};
-use crate::score::{Score, Value};
+use crate::score::{Bound, Score, Value};
 
 /// After this many passes MTD(f) bisects. Where each move is a little better than the last, it
 /// would otherwise need a pass for every one.
@@ -52,6 +52,36 @@ impl<S: Score> Driver<S> {
         };
         Ok(RootLine { certainty, ..line })
     }
+}
+
+/// Finds who wins, and then asks for an ever quicker end. Each of those passes need go only as deep
+/// as the end that it asks for. `None` if nobody is found to win.
+pub(super) fn quickest_end<M, S: Score>(
+    root: &mut dyn Passes<'_, M, S>,
+    aim: &Pass<S>,
+    progress: &mut Progress<M, S>,
+) -> Result<Option<RootLine<M, S>>, Halt> {
+    let window = Span::round_zero();
+    let mut line = root.search(&Pass { window, ..*aim }, Some(progress))?;
+    while let Some(plies @ 2..) = line.value.distance() {
+        let (is_win, sooner) = (line.value.is_win(), Rank::win_in(plies - 1));
+        let window = if is_win { Span::reaching(sooner) } else { Span::reaching(sooner).flipped() };
+        let depth = (plies - 1).min(MAX_PLY.into()) as u16;
+        root.count_re_search();
+        let test = root.search(&Pass { window, depth, ..*aim }, Some(progress))?;
+        match (is_win, test.value >= window.high) {
+            (true, true) | (false, false) => line = test,
+            (true, false) => break,
+            // This move holds out longest.
+            (false, true) => {
+                line.pv = test.pv;
+                break;
+            }
+        }
+    }
+    let plies = line.value.distance().filter(|&plies| plies <= MAX_PLY.into());
+    let certainty = plies.map(|plies| Certainty::proven_at(plies as u16));
+    Ok(certainty.map(|certainty| RootLine { bound: Bound::Exact, certainty, ..line }))
 }
 
 type SearchRoot<'a, M, S> = &'a mut dyn FnMut(&Pass<S>) -> Result<RootLine<M, S>, Halt>;

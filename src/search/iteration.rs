@@ -1,8 +1,9 @@
 //! One iteration: the passes that find the best line at one depth, or with multi-PV the best few.
 
-use super::drivers::Driver;
+use super::drivers::{Driver, quickest_end};
 use super::root::{Pass, Passes, Progress, RootLine, RootMoves};
 use super::scored::Certainty;
+use super::sounding::Sounding;
 use crate::engine::deepening::{Finished, Iterations};
 use crate::engine::{Algorithm, Budget, Halt, Limits, Line, MAX_PLY, Report, Settings};
 use crate::error::Error;
@@ -10,6 +11,9 @@ use crate::eval::Bounds;
 use crate::observe::Stats;
 use crate::rank::{Rank, Span};
 use crate::score::{Bound, Score, Value};
+
+/// A solve that takes fewer nodes is not worth sounding out.
+const NODES_BEFORE_SOUNDING: u64 = 1000;
 
 /// The iterations of one search, and what each leaves to the next.
 pub(super) struct Iterating<'r, 'a, M, S: Score> {
@@ -27,6 +31,9 @@ pub(super) struct Iterating<'r, 'a, M, S: Score> {
     best: Option<(M, Rank<S>)>,
     /// With multi-PV, that iteration's lines: each move's place among the allowed, and its value.
     lines: Vec<(usize, Rank<S>)>,
+    /// For a solve: what random games have shown, once they have been played.
+    sounding: Option<Option<Sounding>>,
+    has_leapt: bool,
 }
 
 impl<'r, 'a, M: Clone + Eq, S: Score> Iterating<'r, 'a, M, S> {
@@ -53,7 +60,7 @@ impl<'r, 'a, M: Clone + Eq, S: Score> Iterating<'r, 'a, M, S> {
             aim.known.low = -Rank::infinity();
         }
         if goal == Goal::SolveWeakly {
-            aim.window = Span { low: Rank::zero().previous(), high: Rank::zero().next() };
+            aim.window = Span::round_zero();
         } else if settings.strict {
             aim.window = aim.window.widened();
         }
@@ -71,7 +78,17 @@ impl<'r, 'a, M: Clone + Eq, S: Score> Iterating<'r, 'a, M, S> {
             progress: None,
             best: None,
             lines: Vec::new(),
+            sounding: None,
+            has_leapt: false,
         })
+    }
+
+    /// Gives the report of an unfinished solve what has been established.
+    pub fn add_bounds(&self, report: &mut Report<M, S>) {
+        if self.goal != Goal::Search && !report.proven {
+            (report.lower, report.upper) =
+                self.goal.bounds(self.root.established().intersect(self.aim.known));
+        }
     }
 
     /// Multi-PV. The other legal moves, relevant or not, are searched one at a time. Once there are
@@ -153,7 +170,16 @@ impl<'a, M: Clone + Eq, S: Score> Iterations<'a, M, S> for Iterating<'_, 'a, M, 
         self.aim.depth = depth;
         let (incumbent, previous_value) = self.best.take().unzip();
         let progress = self.progress.insert(Progress::new(incumbent));
-        let first = self.driver.run(self.root, &self.aim, Some(progress))?;
+        let mut quickest = None;
+        if self.has_leapt
+            && self.goal == Goal::Solve
+            && self.driver.algorithm != Algorithm::Minimax
+            && !self.settings.fail_hard
+        {
+            quickest = quickest_end(self.root, &self.aim, progress)?;
+        }
+        let first =
+            quickest.map_or_else(|| self.driver.run(self.root, &self.aim, Some(progress)), Ok)?;
         let wants_others = self.settings.multi_pv.min(self.root.allowed_moves().len()) > 1;
         let mut lines = if wants_others { self.add_lines(first)? } else { vec![first] };
         let proof_depth = self.proof_depth(&lines);
@@ -171,6 +197,22 @@ impl<'a, M: Clone + Eq, S: Score> Iterations<'a, M, S> for Iterating<'_, 'a, M, 
         }
         let lines = lines.into_iter().map(|line| self.goal.line(line)).collect();
         Ok(Finished { lines, depth, proof_depth })
+    }
+
+    fn leap(&mut self, depth: u16) -> u16 {
+        let nodes = self.root.nodes();
+        let may_leap = self.goal != Goal::Search && self.settings.leaps && !self.settings.strict;
+        if !may_leap || nodes < NODES_BEFORE_SOUNDING {
+            return depth;
+        }
+        match *self.sounding.get_or_insert_with(|| self.root.sound()) {
+            // Good players may well last longer than random ones.
+            Some(Sounding { longest, nodes_for_deepening }) if nodes >= nodes_for_deepening => {
+                self.has_leapt = true;
+                self.bounds.longest().unwrap_or(2 * longest.max(depth))
+            }
+            _ => depth,
+        }
     }
 
     fn salvage(&mut self, report: &mut Report<M, S>) -> Result<(), Halt> {
@@ -223,13 +265,21 @@ pub(crate) enum Goal {
 
 impl Goal {
     /// A value as it is reported.
-    pub(super) fn value<S: Score>(self, rank: Rank<S>) -> Value<S> {
+    pub(crate) fn value<S: Score>(self, rank: Rank<S>) -> Value<S> {
         match self {
             Self::SolveWeakly if rank > Rank::zero() => Value::Score(S::one()),
             Self::SolveWeakly if rank < Rank::zero() => Value::Score(-S::one()),
             Self::SolveWeakly => Value::Score(S::zero()),
             _ => rank.value(),
         }
+    }
+
+    /// The ends of a range, as they are reported.
+    pub(super) fn bounds<S: Score>(self, range: Span<S>) -> (Option<Value<S>>, Option<Value<S>>) {
+        let end = |end: Rank<S>| {
+            if self == Self::SolveWeakly { Some(self.value(end)) } else { end.finite() }
+        };
+        (end(range.low), end(range.high))
     }
 
     /// A line as it is reported.

@@ -47,6 +47,8 @@ pub(super) enum Step {
     Stages,
     /// There is a selective policy.
     HasPolicy,
+    /// Each position is looked up in an endgame table.
+    Endings,
     /// An observer is shown what happens.
     Observer,
     /// The work is in no count, and goes without the search's orderer.
@@ -154,11 +156,11 @@ fn search<T: Types>(
         return Ok(result);
     }
 
-    // 3. The value is `known` to lie within the evaluator's bounds, which may put it outside the
-    // window. A selective search adds that no win comes before the next ply, or it could never
-    // prove that a win is the quickest.
+    // 3. The value is `known` to lie within the bounds of the evaluator and of an endgame table, which
+    // may put it outside the window. A selective search adds that no win comes before the next ply,
+    // or it could never prove that a win is the quickest.
     let bounds = worker.evaluator.bounds(position);
-    let bounded = bounds.span(ply);
+    let bounded = worker.with_endings(position, bounds.span(ply), node);
     let known = if steps.has(Step::HasPolicy) { bounded.unfinished_at(ply) } else { bounded };
     if let Some(value) = worker.bounds_cutoff(position, known, window, node)? {
         return Ok(Scored::proven(value));

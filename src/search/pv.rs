@@ -103,7 +103,8 @@ fn extend<T: Types>(
     let options = Options {
         steps: Options::<T::Position>::UNCOUNTED
             .steps
-            .with(Step::Stages, counted.options.stages.is_some()),
+            .with(Step::Stages, counted.options.stages.is_some())
+            .with(Step::Endings, counted.options.endings.is_some()),
         is_pvs: false,
         is_lalphabeta: false,
         policy: None,

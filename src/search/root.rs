@@ -8,6 +8,7 @@ use super::probe::Probe;
 use super::pv;
 use super::scored::{Best, Certainty, Halted};
 use super::selective::Selector;
+use super::sounding::Sounding;
 use super::worker::{Frame, Stack, Types, Worker, split_frame};
 use crate::engine::{Budget, Halt, Limits, MAX_PLY, Settings};
 use crate::error::Error;
@@ -18,6 +19,7 @@ use crate::observe::Stats;
 use crate::order::{Iteration, MoveOrderer};
 use crate::rank::{Rank, Span};
 use crate::score::{Bound, Score};
+use crate::table::Keys;
 
 /// What a pass is to search. It names no move, so that any thread can read it.
 #[derive(Clone, Copy, Debug)]
@@ -83,6 +85,15 @@ pub(super) trait Passes<'a, M, S: Score> {
         limit: Option<u64>,
     ) -> Result<(), Error>;
 
+    /// The range of the value under perfect play, as far as the passes of an exact search have shown it.
+    fn established(&self) -> Span<S>;
+
+    /// What random games show of the rest of the game.
+    fn sound(&mut self) -> Option<Sounding>;
+
+    /// Those of this thread, in all passes.
+    fn nodes(&self) -> u64;
+
     fn count_re_search(&mut self);
 
     /// The counts of all threads since they were last taken.
@@ -102,6 +113,9 @@ pub(super) struct Root<'r, 'a, T: Types> {
     best_allowed: Option<usize>,
     /// The uncounted nodes that have gone into completing lines.
     spent_on_lines: u64,
+    established: Span<T::Score>,
+    /// Is shown that range whenever it narrows.
+    pub on_narrowing: Option<&'r mut dyn FnMut(Span<T::Score>)>,
 }
 
 impl<'r, 'a, T: Types> Root<'r, 'a, T> {
@@ -119,6 +133,8 @@ impl<'r, 'a, T: Types> Root<'r, 'a, T> {
             allowed: Vec::new(),
             best_allowed: None,
             spent_on_lines: 0,
+            established: Span::full(),
+            on_narrowing: None,
         }
     }
 
@@ -179,7 +195,9 @@ impl<'r, 'a, T: Types> Root<'r, 'a, T> {
         node: Context,
         progress: Option<&mut Progress<T::Move, T::Score>>,
     ) -> Result<RootLine<T::Move, T::Score>, Halted> {
-        let Self { worker, position, stack, allowed, best_allowed, .. } = self;
+        let Self {
+            worker, position, stack, allowed, best_allowed, established, on_narrowing, ..
+        } = self;
         let Pass { depth, window, known, .. } = *pass;
         let (Frame { listing, pv }, below) = split_frame(stack);
         worker.path.truncate(node.ply.into());
@@ -238,6 +256,11 @@ impl<'r, 'a, T: Types> Root<'r, 'a, T> {
             if has_leader {
                 progress.offer(Leader { pv: pv.clone(), value: best.value });
             }
+            let shown = shown_by(best.value, best.certainty, depth, [has_leader, is_whole]);
+            let narrower = established.intersect(shown).intersect(known);
+            if std::mem::replace(established, narrower) != narrower {
+                on_narrowing.iter_mut().for_each(|show| show(narrower));
+            }
         }
         searched?;
         picker.report(worker, position, &best, node);
@@ -252,6 +275,26 @@ impl<'r, 'a, T: Types> Root<'r, 'a, T> {
         let bound = if is_cut { Bound::Lower } else { window.bound_of(value) };
         Ok(RootLine { value, bound, certainty, pv })
     }
+}
+
+/// What a pass to `depth` shows of the value under perfect play, if its `value` is a lower bound, an
+/// upper one, or both. An estimate shows only that nobody wins within that depth.
+fn shown_by<S: Score>(
+    value: Rank<S>,
+    certainty: Certainty,
+    depth: u16,
+    [is_lower, is_upper]: [bool; 2],
+) -> Span<S> {
+    let (is_proven, beyond) =
+        (certainty.proof_depth().is_some(), Rank::win_in(u32::from(depth) + 1));
+    let mut shown = Span::full();
+    if is_lower {
+        shown.low = if is_proven || value.is_win() { value } else { value.min(-beyond) };
+    }
+    if is_upper {
+        shown.high = if is_proven || value.is_loss() { value } else { value.max(beyond) };
+    }
+    shown
 }
 
 impl<'a, T: Types> Passes<'a, T::Move, T::Score> for Root<'_, 'a, T> {
@@ -318,6 +361,18 @@ impl<'a, T: Types> Passes<'a, T::Move, T::Score> for Root<'_, 'a, T> {
         let nodes = pv::allowance(self.worker.nodes_entered(), limit) - self.spent_on_lines;
         self.spent_on_lines += pv::complete(self, line, depth, nodes)?;
         Ok(())
+    }
+
+    fn established(&self) -> Span<T::Score> {
+        self.established
+    }
+
+    fn sound(&mut self) -> Option<Sounding> {
+        Sounding::take(self.position, T::Table::key, &mut self.worker.stats.peeks)
+    }
+
+    fn nodes(&self) -> u64 {
+        self.worker.nodes_entered()
     }
 
     fn count_re_search(&mut self) {

@@ -14,12 +14,17 @@ use crate::engine::deepening::{self, OnIteration};
 use crate::engine::{Budget, Engine, Features, IterationReport, Limits, Report, Settings, threads};
 use crate::error::Error;
 use crate::eval::Evaluator;
-use crate::game::{Keyed, NullMove, Position, StagedMoves};
+use crate::game::{KeyMethods, Keyed, NullMove, Position, StagedMoves};
 use crate::observe::Observer;
 use crate::order::{MoveOrderer, Unordered};
-use crate::score::Score;
+use crate::rank::Span;
+use crate::retrograde::{Endings, Lookup};
+use crate::score::{Score, Value};
 use crate::select::Policy;
 use crate::table::{NoTable, Table, TableUse, WithTable};
+
+/// Is shown a solve's lower and upper bound.
+pub(crate) type OnBounds<'a, S> = &'a mut dyn FnMut(Option<Value<S>>, Option<Value<S>>);
 
 /// Searches positions of one game, with an evaluator, an orderer and, if wanted, a table.
 ///
@@ -154,6 +159,21 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         self
     }
 
+    /// Looks every position up in an [endgame table](crate::retrograde). The search then plays its
+    /// endings perfectly, and proves the wins that lead into them. `start` is where the game begins.
+    ///
+    /// # Errors
+    /// If the table is for another game or variant.
+    pub fn endings(mut self, endings: &Endings, start: &P) -> Result<Self, Error>
+    where
+        P: Keyed + Clone,
+    {
+        endings.check(start, &mut self.evaluator)?;
+        self.parts.extras.endings =
+            Some(Lookup { endings: endings.clone(), keys: KeyMethods::OF_GAME });
+        Ok(self)
+    }
+
     /// Searches on `count` threads, which needs a table. Each extra thread calls `factory` for an
     /// evaluator and an orderer of its own; the evaluator must give the same scores as the first.
     ///
@@ -190,7 +210,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         position: &mut P,
         limits: &Limits,
     ) -> Result<Report<P::Move, E::Score>, Error> {
-        self.run(position, limits, Goal::Search, None, &mut |_| {})
+        self.run(position, limits, Goal::Search, None, None, &mut |_| {})
     }
 
     /// Like [`search`](Self::search), and calls `on_iteration` after each finished iteration.
@@ -200,7 +220,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         limits: &Limits,
         mut on_iteration: impl FnMut(&IterationReport<P::Move, E::Score>),
     ) -> Result<Report<P::Move, E::Score>, Error> {
-        self.run(position, limits, Goal::Search, None, &mut on_iteration)
+        self.run(position, limits, Goal::Search, None, None, &mut on_iteration)
     }
 
     /// Like [`search`](Self::search), and shows every node to `observer`.
@@ -210,15 +230,15 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         limits: &Limits,
         mut observer: &mut (impl Observer<P, E::Score> + ?Sized),
     ) -> Result<Report<P::Move, E::Score>, Error> {
-        self.run(position, limits, Goal::Search, Some(&mut observer), &mut |_| {})
+        self.run(position, limits, Goal::Search, Some(&mut observer), None, &mut |_| {})
     }
 
     /// Finds the value under perfect play, with its distance, and a best move. Unlike
     /// [`search`](Self::search), it spends nothing on completing the principal variation.
     ///
-    /// The report is [`proven`](Report::proven) unless a limit came first. For the value of every
-    /// move, set [`Settings::multi_pv`]. A short game is often solved fastest without
-    /// [deepening](Settings::deepening).
+    /// The report is [`proven`](Report::proven) unless a limit came first, and then has the
+    /// [`lower`](Report::lower) and [`upper`](Report::upper) bounds so far. For the value of every move, set
+    /// [`Settings::multi_pv`]. Unless [told otherwise](Settings::deepening), it deepens only as long as that may pay.
     ///
     /// ```
     /// use plyward::games::tictactoe::TicTacToe;
@@ -236,7 +256,17 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         position: &mut P,
         limits: &Limits,
     ) -> Result<Report<P::Move, E::Score>, Error> {
-        self.run(position, limits, Goal::Solve, None, &mut |_| {})
+        self.run(position, limits, Goal::Solve, None, None, &mut |_| {})
+    }
+
+    /// Like [`solve`](Self::solve), and shows `on_bounds` the lower and the upper bound whenever they narrow.
+    pub fn solve_with(
+        &mut self,
+        position: &mut P,
+        limits: &Limits,
+        mut on_bounds: impl FnMut(Option<Value<E::Score>>, Option<Value<E::Score>>),
+    ) -> Result<Report<P::Move, E::Score>, Error> {
+        self.run(position, limits, Goal::Solve, None, Some(&mut on_bounds), &mut |_| {})
     }
 
     /// Like [`solve`](Self::solve), but finds only who wins, which is quicker. The value is a score
@@ -246,7 +276,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         position: &mut P,
         limits: &Limits,
     ) -> Result<Report<P::Move, E::Score>, Error> {
-        self.run(position, limits, Goal::SolveWeakly, None, &mut |_| {})
+        self.run(position, limits, Goal::SolveWeakly, None, None, &mut |_| {})
     }
 
     /// Makes the searcher as new: the table and the orderer forget everything. This is quick
@@ -279,6 +309,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         limits: &Limits,
         goal: Goal,
         observer: Option<&mut dyn Observer<P, E::Score>>,
+        mut on_bounds: Option<OnBounds<'_, E::Score>>,
         on_iteration: OnIteration<'_, P::Move, E::Score>,
     ) -> Result<Report<P::Move, E::Score>, Error> {
         let mut budget = Budget::new(limits);
@@ -304,7 +335,12 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         if let Some(observer) = observer {
             worker.watch_with(observer);
         }
+        let mut on_narrowing = |known: Span<E::Score>| {
+            let (lower, upper) = goal.bounds(known);
+            on_bounds.iter_mut().for_each(|show| show(lower, upper));
+        };
         let mut root = Root::at(&mut worker, position, stack, 0);
+        root.on_narrowing = Some(&mut on_narrowing);
         root.start(settings, limits)?;
         let mut report = match helpers.as_ref().zip(briefing.as_ref()) {
             None => deepen(&mut root, settings, limits, goal, on_iteration)?,
@@ -346,7 +382,9 @@ fn deepen<T: Types>(
     let bounds = root.worker.evaluator.bounds(root.position);
     let is_selective = root.worker.options.is_selective();
     let iterations = &mut Iterating::new(root, settings, limits, goal, is_selective, bounds)?;
-    deepening::run(iterations, settings, limits, on_iteration)
+    let mut report = deepening::run(iterations, settings, limits, on_iteration)?;
+    iterations.add_bounds(&mut report);
+    Ok(report)
 }
 
 impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Engine<P>

@@ -20,6 +20,7 @@ use crate::game::{Outcome, Position};
 use crate::observe::{Arrival, Departure, Detail, Fact, Observer, Shortcut, Stats};
 use crate::order::MoveOrderer;
 use crate::rank::{Rank, Span};
+use crate::retrograde::Lookup;
 use crate::score::Score;
 use crate::select::Policy;
 use crate::table::{Hash, Keys, TableUse};
@@ -79,10 +80,11 @@ pub(crate) struct Extras<P: Position> {
     pub null_move: Option<NullMoveOf<P>>,
     pub policy: Option<Box<dyn Policy<P>>>,
     pub stages: Option<Stages<P>>,
+    pub endings: Option<Lookup<P>>,
 }
 
 impl<P: Position> Extras<P> {
-    pub const NONE: Self = Self { null_move: None, policy: None, stages: None };
+    pub const NONE: Self = Self { null_move: None, policy: None, stages: None, endings: None };
 }
 
 /// The settings that nodes read.
@@ -95,6 +97,7 @@ pub(super) struct Options<'a, P: Position> {
     pub null_move: Option<NullMoveOf<P>>,
     pub policy: Option<&'a dyn Policy<P>>,
     pub stages: Option<&'a Stages<P>>,
+    pub endings: Option<&'a Lookup<P>>,
     /// Whether the table may answer with the result of a deeper search.
     pub takes_deeper_hits: bool,
 }
@@ -109,6 +112,7 @@ impl<'a, P: Position> Options<'a, P> {
         null_move: None,
         policy: None,
         stages: None,
+        endings: None,
         takes_deeper_hits: false,
     };
 
@@ -118,13 +122,15 @@ impl<'a, P: Position> Options<'a, P> {
                 .with(Step::Minimax, settings.algorithm == Algorithm::Minimax)
                 .with(Step::Strict, settings.strict)
                 .with(Step::Stages, extras.stages.is_some())
-                .with(Step::HasPolicy, extras.policy.is_some()),
+                .with(Step::HasPolicy, extras.policy.is_some())
+                .with(Step::Endings, extras.endings.is_some()),
             is_pvs: settings.algorithm == Algorithm::Pvs,
             is_lalphabeta: settings.algorithm == Algorithm::Lalphabeta,
             fail_hard: settings.fail_hard,
             null_move: extras.null_move,
             policy: extras.policy.as_deref(),
             stages: extras.stages.as_ref(),
+            endings: extras.endings.as_ref(),
             takes_deeper_hits: has_table && !settings.equal_depth_only,
         }
     }
@@ -136,7 +142,7 @@ impl<'a, P: Position> Options<'a, P> {
 
     /// Whether the search finds minimax's value at its depth. This is the one test of that.
     pub fn is_exact(&self) -> bool {
-        !self.is_selective() && !self.takes_deeper_hits
+        !self.is_selective() && !self.takes_deeper_hits && self.endings.is_none()
     }
 }
 
@@ -318,6 +324,20 @@ impl<'a, T: Types> Worker<'a, T> {
             self.table.store_leaf(leaf, ply, value);
         }
         Ok(value)
+    }
+
+    /// Adds to the range of a node's value what the endgame table knows, if there is one.
+    #[inline(always)]
+    pub fn with_endings(
+        &self,
+        position: &T::Position,
+        known: Span<T::Score>,
+        node: Context,
+    ) -> Span<T::Score> {
+        if !node.steps.has(Step::Endings) {
+            return known;
+        }
+        self.options.endings.map_or(known, |table| known.intersect(table.span(position, node.ply)))
     }
 
     /// The node's value, if the evaluator's bounds, `known`, make searching `window` needless.

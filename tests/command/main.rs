@@ -17,6 +17,7 @@ mod own_game;
 mod records;
 mod result_files;
 mod selective;
+mod solving;
 mod spellings;
 mod suites;
 mod support;

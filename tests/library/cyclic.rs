@@ -100,6 +100,9 @@ impl Position for Cyclic {
     fn repetitions(&self) -> Option<&Repetitions> {
         Some(&self.past)
     }
+    fn forget_past(&mut self) {
+        self.past.forget();
+    }
 }
 
 impl Keyed for Cyclic {

@@ -240,9 +240,9 @@ fn format_1_gives_the_estimates_that_it_always_did() {
     let found = [
         estimates(GOLDEN[0], TicTacToe::new(), Lines::new()),
         estimates(GOLDEN[1], TicTacToe::new(), Lines::new()),
-        estimates(GOLDEN[2], Othello::new(), Mobility::new()),
+        estimates(GOLDEN[2], Kalah::new(), Stores::new()),
     ];
-    assert_eq!(found, [[0; 6]; 3]);
+    assert_eq!(found, [[3, 0, 0, 324, -73, 120], [2, 4, 12, 3, 167, 310], [0; 6]]);
 }
 
 /// A file is refused once its game's signature changes, so these are part of the format.
@@ -255,8 +255,9 @@ fn the_bundled_games_keep_their_signatures() {
     let found =
         [signature(ConnectFour::new()), signature(Kalah::new()), signature(Checkers::new())];
     assert_eq!(found, ["e5e49d4362ac0db0", "329ee4a6b3d7f5a6", "e96b667a92472d2e"]);
+    assert_eq!(signature(Othello::new()), "db79f92c5fa24159");
     #[cfg(feature = "chess")]
-    assert_eq!(signature(plyward::games::chess::Chess::new()), "");
+    assert_eq!(signature(plyward::games::chess::Chess::new()), "ca1db5d1dc8a8dcb");
 }
 
 #[test]

@@ -31,6 +31,7 @@ mod orderers;
 mod proofs;
 mod properties;
 mod requirements;
+mod retrograde;
 mod selective;
 mod signature;
 mod solving;

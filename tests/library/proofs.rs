@@ -98,6 +98,14 @@ fn proofs_in_a_game(start: &Cyclic, random: &mut Random, is_selective: bool) -> 
         searcher = searcher.selective(any_policy(random));
         searcher = if random.random_bool(0.3) { searcher.null_move() } else { searcher };
     }
+    if start.rule.outcome == Outcome::Draw && random.random_bool(0.4) {
+        let later = lab::opening(start, random.random_range(0..4), random.random()).0;
+        let analysis = retrograde::Retrograde::new().solve(start, Umpire(Judge::new()), [later]);
+        // It refuses a graph in which a draw has a score.
+        if let Ok(endings) = analysis {
+            searcher = searcher.endings(&endings, start).unwrap();
+        }
+    }
     let (mut truth, mut game, mut line, mut proofs) =
         (Retrograde::new(start), start.clone(), vec![], 0);
     while game.outcome().is_none() && line.len() < 10 {
@@ -108,13 +116,21 @@ fn proofs_in_a_game(start: &Cyclic, random: &mut Random, is_selective: bool) -> 
         if allowed != moves {
             limits = limits.root_moves(allowed);
         }
-        let report = searcher.search(&mut game, &limits).unwrap();
+        let report = if is_selective || random.random_bool(0.7) {
+            searcher.search(&mut game, &limits).unwrap()
+        } else {
+            searcher.solve(&mut game, &limits.clone().nodes(random.random_range(1..200))).unwrap()
+        };
         let context = format!("{context}, {limits:?} after {line:?} in {start:?}: {report:?}");
         after(&game, &report.pv);
         let mut worth = |mv: usize| {
             seen_from(&game, &after(&game, &[mv]), 1, truth.value(&[&line[..], &[mv]].concat()))
         };
         let best = allowed.iter().map(|&mv| worth(mv)).max_by(|a, b| a.partial_cmp(b).unwrap());
+        assert!(
+            report.lower <= best && report.upper.is_none_or(|most| best <= Some(most)),
+            "{context}"
+        );
         match report.value {
             value if report.proven => assert_eq!(value, best, "{context}"),
             // A win is real, and takes no longer than it says. So is a loss.

@@ -204,8 +204,10 @@ impl StagedMoves for Nim {
 fn in_stages_moves_are_listed_at_most_once_and_not_at_all_where_the_table_is_enough() {
     let run = |has_codes: bool, is_staged: bool, bytes: usize| {
         let searcher = Searcher::new(|_: &Nim| 0).orderer(order::TableMove::new());
-        let searcher =
-            searcher.settings(Settings::new().equal_depth_only(bytes > 0)).table(bytes).unwrap();
+        let searcher = searcher
+            .settings(Settings::new().deepening(true).equal_depth_only(bytes > 0))
+            .table(bytes)
+            .unwrap();
         let (mut searcher, mut nim) =
             (if is_staged { searcher.staged() } else { searcher }, Nim::new(has_codes));
         let report = searcher.solve(&mut nim, &depth(if bytes > 0 { 15 } else { 3 })).unwrap();

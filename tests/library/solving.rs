@@ -187,3 +187,57 @@ fn boards_for_solving_pass_the_check() {
     }
     check.keyed_game(&Othello::new().for_solving(), Mobility::new()).unwrap();
 }
+
+#[test]
+fn a_solve_gives_up_deepening_in_a_game_that_always_ends() {
+    let solve = |settings: Settings| {
+        let searcher = searcher_of(|_: &ConnectFour| 0).ordered(plyward::order::TableMove::new());
+        let mut board = ConnectFour::with_size(4, 5).unwrap();
+        let report =
+            searcher.settings(settings).table(1 << 22).unwrap().solve(&mut board, &Limits::new());
+        let report = report.unwrap();
+        assert_eq!((report.value, report.proven), (Some(Value::Score(0)), true));
+        report.stats.nodes
+    };
+    let [chosen, deepening, straight] =
+        [Settings::new(), Settings::new().deepening(true), textbook()].map(solve);
+    assert!(
+        chosen < straight * 3 / 2 && chosen < deepening * 2 / 3,
+        "{chosen}, {deepening}, {straight}"
+    );
+}
+
+#[test]
+fn the_bounds_of_a_solve_narrow_to_its_value() {
+    let (mut board, mut shown) = (ConnectFour::with_size(5, 4).unwrap(), Vec::new());
+    let report = connect4_solver(1 << 20).solve_with(&mut board, &Limits::new(), |lower, upper| {
+        shown.push((lower.unwrap(), upper.unwrap()));
+    });
+    let value = report.unwrap().value.unwrap();
+    assert!(shown.len() > 3 && shown.is_sorted_by(|a, b| a.0 <= b.0 && a.1 >= b.1), "{shown:?}");
+    assert_eq!(shown.last(), Some(&(value, value)));
+}
+
+#[test]
+fn a_solve_that_chooses_for_itself_finds_the_quickest_win_and_the_longest_defence() {
+    let (start, mut leaps) = (ConnectFour::with_size(5, 4).unwrap(), 0);
+    let mut reference = connect4_solver(1 << 20);
+    let mut solve =
+        |board: &ConnectFour| reference.solve(&mut board.clone(), &Limits::new()).unwrap().value;
+    for seed in 0..150 {
+        let mut board = plyward::lab::opening(&start, 5 + seed as usize % 5, seed).0;
+        let settings = Settings::new()
+            .algorithm(EXACT_ALGORITHMS[seed as usize % 6])
+            .equal_depth_only(seed % 5 == 0);
+        let searcher = searcher_of(|_: &ConnectFour| 0).settings(settings).table(1 << 20);
+        let report = searcher.unwrap().solve(&mut board, &Limits::new()).unwrap();
+        let next = after(&board, &report.pv[..1]);
+        let kept = seen_from(&board, &next, 1, solve(&next).unwrap());
+        assert!(
+            report.proven && report.value == solve(&board) && report.value == Some(kept),
+            "{seed}"
+        );
+        leaps += usize::from(report.stats.peeks > 0 && kept != Value::Score(0));
+    }
+    assert!(leaps > 20, "{leaps}");
+}

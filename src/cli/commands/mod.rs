@@ -11,7 +11,9 @@ pub mod merge;
 mod perft;
 mod play;
 mod positions;
+mod retrograde;
 mod search;
+mod solve;
 pub mod theory;
 mod trace;
 mod tune;
@@ -34,7 +36,7 @@ pub enum GameCommand {
     Search(search::Args),
     /// Find the value under perfect play
     #[command(after_help = "--file endings.txt --all-moves")]
-    Solve(search::SolveArgs),
+    Solve(solve::SolveArgs),
     /// Count move paths
     #[command(after_help = "--depth 4")]
     Perft(perft::Args),
@@ -91,7 +93,7 @@ impl GameCommand {
                 search::search(args, &variant(args.search.limits.depth)?, printer)
             }
             Self::Solve(args) => {
-                search::solve(args, &variant(args.common.search.limits.depth)?, printer)
+                solve::run(args, &variant(args.common.search.limits.depth)?, printer)
             }
             Self::Perft(args) => {
                 perft::run(args, &variant(args.depth.map(|depth| depth.max(1)))?, printer)
@@ -124,11 +126,10 @@ impl GameCommand {
     fn claim_files(&self, game: &GameArgs, flags: &[SearchFlags]) -> Result<Claims> {
         let mut claims = Claims::new();
         game.file.iter().try_for_each(|file| claims.read("--file", file))?;
-        for file in flags.iter().filter_map(|flags| flags.switches.weights.as_ref()) {
-            claims.read("--weights", &file.path)?;
-        }
-        for file in flags.iter().filter_map(|flags| flags.switches.learned.as_ref()) {
-            claims.read("--learned", &file.path)?;
+        for SearchFlags { switches, .. } in flags {
+            switches.weights.iter().try_for_each(|file| claims.read("--weights", &file.path))?;
+            switches.learned.iter().try_for_each(|file| claims.read("--learned", &file.path))?;
+            switches.endings.iter().try_for_each(|file| claims.read("--endings", &file.path))?;
         }
         match self {
             Self::Tune(args) => args.claim(&mut claims)?,
@@ -136,7 +137,8 @@ impl GameCommand {
             Self::Compare(args) => args.claim(&mut claims)?,
             Self::Match(args) => args.claim(&mut claims)?,
             Self::Trace(args) => args.claim(&mut claims)?,
-            Self::Search(_) | Self::Solve(_) | Self::Perft(_) | Self::Play(_) | Self::Check(_) => {}
+            Self::Solve(args) => args.claim(&mut claims)?,
+            Self::Search(_) | Self::Perft(_) | Self::Play(_) | Self::Check(_) => {}
         }
         Ok(claims)
     }

@@ -1,13 +1,15 @@
-//! The commands `search` and `solve`.
+//! The command `search`, and the printing of results that `solve` shares with it.
+
+use std::collections::VecDeque;
 
 use serde_json::{Value as Json, json};
 
 use crate::cli::config::Config;
 use crate::cli::config::defaults::Purpose;
 use crate::cli::config::flags::SearchArgs;
-use crate::cli::failure::{Result, Status, fail, refuse};
+use crate::cli::failure::{Result, Status, fail};
 use crate::cli::game::any::{AnyMove, AnyPosition, AnyReport};
-use crate::cli::game::variant::Variant;
+use crate::cli::game::variant::{AnyCase, Variant};
 use crate::cli::io::interrupt;
 use crate::cli::io::output::{Printer, count, grouped, or_dash, row};
 use crate::cli::io::records::without;
@@ -18,10 +20,7 @@ use crate::cli::io::suite::notation::read_move;
 use crate::cli::io::suite::reader::{Suite, verdict};
 use crate::number::Number;
 use crate::search::Goal;
-use crate::{Error, IterationReport, Limits, Line, Stop};
-
-/// Unless its size is given, the table of a solve starts at the first and grows to the second.
-const SOLVE_TABLE_BYTES: [usize; 2] = [1 << 20, 1 << 30];
+use crate::{Error, IterationReport, Limits, Line, Stop, Value};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,18 +31,6 @@ pub struct Args {
     pub search: SearchArgs,
 }
 
-#[derive(clap::Args)]
-pub struct SolveArgs {
-    /// Find only who wins: the value is 1, 0 or -1
-    #[arg(long)]
-    weak: bool,
-    /// Find the value of every move
-    #[arg(long, conflicts_with = "multi_pv")]
-    all_moves: bool,
-    #[command(flatten)]
-    pub common: Args,
-}
-
 pub fn search(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<Status> {
     let (config, limits) = Config::plan(game, Purpose::Search, &args.search)?;
     let suite = Suite::open(game)?;
@@ -51,28 +38,6 @@ pub fn search(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<
     Session::new(suite, Goal::Search).run(args, game, limits, printer, &mut |position, limits| {
         engine.clear();
         engine.search(position, limits)
-    })
-}
-
-pub fn solve(args: &SolveArgs, game: &Variant<'_>, printer: &mut Printer) -> Result<Status> {
-    let flags = &args.common.search.flags;
-    refuse(flags.switches.deeper_hits, "--deeper-hits", "is how solve always works")?;
-    let (mut config, limits) = Config::plan(game, Purpose::Solve, &args.common.search)?;
-    if args.all_moves {
-        config.settings.multi_pv = usize::MAX;
-    }
-    let is_sized = flags.table.or_else(|| game.layers.get("solve")?.flags.table).is_some();
-    if !is_sized && config.table_bytes > 0 && config.method.alpha_beta().is_some() {
-        let [first, most] = SOLVE_TABLE_BYTES;
-        config.table_grows_to = most.max(config.table_bytes);
-        config.table_bytes = first;
-    }
-    let suite = Suite::open(game)?;
-    let mut engine = game.engine(&config)?;
-    let goal = if args.weak { Goal::SolveWeakly } else { Goal::Solve };
-    Session::new(suite, goal).run(&args.common, game, limits, printer, &mut |position, limits| {
-        engine.clear();
-        engine.run(position.for_solving().as_mut().unwrap_or(position), limits, goal, None)
     })
 }
 
@@ -92,8 +57,10 @@ type Search<'a> =
     &'a mut dyn FnMut(&mut AnyPosition, &Limits) -> std::result::Result<AnyReport, Error>;
 
 /// Works through a suite, prints each result as it comes, and adds them up.
-struct Session {
+pub(super) struct Session {
     suite: Suite,
+    /// Cases that were taken from the suite beforehand.
+    pub ahead: VecDeque<AnyCase>,
     goal: Goal,
     searches: u64,
     nodes: u64,
@@ -102,11 +69,19 @@ struct Session {
 }
 
 impl Session {
-    fn new(suite: Suite, goal: Goal) -> Self {
-        Self { suite, goal, searches: 0, nodes: 0, seconds: 0.0, used_oracle: false }
+    pub fn new(suite: Suite, goal: Goal) -> Self {
+        Self {
+            suite,
+            ahead: VecDeque::new(),
+            goal,
+            searches: 0,
+            nodes: 0,
+            seconds: 0.0,
+            used_oracle: false,
+        }
     }
 
-    fn run(
+    pub fn run(
         mut self,
         args: &Args,
         game: &Variant<'_>,
@@ -117,7 +92,7 @@ impl Session {
         let mut limits = limits.stop_on(interrupt::handle());
         let mut work = || {
             while !(self.searches > 0 && interrupt::happened())
-                && let Some(mut case) = self.suite.next_case(game)?
+                && let Some(mut case) = self.next_case(game)?
             {
                 if let Some(text) = &args.root_moves {
                     limits = limits.clone().root_moves(read_moves(&case.position, text)?);
@@ -128,6 +103,10 @@ impl Session {
         };
         let worked = work();
         self.suite.conclude(worked)
+    }
+
+    fn next_case(&mut self, game: &Variant<'_>) -> Result<Option<AnyCase>> {
+        self.ahead.pop_front().map_or_else(|| self.suite.next_case(game), |case| Ok(Some(case)))
     }
 
     fn add(&mut self, about: &About, found: &AnyReport, printer: &mut Printer) -> Result<()> {
@@ -174,8 +153,11 @@ impl Shown<'_> {
     fn json(&self) -> Json {
         let Self { about, found, .. } = self;
         // Solving does not complete its lines, so it shows none.
-        let left_out: &[&str] =
-            if self.solving { &["pv", "depth", "iterations", "playouts"] } else { &[] };
+        let left_out: &[&str] = if self.solving {
+            &["pv", "depth", "iterations", "playouts"]
+        } else {
+            &["lower", "upper"]
+        };
         let record = json!({
             "position": about.text,
             "best_move": found.best_move.as_ref().map(move_text),
@@ -198,14 +180,21 @@ impl Shown<'_> {
             "iterations": found.iterations_json(),
             "peeks": found.stats.peeks,
             "playouts": found.stats.playouts,
+            "lower": found.lower.map(value_json),
+            "upper": found.upper.map(value_json),
         });
         without(record, left_out)
     }
 
     fn value(&self) -> String {
-        self.found
-            .value
-            .map_or("unsearched".into(), |value| self.found.show(value, self.found.bound))
+        let none = if self.solving { "unknown" } else { "unsearched" };
+        self.found.value.map_or(none.into(), |value| self.found.show(value, self.found.bound))
+    }
+
+    /// What an unfinished solve has established.
+    fn bounds(&self) -> Option<String> {
+        (self.solving && !self.found.proven)
+            .then(|| range_text(self.found.lower, self.found.upper))?
     }
 
     fn print_row(&self, printer: &mut Printer, is_first: bool) -> Result<()> {
@@ -222,7 +211,8 @@ impl Shown<'_> {
         let (line, mv) = (or_dash(about.line), or_dash(found.best_move.as_ref().map(move_text)));
         let value = self.value() + if self.solving && !found.proven { "?" } else { "" };
         let name = about.id.as_ref().unwrap_or(&about.text).replace(char::is_control, " ");
-        let rest = format!("{name}  {}", verdict(self.met, about.expected.text()));
+        let bounds = self.bounds().map_or(String::new(), |bounds| format!("({bounds})  "));
+        let rest = format!("{name}  {bounds}{}", verdict(self.met, about.expected.text()));
         let (nodes, seconds) =
             (grouped(found.stats.nodes), format!("{:.4}", found.elapsed.as_secs_f64()));
         print([&line, &mv, &value, &nodes, &seconds, &rest])?;
@@ -280,6 +270,9 @@ impl Shown<'_> {
             Stop::Playouts => "unproven; stopped by the playout limit".into(),
             Stop::Time => "unproven; stopped by the time limit".into(),
             Stop::Requested => "unproven; interrupted".into(),
+            Stop::Past => {
+                "unproven: a repetition or a lack of progress may draw the game first".into()
+            }
             _ => format!("unproven, at depth {}", found.depth),
         };
         let stats = &found.stats;
@@ -295,6 +288,7 @@ impl Shown<'_> {
             ],
             row!["evaluations", format!("{own}, and {ordering} for ordering")],
         ];
+        rows.splice(2..2, self.bounds().map(|bounds| row!["established", bounds]));
         rows.extend((stats.playouts > 0).then(|| row!["playouts", grouped(stats.playouts)]));
         rows.extend((stats.peeks > 0).then(|| row!["peeks", grouped(stats.peeks)]));
         let treated = [
@@ -327,4 +321,16 @@ fn iteration_row(report: &AnyReport, iteration: &IterationReport<AnyMove, Number
         branching,
         line_text(&lines[0].pv)
     ]
+}
+
+/// The range of a value in words, if it has an end.
+pub(super) fn range_text(
+    lower: Option<Value<Number>>,
+    upper: Option<Value<Number>>,
+) -> Option<String> {
+    match (lower, upper) {
+        (Some(lower), Some(upper)) => Some(format!("at least {lower}, at most {upper}")),
+        (Some(lower), None) => Some(format!("at least {lower}")),
+        (None, upper) => upper.map(|upper| format!("at most {upper}")),
+    }
 }

@@ -93,7 +93,7 @@ impl Layer {
     }
 
     fn has_method(&self) -> bool {
-        let switches = Switches { learned: None, ..self.flags.switches.clone() };
+        let switches = Switches { learned: None, endings: None, ..self.flags.switches.clone() };
         self.flags.algorithm.is_some() || switches != Switches::default()
     }
 
@@ -241,6 +241,7 @@ impl Variant<'_> {
             deepening: true,
             policy: Some(policy),
             learned: learned.cloned(),
+            endings: searching.switches.endings.clone(),
             null_move: self.info.has_null_move,
             staged: self.info.has_stages,
             deeper_hits: true,

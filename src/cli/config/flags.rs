@@ -4,19 +4,16 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::PossibleValue;
 use clap::{Args, FromArgMatches, ValueEnum};
 
+use super::files::{EndingsFile, LearnedFile, WeightsFile};
 use super::order::Order;
-use crate::cli::io::input::Input;
 use crate::cli::io::numbers::{between, duration, mebibytes, plies, whole};
-use crate::cli::io::results::row::fingerprint;
-use crate::learn::Learned;
-use crate::order::Weights;
-use crate::{Algorithm, ChancePruning, Error, Limits};
+use crate::{Algorithm, ChancePruning, Limits};
 
 /// Reads flags that stand inside other text: a contender's, or a game's defaults.
 pub fn parse<T: Args + FromArgMatches>(
@@ -81,6 +78,7 @@ pub enum Method {
     AlphaBeta(Algorithm),
     Expectimax(ChancePruning),
     MonteCarlo,
+    Retrograde,
 }
 
 impl Method {
@@ -108,6 +106,7 @@ impl ValueEnum for Method {
             Self::Expectimax(ChancePruning::Star1),
             Self::Expectimax(ChancePruning::Star2),
             Self::MonteCarlo,
+            Self::Retrograde,
         ]
     }
 
@@ -128,52 +127,8 @@ impl fmt::Display for Method {
             Self::AlphaBeta(algorithm) => algorithm.fmt(f),
             Self::Expectimax(pruning) => pruning.fmt(f),
             Self::MonteCarlo => f.pad("mcts"),
+            Self::Retrograde => f.pad("retrograde"),
         }
-    }
-}
-
-/// What `--weights` takes: a file that `tune` wrote.
-#[derive(Clone, PartialEq)]
-pub struct WeightsFile {
-    pub path: PathBuf,
-    pub weights: Weights,
-}
-
-impl WeightsFile {
-    fn read(path: &str) -> Result<Self, String> {
-        let text = Input::open(Path::new(path)).and_then(|mut input| input.read_all());
-        let weights = text.map_err(|error| error.to_string())?.parse::<Weights>();
-        Ok(Self { path: path.into(), weights: weights.map_err(|error| error.to_string())? })
-    }
-
-    pub fn misfit(&self, order: &Order, error: &Error) -> Error {
-        Error::Setting(format!("--weights {} with --order {order}: {error}", self.path.display()))
-    }
-}
-
-/// What `--learned` takes: a file that `learn` wrote.
-#[derive(Clone)]
-pub struct LearnedFile {
-    pub path: PathBuf,
-    pub learned: Learned,
-}
-
-impl LearnedFile {
-    pub fn read(path: &str) -> Result<Self, String> {
-        let text = Input::open(Path::new(path)).and_then(|mut input| input.read_all());
-        let learned = text.map_err(|error| error.to_string())?.parse::<Learned>();
-        Ok(Self { path: path.into(), learned: learned.map_err(|error| error.to_string())? })
-    }
-
-    /// Tells it from every other evaluator, however its text was saved.
-    pub fn fingerprint(&self) -> u64 {
-        fingerprint(&self.learned)
-    }
-}
-
-impl PartialEq for LearnedFile {
-    fn eq(&self, other: &Self) -> bool {
-        self.path == other.path
     }
 }
 
@@ -190,7 +145,7 @@ pub struct SearchFlags {
     /// The evaluator; with mcts, naming one lets it replace the playouts
     #[arg(long, value_name = "NAME")]
     pub evaluator: Option<String>,
-    /// The size of the transposition table or of the tree of mcts, in MiB or as in 512KB or 2GB; 0 turns it off
+    /// The size of the transposition table, or the memory of mcts or retrograde, in MiB or as in 512KB or 2GB; 0 turns it off
     #[arg(long, value_name = "MIB", value_parser = mebibytes)]
     pub table: Option<f64>,
     #[command(flatten)]
@@ -218,6 +173,9 @@ pub struct Switches {
     /// Evaluate with what `learn` wrote into this file
     #[arg(long, value_name = "FILE", value_parser = LearnedFile::read)]
     pub learned: Option<LearnedFile>,
+    /// Look positions up in the endgame table that `solve --save` wrote into this file
+    #[arg(long, value_name = "FILE", value_parser = EndingsFile::read)]
+    pub endings: Option<EndingsFile>,
     /// Search once, straight to the depth limit
     #[arg(long)]
     pub no_deepening: bool,
@@ -274,6 +232,7 @@ impl Switches {
         Self {
             weights: self.weights.clone().or(shared.weights.clone()),
             learned: self.learned.clone().or(shared.learned.clone()),
+            endings: self.endings.clone().or(shared.endings.clone()),
             no_deepening: self.no_deepening || (shared.no_deepening && !self.deepening),
             deepening: self.deepening || (shared.deepening && !self.no_deepening),
             depth_step: self.depth_step.or(shared.depth_step),

@@ -4,7 +4,8 @@
 //! Every word here is part of the file format, and `tests/golden/identities.txt` pins them. A new
 //! setting adds its words only where it is not at its default, so that older files keep their hash.
 
-use super::flags::{LimitArgs, Method, WeightsFile};
+use super::files::WeightsFile;
+use super::flags::{LimitArgs, Method};
 use super::order::{Member, Order};
 use super::{Config, Playouts};
 use crate::cli::commands::compare::lineup::Lineup;
@@ -115,11 +116,13 @@ fn config(config: &Config) -> String {
         utilities, evaluator, table_bytes, null_move, staged, threads, seed, level, ..
     } = config;
     let learned = config.learned.as_ref().map(|file| format!(" learned {}", file.fingerprint()));
+    let endings =
+        config.endings.as_ref().map(|it| format!(" endings {}", it.endings.fingerprint()));
     format!(
         "Recipe {{ search: {}, utilities: {utilities:?}, evaluator: {evaluator:?}, order: {}, \
          weights: {}, table_bytes: {table_bytes}, settings: {}, policy: {}, \
          null_move: {null_move}, staged: {staged}, threads: {threads}, seed: {seed}, \
-         level: {level:?}, playouts: {} }}{}",
+         level: {level:?}, playouts: {} }}{}{}",
         search(config.method),
         order(&config.order),
         optional(config.weights.as_ref(), weights),
@@ -127,6 +130,7 @@ fn config(config: &Config) -> String {
         order(&config.policy),
         optional(config.playouts, playouts),
         learned.unwrap_or_default(),
+        endings.unwrap_or_default(),
     )
 }
 
@@ -137,6 +141,7 @@ fn search(search: Method) -> String {
         Method::Expectimax(ChancePruning::Star1) => "Expectimax(Star1)".into(),
         Method::Expectimax(ChancePruning::Star2) => "Expectimax(Star2)".into(),
         Method::MonteCarlo => "MonteCarlo".into(),
+        Method::Retrograde => "Retrograde".into(),
     }
 }
 
@@ -169,6 +174,7 @@ fn settings(settings: &Settings) -> String {
     let Settings {
         algorithm: member,
         deepening,
+        leaps: _, // Only a solve does, and it writes no result file.
         depth_step,
         stop_when_proven,
         fail_hard,

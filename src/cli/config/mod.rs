@@ -5,6 +5,7 @@
 
 pub mod defaults;
 mod depth;
+pub mod files;
 pub mod flags;
 pub mod identity;
 mod margins;
@@ -13,7 +14,8 @@ mod refusals;
 pub mod trees;
 
 use defaults::Purpose;
-use flags::{LearnedFile, LimitArgs, Method, SearchArgs, SearchFlags, Switches, WeightsFile};
+use files::{EndingsFile, LearnedFile, WeightsFile};
+use flags::{LimitArgs, Method, SearchArgs, SearchFlags, Switches};
 use order::{Member, Order};
 
 use super::failure::{Result, refuse};
@@ -37,6 +39,7 @@ pub struct Config {
     pub evaluator: String,
     /// Its estimates take the place of that evaluator's.
     pub learned: Option<LearnedFile>,
+    pub endings: Option<EndingsFile>,
     pub order: Order,
     pub weights: Option<WeightsFile>,
     /// A Monte Carlo search takes these for its tree, and `solve` may let them grow.
@@ -198,6 +201,7 @@ impl Config {
         } else {
             u16::MAX
         };
+        settings.leaps = !asks_to_deepen;
         let usual_step = tuning.depth_step.unwrap_or(1).min(longest_step);
         settings.depth_step = switches.depth_step.unwrap_or(usual_step);
         settings.aspiration =
@@ -227,6 +231,7 @@ impl Config {
                 .info
                 .evaluator(asked.evaluator.as_deref().or(usual.evaluator.as_deref()))?,
             learned: switches.learned.clone().or(usual.switches.learned.clone()),
+            endings: switches.endings.clone().or(usual.switches.endings.clone()),
             order,
             weights: switches.weights.clone().or(usual_weights.clone()),
             table_bytes: bytes(table_mib),
@@ -334,12 +339,13 @@ impl Config {
             ("level", self.level.map(|level| level.to_string())),
             ("evaluator", (game.info.evaluators.len() > 1).then(|| evaluator.clone())),
             ("learned", self.learned.as_ref().map(|file| file.path.display().to_string())),
+            ("endings", self.endings.as_ref().map(|file| file.path.display().to_string())),
         ];
         flags.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
     }
 }
 
-fn bytes(mib: f64) -> usize {
+pub fn bytes(mib: f64) -> usize {
     (mib * f64::from(1 << 20)).ceil() as usize
 }
 

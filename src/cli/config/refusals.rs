@@ -2,7 +2,8 @@
 
 use super::Config;
 use super::defaults::NEEDS_MCTS;
-use super::flags::{LearnedFile, Method, SearchFlags, Switches};
+use super::files::{EndingsFile, LearnedFile};
+use super::flags::{Method, SearchFlags, Switches};
 use super::order::Order;
 use crate::cli::failure::{Result, fail, refuse};
 use crate::cli::game::orderers::{Need, built_in};
@@ -12,6 +13,7 @@ use crate::cli::io::output::tell;
 impl Variant<'_> {
     /// Refuses an engine that the game lacks, and the switches that this engine would ignore.
     pub(super) fn refuse_idle_switches(&self, method: Method, asked: &Switches) -> Result<()> {
+        refuse(method == Method::Retrograde, "--algorithm retrograde", "is only for solve")?;
         let is_monte_carlo = method == Method::MonteCarlo;
         refuse(asked.exploration.is_some() && !is_monte_carlo, "--exploration", NEEDS_MCTS)?;
         refuse(asked.playout_plies.is_some() && !is_monte_carlo, "--playout-plies", NEEDS_MCTS)?;
@@ -32,6 +34,7 @@ impl Variant<'_> {
             (asked.selective, "--selective"),
             (asked.policy.is_some(), "--policy"),
             (asked.staged, "--staged"),
+            (asked.endings.is_some(), "--endings"),
             (asked.table_from_depth.is_some(), "--table-from-depth"),
             (!is_monte_carlo && asked.threads.is_some_and(|threads| threads != 1), "--threads"),
             (is_monte_carlo && asked.deepening, "--deepening"),
@@ -82,7 +85,7 @@ impl Variant<'_> {
         Ok(())
     }
 
-    fn need_key(&self, given: bool, flag: &str) -> Result<()> {
+    pub fn need_key(&self, given: bool, flag: &str) -> Result<()> {
         let because = "needs a transposition table, and this game has no key: implement `plyward::Keyed`, and make \
             the game with `Game::keyed` in the place of `Game::new`";
         refuse(given && !self.info.has_key, flag, because)
@@ -94,6 +97,7 @@ impl Variant<'_> {
             and calling `Game::staged`";
         refuse(config.staged && !self.info.has_stages, "--staged", because)?;
         config.learned.iter().try_for_each(|file| self.refuse_misfit(file))?;
+        config.endings.iter().try_for_each(|file| self.refuse_other_endings(file, config))?;
         let names = config.order.0.iter().map(|member| member.registered_name());
         if let Some(name) = names.into_iter().find(|name| !self.info.has_orderer(name)) {
             return match built_in(name).map(|orderer| orderer.takes) {
@@ -117,11 +121,34 @@ impl Variant<'_> {
     pub fn refuse_misfit(&self, LearnedFile { path, learned }: &LearnedFile) -> Result<()> {
         let flag = &format!("--learned {}", path.display());
         self.need_description(flag)?;
-        let (theirs, ours) = (learned.name(), self.meaning());
-        let is_for_another =
-            !theirs.is_empty() && !theirs.split_whitespace().eq(ours.split_whitespace());
-        refuse(is_for_another, flag, format_args!("was learnt for {theirs}, and this is {ours}"))?;
+        self.refuse_another_game(flag, "learnt", learned.name())?;
         learned.check(&self.start.position).or_else(|error| fail(format_args!("{flag}: {error}")))
+    }
+
+    fn refuse_other_endings(
+        &self,
+        EndingsFile { path, endings }: &EndingsFile,
+        config: &Config,
+    ) -> Result<()> {
+        let (flag, start) = (&format!("--endings {}", path.display()), &self.start.position);
+        self.need_key(true, flag)?;
+        self.refuse_another_game(flag, "made", endings.name())?;
+        let drops_points = config.learned.as_ref().is_some_and(|file| file.learned.drops_points());
+        refuse(
+            drops_points,
+            flag,
+            "holds this game's points, which a learned evaluator turns into wins",
+        )?;
+        let checked = endings.check(start, &mut start.evaluator(&config.evaluator));
+        checked.or_else(|error| fail(format_args!("{flag}: {error}")))
+    }
+
+    /// A file that the library wrote names no game.
+    fn refuse_another_game(&self, flag: &str, made: &str, theirs: &str) -> Result<()> {
+        let ours = self.meaning();
+        let is_another =
+            !theirs.is_empty() && !theirs.split_whitespace().eq(ours.split_whitespace());
+        refuse(is_another, flag, format_args!("was {made} for {theirs}, and this is {ours}"))
     }
 
     /// Without openings, only a synthetic tree or random ordering can use a seed.

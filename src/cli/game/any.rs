@@ -15,7 +15,8 @@ use crate::cli::io::suite::expected::Scale;
 use crate::learn::{Layout, Learnable, Learned, Learner, Progress};
 use crate::number::Number;
 use crate::observe::Observer;
-use crate::search::Goal;
+use crate::retrograde::{self, Endings, Retrograde};
+use crate::search::{Goal, OnBounds};
 use crate::{
     Engine, Error, Evaluator, Keyed, Limits, MoveList, Outcome, Player, Position, Repetitions,
     Report, Score, StagedMoves,
@@ -71,6 +72,16 @@ pub(crate) trait Rules:
         report: &mut dyn FnMut(Progress),
     ) -> Result<Learned, Error>;
 
+    /// Solves these positions of this game, which has keys, with the endings of the evaluator of this name.
+    fn analyse(
+        &self,
+        analysis: &Retrograde,
+        signature: u64,
+        evaluator: &str,
+        positions: &mut dyn Iterator<Item = &AnyPosition>,
+        report: &mut dyn FnMut(retrograde::Progress),
+    ) -> Result<Endings, Error>;
+
     /// Whether these orderers have weights, or why they cannot be made.
     fn has_weights(&self, order: &Order) -> Result<bool, String>;
 }
@@ -84,6 +95,17 @@ pub(crate) trait FullEngine<P: Position, S: Score>: Engine<P, Score = S> + Send 
         goal: Goal,
         observer: Option<&mut dyn Observer<P, S>>,
     ) -> Result<Report<P::Move, S>, Error>;
+
+    /// Unwatched, but it may show its bounds as they narrow.
+    fn solve(
+        &mut self,
+        position: &mut P,
+        limits: &Limits,
+        goal: Goal,
+        _: OnBounds<'_, S>,
+    ) -> Result<Report<P::Move, S>, Error> {
+        self.run(position, limits, goal, None)
+    }
 }
 
 /// One move of a list, which the moves of that list share.

@@ -212,6 +212,8 @@ impl<P: Position, S: Score> Engine<P> for InScores<P, S> {
         Ok(Report {
             value: found.value.and_then(value),
             bound: found.bound,
+            lower: found.lower.and_then(value),
+            upper: found.upper.and_then(value),
             pv: found.pv,
             depth: found.depth,
             proven: found.proven,

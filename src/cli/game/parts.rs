@@ -16,7 +16,8 @@ use crate::cli::io::suite::notation::Notation;
 use crate::game::KeyMethods;
 use crate::observe::Observer;
 use crate::order::Unordered;
-use crate::search::{Extras, Goal, Stages};
+use crate::retrograde::Lookup;
+use crate::search::{Extras, Goal, OnBounds, Stages};
 use crate::select::Policy;
 use crate::table::TableUse;
 use crate::{
@@ -126,6 +127,11 @@ impl<P: Portable, S: Score> Parts<P, S> {
                 let extras = Extras {
                     null_move: if config.null_move { self.null_move } else { None },
                     stages: if config.staged { self.stages } else { None },
+                    endings: config
+                        .endings
+                        .clone()
+                        .zip(self.keys)
+                        .map(|(file, keys)| Lookup { endings: file.endings, keys }),
                     policy: (!policies.is_empty())
                         .then(|| Box::new(policies) as Box<dyn Policy<P>>),
                 };
@@ -137,6 +143,7 @@ impl<P: Portable, S: Score> Parts<P, S> {
                 )
                 .map(TypedEngine::Averaging)
             }
+            Method::Retrograde => unreachable!("no configuration is made for retrograde analysis"),
             Method::MonteCarlo => {
                 let mut engine = Mcts::new()
                     .seed(config.seed)
@@ -294,7 +301,17 @@ impl<P: Portable, E: Evaluator<P> + Send, T: TableUse<P> + Send> FullEngine<P, E
         goal: Goal,
         observer: Option<&mut dyn Observer<P, E::Score>>,
     ) -> Searched<P, E::Score> {
-        Searcher::run(self, position, limits, goal, observer, &mut |_| {})
+        Searcher::run(self, position, limits, goal, observer, None, &mut |_| {})
+    }
+
+    fn solve(
+        &mut self,
+        position: &mut P,
+        limits: &Limits,
+        goal: Goal,
+        on_bounds: OnBounds<'_, E::Score>,
+    ) -> Searched<P, E::Score> {
+        Searcher::run(self, position, limits, goal, None, Some(on_bounds), &mut |_| {})
     }
 }
 

@@ -17,7 +17,8 @@ use crate::learn::{Layout, Learnable, Learned, Learner, Progress};
 use crate::number::Number;
 use crate::observe::{Arrival, Departure, Detail, Observer, Shortcut};
 use crate::order::Feedback;
-use crate::search::Goal;
+use crate::retrograde::{self, Endings, Retrograde};
+use crate::search::{Goal, OnBounds};
 use crate::{
     Bounds, Engine, Error, Evaluator, Horizon, IterationReport, Keyed, Limits, Line, MoveList,
     Outcome, Player, Position, Repetitions, Report, Score, StagedMoves, Value, Visits,
@@ -126,6 +127,18 @@ impl<P: Portable, S: Score> Rules for Typed<P, S> {
         report: &mut dyn FnMut(Progress),
     ) -> Result<Learned, Error> {
         (self.learning().learn)(learner, &self.position, self.parts.evaluator(evaluator), report)
+    }
+    fn analyse(
+        &self,
+        analysis: &Retrograde,
+        signature: u64,
+        evaluator: &str,
+        positions: &mut dyn Iterator<Item = &AnyPosition>,
+        report: &mut dyn FnMut(retrograde::Progress),
+    ) -> Result<Endings, Error> {
+        let keys = self.parts.keys.expect("only a game with keys is analysed");
+        let evaluator = &mut *self.parts.evaluator(evaluator).boxed();
+        analysis.run(signature, keys, evaluator, &mut positions.map(typed::<P, S>).cloned(), report)
     }
     fn has_weights(&self, order: &Order) -> Result<bool, String> {
         let mut has_weights = false;
@@ -289,6 +302,21 @@ impl<P: Portable, T: Score> FullEngine<AnyPosition, Number> for ErasedEngine<P, 
         let relay = relay.as_mut().map(|relay| relay as &mut dyn Observer<P, T>);
         self.engine.run(typed(position), limits, goal, relay).map(|report| any_report(&report))
     }
+
+    fn solve(
+        &mut self,
+        position: &mut AnyPosition,
+        limits: &Limits,
+        goal: Goal,
+        on_bounds: OnBounds<'_, Number>,
+    ) -> Result<AnyReport, Error> {
+        let show = &mut |lower, upper| on_bounds(any_value(lower), any_value(upper));
+        self.engine.solve((self.typed)(position), limits, goal, show).map(|it| any_report(&it))
+    }
+}
+
+fn any_value<S: Score>(value: Option<Value<S>>) -> Option<Value<Number>> {
+    value.map(|value| value.map(Number::of))
 }
 
 pub fn any_report<M: Clone + Eq + Debug + 'static, S: Score>(report: &Report<M, S>) -> AnyReport {
@@ -300,7 +328,7 @@ pub fn any_report<M: Clone + Eq + Debug + 'static, S: Score>(report: &Report<M, 
         any
     };
     let mut any = Report::unsearched(report.best_move.clone().map(AnyMove::of), report.stop);
-    any.value = report.value.map(|value| value.map(Number::of));
+    [any.value, any.lower, any.upper] = [report.value, report.lower, report.upper].map(any_value);
     any.bound = report.bound;
     any.pv = AnyMove::list(&report.pv);
     any.depth = report.depth;

@@ -135,6 +135,10 @@ impl Position for Checkers {
     fn repetitions(&self) -> Option<&Repetitions> {
         self.draw_rules.then_some(&self.past)
     }
+
+    fn forget_past(&mut self) {
+        self.past.forget();
+    }
 }
 
 impl Keyed for Checkers {

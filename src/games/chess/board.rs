@@ -258,6 +258,13 @@ impl Position for Chess {
     fn repetitions(&self) -> Option<&Repetitions> {
         (self.draws != Draws::Never).then_some(&self.past)
     }
+
+    fn forget_past(&mut self) {
+        self.past.forget();
+        if let Draws::UnclaimedAt(_) = self.draws {
+            self.draws = Draws::Claimed;
+        }
+    }
 }
 
 impl Keyed for Chess {

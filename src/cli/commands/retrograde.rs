@@ -1,0 +1,145 @@
+//! `solve --algorithm retrograde`: solves all that can be reached, and then answers from the table.
+
+use std::collections::VecDeque;
+use std::time::Instant;
+
+use super::search::Session;
+use super::solve::SolveArgs;
+use crate::cli::config::bytes;
+use crate::cli::config::flags::Switches;
+use crate::cli::failure::{Result, Status, refuse};
+use crate::cli::game::any::{AnyPosition, AnyReport};
+use crate::cli::game::variant::Variant;
+use crate::cli::io::output::{Printer, count, grouped, progress_bar, tell};
+use crate::cli::io::suite::reader::Suite;
+use crate::cli::io::{files, interrupt};
+use crate::number::Number;
+use crate::rank::{Rank, Span};
+use crate::retrograde::{Endings, Retrograde, signature};
+use crate::search::Goal;
+use crate::{Bound, Error, Limits, Line, Outcome, Position, Report, Stop, Value};
+
+pub fn run(args: &SolveArgs, game: &Variant<'_>, printer: &mut Printer) -> Result<Status> {
+    let (flags, limits) = (&args.common.search.flags, &args.common.search.limits);
+    let flag = "--algorithm retrograde";
+    game.need_key(true, flag)?;
+    game.refuse_idle_seed([].into_iter())?;
+    let has_search_flags = flags.order.is_some()
+        || limits.depth.is_some()
+        || limits.playouts.is_some()
+        || Switches { multi_pv: None, ..flags.switches.clone() } != Switches::default();
+    let because = "does not search: of those flags it takes only --evaluator, --multi-pv, --nodes, --time, and --table for its memory";
+    refuse(has_search_flags, flag, because)?;
+    refuse(args.lines() == Some(0), "--multi-pv", "needs at least 1 line")?;
+    let evaluator = game.info.evaluator(flags.evaluator.as_deref())?;
+
+    let (mut suite, mut cases) = (Suite::open(game)?, VecDeque::new());
+    while let Some(case) = suite.next_case(game)? {
+        cases.push_back(case);
+    }
+    let is_lacking = args.save.is_some() && suite.status() != Status::Done;
+    refuse(is_lacking, "--file", "has bad lines, so no table was made")?;
+    let limits = Limits::from(limits).stop_on(interrupt::handle());
+    let mut analysis = Retrograde::new().name(game.meaning()).limits(limits);
+    if let Some(mib) = flags.table {
+        analysis = analysis.memory(bytes(mib));
+    }
+    let (start, bar, started) = (&game.start.position, progress_bar(None), Instant::now());
+    let signature = signature(start, &mut start.evaluator(&evaluator));
+    let positions = &mut cases.iter().map(|case| &case.position);
+    let endings = start.analyse(&analysis, signature, &evaluator, positions, &mut |progress| {
+        let [listed, decided] = [progress.listed, progress.decided].map(|it| grouped(it as u64));
+        bar.set_message(format!("{listed} positions, {decided} decided"));
+    });
+    bar.finish_and_clear();
+    let (endings, elapsed) = (endings?, started.elapsed());
+    if let Some(path) = &args.save {
+        let mut content = Vec::new();
+        endings.write(&mut content)?;
+        files::replace(path, &content)?;
+    }
+    let [won, drawn, lost] = endings.counts().map(|count| grouped(count as u64));
+    if printer.is_for_people() {
+        let all = count(endings.positions() as u64, "position");
+        tell(format_args!(
+            "{all} can be reached: {won} won, {drawn} drawn and {lost} lost for the player to move."
+        ));
+    }
+
+    let mut session = Session::new(suite, args.goal());
+    session.ahead = cases;
+    // The first position bears the work of all.
+    let mut work = (endings.positions() as u64, elapsed);
+    session.run(&args.common, game, Limits::new(), printer, &mut |position, limits| {
+        let answering = Answering {
+            endings: &endings,
+            goal: args.goal(),
+            has_fractions: game.info.has_fractions,
+        };
+        let mut report = answering.report(position, limits, args.lines().unwrap_or(1))?;
+        (report.stats.nodes, report.elapsed) = std::mem::take(&mut work);
+        Ok(report)
+    })
+}
+
+struct Answering<'a> {
+    endings: &'a Endings,
+    goal: Goal,
+    has_fractions: bool,
+}
+
+impl Answering<'_> {
+    /// The range of the value of a position that lies `ply` plies on.
+    fn range(&self, position: &AnyPosition, ply: u16) -> Span<f64> {
+        let is_drawn_by_past = position.repetitions().is_some_and(|past| past.outcome().is_some())
+            && position.outcome() == Some(Outcome::Draw);
+        let found = self.endings.look_up(position).and_then(|ending| ending.span(ply));
+        match found {
+            Some(range) if !is_drawn_by_past => range,
+            // Only a game that its past has ended is not in the table.
+            _ => Span { low: Rank::zero(), high: Rank::zero() },
+        }
+    }
+
+    fn value(&self, rank: Rank<f64>) -> Value<Number> {
+        let number = |score: f64| {
+            if self.has_fractions { Number::of(score) } else { Number::of(score as i64) }
+        };
+        self.goal.value(rank).map(number)
+    }
+
+    fn report(
+        &self,
+        position: &mut AnyPosition,
+        limits: &Limits,
+        lines: usize,
+    ) -> std::result::Result<AnyReport, Error> {
+        if position.outcome().is_some() {
+            let value = self.value(self.range(position, 0).low);
+            return Ok(Report::of_finished_game(value, Default::default()));
+        }
+        let mut moves = Vec::new();
+        for mv in limits.allowed_moves(position)? {
+            let (mover, undo) = (position.turn(), position.make(&mv));
+            let range = self.range(position, 1);
+            moves
+                .push((if position.turn() == mover { range } else { range.flipped() }, mv.clone()));
+            position.unmake(&mv, undo);
+        }
+        // A win that is sure comes before a quicker one that is not.
+        moves.sort_by_key(|(range, _)| std::cmp::Reverse((range.low, range.high)));
+        let most = moves.iter().map(|(range, _)| range.high).fold(-Rank::infinity(), Rank::max);
+        let line = |(range, mv): &(Span<f64>, _)| {
+            let is_exact = self.value(range.low) == self.value(range.high);
+            let bound = if is_exact { Bound::Exact } else { Bound::Lower };
+            Line { value: self.value(range.low), bound, pv: vec![Clone::clone(mv)] }
+        };
+        let lines: Vec<_> = moves.iter().take(lines).map(line).collect();
+        let (lower, upper) = (Some(lines[0].value), Some(self.value(most)));
+        let proven = lower == upper;
+        let stop = if proven { Stop::Proven } else { Stop::Past };
+        let bound = if proven { Bound::Exact } else { Bound::Lower };
+        let unsearched = Report::unsearched(Some(moves[0].1.clone()), stop);
+        Ok(Report { value: lower, bound, lower, upper, proven, lines, ..unsearched })
+    }
+}

@@ -1,0 +1,234 @@
+//! The [`Retrograde`] analysis: its settings, and the listing of a game's positions.
+
+use std::collections::VecDeque;
+
+use super::endings::{Endings, Table, key_in_table, signature};
+use super::graph::{Edge, Graph};
+use super::{induction, size};
+use crate::engine::{Budget, Limits};
+use crate::error::Error;
+use crate::eval::Evaluator;
+use crate::game::{KeyMethods, Keyed, Outcome, Position};
+use crate::move_list::MoveList;
+use crate::score::{Score, Value};
+
+const USUAL_BYTES: usize = 1 << 30;
+/// The limits and the memory are looked at after so many positions.
+const POSITIONS_BETWEEN_LOOKS: usize = 1 << 12;
+/// Once so many positions are listed, a sample tells whether the rest can fit.
+const POSITIONS_BEFORE_SAMPLE: usize = 1 << 17;
+
+/// Solves all that can be reached from some positions. [The module](super) has an example.
+///
+/// Endless play is a draw. A rule on moves without progress is left out, and then allowed for
+/// whenever a position is [looked up](Endings::look_up). A game that has
+/// [repetitions](Position::repetitions) should implement [`forget_past`](Position::forget_past).
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Retrograde {
+    bytes: usize,
+    limits: Limits,
+    name: String,
+}
+
+/// How far an analysis has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The positions that have been found.
+    pub listed: usize,
+    /// Those that are known to be won or lost. It is 0 until all are listed.
+    pub decided: usize,
+}
+
+impl Default for Retrograde {
+    fn default() -> Self {
+        Self { bytes: USUAL_BYTES, limits: Limits::new(), name: String::new() }
+    }
+}
+
+impl Retrograde {
+    /// An analysis within 1 GiB, and with no other limit.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The most memory that it may take. That is about 16 bytes for each position, and 8 for each move.
+    pub fn memory(self, bytes: usize) -> Self {
+        Self { bytes, ..self }
+    }
+
+    /// Gives up at these limits' time or stop handle, or once it has as many positions as they have nodes.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Names the game and its variant in the file.
+    #[cfg(feature = "cli")]
+    pub(crate) fn name(self, name: String) -> Self {
+        Self { name, ..self }
+    }
+
+    /// Solves the `positions`, and all that can follow them. `start` is where the game begins, and
+    /// only tells it from other games. Of the `evaluator`, only [`terminal`](Evaluator::terminal) is
+    /// asked, so margins are solved too.
+    ///
+    /// # Errors
+    /// If the positions do not fit into the memory, a limit is reached, the game has dice, or its
+    /// rules or its evaluator do not take endless play for a draw that is worth 0.
+    pub fn solve<P: Keyed + Clone, E: Evaluator<P>>(
+        &self,
+        start: &P,
+        evaluator: E,
+        positions: impl IntoIterator<Item = P>,
+    ) -> Result<Endings, Error> {
+        self.solve_with(start, evaluator, positions, |_| {})
+    }
+
+    /// Like [`solve`](Self::solve), and shows `report` the progress now and then.
+    pub fn solve_with<P: Keyed + Clone, E: Evaluator<P>>(
+        &self,
+        start: &P,
+        mut evaluator: E,
+        positions: impl IntoIterator<Item = P>,
+        mut report: impl FnMut(Progress),
+    ) -> Result<Endings, Error> {
+        let signature = signature(start, &mut evaluator);
+        let positions = &mut positions.into_iter();
+        self.run(signature, KeyMethods::OF_GAME, &mut evaluator, positions, &mut report)
+    }
+
+    pub(crate) fn run<P: Position + Clone, S: Score>(
+        &self,
+        signature: u64,
+        keys: KeyMethods<P>,
+        evaluator: &mut dyn Evaluator<P, Score = S>,
+        positions: &mut dyn Iterator<Item = P>,
+        report: &mut dyn FnMut(Progress),
+    ) -> Result<Endings, Error> {
+        self.limits.validate_for_any_engine()?;
+        let mut watch = Watch { analysis: self, budget: Budget::new(&self.limits), report };
+        let (mut graph, mut waiting, mut moves) = (Graph::new(), VecDeque::new(), MoveList::new());
+        let mut most_quiet_plies = u16::MAX;
+        let mut terminal = |position: &P, outcome| {
+            evaluator.set_root(position);
+            evaluator.terminal(position, outcome).map(|it| it.to_f64().unwrap_or(f64::NAN))
+        };
+        for mut first in positions {
+            first.forget_past();
+            if let Some(past) = first.repetitions() {
+                most_quiet_plies = past.most_quiet_plies();
+                if !past.draws() || terminal(&first, Outcome::Draw) != Value::Score(0.0) {
+                    return Err(refusal("a repetition is not a draw that is worth 0"));
+                }
+            }
+            if graph.find_or_add(key_in_table(keys, &first))?.1 {
+                waiting.push_back(first.clone());
+            }
+            // Breadth first, so that positions are expanded in the order of their numbers.
+            while let Some(mut position) = waiting.pop_front() {
+                if let Some(outcome) = position.outcome() {
+                    if position.repetitions().is_some_and(|past| past.outcome().is_some()) {
+                        return Err(refusal(
+                            "its past ends a game: implement `Position::forget_past`",
+                        ));
+                    }
+                    graph.add_ending(terminal(&position, outcome), outcome)?;
+                } else {
+                    list_moves(&position, &mut moves)?;
+                    for mv in moves.iter() {
+                        let (mover, undo) = (position.turn(), position.make(mv));
+                        let (child, is_new) = graph.find_or_add(key_in_table(keys, &position))?;
+                        let is_quiet = position.repetitions().is_none_or(|it| it.quiet_plies() > 0);
+                        graph.add_move(Edge::new(child, position.turn() == mover, is_quiet))?;
+                        if is_new {
+                            let mut child = position.clone();
+                            child.forget_past();
+                            waiting.push_back(child);
+                        }
+                        position.unmake(mv, undo);
+                    }
+                }
+                let expanded = graph.finish_position();
+                if expanded % POSITIONS_BETWEEN_LOOKS == 0 {
+                    // A position may own as much again on the heap.
+                    watch.listing(&graph, 2 * size_of::<P>() * waiting.len())?;
+                }
+                if expanded == POSITIONS_BEFORE_SAMPLE
+                    && size::exceeds(&first, keys, Graph::room_within(self.bytes))
+                {
+                    return Err(watch.too_large(Graph::room_within(self.bytes)));
+                }
+            }
+        }
+        drop(waiting);
+        self.finish(graph, signature, most_quiet_plies, &mut watch)
+    }
+
+    fn finish(
+        &self,
+        graph: Graph,
+        signature: u64,
+        most_quiet_plies: u16,
+        watch: &mut Watch<'_>,
+    ) -> Result<Endings, Error> {
+        watch.listing(&graph, 0)?;
+        let listed = graph.len();
+        let on_the_way = &mut |decided| watch.go_on(Progress { listed, decided });
+        let (sizes, entries) = induction::solve(graph, most_quiet_plies, on_the_way)?;
+        Ok(Endings::of(Table::new(self.name.clone(), signature, sizes, entries)))
+    }
+}
+
+fn list_moves<P: Position>(position: &P, moves: &mut MoveList<P::Move>) -> Result<(), Error> {
+    if position.is_chance() {
+        return Err(refusal("it has dice"));
+    }
+    moves.clear();
+    position.moves(moves);
+    if moves.is_empty() {
+        return Err(refusal("a position has neither an outcome nor a move"));
+    }
+    Ok(())
+}
+
+pub(super) fn refusal(reason: &str) -> Error {
+    Error::Setting(format!("retrograde analysis cannot solve this game, as {reason}"))
+}
+
+/// Keeps an analysis within its limits, and reports on it.
+struct Watch<'a> {
+    analysis: &'a Retrograde,
+    budget: Budget<'a>,
+    report: &'a mut dyn FnMut(Progress),
+}
+
+impl Watch<'_> {
+    fn listing(&mut self, graph: &Graph, waiting_bytes: usize) -> Result<(), Error> {
+        if graph.bytes(waiting_bytes) > self.analysis.bytes {
+            return Err(self.too_large(graph.len()));
+        }
+        self.go_on(Progress { listed: graph.len(), decided: 0 })
+    }
+
+    fn go_on(&mut self, progress: Progress) -> Result<(), Error> {
+        (self.report)(progress);
+        let has_nodes =
+            self.analysis.limits.nodes.is_none_or(|most| progress.listed as u64 <= most);
+        if has_nodes && self.budget.check_time().is_ok() {
+            return Ok(());
+        }
+        Err(Error::Setting(format!(
+            "retrograde analysis was stopped after {} positions, and solves nothing until it has all",
+            progress.listed
+        )))
+    }
+
+    fn too_large(&self, positions: usize) -> Error {
+        let mib = self.analysis.bytes as f64 / f64::from(1 << 20);
+        Error::Resources(format!(
+            "this is too large for retrograde analysis: more than {positions} positions can be reached, which do \
+             not fit into {mib} MiB. Start later in the game, or allow more memory"
+        ))
+    }
+}

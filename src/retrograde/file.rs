@@ -1,0 +1,117 @@
+//! The file in which an endgame table is kept. `docs/solving.md` defines it.
+
+use std::io::{self, BufRead, Read, Write};
+
+use super::endings::{Endings, Entry, Table};
+use super::graph::filled;
+use crate::zobrist::scramble;
+
+/// Raise this when an older release would misread the file, and keep reading the older forms.
+const VERSION: u32 = 1;
+const HEADING: &str = "plyward endings";
+const LONGEST_LINE: u64 = 1 << 12;
+const MOST_POSITIONS: u64 = 1 << 30;
+
+fn invalid(reason: impl Into<String>) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, reason.into())
+}
+
+impl Entry {
+    /// All but the key.
+    fn result(&self) -> u64 {
+        u64::from(self.level as u16)
+            | u64::from(self.plies) << 16
+            | u64::from(self.quiet_plies) << 32
+    }
+}
+
+impl Table {
+    fn checksum(&self) -> u64 {
+        let sizes = self.sizes.iter().map(|size| size.to_bits());
+        let entries = self.entries.iter().flat_map(|entry| [entry.key, entry.result()]);
+        sizes.chain(entries).fold(self.signature, |sum, word| scramble(sum ^ word))
+    }
+}
+
+impl Endings {
+    /// Writes the table, in 14 bytes for each position. Give it a buffered writer.
+    ///
+    /// # Errors
+    /// Those of `writer`.
+    pub fn write(&self, mut writer: impl Write) -> io::Result<()> {
+        let Table { name, signature, sizes, entries, .. } = &*self.0;
+        write!(writer, "{HEADING} {VERSION}\n{name}\n")?;
+        let counts = [*signature, self.0.checksum(), sizes.len() as u64, entries.len() as u64];
+        for word in counts.into_iter().chain(sizes.iter().map(|size| size.to_bits())) {
+            writer.write_all(&word.to_le_bytes())?;
+        }
+        for entry in entries {
+            writer.write_all(&entry.key.to_le_bytes())?;
+            writer.write_all(&entry.result().to_le_bytes()[..6])?;
+        }
+        writer.flush()
+    }
+
+    /// Reads what [`write`](Self::write) wrote: from a buffered file, or from `&include_bytes!(..)[..]`.
+    ///
+    /// # Errors
+    /// Those of `reader`, and if it is no such table, is cut short or damaged, or is too large for the memory.
+    pub fn read(mut reader: impl BufRead) -> io::Result<Self> {
+        let table = read_table(&mut reader).map_err(|error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => invalid("the endgame table is cut short"),
+            _ => error,
+        });
+        table.map(Self::of)
+    }
+
+    /// Tells it from every other table.
+    #[cfg(feature = "cli")]
+    pub(crate) fn fingerprint(&self) -> u64 {
+        self.0.checksum()
+    }
+}
+
+fn read_line(reader: &mut dyn BufRead) -> io::Result<String> {
+    let mut line = Vec::new();
+    reader.take(LONGEST_LINE).read_until(b'\n', &mut line)?;
+    Ok(String::from_utf8_lossy(&line).trim_end_matches('\n').into())
+}
+
+/// A number of so many bytes, the lowest first.
+fn read_word(reader: &mut impl Read, bytes: usize) -> io::Result<u64> {
+    let mut word = [0; 8];
+    reader.read_exact(&mut word[..bytes]).map(|()| u64::from_le_bytes(word))
+}
+
+fn read_table(reader: &mut impl BufRead) -> io::Result<Table> {
+    let damaged =
+        || invalid("the endgame table is damaged. It is binary, and must not be saved as text");
+    match read_line(reader)?.strip_prefix(HEADING).map(|version| version.trim().parse::<u32>()) {
+        Some(Ok(VERSION)) => {}
+        Some(Ok(version)) => {
+            return Err(invalid(format!(
+                "this endgame table is in format {version}, and this release reads format {VERSION}"
+            )));
+        }
+        _ => return Err(invalid(format!("an endgame table starts with `{HEADING} {VERSION}`"))),
+    }
+    let name = read_line(reader)?;
+    let mut word = || read_word(reader, 8);
+    let (signature, checksum, levels, positions) = (word()?, word()?, word()?, word()?);
+    if levels > i16::MAX as u64 || positions > MOST_POSITIONS {
+        return Err(damaged());
+    }
+    let sizes = (0..levels).map(|_| word().map(f64::from_bits)).collect::<io::Result<_>>()?;
+    let mut entries = filled(positions as usize, Entry::default()).map_err(io::Error::other)?;
+    for entry in &mut entries {
+        let (key, result) = (read_word(reader, 8)?, read_word(reader, 6)?);
+        let [level, plies, quiet_plies] = [0, 16, 32].map(|shift| (result >> shift) as u16);
+        *entry = Entry { key, level: level as i16, plies, quiet_plies };
+    }
+    let has_known_levels = entries.iter().all(|it| u64::from(it.level.unsigned_abs()) <= levels);
+    let table = Table::new(name, signature, sizes, entries);
+    if !has_known_levels || table.checksum() != checksum || !reader.fill_buf()?.is_empty() {
+        return Err(damaged());
+    }
+    Ok(table)
+}

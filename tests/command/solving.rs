@@ -1,0 +1,89 @@
+//! `solve`: the bounds of one that is stopped, retrograde analysis, and endgame tables.
+
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn a_solve_that_is_stopped_says_what_it_has_established() {
+    let ends = |line: &str| {
+        let found = json(line).remove(0);
+        [found["lower"].clone(), found["upper"].clone()]
+    };
+    assert_eq!(ends("solve kalah --nodes 1000"), [json!({"score": -48}), json!({"score": 48})]);
+    assert_eq!(
+        ends("solve kalah --nodes 1000 --weak"),
+        [json!({"score": -1}), json!({"score": 1})]
+    );
+    assert_eq!(ends("solve chess --depth 3"), [json!({"loss": 4}), json!({"win": 4})]);
+    assert_eq!(ends("solve kalah --pits 2"), [json!({"score": -10}), json!({"score": -10})]);
+    let [lower, upper] = ends("solve connect4 --nodes 100k");
+    assert!(
+        lower["loss"].as_u64() > Some(8) && upper["win"].as_u64() > Some(8),
+        "{lower}, {upper}"
+    );
+    let said = run("solve kalah --nodes 1000").ok().out;
+    assert!(said.contains("at least -48, at most 48") && !said.contains("unsearched"), "{said}");
+}
+
+#[test]
+fn retrograde_analysis_agrees_with_a_search_in_every_game() {
+    for position in [
+        "tictactoe --position X...O....",
+        "tictactoe --position XXXOO....",
+        "connect4 --size 4x4 --position 2233",
+        "kalah --pits 3 --stones 2",
+        "othello --position 'XXXXXXXXXXXXXXXXXXXXXXXXOOOOOOOOOOOOOOOOXOXOXOXO-OXO-XO---XO-O-- X'",
+        "tree --position [[3,12,8],[2,4,6],[14,5,2]]",
+    ] {
+        for flags in ["--all-moves", "--weak"] {
+            let values = |algorithm: &str| {
+                let found = json(&format!("solve {position} {flags} {algorithm}")).remove(0);
+                let moves =
+                    found["moves"].as_array().unwrap().iter().map(|it| it["value"].to_string());
+                (found["value"].clone(), found["proven"].clone(), Vec::from_iter(moves))
+            };
+            assert_eq!(values("--algorithm retrograde"), values(""), "{position} {flags}");
+        }
+    }
+}
+
+#[test]
+fn a_saved_table_serves_searches_solves_and_matches() {
+    let folder = Folder::new();
+    folder.write("ends", "B:WK32:BK1,K5; score 1\nB:WK32:BK1; score 0\n");
+    let solved = folder.counts("solve checkers --algorithm retrograde --file ends --save t");
+    assert!(solved.iter().all(|it| it["ok"] == true && it["proven"] == true));
+    for command in
+        ["search checkers --depth 2", "solve checkers", "search checkers --selective --threads 2"]
+    {
+        let found = folder.counts(&format!("{command} --file ends --endings t"));
+        assert!(found[0]["value"] == solved[0]["value"] && found[1]["proven"] == true, "{command}");
+    }
+    let play = "match checkers --file ends --depth 1 --contender 'a: --endings t' --contender b:";
+    let result = &folder.counts(play)[0];
+    assert!(result["wins"].as_u64() >= Some(1) && result["losses"] == 0, "{result}");
+
+    folder
+        .run("search othello --endings t")
+        .refused("--endings t was made for checkers, and this is othello");
+    folder.run("search checkers --endings ends").refused("starts with `plyward endings 1`");
+    folder.run("search checkers --endings t --algorithm mcts").refused("--endings");
+    folder.run("solve checkers --save u").refused("needs --algorithm retrograde");
+    folder.run("search checkers --algorithm retrograde").refused("only for solve");
+    folder.run("solve checkers --algorithm retrograde --depth 3").refused("does not search");
+    folder
+        .run("solve checkers --algorithm retrograde --file ends --save ends")
+        .refused("same file");
+}
+
+#[test]
+fn a_win_that_the_fifty_move_rule_could_undo_is_not_called_proven() {
+    let folder = Folder::new();
+    let at = |clock: u32| format!("8/8/8/4k3/8/8/8/R3K3 w - - {clock} 80\n");
+    folder.write("rook", at(0) + &at(90));
+    let found = folder.counts("solve chess --algorithm retrograde --file rook");
+    assert!(found[0]["proven"] == true && found[0]["value"]["win"].as_u64() > Some(20));
+    assert!(found[1]["proven"] == false && found[1]["stop"] == "past");
+    assert!(found[1]["lower"] == json!({"score": 0}) && found[1]["upper"] == found[0]["value"]);
+}
