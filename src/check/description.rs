@@ -20,6 +20,8 @@ const ENOUGH_GAMES: u32 = 50;
 /// Within so many plies, a piece may not have had the time to reach a cell.
 const SHORT_GAME: usize = 16;
 
+type Test<'a, P> = &'a dyn Fn(&P) -> bool;
+
 pub(super) fn play_games<P: Learnable + Clone>(round: Round, start: &P) -> Result<(), Violation> {
     let layout = &start.layout();
     layout.validate().map_err(|why| Violation::new(Rule::Description, &[(); 0], why))?;
@@ -99,7 +101,7 @@ fn keep_twins<P: Learnable>(
 ) -> Result<(), &'static str> {
     let view = View::of(position, layout);
     let is_alike = |(a, b): (&f32, &f32)| (a - b).abs() <= 1e-4 * a.abs().max(1.0);
-    let tests: [(&dyn Fn(&P) -> bool, _); 4] = [
+    let tests: [(Test<'_, P>, _); 4] = [
         (&|twin| is_image(&view, &View::of(twin, layout), symmetry), "the last move has no image"),
         (
             &|twin| twin.outcome() == position.outcome(),

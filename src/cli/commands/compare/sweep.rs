@@ -104,7 +104,7 @@ pub struct Change {
 #[derive(Clone)]
 enum Swept {
     Table(f64),
-    Switch(Switches),
+    Switch(Box<Switches>),
     Parameter { orderer: String, value: f64 },
 }
 
