@@ -7,14 +7,13 @@
 
 use std::fmt;
 
-use plyward::learn::{Layout, Learnable};
 use plyward::{IndexedMoves, Keyed, MoveList, Outcome, Player, Position};
 
 /// Cells are numbered by rows from the top left, where the first player starts. As each player sees
 /// the board from the own corner, this is the goal.
 const GOAL: u8 = 24;
 /// The cell of a cube that has been taken.
-const GONE: u8 = 31;
+pub const GONE: u8 = 31;
 const HOME: [u8; 6] = [0, 1, 2, 5, 6, 10];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,7 +27,7 @@ pub enum Move {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct EinStein {
     /// The cell of each player's cubes 1 to 6, as that player sees the board.
-    cubes: [[u8; 6]; 2],
+    pub cubes: [[u8; 6]; 2],
     /// For each player, a bit for each cube that is left.
     left: [u8; 2],
     turn: Player,
@@ -175,21 +174,6 @@ impl IndexedMoves for EinStein {
             Move::Roll(die) => 25 * 25 + usize::from(die),
             Move::Step(from, to) => 25 * usize::from(from) + usize::from(to),
         }
-    }
-}
-
-/// Here a "cell" is a cube, and its kind says where it stands. The die is one more.
-impl Learnable for EinStein {
-    fn layout(&self) -> Layout {
-        Layout::cells(13, 26)
-    }
-
-    fn cells(&self, cells: &mut [u8]) {
-        let cubes = [self.turn, self.turn.other()].map(|player| self.cubes[player.index()]);
-        for (cell, &place) in cells.iter_mut().zip(cubes.as_flattened()) {
-            *cell = if place == GONE { 0 } else { place + 1 };
-        }
-        cells[12] = self.die.unwrap_or(0);
     }
 }
 

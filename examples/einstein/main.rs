@@ -10,6 +10,7 @@
 
 mod board;
 mod knowledge;
+mod learning;
 
 use board::EinStein;
 use knowledge::{ForwardFirst, race};

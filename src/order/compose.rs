@@ -3,7 +3,7 @@
 //! Rearrangements are stable, so running the members from last to first gives the first priority
 //! and leaves its ties to the next.
 
-use super::{Candidates, Feedback, Iteration, MoveOrderer, Node};
+use super::{Candidates, Feedback, FirstGuess, Iteration, MoveOrderer, Node};
 use crate::game::Position;
 
 /// Implements the trait by passing each call on: `$each!(self, call)` makes it on every member.
@@ -23,6 +23,9 @@ macro_rules! forward {
             }
             fn search_start(&mut self, root: &P) {
                 $each!(self, search_start(root) $(, $index)*);
+            }
+            fn guess(&mut self, root: &P, guess: &mut FirstGuess) {
+                $each!(self, guess(root, guess) $(, $index)*);
             }
             fn trial_start(&mut self, trial: u64) {
                 $each!(self, trial_start(trial) $(, $index)*);

@@ -210,3 +210,13 @@ impl<'a, M> Iteration<'a, M> {
         self.pv
     }
 }
+
+/// Where an orderer leaves its [guess](super::MoveOrderer::guess).
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct FirstGuess {
+    /// The likely value for the player to move.
+    pub score: Option<f64>,
+    /// Add the evaluations that it took, so that they are counted.
+    pub evaluations: u64,
+}

@@ -1,6 +1,6 @@
 //! An orderer that is used only far enough from the leaves.
 
-use super::{Candidates, Feedback, Iteration, MoveOrderer, Node};
+use super::{Candidates, Feedback, FirstGuess, Iteration, MoveOrderer, Node};
 use crate::game::Position;
 
 /// Applies an orderer only where at least so many plies are left. It still learns everywhere.
@@ -52,6 +52,10 @@ impl<P: Position, O: MoveOrderer<P>> MoveOrderer<P> for FromDepth<O> {
 
     fn search_start(&mut self, root: &P) {
         self.orderer.search_start(root);
+    }
+
+    fn guess(&mut self, root: &P, guess: &mut FirstGuess) {
+        self.orderer.guess(root, guess);
     }
 
     fn trial_start(&mut self, trial: u64) {

@@ -19,13 +19,14 @@ mod priority;
 mod pv;
 mod random;
 mod refutation;
+mod shallow;
 mod stateless;
 mod weights;
 
 pub use auto::{Auto, Signal};
 pub use candidates::Candidates;
 pub(crate) use candidates::{Appraiser, PEEKS_AT_ONCE, PuttingOff};
-pub use context::{Expected, Feedback, Iteration, Node};
+pub use context::{Expected, Feedback, FirstGuess, Iteration, Node};
 pub(crate) use context::{Site, Window};
 pub use countermove::Countermove;
 pub use from_depth::FromDepth;
@@ -38,6 +39,7 @@ pub use priority::Priority;
 pub use pv::PvFirst;
 pub use random::Random;
 pub use refutation::Refutation;
+pub use shallow::Shallow;
 pub use stateless::{
     FromFn, Perfect, RightToLeft, Static, TableCutoff, TableMove, Unordered, Worst, from_fn,
 };
@@ -95,6 +97,13 @@ pub trait MoveOrderer<P: Position> {
     #[inline]
     fn search_start(&mut self, root: &P) {
         let _ = root;
+    }
+
+    /// A solve by MTD(f) is about to begin, and takes a guess at the value of `root`. A good one
+    /// saves passes, and none can change the value.
+    #[inline]
+    fn guess(&mut self, root: &P, guess: &mut FirstGuess) {
+        let _ = (root, guess);
     }
 
     /// A [comparison](crate::lab::Comparison) is about to run the trial with this number. An orderer

@@ -65,7 +65,11 @@ impl<'r, 'a, M: Clone + Eq, S: Score> Iterating<'r, 'a, M, S> {
             aim.window = aim.window.widened();
         }
         let Settings { algorithm, aspiration, .. } = *settings;
-        let driver = Driver { algorithm, guess: None, aspiration, longest: bounds.longest() };
+        let mut guess = None;
+        if goal == Goal::Solve && algorithm == Algorithm::Mtdf {
+            guess = root.guess().and_then(num_traits::cast).and_then(Rank::of_score);
+        }
+        let driver = Driver { algorithm, guess, aspiration, longest: bounds.longest() };
         Ok(Self {
             root,
             settings,

@@ -16,7 +16,7 @@ use crate::eval::Evaluator;
 use crate::game::Position;
 use crate::move_list::MoveList;
 use crate::observe::Stats;
-use crate::order::{Iteration, MoveOrderer};
+use crate::order::{FirstGuess, Iteration, MoveOrderer};
 use crate::rank::{Rank, Span};
 use crate::score::{Bound, Score};
 use crate::table::Keys;
@@ -87,6 +87,9 @@ pub(super) trait Passes<'a, M, S: Score> {
 
     /// The range of the value under perfect play, as far as the passes of an exact search have shown it.
     fn established(&self) -> Span<S>;
+
+    /// The orderer's guess at the value.
+    fn guess(&mut self) -> Option<f64>;
 
     /// What random games show of the rest of the game.
     fn sound(&mut self) -> Option<Sounding>;
@@ -365,6 +368,13 @@ impl<'a, T: Types> Passes<'a, T::Move, T::Score> for Root<'_, 'a, T> {
 
     fn established(&self) -> Span<T::Score> {
         self.established
+    }
+
+    fn guess(&mut self) -> Option<f64> {
+        let mut guess = FirstGuess::default();
+        self.worker.orderer.as_mut()?.guess(self.position, &mut guess);
+        self.worker.stats.ordering_evaluations += guess.evaluations;
+        guess.score
     }
 
     fn sound(&mut self) -> Option<Sounding> {

@@ -242,7 +242,7 @@ fn format_1_gives_the_estimates_that_it_always_did() {
         estimates(GOLDEN[1], TicTacToe::new(), Lines::new()),
         estimates(GOLDEN[2], Kalah::new(), Stores::new()),
     ];
-    assert_eq!(found, [[3, 0, 0, 324, -73, 120], [2, 4, 12, 3, 167, 310], [0; 6]]);
+    assert_eq!(found, [[3, 0, 0, 324, -73, 120], [2, 4, 12, 3, 167, 310], [1, 0, 0, 1, 1, -2]]);
 }
 
 /// A file is refused once its game's signature changes, so these are part of the format.

@@ -9,7 +9,7 @@ use crate::cli::io::numbers::whole;
 use crate::games::checkers::{self, CapturesFirst, Checkers, Material};
 use crate::games::connect4::{self, ConnectFour, Threats, ThreatsFirst};
 use crate::games::kalah::{self, ExtraTurnsFirst, Kalah, Stores};
-use crate::games::othello::{self, FewestRepliesFirst, Mobility, Othello};
+use crate::games::othello::{self, Mobility, Othello};
 use crate::games::tictactoe::{self, CentreFirst, Lines, TicTacToe};
 
 /// The quickest way to a depth in these games, where a leaf costs less than a look into the table.
@@ -66,7 +66,7 @@ pub fn othello() -> Game<Othello, i32> {
     game.parts.notation = obf::notation();
     game.indexed_moves()
         .drawing()
-        .orderer("game", FewestRepliesFirst::new)
+        .orderer("game", othello::orderer)
         .auto(othello::auto)
         .for_solving(Othello::for_solving)
         .defaults(

@@ -14,9 +14,13 @@ mod board;
 mod knowledge;
 mod last_squares;
 mod lines;
+#[cfg(feature = "learn")]
+mod lookout;
 mod notation;
 mod solving;
 mod squares;
 
 pub use board::{Move, Othello};
 pub use knowledge::{FewestRepliesFirst, Mobility, auto};
+#[cfg(feature = "learn")]
+pub use lookout::orderer;

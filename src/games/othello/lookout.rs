@@ -1,0 +1,60 @@
+//! The shallow searches that order a solve's moves while many squares are empty.
+
+use std::sync::LazyLock;
+
+use super::{FewestRepliesFirst, Mobility, Othello, solving};
+use crate::learn::{Learnable, Learned, LearnedEvaluator};
+use crate::order::{Shallow, TableMove};
+use crate::select::ProbCut;
+use crate::table::WithTable;
+use crate::{Algorithm, MoveOrderer, Searcher, Settings};
+
+/// What `plyward learn othello --out othello.learned` wrote.
+static LEARNED: LazyLock<Learned> =
+    LazyLock::new(|| include_str!("othello.learned").parse().expect("the bundled file is tested"));
+
+/// From this many empty squares on, the positions after the moves are evaluated, and then searched.
+const EVALUATED_FROM: u8 = 14;
+const SEARCHED_FROM: u8 = 18;
+/// With more, no solve would end, and a limit should end it soon.
+const MOST_SQUARES: u8 = 34;
+const DEEPEST: u16 = 11;
+/// This much of a move's [priority](solving::priority) weighs as much as a disc.
+const PRIORITY_FOR_A_DISC: f64 = 15.0;
+
+type Lookout =
+    Searcher<Othello, LearnedEvaluator<Mobility>, (TableMove, FewestRepliesFirst), WithTable>;
+
+/// [`FewestRepliesFirst`], and in a board [for solving](Othello::for_solving) with many empty squares
+/// [shallow searches](Shallow) with a learned evaluator. This is what the command uses.
+#[inline]
+pub fn orderer() -> impl MoveOrderer<Othello> + Send {
+    let shallow = Shallow::new(lookout, depth)
+        .bonus(|child| f64::from(solving::priority(child)) / PRIORITY_FOR_A_DISC)
+        .searching(|mut board| {
+            board.is_for_solving = false;
+            board
+        });
+    (shallow, FewestRepliesFirst::new())
+}
+
+#[inline]
+fn depth(board: &Othello) -> Option<u16> {
+    if !board.is_for_solving || !(EVALUATED_FROM..=MOST_SQUARES).contains(&board.empty) {
+        return None;
+    }
+    let beyond = board.empty.checked_sub(SEARCHED_FROM).map(u16::from);
+    Some(beyond.map_or(0, |squares| (1 + 3 * squares / 2).min(DEEPEST)))
+}
+
+#[inline]
+fn lookout() -> Lookout {
+    let evaluator = LEARNED.evaluator(&Othello::new(), Mobility::new());
+    let margins = LEARNED.margins().expect("the bundled file has margins");
+    Searcher::new(evaluator.expect("the bundled file is for this game"))
+        .orderer((TableMove::new(), FewestRepliesFirst::new()))
+        .settings(Settings::new().algorithm(Algorithm::Pvs).depth_step(2).table_from_depth(2))
+        .selective(ProbCut::new(margins.clone(), Othello::phase))
+        .table(1 << 20)
+        .expect("there is a mebibyte to spare")
+}

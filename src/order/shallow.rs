@@ -1,0 +1,145 @@
+//! Ordering by shallow searches, for nodes whose subtrees dwarf those.
+
+use std::fmt;
+
+use num_traits::ToPrimitive;
+
+use super::{Candidates, FirstGuess, MoveOrderer};
+use crate::engine::Limits;
+use crate::eval::Evaluator;
+use crate::game::Position;
+use crate::score::Value;
+use crate::search::Searcher;
+use crate::table::TableUse;
+
+/// The root's guess looks this much deeper than its moves are searched.
+const DEEPER_FOR_A_GUESS: u16 = 3;
+/// A win, less its plies, is worth more than any score with its bonus.
+const WON: f64 = 1e15;
+
+/// Ranks moves by what a searcher of its own makes of them, and gives a solve its first guess.
+///
+/// That pays far from the end of a long solve. The searcher may be selective, and have a dearer
+/// evaluator than the solve, since it can change no value. Its evaluations count as ordering
+/// evaluations. The table's move is tried before any of that work.
+///
+/// ```
+/// use plyward::games::kalah::{ExtraTurnsFirst, Kalah, Stores};
+/// use plyward::order::{Shallow, TableMove};
+/// use plyward::{Limits, Searcher, Value};
+///
+/// let lookout = || Searcher::new(Stores::new()).orderer(ExtraTurnsFirst::new());
+/// // Four plies after each move, while the stores hold few stones.
+/// let early = |board: &Kalah| (board.store(plyward::Player::First) < 3).then_some(4);
+/// let orderer = (TableMove::new(), Shallow::new(lookout, early), ExtraTurnsFirst::new());
+/// let mut solver = Searcher::new(Stores::new()).orderer(orderer).table(1 << 20)?;
+/// assert_eq!(solver.solve(&mut Kalah::with_size(3, 3)?, &Limits::new())?.value, Some(Value::Score(2)));
+/// # Ok::<(), plyward::Error>(())
+/// ```
+pub struct Shallow<P: Position, E: Evaluator<P>, O, T, D> {
+    make: fn() -> Searcher<P, E, O, T>,
+    searcher: Option<Box<Searcher<P, E, O, T>>>,
+    depth: D,
+    bonus: fn(&P) -> f64,
+    convert: fn(P) -> P,
+}
+
+impl<P, E, O, T, D> Shallow<P, E, O, T, D>
+where
+    P: Position + Clone,
+    E: Evaluator<P>,
+    O: MoveOrderer<P>,
+    T: TableUse<P>,
+    D: Fn(&P) -> Option<u16>,
+{
+    /// `depth` says how many plies to search after each move of a position: 0 only evaluates, and
+    /// `None` leaves the moves as they are. `make` is called once the searcher is first needed.
+    pub fn new(make: fn() -> Searcher<P, E, O, T>, depth: D) -> Self {
+        Self { make, searcher: None, depth, bonus: |_| 0.0, convert: |position| position }
+    }
+
+    /// Adds to each move's value a `bonus` for the position after it. The best move need not give the
+    /// quickest proof, so it pays to favour those that leave few replies.
+    #[must_use]
+    pub fn bonus(self, bonus: fn(&P) -> f64) -> Self {
+        Self { bonus, ..self }
+    }
+
+    /// Searches `convert(position)`, in which knowledge that only pays in a solve can be switched off.
+    #[must_use]
+    pub fn searching(self, convert: fn(P) -> P) -> Self {
+        Self { convert, ..self }
+    }
+
+    /// The value for the player to move, unless the search fails, and the evaluations that it took.
+    fn value(&mut self, position: &P, depth: u16) -> (Option<Value<f64>>, u64) {
+        let searcher = self.searcher.get_or_insert_with(|| Box::new((self.make)()));
+        let mut position = (self.convert)(position.clone());
+        let (value, evaluations) = if depth == 0 && position.outcome().is_none() {
+            searcher.evaluator_mut().set_root(&position);
+            (Some(Value::Score(searcher.evaluator_mut().evaluate(&position))), 1)
+        } else {
+            // The search that this one serves meets a fault of the game too, and reports it.
+            let Ok(report) = searcher.search(&mut position, &Limits::new().depth(depth.max(1)))
+            else {
+                return (None, 0);
+            };
+            (report.value, report.stats.evaluations + report.stats.ordering_evaluations)
+        };
+        (value.map(|value| value.map(|score| score.to_f64().unwrap_or(0.0))), evaluations)
+    }
+
+    #[inline(never)]
+    fn rank(&mut self, moves: &mut Candidates<'_, P>, depth: u16) {
+        let (mover, mut further) = (moves.node().position().turn(), 0);
+        moves.rank_by_child(|child| {
+            let (value, evaluations) = self.value(child, depth);
+            further += evaluations.saturating_sub(1);
+            let worth = match value {
+                Some(Value::Win(plies)) => WON - f64::from(plies),
+                Some(Value::Loss(plies)) => f64::from(plies) - WON,
+                Some(Value::Score(score)) => score,
+                None => 0.0,
+            };
+            (self.bonus)(child) + if child.turn() == mover { worth } else { -worth }
+        });
+        moves.stats.ordering_evaluations += further;
+    }
+}
+
+impl<P, E, O, T, D> MoveOrderer<P> for Shallow<P, E, O, T, D>
+where
+    P: Position + Clone,
+    E: Evaluator<P>,
+    O: MoveOrderer<P>,
+    T: TableUse<P>,
+    D: Fn(&P) -> Option<u16>,
+{
+    #[inline]
+    fn order(&mut self, moves: &mut Candidates<'_, P>) {
+        if let Some(depth) = (self.depth)(moves.node().position())
+            && !moves.try_table_move_first()
+        {
+            self.rank(moves, depth);
+        }
+    }
+
+    fn guess(&mut self, root: &P, guess: &mut FirstGuess) {
+        let Some(depth) = (self.depth)(root) else { return };
+        let (value, evaluations) = self.value(root, depth.saturating_add(DEEPER_FOR_A_GUESS));
+        guess.evaluations += evaluations;
+        if let Some(Value::Score(score)) = value {
+            guess.score = Some(score);
+        }
+    }
+
+    fn clear(&mut self) {
+        self.searcher.iter_mut().for_each(|searcher| searcher.clear());
+    }
+}
+
+impl<P: Position, E: Evaluator<P>, O, T, D> fmt::Debug for Shallow<P, E, O, T, D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Shallow").field("searcher", &self.searcher).finish_non_exhaustive()
+    }
+}
