@@ -241,3 +241,28 @@ fn a_solve_that_chooses_for_itself_finds_the_quickest_win_and_the_longest_defenc
     }
     assert!(leaps > 20, "{leaps}");
 }
+
+#[cfg(feature = "learn")]
+#[test]
+fn shallow_searches_save_an_othello_solve_nodes_and_passes() {
+    use plyward::games::othello::{self, FewestRepliesFirst, Mobility, Othello};
+    let (mut nodes, mut passes) = ([0; 2], [0; 2]);
+    for seed in 0..3 {
+        let board = plyward::lab::opening(&Othello::new(), 42, seed).0.for_solving();
+        let orderers: [Box<dyn MoveOrderer<Othello>>; 2] =
+            [Box::new(othello::orderer()), Box::new(FewestRepliesFirst::new())];
+        let [shallow, plain] = orderers.map(|orderer| {
+            let solver =
+                searcher_of(Mobility::new()).ordered((plyward::order::TableMove::new(), orderer));
+            let solver =
+                solver.settings(textbook().algorithm(Algorithm::Mtdf).table_from_depth(14));
+            solver.table(1 << 22).unwrap().solve(&mut board.clone(), &Limits::new()).unwrap()
+        });
+        assert!(shallow.proven && shallow.value == plain.value);
+        for (place, report) in [shallow, plain].iter().enumerate() {
+            nodes[place] += report.stats.nodes;
+            passes[place] += report.stats.re_searches;
+        }
+    }
+    assert!(nodes[0] < nodes[1] && passes[0] < passes[1], "{nodes:?}, {passes:?}");
+}

@@ -75,7 +75,7 @@ pub fn othello() -> Game<Othello, i32> {
         )
         .defaults(
             "solve",
-            "--algorithm mtdf --order table+game --table-from-depth 14 --no-deepening",
+            "--algorithm mtdf --order etc:22+table+game --table-from-depth 14 --no-deepening",
         )
         .defaults("compare", "--opening-plies 12")
         .defaults("trace", "--depth 2")
