@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::board::Layout;
 use super::tuples::{MOST_ENTRIES, Table};
 
-/// Up to so many cells, every window is a tuple. With more, only the corners' are worth their time.
+/// With more cells, a strip along each edge of each corner is a tuple too.
 const SMALL_BOARD: usize = 48;
 /// With more cells, a pattern is seldom seen twice in one place. All places then share a table.
 const LARGE_BOARD: usize = 100;
@@ -77,9 +77,9 @@ impl Grid {
         let mut windows =
             if width * height <= longest { self.windows(width, height) } else { strips(3) };
         if cells > SMALL_BOARD {
-            windows.extend(strips(longest / 2));
             let corners = [0, self.width - 1, cells - self.width, cells - 1];
-            windows.retain(|window| corners.iter().any(|corner| window.contains(corner)));
+            let has_corner = |strip: &Vec<usize>| corners.iter().any(|it| strip.contains(it));
+            windows.extend(strips(longest / 2).into_iter().filter(has_corner));
         }
         [tuples, windows].concat()
     }
