@@ -34,6 +34,7 @@ fn retrograde_analysis_agrees_with_a_search_in_every_game() {
         "connect4 --size 4x4 --position 2233",
         "kalah --pits 3 --stones 2",
         "othello --position 'XXXXXXXXXXXXXXXXXXXXXXXXOOOOOOOOOOOOOOOOXOXOXOXO-OXO-XO---XO-O-- X'",
+        "synthetic --depth 4",
         "tree --position [[3,12,8],[2,4,6],[14,5,2]]",
     ] {
         for flags in ["--all-moves", "--weak"] {

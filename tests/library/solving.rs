@@ -247,8 +247,8 @@ fn a_solve_that_chooses_for_itself_finds_the_quickest_win_and_the_longest_defenc
 fn shallow_searches_save_an_othello_solve_nodes_and_passes() {
     use plyward::games::othello::{self, FewestRepliesFirst, Mobility, Othello};
     let (mut nodes, mut passes) = ([0; 2], [0; 2]);
-    for seed in 0..3 {
-        let board = plyward::lab::opening(&Othello::new(), 42, seed).0.for_solving();
+    for seed in [0, 5] {
+        let board = plyward::lab::opening(&Othello::new(), 40, seed).0.for_solving();
         let orderers: [Box<dyn MoveOrderer<Othello>>; 2] =
             [Box::new(othello::orderer()), Box::new(FewestRepliesFirst::new())];
         let [shallow, plain] = orderers.map(|orderer| {

@@ -24,8 +24,10 @@ pub fn run(args: &SolveArgs, game: &Variant<'_>, printer: &mut Printer) -> Resul
     let flag = "--algorithm retrograde";
     game.need_key(true, flag)?;
     game.refuse_idle_seed([].into_iter())?;
+    // A synthetic tree takes its height from --depth.
+    let height = game.trees.as_ref().map(|trees| trees.height);
     let has_search_flags = flags.order.is_some()
-        || limits.depth.is_some()
+        || (limits.depth.is_some() && limits.depth != height)
         || limits.playouts.is_some()
         || Switches { multi_pv: None, ..flags.switches.clone() } != Switches::default();
     let because = "does not search: of those flags it takes only --evaluator, --multi-pv, --nodes, --time, and --table for its memory";
