@@ -3,12 +3,13 @@
 use std::collections::VecDeque;
 
 use super::endings::{Endings, Table, key_in_table, signature};
-use super::graph::{Edge, Graph};
+use super::graph::{Edge, Graph, out_of_memory};
 use super::{induction, size};
 use crate::engine::{Budget, Limits};
 use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::game::{KeyMethods, Keyed, Outcome, Position};
+use crate::memory::can_hold;
 use crate::move_list::MoveList;
 use crate::score::{Score, Value};
 
@@ -144,6 +145,10 @@ impl Retrograde {
                         if is_new {
                             let mut child = position.clone();
                             child.forget_past();
+                            let is_full = waiting.len() == waiting.capacity();
+                            if is_full && !can_hold::<P>(2 * waiting.len()) {
+                                return Err(out_of_memory());
+                            }
                             waiting.push_back(child);
                         }
                         position.unmake(mv, undo);

@@ -158,6 +158,6 @@ pub(super) fn filled<T: Clone>(count: usize, item: T) -> Result<Vec<T>, Error> {
     if can_hold::<T>(count) { Ok(vec![item; count]) } else { Err(out_of_memory()) }
 }
 
-fn out_of_memory() -> Error {
+pub(super) fn out_of_memory() -> Error {
     Error::Resources("there is not enough memory for a table of so many positions".into())
 }
