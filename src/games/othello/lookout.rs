@@ -50,11 +50,15 @@ fn depth(board: &Othello) -> Option<u16> {
 #[inline]
 fn lookout() -> Lookout {
     let evaluator = LEARNED.evaluator(&Othello::new(), Mobility::new());
+    let evaluator = evaluator.expect("the bundled file is for this game");
     let margins = LEARNED.margins().expect("the bundled file has margins");
-    Searcher::new(evaluator.expect("the bundled file is for this game"))
-        .orderer((TableMove::new(), FewestRepliesFirst::new()))
-        .settings(Settings::new().algorithm(Algorithm::Pvs).depth_step(2).table_from_depth(2))
-        .selective(ProbCut::new(margins.clone(), Othello::phase))
-        .table(1 << 20)
-        .expect("there is a mebibyte to spare")
+    let with_table = |bytes: usize| {
+        Searcher::new(evaluator.clone())
+            .orderer((TableMove::new(), FewestRepliesFirst::new()))
+            .settings(Settings::new().algorithm(Algorithm::Pvs).depth_step(2).table_from_depth(2))
+            .selective(ProbCut::new(margins.clone(), Othello::phase))
+            .table(bytes)
+    };
+    // The solve's own table may have taken all the memory.
+    with_table(1 << 20).or_else(|_| with_table(1 << 10)).expect("a kibibyte is never refused")
 }
