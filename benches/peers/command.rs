@@ -1,4 +1,4 @@
-//! Runs the `plyward` command, for the targets that are set for it.
+//! Runs the `plyward` command, for what is measured with its defaults.
 
 use std::io::Write;
 use std::process::Command;

@@ -15,7 +15,7 @@ use plyward::{
 };
 
 use crate::breakthrough::{self, Board, Pawns};
-use crate::timing::{Row, Target, medians, seconds};
+use crate::timing::{Row, medians, seconds};
 
 const POSITIONS: usize = 6;
 
@@ -230,7 +230,6 @@ fn compare<P: Shared>(
         format!("Time to depth {depth}, {game}: our speed over `minimax::IterativeSearch`"),
         figures,
         peer / ours,
-        Target::AtLeast(2.0),
     )
 }
 

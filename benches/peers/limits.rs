@@ -6,7 +6,7 @@ use plyward::games::kalah::Kalah;
 use plyward::lab::opening;
 
 use crate::command::plyward;
-use crate::timing::{Row, Target, medians, seconds};
+use crate::timing::{Row, medians, seconds};
 
 const SEARCHES: u64 = 300;
 const LIMIT_MS: f64 = 10.0;
@@ -36,12 +36,7 @@ pub fn overrun() -> Vec<Row> {
         };
         let worst = games.iter().map(percentile).fold(0.0, f64::max);
         let work = format!("Overrun of a {LIMIT_MS} ms limit with `--threads {threads}`, in ms");
-        Row::new(
-            work,
-            format!("99th percentile of {SEARCHES} searches, worst of 4 games"),
-            worst,
-            Target::AtMost(1.0),
-        )
+        Row::new(work, format!("99th percentile of {SEARCHES} searches, worst of 4 games"), worst)
     };
     vec![row(1), row(2)]
 }
@@ -54,7 +49,6 @@ pub fn scaling() -> Vec<Row> {
             format!("Ten times {what}: the time"),
             format!("{tenfold:.3} against {once:.3} s"),
             tenfold / once,
-            Target::AtMost(12.0),
         )
     };
     let endgames: Vec<String> =

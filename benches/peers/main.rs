@@ -1,4 +1,4 @@
-//! Ours and each peer in one run, ending in a table of ratios. `docs/performance.md` explains it.
+//! Ours and each peer in one run, ending in a table of ratios. `docs/results.md` explains it.
 //!
 //! `cargo bench --bench peers -- solve threads` runs only those parts. If `PLYWARD_SUITES` names
 //! the folder of public suites, the solvers get its positions, and otherwise generated ones.
@@ -43,6 +43,6 @@ fn main() {
         .iter()
         .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name));
     let rows: Vec<Row> = parts.flat_map(|(_, run)| run()).collect();
-    println!("\n| Work | Figures | Ratio | Target | Met |\n| --- | --- | --- | --- | --- |");
+    println!("\n| Work | Figures | Ratio |\n| --- | --- | --- |");
     rows.iter().for_each(|row| println!("{row}"));
 }

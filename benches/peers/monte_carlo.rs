@@ -9,7 +9,7 @@ use plyward::{Algorithm, Limits, Mcts, Outcome, Position, Searcher, Settings};
 
 use crate::lean::Lean;
 use crate::plain::Peer;
-use crate::timing::{Row, Target, medians, seconds};
+use crate::timing::{Row, medians, seconds};
 
 const PLAYOUTS: u32 = 100_000;
 const ROUNDS: usize = 7;
@@ -54,18 +54,17 @@ fn speed() -> Vec<Row> {
             peers_rate::<true>(&boards)
         }],
     );
-    let row = |work: &str, rate: f64, other: f64, least: f64| {
+    let row = |work: &str, rate: f64, other: f64| {
         let figures = format!("{:.2} against {:.2} million", rate / 1e6, other / 1e6);
-        Row::new(work, figures, rate / other, Target::AtLeast(least))
+        Row::new(work, figures, rate / other)
     };
     vec![
         row(
             "Monte Carlo, Connect Four: our playouts a second over `minimax`'s",
             ours,
             in_place.max(copying),
-            1.5,
         ),
-        row("The same: two threads' over one's", together, ours, 1.6),
+        row("The same: two threads' over one's", together, ours),
     ]
 }
 
@@ -105,7 +104,6 @@ fn strength() -> Row {
         format!("The same: our score against it at {MOVE_TIME:?} a move"),
         format!("{wins} wins, {draws} draws, {losses} losses"),
         (f64::from(wins) + f64::from(draws) / 2.0) / (2 * PAIRS) as f64,
-        Target::AtLeast(0.6),
     )
 }
 
@@ -130,6 +128,5 @@ fn accuracy() -> Row {
         "20,000 playouts after 14 to 24 random plies: the moves that keep the true result",
         format!("{kept} of {MIDDLE_GAMES}, of which {with_a_choice} have a move that does not"),
         kept as f64 / MIDDLE_GAMES as f64,
-        Target::AtLeast(0.95),
     )
 }

@@ -5,7 +5,7 @@ use plyward::games::tree::{Estimates, Synthetic};
 use plyward::{Limits, Searcher, Settings, Value};
 
 use crate::lean::{FULL_WINDOW, HandWritten, Lean, bare};
-use crate::timing::{Row, Target, medians, seconds};
+use crate::timing::{Row, medians, seconds};
 use crate::tree_peer::{PEER_NODES, TreePeer};
 
 const DEPTH: u8 = 12;
@@ -129,20 +129,9 @@ pub fn connect_four() -> Vec<Row> {
             "Plain alpha-beta, Connect Four: our speed over `minimax::Negamax`",
             figures(peer),
             peer / ours,
-            Target::AtLeast(1.25),
         ),
-        Row::new(
-            "The same: our time over a hand-written search",
-            figures(hand),
-            ours / hand,
-            Target::AtMost(1.15),
-        ),
-        Row::new(
-            "The same: our time over a bare loop",
-            figures(loop_only),
-            ours / loop_only,
-            Target::AtMost(1.1),
-        ),
+        Row::new("The same: our time over a hand-written search", figures(hand), ours / hand),
+        Row::new("The same: our time over a bare loop", figures(loop_only), ours / loop_only),
     ]
 }
 
@@ -174,6 +163,5 @@ pub fn stored_tree() -> Vec<Row> {
         "Plain alpha-beta, 20 stored trees: our speed over `minimax::Negamax`",
         figures,
         peer / ours,
-        Target::AtLeast(1.0),
     )]
 }

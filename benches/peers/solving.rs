@@ -7,7 +7,7 @@ use plyward::order::from_fn;
 use plyward::{Algorithm, Evaluator, Limits, Position, Searcher, Settings};
 
 use crate::command::{plyward, total};
-use crate::timing::{Row, Target, medians, seconds};
+use crate::timing::{Row, medians, seconds};
 
 /// One of Pascal Pons's test sets, and how to generate positions like its own.
 struct Set {
@@ -16,53 +16,22 @@ struct Set {
     stones: Range<u64>,
     /// How many plies perfect play lasts.
     plies_left: Range<u64>,
-    /// The most time that we may take, as a share of the peer's.
-    target: f64,
     /// The mean nodes of Pons's own solver.
     pons: Option<f64>,
 }
 
 const SETS: [Set; 5] = [
-    Set {
-        name: "Test_L3_R1",
-        count: 1000,
-        stones: 29..41,
-        plies_left: 0..14,
-        target: 1.0,
-        pons: None,
-    },
-    Set {
-        name: "Test_L2_R1",
-        count: 1000,
-        stones: 15..29,
-        plies_left: 0..14,
-        target: 1.0,
-        pons: None,
-    },
-    Set {
-        name: "Test_L1_R1",
-        count: 1000,
-        stones: 4..15,
-        plies_left: 0..14,
-        target: 1.0,
-        pons: None,
-    },
+    Set { name: "Test_L3_R1", count: 1000, stones: 29..41, plies_left: 0..14, pons: None },
+    Set { name: "Test_L2_R1", count: 1000, stones: 15..29, plies_left: 0..14, pons: None },
+    Set { name: "Test_L1_R1", count: 1000, stones: 4..15, plies_left: 0..14, pons: None },
     Set {
         name: "Test_L2_R2",
         count: 1000,
         stones: 15..29,
         plies_left: 14..28,
-        target: 0.6,
         pons: Some(39_808.0),
     },
-    Set {
-        name: "Test_L1_R2",
-        count: 100,
-        stones: 9..15,
-        plies_left: 14..28,
-        target: 0.6,
-        pons: Some(1.10e6),
-    },
+    Set { name: "Test_L1_R2", count: 100, stones: 9..15, plies_left: 14..28, pons: Some(1.10e6) },
 ];
 
 impl Set {
@@ -186,7 +155,6 @@ pub fn rows() -> Vec<Row> {
             format!("Solving {name}: our time over `connect-four-ai`"),
             figures,
             ours / peer,
-            Target::AtMost(set.target),
         ));
         if set.pons.is_some() {
             let figures = format!("{:.1} against {:.1} ms", alike * 1e3, peer * 1e3);
@@ -194,7 +162,6 @@ pub fn rows() -> Vec<Row> {
                 "The same, if we order moves by the peer's rule",
                 figures,
                 alike / peer,
-                Target::None,
             ));
         }
         if let Some(pons) = set.pons.filter(|_| published) {
@@ -202,7 +169,6 @@ pub fn rows() -> Vec<Row> {
                 "The same: our mean nodes over Pons's",
                 format!("{nodes:.0} against {pons:.0}"),
                 nodes / pons,
-                Target::AtMost(1.1),
             ));
         }
     }

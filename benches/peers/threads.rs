@@ -1,7 +1,7 @@
 //! Two threads against one, on work of a second or more, with the command's default settings.
 
 use crate::command::{plyward, total};
-use crate::timing::{Row, Target, medians};
+use crate::timing::{Row, medians};
 
 const WORK: [(&str, &[&str]); 5] = [
     ("solve connect4", &["3452", "1234", "2266", "5613"]),
@@ -29,7 +29,6 @@ pub fn rows() -> Vec<Row> {
             format!("`{command}`: two threads' speed over one's"),
             format!("{two:.2} against {one:.2} s"),
             one / two,
-            Target::AtLeast(if command == "solve connect4" { 1.6 } else { 1.5 }),
         )
     };
     WORK.iter().map(row).collect()

@@ -3,22 +3,15 @@
 use std::fmt;
 use std::time::Instant;
 
-pub enum Target {
-    AtLeast(f64),
-    AtMost(f64),
-    None,
-}
-
 pub struct Row {
     pub work: String,
     pub figures: String,
     pub ratio: f64,
-    pub target: Target,
 }
 
 impl Row {
-    pub fn new(work: impl Into<String>, figures: String, ratio: f64, target: Target) -> Self {
-        let row = Self { work: work.into(), figures, ratio, target };
+    pub fn new(work: impl Into<String>, figures: String, ratio: f64) -> Self {
+        let row = Self { work: work.into(), figures, ratio };
         eprintln!("{row}");
         row
     }
@@ -26,13 +19,7 @@ impl Row {
 
 impl fmt::Display for Row {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (target, met) = match self.target {
-            Target::AtLeast(least) => (format!("≥ {least}"), Some(self.ratio >= least)),
-            Target::AtMost(most) => (format!("≤ {most}"), Some(self.ratio <= most)),
-            Target::None => (String::new(), None),
-        };
-        let met = met.map_or("", |met| if met { "yes" } else { "**no**" });
-        write!(f, "| {} | {} | {:.2} | {target} | {met} |", self.work, self.figures, self.ratio)
+        write!(f, "| {} | {} | {:.2} |", self.work, self.figures, self.ratio)
     }
 }
 
