@@ -54,7 +54,7 @@ pub fn scaling() -> Vec<Row> {
     let endgames: Vec<String> =
         (0..100_000).map(|seed| digits(opening(&ConnectFour::new(), 30, seed).1)).collect();
     let stored = |times: u64| {
-        drop(plyward(&format!("experiment --width 10 --depth {}", 6 + times.ilog10()), &[]))
+        drop(plyward(&format!("generate --width 10 --depth {}", 6 + times.ilog10()), &[]))
     };
     vec![
         row("the stored tree", &stored),

@@ -94,3 +94,18 @@ pub(crate) fn text(blocks: &[Block]) -> String {
         .collect::<Vec<_>>()
         .join("\n\n")
 }
+
+/// A whole number with its thousands marked.
+pub(crate) fn grouped(number: impl Into<u128>) -> String {
+    let digits = number.into().to_string();
+    let marked = digits.char_indices().map(|(place, digit)| match (digits.len() - place) % 3 {
+        0 if place > 0 => format!(",{digit}"),
+        _ => digit.to_string(),
+    });
+    marked.collect()
+}
+
+/// "1 trial", "2 trials".
+pub(crate) fn count(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}

@@ -56,7 +56,7 @@ pub use breakdown::{Breakdown, Cause, Part};
 #[cfg(feature = "charts")]
 pub use chart::Chart;
 pub use comparison::Comparison;
-pub use experiment::{Experiment, experiment};
+pub use experiment::{Experiment, ExperimentTotals, experiment};
 pub use matches::{Effort, Ending, GameRecord, Match, Pairing, Ranking, Sprt};
 pub use openings::{opening, openings};
 #[cfg(feature = "charts")]

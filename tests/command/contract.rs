@@ -58,6 +58,27 @@ fn the_experiment_reports_three_methods_and_a_sentence() {
 }
 
 #[test]
+fn the_experiment_says_why_it_came_out_as_it_did() {
+    for (flags, reason) in [
+        (
+            "",
+            "pays here: the shallower iterations cost 1,458 evaluations, and starting with their best line saves 2,056 evaluations in the last.",
+        ),
+        ("--width 2 --depth 10 --trials 20", "as the last ply multiplies the work by only 1."),
+        ("--width 2 --depth 10 --trials 20", "Deepening does not pay here"),
+        ("--depth 1", "the three searches are the same"),
+    ] {
+        let text = run(&format!("experiment {flags}")).ok().out;
+        assert!(text.contains(reason), "{flags}\n{text}");
+    }
+}
+
+#[test]
+fn the_experiment_takes_a_tree_that_is_too_large_to_store() {
+    assert_eq!(json("experiment --width 10 --depth 8")[0]["leaves"], 100_000_000);
+}
+
+#[test]
 fn a_generated_tree_gives_the_same_experiment() {
     let tree = run("generate --width 3 --depth 5 --seed 4 --distribution normal").ok().out;
     let mut read = feed("experiment --file - --format json", tree).ok().records();

@@ -9,10 +9,11 @@ use crate::support::*;
 fn past_a_limit_the_refusal_names_it() {
     for (line, input, limit) in [
         (
-            "experiment --width 10 --depth 9",
+            "generate --width 10 --depth 9",
             String::new(),
             "1111111111 nodes is too large to store: the limit is 100000000",
         ),
+        ("experiment --width 10 --depth 9", String::new(), "the limit is 100000000 leaves"),
         ("generate --width 36 --depth 20", String::new(), "the limit is 100000000"),
         ("search tree --file -", "[".repeat(100_000), "nested more than 1000 deep"),
         (
@@ -33,7 +34,7 @@ fn past_a_limit_the_refusal_names_it() {
 fn a_lack_of_memory_is_an_error_and_not_an_abort() {
     for (arguments, cause) in [
         ("search connect4 --table 1000", "not enough memory for a table"),
-        ("experiment --width 9 --depth 8", "not enough memory for a tree"),
+        ("generate --width 9 --depth 8", "not enough memory for a tree"),
         ("search tree --file /dev/zero", "/dev/zero"),
         ("search connect4 --threads 200", "threads"),
     ] {

@@ -1,13 +1,13 @@
 //! The command `experiment`.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value as Json, json};
 
-use crate::Score;
 use crate::cli::config::trees::{ScoresName, Source, SyntheticArgs, TextArgs};
 use crate::cli::failure::{Result, Status, fail, refuse};
-use crate::cli::game::any::AnyReport;
+use crate::cli::game::any::{AnyMove, AnyReport};
 use crate::cli::game::typed::any_report;
 use crate::cli::io::claims::Claims;
 use crate::cli::io::interrupt;
@@ -17,8 +17,13 @@ use crate::cli::io::records::without;
 use crate::cli::io::report::value_json;
 use crate::cli::io::suite::moves::{line_text, move_texts};
 use crate::cli::tool::Tool;
-use crate::games::tree::{Estimates, Tree};
-use crate::lab::{experiment, theory};
+use crate::games::tree::{Estimates, Parameters, Synthetic, Tree};
+use crate::lab::{Experiment, ExperimentTotals, experiment, theory};
+use crate::number::Number;
+use crate::{Evaluator, Position, Score};
+
+/// The largest synthetic tree. At worst its three searches take about a minute.
+const MOST_LEAVES: u64 = 100_000_000;
 
 const METHODS: [&str; 3] = [
     "(a) plain alpha-beta",
@@ -66,14 +71,15 @@ fn run(args: &Args, printer: &mut Printer) -> Result<Status> {
     let first_seed = args.seed.unwrap_or(1);
     let recipe = args.synthetic.recipe(args.depth, first_seed)?;
     if args.trials == 1 {
-        return Trial::new(&recipe.store()?, Some(first_seed))?.print(printer);
+        return Trial::synthetic(recipe)?.print(printer);
     }
     interrupt::handle();
     let bar = progress_bar(Some(args.trials));
-    let mut totals = Totals::default();
+    let (mut totals, mut shape) = (ExperimentTotals::new(), Shape::default());
     for seed in (0..args.trials).map(|trial| first_seed.wrapping_add(trial)) {
-        let trial = Trial::new(&recipe.seed(seed).store()?, Some(seed))?;
-        totals.add(&trial);
+        let trial = Trial::synthetic(recipe.seed(seed))?;
+        totals.add(&trial.result);
+        shape = trial.shape;
         if !printer.is_for_people() {
             bar.suspend(|| printer.records([trial.json()]))?;
         }
@@ -84,7 +90,7 @@ fn run(args: &Args, printer: &mut Printer) -> Result<Status> {
     }
     bar.finish_and_clear();
     if printer.is_for_people() {
-        totals.print(printer)?;
+        print_means(&totals, shape, printer)?;
     }
     Ok(Status::Done)
 }
@@ -98,65 +104,88 @@ fn run_on_file(args: &Args, file: &Path, printer: &mut Printer) -> Result<Status
         TextArgs { width: args.synthetic.width, scores: args.scores }.format(),
     );
     let trial = match source.read::<i64>(format) {
-        Ok(tree) => Trial::new(&tree, None),
-        Err(_) => Trial::new(&source.read::<f64>(format)?, None),
+        Ok(tree) => Trial::stored(&tree),
+        Err(_) => Trial::stored(&source.read::<f64>(format)?),
     };
     trial?.print(printer)
 }
 
-struct Trial {
-    seed: Option<u64>,
+#[derive(Clone, Copy, Default)]
+struct Shape {
     /// If the tree is uniform.
     width: Option<u32>,
     height: u16,
     leaves: u64,
-    /// One for each of the methods.
-    reports: [AnyReport; 3],
+}
+
+impl Shape {
+    fn theory(self, leaves: fn(u32, u16) -> Option<u128>, depth: u16) -> Option<u128> {
+        leaves(self.width?, depth)
+    }
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let width = self.width.map_or("uneven width".into(), |width| format!("width {width}"));
+        write!(f, "{width} and depth {}: {} leaves", self.height, grouped(self.leaves))?;
+        let minimal = self.theory(theory::minimal, self.height);
+        minimal.map_or(Ok(()), |least| write!(f, "; Knuth's minimum is {}", grouped(least)))
+    }
+}
+
+struct Trial {
+    seed: Option<u64>,
+    shape: Shape,
+    result: Experiment<AnyMove, Number>,
 }
 
 impl Trial {
-    fn new<S: Score>(tree: &Tree<S>, seed: Option<u64>) -> Result<Self> {
+    #[inline]
+    fn synthetic(recipe: Synthetic) -> Result<Self> {
+        let (root, Parameters { width, depth, seed, .. }) = (recipe.root()?, recipe.parameters());
+        let leaves = u64::from(width).checked_pow(depth.into()).filter(|&it| it <= MOST_LEAVES);
+        let Some(leaves) = leaves else {
+            return fail(format_args!(
+                "a tree of {width}^{depth} leaves is too large for the experiment: the limit is {MOST_LEAVES} leaves"
+            ));
+        };
+        Self::new(root, Some(seed), Shape { width: Some(width), height: depth, leaves })
+    }
+
+    fn stored<S: Score>(tree: &Tree<S>) -> Result<Self> {
         if !tree.has_estimates() || tree.height() == 0 {
             return fail(
                 "iterative deepening stops at inner nodes, so the tree needs some, each with an estimate, as in [5:[3,12,8],2:[2,4]]",
             );
         }
-        let result = experiment(&mut tree.root(), Estimates::new(), tree.height())?;
-        let reports = [&result.alphabeta, &result.deepening, &result.deepening_pv].map(any_report);
-        Ok(Self {
-            seed,
-            width: tree.uniform_width(),
-            height: tree.height(),
-            leaves: tree.leaf_count(),
-            reports,
-        })
+        let (width, height, leaves) = (tree.uniform_width(), tree.height(), tree.leaf_count());
+        Self::new(tree.root(), None, Shape { width, height, leaves })
     }
 
-    fn theory(&self, leaves: fn(u32, u16) -> Option<u128>, depth: u16) -> Option<u128> {
-        leaves(self.width?, depth)
+    fn new<P: Position<Move = u32>>(mut root: P, seed: Option<u64>, shape: Shape) -> Result<Self>
+    where
+        Estimates: Evaluator<P>,
+    {
+        let found = experiment(&mut root, Estimates::new(), shape.height)?;
+        let [alphabeta, deepening, deepening_pv] =
+            [&found.alphabeta, &found.deepening, &found.deepening_pv].map(any_report);
+        Ok(Self { seed, shape, result: Experiment { alphabeta, deepening, deepening_pv } })
     }
 
-    fn shape(&self) -> String {
-        let width = self.width.map_or("uneven width".into(), |width| format!("width {width}"));
-        let minimal = self
-            .theory(theory::minimal, self.height)
-            .map(|least| format!("; Knuth's minimum is {}", grouped(least)));
-        format!(
-            "{width} and depth {}: {} leaves{}",
-            self.height,
-            grouped(self.leaves),
-            minimal.unwrap_or_default()
-        )
+    /// One for each of the methods.
+    fn reports(&self) -> [&AnyReport; 3] {
+        [&self.result.alphabeta, &self.result.deepening, &self.result.deepening_pv]
     }
 
     fn json(&self) -> Json {
-        let [alphabeta, deepening, deepening_pv] = self.reports.each_ref().map(|report| {
+        let [alphabeta, deepening, deepening_pv] = self.reports().map(|report| {
             let (value, pv) = (report.value.map(value_json), move_texts(&report.pv));
             json!({ "value": value, "pv": pv, "evaluations": report.stats.evaluations, "nodes": report.stats.nodes,
                 "iterations": report.iterations_json() })
         });
-        let minimal = self.theory(theory::minimal, self.height).map(|least| least as u64);
-        json!({ "seed": self.seed, "leaves": self.leaves, "minimal": minimal,
+        let Shape { height, leaves, .. } = self.shape;
+        let minimal = self.shape.theory(theory::minimal, height).map(|least| least as u64);
+        json!({ "seed": self.seed, "leaves": leaves, "minimal": minimal,
             "alphabeta": without(alphabeta, &["iterations"]), "deepening": deepening, "deepening_pv": deepening_pv })
     }
 
@@ -166,8 +195,8 @@ impl Trial {
             return Ok(Status::Done);
         }
         let seed = self.seed.map_or(String::new(), |seed| format!(" from seed {seed},"));
-        printer.say(format_args!("A tree{seed} of {}.", self.shape()))?;
-        for (method, report) in METHODS.iter().zip(self.reports.each_ref()) {
+        printer.say(format_args!("A tree{seed} of {}.", self.shape))?;
+        for (method, report) in METHODS.iter().zip(self.reports()) {
             let mut rows = vec![row![
                 "depth",
                 "value",
@@ -183,7 +212,7 @@ impl Trial {
                     (iteration.depth, iteration.best(), iteration.stats.evaluations);
                 total += evaluations;
                 let [least, most] = [theory::minimal, theory::maximal]
-                    .map(|leaves| or_dash(self.theory(leaves, depth).map(grouped)));
+                    .map(|leaves| or_dash(self.shape.theory(leaves, depth).map(grouped)));
                 rows.push(row![
                     depth,
                     report.show(best.value, best.bound),
@@ -197,64 +226,34 @@ impl Trial {
             printer.say(format_args!("\n{method}"))?;
             printer.table("rrrrrrl", &rows)?;
         }
-        let totals = self.reports.each_ref().map(|report| report.stats.evaluations as f64);
-        printer.say(format_args!("\n{}", conclusion("PV reordering", totals)))?;
-        Ok(Status::Done)
+        let mut totals = ExperimentTotals::new();
+        totals.add(&self.result);
+        conclude(&totals, printer).map(|()| Status::Done)
     }
 }
 
-fn conclusion(subject: &str, [plain, deepening, reordered]: [f64; 3]) -> String {
-    let against = |other: f64| {
-        let (size, percent) = (
-            count((other - reordered).abs().round() as u64, "evaluation"),
-            100.0 * (reordered / other - 1.0).abs(),
-        );
-        match reordered.total_cmp(&other) {
-            std::cmp::Ordering::Less => format!("saved {size} ({percent:.1}%)"),
-            std::cmp::Ordering::Equal => "saved nothing".into(),
-            std::cmp::Ordering::Greater => format!("cost {size} more ({percent:.1}%)"),
-        }
-    };
-    format!(
-        "{subject} {} against deepening without it, and {} against plain alpha-beta.",
-        against(deepening),
-        against(plain)
-    )
+fn print_means(totals: &ExperimentTotals, shape: Shape, printer: &mut Printer) -> Result<()> {
+    let (trials, means, wins) = (totals.trials(), totals.means(), totals.wins());
+    let share =
+        |wins: u64| format!("{} ({:.1}%)", grouped(wins), 100.0 * wins as f64 / trials as f64);
+    let mut rows = vec![row!["method", "mean evaluations", "won"]];
+    for (method, name) in METHODS.iter().enumerate() {
+        rows.push(row![name, format!("{:.1}", means[method]), share(wins[method])]);
+    }
+    rows.push(row!["a tie", "", share(trials - wins.iter().sum::<u64>())]);
+    printer.say(format_args!("{} of {shape}.\n", count(trials, "tree")))?;
+    printer.table("lrr", &rows)?;
+
+    let mut rows = vec![row!["depth", "minimal", "(b)", "(c)"]];
+    for (depth, [without, with]) in (1..).zip(totals.means_by_depth()) {
+        let minimal = or_dash(shape.theory(theory::minimal, depth));
+        rows.push(row![depth, minimal, format!("{without:.1}"), format!("{with:.1}")]);
+    }
+    printer.say("\nThe mean evaluations of each iteration:")?;
+    printer.table("rrrr", &rows)?;
+    conclude(totals, printer)
 }
 
-#[derive(Default)]
-struct Totals {
-    shape: String,
-    trials: u64,
-    evaluations: [u64; 3],
-    /// How often each method needed fewer evaluations than both others.
-    wins: [u64; 3],
-}
-
-impl Totals {
-    fn add(&mut self, trial: &Trial) {
-        let counts = trial.reports.each_ref().map(|report| report.stats.evaluations);
-        self.shape = trial.shape();
-        self.trials += 1;
-        for (method, &evaluations) in counts.iter().enumerate() {
-            self.evaluations[method] += evaluations;
-            self.wins[method] +=
-                u64::from(counts.iter().filter(|&&other| other <= evaluations).count() == 1);
-        }
-    }
-
-    fn print(&self, printer: &mut Printer) -> Result<()> {
-        let means = self.evaluations.map(|total| total as f64 / self.trials as f64);
-        let share = |wins: u64| {
-            format!("{} ({:.1}%)", grouped(wins), 100.0 * wins as f64 / self.trials as f64)
-        };
-        let mut rows = vec![row!["method", "mean evaluations", "won"]];
-        rows.extend((0..3).map(|method| {
-            row![METHODS[method], format!("{:.1}", means[method]), share(self.wins[method])]
-        }));
-        rows.push(row!["a tie", "", share(self.trials - self.wins.iter().sum::<u64>())]);
-        printer.say(format_args!("{} of {}.\n", count(self.trials, "tree"), self.shape))?;
-        printer.table("lrr", &rows)?;
-        printer.say(format_args!("\n{}", conclusion("On average, PV reordering", means)))
-    }
+fn conclude(totals: &ExperimentTotals, printer: &mut Printer) -> Result<()> {
+    printer.say(format_args!("\n{}\n{}", totals.reason(), totals.verdict()))
 }

@@ -11,6 +11,7 @@ use serde_json::Value as Json;
 use crate::cli::failure::Result;
 use crate::cli::io::records::Records;
 use crate::lab::blocks::aligned;
+pub(crate) use crate::lab::blocks::{count, grouped};
 use crate::memory::can_hold;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -145,21 +146,6 @@ macro_rules! row {
 
 pub(crate) use row;
 
-/// A whole number with its thousands marked.
-pub fn grouped(number: impl Into<u128>) -> String {
-    let digits = number.into().to_string();
-    let marked = digits.char_indices().map(|(place, digit)| match (digits.len() - place) % 3 {
-        0 if place > 0 => format!(",{digit}"),
-        _ => digit.to_string(),
-    });
-    marked.collect()
-}
-
 pub fn or_dash(cell: Option<impl Display>) -> String {
     cell.map_or("-".into(), |cell| cell.to_string())
-}
-
-/// "1 trial", "2 trials".
-pub fn count(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
