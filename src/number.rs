@@ -30,7 +30,7 @@ impl Number {
         Self::Float(float.to_string().parse().unwrap_or(f64::NAN))
     }
 
-    fn float(self) -> f64 {
+    pub fn float(self) -> f64 {
         match self {
             Self::Whole(whole) => whole as f64,
             Self::Float(float) => float,

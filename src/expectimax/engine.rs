@@ -13,7 +13,7 @@ use crate::engine::{Budget, Engine, Features, Halt, Limits, Report, Settings, de
 use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::game::{KeyMethods, Keyed, Position};
-use crate::observe::{Observer, Stats};
+use crate::observe::{Conclusion, Fact, Observer, Pruning, Stats};
 use crate::order::{MoveOrderer, Unordered};
 use crate::score::Value;
 use crate::table::Table;
@@ -231,7 +231,9 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>> Expectimax<P, E, O> {
         };
         let mut report = if let Some(outcome) = position.outcome() {
             match worker.evaluate(position, Some(outcome)) {
-                Ok(found) => Report::of_finished_game(Value::Score(found.value.low), worker.stats),
+                Ok(found) => {
+                    Report::of_finished_game(Value::Score(found.value.low), worker.take_stats())
+                }
                 Err(Halt::Failed(error)) => return Err(*error),
                 Err(Halt::Stopped(_)) => unreachable!("evaluating polls no limit"),
             }
@@ -245,6 +247,9 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>> Expectimax<P, E, O> {
             report.best_move = None;
         }
         report.elapsed = budget.elapsed();
+        let prunes = *pruning != ChancePruning::None;
+        let pruning = if prunes { Pruning::Utilities([low, high]) } else { Pruning::Nothing };
+        worker.show(position, || Fact::Concluded(Conclusion::of(&report, pruning)));
         Ok(report)
     }
 }

@@ -1,9 +1,10 @@
 //! What happens at a node between the events that every observer cares for.
 
+use super::conclusion::Conclusion;
 use crate::rank::{Rank, Span};
 use crate::score::Score;
 
-/// A small step within a node: see [`Observer::detail`](super::Observer::detail). Only a
+/// A small step within a node, or the result of the whole search: see [`Observer::detail`](super::Observer::detail). Only a
 /// [`Trace`](super::Trace) reads it.
 #[derive(Debug)]
 pub struct Detail<S: Score>(pub(crate) Fact<S>);
@@ -21,6 +22,8 @@ pub(crate) enum Fact<S: Score> {
     NewBest { value: Rank<S>, raises_alpha: bool },
     /// The latest move gets the most that any position is worth, whatever the window.
     Unbeatable,
+    /// The whole search is over. Its utilities are the first player's.
+    Concluded(Conclusion<S>),
 }
 
 #[cfg(feature = "cli")]
@@ -34,6 +37,7 @@ impl<S: Score> Fact<S> {
                 Fact::NewBest { value: value.converted(convert), raises_alpha }
             }
             Self::Unbeatable => Fact::Unbeatable,
+            Self::Concluded(conclusion) => Fact::Concluded(conclusion.converted(convert)),
         }
     }
 }

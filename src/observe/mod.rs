@@ -1,5 +1,6 @@
 //! Watching a search: the [`Observer`] trait, and a [`Trace`] that records every step.
 
+mod conclusion;
 mod detail;
 pub(crate) mod event;
 mod observer;
@@ -8,6 +9,7 @@ mod stats;
 mod trace;
 mod trace_node;
 
+pub(crate) use conclusion::{Conclusion, Pruning};
 pub use detail::Detail;
 pub(crate) use detail::Fact;
 pub use observer::{Arrival, Departure, Observer, Shortcut};

@@ -11,6 +11,25 @@ use crate::score::{Bound, Score, Value};
 ///
 /// Values are for the player to move at the node, and wins and losses count their plies from the
 /// root. Uncounted work and the work of extra threads are not shown.
+///
+/// ```
+/// use plyward::games::tictactoe::{Lines, TicTacToe};
+/// use plyward::observe::{Arrival, Observer};
+/// use plyward::{Limits, Searcher};
+///
+/// struct Nodes(u64);
+///
+/// impl Observer<TicTacToe, i32> for Nodes {
+///     fn enter(&mut self, _: &TicTacToe, _: &Arrival<'_, u8, i32>) {
+///         self.0 += 1;
+///     }
+/// }
+///
+/// let (mut searcher, mut nodes) = (Searcher::new(Lines::new()), Nodes(0));
+/// let report = searcher.observe(&mut TicTacToe::new(), &Limits::new().depth(3), &mut nodes)?;
+/// assert_eq!(nodes.0, report.stats.nodes);
+/// # Ok::<(), plyward::Error>(())
+/// ```
 pub trait Observer<P: Position, S: Score> {
     /// A node is entered. The root is entered once for every pass of every iteration.
     #[inline]
@@ -24,8 +43,9 @@ pub trait Observer<P: Position, S: Score> {
         let _ = (position, shortcut);
     }
 
-    /// The current node's window changes, or the evaluator or the table has something to say of it.
-    /// An observer that wraps a [`Trace`](super::Trace) passes this on, or the trace lacks those steps.
+    /// The current node's window changes, the evaluator or the table has something to say of it, or
+    /// the search is over. An observer that wraps a [`Trace`](super::Trace) passes this on, or the
+    /// trace lacks those steps.
     #[inline]
     fn detail(&mut self, position: &P, detail: &Detail<S>) {
         let _ = (position, detail);

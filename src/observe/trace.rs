@@ -1,5 +1,6 @@
 //! An observer that records a search.
 
+use super::conclusion::{Conclusion, Pruning};
 use super::detail::{Detail, Fact};
 use super::event::{Counts, Event, What};
 use super::observer::{Arrival, Departure, Observer, Shortcut};
@@ -8,7 +9,7 @@ use super::trace_node::TraceNode;
 use crate::game::{Player, Position, legal_moves};
 use crate::number::Number;
 use crate::order::Feedback;
-use crate::rank::Span;
+use crate::rank::{Rank, Span};
 use crate::score::{Bound, Score, Value};
 
 /// Records a search, for teaching and debugging. A [`Drawing`](crate::lab::draw::Drawing) turns it
@@ -42,6 +43,8 @@ pub struct Trace<M, S> {
     has_min_root: bool,
     pub(crate) max_player: Player,
     counts: Counts,
+    /// As MAX sees it, once the search is over.
+    pub(crate) conclusion: Option<Conclusion<Number>>,
 }
 
 impl<M, S> Trace<M, S> {
@@ -55,6 +58,7 @@ impl<M, S> Trace<M, S> {
             has_min_root: false,
             max_player: Player::First,
             counts: Counts::default(),
+            conclusion: None,
         }
     }
 
@@ -64,7 +68,7 @@ impl<M, S> Trace<M, S> {
         Self { has_min_root, ..self }
     }
 
-    /// The root of the latest pass, or `None` if no move was searched.
+    /// The root of the latest pass, or `None` if a limit came before the first.
     pub fn root(&self) -> Option<TraceNode<'_, M, S>> {
         self.passes.last().map(TraceNode::root_of)
     }
@@ -102,6 +106,11 @@ impl<M, S> Trace<M, S> {
             pass.cut(usize::MAX, most_nodes);
             self.add_pass(pass);
         }
+    }
+
+    fn start_pass(&mut self, mover: Player) {
+        self.max_player = if self.has_min_root { mover.other() } else { mover };
+        self.add_pass(Pass::new());
     }
 
     fn add_pass(&mut self, pass: Pass<M, S>) {
@@ -147,12 +156,51 @@ impl<M: Eq, S> Trace<M, S> {
     }
 }
 
+impl<M: Eq, S: Score> Trace<M, S> {
+    fn conclude(&mut self, root: &impl Position, mut conclusion: Conclusion<S>) {
+        if self.has_min_root {
+            conclusion.result = conclusion.result.map(|(value, bound)| (-value, bound.flipped()));
+        }
+        if let (Some(_), Some((value, _))) = (root.outcome(), conclusion.result) {
+            self.add_finished_root(root.turn(), value);
+        }
+        if let (Pruning::Utilities([least, most]), Player::Second) =
+            (conclusion.pruning, self.max_player)
+        {
+            conclusion.pruning = Pruning::Utilities([0.0 - most, 0.0 - least]);
+        }
+        self.conclusion = Some(conclusion.converted(Number::of));
+    }
+
+    /// A search of a finished game scores the root without a pass. Here that becomes one.
+    fn add_finished_root(&mut self, mover: Player, value: Value<S>) {
+        let event = |evaluations, what| Event {
+            after_children: 0,
+            counts: Counts { nodes: 1, evaluations },
+            what,
+        };
+        let visit = Visit {
+            maximises: !self.has_min_root,
+            depth: 0,
+            window: (None, None),
+            result: Some((value, Bound::Exact)),
+            shortcut: Some(Shortcut::Ending),
+            events: vec![
+                event(0, What::Entered((None, None))),
+                event(1, What::Evaluated(untyped(value))),
+                event(1, What::Left(Some((untyped(value), Bound::Exact)))),
+            ],
+        };
+        self.start_pass(mover);
+        self.add(None, Some(visit));
+    }
+}
+
 impl<P: Position, S: Score> Observer<P, S> for Trace<P::Move, S> {
     fn enter(&mut self, position: &P, arrival: &Arrival<'_, P::Move, S>) {
         let mover = position.turn();
         if self.open == 0 {
-            self.max_player = if self.has_min_root { mover.other() } else { mover };
-            self.add_pass(Pass::new());
+            self.start_pass(mover);
         }
         let (maximises, depth) = (mover == self.max_player, arrival.depth());
         let (window, events) = (ends_for_max(arrival.window, maximises), Vec::new());
@@ -176,8 +224,24 @@ impl<P: Position, S: Score> Observer<P, S> for Trace<P::Move, S> {
     }
 
     fn detail(&mut self, position: &P, Detail(fact): &Detail<S>) {
-        self.counts.evaluations += u64::from(matches!(fact, Fact::Evaluated(_)));
-        self.note(as_event(*fact, position.turn() == self.max_player));
+        let maximises = position.turn() == self.max_player;
+        let number = |rank: Rank<S>| untyped(if maximises { rank.value() } else { -rank.value() });
+        let ends = |span: Span<S>| {
+            let (low, high) = ends_for_max(span, maximises);
+            (low.map(untyped), high.map(untyped))
+        };
+        let what = match *fact {
+            Fact::Evaluated(value) => What::Evaluated(number(value)),
+            Fact::TableHit(known) => What::TableHit(ends(known)),
+            Fact::Window(window) => What::Narrowed(ends(window)),
+            Fact::Unbeatable => What::Unbeatable,
+            Fact::NewBest { value, raises_alpha } => {
+                What::NewBest { value: number(value), moves_window: raises_alpha }
+            }
+            Fact::Concluded(conclusion) => return self.conclude(position, conclusion),
+        };
+        self.counts.evaluations += u64::from(matches!(what, What::Evaluated(_)));
+        self.note(what);
     }
 
     fn moves_done(&mut self, _: &P, result: &Feedback<'_, P::Move>) {
@@ -212,23 +276,6 @@ fn untyped<S: Score>(value: Value<S>) -> Value<Number> {
 fn ends_for_max<S: Score>(span: Span<S>, maximises: bool) -> (Option<Value<S>>, Option<Value<S>>) {
     let span = if maximises { span } else { span.flipped() };
     (span.low.finite(), span.high.finite())
-}
-
-fn as_event<S: Score>(fact: Fact<S>, maximises: bool) -> What {
-    let number = |value: Value<S>| untyped(if maximises { value } else { -value });
-    let ends = |span: Span<S>| {
-        let (low, high) = ends_for_max(span, maximises);
-        (low.map(untyped), high.map(untyped))
-    };
-    match fact {
-        Fact::Evaluated(value) => What::Evaluated(number(value.value())),
-        Fact::TableHit(known) => What::TableHit(ends(known)),
-        Fact::Window(window) => What::Narrowed(ends(window)),
-        Fact::Unbeatable => What::Unbeatable,
-        Fact::NewBest { value, raises_alpha } => {
-            What::NewBest { value: number(value.value()), moves_window: raises_alpha }
-        }
-    }
 }
 
 fn result_for_max<S: Score>(

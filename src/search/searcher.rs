@@ -11,11 +11,13 @@ use super::root::Root;
 use super::threads::{Briefing, Helpers, Shared, Thread};
 use super::worker::{Extras, Frame, Options, Types, Worker, new_stack};
 use crate::engine::deepening::{self, OnIteration};
-use crate::engine::{Budget, Engine, Features, IterationReport, Limits, Report, Settings, threads};
+use crate::engine::{
+    Algorithm, Budget, Engine, Features, IterationReport, Limits, Report, Settings, threads,
+};
 use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::game::{KeyMethods, Keyed, NullMove, Position, StagedMoves};
-use crate::observe::Observer;
+use crate::observe::{Conclusion, Fact, Observer, Pruning};
 use crate::order::{MoveOrderer, Unordered};
 use crate::rank::Span;
 use crate::retrograde::{Endings, Lookup};
@@ -359,6 +361,10 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
             }
         };
         report.elapsed = budget.elapsed();
+        let is_minimax = settings.algorithm == Algorithm::Minimax;
+        let pruning = if is_minimax { Pruning::Nothing } else { Pruning::Window };
+        let conclusion = Fact::Concluded(Conclusion::of(&report, pruning));
+        root.worker.show(root.position, conclusion, root.worker.options.steps);
         Ok(report)
     }
 }

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { after, before } from "node:test";
@@ -35,18 +35,25 @@ after(async () => {
 /** What a line of the shell prints. It runs in the scratch folder, and can call `plyward`. */
 export function shell(line) {
   const options = { cwd: scratch, env: { ...process.env, PATH }, encoding: "utf8", maxBuffer: 1 << 28, stdio: "pipe" };
-  return execFileSync("sh", ["-c", line], options);
+  // A line may be too long for an argument.
+  writeFileSync(join(scratch, "line.sh"), line);
+  return execFileSync("sh", ["line.sh"], options);
 }
 
 export function records(command) {
   return shell(`${command} --format json`).trim().split("\n").map((line) => JSON.parse(line));
 }
 
-/** Lends `use` a page at `address`. Fails on any console error, and on a request for anything outside `home`. */
-export async function visit(address, use, { viewport = DESKTOP, home = address } = {}) {
-  const context = await browser.newContext({ viewport });
+/**
+ * Lends `use` a page at `address`. Fails on any console error, and on a request for anything outside `home`.
+ * A phone has a touch screen. The file `missing` is not found.
+ */
+export async function visit(address, use, { viewport = DESKTOP, home = address.split("#")[0], missing } = {}) {
+  const context = await browser.newContext({ viewport, hasTouch: viewport === PHONE });
+  context.setDefaultTimeout(20000);
+  if (missing) await context.route(`**/${missing}`, (route) => route.fulfill({ status: 404 }));
   const [page, faults] = [await context.newPage(), []];
-  context.on("console", (message) => ["error", "warning"].includes(message.type()) && faults.push(message.text()));
+  context.on("console", (message) => ["error", "warning"].includes(message.type()) && !missing && faults.push(message.text()));
   context.on("weberror", (error) => faults.push(error.error().stack));
   context.on("request", (request) => request.url().startsWith(home) || faults.push(`loaded ${request.url()}`));
   try {
@@ -75,4 +82,25 @@ export async function assertSteps(frame, { steps, nodes, evaluations }) {
 
 export async function assertFitsWidth(frame) {
   assert.ok(await frame.evaluate(() => document.documentElement.scrollWidth <= innerWidth), "the page scrolls sideways");
+}
+
+/** Fails unless the first screen shows all of the element, which may lie in a frame or in a part that scrolls. */
+export async function assertInView(locator) {
+  // A tree is painted anew if the text round it has changed its room.
+  await locator.page().evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+  const isInView = await locator.evaluate(async (element) => {
+    const entry = await new Promise((resolve) => new IntersectionObserver(([first]) => resolve(first)).observe(element));
+    const [seen, own] = [entry.intersectionRect, element.getBoundingClientRect()];
+    const isCut = element instanceof HTMLElement && element.scrollWidth > element.clientWidth + 1;
+    return !isCut && Math.max(seen.left - own.left, seen.top - own.top, own.right - seen.right, own.bottom - seen.bottom) < 1;
+  });
+  assert.ok(isInView, `${locator} is not all in view`);
+}
+
+/** The counts and the pruned leaves that `plyward trace tree` has printed. */
+export function printedFigures(printed) {
+  const numbers = (pattern) => printed.match(pattern).slice(1).map((number = "0") => Number(number.replaceAll(",", "")));
+  const [nodes, evaluations, forOrdering] = numbers(/; ([\d,]+) nodes?, ([\d,]+) evaluations?(?:, and ([\d,]+) for ordering)?\.$/m);
+  const pruned = printed.match(/^Pruned leaves: (.*)/m)[1].match(/(?<=^|, )\d+/g) ?? [];
+  return { nodes, evaluations, forOrdering, pruned: pruned.map(Number) };
 }

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { LABELLED_TREE, LABELS, PHONE, assertFitsWidth, assertSteps, records, scratch, visit } from "./support.js";
+import { DESKTOP, LABELLED_TREE, LABELS, PHONE, assertFitsWidth, assertInView, assertSteps, records, scratch, visit } from "./support.js";
 
 const TEXTBOOK = "tree --position '[[3,12,8],[2,4,6],[14,5,2]]'";
 
@@ -61,12 +61,12 @@ test("the keys step, play, zoom and fold", () =>
 
 test("the Tab key reaches every control", () =>
   trace("synthetic --width 3 --depth 3 --seed 2 --order pv", async (page) => {
-    const controls = await page.locator("button, input, select, summary, #tree").all();
+    const controls = await page.locator(":is(button, input, select, summary, #tree):visible").all();
     for (const control of controls) {
       await press(page, "Tab");
       assert.ok(await control.evaluate((it) => it === document.activeElement));
     }
-    assert.equal(controls.length, 16);
+    assert.equal(controls.length, 18);
   }));
 
 test("a pass shows what PV reordering moved", () =>
@@ -90,7 +90,7 @@ test("a node shows its board, on a phone too", () =>
 test("an exercise gives nothing away", () =>
   trace(`${TEXTBOOK} --exercise`, async (page) => {
     assert.deepEqual(await textsOf(page), "3 12 8 2 4 6 14 5 2".split(" "));
-    assert.ok(!(await page.content()).includes("Cutoff") && (await page.locator("#forward").isHidden()));
+    assert.ok(!(await page.content()).includes("Cutoff:") && (await page.locator("#forward").isHidden()));
   }));
 
 test("a step in a large trace paints only what is in sight", () =>
@@ -110,4 +110,86 @@ test("labels stay text", () =>
     const texts = await textsOf(page);
     assert.deepEqual(LABELS.filter((label) => texts.includes(label)), LABELS);
     assert.equal(await page.locator("img, b").count(), 0);
+  }));
+
+/** Where the tree shows this text. */
+const leaf = (page, text) => page.locator("#tree text.value").getByText(text, { exact: true });
+const pressAt = async (page, locator, device) => {
+  const { x, y, width, height } = await locator.boundingBox();
+  await (device === "touch" ? page.touchscreen.tap(x + width / 2, y + height / 2) : page.mouse.click(x + width / 2, y + height / 2));
+};
+
+for (const device of ["mouse", "touch", "keyboard"]) {
+  const operate = (page, id) => (device === "keyboard" ? page.press(id, "Enter") : pressAt(page, page.locator(id), device));
+  const use = async (page, { steps }) => {
+    await operate(page, "#cutoff");
+    const cutoff = steps.findIndex((step) => step.event === "cutoff") + 1;
+    assert.equal(await stepOf(page), cutoff);
+    await operate(page, "#leave");
+    assert.equal(await page.textContent("#sentence"), "MAX learns that move 2 is worth at most 2, which is not above α = 3.");
+    await operate(page, "#last");
+    if (device === "keyboard") await page.getByRole("button", { name: "6", exact: true }).press("Enter");
+    else await pressAt(page, leaf(page, "6"), device);
+    assert.equal(
+      await page.textContent("#why"),
+      `Pruned at step ${cutoff}, because of move 1 after 2. ${steps[cutoff - 1].text} That α comes from move 1 at the root.`,
+    );
+    await assertInView(page.locator("#why"));
+    await operate(page, "#to-cutoff");
+    assert.equal(await stepOf(page), cutoff);
+  };
+  test(`a pruned leaf says why, and leads to its cutoff, by ${device}`, () => trace(TEXTBOOK, use, { viewport: device === "touch" ? PHONE : DESKTOP }));
+}
+
+test("a pruned move of a game says why", () =>
+  trace("connect4 --position 4453 --depth 5", async (page) => {
+    await press(page, "c");
+    await page.click("#pruned button");
+    assert.match(await page.textContent("#why"), /^Pruned at step \d+, because of move \d after [\d ]+\. Cutoff: .* That β comes from move/);
+  }));
+
+for (const viewport of [DESKTOP, PHONE]) {
+  for (const flags of ["kalah", "checkers", "othello --depth 3", "connect4 --position 4453 --depth 5", "synthetic --width 4 --depth 5"]) {
+    const use = async (page) => {
+      for (const key of ["c", "c", "ArrowRight", "End"]) {
+        await press(page, key);
+        for (const part of await page.locator("#sentence, #board:not(:empty), #tree .chosen, #tree .cause").all()) await assertInView(part);
+      }
+    };
+    test(`a step is in view with its node and board at width ${viewport.width}: ${flags}`, () => trace(flags, use, { viewport }));
+  }
+}
+
+test("a phone shows the move that has moved, and text on a fitted tree", () =>
+  trace(
+    "synthetic --width 3 --depth 3 --seed 2 --order pv",
+    async (page) => {
+      await press(page, "PageDown", "ArrowRight");
+      assert.match(await page.textContent("#sentence"), /was 2nd/);
+      await assertInView(page.locator("#tree text.moved").first());
+      await press(page, "End", "0");
+      assert.ok((await textsOf(page)).length > 20);
+    },
+    { viewport: PHONE },
+  ));
+
+test("a link holds the step", () =>
+  trace(TEXTBOOK, async (page, { steps }) => {
+    await press(page, "ArrowRight", "ArrowRight", "ArrowRight");
+    await page.waitForURL(/#step=3$/);
+    await page.reload();
+    assert.equal(await page.textContent("#sentence"), steps[2].text);
+  }));
+
+test("an arrow key steps after a menu was used", () =>
+  trace(TEXTBOOK, async (page) => {
+    await page.focus("#speed");
+    await press(page, "ArrowDown", "ArrowRight");
+    assert.deepEqual([await page.inputValue("#speed"), await stepOf(page)], ["150", 1]);
+  }));
+
+test("a finished game shows its board and its result", () =>
+  trace("tictactoe --position XXXOO....", async (page) => {
+    assert.match(await page.textContent("#sentence"), /MIN has won/);
+    assert.match(await page.textContent("#board"), /X \| X \| X/);
   }));

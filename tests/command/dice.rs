@@ -37,8 +37,8 @@ fn a_roll_at_the_root_has_a_value_and_no_move() {
 }
 
 #[test]
-fn a_trace_takes_its_bounds_from_the_tree() {
-    let tree = "trace tree --position [?[[6,8],[7,9]],?[[0,9],[10,8]]]";
+fn a_pruning_algorithm_takes_its_bounds_from_the_tree() {
+    let tree = "trace tree --position [?[[6,8],[7,9]],?[[0,9],[10,8]]] --algorithm star1";
     assert_eq!(json(tree)[0]["pruned_leaves"], json!([6, 7, 8]));
     assert_eq!(run(&format!("{tree} --svg -")).ok().out.matches("<circle").count(), 2);
 }

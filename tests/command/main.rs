@@ -21,6 +21,7 @@ mod solving;
 mod spellings;
 mod suites;
 mod support;
+mod trace_answers;
 mod trace_pictures;
 mod trace_steps;
 mod tuning;

@@ -62,7 +62,7 @@ fn a_small_game_is_drawn_with_its_boards() {
 fn the_manuals_pictures_are_what_the_command_draws() {
     for (name, tree) in [
         ("trace", "[[3,12,8],[2,4,6],[14,5,2]]"),
-        ("chance", "[?[[6,8],[7,9]],?[3/4@[2,9],1/4@[0,10]]]"),
+        ("chance", "[?[[6,8],[7,9]],?[3/4@[2,9],1/4@[0,10]]] --utilities 0..10"),
     ] {
         let path = format!("{}/docs/images/{name}.svg", env!("CARGO_MANIFEST_DIR"));
         let stored = std::fs::read_to_string(path).unwrap().replace('\r', "");

@@ -172,8 +172,10 @@ fn every_node_and_evaluation_of_every_pass_is_a_step() {
         let count = |event| events(&trace, event).len();
         assert_eq!(trace["nodes"], count("enter"), "{flags}");
         assert_eq!(trace["evaluations"], count("evaluate"), "{flags}");
+        let last = steps(&trace).last().unwrap();
+        assert_eq!([&last["value"], &last["bound"]], [&trace["value"], &trace["bound"]], "{flags}");
         let mut open = Vec::new();
-        for step in steps(&trace) {
+        for step in steps(&trace).iter().filter(|step| step["event"] != "result") {
             if step["event"] == "enter" {
                 open.push(&step["path"]);
             }
@@ -300,7 +302,7 @@ fn each_sentence_is_true_of_what_happened() {
         ),
         ("tree --position [?[1,2,4],1]", "root is worth 2.33333.", "2.333333"),
         (
-            "tree --position [?[3,9],9,1]",
+            "tree --position [?[3,9],9,1] --algorithm star1",
             "which nothing can better, so move 3 is pruned",
             "skipped",
         ),

@@ -217,7 +217,12 @@ impl Variant<'_> {
     /// The textbook's search, to a depth at which the full tree has few leaves.
     fn small_enough_to_draw(&self) -> Layer {
         let mut layer = Layer { flags: textbook(), ..Layer::default() };
-        if self.trees.is_none() {
+        if let Some(trees) = &self.trees {
+            // A range that is read off the leaves would prune by what the search has not yet seen.
+            if trees.has_chance && !trees.has_stated_utilities {
+                layer.flags.algorithm = Some(Method::Expectimax(ChancePruning::None));
+            }
+        } else {
             let moves =
                 |plies: usize| legal_moves(&opening(&self.start.position, plies, 1).0).len();
             let width = [0, 3, 8].map(moves).into_iter().fold(2, usize::max);

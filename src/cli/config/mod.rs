@@ -97,7 +97,9 @@ impl Config {
             game.refuse_idle_seed(flags.order.iter())?;
         }
         let limits = game.limits(purpose, flags, limits)?;
-        Ok((Self::new(game, purpose, flags, &limits, game.args.seed())?, Limits::from(&limits)))
+        let config = Self::new(game, purpose, flags, &limits, game.args.seed())?;
+        game.refuse_idle_utilities(config.method)?;
+        Ok((config, Limits::from(&limits)))
     }
 
     /// The flags `asked`, over the defaults that they and the `purpose` call for.
@@ -145,8 +147,9 @@ impl Config {
         let is_exhaustive =
             matches!(method, Method::MINIMAX | Method::Expectimax(ChancePruning::None));
 
+        let reads_table = asked.order.iter().any(|order| order.needing(Need::Table).is_some());
         let table_mib = asked.table.unwrap_or(match usual.table.unwrap_or(0.0) {
-            _ if is_exhaustive => 0.0,
+            _ if is_exhaustive && !reads_table => 0.0,
             0.0 if asked.ask_for_table() && game.info.has_key => SMALL_TABLE_MIB,
             size => size,
         });

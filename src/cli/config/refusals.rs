@@ -5,6 +5,7 @@ use super::defaults::NEEDS_MCTS;
 use super::files::{EndingsFile, LearnedFile};
 use super::flags::{Method, SearchFlags, Switches};
 use super::order::Order;
+use crate::ChancePruning;
 use crate::cli::failure::{Result, fail, refuse};
 use crate::cli::game::orderers::{Need, built_in};
 use crate::cli::game::variant::{Variant, unknown};
@@ -149,6 +150,13 @@ impl Variant<'_> {
         let is_another =
             !theirs.is_empty() && !theirs.split_whitespace().eq(ours.split_whitespace());
         refuse(is_another, flag, format_args!("was {made} for {theirs}, and this is {ours}"))
+    }
+
+    pub(super) fn refuse_idle_utilities(&self, method: Method) -> Result<()> {
+        let is_stated = self.trees.as_ref().is_some_and(|trees| trees.has_stated_utilities);
+        let prunes = matches!(method, Method::Expectimax(it) if it != ChancePruning::None);
+        let because = format!("would have no effect with the algorithm {method}");
+        refuse(is_stated && !prunes, "--utilities", because)
     }
 
     /// Without openings, only a synthetic tree or random ordering can use a seed.

@@ -193,8 +193,10 @@ pub struct Trees {
     /// The width, if Knuth's formula applies.
     pub uniform_width: Option<u32>,
     pub has_chance: bool,
-    /// The least and the greatest score, for the root player, if expectimax may need them.
+    /// A range that holds every score, for the root player, if expectimax may need one.
     pub utilities: Option<[f64; 2]>,
+    /// Whether that is the range of `--utilities`, and not read off the leaves.
+    pub has_stated_utilities: bool,
     /// The family's parameters in words, if it is one.
     pub description: Option<String>,
     /// Tells this tree, or this family of trees, from every other.

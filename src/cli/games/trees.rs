@@ -16,7 +16,7 @@ use crate::cli::game::any::AnyPosition;
 use crate::cli::game::parts::{self, Parts, Portable};
 use crate::cli::game::typed::any_position;
 use crate::cli::game::variant::{AnyCase, GameOption, SetUp, Trees};
-use crate::cli::io::numbers::{plies, whole};
+use crate::cli::io::numbers::{plies, score_range, whole};
 use crate::cli::io::results::row::fingerprint;
 use crate::cli::io::suite::case::Case;
 use crate::games::tree::{Estimates, SyntheticNode, Tree, TreeNode};
@@ -43,6 +43,9 @@ struct TextOptions {
     /// Which tree of a file that holds several, counted from 1
     #[arg(long, value_name = "N", value_parser = whole::<usize>)]
     pick: Option<usize>,
+    /// For star1 and star2: the range in which all scores are known to lie [default: the tree's least to its greatest]
+    #[arg(long, value_name = "LOW..HIGH", value_parser = score_range, allow_hyphen_values = true)]
+    utilities: Option<[f64; 2]>,
 }
 
 /// Seeded synthetic trees. They bring the commands `experiment`, `generate` and `theory` with them.
@@ -120,6 +123,7 @@ fn set_up_synthetic(
         uniform_width: Some(flags.width()),
         has_chance: false,
         utilities: None,
+        has_stated_utilities: false,
         description: Some(flags.description()),
         fingerprint: Box::new(move || identity::of_synthetic(recipe)),
         seeded: Some(Box::new(seeded)),
@@ -146,7 +150,7 @@ fn set_up_tree<S: Score>(
     let trees = Mutex::new(BTreeMap::<_, &'static [Tree<S>]>::new());
     Box::new(move |args, _| {
         let source = source.get_or_init(|| open(args)).as_ref().map_err(Failure::clone)?;
-        let TextOptions { format, pick } = options(args)?;
+        let TextOptions { format, pick, utilities } = options(args)?;
         let mut trees = trees.lock().unwrap_or_else(PoisonError::into_inner);
         let (key, format) = (
             (format.width, args.options.get("scores").cloned()),
@@ -175,8 +179,31 @@ fn set_up_tree<S: Score>(
         };
         let several =
             if chosen.len() > 1 { chosen.clone().map(case).collect() } else { Vec::new() };
-        Ok((case(chosen.start), Some(described(&all[chosen], several))))
+        let (start, mut described) = (case(chosen.start), described(&all[chosen], several));
+        if let Some(stated) = utilities {
+            state_utilities(&mut described, stated, args)?;
+        }
+        Ok((start, Some(described)))
     })
+}
+
+/// Puts the range of `--utilities`, which is MAX's, in the place of the trees' own.
+fn state_utilities(trees: &mut Trees, stated: [f64; 2], args: &GameArgs) -> Result<()> {
+    let Some(own) = trees.utilities.filter(|_| trees.has_chance || args.needs_fractions) else {
+        return fail("--utilities is for a tree with chance nodes");
+    };
+    let across = |[least, most]: [f64; 2]| {
+        if args.has_min_root { [0.0 - most, 0.0 - least] } else { [least, most] }
+    };
+    let ([low, high], [least, most]) = (stated, across(own));
+    refuse(
+        least < low || most > high,
+        &format!("--utilities {low}..{high}"),
+        format_args!("does not hold all scores of the tree, which run from {least} to {most}"),
+    )?;
+    trees.utilities = Some(across(stated));
+    trees.has_stated_utilities = true;
+    Ok(())
 }
 
 /// There must be a tree.
@@ -190,6 +217,7 @@ fn described<S: Score>(trees: &'static [Tree<S>], several: Vec<AnyCase>) -> Tree
         uniform_width: if are_alike { width } else { None },
         has_chance: trees.iter().any(Tree::has_chance),
         utilities: holds_fractions::<S>().then(|| utilities(trees)),
+        has_stated_utilities: false,
         description: None,
         fingerprint: Box::new(|| {
             trees.iter().fold(0, |hash, tree| fingerprint(format_args!("{hash} {tree}")))

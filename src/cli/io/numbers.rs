@@ -121,3 +121,18 @@ pub fn score(text: &str) -> Result<f64, String> {
         .filter(|number: &f64| !number.is_nan())
         .ok_or_else(|| "expected a number, inf or -inf".into())
 }
+
+/// A finite range of scores, such as `0..10` or `-1..=1`.
+pub fn score_range(text: &str) -> Result<[f64; 2], &'static str> {
+    let end = |text: &str| score(text.trim_start_matches('=')).ok();
+    // In `0...5` nobody can tell which point is a decimal one.
+    let ends = text.split_once("..").filter(|(_, high)| !high.starts_with('.'));
+    match ends.and_then(|(low, high)| end(low).zip(end(high))) {
+        None => Err("expected LOW..HIGH, such as 0..10 or -1..1"),
+        Some((low, high)) if low.is_infinite() || high.is_infinite() => Err(
+            "Star1 and Star2 need both ends finite: for unbounded leaves, use --algorithm expectimax",
+        ),
+        Some((low, high)) if low > high => Err("LOW must not be above HIGH"),
+        Some(range) => Ok(range.into()),
+    }
+}

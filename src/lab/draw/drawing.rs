@@ -4,10 +4,12 @@ use std::fmt::Display;
 
 use super::figure::{Figure, Sheet, Side};
 use super::sketch::{Annotate, Annotation};
-use super::words::{self, Notation, reach};
+use super::words::{Notation, reach};
 use super::{reordering, sketch};
 use crate::game::Position;
-use crate::observe::Trace;
+use crate::lab::blocks::{count, grouped};
+use crate::number::Number;
+use crate::observe::{Conclusion, Pruning, Trace};
 use crate::score::Score;
 
 /// A trace, ready to be shown. Values are as MAX sees them.
@@ -37,6 +39,10 @@ pub struct Drawing {
     pub(super) is_exercise: bool,
     /// Sentences on how the search departs from the usual one.
     pub(crate) conditions: Vec<String>,
+    /// `None` in an exercise, and if the trace was not told.
+    pub(super) conclusion: Option<Conclusion<Number>>,
+    /// Why no principal variation is marked.
+    no_line: Option<String>,
 }
 
 impl Drawing {
@@ -95,29 +101,38 @@ impl Drawing {
             sheets.extend(whole.or_else(|| sheet(None)));
         }
         sheets.reverse();
-        Self::of_sheets(sheets, &pv.iter().map(sketch::name).collect::<Vec<_>>(), is_given_tree)
+        let pv: Vec<String> = pv.iter().map(sketch::name).collect();
+        Self::of_sheets(sheets, &pv, trace.conclusion, is_given_tree)
     }
 
-    fn of_sheets(mut sheets: Vec<Sheet>, pv: &[String], is_given_tree: bool) -> Self {
+    fn of_sheets(
+        mut sheets: Vec<Sheet>,
+        pv: &[String],
+        conclusion: Option<Conclusion<Number>>,
+        is_given_tree: bool,
+    ) -> Self {
         reordering::mark(&mut sheets);
-        if let Some((last, earlier)) = sheets.split_last_mut() {
-            last.mark_line(pv);
-            for sheet in earlier {
-                let line = sheet.best_line();
-                if !line.is_empty() {
-                    sheet.mark_line(&line);
-                }
+        if conclusion.is_some_and(|it| it.pruning == Pruning::Nothing) {
+            for node in sheets.iter_mut().flat_map(|sheet| &mut sheet.nodes) {
+                // Even minimax has windows in its quiescence search.
+                node.is_windowless = node.windows().is_none_or(|(_, last)| last == (None, None));
             }
         }
-        let rounds =
-            sheets.iter().flat_map(|sheet| &sheet.nodes).any(|it| it.side == Some(Side::Chance));
-        Self {
+        let is_game_over = sheets.first().is_some_and(|sheet| sheet.nodes[0].is_leaf);
+        let mut drawing = Self {
             sheets,
-            notation: Notation { rounds, is_brief: false },
+            notation: Notation { rounds: false, is_brief: false, is_game_over },
             is_given_tree,
             is_exercise: false,
             conditions: Vec::new(),
-        }
+            conclusion,
+            no_line: None,
+        };
+        let has_chance = drawing.nodes().any(|node| node.side == Some(Side::Chance));
+        drawing.notation.rounds = has_chance;
+        drawing.mark_lines(pv);
+        drawing.no_line = drawing.why_no_line(pv);
+        drawing
     }
 
     /// The last pass as an exercise: the tree with the values of its leaves, and nothing of the search.
@@ -127,34 +142,53 @@ impl Drawing {
     #[must_use]
     pub fn exercise(&self) -> Self {
         let sheets = self.sheets.last().map(Sheet::unsolved).into_iter().collect();
-        Self { sheets, is_exercise: true, conditions: self.conditions.clone(), ..*self }
+        let conditions = self.conditions.iter().cloned().chain(self.range_note()).collect();
+        Self { sheets, is_exercise: true, conditions, conclusion: None, no_line: None, ..*self }
     }
 
     /// What stands above a pass, if there are several.
     pub(super) fn heading(&self, pass: usize) -> Option<String> {
-        let (count, depth) = (self.sheets.len(), self.sheets[pass].depth());
-        (count > 1).then(|| format!("Pass {} of {count}, {}", pass + 1, reach(depth)))
+        let (passes, depth) = (self.sheets.len(), self.sheets[pass].depth());
+        (passes > 1).then(|| format!("Pass {} of {passes}, {}", pass + 1, reach(depth)))
+    }
+
+    /// Those of all passes.
+    pub(super) fn nodes(&self) -> impl Iterator<Item = &Figure> {
+        self.sheets.iter().flat_map(|sheet| &sheet.nodes)
+    }
+
+    /// The least and the most that a position is worth to MAX, if the search prunes by those.
+    pub(super) fn utilities(&self) -> Option<[f64; 2]> {
+        if let Pruning::Utilities(range) = self.conclusion?.pruning { Some(range) } else { None }
+    }
+
+    fn range_note(&self) -> Option<String> {
+        let [least, most] = self.utilities()?.map(|end| self.notation.score(end));
+        Some(format!("The search prunes by knowing that every value lies from {least} to {most}."))
     }
 
     /// What a reader must know, whatever the format.
     pub(super) fn notes(&self) -> Vec<String> {
         let mut notes = self.conditions.clone();
+        notes.extend(self.range_note());
+        notes.extend(self.no_line.clone());
         if self.sheets.is_empty() {
             notes.push("No move was searched.".into());
         }
         if self.notation.rounds {
-            let line = if self.is_exercise { "" } else { "; the line follows the likeliest" };
+            let has_line = self.nodes().any(|node| node.on_pv);
+            let line = if has_line { "; the line follows the likeliest" } else { "" };
             notes.push(format!("A chance node is worth the mean of its outcomes{line}."));
         }
-        let nodes = self.sheets.iter().flat_map(|sheet| &sheet.nodes);
-        let mut ends = nodes.filter_map(Figure::windows).flat_map(|it| self.notation.ends(it.0));
+        let windows = self.nodes().filter_map(Figure::windows);
+        let mut ends = windows.flat_map(|it| self.notation.ends(it.0));
         if ends.any(|end| end.ends_with('ε')) {
             notes.push("ε is the least step from one value to the next.".into());
         }
         let is_cut = |sheet: &Sheet| sheet.nodes.iter().any(|node| node.is_cut);
         if let Some(last) = self.sheets.last().filter(|last| is_cut(last)) {
             let plies = last.nodes.iter().map(|node| node.ply).max().unwrap_or(0);
-            let (kept, entered) = (words::nodes(last.nodes.len() as u64), last.entered);
+            let (kept, entered) = (count(last.nodes.len() as u64, "node"), grouped(last.entered));
             notes.push(format!(
                 "The tree is cut at ply {plies}, to {kept}; the pass entered {entered}."
             ));

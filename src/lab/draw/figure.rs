@@ -1,5 +1,6 @@
 //! A traced search without its types: what every format is made from. Values are as MAX sees them.
 
+use super::words;
 use crate::number::Number;
 use crate::observe::Shortcut;
 use crate::observe::event::{Ends, Event, What};
@@ -30,7 +31,7 @@ pub(super) struct Figure {
     pub ply: usize,
     /// The move that leads here, its probability, and its place in the game's own order.
     pub mv: String,
-    pub odds: Option<String>,
+    pub probability: Option<f64>,
     pub place: Option<usize>,
     /// When its move came up, counted from 0, if the node's moves did not come in the game's order.
     pub turn: Option<usize>,
@@ -53,6 +54,8 @@ pub(super) struct Figure {
     /// The legal moves that the evaluator left out as irrelevant. They may be too many to draw.
     pub ruled_out: Vec<String>,
     pub on_pv: bool,
+    /// Whether its window plays no part, as in minimax.
+    pub is_windowless: bool,
     /// `None` if the search never came here.
     pub visit: Option<Visit>,
 }
@@ -75,6 +78,20 @@ impl Side {
 }
 
 impl Figure {
+    /// What a sentence calls it: its label, or as in `move 2` if `noun` is `move`.
+    pub fn name(&self, noun: &str) -> String {
+        self.label.clone().unwrap_or_else(|| format!("{noun} {}", self.mv))
+    }
+
+    /// What a list calls it.
+    pub fn short_name(&self) -> &str {
+        self.label.as_deref().unwrap_or(&self.mv)
+    }
+
+    pub fn odds(&self) -> Option<String> {
+        self.probability.map(words::odds)
+    }
+
     pub fn events(&self) -> &[Event] {
         self.visit.as_ref().map_or(&[], |visit| &visit.events)
     }
@@ -107,11 +124,14 @@ impl Figure {
 
     /// The window on entry and on leaving. `None` where it plays no part.
     pub fn windows(&self) -> Option<(Ends, Ends)> {
+        if self.is_leaf || self.is_windowless {
+            return None;
+        }
         let mut windows = self.events().iter().scan((None, None), |window, event| {
             *window = self.window_after(*window, event.what);
             Some(*window)
         });
-        let first = windows.next().filter(|_| !self.is_leaf)?;
+        let first = windows.next()?;
         Some((first, windows.last().unwrap_or(first)))
     }
 
@@ -147,19 +167,19 @@ impl Sheet {
         self.nodes[0].visit.as_ref().map_or(0, |visit| visit.depth)
     }
 
-    /// The moves from the root to a node.
-    pub fn path(&self, node: usize) -> Vec<&str> {
+    /// The nodes on the way from the root to a node, without the root.
+    pub fn path(&self, node: usize) -> Vec<&Figure> {
         let upwards = std::iter::successors(Some(node), |&node| self.nodes[node].parent);
-        let mut path: Vec<&str> = upwards.map(|node| &*self.nodes[node].mv).collect();
+        let mut path: Vec<&Figure> = upwards.map(|node| &self.nodes[node]).collect();
         path.pop();
         path.reverse();
         path
     }
 
-    /// The moves of a node that the search did not try.
-    pub fn pruned_moves(&self, node: usize) -> Vec<&str> {
+    /// The children of a node that the search did not try.
+    pub fn pruned(&self, node: usize) -> Vec<&Figure> {
         let children = self.nodes[node].children.iter().map(|&child| &self.nodes[child]);
-        children.filter(|child| child.visit.is_none()).map(|child| &*child.mv).collect()
+        children.filter(|child| child.visit.is_none()).collect()
     }
 
     /// A node's children from left to right, which is the game's own order of their moves.

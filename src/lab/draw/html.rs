@@ -19,13 +19,17 @@ impl Drawing {
              <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
              <link rel=\"icon\" href=\"data:,\">\n<title>{title}</title>\n<style>\n{}</style>\n\
              <body>\n<h1>{title}</h1>\n{}<script type=\"application/json\" id=\"search\">{}</script>\n\
-             <script type=\"module\">\n{}{}{}</script>\n</html>\n",
+             <script type=\"module\">\n{}</script>\n</html>\n",
             include_str!("viewer/style.css"),
             include_str!("viewer/body.html"),
             self.viewer_data(),
-            include_str!("viewer/model.js"),
-            include_str!("viewer/tree.js"),
-            include_str!("viewer/controls.js"),
+            concat!(
+                include_str!("viewer/model.js"),
+                include_str!("viewer/tree.js"),
+                include_str!("viewer/camera.js"),
+                include_str!("viewer/panel.js"),
+                include_str!("viewer/controls.js"),
+            ),
             title = escape(title),
         )
     }
@@ -33,8 +37,7 @@ impl Drawing {
     /// The search as JSON that can stand inside a `script` element. `viewer/model.js` names the
     /// fields of its rows.
     fn viewer_data(&self) -> String {
-        let nodes = self.sheets.iter().flat_map(|sheet| &sheet.nodes);
-        let mut boards: Vec<&str> = nodes.filter_map(|node| node.board.as_deref()).collect();
+        let mut boards: Vec<&str> = self.nodes().filter_map(|node| node.board.as_deref()).collect();
         boards.sort_unstable();
         boards.dedup();
         let pass = |sheet: &Sheet| {
@@ -57,7 +60,8 @@ impl Drawing {
         let (mut rows, notation) = (Vec::new(), self.notation.brief());
         self.for_each_step(&mut |step| {
             let Step { pass, node, event, sentence, counts, .. } = step;
-            let [alpha, beta] = notation.ends(step.window);
+            let has_window = !self.sheets[pass].nodes[node].is_windowless;
+            let [alpha, beta] = notation.ends(step.window).map(|end| has_window.then_some(end));
             let value = step.value.map(|value| notation.result(value, "").replace(' ', ""));
             rows.push(json((
                 pass,
@@ -83,7 +87,7 @@ impl Drawing {
             node.place,
             node.moved_from,
             node.on_pv,
-            &node.odds,
+            node.odds(),
             &node.label,
             node.given.map(|given| self.notation.brief().value(given)),
             node.remark(),

@@ -17,6 +17,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod answer;
 mod captions;
 mod dot;
 mod drawing;
@@ -24,6 +25,7 @@ mod figure;
 mod html;
 mod layout;
 mod marks;
+mod mean;
 mod reordering;
 mod scene;
 mod sentences;
@@ -37,3 +39,5 @@ mod words;
 
 pub use drawing::Drawing;
 pub(crate) use sketch::Annotation;
+#[cfg(feature = "cli")]
+pub(crate) use sketch::LONGEST_LABEL;

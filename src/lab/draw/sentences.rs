@@ -1,7 +1,9 @@
 //! One plain sentence for each kind of step.
 
 use super::figure::{Figure, Sheet, Side};
+use super::mean::Mean;
 use super::words::{self, Notation, list, ordinal};
+use crate::lab::blocks::count;
 use crate::number::Number;
 use crate::observe::Shortcut;
 use crate::observe::event::{Ends, What};
@@ -11,9 +13,11 @@ use crate::score::{Bound, Value};
 pub(super) struct Narrator<'a> {
     pub sheet: &'a Sheet,
     pub notation: Notation,
-    /// Which of how many, from 0.
+    pub utilities: Option<[f64; 2]>,
+    /// From 0.
     pub pass: usize,
-    pub passes: usize,
+    /// Whether this pass is the only one, and gives the answer.
+    pub is_whole_search: bool,
 }
 
 fn player(node: &Figure) -> &'static str {
@@ -25,7 +29,7 @@ impl Narrator<'_> {
         "This is only a probe: its first move gives a bound, and the others can wait.";
 
     pub fn hidden(nodes: u64) -> String {
-        let (are, nodes) = (if nodes == 1 { "is" } else { "are" }, words::nodes(nodes));
+        let (are, nodes) = (if nodes == 1 { "is" } else { "are" }, count(nodes, "node"));
         format!("The search goes through {nodes} below this one, which {are} not shown.")
     }
 
@@ -91,22 +95,22 @@ impl Narrator<'_> {
             _ => format!("a {} node", player(node)),
         };
         let named = node.label.as_ref().map_or(kind.clone(), |label| format!("{label}, {kind}"));
-        let with = format!(" with {}", self.window(window));
+        let with = node.windows().map(|_| format!(" with {}", self.window(window)));
         let Some((parent, place)) = node.parent.map(|parent| &self.sheet.nodes[parent]).zip(place)
         else {
-            return match self.passes {
-                1 => format!("The search starts at the root, {named},{with}."),
-                _ => format!(
-                    "Pass {} starts at the root, {},{with}.",
-                    self.pass + 1,
-                    words::reach(self.sheet.depth())
-                ),
-            };
+            let with = with.map(|with| format!(",{with}")).unwrap_or_default();
+            if self.is_whole_search {
+                return format!("The search starts at the root, {named}{with}.");
+            }
+            let reach = words::reach(self.sheet.depth());
+            return format!("Pass {} starts at the root, {reach}{with}.", self.pass + 1);
         };
-        let (mv, with) = (&node.mv, if node.is_leaf { "" } else { &with });
-        if let Some(odds) = &node.odds {
+        let (mv, with) = (&node.mv, with.unwrap_or_default());
+        if let Some(odds) = node.odds() {
+            let is_narrow = !with.is_empty() && window != (None, None);
+            let why = if is_narrow { ": beyond those, the mean cannot matter" } else { "" };
             return format!(
-                "The roll comes out as {mv} with probability {odds}, which leads to {named}{with}."
+                "The roll comes out as {mv} with probability {odds}, which leads to {named}{with}{why}."
             );
         }
         let earlier = place.checked_sub(1).map(|before| &self.sheet.nodes[parent.children[before]]);
@@ -135,10 +139,10 @@ impl Narrator<'_> {
             node.children.iter().map(|&child| &self.sheet.nodes[child]).collect();
         children.retain(|child| child.place.is_some());
         children.dedup_by_key(|child| child.place);
-        let order = list(&children.iter().map(|child| &*child.mv).collect::<Vec<_>>(), ", ");
+        let order = list(&children.iter().map(|it| it.short_name()).collect::<Vec<_>>(), ", ");
         let moved = children.iter().enumerate().find_map(|(turn, child)| {
             let (was, is) = (ordinal(child.moved_from?), ordinal(turn));
-            Some(format!(": move {} was {was} last time, and is now {is}", child.mv))
+            Some(format!(": {} was {was} last time, and is now {is}", child.name("move")))
         });
         format!("The orderer puts the moves in the order {order}{}.", moved.unwrap_or_default())
     }
@@ -178,8 +182,7 @@ impl Narrator<'_> {
         (before, after): (Ends, Ends),
     ) -> String {
         let unseen = if node.is_cut { "the latest move" } else { "the move that was probed" };
-        let (player, mv) =
-            (player(node), child.map_or(unseen.into(), |child| format!("move {}", child.mv)));
+        let (player, mv) = (player(node), child.map_or(unseen.into(), |child| child.name("move")));
         let ([old_alpha, old_beta], value) =
             (self.notation.ends(before), self.notation.value(value));
         match node.side {
@@ -203,7 +206,7 @@ impl Narrator<'_> {
         let claim = match figure.side {
             Some(Side::Max) => format!("MAX can get {worth}"),
             Some(Side::Min) => format!("MIN can hold MAX to {worth}"),
-            _ => format!("whatever else is rolled, the mean is {}", self.notation.worth(found)),
+            _ => self.bounded_mean(node, found),
         };
         let (name, end, beyond) =
             if bound == Bound::Lower { ("β", beta, "above") } else { ("α", alpha, "below") };
@@ -225,19 +228,46 @@ impl Narrator<'_> {
         }
     }
 
+    /// How a chance node comes by its exact value.
+    pub fn mean(&self, node: usize) -> Option<String> {
+        let sum = Mean::of(self.sheet, node, self.utilities)?.text(self.notation);
+        let (value, _) = self.sheet.nodes[node].result()?;
+        Some(format!("The mean of the outcomes is {sum} = {}.", self.notation.value(value)))
+    }
+
+    /// How a chance node comes by a bound.
+    fn bounded_mean(&self, node: usize, found: (Value<Number>, Bound)) -> String {
+        let Some(mean) = Mean::of(self.sheet, node, self.utilities) else {
+            return format!("whatever else is rolled, the mean is {}", self.notation.worth(found));
+        };
+        let beyond = if found.1 == Bound::Lower { "less" } else { "more" };
+        let premise = mean.assumed.map_or(String::new(), |extreme| {
+            format!("as nothing is worth {beyond} than {}, ", self.notation.score(extreme))
+        });
+        let (sum, value) = (mean.text(self.notation), self.notation.value(found.0));
+        format!("{premise}the mean is {}{sum} = {value}", found.1.in_words())
+    }
+
     pub fn skip(&self, node: usize) -> String {
         format!("As not worth a search, {} skipped.", self.pruned(node).unwrap_or_default())
     }
 
-    /// As in `moves 2 and 3 are`.
+    /// As in `moves 2 and 3 are`, or `H and I are`.
     fn pruned(&self, node: usize) -> Option<String> {
         let noun =
             if self.sheet.nodes[node].side == Some(Side::Chance) { "outcome" } else { "move" };
-        match &self.sheet.pruned_moves(node)[..] {
-            [] => None,
-            [only] => Some(format!("{noun} {only} is")),
-            moves => Some(format!("{noun}s {} are", list(moves, " and "))),
-        }
+        Some(match &self.sheet.pruned(node)[..] {
+            [] => return None,
+            [only] => format!("{} is", only.name(noun)),
+            all if all.iter().all(|child| child.label.is_none()) => {
+                let moves: Vec<&str> = all.iter().map(|child| &*child.mv).collect();
+                format!("{noun}s {} are", list(&moves, " and "))
+            }
+            all => {
+                let names: Vec<String> = all.iter().map(|child| child.name(noun)).collect();
+                format!("{} are", list(&names.iter().map(|it| &**it).collect::<Vec<_>>(), " and "))
+            }
+        })
     }
 
     /// `parents` is the parent's window.
@@ -248,15 +278,11 @@ impl Narrator<'_> {
         let worth = self.notation.worth(result);
         let Some((parent, place)) = node.parent.map(|parent| &self.sheet.nodes[parent]).zip(place)
         else {
-            let pass = if self.passes > 1 {
-                format!("Pass {}", self.pass + 1)
-            } else {
-                "The search".into()
-            };
-            return format!("{pass} ends: the root is worth {worth}.");
+            return self.ending(node, result);
         };
         if parent.side == Some(Side::Chance) {
-            return format!("The chance node learns that outcome {} is worth {worth}.", node.mv);
+            let outcome = node.name("outcome");
+            return format!("The chance node learns that {outcome} is worth {worth}.");
         }
         if parent.passes_to(node) {
             return format!("{} learns that passing is worth {worth}.", player(parent));
@@ -282,6 +308,22 @@ impl Narrator<'_> {
             // Only minimax has an open window after its first move.
             None => ", which is no better than its best so far".into(),
         };
-        format!("{} learns that move {} is worth {worth}{verdict}.", player(parent), node.mv)
+        format!("{} learns that {} is worth {worth}{verdict}.", player(parent), node.name("move"))
+    }
+
+    fn ending(&self, root: &Figure, result: (Value<Number>, Bound)) -> String {
+        let worth = format!("the root is worth {}", self.notation.worth(result));
+        if root.visit.as_ref().is_some_and(|visit| visit.shortcut == Some(Shortcut::Ending)) {
+            let result = match result.0 {
+                Value::Win(_) => "MAX has won",
+                Value::Loss(_) => "MIN has won",
+                Value::Score(_) => &worth,
+            };
+            format!("The game is already over, with {} to move: {result}.", player(root))
+        } else if self.is_whole_search {
+            format!("The search ends: {worth}.")
+        } else {
+            format!("Pass {} ends: {worth}.", self.pass + 1)
+        }
     }
 }

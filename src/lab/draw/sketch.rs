@@ -3,7 +3,6 @@
 use std::fmt::Debug;
 
 use super::figure::{Figure, Sheet, Side, Visit};
-use super::words;
 use crate::game::{Player, Position, legal_moves};
 use crate::lab::markup::shorten;
 use crate::number::Number;
@@ -12,7 +11,7 @@ use crate::observe::pass::Pass;
 use crate::observe::{Shortcut, TraceNode};
 use crate::score::Value;
 
-const LONGEST_LABEL: usize = 40;
+pub(crate) const LONGEST_LABEL: usize = 40;
 
 /// What a game adds to a node of a trace.
 #[derive(Default)]
@@ -88,7 +87,9 @@ pub(super) fn sheet<P: Position + Clone, S: Copy>(
         let listed = traced.filter(|node| {
             depth > 0 && node.record().listed > 0 && !node.is_truncated() && !is_unlisted
         });
-        let lists_moves = listed.is_some() || (room.is_some() && is_unexpanded && depth > 0);
+        let is_probe = traced.is_some_and(|node| node.shortcut() == Some(Shortcut::Probe));
+        let is_filled_in = room.is_some() && (is_unexpanded || is_probe) && depth > 0;
+        let lists_moves = listed.is_some() || is_filled_in;
         let Annotation { label, board, given } = annotate(position, &path);
         let given = given.map(|score| if position.turn() == max_player { score } else { -score });
         let mut moves = if lists_moves { legal_moves(position) } else { Vec::new() };
@@ -115,7 +116,7 @@ pub(super) fn sheet<P: Position + Clone, S: Copy>(
         let index = sheet.add(Figure {
             parent,
             mv: path.last().map_or("root".into(), name),
-            odds: probability.map(words::odds),
+            probability,
             place,
             label: label.map(|label| shorten(&label, LONGEST_LABEL)),
             board,
@@ -137,7 +138,8 @@ pub(super) fn sheet<P: Position + Clone, S: Copy>(
             **room = room.checked_sub(moves.len())?;
         }
         let (parent, depth) = (Some(index), depth.saturating_sub(1));
-        for (place, mv) in moves.into_iter().enumerate().rev() {
+        let probed = traced.and_then(|node| node.children().next()?.last_move());
+        for (place, mv) in moves.into_iter().enumerate().rev().filter(|it| Some(&it.1) != probed) {
             let probability = is_chance.then(|| position.probability(&mv));
             let (mv, place) = (Some(mv), Some(place));
             pending.push(Pending { traced: None, parent, mv, place, probability, depth });

@@ -44,6 +44,7 @@ impl Drawing {
         let mut rows = Vec::new();
         self.for_each_step(&mut |step| {
             let path = self.sheets[step.pass].path(step.node);
+            let path: Vec<&str> = path.into_iter().map(Figure::short_name).collect();
             let place = match path.len().checked_sub(LONGEST_PATH + 1) {
                 _ if path.is_empty() => "root".into(),
                 Some(hidden) => format!("… {}", path[hidden + 1..].join(" ")),
@@ -55,10 +56,15 @@ impl Drawing {
     }
 
     pub(crate) fn for_each_step(&self, take: &mut dyn FnMut(Step)) {
-        let mut counts = Counts::default();
+        let (mut counts, answer) = (Counts::default(), self.answer());
         for (pass, sheet) in self.sheets.iter().enumerate() {
-            let narrator =
-                Narrator { sheet, notation: self.notation, pass, passes: self.sheets.len() };
+            let narrator = Narrator {
+                sheet,
+                notation: self.notation,
+                utilities: self.utilities(),
+                pass,
+                is_whole_search: self.sheets.len() == 1 && answer.is_none(),
+            };
             let mut open = vec![Open { node: 0, events: 0, children: 0, window: (None, None) }];
             while let Some(mut current) = open.pop() {
                 let node = &sheet.nodes[current.node];
@@ -101,18 +107,26 @@ impl Drawing {
                 open.push(current);
             }
         }
+        if let Some((sentence, pass)) = answer.zip(self.answering_pass()) {
+            let (value, window) = (self.conclusion.and_then(|it| it.result), (None, None));
+            let (event, reason) = ("result", None);
+            take(Step { event, pass, node: 0, window, value, reason, counts, sentence });
+        }
     }
 
     /// The moves from the root to a step's node, the moves that the step prunes, and the depth of its pass.
     #[cfg(feature = "cli")]
     pub(crate) fn whereabouts(&self, step: &Step) -> (Vec<&str>, Vec<&str>, u16) {
+        fn moves(nodes: Vec<&Figure>) -> Vec<&str> {
+            nodes.into_iter().map(|node| &*node.mv).collect()
+        }
         let sheet = &self.sheets[step.pass];
         let pruned = match (step.event, step.reason) {
-            ("skip", _) | (_, Some("alpha" | "beta")) => sheet.pruned_moves(step.node),
+            ("skip", _) | (_, Some("alpha" | "beta")) => moves(sheet.pruned(step.node)),
             ("rule_out", _) => sheet.nodes[step.node].ruled_out.iter().map(|mv| &**mv).collect(),
             _ => Vec::new(),
         };
-        (sheet.path(step.node), pruned, sheet.depth())
+        (moves(sheet.path(step.node)), pruned, sheet.depth())
     }
 }
 
@@ -172,7 +186,12 @@ fn tell(
                 let reason = if found.1 == Bound::Lower { "beta" } else { "alpha" };
                 add("cutoff", Some(found), Some(reason), narrator.cutoff(step.node, found, window));
             }
-            None if sheet.pruned_moves(step.node).is_empty() => {}
+            None if node.side == Some(Side::Chance) => {
+                if let Some(sentence) = narrator.mean(step.node) {
+                    add("mean", node.result(), None, sentence);
+                }
+            }
+            None if sheet.pruned(step.node).is_empty() => {}
             None => add("skip", None, None, narrator.skip(step.node)),
         },
         What::Left(result) => add("leave", result, None, narrator.departure(node, place, parents)),

@@ -9,16 +9,18 @@ use crate::score::Value;
 impl Drawing {
     /// How to read a picture.
     pub(super) fn key(&self) -> Vec<String> {
-        let nodes = || self.sheets.iter().flat_map(|sheet| &sheet.nodes);
+        let nodes = || self.nodes();
         let has_wins = nodes().any(|node| {
             matches!(
                 node.result().map(|it| it.0).or(node.given),
                 Some(Value::Win(_) | Value::Loss(_))
             )
         });
+        let has_line = nodes().any(|node| node.on_pv);
         let notes = [
             (true, "▲ is MAX and ▼ is MIN. Values are MAX's."),
-            (!self.is_exercise, "Green is the principal variation, and grey was not searched."),
+            (has_line, "Green is the principal variation, and grey was not searched."),
+            (!has_line && !self.is_exercise, "Grey was not searched."),
             (has_wins, "W3 is a win for MAX in 3 plies from the root, and L3 a loss."),
             (
                 nodes().any(|node| node.turn.is_some()),
@@ -61,7 +63,7 @@ impl Drawing {
         let mv = (!self.is_given_tree).then(|| node.mv.clone());
         let turn = node.turn.or(node.moved_from.and(node.place)).filter(|_| node.visit.is_some());
         let words: Vec<String> =
-            [mv, node.odds.clone(), turn.map(ordinal)].into_iter().flatten().collect();
+            [mv, node.odds(), turn.map(ordinal)].into_iter().flatten().collect();
         (node.parent.is_some() && !words.is_empty()).then(|| words.join(" "))
     }
 

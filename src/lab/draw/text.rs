@@ -12,12 +12,14 @@ impl Drawing {
             text += &self.tree_text(sheet);
             text.push('\n');
         }
-        text += match self.is_exercise {
-            true => "Values are MAX's.\n",
-            false => {
-                "Values are MAX's; α and β are as on entry. * marks the principal variation.\n"
-            }
-        };
+        text += "Values are MAX's";
+        if self.nodes().any(|node| node.windows().is_some()) {
+            text += "; α and β are as on entry";
+        }
+        if self.nodes().any(|node| node.on_pv) {
+            text += ". * marks the principal variation";
+        }
+        text += ".\n";
         text.extend(self.notes().into_iter().map(|note| note + "\n"));
         text
     }
@@ -59,7 +61,7 @@ impl Drawing {
         let has_side = !node.is_leaf && (self.is_exercise || node.visit.is_some());
         let parts = [
             Some(node.mv.clone()),
-            node.odds.as_ref().map(|odds| format!("({odds})")),
+            node.odds().map(|odds| format!("({odds})")),
             node.label.as_ref().map(|label| format!("[{label}]")),
             node.side.filter(|_| has_side).map(|side| side.name().into()),
             window.map(|[alpha, beta]| format!("α={alpha} β={beta}")),

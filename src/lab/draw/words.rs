@@ -9,7 +9,7 @@ use crate::observe::event::Ends;
 use crate::score::{Bound, Value};
 
 /// The most moves that a sentence names.
-const LONGEST_LIST: usize = 12;
+pub(super) const LONGEST_LIST: usize = 12;
 
 /// How one drawing writes values.
 #[derive(Clone, Copy, Debug)]
@@ -18,6 +18,8 @@ pub(super) struct Notation {
     pub rounds: bool,
     /// Whether a win in 3 plies is `W3`, as a picture has little room.
     pub is_brief: bool,
+    /// Whether the game is over at the root.
+    pub is_game_over: bool,
 }
 
 impl Notation {
@@ -27,9 +29,9 @@ impl Notation {
 
     pub fn value(self, value: Value<Number>) -> String {
         match value {
-            // No position is won before a move is made. It is the end of the highest null window.
-            Value::Win(0) => "+∞-ε".into(),
-            Value::Loss(0) => "-∞+ε".into(),
+            // No running game is won before a move is made. It is the end of the highest null window.
+            Value::Win(0) if !self.is_game_over => "+∞-ε".into(),
+            Value::Loss(0) if !self.is_game_over => "-∞+ε".into(),
             Value::Win(plies) if self.is_brief => format!("W{plies}"),
             Value::Loss(plies) if self.is_brief => format!("L{plies}"),
             Value::Score(Number::Float(mean))
@@ -40,6 +42,10 @@ impl Notation {
             Value::Score(score) => beside_round_number(score).unwrap_or_else(|| score.to_string()),
             _ => value.to_string(),
         }
+    }
+
+    pub fn score(self, score: f64) -> String {
+        self.value(Value::Score(Number::of(score)))
     }
 
     /// α and β.
@@ -77,11 +83,6 @@ fn beside_round_number(number: Number) -> Option<String> {
     let (round, sign) =
         neighbours.into_iter().zip(['+', '-', '+', '-']).find(|(other, _)| is_round(other))?;
     Some(format!("{round}{sign}ε"))
-}
-
-/// As in `1 node` and `2 nodes`.
-pub(super) fn nodes(count: u64) -> String {
-    format!("{count} node{}", if count == 1 { "" } else { "s" })
 }
 
 /// How far a pass searches.

@@ -95,12 +95,18 @@ impl Observer<AnyPosition, Number> for Watcher {
     }
 }
 
-/// The leaves of the tree down to `depth` that were never scored, numbered from the left.
+pub struct Leaf {
+    /// From the left, and from 1.
+    pub number: u64,
+    pub label: Option<String>,
+}
+
+/// The leaves of the tree down to `depth` that were never scored.
 pub fn pruned_leaves(
     root: &mut AnyPosition,
     depth: u16,
     scored: &HashSet<u64>,
-) -> Option<Vec<u64>> {
+) -> Option<Vec<Leaf>> {
     fn walk(
         node: &mut AnyPosition,
         depth: u16,
@@ -119,7 +125,9 @@ pub fn pruned_leaves(
     let (mut pruned, mut number) = (Vec::new(), 0);
     walk(root, depth, &mut |leaf| {
         number += 1;
-        pruned.extend((!scored.contains(&leaf.key())).then_some(number));
+        if !scored.contains(&leaf.key()) {
+            pruned.push(Leaf { number, label: leaf.label() });
+        }
         (number <= MOST_LEAVES).then_some(())
     })?;
     Some(pruned)

@@ -163,9 +163,9 @@ pub fn run(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<Sta
     let utilities = game.trees.as_ref().and_then(|trees| trees.utilities).unwrap_or_default();
     args.vary(&mut config, utilities.iter().any(|end| end.is_infinite()))?;
     let (mut case, limits) = (Suite::single(game)?, limits.stop_on(interrupt::handle()));
-    let exercise = args
+    let whole = args
         .exercise
-        .then(|| exercise(args, game, &case.position, &config, &limits))
+        .then(|| whole_tree(args, game, &case.position, &config, &limits))
         .transpose()?;
 
     let is_long = args.html.is_some() || !printer.is_for_people();
@@ -190,9 +190,21 @@ pub fn run(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<Sta
     let draw = |trace: &AnyTrace| draw(game, &case.position, trace, &report.pv, &config);
     let mut long = is_long.then(|| draw(&trace));
     trace.shrink(args.nodes(FEW_NODES));
-    let mut short = exercise.unwrap_or_else(|| draw(&trace));
-    long.iter_mut().chain([&mut short]).for_each(|it| it.conditions = args.conditions(&config));
+    let mut short = match whole {
+        Some(mut whole) => {
+            // The exercise must state what the real search prunes by.
+            whole.conclusion = trace.conclusion;
+            draw(&whole).exercise()
+        }
+        None => draw(&trace),
+    };
+    for drawing in long.iter_mut().chain([&mut short]) {
+        drawing.conditions.extend(args.conditions(&config));
+    }
     let long = long.as_ref().unwrap_or(&short);
+    if !long.has_line() {
+        report.pv.clear();
+    }
     args.write_pictures(&short)?;
     let title = title(&game.info.name, &case.about.text, (!args.exercise).then_some(&config));
     args.write_page(if args.exercise { &short } else { long }, &title)?;
@@ -201,7 +213,7 @@ pub fn run(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<Sta
     } else if args.exercise {
         printer.say(short.text().trim_end())?;
     } else {
-        print::for_people(&report, &short, pruned, printer)?;
+        print::for_people(&case.position, &report, &short, pruned, printer)?;
     }
     Ok(Status::Done)
 }
@@ -245,14 +257,14 @@ fn draw(
     })
 }
 
-/// The whole tree, unsolved. A search that prunes nothing finds its leaves.
-fn exercise(
+/// The tree of an exercise. A search that prunes nothing finds its leaves.
+fn whole_tree(
     args: &Args,
     game: &Variant<'_>,
     root: &AnyPosition,
     config: &Config,
     limits: &Limits,
-) -> Result<Drawing> {
+) -> Result<AnyTrace> {
     let flags = config.evaluating();
     let minimax = SearchFlags { algorithm: Some(Method::MINIMAX), ..textbook() };
     let whole = Config::decide(game, &flags, &minimax, &LimitArgs::default(), config.seed)?;
@@ -265,5 +277,5 @@ fn exercise(
         "shows the whole tree, which has over {most} nodes: lower --depth, or raise --max-nodes"
     );
     refuse(report.stop == Stop::Nodes, "--exercise", because)?;
-    Ok(draw(game, root, &trace, &[], config).exercise())
+    Ok(trace)
 }

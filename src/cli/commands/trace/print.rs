@@ -3,13 +3,16 @@
 use serde::ser::{Serialize, SerializeSeq, Serializer};
 use serde_json::json;
 
+use super::leaves::Leaf;
+use crate::Position;
 use crate::chance::value_text;
 use crate::cli::failure::Result;
-use crate::cli::game::any::AnyReport;
-use crate::cli::io::output::{Printer, count};
+use crate::cli::game::any::{AnyMove, AnyPosition, AnyReport};
+use crate::cli::io::output::{Printer, count, grouped};
 use crate::cli::io::report::{ORACLE_NOTE, value_json};
-use crate::cli::io::suite::moves::{line_text, move_texts};
-use crate::lab::draw::Drawing;
+use crate::cli::io::suite::moves::move_texts;
+use crate::lab::draw::{Drawing, LONGEST_LABEL};
+use crate::lab::markup::shorten;
 
 /// People are shown this many pruned leaves.
 const MOST_SHOWN: usize = 60;
@@ -19,10 +22,11 @@ pub fn record(
     position: &str,
     found: &AnyReport,
     drawing: &Drawing,
-    pruned: Option<Vec<u64>>,
+    pruned: Option<Vec<Leaf>>,
     printer: &mut Printer,
 ) -> Result<()> {
     let stats = &found.stats;
+    let pruned = pruned.map(|leaves| leaves.iter().map(|leaf| leaf.number).collect::<Vec<_>>());
     let record = json!({
         "position": position,
         "value": found.value.map(value_json),
@@ -69,31 +73,55 @@ impl Serialize for Steps<'_> {
 }
 
 pub fn for_people(
+    root: &AnyPosition,
     found: &AnyReport,
     drawing: &Drawing,
-    pruned: Option<Vec<u64>>,
+    pruned: Option<Vec<Leaf>>,
     printer: &mut Printer,
 ) -> Result<()> {
     let stats = &found.stats;
     let value = found.value.map_or("No value was found".into(), |value| {
         let limit = found.bound.in_words();
         let by = if found.pv.is_empty() { "" } else { ", by the line " };
-        format!("Value {limit}{}{by}{}", value_text(value), line_text(&found.pv))
+        format!("Value {limit}{}{by}{}", value_text(value), line_text(root, &found.pv))
     });
     let (nodes, evaluations) = (count(stats.nodes, "node"), count(stats.evaluations, "evaluation"));
+    let ordering = match stats.ordering_evaluations {
+        0 => String::new(),
+        more => format!(", and {} for ordering", grouped(more)),
+    };
     let (tree, steps) = (drawing.text(), drawing.steps());
-    printer.say(format_args!("{tree}\n{steps}\n{value}; {nodes}, {evaluations}."))?;
+    printer.say(format_args!("{tree}\n{steps}\n{value}; {nodes}, {evaluations}{ordering}."))?;
     if let Some(pruned) = pruned {
-        let shown = match pruned.len() {
-            0 => "none".into(),
-            1..=MOST_SHOWN => move_texts(&pruned).join(", "),
-            all => format!("{} … ({all} in all)", move_texts(&pruned[..MOST_SHOWN]).join(", ")),
-        };
-        let hint = if pruned.is_empty() { "" } else { " The leaves are numbered from the left." };
-        printer.say(format_args!("Pruned leaves: {shown}.{hint}"))?;
+        printer.say(format_args!("Pruned leaves: {}", leaves_text(&pruned)))?;
     }
     if stats.used_oracle {
         printer.say(ORACLE_NOTE)?;
     }
     Ok(())
+}
+
+/// Each move, or the label of the node that it leads to.
+fn line_text(root: &AnyPosition, line: &[AnyMove]) -> String {
+    let mut position = root.clone();
+    let name = |mv: &AnyMove| {
+        position.make(mv);
+        position.label().map_or(format!("{mv:?}"), |label| shorten(&label, LONGEST_LABEL))
+    };
+    line.iter().map(name).collect::<Vec<_>>().join(" ")
+}
+
+fn leaves_text(leaves: &[Leaf]) -> String {
+    if leaves.is_empty() {
+        return "none.".into();
+    }
+    let name = |Leaf { number, label }: &Leaf| match label {
+        Some(label) => format!("{number} ({})", shorten(label, LONGEST_LABEL)),
+        None => number.to_string(),
+    };
+    let mut text = leaves.iter().take(MOST_SHOWN).map(name).collect::<Vec<_>>().join(", ");
+    if leaves.len() > MOST_SHOWN {
+        text += &format!(" … ({} in all)", leaves.len());
+    }
+    text + ". The leaves are numbered from the left."
 }

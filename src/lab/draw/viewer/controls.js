@@ -1,14 +1,15 @@
-// The buttons, keys and gestures, and the text beside the tree.
+// The buttons, keys and gestures.
 
-const byId = (id) => document.getElementById(id);
 /** A pass with more nodes than this starts folded. */
 const MOST_UNFOLDED = 150;
-/** The tree starts no smaller than this, even if it does not fit. */
-const READABLE_SCALE = 0.7;
+/** A pointer that moves fewer pixels than this has clicked. */
+const LONGEST_TAP = 6;
+const cutoffs = [...steps.keys()].filter((step) => ["cutoff", "skip"].includes(steps[step]?.event));
 
 let step = 0;
 let chosen = passes[0]?.root;
 let timer = null;
+let addressTimer = null;
 /** Whether the reader has moved or zoomed the view, which then stays as it is. */
 let isViewSet = false;
 /** The nodes that the reader has folded (true) or unfolded (false). */
@@ -27,59 +28,74 @@ function childrenOf(node) {
   return (node.byPlace ??= node.children.toSorted((a, b) => (a.place ?? -1) - (b.place ?? -1)));
 }
 
+/** What the text talks about: the nodes that must be in sight, the chosen one first, and the cause of a cutoff. */
+function topic() {
+  const isDrawn = (node) => node?.parent.drawn?.includes(node) && shown.nodes.includes(node);
+  const isOfStep = chosen === steps[step]?.node;
+  const cause = causeOf(isOfStep ? step : stateAt(chosen, step) === "pruned" ? chosen.prunedAt : 0);
+  const others = [];
+  if (isOfStep && steps[step].event === "order") others.push(chosen.children.find((child) => child.movedFrom !== null) ?? chosen.children[0]);
+  if (isOfStep) others.push(chosen.children.find((child) => child.prunedAt === step));
+  if (isOfStep && step === lastStep) others.push(chosen.children.find((child) => child.isBest));
+  return { subjects: [chosen, ...[cause, ...others].filter(isDrawn)], cause: isDrawn(cause) ? cause : null };
+}
+
 /** Lays the tree out anew. The chosen node stays where it is in the window, if it was there. */
 function arrange() {
-  const before = shown.nodes.includes(chosen) ? { x: chosen.x, y: chosen.y } : null;
-  const root = passes[passAt(step)].root;
-  const isNewPass = shown.nodes[0] !== root;
-  layOut(root, childrenOf);
-  if (!isViewSet && (isNewPass || fittingScale() >= READABLE_SCALE)) {
-    centre(byId("focus").checked ? Math.min(1, Math.max(fittingScale(), READABLE_SCALE)) : Math.max(fittingScale(), READABLE_SCALE));
-  } else if (before) {
-    view.x += (before.x - chosen.x) * view.scale;
-    view.y += (before.y - chosen.y) * view.scale;
-  }
-  if (!isViewSet) fillWidth();
-  reveal(chosen);
-  paint(step, chosen);
   describe();
+  // A hidden frame has no size, and nothing could be placed in it.
+  if (svg.clientWidth === 0) return;
+  const before = shown.nodes.includes(chosen) ? inWindow(chosen) : null;
+  layOut(passes[passAt(step)].root, childrenOf);
+  const { subjects } = topic();
+  if (!isViewSet) {
+    const isOverview = step === 0 || step === lastStep;
+    setScale(Math.min(suitableScale(subjects, isOverview), byId("focus").checked ? 1 : Infinity));
+  }
+  if (before) pin(chosen, before);
+  if (!isViewSet) {
+    fillWindow();
+    // The chosen node's moves too, as far as they fit.
+    chosen.drawn.toReversed().forEach(reveal);
+  }
+  subjects.toReversed().forEach(reveal);
+  paint(step, topic());
+  byId("fold").textContent = chosen.drawn.length < chosen.children.length ? "Unfold" : "Fold";
 }
 
 function describe() {
-  const { nodes = 0, evaluations = 0, sentence } = steps[step] ?? {};
-  const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-  byId("sentence").textContent = sentence ?? "Nothing is searched yet: press Next or the right arrow key.";
-  byId("counts").textContent = `Step ${step} of ${lastStep}. So far ${count(nodes, "node")}, ${count(evaluations, "evaluation")}.`;
+  describeStep(step);
+  describeNode(chosen, step);
   byId("slider").value = step;
   byId("pass").value = passAt(step);
   for (const id of ["first", "back"]) byId(id).ariaDisabled = step === 0;
-  for (const id of ["last", "forward"]) byId(id).ariaDisabled = step === lastStep;
-
-  const { alpha, beta, value } = factsAt(chosen, step);
-  const state = stateAt(chosen, step);
-  const kinds = { MAX: "MAX moves", MIN: "MIN moves", CHANCE: "A chance node", LEAF: "A leaf" };
-  const states = { ahead: "Not reached yet", open: "Being searched", pruned: "Pruned", done: lastStep > 0 && "Searched" };
-  const name = chosen.parent ? `After ${lineTo(chosen).join(" ")}` : "The root";
-  byId("node-name").textContent = chosen.label ? `${name}: ${chosen.label}` : name;
-  const facts = [kinds[chosen.kind], states[state], alpha && `α=${alpha}, β=${beta}`, value && `Value ${value}`];
-  if (chosen.kind !== "LEAF" && chosen.given && lastStep > 0) facts.push(`Estimate ${chosen.given}`);
-  byId("node-facts").textContent = facts.filter(Boolean).map((fact) => `${fact}.`).join(" ");
-  byId("board").textContent = search.boards[chosen.board] ?? "";
-  byId("fold").textContent = chosen.drawn.length < chosen.children.length ? "Unfold" : "Fold";
+  for (const id of ["last", "forward", "leave"]) byId(id).ariaDisabled = step === lastStep;
+  byId("cutoff").ariaDisabled = !nextCutoff();
   byId("fold").ariaDisabled = chosen.children.length === 0;
-  byId("moved").textContent = passes[passAt(step)].moved ??= movedText(passes[passAt(step)]);
 }
 
-/** What the orderer has moved forward in a pass, the nodes nearest the root first. */
-function movedText(pass) {
-  const MOST = 4;
-  const moved = pass.nodes.filter((node) => node.movedFrom !== null).sort((a, b) => a.ply - b.ply);
-  const texts = moved.slice(0, MOST).map((node) => {
-    const place = node.parent.parent ? `after ${lineTo(node.parent).join(" ")}` : "at the root";
-    return `move ${node.move} ${place}, from ${ordinal(node.movedFrom)}`;
-  });
-  const others = moved.length > MOST ? `; and ${moved.length - MOST} more` : "";
-  return moved.length ? `Moved forward in this pass: ${texts.join("; ")}${others}.` : "";
+function nextCutoff() {
+  return cutoffs.find((cutoff) => cutoff > step);
+}
+
+/** The step at which the search leaves the chosen node, or else the nearest one above it. */
+function nextDeparture() {
+  let node = chosen;
+  while (node && !(node.steps.at(-1) > step)) node = node.parent;
+  return node?.steps.at(-1) ?? step + 1;
+}
+
+/** Keeps the step in the address, or tells the page whose frame this is. Browsers limit how often an address may change. */
+function publishStep() {
+  clearTimeout(addressTimer);
+  if (frameElement) frameElement.dispatchEvent(new CustomEvent("step", { detail: step }));
+  else addressTimer = setTimeout(() => history.replaceState(null, "", `#step=${step}`), 300);
+}
+
+/** The step that the address or the frame names. A finished game has only its result to show. */
+function askedStep() {
+  const asked = frameElement?.dataset.step ?? location.hash.match(/^#step=(\d+)$/)?.[1];
+  return Math.trunc(Number(asked)) || (passes[0].root.kind === "LEAF" ? lastStep : 0);
 }
 
 function goTo(number) {
@@ -89,6 +105,7 @@ function goTo(number) {
   for (let node = chosen.parent; node; node = node.parent) if (folds.get(node)) chosen = node;
   if (step === lastStep) play(false);
   arrange();
+  publishStep();
 }
 
 function play(isOn) {
@@ -112,6 +129,12 @@ function choose(node) {
   arrange();
 }
 
+/** Chooses a node from the list, which on a phone lies below the tree. */
+function showNode(node) {
+  choose(node);
+  document.scrollingElement.scrollTop = 0;
+}
+
 function chooseSibling(offset) {
   const level = shown.nodes.filter((node) => node.ply === chosen.ply);
   choose(level[level.indexOf(chosen) + offset]);
@@ -125,7 +148,7 @@ function toggleFold() {
 function changeView(change) {
   isViewSet = true;
   change();
-  paint(step, chosen);
+  paint(step, topic());
 }
 
 function zoom(factor) {
@@ -138,6 +161,13 @@ const actions = {
   play: () => play(timer === null && lastStep > 0),
   forward: () => jump(step + 1),
   last: () => jump(lastStep),
+  cutoff: () => jump(nextCutoff() ?? step),
+  leave: () => jump(nextDeparture()),
+  "to-cutoff": () => {
+    // This button is about to go, and the focus with it.
+    svg.focus({ preventScroll: true });
+    jump(chosen.prunedAt);
+  },
   "zoom-in": () => zoom(1.4),
   "zoom-out": () => zoom(1 / 1.4),
   fit: () => changeView(() => centre(fittingScale())),
@@ -151,13 +181,15 @@ const keys = {
   ArrowRight: actions.forward,
   End: actions.last,
   ArrowUp: () => jump(chosen.steps[0] < step ? chosen.steps[0] : (chosen.parent?.steps[0] ?? step - 1)),
-  ArrowDown: () => jump(chosen.steps.at(-1) > step ? chosen.steps.at(-1) : step + 1),
+  ArrowDown: actions.leave,
   PageUp: () => goToPass(passAt(step) - (step === passes[passAt(step)].root.steps[0])),
   PageDown: () => goToPass(passAt(step) + 1),
   "+": actions["zoom-in"],
   "=": actions["zoom-in"],
   "-": actions["zoom-out"],
   0: actions.fit,
+  c: actions.cutoff,
+  C: actions.cutoff,
   f: toggleFold,
   F: toggleFold,
 };
@@ -171,8 +203,9 @@ const keysWithShift = {
 
 function onKey(event) {
   const { key, target } = event;
-  // A control that has the focus keeps the keys that it needs itself.
-  const isTaken = target.matches("select") || (key === " " && target.matches("button, input[type=checkbox], summary"));
+  // A control that has the focus keeps the keys that it needs itself. A menu does without left and right.
+  const isMenuKey = target.matches("select") && !["ArrowLeft", "ArrowRight"].includes(key);
+  const isTaken = isMenuKey || (key === " " && target.matches("button, input[type=checkbox], summary"));
   const action = (event.shiftKey && keysWithShift[key]) || keys[key];
   if (!action || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
@@ -199,13 +232,14 @@ function listenToPointers() {
     const apart = (place) => Math.max(1, Math.hypot(place.x - other.x, place.y - other.y));
     pointers.set(event.pointerId, to);
     travelled += Math.hypot(to.x - from.x, to.y - from.y);
+    if (travelled < LONGEST_TAP) return;
     if (other) changeView(() => zoomAt(apart(to) / apart(from), other.x, other.y));
     else changeView(() => Object.assign(view, { x: view.x + to.x - from.x, y: view.y + to.y - from.y }));
   };
   svg.onpointercancel = (event) => pointers.delete(event.pointerId);
   svg.onpointerup = (event) => {
     const { x, y } = placeOf(event);
-    const node = pointers.delete(event.pointerId) && travelled < 6 && nodeAt(x, y);
+    const node = pointers.delete(event.pointerId) && travelled < LONGEST_TAP && nodeAt(x, y);
     if (node === chosen) toggleFold();
     else if (node) choose(node);
   };
@@ -238,12 +272,22 @@ function start() {
     folds.clear();
     arrange();
   };
+  for (const menu of document.querySelectorAll("select")) {
+    // After a choice by mouse, the arrow keys are the viewer's again.
+    let isByPointer = false;
+    menu.onpointerdown = () => (isByPointer = true);
+    menu.onblur = () => (isByPointer = false);
+    menu.addEventListener("change", () => isByPointer && menu.blur());
+  }
   addEventListener("keydown", onKey);
+  addEventListener("hashchange", () => jump(askedStep()));
+  frameElement?.addEventListener("go", () => jump(askedStep()));
   listenToPointers();
-  arrange();
+  sizeBoard();
+  goTo(askedStep());
   new ResizeObserver(arrange).observe(svg);
 }
 
 byId("notes").textContent = search.notes.join(" ");
-for (const part of [byId("stepping"), byId("story"), byId("focus").parentElement]) part.hidden = lastStep === 0;
+for (const part of [byId("stepping"), byId("story"), byId("course")]) part.hidden = lastStep === 0;
 if (passes.length > 0) start();

@@ -2,13 +2,23 @@
 
 const search = JSON.parse(document.getElementById("search").textContent);
 
+/** @type {{ enteredAt?: number }[]} What is known of each position, over all visits. A node's `id` is its place here. */
+const positions = [{}];
+const ids = new Map();
+
+function idOf(parent, move) {
+  const key = `${parent.id} ${move}`;
+  if (!ids.has(key)) ids.set(key, positions.push({}) - 1);
+  return ids.get(key);
+}
+
 const passes = search.passes.map(({ reach, nodes: rows }) => {
   const nodes = [];
   for (const [above, move, kind, place, movedFrom, isBest, odds, label, given, remark, board] of rows) {
     const parent = nodes[above] ?? null;
     const ply = parent ? parent.ply + 1 : 0;
     const node = { parent, ply, move, kind, place, movedFrom, isBest, odds, label, given, remark, board };
-    Object.assign(node, { children: [], steps: [], size: 1 });
+    Object.assign(node, { id: parent ? idOf(parent, move) : 0, children: [], steps: [], size: 1 });
     parent?.children.push(node);
     nodes.push(node);
   }
@@ -16,10 +26,13 @@ const passes = search.passes.map(({ reach, nodes: rows }) => {
   return { reach, nodes, root: nodes[0] };
 });
 
+/** @type {any[]} */
 const steps = [null];
 for (const [pass, index, event, sentence, alpha, beta, value, nodes, evaluations] of search.steps) {
   const node = passes[pass].nodes[index];
-  node.steps.push(steps.length);
+  // The answer comes after the root is left.
+  if (event !== "result") node.steps.push(steps.length);
+  positions[node.id].enteredAt ??= steps.length;
   steps.push({ pass, node, event, sentence, alpha, beta, value, nodes, evaluations });
 }
 const lastStep = steps.length - 1;
@@ -28,8 +41,48 @@ const lastStep = steps.length - 1;
 for (const node of passes.flatMap((pass) => pass.nodes)) {
   const { parent } = node;
   if (node.steps.length > 0 || !parent) continue;
-  parent.cutsAt ??= parent.steps.findLast((step) => ["cutoff", "skip"].includes(steps[step].event));
+  parent.cutsAt ??= parent.steps.findLast((step) => ["cutoff", "skip", "probe"].includes(steps[step].event));
   node.prunedAt = parent.prunedAt ?? parent.cutsAt ?? parent.steps.at(-1);
+  node.branch = parent.branch ?? node;
+}
+
+/** The child of `node` that the search entered last before this step. */
+function latestChild(node, step) {
+  return node.children.findLast((child) => child.steps[0] < step);
+}
+
+/** The move that caused the cutoff of this step, if a move did. */
+function causeOf(step) {
+  return steps[step]?.event === "cutoff" ? latestChild(steps[step].node, step) : undefined;
+}
+
+/** The move further up that set the α or β by which this step cuts off, if one did. */
+function sourceOf(step) {
+  const cutoff = steps[step];
+  const [end, owner] = { MIN: ["alpha", "MAX"], MAX: ["beta", "MIN"] }[cutoff.node.kind] ?? [];
+  for (let above = causeOf(step) && cutoff.node.parent; above && above.kind !== "CHANCE"; above = above.parent) {
+    const update = above.steps.findLast((at) => at < step && steps[at].event === "update" && steps[at].value !== null);
+    if (update && above.kind === owner && steps[update][end] === cutoff[end]) return latestChild(above, update);
+  }
+}
+
+/** The ends of what a pass has pruned by this step, in the order pruned, without those that were searched at another time. */
+function prunedBy(pass, step) {
+  const isEnd = (node) => node.prunedAt && node.children.length === 0 && steps[node.prunedAt].event !== "leave";
+  // A move that is searched twice may have the same leaf pruned twice.
+  pass.ends ??= [...new Map(pass.nodes.filter(isEnd).reverse().map((node) => [node.id, node])).values()].reverse();
+  return pass.ends.filter((node) => node.prunedAt <= step && !(positions[node.id].enteredAt <= step));
+}
+
+/** The number of each leaf from the left, by its `id`; or `null`, unless the pass shows a given tree whole. */
+function leafNumbers(pass) {
+  if (pass.numbers !== undefined) return pass.numbers;
+  const leaves = pass.nodes.filter((node) => node.children.length === 0);
+  const isFinished = lastStep > 0 && steps[pass.root.steps.at(-1)].value !== null;
+  if (!search.isGivenTree || !isFinished || leaves.some((node) => node.kind !== "LEAF")) return (pass.numbers = null);
+  const lines = new Map(leaves.map((leaf) => [leaf.id, lineTo(leaf).map((move) => move.padStart(10)).join()]));
+  const sorted = [...lines].sort(([, a], [, b]) => (a < b ? -1 : 1));
+  return (pass.numbers = new Map(sorted.map(([id], place) => [id, place + 1])));
 }
 
 /** The number of the pass that holds this step. */
@@ -53,6 +106,7 @@ function factsAt(node, step) {
     const { alpha, beta, value } = steps[number];
     Object.assign(facts, node.kind === "LEAF" ? {} : { alpha, beta }, value === null ? {} : { value });
   }
+  if (steps[step]?.event === "result" && steps[step].node === node) facts.value = steps[step].value;
   return facts;
 }
 

@@ -1,18 +1,18 @@
 // Lays out and paints the tree of one pass. Nodes that look alike share one path, and only those
 // in sight are painted, so that a step stays quick in a large tree.
 
-const svg = document.getElementById("tree");
+const svg = /** @type {Element} */ (document.getElementById("tree"));
 const HALF = 17;
 const TALL = 30;
-const LEVEL = 96;
+/** The usual distance between two levels, and the least. */
+const [LEVEL, CLOSEST_LEVEL] = [96, 60];
 const CHARACTER = 6.8;
-/** Below this scale, text could not be read. */
-const SMALLEST_FOR_TEXT = 0.4;
+/** Below this scale the usual text could not be read, so less of it is written, at `SMALL_TEXT` pixels. */
+const SMALLEST_FOR_TEXT = 0.65;
+const SMALL_TEXT = 10;
 
-/** Which part of the tree is in sight: a point of the tree times `scale`, plus `x` and `y`, is in the window. */
-const view = { x: 0, y: 0, scale: 1 };
 /** The nodes that are not folded away, each with its `x` and `y`, and the size of the whole. */
-let shown = { nodes: [], width: 0, height: 0 };
+let shown = { nodes: [], width: 0, plies: 0, level: LEVEL };
 
 function edgeText(node) {
   const moved = node.movedFrom === null ? null : `was ${ordinal(node.movedFrom)}`;
@@ -28,11 +28,11 @@ function belowText(node) {
 function reachOf(node) {
   const widest = (texts) => CHARACTER * texts.reduce((most, text) => Math.max(most, text?.length ?? 0), 0);
   const own = node.steps.map((step) => steps[step]);
-  const value = 1.25 * widest([lastStep ? node.given : factsAt(node, 0).value, ...own.map((step) => step.value)]);
+  const value = 1.25 * widest([lastStep ? node.given : factsAt(node, 0).value, ...own.map((step) => step.value), factsAt(node, lastStep).value]);
   const centred = widest([edgeText(node), belowText(node)]) / 2;
   node.half = node.kind === "LEAF" ? Math.max(13, value / 2 + 4) : HALF;
   if (node.kind === "LEAF") return [Math.max(centred, node.half), Math.max(centred, node.half)];
-  const window = widest(own.flatMap((step) => [`α=${step.alpha}`, `β=${step.beta}`]));
+  const window = widest(own.filter((step) => step.alpha).flatMap((step) => [`α=${step.alpha}`, `β=${step.beta}`]));
   return [Math.max(centred, HALF + Math.max(value, widest([node.label]))), Math.max(centred, HALF + window)];
 }
 
@@ -55,11 +55,14 @@ function layOut(root, childrenOf) {
     node.drawn.forEach((child) => (child.offset -= middle));
     [node.left, node.right] = [Math.max(left, middle), Math.max(right, width - 8 - middle)];
   }
-  const width = root.left + root.right;
-  // A wide tree needs steeper edges, or they would run together.
-  const level = LEVEL + Math.min(width / 100, 60);
-  for (const node of nodes) [node.x, node.y] = [node.parent ? node.parent.x + node.offset : root.left, node.ply * level];
-  shown = { nodes, width, height: nodes.at(-1).y + TALL + 30 };
+  for (const node of nodes) node.x = node.parent ? node.parent.x + node.offset : root.left;
+  shown = { nodes, width: root.left + root.right, plies: nodes.at(-1).ply, level: shown.level };
+  spaceLevels(shown.level);
+}
+
+function spaceLevels(level) {
+  shown.level = level;
+  for (const node of shown.nodes) node.y = node.ply * level;
 }
 
 function shapePath({ kind, x, y, half }) {
@@ -103,15 +106,44 @@ function captions(node, step, state) {
   return texts.filter(([text]) => text).map(([text, x, y, style]) => element("text", { x, y, class: style }, text));
 }
 
-function paint(step, chosen) {
+/** The text of a tree that is drawn small: values and moves, as far as there is room, and those of earlier nodes first. */
+function smallCaptions(nodes, step) {
+  const [line, rows, texts] = [SMALL_TEXT / view.scale, new Map(), []];
+  const [left, right] = [-view.x / view.scale, (svg.clientWidth - view.x) / view.scale];
+  const write = (text, node, heights, style) => {
+    if (!text || node.x < left || node.x > right) return;
+    const half = (0.31 * text.length + 0.15) * line;
+    const x = Math.min(Math.max(node.x, left + half), right - half);
+    const y = heights.find((y) => (rows.get(y) ?? []).every((other) => Math.abs(other.x - x) >= other.half + half));
+    if (y === undefined) return;
+    rows.set(y, [...(rows.get(y) ?? []), { x, half }]);
+    texts.push(element("text", { x, y, class: style, style: `font-size: ${line}px; stroke-width: ${line / 4}px` }, text));
+  };
+  const hasRoomAbove = shown.level - TALL > 2.2 * line;
+  for (const node of nodes) {
+    const [state, below] = [stateAt(node, step), node.y + TALL + line];
+    const faint = state === "ahead" || state === "pruned" ? "faint" : "";
+    write(factsAt(node, step).value, node, node.ply === shown.plies ? [below, below + line] : [below], faint || "dark");
+    if (hasRoomAbove) write(edgeText(node), node, [node.y - 0.3 * line], node.movedFrom === null ? faint : "moved");
+  }
+  return texts;
+}
+
+function ringPath({ x, y }, radius) {
+  return `M${x} ${y + TALL / 2 - radius}a${radius} ${radius} 0 1 0 0.01 0z`;
+}
+
+/** `subjects` are the nodes that are talked about, the chosen one first, and `cause` has caused a cutoff. */
+function paint(step, { subjects, cause }) {
   const margin = 200;
   const [left, right] = [-view.x / view.scale - margin, (svg.clientWidth - view.x) / view.scale + margin];
   const [top, bottom] = [-view.y / view.scale - margin, (svg.clientHeight - view.y) / view.scale + margin];
   const isFinished = lastStep > 0 && stateAt(shown.nodes[0], step) === "done";
-  const [edges, shapes, texts] = [new Map(), new Map(), []];
+  const [edges, shapes] = [new Map(), new Map()];
   const add = (paths, style, path) => paths.set(style, (paths.get(style) ?? "") + path);
   const pixel = 1 / view.scale;
-  const lastDrawn = new Map();
+  const [lastDrawn, inSight] = [new Map(), []];
+  const hasText = view.scale >= SMALLEST_FOR_TEXT;
   for (const node of shown.nodes) {
     const { parent, x, y } = node;
     const [fromX, toX] = [Math.min(x, parent?.x ?? x), Math.max(x, parent?.x ?? x)];
@@ -122,7 +154,6 @@ function paint(step, chosen) {
     const row = look + node.ply;
     if (Math.abs(x - (lastDrawn.get(row) ?? -Infinity)) < 2 * pixel) continue;
     lastDrawn.set(row, x);
-    const hasText = view.scale >= SMALLEST_FOR_TEXT;
     if (parent) {
       const [from, to] = [{ x: parent.x, y: parent.y + TALL }, { x, y: y - (hasText && edgeText(node) ? 15 : 0) }];
       add(edges, `edge ${look}`, `M${from.x} ${from.y}L${to.x} ${to.y}`);
@@ -130,45 +161,17 @@ function paint(step, chosen) {
     }
     if (x < left || x > right) continue;
     add(shapes, `shape ${node.kind} ${look}`, shapePath(node));
-    if (hasText) texts.push(...captions(node, step, state));
+    inSight.push(node);
   }
+  const texts = hasText
+    ? inSight.flatMap((node) => captions(node, step, stateAt(node, step)))
+    : smallCaptions(new Set([...subjects, ...inSight]), step);
   const radius = Math.max(26, 7 * pixel);
-  const halo = `M${chosen.x} ${chosen.y + TALL / 2 - radius}a${radius} ${radius} 0 1 0 0.01 0z`;
-  const paths = [["chosen", halo], ...edges, ...shapes].map(([style, d]) => element("path", { class: style, d }));
+  const rings = [["chosen", ringPath(subjects[0], radius)], ...(cause ? [["cause", ringPath(cause, 0.9 * radius)]] : [])];
+  const paths = [...rings, ...edges, ...shapes].map(([style, d]) => element("path", { class: style, d }));
   const group = element("g", { transform: `translate(${view.x} ${view.y}) scale(${view.scale})` });
   group.append(...paths, ...texts);
   svg.replaceChildren(group);
-}
-
-/** The scale at which the whole tree is in sight. */
-function fittingScale() {
-  return Math.min(1.4, (svg.clientWidth - 24) / shown.width, (svg.clientHeight - 40) / shown.height);
-}
-
-function centre(scale) {
-  Object.assign(view, { scale, x: (svg.clientWidth - shown.width * scale) / 2, y: 28 });
-}
-
-/** Zooms by `factor`, keeping this point of the window where it is. */
-function zoomAt(factor, x, y) {
-  const scale = Math.min(4, Math.max(view.scale * factor, fittingScale() / 2));
-  const change = scale / view.scale;
-  Object.assign(view, { scale, x: x - (x - view.x) * change, y: y - (y - view.y) * change });
-}
-
-/** Leaves no empty band on one side while the tree runs out of the window on the other. */
-function fillWidth() {
-  const spare = svg.clientWidth - shown.width * view.scale;
-  view.x = spare >= 24 ? spare / 2 : Math.min(12, Math.max(view.x, spare - 12));
-}
-
-/** Moves the view as little as brings a node into sight. */
-function reveal(node) {
-  const into = (place, least, most) => Math.min(Math.max(place, least), most) - place;
-  const [x, y] = [node.x * view.scale + view.x, node.y * view.scale + view.y];
-  const [left, right] = node.reach.map((reach) => Math.min(reach * view.scale + 10, svg.clientWidth / 3));
-  view.x += into(x, left, svg.clientWidth - right);
-  view.y += into(y, 28, svg.clientHeight - (TALL + 20) * view.scale - 6);
 }
 
 /** The node at a point of the window, if one is near. */
