@@ -5,7 +5,9 @@ import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import { after, before, test } from "node:test";
 
-import { LABELLED_TREE, PHONE, REPOSITORY, assertFitsWidth, assertSteps, records, visit } from "./support.js";
+import {
+  LABELLED_TREE, LABELS, PHONE, REPOSITORY, assertFitsWidth, assertInView, assertSteps, printedFigures, records, shell, visit,
+} from "./support.js";
 
 let server, home;
 
@@ -28,11 +30,51 @@ function commandOf(page, view, part = "plyward") {
   return page.locator(`#${view}-command`, { hasText: part }).textContent();
 }
 
+const settled = (page) => page.waitForSelector("section:not([hidden], .busy)");
+
+/** Goes to other settings, as a link would. */
+async function follow(page, view, settings) {
+  const go = (hash) =>
+    new Promise((resolve) => {
+      addEventListener("hashchange", () => resolve(), { once: true });
+      location.hash = hash;
+    });
+  await page.evaluate(go, `#${view}?${new URLSearchParams(settings)}`);
+  await settled(page);
+}
+
 async function assertTraceIsTheCommands(page, part) {
-  const [record] = records(await commandOf(page, "trace", part));
+  const command = await commandOf(page, "trace", part);
+  const [[record], printed] = [records(command), shell(command)];
   const frame = page.frameLocator("#viewer");
   await frame.locator("#counts", { hasText: "Step 0" }).waitFor();
   await assertSteps(frame, record);
+  const { nodes, evaluations, pruned } = printedFigures(printed);
+  assert.match(await frame.locator("h1").textContent(), new RegExp(`^Nodes: ${nodes}\\. Evaluations: ${evaluations}\\.`), command);
+  assert.ok(printed.includes(await frame.locator("#sentence").textContent()), command);
+  const listed = (await frame.locator("#pruned button").allTextContents()).map((text) => parseInt(text));
+  assert.deepEqual(listed.toSorted((a, b) => a - b), pruned, command);
+}
+
+/** The rows of the table of two orders, by their headings. */
+async function countsOf(page) {
+  const rows = await page.locator("#orders-counts tbody tr").evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent)));
+  return Object.fromEntries(rows.map(([name, ...cells]) => [name, cells]));
+}
+
+async function assertOrdersAreTheCommands(page, leaves) {
+  const commands = await page.locator("#orders-result code").allTextContents();
+  const printed = commands.map((command) => printedFigures(shell(command)));
+  const alone = printed.map(({ pruned }, side) => printed[1 - side].pruned.filter((leaf) => !pruned.includes(leaf)));
+  const figures = (of) => printed.map((it) => of(it).toLocaleString("en"));
+  const expected = {
+    Nodes: figures((it) => it.nodes),
+    Evaluations: figures((it) => it.evaluations),
+    ...(printed.some((it) => it.forOrdering) && { "More, for ordering": figures((it) => it.forOrdering) }),
+    [`Leaves, of ${leaves}`]: figures((it) => leaves - it.pruned.length),
+    "Needed by it alone": alone.map((own) => (own.length ? `${own.length > 1 ? "leaves" : "leaf"} ${own.join(", ")}` : "none")),
+  };
+  assert.deepEqual(await countsOf(page), expected, commands.join("\n"));
 }
 
 const ESTIMATED = "[4:[3:[1,9],7:[7,2],5:[5,5]],6:[8:[8,0],2:[6,4]],1:[9:[3,3],0:[2,8]]]";
@@ -46,13 +88,107 @@ for (const settings of [
   { tree: LABELLED_TREE.slice(1, -1) },
   { tree: nested(200), algorithm: "pvs", order: "table" },
   { tree: ESTIMATED, deepening: 1, alpha: 2.5 },
-  ...["minimax", "pvs", "mtdf", "sss", "dual"].map((algorithm) => ({ tree: ESTIMATED, algorithm })),
-  ...["pv", "table", "static", "killer", "history", "perfect", "worst"].map((order) => ({ tree: ESTIMATED, order })),
-  ...["expectimax", "star1", "star2"].map((algorithm) => ({ tree: WITH_CHANCE, algorithm })),
+  { tree: "-3, 5, 6, 9", flat: 2, alpha: "−4", beta: "∞" },
+  { tree: `[[1, ${" ".repeat(200000)} 2], [0, 3]]` },
   { tree: WITH_CHANCE, algorithm: "star2", order: "table", min: 1 },
+  { tree: WITH_CHANCE, algorithm: "star1", utilities: "-5..10" },
+  { tree: WITH_CHANCE, algorithm: "star2", utilities: "0..12", min: 1 },
 ]) {
-  test(`the steps and counts are the command's: ${JSON.stringify(settings)}`, () => open("trace", settings, assertTraceIsTheCommands));
+  test(`the steps and counts are the command's: ${JSON.stringify(settings).slice(0, 150)}`, () => open("trace", settings, assertTraceIsTheCommands));
 }
+
+const ORDERS = ["none", "right-to-left", "pv", "table", "static", "killer", "history", "perfect", "worst"];
+const ESTIMATED_CHANCE = "[7:?[1/4@6:[6,8],3/4@8:[7,9]],4:?[2:[0,9],9:[10,8]],6:?[5:[5,6],7:[9,3]]]";
+
+for (const algorithm of ["minimax", "alphabeta", "pvs", "mtdf", "sss", "dual", "expectimax", "star1", "star2"]) {
+  test(`every order of ${algorithm} prints the page's figures`, () =>
+    open("trace", {}, async (page) => {
+      const offered = (menu) => page.locator(`#${menu} option`).evaluateAll((options) => options.map((option) => option.value));
+      assert.deepEqual([await offered("order"), (await offered("algorithm")).length], [ORDERS, 9]);
+      const [tree, leaves] = /^(exp|star)/.test(algorithm) ? [ESTIMATED_CHANCE, 12] : [ESTIMATED, 14];
+      const orders = ORDERS.filter((order) => algorithm !== "minimax" || order !== "table");
+      for (const [place, order] of orders.entries()) {
+        await follow(page, "trace", { tree, algorithm, order });
+        await assertTraceIsTheCommands(page);
+        await follow(page, "orders", { tree, algorithm, order, versus: orders.at(place - 2), deepening: 1, min: place % 2 });
+        await assertOrdersAreTheCommands(page, leaves);
+      }
+    }));
+}
+
+test("two orders show the leaves that only one needed, and lead to their steps", () =>
+  open("orders", {}, async (page) => {
+    await settled(page);
+    await assertOrdersAreTheCommands(page, 9);
+    assert.equal(await page.textContent("#orders-verdict"), "“Best move first” saves 2 evaluations against “Left to right”: it prunes 2 more leaves.");
+    assert.deepEqual(await page.locator("#orders-picture text.first:not(.small)").allTextContents(), ["14", "5"]);
+    assert.deepEqual(await page.locator("#orders-picture text.pruned").allTextContents(), ["4", "6"]);
+    await page.getByText("Step through “Best move first”").press("Enter");
+    await assertTraceIsTheCommands(page, "--order perfect");
+  }));
+
+test("two orders show MAX's values, and labels as text", () =>
+  open("orders", { tree: "[[1,-2],3.5,[[inf]]]", min: 1 }, async (page) => {
+    await settled(page);
+    assert.deepEqual(await page.locator("#orders-picture text:not(.small)").allTextContents(), ["1", "-2", "3.5", "∞"]);
+    await follow(page, "orders", { tree: LABELLED_TREE.slice(1, -1) });
+    assert.ok((await page.locator("#orders-picture text").allTextContents()).includes(`${LABELS[1]}=1`));
+    assert.equal(await page.locator("img, b").count(), 0);
+  }));
+
+for (const [way, undo] of Object.entries({
+  "the button": (page) => page.click("#restore"),
+  Undo: (page) => page.press("#tree", "Control+z"),
+  Back: (page) => page.goBack().then(() => page.goBack()),
+})) {
+  test(`${way} brings back a typed tree that was generated over`, () =>
+    open("trace", {}, async (page) => {
+      await page.getByText("Generate a tree").click();
+      await page.fill("#tree", "[4,[5,6]]");
+      await page.click("#generate");
+      const first = await commandOf(page, "trace", ":[");
+      await page.fill("#generator [name=seed]", "2");
+      await page.keyboard.press("Enter");
+      await page.locator("#trace-command", { hasNotText: first }).waitFor();
+      await undo(page);
+      await commandOf(page, "trace", "[4,[5,6]]");
+      await page.waitForSelector("#restore", { state: "hidden" });
+    }));
+}
+
+test("a link holds the step, until the search is another", () =>
+  open("trace", { step: 17 }, async (page) => {
+    const reaches = (step) => page.frameLocator("#viewer").locator("#counts", { hasText: `Step ${step} ` }).waitFor();
+    await reaches(17);
+    await page.focus("#order");
+    await page.keyboard.press("ArrowRight");
+    await page.waitForURL(/#trace\?step=18$/);
+    await page.keyboard.press("ArrowDown");
+    await reaches(0);
+    await page.waitForURL(/#trace\?order=right-to-left$/);
+  }));
+
+test("the tree is still in view after a visit to another tab", () =>
+  open("trace", { step: 17 }, async (page) => {
+    const chosen = page.frameLocator("#viewer").locator("#tree .chosen");
+    await chosen.waitFor();
+    for (const view of ["experiment", "trace"]) {
+      await page.tap(`#${view}-link`);
+      await settled(page);
+    }
+    await page.frameLocator("#viewer").locator("#counts", { hasText: "Step 17 " }).waitFor();
+    for (const part of [chosen, page.frameLocator("#viewer").locator("#sentence")]) await assertInView(part);
+  }, { viewport: PHONE }));
+
+for (const missing of ["worker.js", "playground.wasm"]) {
+  for (const view of ["trace", "orders", "experiment", "connect4"]) {
+    test(`${view} says so if ${missing} does not load`, () =>
+      open(view, { second: 1 }, (page) => page.getByText(`The engine could not run: ${missing} did not load`).waitFor(), { missing }));
+  }
+}
+
+test("the page says so if a script does not load", () =>
+  open("trace", {}, (page) => page.getByText("The playground could not be loaded").waitFor(), { missing: "forms.js" }));
 
 test("the address reproduces a generated tree and its settings", async () => {
   let address, command;
@@ -75,16 +211,23 @@ for (const [view, settings, field, message] of [
   ["trace", { tree: "[".repeat(5000) }, "tree", /1,?000/],
   ["trace", { tree: nested(201) }, "tree", /200 levels/],
   ["trace", { tree: WITH_CHANCE }, "algorithm", /chance nodes/],
+  ["trace", { tree: "3 5 6 9" }, "tree", /width of a flat list/],
+  ["trace", { tree: WITH_CHANCE, algorithm: "star1", utilities: "0..9" }, "utilities", /from 0 to 10/],
+  ["trace", { tree: WITH_CHANCE, algorithm: "star1", utilities: "9" }, "utilities", /two numbers/],
+  ["trace", { utilities: "0..20" }, "utilities", /Star1/],
+  ["trace", { algorithm: "minimax", order: "table" }, "algorithm", /cannot use a transposition table/],
+  ["orders", { versus: "static" }, "versus", /estimate/],
   ["trace", { order: "pv" }, "order", /estimate/],
   ["trace", { alpha: "x" }, "alpha", /a number/],
   ["trace", { alpha: 5, beta: 5 }, "beta", /above α/],
   ["experiment", { width: 0 }, "width", /from 2 to 40/],
-  ["experiment", { width: 40, depth: 20 }, "depth", /two billion/],
+  ["experiment", { width: 40, depth: 20 }, "depth", /100 million/],
+  ["experiment", { width: 10, depth: 8, trials: 21 }, "trials", /two billion/],
   ["connect4", { moves: "4444444" }, "moves", /full/],
 ]) {
   test(`bad input gets its message beside ${field}: ${message}`, () =>
     open(view, settings, async (page) => {
-      assert.match(await page.textContent(`#${view}-form .field:has([name=${field}][aria-invalid]) .fault`), message);
+      assert.match(await page.textContent(`section:not([hidden]) .field:has([name=${field}][aria-invalid]) .fault`), message);
     }));
 }
 
@@ -99,19 +242,59 @@ test("a message goes when its field is mended", () =>
 test("the deepest tree that is allowed fits the browser's stack", () =>
   open("trace", { tree: nested(200), algorithm: "star2", order: "perfect" }, assertTraceIsTheCommands));
 
-test("the experiment's means are the command's", () =>
-  open("experiment", { width: 4, depth: 5, spread: 60, error: 40, trials: 5, seed: 3 }, async (page) => {
-    const trials = records(await commandOf(page, "experiment"));
-    const mean = (method) => trials.reduce((sum, trial) => sum + trial[method].evaluations, 0) / trials.length;
-    const shown = (await page.locator("#bars output").allTextContents()).map((text) => Number(text.replaceAll(",", "")));
-    assert.deepEqual(shown, [4 ** 3 + 4 ** 2 - 1, ...["alphabeta", "deepening", "deepening_pv"].map(mean)]);
+for (const settings of [{}, { width: 10, depth: 8, trials: 2 }, { width: 2, depth: 9, spread: 0, error: 0, seed: 0 }, { depth: 1 }]) {
+  test(`the experiment's command prints the page's figures: ${JSON.stringify(settings)}`, () =>
+    open("experiment", settings, async (page) => {
+      const printed = shell(await commandOf(page, "experiment"));
+      const rows = (pattern) => [...printed.matchAll(pattern)].map((match) => match.slice(1));
+      const minimum = printed.match(/minimum is ([\d,]+)/)[1].replaceAll(",", "");
+      const methods = rows(/^\([abc]\) \D+ ([\d.]+) +(\d+) /gm);
+      assert.deepEqual(await page.locator("#bars output").allTextContents(), [minimum, ...methods.map(([mean]) => mean)]);
+      assert.deepEqual(await page.locator("#iterations td").allTextContents(), rows(/^ +(\d+) +(\d+) +([\d.]+) +([\d.]+)$/gm).flat());
+      assert.deepEqual(await page.locator("#reason, #verdict").allTextContents(), printed.trim().split("\n").slice(-2));
+      assert.match(await page.textContent("#wins"), new RegExp(`on ${methods[2][1]} of .* ${printed.match(/([\d,]+) leaves/)[0]}`));
+    }));
+}
+
+test("the command for one tree prints the page's figures too", () =>
+  open("experiment", { trials: 1 }, async (page) => {
+    const printed = shell(await commandOf(page, "experiment"));
+    const totals = [...printed.matchAll(/^ +7 +\S+ +\S+ +(\S+) +(\S+)/gm)].map((row) => row.slice(1).map((it) => it.replaceAll(",", "")));
+    assert.deepEqual(await page.locator("#bars output").allTextContents(), [totals[0][1], ...totals.map(([total]) => total)]);
+    assert.deepEqual(await page.locator("#reason, #verdict").allTextContents(), printed.trim().split("\n").slice(-2));
   }));
 
-test("a long experiment gives way to the next", () =>
-  open("experiment", { width: 2, depth: 20, trials: 1000 }, async (page) => {
+test("old results fade during a long experiment, which gives way to the next", () =>
+  open("experiment", { width: 2, depth: 2, trials: 1000 }, async (page) => {
+    await settled(page);
+    await page.fill("#experiment-depth", "20");
     await page.getByText("Searching…").waitFor();
+    await page.waitForFunction(() => getComputedStyle(document.getElementById("bars")).opacity < 0.5);
+    await page.waitForURL(/depth=20/);
     await page.fill("#experiment-depth", "3");
-    assert.match(await commandOf(page, "experiment"), /--depth 3 /);
+    await commandOf(page, "experiment", "--depth 3 ");
+  }));
+
+test("a result stays when the sides of the next game are chosen, and its four is marked", () =>
+  open("connect4", { level: 1, moves: "454446454236355336", seed: 2 }, async (page) => {
+    await page.getByText("The engine wins.").waitFor();
+    await page.check("#engine-first");
+    await page.selectOption("#level", "2");
+    await settled(page);
+    assert.equal(await page.textContent("#status"), "The engine wins.");
+    assert.equal(await page.locator(".four.yellow").count(), 4);
+    await page.tap("#restart");
+    await page.getByText("Your move, with yellow").waitFor();
+    await page.goBack();
+    await page.getByText("The engine wins.").waitFor();
+  }, { viewport: PHONE }));
+
+test("a column's key plays after a level is chosen", () =>
+  open("connect4", {}, async (page) => {
+    await page.press("#level", "ArrowDown");
+    await settled(page);
+    await page.keyboard.press("3");
+    await page.waitForURL(/level=5&moves=3\d$/);
   }));
 
 test("Connect Four is played to its end by keyboard", () =>
@@ -166,10 +349,16 @@ test("the page answers while the engine thinks", () =>
     assert.match(await page.textContent("#status"), /The engine played column \d/);
   }));
 
-for (const [view, ready] of [["trace", "#trace-command"], ["experiment", "#experiment-command"], ["connect4", "#status"]]) {
+for (const [view, parts] of Object.entries({
+  trace: ["#viewer"],
+  orders: ["#order-menus", "#orders-verdict", "#orders-counts", "#orders-picture"],
+  experiment: ["#experiment-width", "#reason", "#verdict"],
+  connect4: ["#status", "#columns"],
+})) {
   const fits = async (page) => {
-    await page.waitForSelector(`${ready}:not(:empty)`);
+    await settled(page);
     for (const frame of page.frames()) await assertFitsWidth(frame);
+    for (const part of parts) await assertInView(page.locator(part));
   };
   test(`${view} fits a phone`, () => open(view, {}, fits, { viewport: PHONE }));
 }

@@ -1,5 +1,6 @@
 // Connect Four against the engine. The rules are the library's, and the form's moves are all the state.
 
+import { keepInHistory } from "./address.js";
 import { Engine } from "./engine.js";
 import { accept, values } from "./forms.js";
 
@@ -10,9 +11,11 @@ const COLOURS = ["red", "yellow"];
 
 /** The columns that the person may play now. */
 let playable = [];
+/** Whose game was drawn last: 0 if the person moves first in it, and 1 if second. */
+let drawnSide = 0;
 
 const played = () => form.elements.moves.value.replace(/\D/g, "");
-const person = () => Number(form.elements.second.checked);
+const person = () => Number(["1", "true", "on"].includes(form.elements.second.value));
 
 function setMoves(moves) {
   playable = [];
@@ -20,7 +23,7 @@ function setMoves(moves) {
   form.requestSubmit();
 }
 
-function draw(columns) {
+function draw({ columns, fours }) {
   const latest = Number(played().at(-1));
   for (const [place, stones] of columns.entries()) {
     const button = byId("columns").children[place];
@@ -29,7 +32,9 @@ function draw(columns) {
     button.ariaDisabled = !playable.includes(place + 1);
     const cell = (_, row) => {
       const isLatest = place + 1 === latest && row === colours.length - 1;
-      return Object.assign(document.createElement("span"), { className: `${colours[row] ?? ""} ${isLatest ? "latest" : ""}` });
+      const isInFour = fours.some(([x, y]) => x === place && y === row);
+      const className = [colours[row], isLatest && "latest", isInFour && "four"].filter(Boolean).join(" ");
+      return Object.assign(document.createElement("span"), { className });
     };
     button.replaceChildren(String(place + 1), ...stones.map(cell));
   }
@@ -44,15 +49,16 @@ function statusOf({ legal, winner, turn }) {
 
 export async function connect4() {
   playable = [];
+  if (person() !== drawnSide) byId("engine-first").checked = drawnSide = person();
   const board = await engine.ask({ task: "board", ...values(form) });
   if (!accept(form, board)) return;
   playable = board.turn === person() ? board.legal : [];
-  draw(board.columns);
+  draw(board);
   byId("status").textContent = statusOf(board);
   if (board.turn === person() || board.legal.length === 0) return;
   const asked = form.elements.moves.value;
   const reply = await engine.ask({ task: "reply", ...values(form) });
-  if (reply?.fault) byId("status").textContent = "";
+  if (reply && !reply.move) byId("status").textContent = "";
   if (accept(form, reply) && form.elements.moves.value === asked) setMoves(played() + reply.move);
 }
 
@@ -63,17 +69,28 @@ function play(column) {
 for (let column = 1; column <= 7; column++) {
   byId("columns").append(Object.assign(document.createElement("button"), { onclick: () => play(column) }));
 }
-addEventListener("keydown", ({ key, target, ctrlKey, altKey, metaKey }) => {
-  const isTyping = target.matches("select, input:not([type=checkbox])") || ctrlKey || altKey || metaKey;
-  if (!form.parentElement.hidden && !isTyping) play(Number(key));
+addEventListener("keydown", (event) => {
+  const isTyping = event.target.matches("input:not([type=checkbox])") || event.ctrlKey || event.altKey || event.metaKey;
+  if (form.parentElement.hidden || isTyping || !/^\d$/.test(event.key)) return;
+  // A menu with the focus would take the digit for a choice.
+  event.preventDefault();
+  play(Number(event.key));
 });
 byId("undo").onclick = () => {
   // Back to the person's last turn.
   const count = played().length % 2 === person() ? 2 : 1;
   setMoves(played().slice(0, -count));
 };
+function restart() {
+  form.elements.second.value = byId("engine-first").checked ? "1" : "";
+  setMoves("");
+}
+
 byId("restart").onclick = () => {
+  keepInHistory();
   // Another seed, so that a weak level makes other mistakes.
   form.elements.seed.value = (Number(form.elements.seed.value) || 0) + 1;
-  setMoves("");
+  restart();
 };
+// A game in which the person has moved keeps its sides.
+byId("engine-first").onchange = () => played().length <= person() && restart();

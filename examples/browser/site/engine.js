@@ -9,12 +9,14 @@ export class Engine {
     this.#worker ??= new Worker("worker.js");
     return new Promise((resolve) => {
       this.#drop = () => resolve(null);
-      this.#worker.onmessage = ({ data }) => {
-        resolve(data);
-        // A module that has failed once is not used again.
-        if (data.isBroken) this.cancel();
+      const finish = (answer) => {
+        resolve(answer);
+        // A worker that has failed once is not used again.
+        if (answer.failure) this.cancel();
         this.#drop = null;
       };
+      this.#worker.onmessage = ({ data }) => finish(data);
+      this.#worker.onerror = () => finish({ failure: "worker.js did not load" });
       this.#worker.postMessage(request);
     });
   }
@@ -22,7 +24,7 @@ export class Engine {
   cancel() {
     if (!this.#drop) return;
     this.#drop();
-    this.#worker.onmessage = null;
+    this.#worker.onmessage = this.#worker.onerror = null;
     this.#worker.terminate();
     this.#worker = this.#drop = null;
   }

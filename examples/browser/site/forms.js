@@ -1,4 +1,4 @@
-// A form's fields as text, in the page's address and back, and the message beside a field.
+// A form's fields as text, in the page's address and back, and what is said while its result is out of date.
 
 function fieldsOf(form) {
   return [...form.elements].filter((field) => field.name);
@@ -18,9 +18,9 @@ export function values(form) {
 }
 
 /** The part of an address that names this view and its settings. It follows the #, so no server sees it. */
-export function addressOf(view, form) {
-  const changed = fieldsOf(form).filter((field) => valueOf(field) !== usualValueOf(field));
-  const settings = new URLSearchParams(changed.map((field) => [field.name, valueOf(field)])).toString();
+export function addressOf(view, form, changes = {}) {
+  const changed = Object.entries({ ...values(form), ...changes }).filter(([name, value]) => value !== usualValueOf(form.elements[name]));
+  const settings = new URLSearchParams(changed).toString();
   return `#${view}${settings && "?"}${settings}`;
 }
 
@@ -29,7 +29,14 @@ export function restore(form, settings) {
     const value = settings.get(field.name) ?? usualValueOf(field);
     if (field.type === "checkbox") field.checked = ["1", "true", "on"].includes(value);
     else field.value = value;
+    if (value !== usualValueOf(field)) field.closest(".settings")?.setAttribute("open", "");
   }
+}
+
+/** Dims the form's result, which is about to be replaced. */
+export function showBusy(form) {
+  form.parentElement.classList.add("busy");
+  form.parentElement.querySelector(".state").textContent = "Searching…";
 }
 
 /** Shows an answer's fault beside its field, in the place of any earlier one. Tells whether the answer can be used. */
@@ -37,13 +44,14 @@ export function accept(form, answer) {
   if (!answer) return false;
   form.querySelector(".fault")?.remove();
   for (const field of fieldsOf(form)) ["aria-invalid", "aria-describedby"].forEach((name) => field.removeAttribute(name));
-  form.parentElement.classList.toggle("stale", Boolean(answer.fault));
-  if (!answer.fault) return true;
+  const { fault, failure } = answer;
+  const message = fault && `${fault.message.replace(/^[a-z]/, (first) => first.toUpperCase())}.`;
+  form.parentElement.className = fault || failure ? "stale" : "";
+  form.parentElement.querySelector(".state").textContent = failure ? `The engine could not run: ${failure}. Reload the page to try again.` : (message ?? "");
+  if (!fault) return !failure;
 
-  const { field: name, message } = answer.fault;
-  const field = form.elements[name] ?? fieldsOf(form)[0];
-  const note = Object.assign(document.createElement("p"), { id: `${form.id}-fault`, className: "fault", role: "alert" });
-  note.textContent = `${message.replace(/^[a-z]/, (first) => first.toUpperCase())}.`;
+  const field = form.elements[fault.field];
+  const note = Object.assign(document.createElement("p"), { id: `${form.id}-fault`, className: "fault", textContent: message });
   field.setAttribute("aria-invalid", "true");
   field.setAttribute("aria-describedby", note.id);
   field.closest(".field").append(note);

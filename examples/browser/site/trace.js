@@ -1,50 +1,51 @@
 // Step through the search of a tree. The viewer is the page that the library makes, in a frame.
 
+import { updateAddress, updateLinks } from "./address.js";
+import { commandFor } from "./command.js";
 import { Engine } from "./engine.js";
 import { accept, values } from "./forms.js";
 
-const [searcher, generator] = [new Engine(), new Engine()];
-/** Longer tree text is not repeated in the command. */
-const LONGEST_QUOTED = 2000;
+const engine = new Engine();
+const form = document.getElementById("trace-form");
+const viewer = () => document.getElementById("viewer");
+/** Whether the form has changed since the viewer was made, whose steps are then those of another search. */
+let isEdited = false;
+let waiting = null;
 
-/** The command that makes the same search. */
-function commandFor({ tree, algorithm, order, deepening, strict, min, alpha, beta }) {
-  const quoted = (text) => `'${text.trim().replaceAll("'", "'\\''")}'`;
-  const flags = [
-    tree.length > LONGEST_QUOTED ? "--file tree.txt" : `--position ${quoted(tree)}`,
-    algorithm !== "alphabeta" && `--algorithm ${algorithm}`,
-    order !== "none" && `--order ${order}`,
-    deepening && "--deepening",
-    strict && "--strict",
-    min && "--root min",
-    alpha.trim() && `--alpha ${alpha.trim()}`,
-    beta.trim() && `--beta ${beta.trim()}`,
-  ];
-  return ["plyward trace tree", ...flags].filter(Boolean).join(" ");
+function keepStep({ detail: step }) {
+  if (isEdited) return;
+  form.elements.step.value = step || "";
+  updateLinks();
+  // Browsers limit how often an address may change.
+  clearTimeout(waiting);
+  waiting = setTimeout(updateAddress, 300);
 }
 
-export async function trace(form) {
-  const [settings, frame] = [values(form), document.getElementById("viewer")];
-  const answer = await searcher.ask({ task: "trace", ...settings });
+export async function trace() {
+  const settings = values(form);
+  const answer = await engine.ask({ task: "trace", ...settings });
   if (!accept(form, answer)) return;
+  isEdited = false;
   document.getElementById("trace-command").textContent = commandFor(settings);
-  if (answer.page === frame.srcdoc) return;
+  viewer().dataset.step = settings.step;
+  if (answer.page === viewer().srcdoc) return viewer().dispatchEvent(new Event("go"));
   // A new frame, since a new page in the old one would be a step for the browser's Back button.
-  frame.replaceWith(Object.assign(frame.cloneNode(), { srcdoc: answer.page }));
+  const frame = Object.assign(viewer().cloneNode(), { srcdoc: answer.page });
+  frame.addEventListener("step", keepStep);
+  viewer().replaceWith(frame);
 }
 
-document.getElementById("generate").onclick = async ({ target: { form } }) => {
-  const answer = await generator.ask({ task: "generate", ...values(form) });
-  if (!accept(form, answer)) return;
-  form.elements.tree.value = answer.tree;
-  form.requestSubmit();
-};
+form.addEventListener("input", ({ target }) => {
+  if (target.matches("#generator *")) return;
+  isEdited = true;
+  form.elements.step.value = "";
+});
 
-// The arrow keys step even before the viewer has been given the focus.
+// The left and right arrow keys step wherever the focus is, unless they move through a text.
 addEventListener("keydown", (event) => {
-  const frame = document.getElementById("viewer");
-  const isFree = event.target.matches("body, a") && !event.altKey && !frame.closest("[hidden]");
+  const isFree = !event.target.matches("textarea, input:not([type=checkbox])") && !event.altKey && !viewer().closest("[hidden]");
   if (!isFree || !["ArrowLeft", "ArrowRight"].includes(event.key)) return;
-  frame.contentWindow.focus();
-  frame.contentDocument.body.dispatchEvent(new KeyboardEvent("keydown", { key: event.key, bubbles: true }));
+  event.preventDefault();
+  if (event.target.matches("body, a")) viewer().contentWindow.focus();
+  viewer().contentDocument.body?.dispatchEvent(new KeyboardEvent("keydown", { key: event.key, bubbles: true }));
 });

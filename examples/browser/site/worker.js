@@ -1,8 +1,12 @@
 // Runs the WebAssembly module off the page's thread, so that a long search freezes nothing.
 
-const loading = fetch("playground.wasm")
-  .then((response) => response.arrayBuffer())
-  .then((bytes) => WebAssembly.instantiate(bytes));
+let loading = null;
+
+async function load() {
+  const response = await fetch("playground.wasm").catch(() => null);
+  if (!response?.ok) throw new Error("playground.wasm did not load");
+  return WebAssembly.instantiate(await response.arrayBuffer());
+}
 
 function ask({ memory, prepare, address, run }, request) {
   const bytes = new TextEncoder().encode(JSON.stringify(request));
@@ -15,8 +19,8 @@ function ask({ memory, prepare, address, run }, request) {
 
 onmessage = async ({ data }) => {
   try {
-    postMessage(ask((await loading).instance.exports, data));
+    postMessage(ask((await (loading ??= load())).instance.exports, data));
   } catch (error) {
-    postMessage({ fault: { message: `the search could not run (${error.message})` }, isBroken: true });
+    postMessage({ failure: error.message });
   }
 };

@@ -24,9 +24,32 @@ pub fn board(form: &Form) -> Result<Value, Fault> {
         |column: u32| (1..=board.height()).map(|row| board.cell(column, row).map(number)).collect();
     let columns: Vec<Vec<Option<u8>>> = (1..=board.width()).map(column).collect();
     let winner = (board.outcome() == Some(Outcome::Loss)).then(|| number(board.turn().other()));
-    Ok(
-        json!({ "columns": columns, "turn": number(board.turn()), "legal": legal_moves(&board), "winner": winner }),
-    )
+    Ok(json!({
+        "columns": columns,
+        "turn": number(board.turn()),
+        "legal": legal_moves(&board),
+        "winner": winner,
+        "fours": fours(&columns),
+    }))
+}
+
+/// The column and the row, from 0, of every stone that is in a line of four.
+fn fours(columns: &[Vec<Option<u8>>]) -> Vec<[usize; 2]> {
+    let stone = |&[column, row]: &[usize; 2]| *columns.get(column)?.get(row)?;
+    let mut cells = Vec::new();
+    for (column, stones) in columns.iter().enumerate() {
+        for (row, &owner) in stones.iter().enumerate().filter(|(_, owner)| owner.is_some()) {
+            for (right, up) in [(1, -1), (1, 0), (1, 1), (0, 1)] {
+                let cell =
+                    |k: isize| [column + (k * right) as usize, row.wrapping_add_signed(k * up)];
+                let line = [0, 1, 2, 3].map(cell);
+                if line.iter().all(|cell| stone(cell) == owner) {
+                    cells.extend(line);
+                }
+            }
+        }
+    }
+    cells
 }
 
 /// The engine's move.

@@ -1,13 +1,13 @@
 //! The main experiment, averaged over some seeded trees.
 
 use plyward::games::tree::{Estimates, Synthetic};
-use plyward::lab::{experiment, theory};
+use plyward::lab::{ExperimentTotals, experiment, theory};
 use serde_json::{Value, json};
 
 use crate::form::{Fault, Form, blame};
 
-/// The most leaves of all the trees together. At worst that is half a minute.
-const MOST_LEAVES: u128 = 2_000_000_000;
+/// The most leaves of one tree, as for the command, and of all together, which is half a minute at worst.
+const MOST_LEAVES: [u128; 2] = [100_000_000, 2_000_000_000];
 
 /// The mean evaluations of the three methods, in all and for each depth, beside the theory.
 pub fn run(form: &Form) -> Result<Value, Fault> {
@@ -15,39 +15,34 @@ pub fn run(form: &Form) -> Result<Value, Fault> {
     let (spread, error) =
         (form.whole("spread", 0..=1_000_000)?, form.whole("error", 0..=1_000_000)?);
     let (seed, trials) = (form.whole("seed", 0..=u64::MAX)?, form.whole("trials", 1..=1000)?);
-    let leaves =
-        theory::maximal(width, depth).filter(|&leaves| leaves * u128::from(trials) <= MOST_LEAVES);
-    let too_many = "these trees have over two billion leaves: lower the depth, the width or the number of trees";
-    let leaves = leaves.ok_or_else(|| Fault::new("depth", too_many))?;
+    let too_large = "a tree may have 100 million leaves at most: lower the depth or the width";
+    let leaves = theory::maximal(width, depth).filter(|&leaves| leaves <= MOST_LEAVES[0]);
+    let leaves = leaves.ok_or_else(|| Fault::new("depth", too_large))?;
+    if leaves * u128::from(trials) > MOST_LEAVES[1] {
+        let because = "these trees have over two billion leaves together: take fewer";
+        return Err(Fault::new("trials", because));
+    }
 
     let recipe =
         Synthetic::new().width(width).depth(depth).spread(spread as u32).error(error as u32);
-    let (mut totals, mut by_depth, mut pv_wins) = ([0; 3], vec![[0; 2]; depth.into()], 0);
+    let mut totals = ExperimentTotals::new();
     for trial in 0..trials {
         let mut root = recipe.seed(seed.wrapping_add(trial)).root().map_err(blame("spread"))?;
-        let result = experiment(&mut root, Estimates::new(), depth).map_err(blame("depth"))?;
-        let reports = [result.alphabeta, result.deepening, result.deepening_pv];
-        pv_wins += u64::from(reports[2].stats.evaluations < reports[0].stats.evaluations);
-        totals
-            .iter_mut()
-            .zip(&reports)
-            .for_each(|(total, report)| *total += report.stats.evaluations);
-        for (method, report) in reports[1..].iter().enumerate() {
-            for (sums, iteration) in by_depth.iter_mut().zip(&report.iterations) {
-                sums[method] += iteration.stats.evaluations;
-            }
-        }
+        totals.add(&experiment(&mut root, Estimates::new(), depth).map_err(blame("depth"))?);
     }
-    let mean = |total: u64| total as f64 / trials as f64;
-    let minimal = |depth: u16| theory::minimal(width, depth).map(|leaves| leaves as f64);
-    let row = |(depth, sums): (u16, [u64; 2])| {
-        json!([depth, minimal(depth), mean(sums[0]), mean(sums[1])])
+    // JavaScript rounds a half the other way than the command does.
+    let mean = |mean: f64| format!("{mean:.*}", usize::from(trials > 1));
+    let minimal = |depth: u16| theory::minimal(width, depth).map(|least| least.to_string());
+    let row = |(depth, [without, with]): (u16, [f64; 2])| {
+        json!([depth.to_string(), minimal(depth), mean(without), mean(with)])
     };
     Ok(json!({
-        "leaves": leaves as f64,
+        "leaves": leaves as u64,
         "minimal": minimal(depth),
-        "means": totals.map(mean),
-        "pvWins": pv_wins,
-        "iterations": (1..).zip(by_depth).map(row).collect::<Vec<_>>(),
+        "means": totals.means().map(mean),
+        "pvWins": totals.wins()[2],
+        "verdict": totals.verdict(),
+        "reason": totals.reason(),
+        "iterations": (1..).zip(totals.means_by_depth()).map(row).collect::<Vec<_>>(),
     }))
 }

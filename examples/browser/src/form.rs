@@ -28,6 +28,10 @@ impl Form {
         self.0[field].as_str().unwrap_or_default()
     }
 
+    pub fn is_given(&self, field: &str) -> bool {
+        !self.text(field).trim().is_empty()
+    }
+
     pub fn is_on(&self, field: &str) -> bool {
         self.text(field) == "1"
     }
@@ -42,12 +46,24 @@ impl Form {
 
     /// `None` if the field is empty.
     pub fn score(&self, field: &'static str) -> Result<Option<f64>, Fault> {
-        let text = self.text(field).trim().replace('−', "-").replace('∞', "inf");
-        match text.parse::<f64>() {
-            _ if text.is_empty() => Ok(None),
-            Ok(score) if !score.is_nan() => Ok(Some(score)),
-            _ => Err(Fault::new(field, "expected a number, inf or -inf")),
+        let fault = || Fault::new(field, "expected a number, inf or -inf");
+        self.is_given(field).then(|| score(self.text(field)).ok_or_else(fault)).transpose()
+    }
+
+    /// Two finite scores, as in `0..10`. `None` if the field is empty.
+    pub fn range(&self, field: &'static str) -> Result<Option<[f64; 2]>, Fault> {
+        let ends = self.text(field).split_once("..").filter(|(_, high)| !high.starts_with('.'));
+        match ends.and_then(|(low, high)| score(low).zip(score(high))) {
+            _ if !self.is_given(field) => Ok(None),
+            Some((low, high)) if low <= high && (high - low).is_finite() => Ok(Some([low, high])),
+            _ => Err(Fault::new(field, "expected two numbers, the lower first, as in 0..10")),
         }
+    }
+
+    /// Fails if any of these fields is given.
+    pub fn refuse(&self, fields: &[&'static str], because: &str) -> Result<(), Fault> {
+        let given = fields.iter().find(|field| self.is_given(field));
+        given.map_or(Ok(()), |field| Err(Fault::new(field, because)))
     }
 
     /// The choice that the field names.
@@ -57,4 +73,9 @@ impl Form {
             .map(|&(_, choice)| choice)
             .ok_or_else(|| Fault::new(field, "choose one from the list"))
     }
+}
+
+fn score(text: &str) -> Option<f64> {
+    let number = text.trim().replace('−', "-").replace('∞', "inf").parse().ok();
+    number.filter(|number: &f64| !number.is_nan())
 }

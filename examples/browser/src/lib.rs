@@ -6,6 +6,8 @@
 mod connect4;
 mod experiment;
 mod form;
+mod orders;
+mod search;
 mod trace;
 
 use std::cell::RefCell;
@@ -22,6 +24,7 @@ fn answer(form: &Form) -> Result<Value, Fault> {
     match form.text("task") {
         "generate" => trace::generate(form),
         "trace" => trace::trace(form),
+        "orders" => orders::compare(form),
         "experiment" => experiment::run(form),
         "board" => connect4::board(form),
         "reply" => connect4::reply(form),
