@@ -1,5 +1,7 @@
-//! A new game in under 60 lines: `cargo run --example new_game`.
-//! In Nim, a move takes stones from one heap, and whoever takes the last stone wins.
+//! A new game: Nim, in which a move takes stones from one heap, and the last stone wins.
+//!
+//! Run `cargo run --example new_game`. It checks the rules, and then solves the start: taking 2 from
+//! heap 0 wins in 11 plies. Break `unmake`, and the check names the fault.
 
 use plyward::{Limits, MoveList, Outcome, Player, Position, Searcher, check};
 

@@ -6,6 +6,7 @@
 //! cargo run --release --example einstein -- compare --algorithm expectimax --algorithm star2 --order game
 //! ```
 //!
+//! The comparison shows what Star2 saves over searching every roll.
 //! A position is the rolls and the moves so far. The tests are in `tests/library/einstein.rs`.
 
 mod board;

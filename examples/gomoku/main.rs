@@ -4,6 +4,8 @@
 //! cargo run --release --example gomoku -- search --position 'h8 g7'
 //! cargo run --release --example gomoku -- compare --report gomoku.html
 //! ```
+//!
+//! With 200 moves to a position, look at how far apart the orderers' costs are.
 
 mod board;
 mod knowledge;

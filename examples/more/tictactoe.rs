@@ -1,4 +1,6 @@
-//! One searcher plays both sides of tic-tac-toe: `cargo run --example tictactoe`.
+//! One searcher plays both sides of tic-tac-toe.
+//!
+//! Run `cargo run --example tictactoe`. Every value is 0, a draw, and the nodes fall as the table fills.
 
 use plyward::games::tictactoe::{CentreFirst, Lines, TicTacToe};
 use plyward::order::TableMove;

@@ -1,4 +1,8 @@
-//! Your own orderer against the built-in ones: `cargo run --release --example own_orderer`.
+//! A new orderer, compared with the built-in ones on 100 openings of Connect Four.
+//!
+//! Run `cargo run --release --example new_orderer`. In the row `mine`, the *cost* is the mean number
+//! of evaluations, and a ratio below 1 is cheaper than `killer`. The sentences below the table say
+//! which differences are clear.
 
 use plyward::games::connect4::{ConnectFour, Threats, ThreatsFirst};
 use plyward::lab::{self, Comparison};

@@ -1,4 +1,7 @@
-//! The main experiment through the library: `cargo run --release --example experiment`.
+//! The main experiment through the library.
+//!
+//! Run `cargo run --release --example experiment`. With PV reordering, all seven iterations together
+//! need fewer evaluations than one plain search.
 
 use plyward::games::tree::{Estimates, Synthetic};
 use plyward::lab::{experiment, theory};

@@ -1,6 +1,7 @@
 //! Gives `Auto` some knowledge of a game, tunes the weights, and compares the result.
 //!
-//! `cargo run --release --example tuned_orderer`
+//! Run `cargo run --release --example tuned_orderer`. After ten seconds it prints the weights, and
+//! a table in which `tuned` should take less time than `informed`, from which it started.
 
 use std::time::Duration;
 
