@@ -21,8 +21,7 @@ pub struct Stats {
     /// Moves that an orderer or a selective policy made to [peek](crate::order::Candidates::peek) at
     /// the position after them. They are in no other count.
     pub peeks: u64,
-    /// The numbers that [`Auto`](crate::order::Auto) worked out to rank moves by, or that another
-    /// orderer [counted](crate::order::Candidates::count_signals).
+    /// The numbers that [`Auto`](crate::order::Auto) worked out to rank moves by.
     pub signals: u64,
     /// The nodes that lie beyond the depth limit.
     pub quiescence_nodes: u64,

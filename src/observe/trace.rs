@@ -83,14 +83,9 @@ impl<M, S> Trace<M, S> {
         self.passes.last().map_or(0, |pass| pass.entered)
     }
 
-    /// How many nodes of the latest pass are recorded, pruned ones included.
-    pub fn nodes_kept(&self) -> usize {
-        self.passes.last().map_or(0, |pass| pass.recorded)
-    }
-
     #[cfg(feature = "cli")]
     pub(crate) fn nodes_in_all_passes(&self) -> usize {
-        self.earlier.0 + self.nodes_kept()
+        self.earlier.0 + self.passes.last().map_or(0, |pass| pass.recorded)
     }
 
     /// The most nodes that the passes before the last may have between them.

@@ -139,7 +139,7 @@ impl<P: Position> Candidates<'_, P> {
     /// Adds to the [`signals`](Stats::signals) that the orderer has worked out. A
     /// [tuner with fixed steps](crate::lab::Tuner::steps) knows of its work only by this.
     #[inline]
-    pub fn count_signals(&mut self, signals: usize) {
+    pub(crate) fn count_signals(&mut self, signals: usize) {
         self.stats.signals += signals as u64;
     }
 

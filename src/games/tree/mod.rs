@@ -32,7 +32,7 @@ pub use models::Model;
 #[cfg(feature = "cli")]
 pub(crate) use models::Parameters;
 pub use node::{RecordPv, TreeNode};
-pub use stored::{MAX_STORED_NODES, Tree};
+pub use stored::Tree;
 pub use synthetic::{Synthetic, SyntheticNode};
 
 use super::{stateless, tuned};

@@ -15,7 +15,7 @@ use crate::score::holds_fractions;
 use crate::{Error, Player, Position, Score};
 
 /// The most nodes that a stored [`Tree`] may have.
-pub const MAX_STORED_NODES: u64 = 100_000_000;
+pub(super) const MAX_STORED_NODES: u64 = 100_000_000;
 
 pub(super) const NO_PARENT: u32 = u32::MAX;
 const NO_ESTIMATE: u32 = 1 << 31;

@@ -2,8 +2,8 @@
 
 use super::draws::Distribution;
 use super::models::{Model, Parameters, Place};
+use super::stored::{MAX_STORED_NODES, Tree};
 use super::stored::{NO_PARENT, Record, too_large};
-use super::{MAX_STORED_NODES, Tree};
 use crate::games::{fold_key, variant_key};
 use crate::{Error, IndexedMoves, Keyed, MAX_PLY, MoveList, Outcome, Player, Position};
 
@@ -107,7 +107,7 @@ impl Synthetic {
     /// Builds the stored form.
     ///
     /// # Errors
-    /// If a parameter is out of range, or the tree has more than [`MAX_STORED_NODES`] nodes.
+    /// If a parameter is out of range, or the tree has more than 100,000,000 nodes.
     pub fn store(&self) -> Result<Tree<i32>, Error> {
         let SyntheticNode { recipe, variant, place: root } = self.root()?;
         let nodes = (0..recipe.depth)
