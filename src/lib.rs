@@ -94,39 +94,27 @@ pub use search::Searcher;
 pub use table::MAX_TABLE_BYTES;
 pub use zobrist::Zobrist;
 
-/// Compiles and runs the Rust in the manual.
-#[cfg(all(doctest, feature = "charts"))]
+/// Compiles and runs the Rust in the manual. `.ci/tutorial` does so for the tutorial.
+#[cfg(all(doctest, feature = "cli"))]
 mod manual {
-    #[cfg(feature = "cli")]
     #[doc = include_str!("../README.md")]
     struct Readme;
-    #[doc = include_str!("../docs/adding-a-game.md")]
-    struct AddingAGame;
-    #[doc = include_str!("../docs/writing-an-orderer.md")]
-    struct WritingAnOrderer;
-    #[doc = include_str!("../docs/auto.md")]
-    struct Auto;
-    #[doc = include_str!("../docs/algorithms.md")]
-    struct Algorithms;
-    #[doc = include_str!("../docs/chance.md")]
-    struct Chance;
-    #[cfg(feature = "cli")]
-    #[doc = include_str!("../docs/playing.md")]
-    struct Playing;
-    #[cfg(feature = "cli")]
-    #[doc = include_str!("../docs/learning.md")]
-    struct Learning;
-    #[doc = include_str!("../docs/solving.md")]
-    struct Solving;
-    #[doc = include_str!("../docs/monte-carlo.md")]
-    struct MonteCarlo;
-    #[doc = include_str!("../docs/selective-search.md")]
-    struct SelectiveSearch;
-    #[doc = include_str!("../docs/matches.md")]
+    #[doc = include_str!("../docs/guide/games.md")]
+    struct Games;
+    #[doc = include_str!("../docs/guide/own-command.md")]
+    struct OwnCommand;
+    #[doc = include_str!("../docs/guide/dice.md")]
+    struct Dice;
+    #[doc = include_str!("../docs/guide/ordering.md")]
+    struct Ordering;
+    #[doc = include_str!("../docs/guide/matches.md")]
     struct Matches;
-    #[doc = include_str!("../docs/tracing.md")]
+    #[doc = include_str!("../docs/guide/playing.md")]
+    struct Playing;
+    #[doc = include_str!("../docs/guide/strength.md")]
+    struct Strength;
+    #[doc = include_str!("../docs/guide/solving.md")]
+    struct Solving;
+    #[doc = include_str!("../docs/guide/tracing.md")]
     struct Tracing;
-    #[cfg(feature = "cli")]
-    #[doc = include_str!("../docs/your-own-command.md")]
-    struct YourOwnCommand;
 }

@@ -1,4 +1,4 @@
-//! The text in which a learned evaluator is kept. `docs/learning.md` defines each line.
+//! The text in which a learned evaluator is kept. `docs/reference/files.md` defines each line.
 
 use std::fmt::{self, Display};
 use std::str::FromStr;

@@ -1,4 +1,4 @@
-//! The file in which an endgame table is kept. `docs/solving.md` defines it.
+//! The file in which an endgame table is kept. `docs/reference/files.md` defines it.
 
 use std::io::{self, BufRead, Read, Write};
 

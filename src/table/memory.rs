@@ -1,5 +1,5 @@
 //! The table's memory, and its only unsafe code: two hints that change no result.
-//! `docs/performance.md` gives what each of them gains.
+//! Their gains were measured by solving the first 200 positions of `Test_L2_R2` without each.
 
 use std::sync::atomic::AtomicU64;
 
@@ -22,6 +22,7 @@ pub(super) fn allocate(count: usize) -> Option<Vec<Bucket>> {
 }
 
 /// Probes land anywhere in the table, so with small pages nearly each one misses the TLB.
+/// This makes a solve 1.1 times as fast with 256 MiB, and no faster with 4 MiB.
 #[cfg(all(target_os = "linux", not(miri)))]
 #[allow(unsafe_code)]
 fn ask_for_huge_pages(start: usize, bytes: usize) {
@@ -39,6 +40,7 @@ fn ask_for_huge_pages(start: usize, bytes: usize) {
 fn ask_for_huge_pages(_start: usize, _bytes: usize) {}
 
 /// Starts loading a bucket, so that the wait for memory overlaps with other work.
+/// This makes a solve 1.4 times as fast with a table of 4 MiB, and 1.3 times with 256 MiB.
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 #[inline]
