@@ -1,4 +1,4 @@
-//! Tests whether scores are for the player to move, by how they foretell the results of random games.
+//! Tests whether scores and outcomes are for the player to move, by how well they agree in random games.
 
 use std::fmt::Debug;
 
@@ -6,14 +6,17 @@ use super::{Rule, Violation};
 use crate::game::{Outcome, Player};
 use crate::score::{Score, Value};
 
-/// How many standard errors below chance an evaluator must be. A sound or a useless evaluator
-/// gets there in fewer than 1 check in 10,000.
-const THRESHOLD: f64 = 4.0;
+/// How many standard errors below chance the scores must be. With a sound or a useless evaluator,
+/// one of the four tests gets there in fewer than 1 check in 10,000.
+const THRESHOLD: f64 = 4.1;
 
-/// For each player, the last score that it had the move on in each game, by the game's result.
-/// The players are kept apart to catch an evaluator that always scores for the same one.
+/// Scores near the end of each game, by its result. The players are kept apart to catch what is
+/// always for the same one.
 pub(super) struct Signs<M> {
-    players: [Samples<M>; 2],
+    /// For the evaluator: the last score that each player had the move on.
+    by_scorer: [Samples<M>; 2],
+    /// For `outcome`: the game's last score, by the player whose turn it ended on.
+    by_ending: [Samples<M>; 2],
 }
 
 struct Samples<M> {
@@ -25,9 +28,8 @@ struct Samples<M> {
 
 impl<M: Clone + Debug> Signs<M> {
     pub fn new() -> Self {
-        Self {
-            players: [(); 2].map(|()| Samples { won: Vec::new(), lost: Vec::new(), example: None }),
-        }
+        let empty = |()| Samples { won: Vec::new(), lost: Vec::new(), example: None };
+        Self { by_scorer: [(); 2].map(empty), by_ending: [(); 2].map(empty) }
     }
 
     /// `seen` holds the mover and the value of each position of a game, the final one too.
@@ -45,41 +47,53 @@ impl<M: Clone + Debug> Signs<M> {
             else {
                 continue;
             };
-            let samples = &mut self.players[player.index()];
-            if (outcome == Outcome::Win) == (player == last_mover) {
-                samples.won.push(score);
-            } else {
-                samples.lost.push(score);
-                if samples.example.as_ref().is_none_or(|example| score > example.0) {
-                    samples.example = Some((score, line[..ply].to_vec()));
-                }
+            let has_won = (outcome == Outcome::Win) == (player == last_mover);
+            self.by_scorer[player.index()].add(score, has_won, &line[..ply]);
+            if ply + 1 == unfinished.len() {
+                self.by_ending[last_mover.index()].add(score, has_won, &line[..ply]);
             }
         }
     }
 
-    /// A Mann–Whitney test: a won game should usually have had the higher score.
     pub fn verdict(&self) -> Result<(), Violation> {
-        let mut reversed = Vec::new();
-        for (samples, player) in self.players.iter().zip(["first", "second"]) {
-            let Samples { won, lost, example: Some((score, line)) } = samples else { continue };
-            let order = |a: f64, b: f64| f64::from(u8::from(a > b)) - f64::from(u8::from(a < b));
-            let lead: f64 = won.iter().flat_map(|&a| lost.iter().map(move |&b| order(a, b))).sum();
-            let pairs = (won.len() * lost.len()) as f64;
-            let standard_error = (pairs * (won.len() + lost.len() + 1) as f64 / 3.0).sqrt();
-            if lead < -THRESHOLD * standard_error {
-                reversed.push((player, score, line));
+        let groups = [
+            "the first player's scores",
+            "the second player's scores",
+            "in games that ended on the first player's turn, the last scores",
+            "in games that ended on the second player's turn, the last scores",
+        ];
+        for (samples, group) in self.by_scorer.iter().chain(&self.by_ending).zip(groups) {
+            if let Some((score, line)) = samples.example.as_ref().filter(|_| samples.is_reversed())
+            {
+                let detail = format!(
+                    "{group} were higher before losing than before winning, such as {score} here; \
+                     the evaluator and `outcome` must both be for the player whom `turn` names"
+                );
+                return Err(Violation::new(Rule::Sign, line, detail));
             }
         }
-        let Some(&(player, score, line)) = reversed.first() else { return Ok(()) };
-        let advice = match reversed.len() {
-            1 => "a score must be for the player to move, not always for the same player",
-            _ => {
-                "either the evaluator or `outcome` is reversed, and both must be for the player to move"
-            }
-        };
-        let detail = format!(
-            "the {player} player's scores were higher before losing than before winning, such as {score} here; {advice}"
-        );
-        Err(Violation::new(Rule::Sign, line, detail))
+        Ok(())
+    }
+}
+
+impl<M: Clone> Samples<M> {
+    fn add(&mut self, score: f64, has_won: bool, line: &[M]) {
+        if has_won {
+            return self.won.push(score);
+        }
+        self.lost.push(score);
+        if self.example.as_ref().is_none_or(|example| score > example.0) {
+            self.example = Some((score, line.to_vec()));
+        }
+    }
+
+    /// A Mann–Whitney test: a won game should usually have had the higher score.
+    fn is_reversed(&self) -> bool {
+        let Self { won, lost, .. } = self;
+        let order = |a: f64, b: f64| f64::from(u8::from(a > b)) - f64::from(u8::from(a < b));
+        let lead: f64 = won.iter().flat_map(|&a| lost.iter().map(move |&b| order(a, b))).sum();
+        let pairs = (won.len() * lost.len()) as f64;
+        let standard_error = (pairs * (won.len() + lost.len() + 1) as f64 / 3.0).sqrt();
+        lead < -THRESHOLD * standard_error
     }
 }

@@ -22,7 +22,7 @@ pub enum Rule {
     Bounds,
     /// Relevant and noisy moves are legal, and a best move is always among the relevant ones.
     MoveSubset,
-    /// Scores are for the player to move.
+    /// Scores and outcomes are for the player to move.
     Sign,
     /// The search finds the value that plain minimax does.
     Minimax,
@@ -55,7 +55,7 @@ impl fmt::Display for Rule {
             Self::Description => "the description of the board is wrong",
             Self::Symmetry => "the game lacks a symmetry of its layout",
             Self::Start => "no move can be made",
-            Self::Sign => "the evaluator's sign looks reversed",
+            Self::Sign => "the evaluator or the outcome looks reversed",
             Self::Minimax => "the search disagrees with minimax",
             Self::Probabilities => "a roll's probabilities are wrong",
             Self::Utilities => "the utilities do not hold every score",
@@ -93,13 +93,9 @@ impl Violation {
 
 impl fmt::Display for Violation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{}: {}\n  moves from the start: [{}]",
-            self.rule,
-            self.detail,
-            self.moves.join(", ")
-        )
+        // Without brackets, so that `--position` takes them.
+        let moves = if self.moves.is_empty() { "none".into() } else { self.moves.join(", ") };
+        write!(f, "{}: {}\n  moves from the start: {moves}", self.rule, self.detail)
     }
 }
 

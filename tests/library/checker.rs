@@ -182,6 +182,43 @@ fn each_flaw_is_named() {
 }
 
 #[test]
+fn an_outcome_that_is_always_for_the_first_player_is_found() {
+    use plyward::games::kalah::{Kalah, Stores};
+
+    /// Kalah may end on either player's turn, so this is wrong in only half the games.
+    #[derive(Clone)]
+    struct ForFirst(Kalah);
+    impl Position for ForFirst {
+        type Move = <Kalah as Position>::Move;
+        type Undo = <Kalah as Position>::Undo;
+        fn turn(&self) -> Player {
+            self.0.turn()
+        }
+        fn outcome(&self) -> Option<Outcome> {
+            self.0.outcome().map(|outcome| match (self.turn(), outcome) {
+                (Player::Second, Outcome::Win) => Outcome::Loss,
+                (Player::Second, Outcome::Loss) => Outcome::Win,
+                _ => outcome,
+            })
+        }
+        fn moves(&self, out: &mut MoveList<Self::Move>) {
+            self.0.moves(out)
+        }
+        fn make(&mut self, mv: &Self::Move) -> Self::Undo {
+            self.0.make(mv)
+        }
+        fn unmake(&mut self, mv: &Self::Move, undo: Self::Undo) {
+            self.0.unmake(mv, undo)
+        }
+    }
+    for seed in 1..=4 {
+        let stores = |board: &ForFirst| Stores::new().evaluate(&board.0);
+        let found = check::Check::new().seed(seed).game(&ForFirst(Kalah::new()), stores);
+        assert!(found.unwrap_err().to_string().contains("ended on the second player's turn"));
+    }
+}
+
+#[test]
 fn noisy_moves_are_asked_for_only_where_the_horizon_wants_them() {
     struct Unguarded;
     impl Evaluator<Coins> for Unguarded {
@@ -213,7 +250,7 @@ fn the_moves_reproduce_the_fault() {
     assert!(
         violation
             .to_string()
-            .ends_with(&format!("moves from the start: [{}]", violation.moves().join(", ")))
+            .ends_with(&format!("moves from the start: {}", violation.moves().join(", ")))
     );
 }
 
