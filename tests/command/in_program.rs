@@ -18,6 +18,21 @@ fn the_engine_searches_node_for_node_as_the_command_does() {
 }
 
 #[test]
+fn an_embedded_evaluator_gives_the_engine_that_its_file_does() {
+    let folder = Folder::new();
+    folder.run("learn kalah --out k --jobs 1 --games 0 --training-games 2000").ok();
+    let text = folder.read("k");
+    for flags in ["", "--selective"] {
+        let mut engine = games::kalah().engine_with_learned(&text, flags).unwrap();
+        let report = engine.search(&mut Kalah::new(), &Limits::new().depth(9)).unwrap();
+        let printed = &folder.counts(&format!("search kalah --depth 9 --learned k {flags}"))[0];
+        assert_eq!(printed["nodes"], report.stats.nodes, "{flags}");
+    }
+    let misfit = games::othello().engine_with_learned(&text, "").err().unwrap();
+    assert!(misfit.to_string().contains("kalah"), "{misfit}");
+}
+
+#[test]
 fn a_mean_is_not_rounded_to_fit_an_integer_score() {
     let mut engine = games::kalah().engine_with("--algorithm mcts").unwrap();
     let report = engine.search(&mut Kalah::new(), &Limits::new().playouts(200)).unwrap();
@@ -39,7 +54,7 @@ fn a_game_with_dice_gets_expectimax_within_its_utilities() {
 fn what_the_command_would_refuse_is_an_error() {
     let cause = |flags: &str| games::kalah().engine_with(flags).err().unwrap().to_string();
     assert!(
-        cause("--order sideways").contains("no orderer") && cause("--depth 3").contains("--depth")
+        cause("--order sideways").contains("no orderer") && cause("--nodes 3").contains("`Limits`")
     );
     assert!(games::kalah().orderer("a+b", plyward::order::Killers::new).engine().is_err());
 }

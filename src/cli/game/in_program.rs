@@ -15,11 +15,15 @@ use crate::cli::commands::compare::lineup::{Lineup, MeasureArgs};
 use crate::cli::commands::compare::sweep::Point;
 use crate::cli::config::Config;
 use crate::cli::config::defaults::{Purpose, USUAL_NODES};
-use crate::cli::config::flags::{self, GameArgs, LimitArgs};
-use crate::cli::failure::Failure;
+use crate::cli::config::files::LearnedFile;
+use crate::cli::config::flags::{self, GameArgs, LimitArgs, SearchFlags};
+use crate::cli::failure::{Failure, refuse};
 use crate::lab::Benchmark;
+use crate::learn::Learnable;
 use crate::score::holds_fractions;
-use crate::{Engine, Error, IterationReport, Level, Limits, Line, Position, Report, Score, Value};
+use crate::{
+    Engine, Error, IterationReport, Keyed, Level, Limits, Line, Position, Report, Score, Value,
+};
 
 /// The openings that one round of a benchmark searches.
 const BENCHMARK_POSITIONS: u64 = 10;
@@ -62,7 +66,31 @@ where
     /// As for [`engine`](Self::engine), and where the command would refuse the flags.
     pub fn engine_with(self, flags: &str) -> Result<SendEngine<P, S>, Error> {
         let (game, parts) = self.erased_with_parts();
-        engine(&parts, &config(&game, flags)?)
+        engine(&parts, &config(&game, flags, None)?)
+    }
+
+    /// The same, with the text of a file that `learn` wrote, as `include_str!` embeds it. The engine is
+    /// the one that `--learned` gives, and needs no file when it runs.
+    ///
+    /// ```
+    /// use plyward::games::kalah::{Kalah, Stores};
+    /// use plyward::{Limits, cli, learn::Learner};
+    ///
+    /// let text = Learner::new().games(100).run(&Kalah::new(), Stores::new)?.to_string();
+    /// let mut engine = cli::games::kalah().engine_with_learned(&text, "--selective")?;
+    /// assert!(engine.search(&mut Kalah::new(), &Limits::new().depth(4))?.best_move.is_some());
+    /// # Ok::<(), plyward::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`engine_with`](Self::engine_with), and if the text was not learnt for this game.
+    pub fn engine_with_learned(self, text: &str, flags: &str) -> Result<SendEngine<P, S>, Error>
+    where
+        P: Learnable + Keyed,
+    {
+        let (game, parts) = self.learnable().erased_with_parts();
+        let file = LearnedFile { path: "(embedded)".into(), learned: text.parse()? };
+        engine(&parts, &config(&game, flags, Some(file))?)
     }
 
     /// For each depth, a group's name and a benchmark of each contender that `compare` would take
@@ -140,10 +168,26 @@ fn parsed<T: clap::Args + clap::FromArgMatches>(text: &str) -> Result<T, Failure
     flags::words(text).and_then(flags::parse).map_err(Failure::Message)
 }
 
-fn config(game: &AnyGame, flags: &str) -> Result<Config, Failure> {
+/// The limits are read only to say where they belong.
+#[derive(clap::Args)]
+struct EngineFlags {
+    #[command(flatten)]
+    search: SearchFlags,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+fn config(game: &AnyGame, flags: &str, embedded: Option<LearnedFile>) -> Result<Config, Failure> {
+    let EngineFlags { mut search, limits } = parsed(flags)?;
+    let because = "is not the engine's: give each search its own `Limits`";
+    refuse(limits.is_given(), "a limit such as --depth", because)?;
+    if let Some(file) = embedded {
+        let named = search.switches.learned.replace(file);
+        refuse(named.is_some(), "--learned", "cannot go with an embedded evaluator")?;
+    }
     // The limits are not known yet. What suits a limit on effort suits a depth too.
     let limits = LimitArgs { nodes: Some(USUAL_NODES), ..LimitArgs::default() };
-    Config::new(&variant(game, None)?, Purpose::Search, &parsed(flags)?, &limits, 1)
+    Config::new(&variant(game, None)?, Purpose::Search, &search, &limits, 1)
 }
 
 fn lineup(game: &AnyGame, depth: u16, flags: &str) -> Result<(Lineup, Vec<AnyPosition>), Failure> {
