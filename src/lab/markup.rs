@@ -1,7 +1,7 @@
 //! Keeps users' text from becoming markup.
 
 /// `text` on one line, without the characters that XML and terminals cannot take.
-pub(super) fn printable(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     let unfit = |c: char| c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}');
     text.chars().map(|c| if unfit(c) { ' ' } else { c }).collect()
 }

@@ -28,7 +28,7 @@ fn numbers(text: &str) -> Vec<f64> {
 fn kinds_that_hold(line: &str) -> Vec<String> {
     let text = run(&format!("compare {line} --explain --no-minimal --worst 0")).ok().out;
     let names: Vec<&str> =
-        text.lines().skip(1).take(2).map(|row| row.split("  ").next().unwrap()).collect();
+        text.lines().skip(4).take(2).map(|row| row.split("  ").next().unwrap()).collect();
     let reason = text.split_once("Why they differ:\n\n").unwrap().1.lines().next().unwrap();
     let total = |heading: &str| {
         [1, 0].map(|place| cell(&text, "Where the work goes:", names[place], heading))
@@ -214,4 +214,19 @@ fn a_match_of_three_ends_with_one_ranking() {
             .out
             .contains("Ranking")
     );
+}
+
+#[test]
+fn a_comparison_names_its_openings_and_the_table_that_one_contender_brings_to_all() {
+    let lead = |flags: &str| {
+        let line = format!("compare kalah --depth 3 --trials 5 --order none {flags}");
+        run(&line).ok().out.split_once("\n\n").unwrap().0.to_string()
+    };
+    let plain = lead("--order killer --opening-plies 9");
+    assert!(
+        plain.contains("5 openings of 9 random plies") && plain.contains("no table"),
+        "{plain}"
+    );
+    let with_table = lead("--order table");
+    assert!(with_table.contains("table 4 MiB") && !with_table.contains("order"), "{with_table}");
 }

@@ -224,7 +224,7 @@ fn verdict(result: &Pairing, move_time: Duration) -> String {
     let finding = match result.elo_interval() {
         (low, _) if low > 0.0 => "The learned evaluator is stronger.",
         (_, high) if high < 0.0 => {
-            "The learned evaluator is no better: it is weaker. Train for longer, or describe more of the board."
+            "The learned evaluator is no better: it is weaker. Train for longer, or describe more of the position, such as the points already scored."
         }
         _ => "The learned evaluator is no better, as far as these games can tell.",
     };

@@ -42,7 +42,7 @@ pub struct Args {
     /// Take this many steps, and go by counted work in the place of time, which gives the same weights on any machine
     #[arg(long, value_name = "N", conflicts_with = "time", value_parser = positive)]
     steps: Option<u64>,
-    /// The random moves that lead to each position [default: by game]
+    /// The random moves that lead to each position [default: 4, unless the game sets its own]
     #[arg(long, value_name = "N", value_parser = between(0, 1000))]
     opening_plies: Option<u32>,
     /// Fit the same weights to this game too

@@ -15,6 +15,7 @@ use crate::cli::io::results::merge::Findings;
 use crate::cli::io::results::row::{Design, Results};
 use crate::lab::blocks::Block;
 use crate::lab::breakdown::type_name;
+use crate::lab::markup::{printable, shorten};
 use crate::lab::summary::MOST_SETBACKS;
 use crate::lab::{Breakdown, Chart, Page, Part, Ratio, Setback, Standing, Summary};
 use crate::lab::{blocks, explanation};
@@ -30,6 +31,8 @@ const EXPLAINING_CHARTS: [(&str, Draw); 3] =
 const SWEEP_CHART: &str = "sweep";
 const SWEEP_TIMES_CHART: &str = "sweep-times";
 const ACCURACY_CHART: &str = "accuracy";
+/// A single position is described by its text, which may be a whole tree.
+const LONGEST_POSITIONS: usize = 160;
 
 #[derive(clap::Args, Clone, Default)]
 pub struct ReportArgs {
@@ -89,7 +92,11 @@ impl ReportArgs {
             if printer.is_for_people() {
                 let heading =
                     heading(design, *value).map_or(String::new(), |heading| heading + "\n");
-                let text = blocks::text(&summary.blocks(setbacks));
+                // The facts of a sweep hold for its first value.
+                let conditions =
+                    conditions(design).filter(|_| *value == design.values.first().copied());
+                let text =
+                    conditions.unwrap_or_default() + &blocks::text(&summary.blocks(setbacks));
                 printer
                     .say(format_args!("{}{heading}{text}", if place > 0 { "\n" } else { "" }))?;
             } else {
@@ -115,8 +122,7 @@ impl ReportArgs {
             return Ok(());
         }
         let mut page = Page::new("Move ordering compared");
-        let fact =
-            |wanted: &str| design.setup.iter().find(|(name, _)| name == wanted).map(|it| &it.1);
+        let fact = |name| fact(design, name);
         if let (Some(game), Some(positions)) = (fact("Game"), fact("Positions")) {
             let limits = if design.parameter.is_none() { fact("Limits") } else { None };
             let limits = limits.map_or(String::new(), |limits| format!("; {limits}"));
@@ -179,6 +185,23 @@ impl ReportArgs {
         }
         Ok(if self.report.is_some() && !chart.is_empty() { page.chart(&chart) } else { page })
     }
+}
+
+fn fact<'a>(design: &'a Design, wanted: &str) -> Option<&'a str> {
+    design.setup.iter().find(|(name, _)| name == wanted).map(|it| it.1.as_str())
+}
+
+/// The positions, and the settings that all contenders share. Both move the figures, and one
+/// contender's need gives all a table.
+fn conditions(design: &Design) -> Option<String> {
+    let contenders = design.setup.iter().filter(|(name, _)| name.starts_with("Contender "));
+    let shared = contenders
+        .map(|(_, settings)| settings.split(", ").collect::<Vec<_>>())
+        .reduce(|shared, own| shared.into_iter().filter(|it| own.contains(it)).collect())?;
+    let shared =
+        if shared.is_empty() { "no setting".into() } else { printable(&shared.join(", ")) };
+    let positions = shorten(fact(design, "Positions")?, LONGEST_POSITIONS);
+    Some(format!("Positions: {positions}.\nIn common: {shared}.\n\n"))
 }
 
 /// Whether there are times that can be held against each other.

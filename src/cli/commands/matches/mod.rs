@@ -45,7 +45,7 @@ pub struct Args {
     /// Take the openings of --file in a random order, which --seed decides
     #[arg(long, requires = "file")]
     shuffle: bool,
-    /// The random moves that lead to each opening [default: by game]
+    /// The random moves that lead to each opening [default: 4, unless the game sets its own]
     #[arg(long, value_name = "N", value_parser = between(0, 1000))]
     opening_plies: Option<u32>,
     /// Call a game a draw after this many plies
