@@ -21,6 +21,13 @@ fn every_spelling_gives_the_clean_tree() {
 }
 
 #[test]
+fn a_label_of_digits_is_no_part_of_the_number_before_it() {
+    for text in ["[010=3,011=5]", "[010=3, 011=5]", "[010=3,011 = 5]"] {
+        assert_eq!(tree(text).to_string(), "[010=3,011=5]", "{text}");
+    }
+}
+
+#[test]
 fn stored_trees_read_back_as_they_were_written() {
     for line in include_str!("../golden/trees.txt").lines() {
         assert_eq!(line.parse::<Tree<f64>>().unwrap().to_string(), line);

@@ -113,6 +113,11 @@ impl<'a> Lexer<'a> {
         if is_mark { self.advance().map(|_| true) } else { Ok(false) }
     }
 
+    /// Whether an `=` follows the next token.
+    pub fn is_at_label(&self) -> bool {
+        self.text[self.end..].trim_start_matches(is_blank).starts_with('=')
+    }
+
     /// Whether the next token is the first of its line, and no separator.
     pub fn starts_a_line(&self) -> bool {
         !matches!(self.token, Token::Separator(_) | Token::Close(_))

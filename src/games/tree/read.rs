@@ -221,11 +221,12 @@ impl<S: Score> Reader<'_, S> {
             return Ok(());
         }
         let digits = next.chars().take(4).take_while(|&c| is_digit(c)).count();
-        if between == "," && digits > 0 {
+        let is_tight = between == "," && digits > 0 && !self.lexer.is_at_label();
+        if is_tight {
             list.tight_comma = Some(start);
         }
         list.other_separator |= between.contains(';') || !between.contains([',', '\n', '\r']);
-        let thousands = between == "," && digits == 3 && next.starts_with('0');
+        let thousands = is_tight && digits == 3 && next.starts_with('0');
         match list.tight_comma {
             Some(comma) if list.other_separator || thousands => Err(self.lexer.error(
                 comma,
