@@ -180,6 +180,18 @@ test("the tree is still in view after a visit to another tab", () =>
     for (const part of [chosen, page.frameLocator("#viewer").locator("#sentence")]) await assertInView(part);
   }, { viewport: PHONE }));
 
+test("a link is followed even if the old view saves its address at that moment", () =>
+  open("trace", {}, async (page) => {
+    await settled(page);
+    await page.evaluate(async () => {
+      const { updateAddress } = await import("./address.js");
+      location.hash = "#experiment";
+      updateAddress();
+    });
+    await page.waitForSelector("#experiment-link[aria-current]");
+    await page.waitForURL(/#experiment/);
+  }));
+
 for (const missing of ["worker.js", "playground.wasm"]) {
   for (const view of ["trace", "orders", "experiment", "connect4"]) {
     test(`${view} says so if ${missing} does not load`, () =>

@@ -22,8 +22,8 @@ function update() {
   views[viewOf(currentLink())](formOf(currentLink()));
 }
 
-function open() {
-  const [, asked, settings] = location.hash.match(/^#?([^?]*)\??(.*)$/s);
+function open(address) {
+  const [, asked, settings] = new URL(address).hash.match(/^#?([^?]*)\??(.*)$/s);
   const current = links.find((link) => viewOf(link) === asked) ?? links[0];
   document.body.dataset.shown = viewOf(current);
   for (const link of links) {
@@ -61,6 +61,7 @@ for (const menu of document.querySelectorAll("select")) {
   menu.onblur = () => (isByPointer = false);
   menu.onchange = () => isByPointer && menu.blur();
 }
-addEventListener("hashchange", open);
+// The event comes late, and the old view may have written its own address back meanwhile.
+addEventListener("hashchange", ({ newURL }) => open(newURL));
 document.getElementById("loading").remove();
-open();
+open(location.href);
