@@ -54,8 +54,9 @@ fn a_game_with_dice_gets_expectimax_within_its_utilities() {
 fn what_the_command_would_refuse_is_an_error() {
     let cause = |flags: &str| games::kalah().engine_with(flags).err().unwrap().to_string();
     assert!(
-        cause("--order sideways").contains("no orderer") && cause("--nodes 3").contains("`Limits`")
+        cause("--order sideways").contains("no orderer") && cause("--depth 3").contains("--depth")
     );
+    assert!(cause("--nodes 3").contains("`Limits`"));
     assert!(games::kalah().orderer("a+b", plyward::order::Killers::new).engine().is_err());
 }
 

@@ -93,8 +93,8 @@ impl ReportArgs {
                 let heading =
                     heading(design, *value).map_or(String::new(), |heading| heading + "\n");
                 // The facts of a sweep hold for its first value.
-                let conditions =
-                    conditions(design).filter(|_| *value == design.values.first().copied());
+                let is_first = *value == design.values.first().copied();
+                let conditions = if is_first { conditions(design) } else { None };
                 let text =
                     conditions.unwrap_or_default() + &blocks::text(&summary.blocks(setbacks));
                 printer
@@ -122,9 +122,8 @@ impl ReportArgs {
             return Ok(());
         }
         let mut page = Page::new("Move ordering compared");
-        let fact = |name| fact(design, name);
-        if let (Some(game), Some(positions)) = (fact("Game"), fact("Positions")) {
-            let limits = if design.parameter.is_none() { fact("Limits") } else { None };
+        if let (Some(game), Some(positions)) = (design.fact("Game"), design.fact("Positions")) {
+            let limits = if design.parameter.is_none() { design.fact("Limits") } else { None };
             let limits = limits.map_or(String::new(), |limits| format!("; {limits}"));
             page = page.text(&format!("{game}; {positions}{limits}"));
         }
@@ -187,10 +186,6 @@ impl ReportArgs {
     }
 }
 
-fn fact<'a>(design: &'a Design, wanted: &str) -> Option<&'a str> {
-    design.setup.iter().find(|(name, _)| name == wanted).map(|it| it.1.as_str())
-}
-
 /// The positions, and the settings that all contenders share. Both move the figures, and one
 /// contender's need gives all a table.
 fn conditions(design: &Design) -> Option<String> {
@@ -200,7 +195,7 @@ fn conditions(design: &Design) -> Option<String> {
         .reduce(|shared, own| shared.into_iter().filter(|it| own.contains(it)).collect())?;
     let shared =
         if shared.is_empty() { "no setting".into() } else { printable(&shared.join(", ")) };
-    let positions = shorten(fact(design, "Positions")?, LONGEST_POSITIONS);
+    let positions = shorten(design.fact("Positions")?, LONGEST_POSITIONS);
     Some(format!("Positions: {positions}.\nIn common: {shared}.\n\n"))
 }
 

@@ -122,14 +122,18 @@ impl Design {
         self.identity == other.identity && shape(self) == shape(other)
     }
 
+    /// The line of the setup with this name.
+    pub fn fact(&self, wanted: &str) -> Option<&str> {
+        self.setup.iter().find(|(name, _)| name == wanted).map(|it| it.1.as_str())
+    }
+
     /// The depth limit at the point with this swept value, as far as the rows tell it.
     pub fn depth(&self, value: Option<f64>) -> Option<u16> {
         if self.parameter.as_deref() == Some("depth") {
             return value.map(|depth| depth as u16);
         }
         // Format 1 has only the command to go by.
-        let limits = self.setup.iter().find(|(name, _)| name == "Limits");
-        let text = limits.map_or(&self.command, |(_, limits)| limits);
+        let text = self.fact("Limits").unwrap_or(&self.command);
         let mut words = text.split([' ', ',', '=']).map(|word| word.trim_start_matches("--"));
         words.find(|&word| word == "depth").and(words.next())?.parse().ok()
     }
