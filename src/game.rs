@@ -169,13 +169,6 @@ impl<P: Keyed> KeyMethods<P> {
         Self { key: P::key, canonical: P::canonical_key, after: P::key_after };
 }
 
-/// A key for [`Keyed::key`] from anything that is `Hash`: quick to write, though slower than a
-/// [`Zobrist`](crate::Zobrist) key. It is the same in every run of one build.
-pub fn key_of(state: &impl std::hash::Hash) -> u64 {
-    use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(state)
-}
-
 /// A position whose moves have small numbers, which unlocks the history and countermove orderers.
 #[diagnostic::on_unimplemented(
     message = "the moves of `{Self}` have no index, which this orderer needs",

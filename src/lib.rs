@@ -54,6 +54,7 @@ mod eval;
 mod expectimax;
 mod game;
 pub mod games;
+mod key;
 pub mod lab;
 #[cfg(feature = "learn")]
 pub mod learn;
@@ -82,8 +83,9 @@ pub use error::Error;
 pub use eval::{Bounds, Evaluator, Horizon};
 pub use expectimax::{ChancePruning, Expectimax};
 pub use game::{
-    IndexedMoves, Keyed, NullMove, Outcome, Player, Position, StagedMoves, key_of, legal_moves,
+    IndexedMoves, Keyed, NullMove, Outcome, Player, Position, StagedMoves, legal_moves,
 };
+pub use key::key_of;
 pub use mcts::Mcts;
 pub use move_list::MoveList;
 pub use observe::Stats;

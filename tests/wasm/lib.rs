@@ -53,6 +53,12 @@ extern "C" fn learned_reply() -> u8 {
     report.unwrap().best_move.unwrap()
 }
 
+/// The key of a value with lengths and enum variants, which `Hash` feeds as wide as a pointer.
+#[unsafe(no_mangle)]
+extern "C" fn key_of_nested() -> u64 {
+    plyward::key_of(&([Some(plyward::Player::Second), None], vec![1_u16, 2, 3], "text"))
+}
+
 /// The value of the smallest tree of seed 1 in `tests/golden/seeds.txt`.
 #[unsafe(no_mangle)]
 extern "C" fn value_of_seed(normal: bool) -> i32 {

@@ -14,6 +14,7 @@ assert.equal(library.time_limit_is_refused(), 1);
 assert.equal(library.threads_are_refused(), 1);
 assert.equal(library.experiment_evaluations(), 3743);
 assert.equal(library.learned_reply(), 5);
+assert.equal(BigInt.asUintN(64, library.key_of_nested()), 0xac001c5c7d302263n);
 assert.deepEqual([library.value_of_seed(1), library.value_of_seed(0)], [7, 12]);
 if (clock) assert.ok(library.milliseconds_under_limit(20) >= 20);
 console.log(`The library works on WebAssembly ${clock ? "with the host's clock" : "with no imports"}.`);
