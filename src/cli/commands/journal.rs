@@ -79,7 +79,7 @@ impl RunArgs {
         if let Some(rows) = &mut rows
             && self.resume
         {
-            earlier = rows.resume(design)?;
+            earlier = rows.resume(design, |_| Ok(()))?;
             pgn.iter_mut().try_for_each(|pgn| pgn.resume(&earlier))?;
         }
         let share = Share {

@@ -108,7 +108,12 @@ impl RowFile {
 
     /// Gathers the whole trials that earlier runs left, into one clean file that then grows. The
     /// other files are removed only after that one is in place, so a kill at any point loses nothing.
-    pub fn resume(&mut self, design: &Design) -> Result<Trials> {
+    /// If `accept` refuses the trials, no file is touched.
+    pub fn resume(
+        &mut self,
+        design: &Design,
+        accept: impl FnOnce(&Trials) -> Result<()>,
+    ) -> Result<Trials> {
         let (target, mut pool, mut ours) = (&self.file.target, Pool::default(), Vec::new());
         let content = examine(target, design, &mut pool)?;
         for path in partials(target).0 {
@@ -135,6 +140,7 @@ impl RowFile {
         if trials.is_empty() && self.file.is_new {
             return Ok(trials);
         }
+        accept(&trials)?;
         self.file.restart(&self.writer.text(trials.values().flatten())?)?;
         ours.iter().try_for_each(|spent| fs::remove_file(spent).map_err(cannot_write(spent)))?;
         let finished = count(trials.len() as u64, &format!("finished {}", self.unit));
