@@ -69,6 +69,7 @@ mod player;
 mod rank;
 mod repetitions;
 pub mod retrograde;
+mod sample;
 mod score;
 mod search;
 pub mod select;

@@ -208,6 +208,12 @@ impl Repetitions {
         self.within_reach().filter(|it| it.times >= self.times - 1).map(|it| it.key)
     }
 
+    /// The same for the positions that follow, to which the present one is an earlier one too.
+    pub(crate) fn keys_that_end_it_later(&self) -> impl Iterator<Item = u64> {
+        let present = (self.present.times >= self.times - 1).then_some(self.present.key);
+        self.keys_that_would_end_it().chain(present)
+    }
+
     /// How many plies back the present position last stood, if repeating it leads to a draw.
     #[inline]
     pub(crate) fn drawing_cycle(&self) -> Option<usize> {

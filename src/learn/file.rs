@@ -34,13 +34,18 @@ fn representatives(body: &Body, layout: &Layout) -> Vec<u32> {
 
 impl Display for Learned {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Knowledge { name, signature, layout, target, has_dice, games, body, head, weights } =
-            &*self.knowledge;
+        let Knowledge {
+            name, signature, layout, target, has_dice, games, body, head, weights, ..
+        } = &*self.knowledge;
         writeln!(f, "{HEADING} {VERSION}")?;
         if !name.is_empty() {
             writeln!(f, "game {name}")?;
         }
-        writeln!(f, "signature {signature:016x}\ngames {games}")?;
+        writeln!(f, "signature {signature:016x}")?;
+        if let Some(behaviour) = self.knowledge.behaviour {
+            writeln!(f, "behaviour {behaviour:016x}")?;
+        }
+        writeln!(f, "games {games}")?;
         match layout.width {
             Some(width) => writeln!(f, "grid {width} {} {}", layout.cells / width, layout.kinds)?,
             None => writeln!(f, "cells {} {}", layout.cells, layout.kinds)?,
@@ -139,6 +144,7 @@ struct Draft {
     seen: Vec<String>,
     name: String,
     signature: Option<u64>,
+    behaviour: Option<u64>,
     games: u64,
     layout: Option<Layout>,
     target: Option<Target>,
@@ -189,6 +195,7 @@ impl Draft {
         match (&*key, &words[1..]) {
             ("game", name) => self.name = name.join(" "),
             ("signature", [number]) => self.signature = Some(hexadecimal(number)?),
+            ("behaviour", [number]) => self.behaviour = Some(hexadecimal(number)?),
             ("games", [count]) => self.games = whole::<u64>(count)?.min(u64::MAX / 2),
             ("grid", [width, height, kinds]) => {
                 self.layout = Some(Layout::grid(whole(width)?, whole(height)?, whole(kinds)?));
@@ -310,9 +317,19 @@ impl Draft {
         for first in places {
             weights.push(weights.get(first as usize).copied().or_else(|| kept.next()).unwrap_or(0));
         }
-        let Self { name, has_dice, games, .. } = self;
-        let knowledge =
-            Knowledge { name, signature, layout, target, has_dice, games, body, head, weights };
+        let Self { name, behaviour, has_dice, games, .. } = self;
+        let knowledge = Knowledge {
+            name,
+            signature,
+            behaviour,
+            layout,
+            target,
+            has_dice,
+            games,
+            body,
+            head,
+            weights,
+        };
         let margins = (!self.margins.is_empty()).then(|| Margins::of(self.margins));
         Ok(Learned { margins, ..Learned::new(knowledge) })
     }

@@ -8,7 +8,7 @@ use super::evaluator::LearnedEvaluator;
 use super::model::{Body, Model};
 use super::network::Layers;
 use super::sums::Chunk;
-use super::survey::signature;
+use super::survey::{behaviour, signature};
 use super::target::Target;
 use crate::error::Error;
 use crate::eval::Evaluator;
@@ -30,6 +30,8 @@ pub(super) struct Knowledge {
     /// The game and its variant, if the command has named them.
     pub name: String,
     pub signature: u64,
+    /// The fingerprint of whole games. Release 0.2 wrote none.
+    pub behaviour: Option<u64>,
     pub layout: Layout,
     pub target: Target,
     pub has_dice: bool,
@@ -39,6 +41,12 @@ pub(super) struct Knowledge {
     pub head: Vec<f32>,
     /// Those of the body.
     pub weights: Vec<i16>,
+}
+
+impl Knowledge {
+    fn game(&self) -> &str {
+        if self.name.is_empty() { "a game" } else { &self.name }
+    }
 }
 
 impl Learned {
@@ -54,27 +62,46 @@ impl Learned {
     /// position from which it has learnt. Clone the evaluator to get more.
     ///
     /// # Errors
-    /// If it was learnt for another game, size, start or description of the board.
+    /// If it was learnt for another game, size or start, or if the moves, the endings or the description
+    /// of the board have been edited since. [`Learner::resume`](super::Learner::resume) takes it even then.
     pub fn evaluator<P: Learnable + Clone, E: Evaluator<P>>(
         &self,
         start: &P,
-        own: E,
+        mut own: E,
     ) -> Result<LearnedEvaluator<E>, Error> {
-        self.check(start).map(|()| self.unchecked_evaluator(own))
+        self.check(start, &mut own).map(|()| self.unchecked_evaluator(own))
     }
 
-    pub(crate) fn check<P: Learnable + Clone>(&self, start: &P) -> Result<(), Error> {
+    pub(crate) fn check<P: Learnable + Clone, E: Evaluator<P>>(
+        &self,
+        start: &P,
+        own: &mut E,
+    ) -> Result<(), Error> {
         let layout = start.layout();
         layout.validate().map_err(Error::Setting)?;
-        self.fitting(&layout, signature(start, &layout)).map(drop)
+        let known = self.fitting(&layout)?;
+        let cause = if known.signature != signature(start, &layout) {
+            "other rules, another start or another description of the board"
+        } else if known
+            .behaviour
+            .is_some_and(|it| it != behaviour(start, own, &layout, known.target))
+        {
+            "other rules, other scores of its endings or another description of the board"
+        } else {
+            return Ok(());
+        };
+        Err(Error::Setting(format!(
+            "this evaluator was learnt for {} with {cause}. Training can go on from it",
+            known.game()
+        )))
     }
 
     pub(crate) fn unchecked_evaluator<E>(&self, own: E) -> LearnedEvaluator<E> {
         LearnedEvaluator::new(self.clone(), own)
     }
 
-    /// The knowledge, if it is for a game with this layout and signature.
-    pub(super) fn fitting(&self, layout: &Layout, signature: u64) -> Result<&Knowledge, Error> {
+    /// The knowledge, if it is for a game with this layout.
+    pub(super) fn fitting(&self, layout: &Layout) -> Result<&Knowledge, Error> {
         let known = &*self.knowledge;
         let words = |layout: &Layout| {
             let Layout { cells, kinds, width, phases, features, symmetries, .. } = layout;
@@ -89,16 +116,14 @@ impl Learned {
             ]
         };
         let misfit = words(&known.layout).into_iter().zip(words(layout)).find(|(a, b)| a != b);
-        let game = if known.name.is_empty() { "a game" } else { &known.name };
+        let game = known.game();
         match misfit {
             Some((theirs, ours)) => Err(Error::Setting(format!(
                 "this evaluator was learnt for {game} with {theirs}, and this game has {ours}"
             ))),
-            None if known.layout != *layout || known.signature != signature => {
-                Err(Error::Setting(format!(
-                    "this evaluator was learnt for {game} with other rules, another start or another description of the board"
-                )))
-            }
+            None if known.layout != *layout => Err(Error::Setting(format!(
+                "this evaluator was learnt for {game} with other symmetries"
+            ))),
             None => Ok(known),
         }
     }
@@ -129,12 +154,6 @@ impl Learned {
     #[must_use]
     pub fn with_margins(self, margins: Margins) -> Self {
         Self { margins: Some(margins), ..self }
-    }
-
-    /// Whether it takes wins and losses for the few points that its game's endings are worth.
-    #[cfg(feature = "cli")]
-    pub(crate) fn drops_points(&self) -> bool {
-        self.knowledge.target == Target::ResultForPoints
     }
 
     /// The game and its variant, if the command has named them.

@@ -12,7 +12,7 @@ use super::model::{Body, Model};
 use super::rounds::{Lessons, Plan, Progress, Teach};
 use super::self_play::SelfPlay;
 use super::student::{Student, Weights};
-use super::survey::{Survey, signature};
+use super::survey::{Survey, behaviour, signature};
 use super::target::Target;
 use crate::engine::{Limits, StopHandle};
 use crate::error::Error;
@@ -77,9 +77,9 @@ impl Learner {
         Self { model: Some(model), ..self }
     }
 
-    /// Goes on from what an earlier run has learnt. The step starts as small as if both were one run.
-    pub fn resume(mut self, earlier: &Learned) -> Self {
-        self.plan.earlier_games = earlier.games();
+    /// Goes on from what an earlier run has learnt. The step starts as small as if both were one run,
+    /// unless the game has been edited since: the earlier weights are then only a first guess.
+    pub fn resume(self, earlier: &Learned) -> Self {
         Self { earlier: Some(earlier.clone()), ..self }
     }
 
@@ -128,23 +128,31 @@ impl Learner {
             }
             Ok(())
         };
-        self.train(signature(start, &layout), layout, &survey, &teach, &mut report)
+        let is_same_game = |earlier: &Learned| earlier.check(start, &mut own()).is_ok();
+        let kept = self.earlier.as_ref().filter(|it| is_same_game(it)).map(|it| &*it.knowledge);
+        let (earlier_games, target) = kept.map_or((0, survey.target), |it| (it.games, it.target));
+        let learner = Self { plan: Plan { earlier_games, ..self.plan.clone() }, ..self.clone() };
+        let fingerprints =
+            [signature(start, &layout), behaviour(start, &mut own(), &layout, target)];
+        learner.train(fingerprints, layout, target, &survey, &teach, &mut report)
     }
 
     fn train(
         &self,
-        signature: u64,
+        [signature, behaviour]: [u64; 2],
         layout: Layout,
+        mut target: Target,
         survey: &Survey,
         teach: Teach<'_>,
         report: &mut dyn FnMut(Progress),
     ) -> Result<Learned, Error> {
-        let (body, mut target, mut weights) = self.first_model(signature, &layout, survey)?;
+        let (body, mut weights) = self.first_model(&layout)?;
         let course = Course::new(&layout, &body, &survey.views);
         let games = self.plan.carry_out(&course, &mut target, &mut weights, teach, report)?;
         Ok(Learned::new(Knowledge {
             name: self.name.clone(),
             signature,
+            behaviour: Some(behaviour),
             target,
             has_dice: survey.has_dice,
             games: self.plan.earlier_games + games,
@@ -155,12 +163,7 @@ impl Learner {
         }))
     }
 
-    fn first_model(
-        &self,
-        signature: u64,
-        layout: &Layout,
-        survey: &Survey,
-    ) -> Result<(Body, Target, Weights), Error> {
+    fn first_model(&self, layout: &Layout) -> Result<(Body, Weights), Error> {
         let Some(earlier) = &self.earlier else {
             let body = Body::choose(layout, self.model).map_err(Error::Setting)?;
             let head = vec![0.0; layout.phases * (1 + layout.features.len())];
@@ -169,9 +172,9 @@ impl Learner {
                 let mut random = Xoshiro256PlusPlus::seed_from_u64(self.plan.seed);
                 network.initialise(layout, &mut weights.body, &mut random);
             }
-            return Ok((body, survey.target, weights));
+            return Ok((body, weights));
         };
-        let known = earlier.fitting(layout, signature)?;
+        let known = earlier.fitting(layout)?;
         if let Some(asked) = self.model.filter(|&asked| asked != earlier.model()) {
             let kept = earlier.model();
             return Err(Error::Setting(format!(
@@ -182,7 +185,7 @@ impl Learner {
             head: known.head.iter().map(|weight| weight / known.target.scale()).collect(),
             body: known.weights.iter().map(|&it| f32::from(it) / known.body.parts()).collect(),
         };
-        Ok((known.body.clone(), known.target, weights))
+        Ok((known.body.clone(), weights))
     }
 }
 

@@ -12,7 +12,9 @@ use crate::chance::Roll;
 use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::game::legal_moves;
+use crate::key::key_of;
 use crate::move_list::MoveList;
+use crate::sample;
 use crate::score::{Value, holds_fractions};
 
 const GAMES: usize = 200;
@@ -113,8 +115,8 @@ fn target(endings: &[Value<Option<f32>>], has_fractions: bool) -> Target {
     Target::Margin { unit, largest }
 }
 
-/// A number that changes with the rules, the start or the description of the cells, and not with the
-/// order of the moves. It is part of the file format.
+/// A number that changes with the first moves, the start or the description of the cells, and not with
+/// the order of the moves. It is part of the file format.
 pub(super) fn signature<P: Learnable + Clone>(start: &P, layout: &Layout) -> u64 {
     let (mut position, mut signature) = (start.clone(), 0_u64);
     // Without cells, no move can be told from another.
@@ -133,4 +135,26 @@ pub(super) fn signature<P: Learnable + Clone>(start: &P, layout: &Layout) -> u64
         position.make(mv);
     }
     signature
+}
+
+/// A fingerprint of whole games: their moves, endings and boards. `own` scores the endings, unless
+/// `target` leaves its points out. It is part of the file format.
+pub(super) fn behaviour<P: Learnable + Clone, E: Evaluator<P>>(
+    start: &P,
+    own: &mut E,
+    layout: &Layout,
+    target: Target,
+) -> u64 {
+    let mut view = View::new(layout);
+    let label = &mut |position: &P, _| {
+        view.show(position);
+        // Rounding hides the last bits, in which platforms may differ.
+        let features = view.features.iter().map(|it| (it * 16.0).round() as i64);
+        let board = key_of(&(view.cells(), view.phase));
+        features.fold(board, |hash, feature| key_of(&(hash, feature)))
+    };
+    match target {
+        Target::ResultForPoints => sample::fingerprint(start, &mut |_: &P| 0, label),
+        _ => sample::fingerprint(start, own, label),
+    }
 }

@@ -1,21 +1,20 @@
 //! The [`Retrograde`] analysis: its settings, and the listing of a game's positions.
 
-use std::collections::VecDeque;
-
-use super::endings::{Endings, Table, key_in_table, signature};
-use super::graph::{Edge, Graph, out_of_memory};
+use super::endings::{Endings, Table, key_in_table};
+use super::frontier::Frontier;
+use super::graph::{Edge, Graph};
+use super::verify::signature;
 use super::{induction, size};
 use crate::engine::{Budget, Limits};
 use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::game::{KeyMethods, Keyed, Outcome, Position};
-use crate::memory::can_hold;
 use crate::move_list::MoveList;
 use crate::score::{Score, Value};
 
 const USUAL_BYTES: usize = 1 << 30;
-/// The limits and the memory are looked at after so many positions.
-const POSITIONS_BETWEEN_LOOKS: usize = 1 << 12;
+/// The limits and the memory are looked at after at most so many moves.
+const MOVES_BETWEEN_LOOKS: u64 = 1 << 10;
 /// Once so many positions are listed, a sample tells whether the rest can fit.
 const POSITIONS_BEFORE_SAMPLE: usize = 1 << 17;
 
@@ -40,6 +39,9 @@ pub struct Progress {
     pub listed: usize,
     /// Those that are known to be won or lost. It is 0 until all are listed.
     pub decided: usize,
+    /// Whether positions that share a [canonical key](Keyed::canonical_key), such as mirror images,
+    /// have been counted as one.
+    pub merges_images: bool,
 }
 
 impl Default for Retrograde {
@@ -108,8 +110,10 @@ impl Retrograde {
         report: &mut dyn FnMut(Progress),
     ) -> Result<Endings, Error> {
         self.limits.validate_for_any_engine()?;
-        let mut watch = Watch { analysis: self, budget: Budget::new(&self.limits), report };
-        let (mut graph, mut waiting, mut moves) = (Graph::new(), VecDeque::new(), MoveList::new());
+        let mut watch = Watch::new(self, report);
+        let (mut graph, mut moves) = (Graph::new(), MoveList::new());
+        let (mut waiting, room) = (Frontier::new(self.bytes), Graph::room_within(self.bytes));
+        let mut is_sampled = false;
         let mut most_quiet_plies = u16::MAX;
         let mut terminal = |position: &P, outcome| {
             evaluator.set_root(position);
@@ -124,10 +128,13 @@ impl Retrograde {
                 }
             }
             if graph.find_or_add(key_in_table(keys, &first))?.1 {
-                waiting.push_back(first.clone());
+                waiting.push(&waiting.keep(&first), None)?;
             }
             // Breadth first, so that positions are expanded in the order of their numbers.
-            while let Some(mut position) = waiting.pop_front() {
+            while let Some((mut position, line)) = waiting.pop() {
+                watch.count_move(&graph, waiting.bytes())?;
+                watch.progress.merges_images = watch.progress.merges_images
+                    || (keys.key)(&position) != key_in_table(keys, &position);
                 if let Some(outcome) = position.outcome() {
                     if position.repetitions().is_some_and(|past| past.outcome().is_some()) {
                         return Err(refusal(
@@ -142,45 +149,28 @@ impl Retrograde {
                         let (child, is_new) = graph.find_or_add(key_in_table(keys, &position))?;
                         let is_quiet = position.repetitions().is_none_or(|it| it.quiet_plies() > 0);
                         graph.add_move(Edge::new(child, position.turn() == mover, is_quiet))?;
-                        if is_new {
-                            let mut child = position.clone();
-                            child.forget_past();
-                            let is_full = waiting.len() == waiting.capacity();
-                            if is_full && !can_hold::<P>(2 * waiting.len()) {
-                                return Err(out_of_memory());
-                            }
-                            waiting.push_back(child);
-                        }
                         position.unmake(mv, undo);
+                        if is_new {
+                            waiting.push(&line, Some(mv))?;
+                        }
+                        watch.count_move(&graph, waiting.bytes())?;
                     }
                 }
-                let expanded = graph.finish_position();
-                if expanded % POSITIONS_BETWEEN_LOOKS == 0 {
-                    // A position may own as much again on the heap.
-                    watch.listing(&graph, 2 * size_of::<P>() * waiting.len())?;
-                }
-                if expanded == POSITIONS_BEFORE_SAMPLE
-                    && size::exceeds(&first, keys, Graph::room_within(self.bytes))
+                graph.finish_position();
+                if graph.len() >= POSITIONS_BEFORE_SAMPLE
+                    && !std::mem::replace(&mut is_sampled, true)
+                    && size::exceeds(&first, keys, room, &mut || watch.count_move(&graph, 0))?
                 {
-                    return Err(watch.too_large(Graph::room_within(self.bytes)));
+                    return Err(watch.too_large(room));
                 }
             }
         }
         drop(waiting);
-        self.finish(graph, signature, most_quiet_plies, &mut watch)
-    }
-
-    fn finish(
-        &self,
-        graph: Graph,
-        signature: u64,
-        most_quiet_plies: u16,
-        watch: &mut Watch<'_>,
-    ) -> Result<Endings, Error> {
-        watch.listing(&graph, 0)?;
-        let listed = graph.len();
-        let on_the_way = &mut |decided| watch.go_on(Progress { listed, decided });
-        let (sizes, entries) = induction::solve(graph, most_quiet_plies, on_the_way)?;
+        watch.look(&graph, 0)?;
+        let (sizes, entries) = induction::solve(graph, most_quiet_plies, &mut |decided| {
+            watch.progress.decided = decided;
+            watch.go_on()
+        })?;
         Ok(Endings::of(Table::new(self.name.clone(), signature, sizes, entries)))
     }
 }
@@ -206,27 +196,47 @@ struct Watch<'a> {
     analysis: &'a Retrograde,
     budget: Budget<'a>,
     report: &'a mut dyn FnMut(Progress),
+    progress: Progress,
+    /// The moves until the next look.
+    granted: u64,
 }
 
-impl Watch<'_> {
-    fn listing(&mut self, graph: &Graph, waiting_bytes: usize) -> Result<(), Error> {
+impl<'a> Watch<'a> {
+    fn new(analysis: &'a Retrograde, report: &'a mut dyn FnMut(Progress)) -> Self {
+        // The limit on nodes is one on positions here, and the budget counts moves.
+        let budget = Budget::new(&analysis.limits).with_nodes(u64::MAX);
+        let progress = Progress { listed: 0, decided: 0, merges_images: false };
+        Self { analysis, budget, report, progress, granted: 0 }
+    }
+
+    #[inline]
+    fn count_move(&mut self, graph: &Graph, waiting_bytes: usize) -> Result<(), Error> {
+        if self.granted == 0 {
+            self.look(graph, waiting_bytes)?;
+        }
+        self.granted -= 1;
+        Ok(())
+    }
+
+    fn look(&mut self, graph: &Graph, waiting_bytes: usize) -> Result<(), Error> {
         if graph.bytes(waiting_bytes) > self.analysis.bytes {
             return Err(self.too_large(graph.len()));
         }
-        self.go_on(Progress { listed: graph.len(), decided: 0 })
+        self.progress.listed = graph.len();
+        self.go_on()
     }
 
-    fn go_on(&mut self, progress: Progress) -> Result<(), Error> {
-        (self.report)(progress);
-        let has_nodes =
-            self.analysis.limits.nodes.is_none_or(|most| progress.listed as u64 <= most);
-        if has_nodes && self.budget.check_time().is_ok() {
-            return Ok(());
-        }
-        Err(Error::Setting(format!(
-            "retrograde analysis was stopped after {} positions, and solves nothing until it has all",
-            progress.listed
-        )))
+    fn go_on(&mut self) -> Result<(), Error> {
+        (self.report)(self.progress);
+        let listed = self.progress.listed;
+        let has_nodes = self.analysis.limits.nodes.is_none_or(|most| listed as u64 <= most);
+        let granted = self.budget.poll(MOVES_BETWEEN_LOOKS).ok().filter(|_| has_nodes);
+        self.granted = granted.ok_or_else(|| {
+            Error::Setting(format!(
+                "retrograde analysis was stopped after {listed} positions, and solves nothing until it has all"
+            ))
+        })?;
+        Ok(())
     }
 
     fn too_large(&self, positions: usize) -> Error {

@@ -2,27 +2,28 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
-use num_traits::ToPrimitive;
-
-use crate::error::Error;
-use crate::eval::Evaluator;
-use crate::game::{KeyMethods, Keyed, Position, legal_moves};
+use super::entry::Entry;
+use super::verify::Margins;
+use crate::game::{KeyMethods, Keyed, Position};
 use crate::rank::{Rank, Span};
 use crate::repetitions::Repetitions;
 use crate::score::{Score, Value};
 use crate::zobrist::scramble;
 
-/// As an entry's quiet plies: later in the winning line, there are too many for the rules.
-pub(super) const TOO_LONG: u16 = u16::MAX;
-/// A game is told from others by a line of at most this many plies.
-const SIGNED_PLIES: usize = 300;
 /// A look-up searches about so many entries.
 const ENTRIES_IN_A_BUCKET: usize = 8;
+/// [`Endings::look_up`] trusts a table once it has held from so many positions.
+const LOOK_UPS_VERIFIED: i64 = 64;
 
 /// An endgame table: what [`Retrograde`](super::Retrograde) has found. Copies share their entries.
 #[derive(Clone)]
-pub struct Endings(pub(super) Arc<Table>);
+pub struct Endings {
+    pub(super) table: Arc<Table>,
+    /// Whether the table's one margin is read as a plain win, as the evaluator has it.
+    pub(super) ignores_points: bool,
+}
 
 /// What a table says of a position.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,74 +35,58 @@ pub struct Ending {
     pub proven: bool,
 }
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct Entry {
-    pub key: u64,
-    /// 0 for a draw. Otherwise its sign says who wins, and its size by how much.
-    pub level: i16,
-    /// To the end of the game.
-    pub plies: u16,
-    /// The most that can pass before the next progress, if the winner plays for the quickest end.
-    pub quiet_plies: u16,
-}
-
 pub(super) struct Table {
     /// The game and its variant, if the command has named them.
     pub name: String,
     pub signature: u64,
     /// What each level from 1 on is worth: infinity for a win, or a margin.
     pub sizes: Vec<f64>,
-    /// In the order of their scrambled keys.
-    pub entries: Vec<Entry>,
+    /// Each with its position's key, in the order of the scrambled keys.
+    pub entries: Vec<(u64, Entry)>,
     /// Where each bucket's entries begin, and after those where the last one's end.
     buckets: Vec<u32>,
+    /// How often [`Endings::look_up`] has verified the table. It is far below 0 after a failure.
+    verified: AtomicI64,
 }
 
 impl Table {
-    pub fn new(name: String, signature: u64, sizes: Vec<f64>, mut entries: Vec<Entry>) -> Self {
-        entries.sort_unstable_by_key(|entry| scramble(entry.key));
+    pub fn new(
+        name: String,
+        signature: u64,
+        sizes: Vec<f64>,
+        mut entries: Vec<(u64, Entry)>,
+    ) -> Self {
+        entries.sort_unstable_by_key(|&(key, _)| scramble(key));
         let count = entries.len() / ENTRIES_IN_A_BUCKET + 1;
         let mut buckets = vec![0; count + 1];
-        entries.iter().for_each(|entry| buckets[bucket(entry.key, count) + 1] += 1);
+        entries.iter().for_each(|&(key, _)| buckets[bucket(key, count) + 1] += 1);
         for place in 1..buckets.len() {
             buckets[place] += buckets[place - 1];
         }
-        Self { name, signature, sizes, entries, buckets }
+        Self { name, signature, sizes, entries, buckets, verified: AtomicI64::new(0) }
     }
 
-    fn entry(&self, key: u64) -> Option<&Entry> {
+    pub fn entry(&self, key: u64) -> Option<Entry> {
         let bucket = bucket(key, self.buckets.len() - 1);
         let range = self.buckets[bucket] as usize..self.buckets[bucket + 1] as usize;
-        self.entries[range].iter().find(|entry| entry.key == key)
+        self.entries[range].iter().find(|it| it.0 == key).map(|it| it.1)
     }
 
-    fn look_up(&self, key: u64, past: Option<&Repetitions>) -> Option<Ending> {
-        let entry = self.entry(key)?;
-        let size = usize::from(entry.level.unsigned_abs()).checked_sub(1).map(|it| self.sizes[it]);
-        let value = match size {
-            None => return Some(Ending { value: Value::Score(0.0), proven: true }),
-            Some(f64::INFINITY) if entry.level > 0 => Value::Win(entry.plies),
-            Some(f64::INFINITY) => Value::Loss(entry.plies),
-            Some(margin) => Value::Score(margin * f64::from(entry.level.signum())),
+    /// The least [distance](Entry::distance) among the won and lost positions that `past` keeps as
+    /// `keys`. No winning line from a position as near as that passes any of them. `key` is the table's
+    /// for the present position.
+    pub fn least_distance(
+        &self,
+        key: u64,
+        past: &Repetitions,
+        keys: impl Iterator<Item = u64>,
+    ) -> Option<(u16, u16)> {
+        let distance = |other: u64| match past.key() == key {
+            true => self.entry(other).filter(|it| it.level != 0).map(Entry::distance),
+            // The past has keys of its own, so the position may be any.
+            false => Some((0, 0)),
         };
-        // A margin has no distance, by which a search could tell on which other paths it holds.
-        let is_margin = matches!(value, Value::Score(_));
-        Some(Ending {
-            value,
-            proven: past.is_none_or(|past| !is_margin && self.is_safe(entry, past)),
-        })
-    }
-
-    /// Whether the winner can win that soon, before any rule of the past draws the game.
-    fn is_safe(&self, entry: &Entry, past: &Repetitions) -> bool {
-        // The winning line comes ever nearer to the end, so only such a position can lie on it.
-        let may_come_again = |key: u64| {
-            past.key() != entry.key
-                || self.entry(key).is_some_and(|it| it.level != 0 && it.plies < entry.plies)
-        };
-        entry.plies == 0
-            || (entry.quiet_plies < past.quiet_plies_left()
-                && !past.keys_that_would_end_it().any(may_come_again))
+        keys.filter_map(distance).min()
     }
 }
 
@@ -115,67 +100,70 @@ pub(super) fn key_in_table<P: Position>(keys: KeyMethods<P>, position: &P) -> u6
     if position.repetitions().is_some() { (keys.key)(position) } else { (keys.canonical)(position) }
 }
 
-/// A number that changes with the rules, the keys or what an ending is worth, and not with the order
-/// of the moves. It is part of the file format.
-pub(crate) fn signature<P: Keyed + Clone, E: Evaluator<P>>(start: &P, evaluator: &mut E) -> u64 {
-    let (mut position, mut signature) = (start.clone(), start.key());
-    for _ in 0..SIGNED_PLIES {
-        let mut children = Vec::new();
-        for mv in legal_moves(&position) {
-            let undo = position.make(&mv);
-            children.push((scramble(position.key() ^ signature), mv.clone()));
-            position.unmake(&mv, undo);
-        }
-        let Some((_, mv)) = children.iter().min_by_key(|child| child.0) else { break };
-        signature = children.iter().fold(0, |sum, child| sum.wrapping_add(child.0));
-        position.make(mv);
-    }
-    evaluator.set_root(&position);
-    let ending = position.outcome().map(|outcome| evaluator.terminal(&position, outcome));
-    match ending.map(|value| value.map(|score| score.to_f64())) {
-        Some(Value::Score(Some(margin))) if margin != 0.0 => signature ^ margin.to_bits(),
-        _ => signature,
-    }
-}
-
 impl Endings {
     pub(super) fn of(table: Table) -> Self {
-        Self(Arc::new(table))
+        Self { table: Arc::new(table), ignores_points: false }
     }
 
     /// What the table knows of a position of its own game, under the position's past.
-    pub fn look_up<P: Keyed>(&self, position: &P) -> Option<Ending> {
-        self.0.look_up(key_in_table(KeyMethods::OF_GAME, position), position.repetitions())
+    ///
+    /// The first look-ups hold the table against the rules, in games from their positions. If the
+    /// rules have changed since the table was made, they give `None`, and [`check`](Self::check) says why.
+    pub fn look_up<P: Keyed + Clone>(&self, position: &P) -> Option<Ending> {
+        let keys = KeyMethods::OF_GAME;
+        let ending = self.ending(key_in_table(keys, position), position.repetitions())?;
+        if self.table.verified.load(Relaxed) < LOOK_UPS_VERIFIED {
+            let (position, rules) = (&mut position.clone(), &mut |_: &P| 0);
+            if self.verify(keys, position, rules, Margins::Unknown).is_err() {
+                self.table.verified.store(i64::MIN, Relaxed);
+                return None;
+            }
+            self.table.verified.fetch_add(1, Relaxed);
+        }
+        Some(ending)
+    }
+
+    /// What the table knows of the position with this key and past.
+    pub(super) fn ending(&self, key: u64, past: Option<&Repetitions>) -> Option<Ending> {
+        let entry = self.table.entry(key)?;
+        let value = self.value(entry);
+        let is_safe = |past: &Repetitions| {
+            let nearest = || self.table.least_distance(key, past, past.keys_that_would_end_it());
+            // A margin has no distance, by which a search could tell on which other paths it holds.
+            !matches!(value, Value::Score(_))
+                && entry.quiet_plies < past.quiet_plies_left()
+                && nearest().is_none_or(|nearest| entry.distance() <= nearest)
+        };
+        let proven = entry.level == 0 || entry.is_final() || past.is_none_or(is_safe);
+        Some(Ending { value, proven })
+    }
+
+    pub(super) fn value(&self, Entry { level, plies, .. }: Entry) -> Value<f64> {
+        let Some(place) = level.unsigned_abs().checked_sub(1) else { return Value::Score(0.0) };
+        match self.table.sizes[usize::from(place)] {
+            margin if margin.is_finite() && !self.ignores_points => {
+                Value::Score(margin * f64::from(level.signum()))
+            }
+            _ if level > 0 => Value::Win(plies),
+            _ => Value::Loss(plies),
+        }
     }
 
     /// The number of its positions.
     pub fn positions(&self) -> usize {
-        self.0.entries.len()
+        self.table.entries.len()
     }
 
     /// How many of those are won, drawn and lost for the player to move, if no rule of the past interferes.
     pub fn counts(&self) -> [usize; 3] {
-        [1, 0, -1].map(|sign| self.0.entries.iter().filter(|it| it.level.signum() == sign).count())
-    }
-
-    /// Whether it is a table of the game that begins at `start`, with endings as `evaluator` scores them.
-    pub(crate) fn check<P: Keyed + Clone, E: Evaluator<P>>(
-        &self,
-        start: &P,
-        evaluator: &mut E,
-    ) -> Result<(), Error> {
-        if self.0.signature == signature(start, evaluator) {
-            return Ok(());
-        }
-        Err(Error::setting(
-            "this endgame table is for another game or variant, or for other keys or scores of its endings",
-        ))
+        let signs = || self.table.entries.iter().map(|(_, entry)| entry.level.signum());
+        [1, 0, -1].map(|sign| signs().filter(|&it| it == sign).count())
     }
 
     /// The game and its variant, if the command has named them.
     #[cfg(feature = "cli")]
     pub(crate) fn name(&self) -> &str {
-        &self.0.name
+        &self.table.name
     }
 }
 
@@ -185,31 +173,20 @@ impl fmt::Debug for Endings {
     }
 }
 
-/// A table as a search uses it.
-pub(crate) struct Lookup<P: Position> {
-    pub endings: Endings,
-    pub keys: KeyMethods<P>,
-}
-
-impl<P: Position> Lookup<P> {
-    /// The range in which the value of a node at `ply` lies.
-    #[inline(never)]
-    pub fn span<S: Score>(&self, position: &P, ply: u16) -> Span<S> {
-        let ending =
-            self.endings.0.look_up(key_in_table(self.keys, position), position.repetitions());
-        ending.and_then(|ending| ending.span(ply)).unwrap_or(Span::full())
-    }
+/// A table's value on the scale of a search, `ply` plies below its root. `None` if `S` cannot hold it.
+pub(super) fn rank<S: Score>(value: Value<f64>, ply: u16) -> Option<Rank<S>> {
+    let value = match value {
+        Value::Win(plies) => Value::Win(plies),
+        Value::Loss(plies) => Value::Loss(plies),
+        Value::Score(margin) => Value::Score(num_traits::cast(margin)?),
+    };
+    Rank::of(value, ply)
 }
 
 impl Ending {
     /// A rule of the past can only make a draw of it, or a win slower.
     pub(crate) fn span<S: Score>(self, ply: u16) -> Option<Span<S>> {
-        let value = match self.value {
-            Value::Win(plies) => Value::Win(plies),
-            Value::Loss(plies) => Value::Loss(plies),
-            Value::Score(margin) => Value::Score(num_traits::cast(margin)?),
-        };
-        let value = Rank::of(value, ply)?;
+        let value = rank(self.value, ply)?;
         let other = if self.proven { value } else { Rank::zero() };
         Some(Span { low: value.min(other), high: value.max(other) })
     }

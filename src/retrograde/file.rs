@@ -2,8 +2,10 @@
 
 use std::io::{self, BufRead, Read, Write};
 
-use super::endings::{Endings, Entry, Table};
-use super::graph::filled;
+use super::endings::{Endings, Table};
+use super::entry::Entry;
+use super::graph::out_of_memory;
+use crate::memory::try_reserve;
 use crate::zobrist::scramble;
 
 /// Raise this when an older release would misread the file, and keep reading the older forms.
@@ -17,8 +19,7 @@ fn invalid(reason: impl Into<String>) -> io::Error {
 }
 
 impl Entry {
-    /// All but the key.
-    fn result(&self) -> u64 {
+    fn bits(self) -> u64 {
         u64::from(self.level as u16)
             | u64::from(self.plies) << 16
             | u64::from(self.quiet_plies) << 32
@@ -28,7 +29,7 @@ impl Entry {
 impl Table {
     fn checksum(&self) -> u64 {
         let sizes = self.sizes.iter().map(|size| size.to_bits());
-        let entries = self.entries.iter().flat_map(|entry| [entry.key, entry.result()]);
+        let entries = self.entries.iter().flat_map(|&(key, entry)| [key, entry.bits()]);
         sizes.chain(entries).fold(self.signature, |sum, word| scramble(sum ^ word))
     }
 }
@@ -39,15 +40,15 @@ impl Endings {
     /// # Errors
     /// Those of `writer`.
     pub fn write(&self, mut writer: impl Write) -> io::Result<()> {
-        let Table { name, signature, sizes, entries, .. } = &*self.0;
+        let Table { name, signature, sizes, entries, .. } = &*self.table;
         write!(writer, "{HEADING} {VERSION}\n{name}\n")?;
-        let counts = [*signature, self.0.checksum(), sizes.len() as u64, entries.len() as u64];
+        let counts = [*signature, self.table.checksum(), sizes.len() as u64, entries.len() as u64];
         for word in counts.into_iter().chain(sizes.iter().map(|size| size.to_bits())) {
             writer.write_all(&word.to_le_bytes())?;
         }
-        for entry in entries {
-            writer.write_all(&entry.key.to_le_bytes())?;
-            writer.write_all(&entry.result().to_le_bytes()[..6])?;
+        for (key, entry) in entries {
+            writer.write_all(&key.to_le_bytes())?;
+            writer.write_all(&entry.bits().to_le_bytes()[..6])?;
         }
         writer.flush()
     }
@@ -58,7 +59,7 @@ impl Endings {
     /// Those of `reader`, and if it is no such table, is cut short or damaged, or is too large for the memory.
     pub fn read(mut reader: impl BufRead) -> io::Result<Self> {
         let table = read_table(&mut reader).map_err(|error| match error.kind() {
-            io::ErrorKind::UnexpectedEof => invalid("the endgame table is cut short"),
+            io::ErrorKind::UnexpectedEof => invalid("the endgame table is cut short or damaged"),
             _ => error,
         });
         table.map(Self::of)
@@ -67,7 +68,7 @@ impl Endings {
     /// Tells it from every other table.
     #[cfg(feature = "cli")]
     pub(crate) fn fingerprint(&self) -> u64 {
-        self.0.checksum()
+        self.table.checksum()
     }
 }
 
@@ -102,15 +103,22 @@ fn read_table(reader: &mut impl BufRead) -> io::Result<Table> {
         return Err(damaged());
     }
     let sizes = (0..levels).map(|_| word().map(f64::from_bits)).collect::<io::Result<_>>()?;
-    let mut entries = filled(positions as usize, Entry::default()).map_err(io::Error::other)?;
-    for entry in &mut entries {
-        let (key, result) = (read_word(reader, 8)?, read_word(reader, 6)?);
-        let [level, plies, quiet_plies] = [0, 16, 32].map(|shift| (result >> shift) as u16);
-        *entry = Entry { key, level: level as i16, plies, quiet_plies };
+    // The count may be damaged, so memory is taken only for entries that are there.
+    let mut entries = Vec::new();
+    for _ in 0..positions {
+        let (key, bits) = (read_word(reader, 8)?, read_word(reader, 6)?);
+        let [level, plies, quiet_plies] = [0, 16, 32].map(|shift| (bits >> shift) as u16);
+        if u64::from((level as i16).unsigned_abs()) > levels {
+            return Err(damaged());
+        }
+        if !try_reserve(&mut entries, 1) {
+            return Err(io::Error::other(out_of_memory()));
+        }
+        entries.push((key, Entry { level: level as i16, plies, quiet_plies }));
     }
-    let has_known_levels = entries.iter().all(|it| u64::from(it.level.unsigned_abs()) <= levels);
+    entries.shrink_to_fit();
     let table = Table::new(name, signature, sizes, entries);
-    if !has_known_levels || table.checksum() != checksum || !reader.fill_buf()?.is_empty() {
+    if table.checksum() != checksum || !reader.fill_buf()?.is_empty() {
         return Err(damaged());
     }
     Ok(table)

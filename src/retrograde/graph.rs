@@ -147,10 +147,9 @@ impl Graph {
         Ok(())
     }
 
-    /// Goes on to the next position, and returns how many have been expanded.
-    pub fn finish_position(&mut self) -> usize {
+    /// Goes on to the next position.
+    pub fn finish_position(&mut self) {
         self.first_moves.push(self.moves.len() as u32);
-        self.first_moves.len() - 1
     }
 }
 

@@ -5,18 +5,20 @@
 //! last bad one the least bad. What is never decided is a draw.
 
 use super::analysis::refusal;
-use super::endings::{Entry, TOO_LONG};
+use super::entry::Entry;
 use super::graph::{Edge, Graph, filled};
 use crate::error::Error;
 
 const POSITIONS_BETWEEN_REPORTS: usize = 1 << 16;
 
-/// The sizes that the levels stand for, from level 1 on, and each position's entry.
+/// The sizes that the levels stand for, from level 1 on, and each position's key and entry.
+type Solved = (Vec<f64>, Vec<(u64, Entry)>);
+
 pub(super) fn solve(
     graph: Graph,
     most_quiet_plies: u16,
     report: &mut dyn FnMut(usize) -> Result<(), Error>,
-) -> Result<(Vec<f64>, Vec<Entry>), Error> {
+) -> Result<Solved, Error> {
     let Graph { keys, slots, first_moves, moves, mut endings } = graph;
     drop(slots);
     let (first_parents, parents) = reversed(&first_moves, moves)?;
@@ -25,8 +27,8 @@ pub(super) fn solve(
     for position in 0..keys.len() {
         open_moves[position] = open_moves[position + 1] - open_moves[position];
     }
-    let mut entries = filled(keys.len(), Entry::default())?;
-    entries.iter_mut().zip(keys).for_each(|(entry, key)| entry.key = key);
+    let mut entries = filled(keys.len(), (0, Entry::DRAW))?;
+    entries.iter_mut().zip(keys).for_each(|(entry, key)| entry.0 = key);
 
     endings.sort_unstable_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
     let levels = endings.chunk_by(|a, b| a.1.abs() == b.1.abs());
@@ -35,19 +37,21 @@ pub(super) fn solve(
         sizes.push(level[0].1.abs());
         let number = i16::try_from(sizes.len()).map_err(|_| refusal("it has too many margins"))?;
         for &(position, worth) in level {
-            entries[position as usize].level = if worth > 0.0 { number } else { -number };
+            entries[position as usize].1.level = if worth > 0.0 { number } else { -number };
             decided.push(position);
         }
         while let Some(&position) = decided.get(done) {
-            let (position, child) = (position as usize, entries[position as usize]);
-            let plies = child.plies.checked_add(1).ok_or_else(|| refusal("a win is too long"))?;
+            let (position, child) = (position as usize, entries[position as usize].1);
+            if child.plies == u16::MAX {
+                return Err(refusal("a win is too long"));
+            }
             for edge in
                 &parents[first_parents[position] as usize..first_parents[position + 1] as usize]
             {
-                let level = if edge.keeps_turn() { child.level } else { -child.level };
-                let quiet_plies = quiet_plies(child, *edge, most_quiet_plies);
+                let Entry { level, plies, quiet_plies } =
+                    child.before_move(edge.keeps_turn(), edge.is_quiet(), most_quiet_plies);
                 let (parent, open) =
-                    (&mut entries[edge.position()], &mut open_moves[edge.position()]);
+                    (&mut entries[edge.position()].1, &mut open_moves[edge.position()]);
                 if parent.level != 0 {
                     // Of equally quick wins, the one that makes progress soonest counts.
                     if (parent.level, parent.plies) == (level, plies) && level > 0 {
@@ -70,15 +74,6 @@ pub(super) fn solve(
         }
     }
     Ok((sizes, entries))
-}
-
-/// Those of a position, if play goes on by `edge` to `child`.
-fn quiet_plies(child: Entry, edge: Edge, most_quiet_plies: u16) -> u16 {
-    match child.quiet_plies {
-        later if edge.is_quiet() => later.saturating_add(1),
-        later if later >= most_quiet_plies => TOO_LONG,
-        _ => 0,
-    }
 }
 
 /// Where each position's parents begin, and all the moves as edges to those.

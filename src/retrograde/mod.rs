@@ -18,14 +18,19 @@
 //! ```
 
 mod analysis;
+mod detours;
 mod endings;
+mod entry;
 mod file;
+mod frontier;
 mod graph;
 mod induction;
+mod lookup;
 mod size;
+mod verify;
 
 pub use analysis::{Progress, Retrograde};
-pub(crate) use endings::Lookup;
-#[cfg(feature = "cli")]
-pub(crate) use endings::signature;
 pub use endings::{Ending, Endings};
+pub(crate) use lookup::Lookup;
+#[cfg(feature = "cli")]
+pub(crate) use verify::signature;

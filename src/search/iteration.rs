@@ -1,6 +1,7 @@
 //! One iteration: the passes that find the best line at one depth, or with multi-PV the best few.
 
 use super::drivers::{Driver, quickest_end};
+use super::endings::EndgameMove;
 use super::root::{Pass, Passes, Progress, RootLine, RootMoves};
 use super::scored::Certainty;
 use super::sounding::Sounding;
@@ -34,6 +35,7 @@ pub(super) struct Iterating<'r, 'a, M, S: Score> {
     /// For a solve: what random games have shown, once they have been played.
     sounding: Option<Option<Sounding>>,
     has_leapt: bool,
+    pub endgame_move: Option<EndgameMove<M, S>>,
 }
 
 impl<'r, 'a, M: Clone + Eq, S: Score> Iterating<'r, 'a, M, S> {
@@ -84,6 +86,7 @@ impl<'r, 'a, M: Clone + Eq, S: Score> Iterating<'r, 'a, M, S> {
             lines: Vec::new(),
             sounding: None,
             has_leapt: false,
+            endgame_move: None,
         })
     }
 
@@ -182,8 +185,14 @@ impl<'a, M: Clone + Eq, S: Score> Iterations<'a, M, S> for Iterating<'_, 'a, M, 
         {
             quickest = quickest_end(self.root, &self.aim, progress)?;
         }
-        let first =
+        let mut first =
             quickest.map_or_else(|| self.driver.run(self.root, &self.aim, Some(progress)), Ok)?;
+        if let Some(endgame_move) = &self.endgame_move {
+            first = endgame_move.over(first, self.aim.window);
+            if self.settings.fail_hard {
+                first.value = self.aim.window.clamp(first.value);
+            }
+        }
         let wants_others = self.settings.multi_pv.min(self.root.allowed_moves().len()) > 1;
         let mut lines = if wants_others { self.add_lines(first)? } else { vec![first] };
         let proof_depth = self.proof_depth(&lines);
@@ -222,6 +231,12 @@ impl<'a, M: Clone + Eq, S: Score> Iterations<'a, M, S> for Iterating<'_, 'a, M, 
     fn salvage(&mut self, report: &mut Report<M, S>) -> Result<(), Halt> {
         // A proof stands, and several lines must all be of one depth.
         if report.proven || report.lines.len() > 1 {
+            return Ok(());
+        }
+        if let Some(EndgameMove { mv, .. }) = &self.endgame_move {
+            if report.iterations.is_empty() {
+                report.pv = vec![mv.clone()];
+            }
             return Ok(());
         }
         match self.progress.take().and_then(Progress::challenger) {

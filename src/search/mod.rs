@@ -19,6 +19,7 @@
 
 mod appraiser;
 mod drivers;
+mod endings;
 mod iteration;
 mod node;
 mod past;

@@ -160,7 +160,7 @@ fn search<T: Types>(
     // may put it outside the window. A selective search adds that no win comes before the next ply,
     // or it could never prove that a win is the quickest.
     let bounds = worker.evaluator.bounds(position);
-    let bounded = worker.with_endings(position, bounds.span(ply), node);
+    let bounded = worker.with_endings(position, bounds.span(ply), node)?;
     let known = if steps.has(Step::HasPolicy) { bounded.unfinished_at(ply) } else { bounded };
     if let Some(value) = worker.bounds_cutoff(position, known, window, node)? {
         return Ok(Scored::proven(value));

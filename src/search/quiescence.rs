@@ -127,7 +127,7 @@ fn search_child<T: Types>(
             return Ok(result);
         }
         let known = worker.evaluator.bounds(position).span(child.ply);
-        let known = worker.with_endings(position, known, child);
+        let known = worker.with_endings(position, known, child)?;
         match worker.bounds_cutoff(position, known, window, child)? {
             Some(value) => Ok(Scored::proven(value)),
             None => search(worker, position, stack, window, known, child),

@@ -165,14 +165,14 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
     /// endings perfectly, and proves the wins that lead into them. `start` is where the game begins.
     ///
     /// # Errors
-    /// If the table is for another game or variant.
+    /// If the table is for another game or variant, or the game has changed since it was made. A
+    /// change that only an endgame shows is an error of the search that reaches it.
     pub fn endings(mut self, endings: &Endings, start: &P) -> Result<Self, Error>
     where
         P: Keyed + Clone,
     {
-        endings.check(start, &mut self.evaluator)?;
-        self.parts.extras.endings =
-            Some(Lookup { endings: endings.clone(), keys: KeyMethods::OF_GAME });
+        let endings = endings.fitted_to(start, &mut self.evaluator)?;
+        self.parts.extras.endings = Some(Lookup::new(endings, KeyMethods::OF_GAME));
         Ok(self)
     }
 
@@ -387,7 +387,9 @@ fn deepen<T: Types>(
     }
     let bounds = root.worker.evaluator.bounds(root.position);
     let is_selective = root.worker.options.is_selective();
+    let endgame_move = root.endgame_move(limits)?;
     let iterations = &mut Iterating::new(root, settings, limits, goal, is_selective, bounds)?;
+    iterations.endgame_move = endgame_move;
     let mut report = deepening::run(iterations, settings, limits, on_iteration)?;
     iterations.add_bounds(&mut report);
     Ok(report)

@@ -167,6 +167,8 @@ pub(super) struct Worker<'a, T: Types> {
     pub cycles_from: u16,
     pub path_use: PathUse,
     pub selection: Selection<T::Move>,
+    /// The endgame table, until this search has held it against the game.
+    unverified_endings: Option<&'a Lookup<T::Position>>,
     /// Why the search is unwinding, while it is.
     pub halt: Option<Halt>,
 }
@@ -180,6 +182,7 @@ impl<'a, T: Types> Worker<'a, T> {
         budget: Budget<'a>,
     ) -> Self {
         Self {
+            unverified_endings: options.endings.filter(|_| !options.steps.has(Step::Uncounted)),
             evaluator,
             orderer: None,
             observer: None,
@@ -329,15 +332,23 @@ impl<'a, T: Types> Worker<'a, T> {
     /// Adds to the range of a node's value what the endgame table knows, if there is one.
     #[inline(always)]
     pub fn with_endings(
-        &self,
-        position: &T::Position,
+        &mut self,
+        position: &mut T::Position,
         known: Span<T::Score>,
         node: Context,
-    ) -> Span<T::Score> {
-        if !node.steps.has(Step::Endings) {
-            return known;
-        }
-        self.options.endings.map_or(known, |table| known.intersect(table.span(position, node.ply)))
+    ) -> Result<Span<T::Score>, Halted> {
+        let table = self.options.endings.filter(|_| node.steps.has(Step::Endings));
+        let Some(span) = table.and_then(|table| table.span(position, node.ply)) else {
+            return Ok(known);
+        };
+        self.verify_endings(position).map_err(|error| self.halt(error.into()))?;
+        Ok(known.intersect(span))
+    }
+
+    /// Holds the endgame table against the game, at the first position of a search that it has.
+    pub fn verify_endings(&mut self, position: &mut T::Position) -> Result<(), Error> {
+        let table = self.unverified_endings.take();
+        table.map_or(Ok(()), |table| table.verify(position, self.evaluator))
     }
 
     /// The node's value, if the evaluator's bounds, `known`, make searching `window` needless.

@@ -88,3 +88,22 @@ fn a_win_that_the_fifty_move_rule_could_undo_is_not_called_proven() {
     assert!(found[1]["proven"] == false && found[1]["stop"] == "past");
     assert!(found[1]["lower"] == json!({"score": 0}) && found[1]["upper"] == found[0]["value"]);
 }
+
+#[test]
+fn where_the_past_spoils_the_tables_line_another_that_holds_is_played() {
+    let (folder, fen) = (Folder::new(), "7k/8/5K2/8/8/6P1/8/8 b - - 0 1");
+    folder.run(&format!("solve chess --algorithm retrograde --position '{fen}' --save t")).ok();
+    let position =
+        format!("--position '{fen} moves h8g8 f6e5 g8h8 e5f6 h8g8 f6e5 g8h8' --endings t");
+    for command in ["search chess", "search chess --depth 1", "solve chess"] {
+        let found = folder.counts(&format!("{command} {position}")).remove(0);
+        assert!(found["best_move"] == "e5e6" && found["proven"] == true, "{command}: {found}");
+    }
+}
+
+#[test]
+fn a_count_of_positions_says_when_mirror_images_are_one() {
+    let said = |game: &str| run(&format!("solve {game} --algorithm retrograde")).ok().err;
+    assert!(said("connect4 --size 4x4").contains("can be reached, counting mirror images once"));
+    assert!(said("tictactoe").contains("5,478 positions can be reached: "));
+}

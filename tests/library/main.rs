@@ -12,6 +12,7 @@ mod clock;
 mod cyclic;
 mod dice;
 mod einstein;
+mod endgame_play;
 mod engines;
 mod expectimax;
 mod explain;

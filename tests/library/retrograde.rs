@@ -163,3 +163,79 @@ fn a_table_that_is_cut_short_damaged_or_for_another_game_is_refused() {
     let margins = Retrograde::new().solve(&start, Stores::new(), [start]).unwrap();
     assert!(searcher_of(Stores::new()).endings(&margins, &start.empty_capture(true)).is_err());
 }
+
+#[test]
+fn a_damaged_count_takes_no_memory() {
+    let body = GOLDEN.iter().enumerate().filter(|it| *it.1 == b'\n').nth(1).unwrap().0 + 1;
+    let mut damaged = GOLDEN.to_vec();
+    damaged[body + 27] ^= 0x20;
+    assert!(Endings::read(&damaged[..]).unwrap_err().to_string().contains("damaged"));
+}
+
+/// Stones on a board that lives on the heap. The token counts the copies of it.
+#[derive(Clone)]
+struct HeapBoard {
+    cells: Vec<u8>,
+    turn: Player,
+    copies: std::rc::Rc<()>,
+    most_copies: std::rc::Rc<std::cell::Cell<usize>>,
+}
+
+impl Position for HeapBoard {
+    type Move = usize;
+    type Undo = ();
+
+    fn turn(&self) -> Player {
+        self.turn
+    }
+    fn outcome(&self) -> Option<Outcome> {
+        (!self.cells.contains(&0)).then_some(Outcome::Loss)
+    }
+    fn moves(&self, out: &mut MoveList<usize>) {
+        self.most_copies.set(self.most_copies.get().max(std::rc::Rc::strong_count(&self.copies)));
+        out.extend((0..self.cells.len()).filter(|&cell| self.cells[cell] == 0));
+    }
+    fn make(&mut self, &cell: &usize) {
+        (self.cells[cell], self.turn) = (1 + self.turn.index() as u8, self.turn.other());
+    }
+    fn unmake(&mut self, &cell: &usize, (): ()) {
+        (self.cells[cell], self.turn) = (0, self.turn.other());
+    }
+}
+
+impl Keyed for HeapBoard {
+    fn key(&self) -> u64 {
+        key_of(&self.cells)
+    }
+}
+
+#[test]
+fn few_positions_that_own_heap_are_kept_at_once() {
+    let analyse = |cells: usize| {
+        let (copies, most_copies) = Default::default();
+        let board = HeapBoard { cells: vec![0; cells], turn: Player::First, copies, most_copies };
+        let solved =
+            Retrograde::new().memory(8 << 20).solve(&board, |_: &HeapBoard| 0, [board.clone()]);
+        assert!(board.most_copies.get() < 300, "{}", board.most_copies.get());
+        solved.map(|endings| (endings.positions(), endings.look_up(&board).unwrap().value))
+    };
+    // The boards with as many stones of each player, or one more of the first.
+    assert_eq!(analyse(9), Ok((6046, Value::Win(9))));
+    assert_eq!(analyse(11), Ok((49_721, Value::Win(11))));
+    assert!(analyse(361).unwrap_err().to_string().contains("too large"));
+}
+
+#[test]
+fn the_limits_hold_among_the_moves_of_one_wide_position() {
+    let start = games::tree::Synthetic::new().width(100_000).depth(3).root().unwrap();
+    let (stop, mut listed) = (StopHandle::new(), 0);
+    let analysis = Retrograde::new().limits(Limits::new().stop_on(&stop));
+    let stopped =
+        analysis.solve_with(&start, games::tree::Estimates::new(), [start.clone()], |it| {
+            listed = it.listed;
+            if listed > 100 {
+                stop.stop();
+            }
+        });
+    assert!(stopped.unwrap_err().to_string().contains("stopped") && listed < 2000, "{listed}");
+}

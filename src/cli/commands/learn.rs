@@ -85,7 +85,8 @@ impl Args {
             learner = learner.games(games);
         }
         if let Some(file) = &self.learned {
-            game.refuse_misfit(file)?;
+            let flag = &format!("--learned {}", file.path.display());
+            game.refuse_another_game(flag, "learnt", file.learned.name())?;
             learner = learner.resume(&file.learned);
         }
         Ok(match self.fit {

@@ -13,9 +13,11 @@ use crate::cli::game::variant::Variant;
 use crate::cli::io::output::{Printer, count, grouped, progress_bar, tell};
 use crate::cli::io::suite::reader::Suite;
 use crate::cli::io::{files, interrupt};
+use crate::engine::Budget;
+use crate::game::KeyMethods;
 use crate::number::Number;
 use crate::rank::{Rank, Span};
-use crate::retrograde::{Endings, Retrograde, signature};
+use crate::retrograde::{Lookup, Retrograde, signature};
 use crate::search::Goal;
 use crate::{Bound, Error, Limits, Line, Outcome, Position, Report, Stop, Value};
 
@@ -49,7 +51,9 @@ pub fn run(args: &SolveArgs, game: &Variant<'_>, printer: &mut Printer) -> Resul
     let (start, bar, started) = (&game.start.position, progress_bar(None), Instant::now());
     let signature = signature(start, &mut start.evaluator(&evaluator));
     let positions = &mut cases.iter().map(|case| &case.position);
+    let mut merges_images = false;
     let endings = start.analyse(&analysis, signature, &evaluator, positions, &mut |progress| {
+        merges_images = progress.merges_images;
         let [listed, decided] = [progress.listed, progress.decided].map(|it| grouped(it as u64));
         bar.set_message(format!("{listed} positions, {decided} decided"));
     });
@@ -63,8 +67,9 @@ pub fn run(args: &SolveArgs, game: &Variant<'_>, printer: &mut Printer) -> Resul
     let [won, drawn, lost] = endings.counts().map(|count| grouped(count as u64));
     if printer.is_for_people() {
         let all = count(endings.positions() as u64, "position");
+        let images = if merges_images { ", counting mirror images once" } else { "" };
         tell(format_args!(
-            "{all} can be reached: {won} won, {drawn} drawn and {lost} lost for the player to move."
+            "{all} can be reached{images}: {won} won, {drawn} drawn and {lost} lost for the player to move."
         ));
     }
 
@@ -72,37 +77,25 @@ pub fn run(args: &SolveArgs, game: &Variant<'_>, printer: &mut Printer) -> Resul
     session.ahead = cases;
     // The first position bears the work of all.
     let mut work = (endings.positions() as u64, elapsed);
+    let answering = Answering {
+        table: Lookup::new(endings, KeyMethods::OF_GAME),
+        goal: args.goal(),
+        has_fractions: game.info.has_fractions,
+    };
     session.run(&args.common, game, Limits::new(), printer, &mut |position, limits| {
-        let answering = Answering {
-            endings: &endings,
-            goal: args.goal(),
-            has_fractions: game.info.has_fractions,
-        };
         let mut report = answering.report(position, limits, args.lines().unwrap_or(1))?;
         (report.stats.nodes, report.elapsed) = std::mem::take(&mut work);
         Ok(report)
     })
 }
 
-struct Answering<'a> {
-    endings: &'a Endings,
+struct Answering {
+    table: Lookup<AnyPosition>,
     goal: Goal,
     has_fractions: bool,
 }
 
-impl Answering<'_> {
-    /// The range of the value of a position that lies `ply` plies on.
-    fn range(&self, position: &AnyPosition, ply: u16) -> Span<f64> {
-        let is_drawn_by_past = position.repetitions().is_some_and(|past| past.outcome().is_some())
-            && position.outcome() == Some(Outcome::Draw);
-        let found = self.endings.look_up(position).and_then(|ending| ending.span(ply));
-        match found {
-            Some(range) if !is_drawn_by_past => range,
-            // Only a game that its past has ended is not in the table.
-            _ => Span { low: Rank::zero(), high: Rank::zero() },
-        }
-    }
-
+impl Answering {
     fn value(&self, rank: Rank<f64>) -> Value<Number> {
         let number = |score: f64| {
             if self.has_fractions { Number::of(score) } else { Number::of(score as i64) }
@@ -116,20 +109,19 @@ impl Answering<'_> {
         limits: &Limits,
         lines: usize,
     ) -> std::result::Result<AnyReport, Error> {
-        if position.outcome().is_some() {
-            let value = self.value(self.range(position, 0).low);
+        if let Some(outcome) = position.outcome() {
+            let is_ended_by_past = position.repetitions().is_some_and(|it| it.outcome().is_some());
+            let known = self.table.span(position, 0);
+            let known = known.filter(|_| !is_ended_by_past || outcome != Outcome::Draw);
+            let value = self.value(known.map_or(Rank::zero(), |it| it.low));
             return Ok(Report::of_finished_game(value, Default::default()));
         }
-        let mut moves = Vec::new();
-        for mv in limits.allowed_moves(position)? {
-            let (mover, undo) = (position.turn(), position.make(&mv));
-            let range = self.range(position, 1);
-            moves
-                .push((if position.turn() == mover { range } else { range.flipped() }, mv.clone()));
-            position.unmake(&mv, undo);
-        }
-        // A win that is sure comes before a quicker one that is not.
-        moves.sort_by_key(|(range, _)| std::cmp::Reverse((range.low, range.high)));
+        let (allowed, mut budget) = (limits.allowed_moves(position)?, Budget::new(limits));
+        let rated = self.table.rate_moves(position, allowed, lines, &mut || budget.poll(1).is_ok());
+        let rated = rated.ok_or_else(|| {
+            Error::setting("a position's key changed when its past was forgotten: see `Keyed::key`")
+        })?;
+        let moves: Vec<(Span<f64>, _)> = rated.into_iter().map(|it| (it.span(), it.mv)).collect();
         let most = moves.iter().map(|(range, _)| range.high).fold(-Rank::infinity(), Rank::max);
         let line = |(range, mv): &(Span<f64>, _)| {
             let is_exact = self.value(range.low) == self.value(range.high);

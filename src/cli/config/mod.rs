@@ -253,7 +253,7 @@ impl Config {
             level: switches.level.map(|level| level as u8),
             playouts: None,
         };
-        game.refuse_missing_parts(&config)?;
+        game.refuse_missing_parts(&mut config)?;
         config.margins = game.margins_for(&config)?;
         Ok(config)
     }
@@ -282,7 +282,7 @@ impl Config {
             "needs estimates, and this tree lacks some",
         )?;
         let plain = SearchFlags::evaluating(asked.evaluator.clone(), switches.learned.clone());
-        let config = Self {
+        let mut config = Self {
             method: Method::MonteCarlo,
             order,
             weights: switches.weights.clone(),
@@ -296,7 +296,7 @@ impl Config {
             }),
             ..Self::decide(game, &plain, &defaults::textbook(), &LimitArgs::default(), seed)?
         };
-        game.refuse_missing_parts(&config)?;
+        game.refuse_missing_parts(&mut config)?;
         Ok(config)
     }
 

@@ -92,13 +92,13 @@ impl Variant<'_> {
         refuse(given && !self.info.has_key, flag, because)
     }
 
-    /// Refuses what the program has not given its game.
-    pub(super) fn refuse_missing_parts(&self, config: &Config) -> Result<()> {
+    /// Refuses what the program has not given its game, and stale files. An endgame table is put on the evaluator's scale.
+    pub(super) fn refuse_missing_parts(&self, config: &mut Config) -> Result<()> {
         let because = "cannot be used, as this game has no stages: that takes implementing `plyward::StagedMoves`, \
             and calling `Game::staged`";
         refuse(config.staged && !self.info.has_stages, "--staged", because)?;
-        config.learned.iter().try_for_each(|file| self.refuse_misfit(file))?;
-        config.endings.iter().try_for_each(|file| self.refuse_other_endings(file, config))?;
+        config.learned.iter().try_for_each(|file| self.refuse_misfit(file, &config.evaluator))?;
+        config.endings = config.endings.as_ref().map(|it| self.fitted(it, config)).transpose()?;
         let names = config.order.0.iter().map(|member| member.registered_name());
         if let Some(name) = names.into_iter().find(|name| !self.info.has_orderer(name)) {
             return match built_in(name).map(|orderer| orderer.takes) {
@@ -118,34 +118,32 @@ impl Variant<'_> {
         refuse(!self.info.is_learnable, flag, because)
     }
 
-    /// Refuses what was learnt for another game, or for another variant of this one.
-    pub fn refuse_misfit(&self, LearnedFile { path, learned }: &LearnedFile) -> Result<()> {
-        let flag = &format!("--learned {}", path.display());
+    /// Refuses what was learnt for another game, another variant of this one, or before an edit.
+    fn refuse_misfit(&self, LearnedFile { path, learned }: &LearnedFile, own: &str) -> Result<()> {
+        let (flag, start) = (&format!("--learned {}", path.display()), &self.start.position);
         self.need_description(flag)?;
         self.refuse_another_game(flag, "learnt", learned.name())?;
-        learned.check(&self.start.position).or_else(|error| fail(format_args!("{flag}: {error}")))
-    }
-
-    fn refuse_other_endings(
-        &self,
-        EndingsFile { path, endings }: &EndingsFile,
-        config: &Config,
-    ) -> Result<()> {
-        let (flag, start) = (&format!("--endings {}", path.display()), &self.start.position);
-        self.need_key(true, flag)?;
-        self.refuse_another_game(flag, "made", endings.name())?;
-        let drops_points = config.learned.as_ref().is_some_and(|file| file.learned.drops_points());
-        refuse(
-            drops_points,
-            flag,
-            "holds this game's points, which a learned evaluator turns into wins",
-        )?;
-        let checked = endings.check(start, &mut start.evaluator(&config.evaluator));
+        let checked = learned.check(start, &mut start.evaluator(own));
         checked.or_else(|error| fail(format_args!("{flag}: {error}")))
     }
 
+    fn fitted(&self, file: &EndingsFile, config: &Config) -> Result<EndingsFile> {
+        let EndingsFile { path, endings } = file;
+        let (flag, start) = (&format!("--endings {}", path.display()), &self.start.position);
+        self.need_key(true, flag)?;
+        self.refuse_another_game(flag, "made", endings.name())?;
+        let mut evaluator = start.evaluator(&config.evaluator);
+        if let Some(file) = &config.learned {
+            evaluator = Box::new(file.learned.unchecked_evaluator(evaluator));
+        }
+        match endings.fitted_to(start, &mut evaluator) {
+            Ok(endings) => Ok(EndingsFile { path: path.clone(), endings }),
+            Err(error) => fail(format_args!("{flag}: {error}")),
+        }
+    }
+
     /// A file that the library wrote names no game.
-    fn refuse_another_game(&self, flag: &str, made: &str, theirs: &str) -> Result<()> {
+    pub fn refuse_another_game(&self, flag: &str, made: &str, theirs: &str) -> Result<()> {
         let ours = self.meaning();
         let is_another =
             !theirs.is_empty() && !theirs.split_whitespace().eq(ours.split_whitespace());

@@ -201,6 +201,9 @@ impl Position for AnyPosition {
     fn repetitions(&self) -> Option<&Repetitions> {
         (**self).repetitions()
     }
+    fn forget_past(&mut self) {
+        (**self).forget_past();
+    }
 }
 
 impl Keyed for AnyPosition {

@@ -131,7 +131,7 @@ impl<P: Portable, S: Score> Parts<P, S> {
                         .endings
                         .clone()
                         .zip(self.keys)
-                        .map(|(file, keys)| Lookup { endings: file.endings, keys }),
+                        .map(|(file, keys)| Lookup::new(file.endings, keys)),
                     policy: (!policies.is_empty())
                         .then(|| Box::new(policies) as Box<dyn Policy<P>>),
                 };

@@ -178,6 +178,9 @@ impl<P: Portable, S: Score> Position for Typed<P, S> {
     fn repetitions(&self) -> Option<&Repetitions> {
         self.position.repetitions()
     }
+    fn forget_past(&mut self) {
+        self.position.forget_past();
+    }
 }
 
 impl<P: Portable, S: Score> Keyed for Typed<P, S> {
