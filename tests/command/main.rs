@@ -4,6 +4,8 @@ mod compare;
 mod contract;
 mod conversations;
 mod dice;
+mod editable;
+mod edits;
 mod files;
 mod identities;
 mod in_program;

@@ -62,16 +62,14 @@ impl RunArgs {
         self.shard.map_or(1, |(_, parts)| parts)
     }
 
-    /// Runs `work`, which gets the results of earlier sittings, and shows what it has found. Only a
-    /// complete run's files take the place of older ones.
-    pub fn drive(
+    /// Opens the files, and takes up the results of earlier sittings if `accept` lets them stand.
+    pub fn open(
         &self,
         design: &Design,
         mut pgn: Option<PgnFile>,
-        report: &ReportArgs,
-        printer: &mut Printer,
-        work: impl FnOnce(Trials, &Share<'_>, &mut Journal) -> Result<Findings>,
-    ) -> Result<()> {
+        printer: &Printer,
+        accept: impl FnOnce(&Trials) -> Result<()>,
+    ) -> Result<Files> {
         let prefers_csv = printer.format == Format::Csv;
         let mut rows =
             self.rows.as_ref().map(|rows| RowFile::new(rows, design, prefers_csv)).transpose()?;
@@ -79,9 +77,22 @@ impl RunArgs {
         if let Some(rows) = &mut rows
             && self.resume
         {
-            earlier = rows.resume(design, |_| Ok(()))?;
+            earlier = rows.resume(design, accept)?;
             pgn.iter_mut().try_for_each(|pgn| pgn.resume(&earlier))?;
         }
+        Ok(Files { rows, pgn, earlier })
+    }
+
+    /// Runs `work`, which gets the results of earlier sittings, and shows what it has found. Only a
+    /// complete run's files take the place of older ones.
+    pub fn drive(
+        &self,
+        design: &Design,
+        Files { rows, pgn, earlier }: Files,
+        report: &ReportArgs,
+        printer: &mut Printer,
+        work: impl FnOnce(Trials, &Share<'_>, &mut Journal) -> Result<Findings>,
+    ) -> Result<()> {
         let share = Share {
             design,
             shard: self.shard.unwrap_or((1, 1)),
@@ -109,6 +120,13 @@ impl RunArgs {
         report.write(&findings)?;
         printed
     }
+}
+
+/// The open files of a run, and the results that they hold.
+pub struct Files {
+    rows: Option<RowFile>,
+    pgn: Option<PgnFile>,
+    earlier: Trials,
 }
 
 /// The part of the work that is left for this run.

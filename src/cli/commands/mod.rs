@@ -1,5 +1,6 @@
 //! One module for each command, and the choice among those that work on a game.
 
+mod behaviour;
 mod check;
 pub mod compare;
 pub mod experiment;

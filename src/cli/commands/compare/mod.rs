@@ -4,6 +4,7 @@ pub mod contenders;
 pub mod lineup;
 mod overview;
 pub mod results;
+mod staleness;
 pub mod sweep;
 mod wording;
 
@@ -111,22 +112,32 @@ pub fn run(args: &Args, call: &Call<'_>, printer: &mut Printer) -> Result<Status
         contenders: lineup.contenders.len(),
     };
 
+    let prepare = |point: &Point, positions: &mut Positions| {
+        let game = variant(point)?;
+        if points.iter().any(|other| other.game.options != point.game.options) {
+            positions.read_again(&game)?;
+        }
+        positions.open_with(point.opening_plies);
+        let samples = positions.are_sampled();
+        Lineup::new(&game, point, &args.contenders, samples, &args.measures).map(|it| (game, it))
+    };
+    let files = args.run.open(&design, None, printer, |earlier| {
+        for (place, point) in points.iter().enumerate() {
+            let saved = earlier.range((place, 0)..=(place, u64::MAX)).map(|(_, rows)| &rows[..]);
+            if saved.clone().next().is_some() {
+                let (game, lineup) = prepare(point, &mut positions)?;
+                lineup.refuse_stale(&game, &positions, saved)?;
+            }
+        }
+        Ok(())
+    })?;
     let driven =
-        args.run.drive(&design, None, &args.report, printer, |mut earlier, share, journal| {
+        args.run.drive(&design, files, &args.report, printer, |mut earlier, share, journal| {
             let mut totals = Totals::default();
             for (place, point) in points.iter().enumerate().take_while(|_| !interrupt::happened()) {
-                let game = &variant(point)?;
-                if point.game.options != first.args.options {
-                    positions.read_again(game)?;
-                }
-                positions.open_with(point.opening_plies);
-                let lineup = &Lineup::new(
-                    game,
-                    point,
-                    &args.contenders,
-                    positions.are_sampled(),
-                    &args.measures,
-                )?;
+                let (game, lineup) = &prepare(point, &mut positions)?;
+                let behaviour = args.run.rows.as_ref().map(|_| lineup.behaviour(game, &positions));
+                let behaviour = &behaviour.transpose()?.unwrap_or_default();
                 let wording = Wording { search: &call.search, game, lineup, naming };
                 let comparison = lineup.comparison(game);
                 in_order(
@@ -135,8 +146,9 @@ pub fn run(args: &Args, call: &Call<'_>, printer: &mut Printer) -> Result<Status
                     |number| -> Result<_> {
                         let mut case = positions.case(game, number)?;
                         let trial = comparison.trial(number, &mut case.position)?;
+                        let text = case.about.text;
                         Ok(trial.map(|trial| {
-                            (number, wording.rows(place, point.value, case.about.text, trial))
+                            (number, wording.rows(place, point.value, text, trial, behaviour))
                         }))
                     },
                     |(number, rows)| {

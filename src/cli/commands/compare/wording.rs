@@ -8,7 +8,7 @@ use crate::cli::config::Config;
 use crate::cli::config::flags::{LimitArgs, quoted};
 use crate::cli::game::orderers::own_seed;
 use crate::cli::game::variant::Variant;
-use crate::cli::io::results::row::{Entry, Row};
+use crate::cli::io::results::row::{Entry, Identity, Row};
 use crate::lab::Trial;
 use crate::order::Random;
 
@@ -93,6 +93,7 @@ impl Wording<'_> {
         sweep_value: Option<f64>,
         position: String,
         trial: Trial,
+        behaviour: &[Vec<Identity>],
     ) -> Vec<Entry> {
         let search = self.search(&position, trial.index);
         let runs = trial.runs.into_iter().zip(&self.lineup.contenders).enumerate();
@@ -111,6 +112,7 @@ impl Wording<'_> {
                 uniform_width,
                 minimal: None,
                 run,
+                behaviour: behaviour.get(contender).cloned().unwrap_or_default(),
             }
         });
         rows.map(|row| Entry::Run(Box::new(row))).collect()

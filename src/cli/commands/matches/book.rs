@@ -18,6 +18,7 @@ const MOST_MISSES: u32 = 1000;
 const FORESIGHT: u64 = 5000;
 
 /// Chooses the number of each opening in turn. It is the same in every shard.
+#[derive(Clone)]
 pub struct Book<'a> {
     game: &'a Variant<'a>,
     positions: &'a Positions,

@@ -4,6 +4,7 @@ pub mod book;
 mod entrants;
 pub mod pgn_file;
 pub mod report;
+mod staleness;
 
 use std::path::PathBuf;
 
@@ -177,39 +178,54 @@ pub fn run(args: &Args, call: &Call<'_>, printer: &mut Printer) -> Result<Status
         contest = contest.sprt(test);
     }
 
-    args.run.drive(&design, pgn, &ReportArgs::default(), printer, |earlier, share, journal| {
-        let mut scoreboards = contest.scoreboards();
-        for GameRow { game, .. } in earlier.values().flatten().filter_map(Entry::game) {
-            scoreboards[game.pairing].add(game);
-        }
-        let mut failure = None;
-        let openings = (0..design.trials / 2)
-            .map_while(|_| book.next().map_err(|cause| failure = Some(cause)).ok());
-        let openings = openings.map(|case| (case.about.text, case.position));
-        let pairings = contest.stream(
-            scoreboards,
-            openings,
-            &|pairing, game| share.has(pairing, game),
-            |game, so_far| {
-                if !journal.bar.is_hidden() {
-                    let which = if design.points > 1 {
-                        format!("pairing {}: ", game.pairing)
-                    } else {
-                        String::new()
-                    };
-                    let llr = so_far.llr().map_or(String::new(), |llr| format!(", LLR {llr:.2}"));
-                    journal.bar.set_message(format!(
-                        "{which}{} games, Elo {}{llr}",
-                        so_far.games(),
-                        so_far.elo_text()
-                    ));
-                }
-                let names = [so_far.first.clone(), so_far.second.clone()];
-                journal.add(&[Entry::Game(Box::new(GameRow { names, game }))])
-            },
-        );
-        failure.map_or(pairings, Err).map(Findings::Match)
+    let behaviour =
+        args.run.rows.as_ref().map(|_| staleness::of_pairings(game, &positions, &entrants));
+    let behaviour = behaviour.transpose()?.unwrap_or_default();
+    let files = args.run.open(&design, pgn, printer, |earlier| {
+        staleness::refuse_stale(earlier, &behaviour, &contest, book.clone())
     })?;
+    args.run.drive(
+        &design,
+        files,
+        &ReportArgs::default(),
+        printer,
+        |earlier, share, journal| {
+            let mut scoreboards = contest.scoreboards();
+            for GameRow { game, .. } in earlier.values().flatten().filter_map(Entry::game) {
+                scoreboards[game.pairing].add(game);
+            }
+            let mut failure = None;
+            let openings = (0..design.trials / 2)
+                .map_while(|_| book.next().map_err(|cause| failure = Some(cause)).ok());
+            let openings = openings.map(|case| (case.about.text, case.position));
+            let pairings = contest.stream(
+                scoreboards,
+                openings,
+                &|pairing, game| share.has(pairing, game),
+                |game, so_far| {
+                    if !journal.bar.is_hidden() {
+                        let which = if design.points > 1 {
+                            format!("pairing {}: ", game.pairing)
+                        } else {
+                            String::new()
+                        };
+                        let llr =
+                            so_far.llr().map_or(String::new(), |llr| format!(", LLR {llr:.2}"));
+                        journal.bar.set_message(format!(
+                            "{which}{} games, Elo {}{llr}",
+                            so_far.games(),
+                            so_far.elo_text()
+                        ));
+                    }
+                    let names = [so_far.first.clone(), so_far.second.clone()];
+                    let behaviour = behaviour.get(game.pairing).map(|it| it.fingerprints.clone());
+                    let row = GameRow { names, game, behaviour: behaviour.unwrap_or_default() };
+                    journal.add(&[Entry::Game(Box::new(row))])
+                },
+            );
+            failure.map_or(pairings, Err).map(Findings::Match)
+        },
+    )?;
     book.note_reuse();
     Ok(Status::Done)
 }

@@ -83,7 +83,7 @@ impl PgnFile {
         self.file.finish()
     }
 
-    fn text(&self, GameRow { names: [first, second], game }: &GameRow) -> Result<String> {
+    fn text(&self, GameRow { names: [first, second], game, .. }: &GameRow) -> Result<String> {
         let is_white = game.side() == Player::First;
         let (white, black) = if is_white { (first, second) } else { (second, first) };
         let result = match (game.outcome, is_white) {

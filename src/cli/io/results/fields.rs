@@ -158,8 +158,13 @@ impl Fields {
                 uniform_width,
                 minimal: self.added_value("minimal", leaves)?,
                 run: self.run()?,
+                behaviour: self.behaviour()?,
             },
         ))
+    }
+
+    pub(super) fn behaviour(&self) -> Parsed<Vec<Identity>> {
+        self.added_list("behaviour", Identity::read)
     }
 
     fn run(&self) -> Parsed<Run> {

@@ -22,7 +22,8 @@ const EFFORT: [[&str; 4]; 2] = [
 ];
 
 /// New fields go at the end, where CSV readers do not mind them.
-pub fn record(design: &Design, GameRow { names, game }: &GameRow, describes: bool) -> Json {
+pub fn record(design: &Design, row: &GameRow, describes: bool) -> Json {
+    let GameRow { names, game, behaviour } = row;
     let [first, second] = game.effort;
     let test = design.kind.sprt();
     // Each scale has its own columns, so that a release which knows only one misreads nothing.
@@ -59,6 +60,7 @@ pub fn record(design: &Design, GameRow { names, game }: &GameRow, describes: boo
         "format": FORMAT,
         "sprt_nelo0": normalized.map(|it| it.elo0),
         "sprt_nelo1": normalized.map(|it| it.elo1),
+        "behaviour": Vec::from_iter(behaviour.iter().map(Identity::to_string)),
     })
 }
 
@@ -90,7 +92,7 @@ pub fn read(fields: &Fields) -> Parsed<(Design, GameRow)> {
         effort: [effort(fields, EFFORT[0])?, effort(fields, EFFORT[1])?],
         position: play(fields, "position")?.into(),
     };
-    Ok((design, GameRow { names, game }))
+    Ok((design, GameRow { names, game, behaviour: fields.behaviour()? }))
 }
 
 fn design(fields: &Fields) -> Parsed<Design> {

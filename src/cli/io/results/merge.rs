@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
-use super::pool::{Pool, TrialId, Trials};
+use super::pool::{Pool, TrialId, Trials, place_of};
 use super::read::RowReader;
-use super::row::{Design, Entry, Kind, Results, Row};
+use super::row::{Design, Entry, Identity, Kind, Results, Row};
 use crate::cli::io::input::Input;
 use crate::error::Error;
 use crate::lab::Tally;
@@ -58,6 +58,8 @@ pub struct Merged {
 pub struct Merger {
     /// The comparison or match, and the place of the row that first told of it.
     first: Option<(Design, String)>,
+    /// For each point and contender, or each pairing: the first fingerprints, and their row's place.
+    behaviour: BTreeMap<(usize, usize), (Vec<Identity>, String)>,
     pool: Pool,
     bad_rows: Vec<String>,
     notes: Vec<String>,
@@ -71,6 +73,7 @@ impl Merger {
             match row {
                 Ok((design, row)) => {
                     self.admit(design, &reader)?;
+                    self.refuse_other_build(&row, &reader)?;
                     self.pool.add(row);
                 }
                 // If no other file has its trial, that is reported as missing.
@@ -127,8 +130,21 @@ impl Merger {
         Ok(())
     }
 
+    /// Refuses a row that other code made than the earlier rows of its contenders.
+    fn refuse_other_build(&mut self, row: &Entry, reader: &RowReader) -> io::Result<()> {
+        if row.behaviour().is_empty() {
+            return Ok(());
+        }
+        let ((point, _), contender) = place_of(row);
+        let first = self.behaviour.entry((point, contender));
+        let (theirs, place) = first.or_insert_with(|| (row.behaviour().into(), reader.place()));
+        let Some(change) = row.change_from(theirs) else { return Ok(()) };
+        let here = reader.place();
+        Err(io::Error::other(format!("{here} is from another build than {place}: {change}")))
+    }
+
     pub fn finish(self) -> Result<Merged, Error> {
-        let Self { first, mut pool, bad_rows: mut errors, mut notes } = self;
+        let Self { first, mut pool, bad_rows: mut errors, mut notes, .. } = self;
         let Some((design, _)) = first else {
             let causes = errors.into_iter().chain(notes).take(3).collect::<Vec<_>>().join("; ");
             let origin = "Result files come from `compare --rows` and `match --rows`";

@@ -19,7 +19,7 @@ pub struct Pool {
 }
 
 /// Where a row belongs: its trial, and its place among that trial's rows.
-fn place_of(entry: &Entry) -> (TrialId, usize) {
+pub(super) fn place_of(entry: &Entry) -> (TrialId, usize) {
     match entry {
         Entry::Run(row) => ((row.point, row.trial), row.contender),
         Entry::Game(row) => ((row.game.pairing, row.game.number), 0),

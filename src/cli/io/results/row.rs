@@ -158,6 +158,24 @@ impl Entry {
     pub fn game(&self) -> Option<&GameRow> {
         if let Self::Game(row) = self { Some(row) } else { None }
     }
+
+    pub fn behaviour(&self) -> &[Identity] {
+        match self {
+            Self::Run(row) => &row.behaviour,
+            Self::Game(row) => &row.behaviour,
+        }
+    }
+
+    /// What behaves otherwise in this row than in the `other` fingerprints of the same contenders.
+    pub fn change_from(&self, other: &[Identity]) -> Option<String> {
+        let place = self.behaviour().iter().zip(other).position(|(ours, theirs)| ours != theirs)?;
+        let name = match (self, place) {
+            (_, 0) => return Some("the rules have changed".into()),
+            (Self::Run(row), _) => &row.name,
+            (Self::Game(row), _) => &row.names[usize::from(place > 1)],
+        };
+        Some(format!("the search of contender {name} has changed"))
+    }
 }
 
 /// One game, with the names of its pairing's first and second contender.
@@ -165,6 +183,8 @@ impl Entry {
 pub struct GameRow {
     pub names: [String; 2],
     pub game: GameRecord,
+    /// The fingerprints of the rules and of those two. Release 0.2 wrote none.
+    pub behaviour: Vec<Identity>,
 }
 
 /// What one contender did in one trial.
@@ -182,6 +202,8 @@ pub struct Row {
     /// Only rows of release 0.1 have this. Nothing reads it, but resuming must not lose it.
     pub minimal: Option<f64>,
     pub run: Run,
+    /// The fingerprints of the rules and of the contender. Release 0.2 wrote none.
+    pub behaviour: Vec<Identity>,
 }
 
 /// The results of a comparison or a sweep.

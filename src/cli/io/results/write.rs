@@ -5,7 +5,7 @@ use std::io;
 use serde_json::{Value as Json, json};
 
 use super::games;
-use super::row::{Design, Entry, FORMAT, Row};
+use super::row::{Design, Entry, FORMAT, Identity, Row};
 use crate::cli::io::records::Records;
 use crate::lab::breakdown::{Part, type_name};
 
@@ -109,6 +109,7 @@ fn record(design: &Design, row: &Row, is_first: bool, repeats: bool) -> Json {
         "parts": breakdown.map(|it| it.parts.iter().copied().map(part_text).collect::<Vec<_>>()),
         "replay": run.replay,
         "setup": is_first.then(|| json!(design.setup).to_string()),
+        "behaviour": Vec::from_iter(row.behaviour.iter().map(Identity::to_string)),
     })
 }
 
