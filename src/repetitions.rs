@@ -182,6 +182,11 @@ impl Repetitions {
         self.present.quiet_plies = plies;
     }
 
+    /// Whether any earlier position can come again.
+    pub(crate) fn has_past(&self) -> bool {
+        self.present.reach > 0
+    }
+
     /// The earlier positions that can come again, the latest first.
     #[inline]
     fn within_reach(&self) -> impl DoubleEndedIterator<Item = &Record> + ExactSizeIterator {

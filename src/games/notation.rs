@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Position, legal_moves};
+use crate::{Position, Repetitions, legal_moves};
 
 /// The hyphen, and what word processors make of it.
 pub(crate) const DASHES: [char; 6] = ['-', '‐', '‑', '–', '—', '−'];
@@ -48,6 +48,36 @@ impl fmt::Display for ParseError {
 }
 
 impl std::error::Error for ParseError {}
+
+/// A position in a form that keeps its repetitions, which FEN cannot: the latest position that no
+/// repetition reaches behind, and the moves since. It is shown as `START moves MOVES`, or `START`.
+#[derive(Clone, Debug)]
+pub(crate) struct History {
+    pub start: String,
+    pub moves: Vec<String>,
+}
+
+impl History {
+    pub fn new(start: String) -> Self {
+        Self { start, moves: Vec::new() }
+    }
+
+    /// Adds the move that has led to `reached`.
+    pub fn push<P: Position>(&mut self, mv: &P::Move, reached: &P, write: impl Fn(&P) -> String) {
+        if reached.repetitions().is_some_and(Repetitions::has_past) {
+            self.moves.push(format!("{mv:?}"));
+        } else {
+            *self = Self::new(write(reached));
+        }
+    }
+}
+
+impl fmt::Display for History {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.start)?;
+        if self.moves.is_empty() { Ok(()) } else { write!(f, " moves {}", self.moves.join(" ")) }
+    }
+}
 
 /// Where `part`, which is a slice of `text`, starts in it.
 pub(crate) fn offset_in(text: &str, part: &str) -> usize {

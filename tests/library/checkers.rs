@@ -172,7 +172,7 @@ fn bad_text_is_refused_with_its_cause_and_place() {
         ("B:W21", 6, "Black's squares are missing"),
         ("B:W21:W22", 7, "White is listed twice"),
         ("B:W:B1", 1, "White has no pieces"),
-        ("B:W21:B1 1-5", 8, "not a square"),
+        ("B:W21:B1 1-5", 10, "write `moves` before"),
         ("11-15 é", 7, "not a move"),
         ("11-15 12-16", 7, "not a legal move for White"),
         ("11-15 22-18 9-13", 13, "must capture, by 15x22"),

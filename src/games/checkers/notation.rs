@@ -52,11 +52,21 @@ impl FromStr for Checkers {
     /// | Both | `W:W21,K22:B1,2 moves 22-18` |
     /// | A game in PDN, whose main line is played | `[FEN "W:W21,K22:B1,2."] 1... 22-18 *` |
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        movetext::read(text)
+        movetext::read(text).map(|(game, _)| game)
     }
 }
 
 impl Notation for Checkers {
+    const NAMES: &[&str] = &[
+        "checkers",
+        "draughts",
+        "english",
+        "american",
+        "americanenglish",
+        "englishdraughts",
+        "americancheckers",
+    ];
+
     fn starts_fen(word: &str) -> bool {
         word.starts_with(char::is_alphabetic) || word.contains(':')
     }
@@ -93,9 +103,14 @@ impl Notation for Checkers {
         Ok(Self::from_board(Board { own, theirs, kings, turn }))
     }
 
-    fn play_word<'a>(&mut self, word: &'a str) -> Result<(), Fault<'a>> {
-        self.make(&self.read_move(word).map_err(|reason| (word, reason))?);
-        Ok(())
+    fn write_fen(&self) -> String {
+        self.fen()
+    }
+
+    fn play_word<'a>(&mut self, word: &'a str) -> Result<Move, Fault<'a>> {
+        let mv = self.read_move(word).map_err(|reason| (word, reason))?;
+        self.make(&mv);
+        Ok(mv)
     }
 
     /// Both players forfeit.
@@ -103,9 +118,9 @@ impl Notation for Checkers {
         first == 0 && second == 0
     }
 
-    fn is_other_variant(name: &str, value: &str) -> bool {
+    fn is_game_type(value: &str) -> bool {
         const ENGLISH: &str = "21";
-        name == "gametype" && !["", ENGLISH].contains(&value.split(',').next().unwrap_or("").trim())
+        ["", ENGLISH].contains(&value.split(',').next().unwrap_or("").trim())
     }
 }
 
@@ -164,6 +179,13 @@ fn read_pieces(list: &str, player: Player, taken: u64) -> Result<(u64, u64), Fau
         let (first, last) = range.split_once(DASHES).unwrap_or((range, range));
         let ends = square(first.trim()).zip(square(last.trim()));
         let Some((first, last)) = ends.filter(|(first, last)| first <= last) else {
+            if let Some((_, next)) = item.split_once(char::is_whitespace)
+                && next.trim_start().starts_with(|c: char| c.is_ascii_digit())
+            {
+                let reason =
+                    "write `moves` before moves that are to be played, or a comma between squares";
+                return Err((next.trim_start(), reason.into()));
+            }
             return fail(format!("{item:?} is not a square from 1 to 32, or a range such as 1-12"));
         };
         for square in first..=last {

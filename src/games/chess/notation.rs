@@ -52,11 +52,13 @@ impl FromStr for Chess {
     /// A position is refused if its kings, pawns, material, checks, castling rights or en passant
     /// square show that no game can reach it.
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        movetext::read(text)
+        movetext::read(text).map(|(game, _)| game)
     }
 }
 
 impl Notation for Chess {
+    const NAMES: &[&str] = &["chess", "classical", "orthodox"];
+
     fn starts_fen(word: &str) -> bool {
         word.contains('/')
     }
@@ -65,22 +67,24 @@ impl Notation for Chess {
         fen::read(text)
     }
 
-    fn play_word<'a>(&mut self, word: &'a str) -> Result<(), Fault<'a>> {
+    fn write_fen(&self) -> String {
+        self.fen()
+    }
+
+    fn play_word<'a>(&mut self, word: &'a str) -> Result<Move, Fault<'a>> {
         let mv = match word {
             "0000" | "--" | "Z0" | "@@@@" if self.in_check() => {
                 Err("passes the turn, which a player in check cannot do".into())
             }
             "0000" | "--" | "Z0" | "@@@@" => Ok(Move::NULL),
-            _ => san::read(self, word),
+            // An `N` that is no promotion marks a novelty.
+            _ => san::read(self, word).or_else(|reason| {
+                word.strip_suffix('N').and_then(|mv| self.parse_move(mv)).ok_or(reason)
+            }),
         };
-        self.make(&mv.map_err(|reason| (word, reason))?);
-        Ok(())
-    }
-
-    fn is_other_variant(name: &str, value: &str) -> bool {
-        const ORTHODOX: [&str; 6] =
-            ["", "standard", "normal", "chess", "classical", "from position"];
-        name == "variant" && !ORTHODOX.contains(&&*value.to_lowercase())
+        let mv = mv.map_err(|reason| (word, reason))?;
+        self.make(&mv);
+        Ok(mv)
     }
 }
 

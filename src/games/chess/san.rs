@@ -26,7 +26,7 @@ struct Description {
 pub(crate) fn read(game: &Chess, text: &str) -> Result<Move, String> {
     let (board, mut legal) = (&game.board, MoveList::new());
     game.moves(&mut legal);
-    let text = without_marks(text);
+    let text = &without_marks(text).chars().map(figurine_letter).collect::<String>();
     let plain =
         text.to_ascii_lowercase().replace(['x', ':', '=', '(', ')', '/'], "").replace(DASHES, "");
     let fitting: Vec<&Move> = match plain.replace('0', "o").as_str() {
@@ -53,6 +53,12 @@ pub(crate) fn read(game: &Chess, text: &str) -> Result<Move, String> {
         [] => Err(format!("is not a legal move for {:?}", board.side_to_move())),
         _ => Err(format!("is ambiguous: write one of {fitting:?}")),
     }
+}
+
+/// The letter of the piece that `c` depicts, in either colour, or else `c`.
+fn figurine_letter(c: char) -> char {
+    let place = ('♔'..='♟').position(|figurine| figurine == c);
+    place.map_or(c, |place| ['K', 'Q', 'R', 'B', 'N', 'P'][place % 6])
 }
 
 fn without_marks(text: &str) -> &str {

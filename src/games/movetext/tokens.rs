@@ -19,7 +19,7 @@ pub enum Token<'a> {
     LineComment,
     OpenVariation,
     CloseVariation,
-    /// `12.`; or `12...` and `...`, which resume a move that was begun.
+    /// `12.` or `12`; or `12...` and `...`, which resume a move that was begun.
     Number {
         number: u32,
         resumes: bool,
@@ -59,25 +59,38 @@ fn first_token(text: &str) -> Option<(Token<'_>, usize)> {
         ')' => (Token::CloseVariation, 1),
         _ => number(text).unwrap_or_else(|| {
             let word = &text[..word_length(text)];
-            (if is_annotation(word) { Token::Remark } else { Token::Word }, word.len())
+            let token = match bare_number(word) {
+                Some(number) if stands_before_move(&text[word.len()..]) => {
+                    Token::Number { number, resumes: false }
+                }
+                _ if is_annotation(word) => Token::Remark,
+                _ => Token::Word,
+            };
+            (token, word.len())
         }),
     })
 }
 
 /// Many programs do not escape the quotes in a value, so it ends only at one before the bracket.
+/// A tag may be wrapped, but one that is left open does not take in the next.
 fn tag(text: &str) -> Option<(Token<'_>, usize)> {
-    let (name, rest) = text[1..].split_once(['"', ']', '\n', '\r'])?;
+    let (name, rest) = text[1..].split_once(['"', '[', ']'])?;
     if !text[1 + name.len()..].starts_with('"') {
         return None;
     }
-    let mut escaped = None;
-    for (end, mark) in rest.match_indices(['"', '\n', '\r']) {
-        if mark != "\"" {
-            break;
+    let (mut escaped, mut is_wrapped) = (None, false);
+    for (end, mark) in rest.match_indices(['"', '[', '\n', '\r']) {
+        match mark {
+            "\"" => {}
+            "[" if is_wrapped => break,
+            "[" => continue,
+            _ if escaped.is_some() => break,
+            _ => {
+                is_wrapped = true;
+                continue;
+            }
         }
-        let Some(after) = rest[end + 1..].trim_start_matches([' ', '\t']).strip_prefix(']') else {
-            continue;
-        };
+        let Some(after) = rest[end + 1..].trim_start().strip_prefix(']') else { continue };
         let found =
             (Token::Tag { name: name.trim(), value: rest[..end].trim() }, text.len() - after.len());
         if !rest[..end].ends_with('\\') {
@@ -98,6 +111,19 @@ fn number(text: &str) -> Option<(Token<'_>, usize)> {
     let resumes =
         digits.is_empty() || after_digits[..after_digits.len() - rest.len()].trim() != ".";
     Some((Token::Number { number: digits.parse().unwrap_or(0), resumes }, text.len() - rest.len()))
+}
+
+/// A word that may be a move's number without its full stop. `0000` passes the turn.
+pub fn bare_number(word: &str) -> Option<u32> {
+    word.parse().ok().filter(|_| !word.starts_with(['0', '+']))
+}
+
+/// A number that comes last, before a comma or before another is rather a score, a label or a square.
+fn stands_before_move(rest: &str) -> bool {
+    let mut next = rest.trim_start().trim_start_matches(|c: char| c.is_ascii_digit()).chars();
+    let is_spaced_move = |rest: &str| is_spaced_out("1", rest.trim_start_matches(' '));
+    rest.starts_with(char::is_whitespace)
+        && (is_spaced_move(next.as_str()) || next.next().is_some_and(|c| !separates(c)))
 }
 
 fn word_length(text: &str) -> usize {
@@ -132,9 +158,14 @@ fn is_spaced_out(before: &str, after: &str) -> bool {
     }
 }
 
-/// `--` is no annotation, but passes the turn.
+/// Whether `c` judges a move or a position, as in the Chess Informant's code.
+pub fn is_mark(c: char) -> bool {
+    "!?+=/-−–±∓⩲⩱∞□⨀⊙○⟳↑→⇆⇄⊕∆Δ⌓".contains(c)
+}
+
+/// `--` is no annotation, but passes the turn. `N` and `TN` mark a novelty.
 fn is_annotation(word: &str) -> bool {
     word.strip_prefix('$').is_some_and(|glyph| glyph.parse::<u16>().is_ok())
-        || (word != "--" && word.chars().all(|mark| "!?+=/-−±∓⩲⩱∞".contains(mark)))
-        || word == "e.p."
+        || (word != "--" && word.chars().all(is_mark))
+        || ["e.p.", "N", "TN"].contains(&word)
 }

@@ -24,11 +24,13 @@ impl FromStr for Othello {
     /// move. Or reads the moves played, such as `f5d6c3`, in which passes may be left out; or a game
     /// in PGN.
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        movetext::read(text)
+        movetext::read(text).map(|(game, _)| game)
     }
 }
 
 impl Notation for Othello {
+    const NAMES: &[&str] = &["othello", "reversi", "flipello", "8x8", "xot"];
+
     fn starts_fen(word: &str) -> bool {
         !matches!(word.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z', b'0'..=b'9', ..])
     }
@@ -37,9 +39,18 @@ impl Notation for Othello {
         read_board(fen)
     }
 
-    /// Moves may be run together.
-    fn play_word<'a>(&mut self, mut word: &'a str) -> Result<(), Fault<'a>> {
-        word = word.trim_end_matches(['!', '?']);
+    fn write_fen(&self) -> String {
+        let players = [(Player::First, 'X'), (Player::Second, 'O')];
+        let mark = |square: u32| {
+            let owner = players.iter().find(|(player, _)| self.discs(*player) >> square & 1 == 1);
+            owner.map_or('-', |owner| owner.1)
+        };
+        (0..64).map(mark).chain([' ', players[self.turn().index()].1]).collect()
+    }
+
+    /// Moves may be run together, and then the last is returned.
+    fn play_word<'a>(&mut self, mut word: &'a str) -> Result<Move, Fault<'a>> {
+        let mut last = Err((word, "is not a move".into()));
         while !word.is_empty() {
             let after_digits = word.trim_start_matches(|c: char| c.is_ascii_digit());
             if let Some(after_number) = after_digits.strip_prefix('.') {
@@ -64,9 +75,9 @@ impl Notation for Othello {
                 return Err((name, reason.into()));
             };
             self.make(&mv);
-            word = rest;
+            (last, word) = (Ok(mv), rest);
         }
-        Ok(())
+        last
     }
 
     /// The discs of each side.
@@ -81,12 +92,16 @@ fn read_board(text: &str) -> Result<Othello, Fault<'_>> {
     let ([black, white], end) =
         read_cells(&lettered, 64).map_err(|(at, reason)| (&text[at..], reason))?;
     let rest = &text[end..];
-    match rest.trim().to_lowercase().as_str() {
+    let (side, extra) = rest.trim().split_once(char::is_whitespace).unwrap_or((rest.trim(), ""));
+    let board = match side.to_lowercase().as_str() {
         side if rest.starts_with(|c: char| !c.is_whitespace()) && side.len() > 1 => {
             Err((rest, "the board has more than 64 squares".into()))
         }
         "x" | "*" | "b" | "black" => Ok(Othello::with_discs(black, white, Player::First)),
         "o" | "w" | "white" => Ok(Othello::with_discs(white, black, Player::Second)),
         _ => Err((rest, "expected 64 squares, then a space and the side to move, X or O".into())),
-    }
+    }?;
+    // A move after a board may be meant as one to play, or as the best one.
+    let reason = "write `moves` before moves that are to be played, or a semicolon before a best move or a margin";
+    if extra.is_empty() { Ok(board) } else { Err((extra.trim_start(), reason.into())) }
 }
