@@ -16,6 +16,7 @@ mod limits;
 mod matches;
 mod monte_carlo;
 mod own_game;
+mod pasts;
 mod records;
 mod result_files;
 mod selective;

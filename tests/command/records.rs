@@ -28,8 +28,8 @@ fn pgn_is_read_game_by_game() {
          [Event \"empty\"]\n\n*\n[Event \"x\"] 1.e4 1-0 [Event \"y\"] 1. e4 1... e5 0–1\n"
     );
     let expected = [
-        (2, "rnbqkb1r/ppp2ppp/4pn2/3p4/2PP4/2N5/PP2PPPP/R1BQKBNR w KQkq - 2 4".into()),
-        (11, "4k3/8/8/8/8/4P3/3K4/8 b - - 1 1".into()),
+        (2, "rnbqkbnr/ppp2ppp/4p3/3p4/2PP4/8/PP2PPPP/RNBQKBNR w KQkq - 0 3 moves b1c3 g8f6".into()),
+        (11, format!("{ENDING} moves e1d2")),
         (15, after("chess", "")),
         (18, after("chess", "e4")),
         (18, after("chess", "e4 e5")),
@@ -73,6 +73,12 @@ fn a_bad_record_is_named_by_its_place_and_costs_no_other() {
         ("chess", "[White x]\n1. e4 *", "line 2, column 1: expected a tag"),
         ("chess", "3. Nc3 Nf6 *", "the moves before this one are missing"),
         ("checkers", "[GameType \"20\"]\n1. 11-15 *", "other rules"),
+        ("checkers", "[Variant \"Antidraughts\"]\n1. 11-15 *", "other rules"),
+        ("othello", "[Variant \"anti\"]\n1. f5 *", "other rules"),
+        ("chess", "[White \"x]\n[Black \"y\"]\n1. e4 *", "line 2, column 1: expected a tag"),
+        ("chess", "[White \"x\"\n\n1. e4 *", "line 2, column 1: expected a tag"),
+        ("chess", "[White\n\n\"x\"\n] 1. e4\nKe3 *", "line 6, column 1: \"Ke3\""),
+        ("chess", "1 e4 e5 7 Nf3 *", "7 is neither a move nor the number of the next"),
         ("othello", "1. f5 d6\n2. a1", "line 3, column 4"),
     ] {
         let file = format!("[Event \"bad\"]\n{record}\n\n[Event \"good\"]\n{{a}} *\n");
@@ -190,4 +196,122 @@ fn what_follows_a_fen_is_played_only_if_it_is_a_move() {
         assert_eq!(found[0]["nodes"], 7, "{moves}");
     }
     assert!(read("chess", &format!("{ENDING} 1.25"))[0].1.starts_with(ENDING));
+}
+
+#[test]
+fn what_the_standard_allows_and_sites_write_is_read_as_the_plain_game() {
+    let chess = [
+        "1 e4 e5 2 Nf3 Nc6",
+        "1 e4 1 ... e5 2\nNf3 Nc6",
+        "1\te4\te5\n2\tNf3\tNc6",
+        "1. e4 e5 2. Nf3 Nc6*",
+        "1. e4 e5 2. Nf3 Nc6 1:0",
+        "1. e4 N e5 □ 2. Nf3N Nc6□",
+        "1. e4± e5= 2. ♘f3+– ♞c6 ⇆",
+        "1. e4 e5 ; the open game\n2. Nf3 Nc6",
+        "1. e4 e5 ; score is level\n2. Nf3 Nc6 ; 2... d6 is Philidor's",
+        "[Event \"a\"] 1. e4 ; best by test\ne5 2. Nf3 Nc6",
+        "[Event\n\"a\"]\n[\nSite\n\"b\"\n] [White \"c\nd\"]\n1. e4 e5 2. Nf3 Nc6",
+        "[Event \"a\"]\n1. e4 e5 {as in\n[Event \"b\"]\n\n[Site \"c\"] of old} 2. Nf3 Nc6",
+        "[Variant \"From Position\"]\n1. e4 e5 2. Nf3 Nc6",
+    ];
+    let checkers = [
+        "1 11-15 22-18 2 15x22",
+        "1 11 - 15 22 - 18 2 15 x 22",
+        "1. 11-15 22-18 ; single corner\n2. 15x22",
+        "[Variant\n\"American/English\"]\n1. 11-15 22-18 2. 15x22□",
+    ];
+    let othello = [
+        "1 f5 d6 2 c3*",
+        "1. f5 d6 ; perpendicular\n2. c3",
+        "1. f5 d6 % perpendicular\n2. c3",
+        "[Variant \"Reversi\"]\n1. f5 d6 2. c3",
+    ];
+    for (game, plain, texts) in [
+        ("chess", "e4 e5 Nf3 Nc6", &chess[..]),
+        ("checkers", "11-15 22-18 15x22", &checkers),
+        ("othello", "f5d6c3", &othello),
+    ] {
+        let search = format!("search {game} --depth 3 --table 1 --format json");
+        let results = |ran: Ran| -> Vec<_> {
+            assert!(!ran.err.contains("note"), "{}", ran.err);
+            ran.ok().records().iter().map(|it| [it["nodes"].clone(), it["pv"].clone()]).collect()
+        };
+        let given = |text: &str| run(&format!("{search} --position '{}'", text.replace('\'', "")));
+        let expected = results(given(plain));
+        for text in texts {
+            let twice = feed(&format!("{search} --file -"), format!("{text}\n\n{text}\n"));
+            assert_eq!(results(twice), [&expected[..], &expected].concat(), "{text}");
+            let ran = given(text);
+            let name = ran.records()[0]["position"].as_str().unwrap().to_string();
+            assert_eq!(results(ran), expected, "{text}");
+            assert_eq!(results(given(&name)), expected, "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_double_forfeit_is_the_result_and_no_castling() {
+    const MOVES: &str = "1. e4 e5 2. Nf3 Nf6 3. Be2 Be7";
+    for (result, end, castled) in [
+        ("0-0", "0-0", ""),
+        ("0-0", "0–0 {both absent}", ""),
+        ("0-0", "4. 0-0 0-0", "O-O"),
+        ("0-0", "4. 0-0 *", "O-O"),
+        ("*", "4. 0-0", "O-O"),
+    ] {
+        let found = read("chess", &format!("[Result \"{result}\"]\n\n{MOVES} {end}"));
+        assert_eq!(found, [(1, after("chess", &format!("{MOVES} {castled}")))], "{end}");
+    }
+}
+
+#[test]
+fn operations_after_numbered_moves_are_checked_and_end_their_line() {
+    for (game, file) in [
+        ("chess", "1. f3 e5 2. g4; bm Qh4\n1. f4 e6 2. g4; source x; dm 1"),
+        ("chess", "1. e4 e5; am Ba6\n2. d4 d5; c0 \"closed\"; am Bh6"),
+        ("checkers", "1. 11-15 22-18; bm 15x22\n2. 9-14 22-17; am 14-18"),
+    ] {
+        let ran = feed(&format!("search {game} --depth 2 --file -"), file).ok();
+        assert!(ran.out.contains("2 positions: 2 as expected"), "{file}: {}", ran.out);
+    }
+    assert_eq!(
+        read("othello", "1. f5 d6; +4 % a guess\n2. f5 f6; e6:-2\n3. f5 f4; e3\n4. d3 c3").len(),
+        4
+    );
+}
+
+#[test]
+fn no_line_of_a_position_is_dropped() {
+    for (game, text) in [
+        ("chess", "e4 e5; bm Nf3\nNf3".into()),
+        ("chess", format!("{ENDING}\n{ENDING}")),
+        ("checkers", "11-15; id a\n22-18".into()),
+        ("othello", "f5; +4 % a remark\nd6".into()),
+    ] {
+        run(&format!("perft {game} --depth 1 --position '{text}'"))
+            .refused("line 2, column 1: the position has ended on an earlier line");
+    }
+    for text in ["e4 ; first\ne5", "e4 ; first\re5 ; second"] {
+        let found = json(&format!("perft chess --depth 1 --position '{text}'"));
+        assert_eq!(found[0]["position"], "e4 e5");
+    }
+}
+
+#[test]
+fn bare_moves_after_a_board_and_ggf_get_a_message_with_the_cause() {
+    let board = format!("{}O*------*O{} *", "-".repeat(27), "-".repeat(27));
+    let ggf = format!("(;GM[Othello]PB[a]TY[8]BO[8 {board}]B[F5]W[D6];)");
+    for (game, text, cause) in [
+        ("othello", format!("{board} f5d6"), "column 68: write `moves` before"),
+        ("checkers", "B:W21,K22:B1,2 1-5".into(), "column 16: write `moves` before"),
+        ("othello", format!("1 {ggf}"), "column 3: this record is in GGF"),
+        ("othello", ggf, "column 1: this record is in GGF"),
+        ("othello", "f5d6 4".into(), "\"4\" is not a legal move"),
+    ] {
+        run(&format!("perft {game} --depth 1 --position '{text}'")).refused(cause);
+        let ran = feed(&format!("perft {game} --depth 1 --file - --format json"), text + "\nstart");
+        assert_eq!(ran.records().len(), 1);
+        ran.refused(cause);
+    }
 }

@@ -65,7 +65,11 @@ def reads_the_same_final_positions(plyward: str, rng: random.Random) -> None:
         text = "\n\n".join(game.accept(chess.pgn.StringExporter(columns=columns)) for game in games)
         records = run(plyward, ["perft", "chess", "--depth", "1", "--format", "json"], text)
         for game, record in zip(games, records, strict=True):
-            if chess.Board(record["position"]).fen() != game.end().board().fen():
+            fen, _, moves = record["position"].partition(" moves ")
+            board = chess.Board(fen)
+            for move in moves.split():
+                board.push_uci(move)
+            if board.fen() != game.end().board().fen():
                 sys.exit(f"failed: {record['position']} is not the end of\n{game}")
 
 

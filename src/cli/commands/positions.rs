@@ -2,14 +2,13 @@
 
 use crate::cli::config::defaults::Purpose;
 use crate::cli::failure::{Result, Status, fail, refuse};
-use crate::cli::game::any::AnyPosition;
 use crate::cli::game::variant::{AnyCase, Variant};
 use crate::cli::io::numbers::{between, positive};
 use crate::cli::io::output::count;
 use crate::cli::io::results::row::fingerprint;
-use crate::cli::io::suite::case::Case;
 use crate::cli::io::suite::notation;
 use crate::cli::io::suite::reader::Suite;
+use crate::{Position, Repetitions};
 
 const USUAL_TRIALS: u64 = 50;
 /// So many sampled positions stand for all in a comparison's meaning, and show a changed sampler.
@@ -38,8 +37,8 @@ pub enum Naming {
 
 pub struct Positions {
     pub trials: u64,
-    /// Those of a file, or the one from which openings start, each with its text.
-    listed: Vec<(String, AnyPosition)>,
+    /// Those of a file, or the one from which openings start.
+    listed: Vec<AnyCase>,
     /// The length of an opening, if the positions are sampled.
     plies: Option<usize>,
 }
@@ -67,7 +66,7 @@ impl Positions {
             if listed.try_reserve(1).is_err() {
                 return fail("there is not enough memory for all the positions of this file");
             }
-            listed.push((case.about.text, case.position));
+            listed.push(case);
         }
         let wants_samples = game.args.position.is_none() || trials.is_some() || asks_for_openings;
         let samples = (is_seeded || has_openings) && !is_given && wants_samples;
@@ -103,7 +102,7 @@ impl Positions {
     pub fn description(&self, game: &Variant<'_>) -> String {
         let (trials, seed) = (self.trials, game.args.seed());
         let seeds = format!("with seeds {seed} to {}", seed.wrapping_add(trials.saturating_sub(1)));
-        let first = self.listed.first().map_or("", |(text, _)| text);
+        let first = self.listed.first().map_or("", |case| &case.about.text);
         let start = if game.args.position.is_some() { first } else { "the start" };
         match (self.plies, &game.args.file, self.naming(game)) {
             (Some(_), ..) if game.trees.is_some() => format!("{}, {seeds}", count(trials, "tree")),
@@ -123,12 +122,13 @@ impl Positions {
     /// Reads the same texts as positions of a game whose options have changed.
     pub fn read_again(&mut self, game: &Variant<'_>) -> Result<()> {
         if game.trees.is_some() || (game.args.position.is_none() && game.args.file.is_none()) {
-            self.listed = vec![(game.start.about.text.clone(), game.start.position.clone())];
+            self.listed = vec![game.start.clone()];
             return Ok(());
         }
-        for (text, position) in &mut self.listed {
+        for listed in &mut self.listed {
+            let text = &listed.about.text;
             match notation::position(&game.start.position, text) {
-                Ok(case) => *position = case.position,
+                Ok(case) => *listed = case,
                 Err(bad) => {
                     return fail(format_args!(
                         "{text:?} is no position of {}: {}",
@@ -145,17 +145,24 @@ impl Positions {
         self.plies.is_some()
     }
 
+    /// A hash of the pasts of the positions that were given, if any has one.
+    pub fn pasts(&self) -> Option<u64> {
+        let past =
+            |case: &AnyCase| case.position.repetitions().map(Repetitions::key_with_whole_past);
+        let add = |hash, case| fingerprint(format_args!("{hash} {}", past(case).unwrap_or(0)));
+        self.listed.iter().any(AnyCase::has_past).then(|| self.listed.iter().fold(0, add))
+    }
+
     pub fn case(&self, game: &Variant<'_>, trial: u64) -> Result<AnyCase> {
-        let listed = |place: usize| Case::new(&self.listed[place].0, self.listed[place].1.clone());
         match (self.plies, &game.trees) {
             (Some(plies), _) => {
-                game.sample(&listed(0), plies, game.args.seed().wrapping_add(trial))
+                game.sample(&self.listed[0], plies, game.args.seed().wrapping_add(trial))
             }
             // The tree's depth may have been swept.
             (None, Some(tree)) => {
                 Ok(tree.several.get(trial as usize).unwrap_or(&game.start).clone())
             }
-            (None, None) => Ok(listed(trial as usize)),
+            (None, None) => Ok(self.listed[trial as usize].clone()),
         }
     }
 

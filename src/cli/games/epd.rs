@@ -6,6 +6,7 @@ use crate::cli::io::suite::operations::{self, Operation, perft_depth};
 use crate::cli::io::suite::records;
 use crate::games::chess::{Chess, pgn, san};
 use crate::games::movetext::split_before_moves;
+use crate::games::movetext::tokens::{Token, tokens};
 use crate::games::notation::offset_in;
 
 pub fn notation() -> Notation<Chess> {
@@ -56,9 +57,12 @@ fn is_bare_move(game: &Chess, Operation { code, operands }: &Operation<'_>) -> b
 
 fn read(line: &str) -> Read<Chess> {
     let text = position_of(line);
-    let operations = operations::split(&line[text.len()..]);
-    let mut case =
-        Case::new(text.split_whitespace().collect::<Vec<_>>().join(" "), text.parse::<Chess>()?);
+    let mut case = records::read::<Chess>(text)?;
+    // On one line, such a comment would take in the moves after it.
+    if tokens(text).all(|(token, _)| token != Token::LineComment) {
+        case.about.text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    }
+    let operations = operations::split(line, &line[text.len()..])?;
     if let Some(first) = operations.first()
         && !line[text.len()..offset_in(line, first.code)].contains(';')
         && is_bare_move(&case.position, first)
@@ -86,6 +90,10 @@ fn set_counter(
     else {
         return Ok(());
     };
+    if case.has_past() {
+        let reason = "these moves set the counters, so give them in a FEN before the moves";
+        return Err(BadLine::at(line, operation.code, reason));
+    }
     let (count, fen) = (operation.only(line)?, case.position.fen());
     let mut fields: Vec<&str> = fen.split(' ').collect();
     fields[4 + place] = count;

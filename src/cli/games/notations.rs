@@ -73,7 +73,7 @@ pub fn kalah() -> Notation<Kalah> {
 /// PDN's FEN or the moves played, and then operations, as in `; bm 11-15`.
 pub fn checkers() -> Notation<Checkers> {
     Notation {
-        read_position: Some(Box::new(|_, text| parsed(text, text.parse()))),
+        read_position: Some(Box::new(|_, text| records::read(text))),
         write_position: Some(Box::new(Checkers::fen)),
         gather: Some(records::gather::<Checkers>),
         read_move: Checkers::parse_move,

@@ -5,15 +5,15 @@ use crate::cli::io::suite::expected::{Scale, Score};
 use crate::cli::io::suite::moves::move_text;
 use crate::cli::io::suite::notation::Notation;
 use crate::cli::io::suite::{operations, records};
+use crate::games::movetext::Notation as _;
 use crate::games::othello::Othello;
-use crate::{Player, Position};
 
 const MARGIN: Scale = Scale::Margin { most: 64 };
 
 pub fn notation() -> Notation<Othello> {
     Notation {
         read_position: Some(Box::new(|_, line| read(line))),
-        write_position: Some(Box::new(write)),
+        write_position: Some(Box::new(Othello::write_fen)),
         read_line: Some(Box::new(|_, line| read(line))),
         gather: Some(records::gather::<Othello>),
         read_move: Othello::move_named,
@@ -22,24 +22,17 @@ pub fn notation() -> Notation<Othello> {
     }
 }
 
-fn write(board: &Othello) -> String {
-    let players = [(Player::First, 'X'), (Player::Second, 'O')];
-    let mark = |square: u32| {
-        let owner = players.iter().find(|(player, _)| board.discs(*player) >> square & 1 == 1);
-        owner.map_or('-', |owner| owner.1)
-    };
-    (0..64).map(mark).chain([' ', players[board.turn().index()].1]).collect()
-}
-
 /// A field may also be a margin alone, or a best move alone. `%` starts a comment.
 fn read(line: &str) -> Read<Othello> {
     let (mut text, mut rest) = operations::split_off(line);
     if !text.contains(['[', '{'])
         && let Some((before, _)) = text.split_once('%')
+        && !line[before.len()..].trim_end().contains('\n')
     {
         text = before;
         rest = "";
     }
+    operations::refuse_further_lines(line, rest)?;
     let fields = rest.split('%').next().unwrap_or(rest).split(';');
     let mut case = parsed(text, text.parse::<Othello>())?;
     let expected = &mut case.about.expected;

@@ -5,6 +5,7 @@ use cozy_chess::util::display_san_move;
 
 use super::board::Chess;
 use crate::Position;
+use crate::games::movetext::{self, Notation};
 
 /// The export format allows no longer line of moves.
 const LONGEST_LINE: usize = 79;
@@ -12,14 +13,18 @@ const LONGEST_LINE: usize = 79;
 const ROSTER: usize = 7;
 
 /// The game that `moves` make of `position`, under `tags`. The error says what could not be read.
+///
+/// A `FEN` tag knows of no earlier positions, so the opening's moves that a repetition can reach
+/// come first, each marked `{book}`.
 pub fn write(
     tags: &[(&str, &str)],
     position: &str,
     moves: &[String],
     result: &str,
 ) -> Result<String, String> {
-    let mut game = position.parse::<Chess>().map_err(|error| error.to_string())?;
-    let fen = game.fen();
+    let (_, opening) = movetext::read::<Chess>(position).map_err(|error| error.to_string())?;
+    let fen = opening.start;
+    let mut game = Chess::read_fen(&fen).map_err(|(_, reason)| reason)?;
     let mut tags = tags.to_vec();
     if fen != Chess::new().fen() {
         tags.extend([("FEN", &*fen), ("SetUp", "1")]);
@@ -28,14 +33,18 @@ pub fn write(
     let mut text: String = tags.iter().map(|(name, value)| tag(name, value)).collect();
 
     let mut words = Vec::new();
-    for name in moves {
+    for (ply, name) in opening.moves.iter().chain(moves).enumerate() {
         let mv = game.parse_move(name).ok_or_else(|| format!("{name:?} is not a legal move"))?;
         let number = match game.board.side_to_move() {
             Color::White => format!("{}. ", game.board.fullmove_number()),
-            Color::Black if words.is_empty() => format!("{}... ", game.board.fullmove_number()),
+            // Black's move has its number at the start, and after a comment.
+            Color::Black if ply <= opening.moves.len() => {
+                format!("{}... ", game.board.fullmove_number())
+            }
             Color::Black => String::new(),
         };
         words.push(format!("{number}{}", display_san_move(&game.board, mv.inner)));
+        words.extend((ply < opening.moves.len()).then(|| "{book}".into()));
         game.make(&mv);
     }
     let mut line_length = LONGEST_LINE;

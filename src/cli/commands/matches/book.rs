@@ -26,6 +26,8 @@ pub struct Book<'a> {
     seed: Option<u64>,
     /// Whether an opening may come twice, since leaving it out would change the odds of the dice.
     keeps_odds: bool,
+    /// A hash of the pasts of the positions that were given, if any has one.
+    pasts: Option<u64>,
     draws: u64,
     known: HashSet<u64>,
     numbers: Vec<u64>,
@@ -39,6 +41,7 @@ impl<'a> Book<'a> {
             positions,
             seed: positions.are_sampled().then(|| game.args.seed()),
             keeps_odds: game.has_chance(),
+            pasts: positions.pasts(),
             draws: 0,
             known: HashSet::new(),
             numbers: Vec::new(),
@@ -85,16 +88,27 @@ impl<'a> Book<'a> {
         let number = self.numbers[self.handed_out % self.numbers.len()];
         self.handed_out += 1;
         let case = self.positions.case(self.game, number)?;
-        // PGN starts from a FEN, which knows of no earlier positions that could be repeated.
-        let fen = self.game.info.write_pgn.and_then(|_| case.position.own_text());
+        // Random plies alone are no game's past, so a game in PGN starts afresh from their FEN.
+        let starts_afresh = self.game.info.write_pgn.is_some() && self.pasts.is_none();
+        let fen = case.position.own_text().filter(|_| starts_afresh);
         Ok(fen.and_then(|fen| notation::position(&case.position, &fen).ok()).unwrap_or(case))
+    }
+
+    /// The game and its openings, whatever file they came from.
+    pub fn meaning(&self) -> Result<String> {
+        // Release 0.2 played chess from each opening's FEN, so its games have another meaning.
+        let pasts = self.game.info.write_pgn.and(self.pasts);
+        let pasts = pasts.map_or(String::new(), |hash| format!(" {hash}"));
+        Ok(self.positions.meaning(self.game)? + &pasts)
     }
 
     /// Tells the position with some number from all others. `None` if its game is over.
     fn identity(&self, number: u64) -> Result<Option<u64>> {
         let case = self.positions.case(self.game, number)?;
         let identity = if self.game.info.has_key {
-            case.position.key()
+            // The same board is another opening once a position has been repeated on the way.
+            let repeated = self.pasts.and_then(|_| case.position.repetitions()?.key_with_past(0));
+            repeated.unwrap_or_else(|| case.position.key())
         } else {
             fingerprint(notation::identity(&case))
         };

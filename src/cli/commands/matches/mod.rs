@@ -159,7 +159,7 @@ pub fn run(args: &Args, call: &Call<'_>, printer: &mut Printer) -> Result<Status
     if args.shuffle {
         book.shuffle(seed);
     }
-    let meaning = if args.run.rows.is_some() { positions.meaning(game)? } else { String::new() };
+    let meaning = if args.run.rows.is_some() { book.meaning()? } else { String::new() };
     let games = args.games.map_or_else(|| book.games(args.usual_games()?), Ok)?;
     let design = args.design(&meaning, seed, games, &entrants, &call.typed);
     let pgn = match (&args.pgn, game.info.write_pgn) {

@@ -1,8 +1,9 @@
 //! One line of a suite, and the faults that it can have.
 
 use super::expected::{Expected, Scale, Score};
+use crate::Repetitions;
 use crate::game::Position;
-use crate::games::notation::{DASHES, ParseError, offset_in};
+use crate::games::notation::{DASHES, History, ParseError, offset_in};
 
 /// A position with the results that are expected of it: what a line of a suite holds.
 /// See [`Game::suite_lines`](crate::cli::Game::suite_lines).
@@ -18,6 +19,8 @@ pub struct Case<P> {
 pub struct About {
     /// The position, as `--position` takes it.
     pub text: String,
+    /// The same in a form that further moves can follow, if moves have led to it.
+    pub(crate) history: Option<History>,
     pub expected: Expected,
     pub id: Option<String>,
     /// Its line in the file.
@@ -52,6 +55,14 @@ impl<P> Case<P> {
     pub fn perft(mut self, depth: u16, paths: u64) -> Self {
         self.about.expected.perft.push((depth, paths));
         self
+    }
+
+    /// Whether positions before this one count towards a repetition.
+    pub(crate) fn has_past(&self) -> bool
+    where
+        P: Position,
+    {
+        self.position.repetitions().is_some_and(Repetitions::has_past)
     }
 }
 

@@ -11,22 +11,42 @@ pub struct Line {
     pub text: String,
 }
 
-/// A file's lines, of which the latest can be put back.
+impl Line {
+    pub fn last_number(&self) -> u64 {
+        self.number + self.text.matches('\n').count() as u64
+    }
+
+    /// Adds `text` so many lines further down.
+    pub fn append(&mut self, breaks: u64, text: &str) {
+        self.text += &"\n".repeat(breaks as usize);
+        self.text += text;
+    }
+
+    /// The part from byte `offset` on, in its own line and column.
+    pub fn rest_from(&self, offset: usize) -> Self {
+        let (before, rest) = self.text.split_at(offset);
+        let indent = before.chars().rev().take_while(|&c| c != '\n').count();
+        let number = self.number + before.matches('\n').count() as u64;
+        Self { number, text: " ".repeat(indent) + rest }
+    }
+}
+
+/// A file's lines, which can be put back, the latest first.
 pub struct Lines {
     pub input: Input,
     /// The number of the latest entry, if the file may be a numbered list. Otherwise 0.
     pub label: u32,
-    put_back: Option<Line>,
+    put_back: Vec<Line>,
 }
 
 impl Lines {
     pub fn new(input: Input) -> Self {
-        Self { input, label: 0, put_back: None }
+        Self { input, label: 0, put_back: Vec::new() }
     }
 
     /// The next line that is not blank, without its invisible marks. Columns keep their numbers.
     pub fn next(&mut self) -> io::Result<Option<Line>> {
-        if let Some(line) = self.put_back.take() {
+        if let Some(line) = self.put_back.pop() {
             return Ok(Some(line));
         }
         while let Some(text) = self.input.read_line()? {
@@ -39,7 +59,25 @@ impl Lines {
     }
 
     pub fn put_back(&mut self, line: Line) {
-        self.put_back = Some(line);
+        self.put_back.push(line);
+    }
+
+    /// The first thing that `find` makes of one of the next lines, up to `most` of them. All stay unread.
+    pub fn look_ahead<T>(
+        &mut self,
+        most: usize,
+        find: impl Fn(&str) -> Option<T>,
+    ) -> io::Result<Option<T>> {
+        let (mut seen, mut found) = (Vec::new(), None);
+        while found.is_none()
+            && seen.len() < most
+            && let Some(line) = self.next()?
+        {
+            found = find(&line.text);
+            seen.push(line);
+        }
+        self.put_back.extend(seen.into_iter().rev());
+        Ok(found)
     }
 }
 

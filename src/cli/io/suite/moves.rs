@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use super::case::{BadLine, Case, Read};
+use super::case::BadLine;
 use crate::game::{Position, legal_moves};
 
 /// Reads a move in some notation other than its `Debug` text.
@@ -95,20 +95,24 @@ fn after_number(text: &str, played: usize) -> Option<&str> {
         .then_some(rest)
 }
 
-/// Plays the moves of `text` from `start`. Move numbers, such as `12.`, are passed over.
-pub fn play<P: Position + Clone>(start: &P, read_move: ReadMove<P>, text: &str) -> Read<P> {
+/// Reads the moves that `text` plays from `start`. Move numbers, such as `12.`, are passed over.
+pub fn read<P: Position + Clone>(
+    start: &P,
+    read_move: ReadMove<P>,
+    text: &str,
+) -> Result<Vec<P::Move>, BadLine> {
     let (mut position, mut played) = (start.clone(), Vec::new());
     let mut rest = skip_separators(text);
     while !rest.is_empty() {
         rest = skip_separators(match first_move(&position, read_move, text, rest) {
             Ok((mv, rest)) if position.outcome().is_none() => {
                 position.make(&mv);
-                played.push(move_text(&mv));
+                played.push(mv);
                 rest
             }
             Ok((mv, _)) => return Err(BadLine::at(text, rest, illegal(&move_text(&mv), &[]))),
             Err(bad) => after_number(rest, played.len()).ok_or(bad)?,
         });
     }
-    Ok(Case::new(played.join(" "), position))
+    Ok(played)
 }

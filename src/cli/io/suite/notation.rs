@@ -2,12 +2,13 @@
 
 use super::case::{BadLine, Case, Read, is_start};
 use super::expected::Scale;
-use super::moves::{self, ReadMove, move_texts};
+use super::moves::{self, ReadMove, line_text, move_texts};
 use super::operations;
 use super::records::Gather;
 use crate::cli::game::any::{AnyMove, AnyPosition};
 use crate::cli::game::variant::AnyCase;
 use crate::game::{Position, legal_moves};
+use crate::games::notation::History;
 
 /// Reads a text, given the game's start.
 pub type Reader<P> = Box<dyn Fn(&P, &str) -> Read<P> + Send + Sync>;
@@ -61,11 +62,12 @@ pub fn position(start: &AnyPosition, text: &str) -> Read<AnyPosition> {
         Some(Err(fault)) if text.trim().is_empty() => return Err(fault),
         own => own.and_then(Result::err),
     };
-    match (moves::play(start, read_move, text), own_fault) {
-        (Ok(case), _) => Ok(match case.position.own_text() {
-            Some(text) => Case::new(text, case.position),
-            None => case,
-        }),
+    let (from, played) = own_position_before_moves(start, text)
+        .unwrap_or_else(|| (Case::new("", start.clone()), text));
+    let moves = moves::read(&from.position, read_move, played);
+    match (moves.map_err(|bad| bad.within(text, played)), own_fault) {
+        (Ok(moves), _) if start.own_text().is_some() => Ok(after(&from, &moves)),
+        (Ok(moves), _) => Ok(Case::new(line_text(&moves), after(&from, &moves).position)),
         // The reading that got further is the one that was meant.
         (Err(fault), Some(own))
             if (own.lines_down, own.column) >= (fault.lines_down, fault.column) =>
@@ -74,6 +76,12 @@ pub fn position(start: &AnyPosition, text: &str) -> Read<AnyPosition> {
         }
         (Err(fault), _) => Err(fault),
     }
+}
+
+/// Splits `POSITION moves MOVES`, which is how a game with a notation writes a position with a past.
+fn own_position_before_moves<'a>(start: &AnyPosition, text: &'a str) -> Option<(AnyCase, &'a str)> {
+    let (head, played) = text.split_once(" moves ").filter(|_| start.own_text().is_some())?;
+    Some((start.read_own_position(head)?.ok()?, played))
 }
 
 /// Reads a line of a suite.
@@ -86,7 +94,7 @@ pub fn line(start: &AnyPosition, line: &str) -> Read<AnyPosition> {
     let quoted = head.trim().strip_prefix('"').and_then(|head| head.strip_suffix('"'));
     let unquoted = |_| position(start, quoted.unwrap_or(head));
     let mut case = position(start, head).or_else(unquoted)?;
-    for operation in operations::split(rest) {
+    for operation in operations::split(line, rest)? {
         if !operation.code.starts_with(char::is_alphabetic) {
             let reason = "expected an operation, such as score 1, bm MOVE or D3 1000";
             return Err(BadLine::at(line, operation.code, reason));
@@ -102,7 +110,7 @@ fn named(mut case: AnyCase) -> AnyCase {
     if (text.starts_with('[') || text.contains('\n') || is_start(text))
         && let Some(own) = case.position.own_text()
     {
-        *text = own;
+        *text = case.about.history.as_ref().map_or(own, History::to_string);
     }
     case
 }
@@ -110,10 +118,17 @@ fn named(mut case: AnyCase) -> AnyCase {
 /// The case that `moves` lead to from `from`.
 pub fn after(from: &AnyCase, moves: &[AnyMove]) -> AnyCase {
     let mut position = from.position.clone();
-    moves.iter().for_each(|mv| drop(position.make(mv)));
-    if let Some(text) = position.own_text() {
-        return Case::new(text, position);
+    if let Some(own) = position.own_text() {
+        let mut history = from.about.history.clone().unwrap_or(History::new(own));
+        for mv in moves {
+            position.make(mv);
+            history.push(mv, &position, |it| it.own_text().unwrap_or_default());
+        }
+        let mut case = Case::new(history.to_string(), position);
+        case.about.history = Some(history);
+        return case;
     }
+    moves.iter().for_each(|mv| drop(position.make(mv)));
     let before = Some(from.about.text.clone()).filter(|text| !text.is_empty());
     let names: Vec<String> = before.into_iter().chain(move_texts(moves)).collect();
     Case::new(names.join(position.joiner()), position)

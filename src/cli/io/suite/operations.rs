@@ -4,7 +4,8 @@ use super::case::{BadLine, Case, read_score};
 use super::expected::Scale;
 use super::moves::{ReadMove, first_move, move_text, skip_separators};
 use crate::game::Position;
-use crate::games::notation::offset_in;
+use crate::games::movetext::GGF_START;
+use crate::games::notation::{DASHES, offset_in};
 
 /// EPD's operations that have one operand and say nothing to check.
 const SINGLE: [&str; 10] = ["acd", "acn", "acs", "ce", "fmvn", "hmvc", "pm", "rc", "sm", "tcgs"];
@@ -60,11 +61,21 @@ pub fn unquoted(text: &str) -> impl Iterator<Item = (usize, char)> {
 /// Splits a line before its first semicolon. In a game record of several lines, that starts a comment.
 pub fn split_off(line: &str) -> (&str, &str) {
     let is_record = line.trim_start().starts_with('[') && line.contains('\n');
-    let semicolon = if is_record { None } else { unquoted(line).find(|&(_, c)| c == ';') };
+    let has_none = is_record || line.contains(GGF_START);
+    let semicolon = if has_none { None } else { unquoted(line).find(|&(_, c)| c == ';') };
     line.split_at(semicolon.map_or(line.len(), |(at, _)| at))
 }
 
-pub fn split(text: &str) -> Vec<Operation<'_>> {
+/// Operations end their position, so in `rest`, a slice of `line`, a further line would be lost.
+pub fn refuse_further_lines(line: &str, rest: &str) -> Result<(), BadLine> {
+    let Some((_, next)) = rest.trim_end().split_once('\n') else { return Ok(()) };
+    let reason = "the position has ended on an earlier line; for several positions, use --file";
+    Err(BadLine::at(line, next.trim_start(), reason))
+}
+
+/// The operations in `text`, which is a slice of `line`.
+pub fn split<'a>(line: &str, text: &'a str) -> Result<Vec<Operation<'a>>, BadLine> {
+    refuse_further_lines(line, text)?;
     let ends = unquoted(text).filter(|&(_, c)| c == ';').map(|(at, _)| at).chain([text.len()]);
     let mut start = 0;
     let operation = |end: usize| {
@@ -74,7 +85,35 @@ pub fn split(text: &str) -> Vec<Operation<'_>> {
         let (code, operands) = whole.split_at(code_end.map_or(whole.len(), |(at, _)| at));
         (!whole.is_empty()).then(|| Operation { code, operands: operands.trim() })
     };
-    ends.filter_map(operation).collect()
+    Ok(ends.filter_map(operation).collect())
+}
+
+/// Whether the rest of a line, from a semicolon on, is meant as operations. In a game record it may
+/// as well be a comment.
+pub fn are_meant(text: &str) -> bool {
+    // In Othello's suites, `%` starts a comment.
+    let text = text.split('%').next().unwrap_or(text);
+    let is_number =
+        |word: &str| word.trim_matches(['#', ' ']).replace(DASHES, "-").parse::<f64>().is_ok();
+    let is_meant = |operation: &Operation<'_>| {
+        let (code, operands) = (operation.code.to_lowercase(), operation.operands);
+        // Othello's fields are a margin, a move, or both with a colon between them.
+        let (mv, margin) = code.split_once(':').unwrap_or((&code, "0"));
+        let is_move = matches!(mv.as_bytes(), [b'a'..=b'h', b'1'..=b'8'] | b"pass" | b"pa" | b"ps");
+        let is_field = is_number(&code) || (is_move && (is_number(margin) || margin.is_empty()));
+        ["bm", "am", "dm", "id"].contains(&&*code)
+            || SINGLE.contains(&&*code)
+            || (operands.starts_with('"') && is_remark(&code))
+            || ((code == "score" || perft_depth(&code).is_some())
+                && operation.words().next().is_none_or(is_number))
+            || (is_field && (operands.is_empty() || is_number(operands)))
+    };
+    text[1..].trim_end().ends_with(';')
+        || split(text, text).is_ok_and(|all| all.iter().any(is_meant))
+}
+
+fn is_remark(code: &str) -> bool {
+    REMARKS.contains(&code) || matches!(code.as_bytes(), [b'c' | b'v', b'0'..=b'9'])
 }
 
 /// The depth of a perft operation, such as `D3`.
@@ -173,8 +212,7 @@ impl<'a> Operation<'a> {
                 }
             }
             code if SINGLE.contains(&code) => drop(self.only(line)?),
-            code if REMARKS.contains(&code)
-                || matches!(code.as_bytes(), [b'c' | b'v', b'0'..=b'9']) => {}
+            code if is_remark(code) => {}
             code => match perft_depth(code) {
                 Some(depth) => {
                     let paths = self.only(line)?.parse().ok().filter(|_| depth <= crate::MAX_PLY);

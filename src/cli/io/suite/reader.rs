@@ -4,7 +4,7 @@ use indicatif::ProgressBar;
 
 use super::case::About;
 use super::file::SuiteFile;
-use super::notation;
+use super::{notation, records};
 use crate::cli::failure::{Result, Status, despite_closed_pipe, fail};
 use crate::cli::game::variant::{AnyCase, Variant};
 use crate::cli::io::input::Input;
@@ -77,6 +77,7 @@ impl Suite {
         let (Some(text), None) = (&game.args.position, &game.trees) else {
             return Ok(Some(game.start.clone()));
         };
+        let text = &game.info.gather.map_or(text.clone(), |_| records::without_comments(text));
         let has_operations = text.contains(';') && !game.info.has_own_lines;
         let read = if has_operations {
             notation::line(start, text)

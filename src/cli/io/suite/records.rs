@@ -2,13 +2,18 @@
 
 use std::io;
 
+use super::case::{Case, Read};
 use super::lines::{Line, Lines, without_comment};
-use super::operations::perft_depth;
-use crate::games::movetext::tokens::{Token, tokens};
-use crate::games::movetext::{Notation, is_result};
+use super::operations;
+use crate::games::movetext::tokens::{Token, bare_number, tokens};
+use crate::games::movetext::{self, GGF_START, Notation, is_result};
 use crate::games::notation::offset_in;
 
 const LONGEST_RECORD: usize = 16 << 20;
+/// A tag has four tokens, and each may stand on a line of its own.
+const MOST_LINES_OF_A_TAG: usize = 4;
+/// So many lines are searched for the end of a comment, once one of them looks like the next game.
+const MOST_LINES_AHEAD: usize = 1000;
 
 /// Reads the record that starts at a line. It gives the line back if none does.
 pub type Gather = fn(Line, &mut Lines) -> io::Result<Gathered>;
@@ -38,9 +43,40 @@ struct Scanner {
     lines: usize,
 }
 
+/// Reads a position or a whole record, and keeps the moves that a repetition can reach.
+pub fn read<G: Notation>(text: &str) -> Read<G> {
+    let (position, history) = movetext::read(text)?;
+    let mut case = Case::new(text.trim(), position);
+    case.about.history = Some(history);
+    Ok(case)
+}
+
+/// The text of one position, with blanks for the comments that start with a semicolon. They may
+/// follow a move's number, as in a file, and anything that a further line goes on from.
+pub fn without_comments(text: &str) -> String {
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let (mut kept, mut rest) = (String::new(), &*text);
+    let mut is_numbered = false;
+    loop {
+        let (before, from_semicolon) = operations::split_off(rest);
+        let (comment, after) =
+            from_semicolon.split_at(from_semicolon.find('\n').unwrap_or(from_semicolon.len()));
+        is_numbered |=
+            matches!(tokens(before).next(), Some((Token::Number { .. } | Token::Tag { .. }, _)));
+        let may_be_comment = is_numbered || !after.trim().is_empty() || !kept.is_empty();
+        if comment.is_empty() || !may_be_comment || operations::are_meant(without_comment(comment))
+        {
+            return kept + rest;
+        }
+        kept = kept + before + &" ".repeat(comment.chars().count());
+        rest = after;
+    }
+}
+
 pub fn gather<G: Notation>(first: Line, lines: &mut Lines) -> io::Result<Gathered> {
     let first_token = tokens(&first.text).next();
     match first_token {
+        _ if first.text.contains(GGF_START) => return Ok(Gathered::Other(first)),
         Some((Token::LineComment, text)) if text.starts_with(';') => return Ok(Gathered::Comment),
         Some((Token::Tag { .. } | Token::BadTag | Token::Number { number: 1.., .. }, _)) => {}
         Some((_, text)) if text.starts_with('{') => {}
@@ -52,10 +88,12 @@ pub fn gather<G: Notation>(first: Line, lines: &mut Lines) -> io::Result<Gathere
     let mut line = first;
     lines.label = take_label(&mut line.text, lines.label);
     loop {
+        if !scanner.is_in_comment {
+            join_wrapped_tags(&mut line, lines)?;
+        }
         let (taken, rest) = scanner.scan::<G>(&line.text);
-        record.text += &"\n".repeat((line.number - last_number) as usize);
-        record.text += taken;
-        last_number = line.number;
+        record.append(line.number - last_number, taken);
+        last_number = line.number + taken.matches('\n').count() as u64;
         if record.text.len() > LONGEST_RECORD {
             let (name, number, mib) = (&lines.input.name, record.number, LONGEST_RECORD >> 20);
             return Err(io::Error::other(format!(
@@ -63,12 +101,14 @@ pub fn gather<G: Notation>(first: Line, lines: &mut Lines) -> io::Result<Gathere
             )));
         }
         if !rest.trim().is_empty() {
-            let indent = " ".repeat(line.text[..offset_in(&line.text, rest)].chars().count());
-            lines.put_back(Line { number: line.number, text: indent + rest });
+            lines.put_back(line.rest_from(offset_in(&line.text, rest)));
             break;
         }
         let is_only_comment = scanner.is_empty() && !scanner.is_in_comment;
         if (scanner.has_ended && !scanner.is_in_comment) || is_only_comment {
+            break;
+        }
+        if scanner.is_in_comment && is_left_open(lines)? {
             break;
         }
         let Some(next) = lines.next()? else { break };
@@ -101,10 +141,36 @@ fn take_label(line: &mut String, previous: u32) -> u32 {
     number
 }
 
-/// Whether a comment that starts with a semicolon is rather a suite's operation.
-fn is_operation(comment: &str) -> bool {
-    let code = comment[1..].split_whitespace().next().unwrap_or("").to_lowercase();
-    ["bm", "am", "dm", "id", "score"].contains(&&*code) || perft_depth(&code).is_some()
+/// Adds to `line` the further lines of a tag that it leaves open.
+fn join_wrapped_tags(line: &mut Line, lines: &mut Lines) -> io::Result<()> {
+    let (mut open, mut last_number) = (0, line.last_number());
+    while line.text.len() <= LONGEST_RECORD {
+        let is_open =
+            |(token, text): &(Token<'_>, &str)| *token == Token::BadTag && !text.contains(']');
+        let Some((_, tag)) = tokens(&line.text[open..]).find(is_open) else { break };
+        open = offset_in(&line.text, tag);
+        if line.text[open..].lines().filter(|it| !it.is_empty()).count() >= MOST_LINES_OF_A_TAG {
+            break;
+        }
+        let Some(next) = lines.next()? else { break };
+        if next.text.trim_start().starts_with('[') {
+            lines.put_back(next);
+            break;
+        }
+        line.append(next.number - last_number, &next.text);
+        last_number = next.number;
+    }
+    Ok(())
+}
+
+/// Whether the comment that has begun is never closed, so that it would take in the next game. A line
+/// that starts with a tag is part of the comment only if the next brace closes that.
+fn is_left_open(lines: &mut Lines) -> io::Result<bool> {
+    let starts_with_tag =
+        |line: &str| Some(matches!(tokens(line).next(), Some((Token::Tag { .. }, _))));
+    let brace = |line: &str| line.chars().find(|c| ['{', '}'].contains(c));
+    Ok(lines.look_ahead(1, starts_with_tag)? == Some(true)
+        && lines.look_ahead(MOST_LINES_AHEAD, brace)? != Some('}'))
 }
 
 impl Scanner {
@@ -129,11 +195,12 @@ impl Scanner {
             match token {
                 Token::OpenComment => self.is_in_comment = true,
                 Token::Remark => {}
-                // Outside a record with tags on their own lines, a semicolon starts a suite's operations.
+                // Outside a record with tags on their own lines, a semicolon may start a suite's operations.
                 Token::LineComment
                     if word.starts_with(';')
                         && self.has_moves
-                        && (is_first_line || (self.tag_names.is_empty() && is_operation(word))) =>
+                        && (is_first_line || self.tag_names.is_empty())
+                        && operations::are_meant(without_comment(word)) =>
                 {
                     self.has_ended = true;
                     return (&line[..before.0.len() + without_comment(word).len()], "");
@@ -167,6 +234,15 @@ impl Scanner {
                     self.plies = usize::from(resumes || is_reply);
                     self.ends_in_number = true;
                 }
+                // A line may be wrapped after a number that has no full stop.
+                Token::Word
+                    if self.has_moves
+                        && bare_number(word).is_some_and(|it| it - 1 == self.number) =>
+                {
+                    (self.number, self.plies) = (self.number + 1, 0);
+                    self.numbers += 1;
+                    self.ends_in_number = true;
+                }
                 Token::Word => {
                     self.plies += 1;
                     self.has_moves = true;
@@ -180,11 +256,8 @@ impl Scanner {
 
     /// Without tags, each line is a position of its own unless its moves fit the numbers so far.
     fn goes_on_with<G: Notation>(&self, line: &str, is_adjacent: bool) -> bool {
-        if self.is_in_comment {
-            // A comment that is never closed must not swallow the games after it.
-            return !matches!(tokens(line).next(), Some((Token::Tag { .. }, _)));
-        }
-        if !self.tag_names.is_empty() || self.open_variations > 0 || self.ends_in_number {
+        let is_open = self.is_in_comment || self.open_variations > 0;
+        if !self.tag_names.is_empty() || is_open || self.ends_in_number {
             return true;
         }
         let mut words = 0;
