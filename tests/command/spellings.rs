@@ -203,3 +203,47 @@ fn a_dash_may_be_a_word_processors() {
     );
     assert_eq!(first("solve tictactoe", "XO––––––– 1")["ok"], true);
 }
+
+#[test]
+fn positions_under_an_unknown_heading_are_found_where_one_column_has_them() {
+    for (game, file, position) in [
+        ("chess", "eco,name,pgn\nC20,\"Open, e5\",1. e4 e5", "1. e4 e5"),
+        ("chess", "white,pgn\na,\"1. e4\ne5\"", "1. e4 e5"),
+        ("chess", "nr\tgame\n1\te4 e5\n2\td4 d5", "e4 e5"),
+        ("othello", ",winner,game_moves\n# black\n0,1,f5d6", "f5d6"),
+        ("checkers", "round;line\n1;11-15 22-18", "11-15 22-18"),
+        ("connect4", "game,rating\n4455,1500", "4455"),
+        ("connect4", "opening,moves\ncentre,44", "44"),
+        ("kalah", "id;game\n1;36", "36"),
+    ] {
+        assert_eq!(first(&format!("perft {game} --depth 1"), file)["position"], position, "{file}");
+    }
+    for file in ["id,line,score\na,4455,18", "Züge;Wert\n4455;18"] {
+        assert_eq!(first("solve connect4", file)["ok"], true, "{file}");
+    }
+    for file in ["round,game\n123,4455", "Tuesday, hard ones\n4459,1"] {
+        feed("solve connect4 --file -", file)
+            .refused("call the column of the positions `position`");
+    }
+}
+
+#[test]
+fn a_puzzle_of_lichess_is_searched_after_the_opponents_move() {
+    const HEADING: &str =
+        "PuzzleId,FEN,Moves,Rating,RatingDeviation,Popularity,NbPlays,Themes,GameUrl\n";
+    let row = |side: &str, moves: &str| {
+        let fen = format!("6k1/5ppp/8/8/8/8/8/RR2K3 {side} - - 0 1");
+        format!("00a,{fen},{moves},600,80,90,7,mateIn1,https://lichess.org/a/black#1\n")
+    };
+    // Both rooks mate, so whichever is listed, the engine's choice is right.
+    let rows = [row("b", "g8h8 a1a8"), row("b", "g8h8 b1b8"), row("w", "b1b8")].concat();
+    for file in [format!("{HEADING}{rows}"), rows] {
+        let ran = feed("search chess --depth 2 --file - --format json", file).ok();
+        assert!(ran.err.starts_with("3 positions: 3 as expected"), "{}", ran.err);
+        assert_eq!(ran.records()[0]["id"], "00a");
+    }
+    let search =
+        |moves| feed("search chess --depth 2 --file -", HEADING.to_string() + &row("b", moves));
+    assert_eq!(search("h7h6 e1f1").status, 1);
+    search("g8h8 a1h8").refused("line 2, column 45");
+}

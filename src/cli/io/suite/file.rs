@@ -10,7 +10,7 @@ use super::notation;
 use super::records::{Gather, Gathered};
 use crate::cli::game::any::AnyPosition;
 use crate::cli::game::variant::AnyCase;
-use crate::cli::io::cells::whole_record;
+use crate::cli::io::cells::{DELIMITERS, whole_record};
 use crate::cli::io::input::Input;
 use crate::games::movetext::tokens::{Token, tokens};
 
@@ -72,16 +72,14 @@ impl SuiteFile {
                     return Ok(Some(case));
                 }
                 Err(_) if self.takes_heading(&text) => {}
-                Err(_)
-                    if self.is_at_top
-                        && is_title(&text)
-                        && !notation::is_meant_as_position(start, &text) =>
-                {
-                    tell(format!(
-                        "note: {name}, line {number}: taken for a title, and passed over"
-                    ));
-                }
+                Err(_) if self.is_at_top && self.takes_puzzle(number, &text) => {}
                 Err(BadLine { lines_down, column, reason }) => {
+                    if self.is_at_top
+                        && let Some(note) = self.read_top_line(start, &text)?
+                    {
+                        tell(format!("note: {name}, line {number}: {note}"));
+                        continue;
+                    }
                     self.bad_lines += 1;
                     self.is_at_top = false;
                     let number = number + lines_down as u64;
@@ -131,6 +129,43 @@ impl SuiteFile {
             None if self.is_at_top => Heading::read(line)?.delimiter,
             None => None,
         }
+    }
+
+    /// Takes a row of lichess's puzzles for the first of a table, and leaves it to be read as that.
+    fn takes_puzzle(&mut self, number: u64, row: &str) -> bool {
+        let Some(heading) = Heading::of_puzzle(row) else { return false };
+        (self.heading, self.is_at_top) = (Some(heading), false);
+        self.lines.put_back(Line { number, text: row.into() });
+        true
+    }
+
+    /// Takes a line at the top for a title, or for a heading in words that we do not know. Returns a
+    /// note that says which, or `None` if it is a position gone wrong.
+    fn read_top_line(&mut self, start: &AnyPosition, line: &str) -> io::Result<Option<String>> {
+        const TITLE: &str = "taken for a title, and passed over";
+        if notation::is_meant_as_position(start, line)
+            || !is_title(line.trim_start_matches([',', ';']))
+        {
+            return Ok(None);
+        }
+        let Some(Line { number, text: mut row }) = self.next_entry(None)? else {
+            return Ok(Some(TITLE.into()));
+        };
+        if let Some(delimiter) = DELIMITERS.into_iter().find(|&it| line.contains(char::from(it))) {
+            row = whole_record(&mut self.lines.input, row, delimiter)?;
+        }
+        self.lines.put_back(Line { number, text: row.clone() });
+        let starts_game = matches!(tokens(&row).next(), Some((Token::Tag { .. }, _)));
+        let Some(mut heading) = Heading::above(line, &row).filter(|_| !starts_game) else {
+            return Ok(Some(TITLE.into()));
+        };
+        let Some(column) = heading.find_positions(start, &row) else {
+            return Ok(Some(format!(
+                "{TITLE}. If it is a heading, call the column of the positions `position`"
+            )));
+        };
+        (self.heading, self.is_at_top) = (Some(heading), false);
+        Ok(Some(format!("the positions are taken from the column {column:?}")))
     }
 
     /// A heading may come again further down, where files were joined.

@@ -2,8 +2,8 @@
 
 use super::case::{BadLine, Read, read_score};
 use super::lines::without_comment;
-use super::notation;
 use super::operations::Operation;
+use super::{notation, puzzle};
 use crate::cli::game::any::AnyPosition;
 use crate::cli::io::cells::{DELIMITERS, ends_in_quotes, field_name, split};
 
@@ -13,6 +13,8 @@ enum Column {
     Score,
     BestMove,
     Id,
+    /// A puzzle's moves, as lichess lists them.
+    Solution,
     Other,
 }
 
@@ -23,7 +25,7 @@ fn column(heading: &str) -> Column {
         "score" | "scores" | "value" | "result" | "expected" | "expected_score" | "margin"
         | "outcome" | "eval" | "evaluation" => Column::Score,
         "bm" | "best" | "best_move" | "best_moves" | "bestmove" => Column::BestMove,
-        "id" | "name" | "label" => Column::Id,
+        "id" | "name" | "label" | "puzzleid" | "puzzle_id" => Column::Id,
         _ => Column::Other,
     }
 }
@@ -46,17 +48,33 @@ fn cells(line: &str, delimiter: Option<u8>) -> Vec<String> {
     }
 }
 
+/// The columns that `line` names, if it has two or more and no number. Of two of a kind the first counts.
+fn columns(line: &str, delimiter: Option<u8>) -> Option<Vec<(Column, String)>> {
+    let names = cells(line, delimiter);
+    let fields: Vec<String> = names.iter().map(|name| field_name(name)).collect();
+    let has = |wanted: &[&str]| fields.iter().any(|field| wanted.contains(&&**field));
+    let has_puzzles = has(&["fen"]) && has(&["puzzleid", "puzzle_id", "themes"]);
+    let several_positions =
+        names.iter().filter(|name| column(name) == Column::Position).count() > 1;
+    let mut columns: Vec<(Column, String)> = Vec::new();
+    for (name, field) in names.iter().zip(&fields) {
+        let kind = match &**field {
+            "moves" if has_puzzles => Column::Solution,
+            // Beside its moves, an opening is a name.
+            "opening" if several_positions => Column::Other,
+            _ => column(name),
+        };
+        let is_first = columns.iter().all(|it| it.0 != kind);
+        columns.push((if is_first { kind } else { Column::Other }, name.clone()));
+    }
+    (names.len() > 1 && names.iter().all(|name| name.parse::<f64>().is_err())).then_some(columns)
+}
+
 impl Heading {
     /// Reads a line that names two columns or more, that of the positions among them.
     pub fn read(line: &str) -> Option<Self> {
         DELIMITERS.map(Some).into_iter().chain([None]).find_map(|delimiter| {
-            let names = cells(line, delimiter);
-            let mut columns: Vec<(Column, String)> = Vec::new();
-            for name in names {
-                let kind =
-                    Some(column(&name)).filter(|kind| columns.iter().all(|it| it.0 != *kind));
-                columns.push((kind.unwrap_or(Column::Other), name));
-            }
+            let mut columns = columns(line, delimiter)?;
             if let [(Column::Score, _), (other, _)] | [(other, _), (Column::Score, _)] =
                 &mut columns[..]
                 && *other == Column::Other
@@ -66,10 +84,48 @@ impl Heading {
             }
             let has = |kind: Column| columns.iter().any(|column| column.0 == kind);
             let is_prose = delimiter.is_none() && has(Column::Other);
-            let has_numbers = columns.iter().any(|column| column.1.parse::<f64>().is_ok());
-            (columns.len() > 1 && has(Column::Position) && !is_prose && !has_numbers)
-                .then_some(Self { columns, delimiter })
+            (has(Column::Position) && !is_prose).then_some(Self { columns, delimiter })
         })
+    }
+
+    /// Reads a line that names no column of positions, if the `row` under it has as many cells.
+    pub fn above(line: &str, row: &str) -> Option<Self> {
+        DELIMITERS.map(Some).into_iter().find_map(|delimiter| {
+            let columns = columns(line, delimiter)?;
+            (cells(row, delimiter).len() == columns.len()).then_some(Self { columns, delimiter })
+        })
+    }
+
+    /// Takes the positions from the one unknown column in which `row` has one, and returns its name.
+    /// A row that starts with its position, and is an ordinary line, needs no heading.
+    pub fn find_positions(&mut self, start: &AnyPosition, row: &str) -> Option<String> {
+        const COUNTERS: [&str; 6] = ["", "n", "no", "nr", "number", "index"];
+        let is_unknown = |&place: &usize| {
+            let (kind, name) = &self.columns[place];
+            *kind == Column::Other && !COUNTERS.contains(&&*field_name(name))
+        };
+        let cells = cells(row, self.delimiter);
+        let mut places: Vec<usize> = (0..self.columns.len()).filter(is_unknown).collect();
+        // Among several, a small number is rather a score or a count than the moves played.
+        let has_choice = places.len() > 1;
+        places.retain(|&place| {
+            let cell = &cells[place];
+            let is_small = has_choice && cell.parse::<f64>().is_ok_and(|number| number < 100.0);
+            !cell.is_empty() && !is_small && notation::position(start, cell).is_ok()
+        });
+        let [place] = places[..] else { return None };
+        if place == 0 && notation::line(start, row).is_ok() {
+            return None;
+        }
+        self.columns[place].0 = Column::Position;
+        Some(self.columns[place].1.clone())
+    }
+
+    /// The heading that a row of lichess's puzzles has lost, as it does to `grep`.
+    pub fn of_puzzle(row: &str) -> Option<Self> {
+        let cells = split(row, b',');
+        cells.get(8).filter(|link| link.contains("lichess.org/"))?;
+        Self::read(&format!("PuzzleId,FEN,Moves{}", ",".repeat(cells.len() - 3)))
     }
 
     /// Whether it is so plainly a heading that it cannot be a spoilt row.
@@ -122,10 +178,17 @@ impl Heading {
         }
         let case = notation::position(start, &cells[position]);
         let mut case = case.map_err(|bad| bad.within(line, places[position]))?;
+        let solution = place_of(Column::Solution).filter(|&place| place < cells.len());
+        if let Some(place) = solution {
+            case = puzzle::read(&case, &cells[place])
+                .map_err(|bad| bad.within(line, places[place]))?;
+        }
         for (((kind, name), cell), place) in self.columns.iter().zip(&cells).zip(places) {
             let read = match (kind, case.position.scale()) {
                 _ if cell.is_empty() => Ok(()),
-                (Column::Position, _) => Ok(()),
+                (Column::Position | Column::Solution, _) => Ok(()),
+                // A puzzle's rating and themes say nothing to check.
+                (Column::Other, _) if solution.is_some() => Ok(()),
                 (Column::Score, Some(scale)) => read_score(cell, cell, scale)
                     .map(|score| case.about.expected.score = Some(score)),
                 (Column::BestMove, _) => Operation { code: "bm", operands: cell }.apply(

@@ -10,6 +10,7 @@ pub mod lines;
 pub mod moves;
 pub mod notation;
 pub mod operations;
+pub mod puzzle;
 pub mod reader;
 pub mod records;
 pub mod scored;
