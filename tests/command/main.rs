@@ -19,6 +19,7 @@ mod own_game;
 mod pasts;
 mod records;
 mod result_files;
+mod running;
 mod selective;
 mod solving;
 mod spellings;

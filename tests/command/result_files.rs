@@ -278,30 +278,3 @@ fn resuming_loses_no_annotation_of_a_pgn_file() {
         assert_eq!(here.read("m.pgn"), text);
     }
 }
-
-#[cfg(unix)]
-#[test]
-fn a_second_run_on_one_file_is_refused_until_the_first_is_gone() {
-    let long = "match kalah --depth 5 --table 1 --games 1000000 --jobs 1 --contender a: --contender b: --rows r.csv --resume";
-    // The file is new at first, and then one that resuming has written anew.
-    let here = Folder::new();
-    for _ in 0..2 {
-        let length = || std::fs::metadata(here.path().join("r.csv")).map_or(0, |it| it.len());
-        let before = length();
-        let mut first = start(here.path(), &format!("{long} --shard 1/2"));
-        while length() <= before {
-            assert!(first.try_wait().unwrap().is_none(), "{}", finish(first).err);
-            std::thread::sleep(std::time::Duration::from_millis(5));
-        }
-        let others = [
-            &format!("{long} --shard 2/2"),
-            &format!("{SWEEP} --rows r.csv"),
-            "trace tictactoe --svg r.csv",
-        ];
-        let others = others.map(|line| here.run(line));
-        first.kill().unwrap();
-        first.wait().unwrap();
-        others.into_iter().for_each(|ran| ran.refused("another run is writing it"));
-    }
-    assert_eq!(std::fs::read_dir(here.path()).unwrap().count(), 1);
-}

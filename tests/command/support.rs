@@ -2,9 +2,14 @@
 
 use std::io::Write;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
+use std::sync::{Arc, Once};
 
 use serde_json::Value;
+use signal_hook::consts::SIGINT;
+use signal_hook::flag::register_conditional_default;
+
+use crate::running::Running;
 
 pub struct Ran {
     /// The exit status, or minus the signal that ended it.
@@ -25,27 +30,28 @@ pub fn words(line: &str) -> Vec<&str> {
         .collect()
 }
 
-pub fn start(folder: &Path, line: &str) -> Child {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_plyward"));
-    command
-        .current_dir(folder)
-        .args(words(line))
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap()
+pub fn start(folder: &Path, line: &str) -> Running {
+    spawn(Command::new(env!("CARGO_BIN_EXE_plyward")).current_dir(folder).args(words(line)))
 }
 
-pub fn finish(child: Child) -> Ran {
-    let output = child.wait_with_output().unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+fn spawn(command: &mut Command) -> Running {
+    // A shell's background job ignores SIGINT, and a child would inherit that. It inherits no handler.
+    static HANDLED: Once = Once::new();
+    HANDLED.call_once(|| {
+        register_conditional_default(SIGINT, Arc::new(true.into())).unwrap();
+    });
+    let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    piped.spawn().unwrap().into()
+}
+
+pub fn finish(child: impl Into<Running>) -> Ran {
+    let (status, out, err) = child.into().output();
     assert!(!err.contains("panicked"), "{err}");
     #[cfg(unix)]
-    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&output.status) {
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
         return Ran { status: -signal, out, err };
     }
-    Ran { status: output.status.code().unwrap(), out, err }
+    Ran { status: status.code().unwrap(), out, err }
 }
 
 pub fn run_in(folder: &Path, line: &str) -> Ran {
@@ -137,17 +143,17 @@ impl Ran {
     }
 }
 
-pub fn signal(child: &Child, name: &str) {
+#[cfg(unix)]
+pub fn signal(child: &Running, name: &str) {
     let line = format!("kill -{name} {}", child.id());
     assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());
 }
 
 /// Starts the command from a shell, after `prelude`.
-pub fn start_after(prelude: &str, arguments: &str) -> Child {
+#[cfg(target_os = "linux")]
+pub fn start_after(prelude: &str, arguments: &str) -> Running {
     let script = format!("{prelude}; exec \"$0\" {arguments}");
-    let mut shell = Command::new("sh");
-    shell.args(["-c", &script, env!("CARGO_BIN_EXE_plyward")]);
-    shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    spawn(Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_plyward")]))
 }
 
 /// The fields of a comparison that the changelog lists as gone.

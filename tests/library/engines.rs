@@ -73,27 +73,29 @@ fn a_time_limit_reads_the_clock_that_it_is_given() {
 #[test]
 fn an_engine_in_the_background_reports_once_and_can_be_stopped_or_sent_elsewhere() {
     use plyward::games::kalah::{Kalah, Stores};
-    let mut opponent = Background::new(Searcher::new(Stores::new()));
-    assert!(opponent.poll().unwrap().is_none() && opponent.wait().is_err());
+    with_deadline(|| {
+        let mut opponent = Background::new(Searcher::new(Stores::new()));
+        assert!(opponent.poll().unwrap().is_none() && opponent.wait().is_err());
 
-    // Neither of these would end by itself.
-    opponent.start(&Kalah::new(), &Limits::new()).unwrap();
-    opponent.ponder(&Kalah::new(), &Limits::new().time(Duration::from_millis(1))).unwrap();
-    std::thread::sleep(Duration::from_millis(30));
-    assert!(opponent.poll().unwrap().is_none());
-    opponent.ponder_hit();
-    assert_eq!(opponent.wait().unwrap().stop, Stop::Time);
+        // Neither of these would end by itself.
+        opponent.start(&Kalah::new(), &Limits::new()).unwrap();
+        opponent.ponder(&Kalah::new(), &Limits::new().time(Duration::from_millis(1))).unwrap();
+        std::thread::sleep(Duration::from_millis(30));
+        assert!(opponent.poll().unwrap().is_none());
+        opponent.ponder_hit();
+        assert_eq!(opponent.wait().unwrap().stop, Stop::Time);
 
-    opponent.start(&Kalah::new(), &Limits::new()).unwrap();
-    opponent.stop();
-    let stopped = opponent.wait().unwrap();
-    assert!(stopped.stop == Stop::Requested && stopped.best_move.is_some());
+        opponent.start(&Kalah::new(), &Limits::new()).unwrap();
+        opponent.stop();
+        let stopped = opponent.wait().unwrap();
+        assert!(stopped.stop == Stop::Requested && stopped.best_move.is_some());
 
-    opponent.start(&Kalah::new(), &depth(5)).unwrap();
-    let direct = Searcher::new(Stores::new()).search(&mut Kalah::new(), &depth(5)).unwrap();
-    assert_eq!(opponent.wait().unwrap().pv, direct.pv);
-    assert!(opponent.poll().unwrap().is_none());
-    assert!(opponent.start(&Kalah::new(), &Limits::new().stop_on(&StopHandle::new())).is_err());
-    // Dropping it must not wait for the end of the game.
-    opponent.start(&Kalah::new(), &Limits::new()).unwrap();
+        opponent.start(&Kalah::new(), &depth(5)).unwrap();
+        let direct = Searcher::new(Stores::new()).search(&mut Kalah::new(), &depth(5)).unwrap();
+        assert_eq!(opponent.wait().unwrap().pv, direct.pv);
+        assert!(opponent.poll().unwrap().is_none());
+        assert!(opponent.start(&Kalah::new(), &Limits::new().stop_on(&StopHandle::new())).is_err());
+        // Dropping it must not wait for the end of the game.
+        opponent.start(&Kalah::new(), &Limits::new()).unwrap();
+    });
 }

@@ -6,6 +6,16 @@ use plyward::order::*;
 use plyward::table::WithTable;
 use plyward::*;
 
+/// It only turns a hang into a failure.
+pub const PATIENCE: std::time::Duration = std::time::Duration::from_secs(60);
+
+/// Runs `work`, which waits for another thread, and fails if that takes for ever.
+pub fn with_deadline<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    let (sender, receiver) = std::sync::mpsc::channel();
+    std::thread::spawn(move || sender.send(work()).ok());
+    receiver.recv_timeout(PATIENCE).expect("it panicked, or outlasted its deadline")
+}
+
 pub const ALGORITHMS: [Algorithm; 8] = [
     Algorithm::Minimax,
     Algorithm::AlphaBeta,

@@ -7,14 +7,16 @@ use std::time::Duration;
 
 use plyward::games::chess::{Chess, uci};
 
-/// It only turns a hang into a failure.
-const PATIENCE: Duration = Duration::from_secs(60);
+use crate::support::{PATIENCE, with_deadline};
+
 const MATE_IN_ONE: &str = "position fen 6k1/5ppp/8/8/8/8/8/R3K3 w - -";
 
 fn answers(script: impl AsRef<[u8]>) -> String {
-    let mut out = Vec::new();
-    uci::run(script.as_ref().lines(), &mut out).unwrap();
-    String::from_utf8(out).unwrap()
+    let (script, mut out) = (script.as_ref().to_vec(), Vec::new());
+    with_deadline(move || {
+        uci::run(script.lines(), &mut out).unwrap();
+        String::from_utf8(out).unwrap()
+    })
 }
 
 fn best_moves(out: &str) -> Vec<&str> {
@@ -57,7 +59,7 @@ impl Conversation {
 
     fn quit(mut self) {
         writeln!(self.to, "quit").unwrap();
-        self.engine.join().unwrap().unwrap();
+        with_deadline(|| self.engine.join()).unwrap().unwrap();
     }
 }
 
@@ -87,7 +89,7 @@ fn it_hears_stop_and_quit_whatever_is_queued() {
     engine.ask("", "bestmove");
     engine.ask("go depth 60\nucinewgame\ngo depth 60", "info depth 1");
     engine.ask("quit", "bestmove");
-    engine.engine.join().unwrap().unwrap();
+    with_deadline(|| engine.engine.join()).unwrap().unwrap();
 }
 
 #[test]
