@@ -138,15 +138,20 @@ impl Spsa {
         }
     }
 
-    /// The result of all the steps. Weights have two decimals, which is finer than they can tell.
+    /// The mean over the later half of the steps, or the latest weights if it stopped before those.
+    /// Weights have two decimals, which is finer than they can tell.
     pub fn weights(&self) -> Vec<f32> {
-        let summed = (self.steps - self.steps / 2) as f64;
-        let rounded = |(sum, kind): (&f64, &Kind)| {
+        let state = self.state();
+        let means: Vec<f64> = match state.applied.saturating_sub(self.steps / 2) {
+            0 => state.recent.back().into_iter().flatten().map(|&it| it.into()).collect(),
+            summed => state.sums.iter().map(|sum| sum / summed as f64).collect(),
+        };
+        let rounded = |(mean, kind): (&f64, &Kind)| {
             let steps = if matches!(kind, Kind::Depth(_)) { 1.0 } else { 100.0 };
             // Adding zero turns a negative zero into zero.
-            (sum / summed * steps).round() as f32 / steps as f32 + 0.0
+            (mean * steps).round() as f32 / steps as f32 + 0.0
         };
-        self.state().sums.iter().zip(&self.kinds).map(rounded).collect()
+        means.iter().zip(&self.kinds).map(rounded).collect()
     }
 }
 

@@ -157,6 +157,16 @@ impl<'a> Tuner<'a> {
 
     /// Like [`run`](Self::run), and tells `progress` how many pairs of searches are done, of how many.
     pub fn run_with(&self, progress: impl Fn(u64, u64) + Sync) -> Result<Tuning, Error> {
+        self.run_keeping(&mut None, progress)
+    }
+
+    /// Like [`run_with`](Self::run_with). Even if it fails, `untested` gets the weights that its steps
+    /// had reached, with the number of those steps.
+    pub(crate) fn run_keeping(
+        &self,
+        untested: &mut Option<(Weights, u64)>,
+        progress: impl Fn(u64, u64) + Sync,
+    ) -> Result<Tuning, Error> {
         let old = self.starting_weights()?;
         let objective = self.objective()?;
         let (mut start, mut kinds) = (old.clone(), Vec::new());
@@ -180,7 +190,7 @@ impl<'a> Tuner<'a> {
         let advance = || progress(done.fetch_add(1, Relaxed) + 1, all);
 
         let spsa = Spsa::new(values_of(&start), kinds, steps, self.seed);
-        self.on_threads(&start, Limits::new(), &|search| {
+        let stepped = self.on_threads(&start, Limits::new(), &|search| {
             while let Some(mut step) = spsa.next() {
                 // A weight changes the time only through the counts, which have no noise.
                 let is_counted = objective == Objective::Time && !step.nudges_depths;
@@ -191,9 +201,11 @@ impl<'a> Tuner<'a> {
                 advance();
             }
             Ok(())
-        })?;
+        });
         let weights =
             Weights(start.iter().map(|(name, _)| name.into()).zip(spsa.weights()).collect());
+        *untested = Some((weights.clone(), done.load(Relaxed))).filter(|(_, steps)| *steps > 0);
+        stepped?;
         let expenses = self.test([&old, &weights], tests, &advance)?;
         let ratio = self.ratio(&expenses, Objective::Evaluations).ok_or(Error::setting(
             "these searches evaluate nothing, so there is no cost to tune",

@@ -1,6 +1,6 @@
 //! No output costs the user a file.
 
-use std::fs::{self, File};
+use std::fs;
 use std::process::{Command, Stdio};
 
 use crate::support::*;
@@ -14,6 +14,7 @@ fn an_output_never_replaces_an_input_however_its_path_is_spelt() {
     here.write("p.txt", "44\n");
     fs::create_dir(here.path().join("charts")).unwrap();
     fs::hard_link(here.path().join("a.csv"), here.path().join("charts/depth.svg")).unwrap();
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut lines = vec![
         "merge a.csv --report a.csv",
         "merge ./a.csv --report charts/../a.csv",
@@ -49,9 +50,11 @@ fn an_output_never_replaces_an_input_however_its_path_is_spelt() {
 fn an_output_never_replaces_another_output() {
     let here = Folder::new();
     here.write("old.csv", "precious");
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut flags = vec![
         "--rows b.csv --report b.csv",
         "--rows old.csv --report old.csv.partial",
+        "--rows old.csv --report old.csv.old",
         "--report c/ratios.svg --charts c",
         "--sweep error=1,2 --rows c/../c/cutoffs-2.svg --charts c",
         "--rows - --report -",
@@ -76,6 +79,8 @@ fn an_output_never_replaces_another_output() {
 #[cfg(unix)]
 #[test]
 fn redirected_input_and_output_count_as_files() {
+    use std::fs::File;
+
     let here = Folder::new();
     here.run(&format!("{SMALL} --rows a.csv")).ok();
     let (rows, path) = (here.read("a.csv"), here.path().join("a.csv"));

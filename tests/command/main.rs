@@ -13,6 +13,7 @@ mod input;
 mod laboratory;
 mod learning;
 mod limits;
+mod lost_work;
 mod matches;
 mod monte_carlo;
 mod own_game;

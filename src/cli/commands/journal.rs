@@ -18,7 +18,7 @@ use crate::cli::io::results::merge::Findings;
 use crate::cli::io::results::pool::{TrialId, Trials};
 use crate::cli::io::results::row::{Design, Entry, Kind};
 use crate::cli::io::row_file::{self, RowFile};
-use crate::cli::io::{growing_file, interrupt};
+use crate::cli::io::{files, growing_file, interrupt};
 
 /// The flags that split a long run among cores, machines and sittings.
 #[derive(clap::Args)]
@@ -49,7 +49,7 @@ impl RunArgs {
     pub fn claim(&self, claims: &mut Claims) -> Result<()> {
         let Some(rows) = &self.rows else { return Ok(()) };
         let because = "reads the --rows file, so that must be an ordinary file";
-        refuse(self.resume && growing_file::is_stream(rows), "--resume", because)?;
+        refuse(self.resume && files::is_stream(rows), "--resume", because)?;
         growing_file::claim("--rows", rows, self.resume, claims)
     }
 

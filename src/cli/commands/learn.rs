@@ -145,9 +145,14 @@ pub fn run(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<Sta
     if let Some(Ok(margins)) = &fit {
         file.learned = file.learned.with_margins(margins.clone());
     }
-    files::replace(&args.out, file.learned.to_string().as_bytes())?;
+    let text = file.learned.to_string();
+    if interrupt::happened() {
+        file.path = files::write_unfinished(&args.out, text.as_bytes())?;
+    } else {
+        files::replace_keeping_old(&args.out, text.as_bytes())?;
+    }
     fit.transpose()?;
-    let (model, out) = (file.learned.model(), args.out.display());
+    let (model, out) = (file.learned.model(), file.path.display());
     if printer.is_for_people() {
         let earlier = file.learned.games() - training_games;
         let earlier = if earlier > 0 {
@@ -181,7 +186,7 @@ pub fn run(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<Sta
         "move_seconds": move_time.as_secs_f64(),
         "training_games": training_games,
         "model": model.to_string(),
-        "out": args.out.to_string_lossy().into_owned(),
+        "out": file.path.to_string_lossy().into_owned(),
     })])?;
     Ok(Status::Done)
 }

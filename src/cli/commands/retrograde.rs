@@ -62,7 +62,7 @@ pub fn run(args: &SolveArgs, game: &Variant<'_>, printer: &mut Printer) -> Resul
     if let Some(path) = &args.save {
         let mut content = Vec::new();
         endings.write(&mut content)?;
-        files::replace(path, &content)?;
+        files::replace_keeping_old(path, &content)?;
     }
     let [won, drawn, lost] = endings.counts().map(|count| grouped(count as u64));
     if printer.is_for_people() {

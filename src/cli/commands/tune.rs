@@ -19,6 +19,7 @@ use crate::cli::io::results::row::fingerprint;
 use crate::cli::io::suite::reader::Suite;
 use crate::cli::io::{files, interrupt};
 use crate::lab::{Objective, Ratio, Tuner, Tuning, Verdict};
+use crate::order::Weights;
 use crate::{Error, Keyed, MAX_PLY, MAX_THREADS, Position};
 
 /// One position in so many is kept for the test, by its key or its text.
@@ -157,13 +158,19 @@ pub fn run(args: &Args, call: &Call<'_>, printer: &mut Printer) -> Result<Status
         );
     }
     let bar = progress_bar(Some(1));
-    let tuning = tuner.run_with(|done, all| {
+    let mut untested = None;
+    let tuning = tuner.run_keeping(&mut untested, |done, all| {
         bar.set_length(all);
         bar.set_position(done);
     });
     bar.finish_and_clear();
     if tuning.is_err() && interrupt::happened() {
-        return fail("interrupted, so no weights were written");
+        let Some((weights, steps)) = untested else {
+            return fail("interrupted before the first step, so no weights were written");
+        };
+        let note = format!("It was interrupted after {}, and is untested.", count(steps, "step"));
+        files::write_unfinished(&args.out, file_text(call, &note, &weights).as_bytes())?;
+        return Ok(Status::Done);
     }
     let tuning = tuning?;
     let verdict = verdict(&tuning);
@@ -177,9 +184,8 @@ pub fn run(args: &Args, call: &Call<'_>, printer: &mut Printer) -> Result<Status
         verdict.clone()
     };
     let steps = count(tuning.steps, "step");
-    let comment = format!("{}\nIt took {steps}. {result}", call.typed.replace(['\n', '\r'], " "));
-    let text = format!("# {}\n{}", comment.replace('\n', "\n# "), tuning.weights);
-    files::replace(&args.out, text.as_bytes())?;
+    let text = file_text(call, &format!("It took {steps}. {result}"), &tuning.weights);
+    files::replace_keeping_old(&args.out, text.as_bytes())?;
     if printer.is_for_people() {
         let games = Vec::from_iter(workloads.iter().map(Workload::description)).join(", and ");
         let aim = match tuning.objective {
@@ -207,6 +213,11 @@ pub fn run(args: &Args, call: &Call<'_>, printer: &mut Printer) -> Result<Status
         "depth": workloads[0].depth,
     })])?;
     Ok(Status::Done)
+}
+
+/// A weights file, headed by the command that wrote it and a one-line `note`.
+fn file_text(call: &Call<'_>, note: &str, weights: &Weights) -> String {
+    format!("# {}\n# {note}\n{weights}", call.typed.replace(['\n', '\r'], " "))
 }
 
 fn with_interval(Ratio { value, interval }: Ratio) -> String {

@@ -5,8 +5,9 @@ use std::fs::{self, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::files::{cannot_write, check_writable, is_standard, is_standard_output, resolved};
+use super::files::{cannot_write, check_writable, is_standard, is_standard_output};
 use super::output::Printer;
+use super::paths::{is_windows_device, resolved};
 use crate::cli::failure::{Result, fail};
 
 /// What a path comes down to, however it is spelt.
@@ -108,6 +109,7 @@ impl Claims {
 fn place_of(path: &Path) -> Option<Place> {
     let real = resolved(path);
     match fs::metadata(path).or_else(|_| fs::metadata(&real)) {
+        _ if is_windows_device(path) => None,
         Ok(found) if !found.is_file() => None,
         Ok(found) => inode(&found).or(Some(Place::Path(real))),
         // These systems' usual file systems take no notice of letter case.

@@ -1,10 +1,12 @@
-//! Writes output files so that a failure never damages one that exists.
+//! Writes output files so that no failure, power cut or later run loses one that exists.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::{Component, Path, PathBuf};
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
 
-use super::output::print;
+use super::lock::Lock;
+use super::output::{print, tell};
+use super::paths::{OLD, PARTIAL, folder_of, followed, is_windows_device, next_beside};
 use crate::cli::failure::{Failure, Result};
 
 /// Whether a file's name stands for standard input or output.
@@ -17,95 +19,126 @@ pub fn is_standard_output(path: &Path) -> bool {
     is_standard(path) || (path == Path::new("/dev/stdout") && path.is_file())
 }
 
+/// Whether `path` is standard output, a device or a pipe, which holds nothing that could be lost.
+pub fn is_stream(path: &Path) -> bool {
+    is_standard_output(path) || is_windows_device(path) || (path.exists() && !path.is_file())
+}
+
+/// Names `path` in an error.
 pub fn cannot_write(path: &Path) -> impl Fn(io::Error) -> Failure {
     move |error| Failure::Message(format!("cannot write {}: {error}", path.display()))
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// Where `path` leads, through every link and `..`, whether or not anything is there yet.
-pub fn resolved(path: &Path) -> PathBuf {
-    fn resolve(path: &Path, links_left: &mut u32) -> PathBuf {
-        if let Ok(real) = fs::canonicalize(path) {
-            return real;
-        }
-        let (Some(last), true) = (path.components().next_back(), path != folder_of(path)) else {
-            return path.into();
-        };
-        let mut place = resolve(folder_of(path), links_left);
-        if last == Component::ParentDir {
-            place.pop();
-            return place;
-        }
-        match fs::read_link(place.join(last)) {
-            Ok(target) if *links_left > 0 => {
-                *links_left -= 1;
-                resolve(&place.join(target), links_left)
-            }
-            _ => place.join(last),
-        }
-    }
-    // Links can form a ring.
-    resolve(path, &mut 40)
-}
-
-/// Keeps other runs away from an open file until it is closed, which a kill does too. A file
-/// system without locks is no reason to stop.
-#[cfg(unix)]
-pub fn lock(file: &File) -> io::Result<()> {
-    use rustix::fs::{FlockOperation, flock};
-    match flock(file, FlockOperation::NonBlockingLockExclusive) {
-        Err(rustix::io::Errno::WOULDBLOCK) => Err(io::Error::other(
-            "another run is writing it. Give each run or shard a file of its own",
-        )),
-        _ => Ok(()),
-    }
-}
-
-/// Elsewhere a lock would keep out readers too, ourselves among them.
-#[cfg(not(unix))]
-pub fn lock(_: &File) -> io::Result<()> {
-    Ok(())
 }
 
 /// Says before a long run, not after it, that its result would have nowhere to go.
 pub fn check_writable(path: &Path) -> Result<()> {
     let check = || match fs::metadata(path) {
         Ok(found) if found.is_dir() => Err(io::Error::other("it is a folder")),
-        Ok(found) if !found.is_file() => Ok(()),
-        _ => {
-            File::open(path).map_or(Ok(()), |file| lock(&file))?;
-            tempfile::tempfile_in(folder_of(&resolved(path))).map(drop)
-        }
+        _ if is_stream(path) => Ok(()),
+        Ok(found) if found.permissions().readonly() => Err(io::Error::other("it is read-only")),
+        // A rename would replace even a file that the user may not write.
+        Ok(_) => File::options().write(true).open(path).and_then(|_| Lock::take(path)).map(drop),
+        Err(_) => Lock::take(path).map(drop),
     };
     check().map_err(cannot_write(path))
 }
 
-/// Writes a whole file beside its target, and then moves it into place.
+/// What becomes of a file when another takes its name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Replaced {
+    /// It becomes `FILE.old`, unless the new file holds all of it.
+    Kept,
+    /// It is gone.
+    Discarded,
+}
+
+/// Writes a whole file in the place of any that is there.
 pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
+    write_whole(path, content, Replaced::Discarded)
+}
+
+/// Writes the result of a run, and keeps that of an earlier one beside it.
+pub fn replace_keeping_old(path: &Path, content: &[u8]) -> Result<()> {
+    write_whole(path, content, Replaced::Kept)
+}
+
+/// Writes what an interrupted run has, beside any file that is there. Returns where it went.
+pub fn write_unfinished(target: &Path, content: &[u8]) -> Result<PathBuf> {
+    let path = unfinished_path(target);
+    replace(&path, content)?;
+    let unchanged = if path == target {
+        String::new()
+    } else {
+        format!(", and {} is unchanged", target.display())
+    };
+    tell(format_args!("Interrupted. The result so far is in {}{unchanged}.", path.display()));
+    Ok(path)
+}
+
+/// Where an unfinished run writes: to `target` itself only if that can cost nothing.
+pub fn unfinished_path(target: &Path) -> PathBuf {
+    if target.exists() && !is_stream(target) { next_beside(target, PARTIAL) } else { target.into() }
+}
+
+fn write_whole(path: &Path, content: &[u8], replaced: Replaced) -> Result<()> {
     let write = || {
         if is_standard_output(path) {
             return print(content);
         }
-        let existing = fs::metadata(path).ok();
-        if existing.as_ref().is_some_and(|found| !found.is_file()) {
-            return fs::write(path, content);
+        if is_stream(path) {
+            return File::options().write(true).open(path)?.write_all(content);
         }
-        // Following a link first keeps the link.
-        let target = resolved(path);
-        let mut draft =
-            tempfile::Builder::new().make_in(folder_of(&target), |name| File::create_new(name))?;
+        let mut draft = tempfile::Builder::new()
+            .make_in(folder_of(&followed(path)), |name| File::create_new(name))?;
         draft.write_all(content)?;
-        if let Some(existing) = existing {
-            draft.as_file().set_permissions(existing.permissions())?;
-        }
-        draft.persist(&target).map(drop).map_err(|failure| failure.error)
+        draft.as_file().sync_all()?;
+        let mut draft = draft.into_temp_path();
+        // A run's result outlasts a failed move, as when a program on Windows holds the old file open.
+        draft.disable_cleanup(replaced == Replaced::Kept);
+        move_into_place(&draft, path, replaced).map_err(|error| match replaced {
+            Replaced::Kept => {
+                io::Error::other(format!("{error}. The result is in {}", draft.display()))
+            }
+            Replaced::Discarded => error,
+        })
     };
     match write() {
         // The other files are still wanted after the reader of this one has heard enough.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written.map_err(cannot_write(path)),
     }
+}
+
+/// Gives `draft`, which must be synced and closed, the name and the permissions of `target`.
+pub fn move_into_place(draft: &Path, target: &Path, replaced: Replaced) -> io::Result<()> {
+    let target = followed(target);
+    if let Ok(existing) = fs::metadata(&target) {
+        fs::set_permissions(draft, existing.permissions())?;
+        if replaced == Replaced::Kept && !starts_with(draft, &target).unwrap_or(false) {
+            let old = next_beside(&target, OLD);
+            fs::rename(&target, &old)?;
+            tell(format_args!("The earlier {} is kept as {}.", target.display(), old.display()));
+        }
+    }
+    fs::rename(draft, &target)?;
+    sync_name(&target);
+    Ok(())
+}
+
+/// Whether the file `whole` begins with all of the file `start`.
+fn starts_with(whole: &Path, start: &Path) -> io::Result<bool> {
+    let (mut whole, mut start) = (File::open(whole)?, BufReader::new(File::open(start)?));
+    loop {
+        let (expected, mut found) = (start.fill_buf()?, Vec::new());
+        (&mut whole).take(expected.len() as u64).read_to_end(&mut found)?;
+        if expected.is_empty() || found != expected {
+            return Ok(expected.is_empty());
+        }
+        start.consume(found.len());
+    }
+}
+
+/// Makes the name of a new or renamed file outlast a power cut. Windows and some network file
+/// systems cannot sync a folder, and journal its changes in order by themselves.
+pub fn sync_name(path: &Path) {
+    let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
 }

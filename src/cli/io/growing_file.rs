@@ -1,152 +1,124 @@
 //! An output file that grows as a run goes on.
 //!
-//! A file that exists is replaced only once the run has finished. Until then the text goes to
-//! `FILE.partial`, or to `FILE.partial2` and so on if that is taken. All these are locked
-//! for as long as the run lasts.
+//! A file that exists gives up its name only once the run has finished. Until then the text goes to
+//! `FILE.partial`, or to `FILE.partial2` and so on if that is taken.
 
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use super::claims::Claims;
+use super::files::{self, Replaced, cannot_write, is_standard_output, is_stream, unfinished_path};
+use super::lock::Lock;
+use super::paths::{OLD, followed, next_beside, partials};
+use super::syncer::Syncer;
 use crate::cli::failure::{Failure, Result};
-use crate::cli::io::claims::Claims;
-use crate::cli::io::files::{self, cannot_write, is_standard_output, resolved};
 
-/// The partial files of `target` that exist, and the name for a new one.
-pub fn partials(target: &Path) -> (Vec<PathBuf>, PathBuf) {
-    let target = resolved(target);
-    let numbered = |number: u64| {
-        let mut path = target.clone().into_os_string();
-        path.push(if number == 1 { ".partial".into() } else { format!(".partial{number}") });
-        PathBuf::from(path)
-    };
-    let stem = numbered(1).file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let entries = target
-        .parent()
-        .and_then(|folder| fs::read_dir(folder).ok())
-        .into_iter()
-        .flatten()
-        .flatten();
-    let number_of =
-        |entry: fs::DirEntry| match entry.file_name().to_string_lossy().strip_prefix(&stem)? {
-            "" => Some(1),
-            digits => digits.parse().ok().filter(|&number| numbered(number) == entry.path()),
-        };
-    let mut numbers: Vec<u64> = entries.filter_map(number_of).collect();
-    numbers.sort_unstable();
-    let free = (1..).find(|number| !numbers.contains(number)).unwrap_or(1);
-    (numbers.into_iter().map(numbered).filter(|path| path.is_file()).collect(), numbered(free))
-}
-
-pub fn is_stream(target: &Path) -> bool {
-    is_standard_output(target) || (target.exists() && !target.is_file())
-}
-
-/// Claims the file of `flag`, and the partial files that the run may touch.
+/// Claims the file of `flag`, and the files beside it that the run may touch.
 pub fn claim(flag: &str, target: &Path, resumes: bool, claims: &mut Claims) -> Result<()> {
     claims.write(flag, target)?;
     if is_stream(target) {
         return Ok(());
     }
-    let (existing, new) = partials(target);
-    let used = existing.into_iter().filter(|_| resumes).chain(target.exists().then_some(new));
-    used.into_iter()
-        .try_for_each(|path| claims.write(&format!("the unfinished {flag} file"), &path))
+    let mut unfinished = if resumes { partials(target) } else { Vec::new() };
+    if target.exists() {
+        unfinished.push(unfinished_path(target));
+        claims.write(&format!("the earlier {flag} file"), &next_beside(target, OLD))?;
+    }
+    let role = format!("the unfinished {flag} file");
+    unfinished.iter().try_for_each(|path| claims.write(&role, path))
 }
 
+/// Where the text is going.
+enum Sink {
+    Stream(Box<dyn Write + Send>),
+    File(File, Syncer),
+}
+
+impl Sink {
+    /// Goes on at the end of `path`, and makes it if need be.
+    fn open(path: &Path) -> io::Result<Self> {
+        if is_standard_output(path) {
+            return Ok(Self::Stream(Box::new(io::stdout())));
+        }
+        let mut file = File::options().write(true).create(true).truncate(false).open(path)?;
+        if is_stream(path) {
+            return Ok(Self::Stream(Box::new(file)));
+        }
+        files::sync_name(&followed(path));
+        file.seek(SeekFrom::End(0))?;
+        let syncer = Syncer::start(file.try_clone()?)?;
+        Ok(Self::File(file, syncer))
+    }
+
+    fn write(&mut self, text: &[u8]) -> io::Result<()> {
+        match self {
+            Self::Stream(stream) => stream.write_all(text).and_then(|()| stream.flush()),
+            Self::File(file, _) => file.write_all(text),
+        }
+    }
+}
+
+/// One run's output, which no other run may write meanwhile.
 pub struct GrowingFile {
+    /// The name that the user gave.
     pub target: PathBuf,
-    /// Whether we made the target, so as to lock it. It goes again unless something is written.
-    pub is_new: bool,
-    /// Where the text is going, from the first piece on.
-    open: Option<(PathBuf, Box<dyn Write + Send>)>,
-    locked: Vec<File>,
+    /// What becomes of the file that has that name now.
+    pub replaced: Replaced,
+    /// Where the text is, from the first piece until the run is finished.
+    path: Option<PathBuf>,
+    sink: Option<Sink>,
+    _lock: Option<Lock>,
 }
 
 impl GrowingFile {
-    /// Fails if another run is using the target.
+    /// Fails if another run is using the target. Nothing is made before the first piece.
     pub fn new(target: &Path) -> Result<Self> {
-        let mut file =
-            Self { target: target.into(), is_new: false, open: None, locked: Vec::new() };
-        if !is_stream(target) {
-            partials(target).0.iter().try_for_each(|partial| file.lock(partial))?;
-            let is_new = File::create_new(resolved(target)).is_ok();
-            file.lock(target)?;
-            file.is_new = is_new;
-        }
-        Ok(file)
+        let lock = (!is_stream(target)).then(|| Lock::take(target)).transpose();
+        let _lock = lock.map_err(cannot_write(target))?;
+        Ok(Self { target: target.into(), replaced: Replaced::Kept, path: None, sink: None, _lock })
     }
 
-    fn lock(&mut self, path: &Path) -> Result<()> {
-        // A network file system locks only what is open for writing.
-        let file = OpenOptions::new().append(true).open(path).or_else(|_| File::open(path));
-        let file = file.and_then(|file| files::lock(&file).map(|()| file));
-        self.locked.push(file.map_err(cannot_write(path))?);
-        Ok(())
-    }
-
-    /// Gives the target this text, and goes on there.
+    /// Gives the target this text in the place of what it holds, and goes on there.
     pub fn restart(&mut self, text: &[u8]) -> Result<()> {
-        let path = self.target.clone();
-        files::replace(&path, text)?;
-        self.is_new = false;
-        self.lock(&path)?;
-        let file = OpenOptions::new().append(true).open(&path).map_err(cannot_write(&path))?;
-        self.open = Some((path, Box::new(file)));
+        files::replace(&self.target, text)?;
+        (self.path, self.sink) = (Some(self.target.clone()), None);
         Ok(())
-    }
-
-    fn open(&mut self) -> Result<(PathBuf, Box<dyn Write + Send>)> {
-        let path = self.target.clone();
-        if is_standard_output(&path) {
-            return Ok((path, Box::new(io::stdout())));
-        }
-        if std::mem::take(&mut self.is_new) || !path.is_file() {
-            let file = File::create(&path).map_err(cannot_write(&path))?;
-            return Ok((path, Box::new(file)));
-        }
-        let partial = partials(&path).1;
-        let file = File::create_new(&partial).map_err(cannot_write(&partial))?;
-        self.lock(&partial)?;
-        Ok((partial, Box::new(file)))
     }
 
     /// Writes `text` in one piece.
     pub fn write(&mut self, text: &[u8]) -> Result<()> {
-        let open = self.open.take().map_or_else(|| self.open(), Ok)?;
-        let (path, sink) = self.open.insert(open);
-        match sink.write_all(text).and_then(|()| sink.flush()) {
+        let path = self.path.get_or_insert_with(|| unfinished_path(&self.target));
+        let sink = self.sink.take().map_or_else(|| Sink::open(path), Ok);
+        match sink.and_then(|sink| self.sink.insert(sink).write(text)) {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(Failure::ClosedPipe),
             written => written.map_err(cannot_write(path)),
         }
     }
 
+    /// Waits until all that was written is on the disk, and closes the file until the next piece.
+    pub fn sync(&mut self) -> Result<()> {
+        match self.sink.take_if(|sink| matches!(sink, Sink::File(..))) {
+            Some(Sink::File(_, mut syncer)) => syncer.finish().map_err(cannot_write(&self.target)),
+            _ => Ok(()),
+        }
+    }
+
     /// The file that holds what was written, until the run is finished.
     pub fn unfinished(&self) -> Option<&Path> {
-        let path = self.open.as_ref().map(|(path, _)| &**path);
-        path.filter(|path| !is_standard_output(path) && path.is_file())
+        self.path.as_deref().filter(|path| !is_stream(path) && path.exists())
     }
 
+    /// Gives what was written the target's name.
     pub fn finish(&mut self) -> Result<()> {
-        let (path, _) = self.open.take().map_or_else(|| self.open(), Ok)?;
-        if path == self.target {
-            return Ok(());
+        // A run without results has a file too.
+        self.write(&[])?;
+        self.sync()?;
+        if let Some(path) = self.path.as_ref().filter(|path| **path != self.target) {
+            files::move_into_place(path, &self.target, self.replaced)
+                .map_err(cannot_write(&self.target))?;
         }
-        let target = resolved(&self.target);
-        let move_into_place = || {
-            if let Ok(old) = fs::metadata(&target) {
-                fs::set_permissions(&path, old.permissions())?;
-            }
-            fs::rename(&path, &target)
-        };
-        move_into_place().map_err(cannot_write(&self.target))
-    }
-}
-
-impl Drop for GrowingFile {
-    fn drop(&mut self) {
-        if self.is_new {
-            let _ = fs::remove_file(resolved(&self.target));
-        }
+        self.path = None;
+        Ok(())
     }
 }

@@ -69,6 +69,7 @@ fn signal() -> Option<c_int> {
     (signal != 0).then_some(signal as c_int)
 }
 
+/// Whether a signal has come.
 pub fn happened() -> bool {
     signal().is_some()
 }
@@ -78,9 +79,9 @@ pub fn exit_status() -> Option<u8> {
     signal().map(|signal| 128 + signal as u8)
 }
 
-/// Dies by the signal, if one came.
+/// Dies by the signal, if one came. On Windows that would only turn the exit status into 3.
 pub fn pass_on() {
-    if let Some(signal) = signal() {
+    if let Some(signal) = signal().filter(|_| cfg!(unix)) {
         let _ = low_level::emulate_default_handler(signal);
     }
 }

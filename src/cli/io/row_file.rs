@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
-use super::growing_file::{GrowingFile, partials};
+use super::growing_file::GrowingFile;
+use super::paths::partials;
 use crate::cli::failure::{Result, fail};
 use crate::cli::io::files::{cannot_write, is_standard_output};
 use crate::cli::io::input::Input;
@@ -26,6 +27,9 @@ enum Content {
 /// Adds the file's rows to `pool` if all are of this comparison or match. It fails if the file holds
 /// anything more, which writing the rows anew would lose.
 fn examine(path: &Path, design: &Design, pool: &mut Pool) -> Result<Content> {
+    if !path.exists() {
+        return Ok(Content::Nothing);
+    }
     let mut reader = RowReader::new(Input::open(path)?);
     let (mut rows, mut known, mut addition, mut damage) = (Vec::new(), None, None, None);
     loop {
@@ -77,6 +81,13 @@ fn examine(path: &Path, design: &Design, pool: &mut Pool) -> Result<Content> {
         ));
     }
     rows.into_iter().for_each(|row| pool.add(row));
+    if !pool.conflicting.is_empty() {
+        return fail(format_args!(
+            "{} holds other results for {} than an earlier row or file. --resume would lose one of the two runs, so move the unwanted one away",
+            path.display(),
+            count(pool.conflicting.len() as u64, design.kind.nouns().1)
+        ));
+    }
     Ok(Content::Ours)
 }
 
@@ -86,9 +97,10 @@ pub fn first_design(target: &Path) -> Option<Design> {
         let (design, _) = RowReader::new(Input::open(path).ok()?).next_row().ok()??.ok()?;
         Some(design)
     };
-    first_in(target).or_else(|| partials(target).0.iter().find_map(|path| first_in(path)))
+    first_in(target).or_else(|| partials(target).iter().find_map(|path| first_in(path)))
 }
 
+/// The rows of one run, written trial by trial.
 pub struct RowFile {
     file: GrowingFile,
     writer: RowWriter,
@@ -107,7 +119,7 @@ impl RowFile {
     }
 
     /// Gathers the whole trials that earlier runs left, into one clean file that then grows. The
-    /// other files are removed only after that one is in place, so a kill at any point loses nothing.
+    /// other files are removed only after that one is on the disk, so no kill or power cut loses any.
     /// If `accept` refuses the trials, no file is touched.
     pub fn resume(
         &mut self,
@@ -116,7 +128,7 @@ impl RowFile {
     ) -> Result<Trials> {
         let (target, mut pool, mut ours) = (&self.file.target, Pool::default(), Vec::new());
         let content = examine(target, design, &mut pool)?;
-        for path in partials(target).0 {
+        for path in partials(target) {
             if !matches!(examine(&path, design, &mut pool)?, Content::Other(_)) {
                 ours.push(path);
             }
@@ -126,7 +138,8 @@ impl RowFile {
                 Some(partial) => {
                     format!("Move it away, and --resume goes on from {}", partial.display())
                 }
-                None => "Without --resume, the file is replaced".into(),
+                None => "Without --resume, the run starts anew and keeps that file beside its own"
+                    .into(),
             };
             return fail(format_args!("--resume leaves this file alone: {reason}. {advice}"));
         }
@@ -137,7 +150,7 @@ impl RowFile {
                 "{path} holds more games than were asked for: give --games {least} or more"
             ));
         }
-        if trials.is_empty() && self.file.is_new {
+        if trials.is_empty() && !target.exists() {
             return Ok(trials);
         }
         accept(&trials)?;
@@ -153,6 +166,7 @@ impl RowFile {
         self.file.write(&self.writer.text(rows)?)
     }
 
+    /// Gives the rows the target's name.
     pub fn finish(mut self) -> Result<()> {
         self.file.finish()
     }

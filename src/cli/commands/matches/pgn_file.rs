@@ -5,22 +5,25 @@ use std::fs;
 use std::path::Path;
 
 use crate::cli::failure::{Failure, Result, fail};
-use crate::cli::io::files::cannot_write;
-use crate::cli::io::growing_file::{GrowingFile, is_stream, partials};
+use crate::cli::io::files::{Replaced, cannot_write, is_stream};
+use crate::cli::io::growing_file::GrowingFile;
 use crate::cli::io::input::Input;
 use crate::cli::io::output::tell;
+use crate::cli::io::paths::partials;
 use crate::cli::io::results::pool::Trials;
 use crate::cli::io::results::row::{Entry, GameRow};
 use crate::cli::io::suite::notation::WritePgn;
 use crate::lab::Ending;
 use crate::{Outcome, Player};
 
+/// The games of one match, written game by game.
 pub struct PgnFile {
     file: GrowingFile,
     write_pgn: WritePgn,
 }
 
 impl PgnFile {
+    /// Fails if another run is writing `target`.
     pub fn new(target: &Path, write_pgn: WritePgn) -> Result<Self> {
         Ok(Self { file: GrowingFile::new(target)?, write_pgn })
     }
@@ -55,8 +58,9 @@ impl PgnFile {
         let mut games: Vec<&GameRow> = earlier.values().flatten().filter_map(Entry::game).collect();
         games.sort_by_key(|GameRow { game, .. }| (game.number / 2, game.pairing, game.number));
         let text = games.into_iter().map(|row| self.text(row)).collect::<Result<String>>()?;
-        if !is_stream(&self.file.target) {
+        if !is_stream(&self.file.target) && self.file.target.exists() {
             self.refuse_additions(&text)?;
+            self.file.replaced = Replaced::Discarded;
         }
         if text.is_empty() {
             return Ok(());
@@ -66,12 +70,14 @@ impl PgnFile {
             let fits = fs::metadata(path).is_ok_and(|found| found.len() <= text.len() as u64);
             fits && fs::read(path).is_ok_and(|old| text.as_bytes().starts_with(&old))
         };
-        let left_over = if is_stream(target) { Vec::new() } else { partials(target).0 };
+        let left_over = if is_stream(target) { Vec::new() } else { partials(target) };
         let spent: Vec<_> = left_over.into_iter().filter(|path| is_spent(path)).collect();
         self.file.write(text.as_bytes())?;
+        self.file.sync()?;
         spent.iter().try_for_each(|path| fs::remove_file(path).map_err(cannot_write(path)))
     }
 
+    /// Writes each game in one piece.
     pub fn write(&mut self, entries: &[Entry]) -> Result<()> {
         entries
             .iter()
@@ -79,6 +85,7 @@ impl PgnFile {
             .try_for_each(|row| self.file.write(self.text(row)?.as_bytes()))
     }
 
+    /// Gives the games the target's name.
     pub fn finish(mut self) -> Result<()> {
         self.file.finish()
     }

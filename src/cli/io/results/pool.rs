@@ -15,7 +15,7 @@ pub struct Pool {
     trials: BTreeMap<TrialId, BTreeMap<usize, Entry>>,
     /// The trials that came again with the same counts, and those that came with other ones.
     pub(super) repeated: BTreeSet<TrialId>,
-    pub(super) conflicting: BTreeSet<TrialId>,
+    pub conflicting: BTreeSet<TrialId>,
 }
 
 /// Where a row belongs: its trial, and its place among that trial's rows.
