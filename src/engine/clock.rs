@@ -17,6 +17,9 @@ pub(super) const SYSTEM_CLOCK: Option<Clock> = Some(|| {
     FIRST_READING.elapsed()
 });
 
+/// The step in which a thread's processor time advances. Windows counts it by the timer's ticks.
+const THREAD_TICK: Duration = Duration::from_micros(if cfg!(windows) { 15_625 } else { 0 });
+
 /// The processor time of the calling thread.
 #[cfg(any(unix, windows))]
 pub(crate) fn thread_time() -> Option<Duration> {
@@ -26,6 +29,12 @@ pub(crate) fn thread_time() -> Option<Duration> {
 #[cfg(not(any(unix, windows)))]
 pub(crate) fn thread_time() -> Option<Duration> {
     None
+}
+
+/// The processor time of some work, for which [`thread_time`] advanced by `counted` while `elapsed`
+/// passed. The count is right to within a tick, and within that the elapsed time is the finer measure.
+pub(crate) fn processor_time(counted: Duration, elapsed: Duration) -> Duration {
+    elapsed.clamp(counted.saturating_sub(THREAD_TICK), counted + THREAD_TICK)
 }
 
 /// The time since a search began. Without a clock it stays at zero.

@@ -19,7 +19,7 @@ pub use background::Background;
 pub(crate) use budget::{Budget, Halt};
 #[cfg(feature = "learn")]
 pub(crate) use clock::Stopwatch;
-pub(crate) use clock::thread_time;
+pub(crate) use clock::{processor_time, thread_time};
 pub use game_clock::GameClock;
 #[cfg(feature = "chess")]
 pub(crate) use game_clock::USUAL_LAG;

@@ -8,7 +8,7 @@ use super::accountant::Accountant;
 use super::breakdown::Breakdown;
 use super::comparison::{Baseline, Build, Comparison, Contender};
 use super::theory;
-use crate::engine::{Engine, Limits, Report, Stop, thread_time};
+use crate::engine::{Engine, Limits, Report, Stop, processor_time, thread_time};
 use crate::error::Error;
 use crate::game::Position;
 use crate::score::{Bound, Score, Value};
@@ -141,7 +141,9 @@ pub(super) fn search_afresh<P: Position, S: Score>(
     let before = thread_time();
     let report = engine.search(position, limits)?;
     let time = match (before, thread_time()) {
-        (Some(before), Some(after)) if engine.runs_on_one_thread() => after - before,
+        (Some(before), Some(after)) if engine.runs_on_one_thread() => {
+            processor_time(after - before, report.elapsed)
+        }
         _ => report.elapsed,
     };
     Ok(Timed { report, time })

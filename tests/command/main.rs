@@ -26,6 +26,7 @@ mod solving;
 mod spellings;
 mod suites;
 mod support;
+mod timing;
 mod trace_answers;
 mod trace_pictures;
 mod trace_steps;
