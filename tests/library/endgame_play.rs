@@ -178,8 +178,11 @@ fn a_table_is_refused_after_any_edit_that_changes_a_value_and_after_no_other() {
         };
         let is_spoilt = (0..old.states.len()).any(is_wrong);
         match endings.check(&new, Judge::<i32>::new()).map_err(|it| it.to_string()) {
-            // The file's signature knows one line, whatever its moves are worth.
-            Err(why) => assert!(is_spoilt || why.contains("another game"), "{seed}: {why}"),
+            // A margin has a distance that no value shows. The signature knows one line, whatever its moves are worth.
+            Err(why) => {
+                let has_margins = old.states.iter().any(|state| state.by_margin);
+                assert!(is_spoilt || has_margins || why.contains("another game"), "{seed}: {why}");
+            }
             Ok(()) if is_spoilt => missed += 1,
             Ok(()) => kept += 1,
         }

@@ -43,13 +43,8 @@ fn examine(path: &Path, design: &Design, pool: &mut Pool) -> Result<Content> {
                 if !theirs.is_same_as(design) && (rows.is_empty() || !reader.is_unfinished) =>
             {
                 let (place, other) = (reader.place(), design.kind.other(theirs.kind));
-                let command = match &*theirs.command {
-                    "" => String::new(),
-                    command => format!(", `{command}`"),
-                };
-                return Ok(Content::Other(format!(
-                    "{place} is from {other}{command}, whose flags, positions or release differ"
-                )));
+                let difference = theirs.difference(design);
+                return Ok(Content::Other(format!("{place} is from {other}: {difference}")));
             }
             Ok((_, row)) => {
                 let known = known.get_or_insert_with(|| field_names(design, &row));

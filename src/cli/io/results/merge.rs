@@ -108,13 +108,7 @@ impl Merger {
     fn admit(&mut self, theirs: Design, reader: &RowReader) -> io::Result<()> {
         let (ours, place) = self.first.get_or_insert_with(|| (theirs.clone(), reader.place()));
         if !ours.is_same_as(&theirs) {
-            let difference = match (&theirs.command[..], &ours.command[..]) {
-                ("", _) | (_, "") => "their flags or their positions differ".into(),
-                (theirs, ours) if theirs == ours => {
-                    format!("both are `{ours}`, so their positions or their releases differ")
-                }
-                (theirs, ours) => format!("`{theirs}` against `{ours}`"),
-            };
+            let difference = theirs.difference(ours);
             let (here, other) = (reader.place(), ours.kind.other(theirs.kind));
             return Err(io::Error::other(format!(
                 "{here} is from {other} than {place}: {difference}"

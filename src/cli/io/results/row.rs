@@ -122,6 +122,17 @@ impl Design {
         self.identity == other.identity && shape(self) == shape(other)
     }
 
+    /// Why this is not [the same](Self::is_same_as) as `other`, as far as the rows tell.
+    pub fn difference(&self, other: &Self) -> String {
+        match (&self.command[..], &other.command[..]) {
+            ("", _) | (_, "") => "their flags or their positions differ".into(),
+            (ours, theirs) if ours == theirs => format!(
+                "both are `{ours}`, so the rules have changed, or their positions, defaults or releases differ"
+            ),
+            (ours, theirs) => format!("`{ours}` against `{theirs}`"),
+        }
+    }
+
     /// The line of the setup with this name.
     pub fn fact(&self, wanted: &str) -> Option<&str> {
         self.setup.iter().find(|(name, _)| name == wanted).map(|it| it.1.as_str())
