@@ -98,6 +98,29 @@ impl<'r, 'a, M: Clone + Eq, S: Score> Iterating<'r, 'a, M, S> {
         }
     }
 
+    /// The best line, or the best few, at the depth of `aim`. `incumbent` was the best move before.
+    fn find_lines(&mut self, incumbent: Option<M>) -> Result<Vec<RootLine<M, S>>, Halt> {
+        let progress = self.progress.insert(Progress::new(incumbent));
+        let mut quickest = None;
+        if self.has_leapt
+            && self.goal == Goal::Solve
+            && self.driver.algorithm != Algorithm::Minimax
+            && !self.settings.fail_hard
+        {
+            quickest = quickest_end(self.root, &self.aim, progress)?;
+        }
+        let mut first =
+            quickest.map_or_else(|| self.driver.run(self.root, &self.aim, Some(progress)), Ok)?;
+        if let Some(endgame_move) = &self.endgame_move {
+            first = endgame_move.over(first, self.aim.window);
+            if self.settings.fail_hard {
+                first.value = self.aim.window.clamp(first.value);
+            }
+        }
+        let wants_others = self.settings.multi_pv.min(self.root.allowed_moves().len()) > 1;
+        if wants_others { self.add_lines(first) } else { Ok(vec![first]) }
+    }
+
     /// Multi-PV. The other legal moves, relevant or not, are searched one at a time. Once there are
     /// enough lines, a null window tells whether a move beats the worst of them.
     fn add_lines(&mut self, mut first: RootLine<M, S>) -> Result<Vec<RootLine<M, S>>, Halt> {
@@ -176,25 +199,16 @@ impl<'a, M: Clone + Eq, S: Score> Iterations<'a, M, S> for Iterating<'_, 'a, M, 
         let depth = self.bounds.useful_depth(depth);
         self.aim.depth = depth;
         let (incumbent, previous_value) = self.best.take().unzip();
-        let progress = self.progress.insert(Progress::new(incumbent));
-        let mut quickest = None;
-        if self.has_leapt
-            && self.goal == Goal::Solve
-            && self.driver.algorithm != Algorithm::Minimax
-            && !self.settings.fail_hard
+        let mut lines = self.find_lines(incumbent.clone())?;
+        // A win or a loss beyond the horizon needs only more depth to be proven.
+        let ends_later = |line: &RootLine<M, S>| line.value.distance() > Some(depth.into());
+        if self.proof_depth(&lines).is_none()
+            && !lines.iter().any(ends_later)
+            && self.root.forget_circular_estimates(depth)
         {
-            quickest = quickest_end(self.root, &self.aim, progress)?;
+            self.root.count_re_search();
+            lines = self.find_lines(incumbent)?;
         }
-        let mut first =
-            quickest.map_or_else(|| self.driver.run(self.root, &self.aim, Some(progress)), Ok)?;
-        if let Some(endgame_move) = &self.endgame_move {
-            first = endgame_move.over(first, self.aim.window);
-            if self.settings.fail_hard {
-                first.value = self.aim.window.clamp(first.value);
-            }
-        }
-        let wants_others = self.settings.multi_pv.min(self.root.allowed_moves().len()) > 1;
-        let mut lines = if wants_others { self.add_lines(first)? } else { vec![first] };
         let proof_depth = self.proof_depth(&lines);
 
         let value = lines[0].value;

@@ -7,6 +7,11 @@
 //! - The positions that one more visit would draw are part of the table's key.
 //! - An entry is not believed where the count of quiet plies could run out within its reach.
 //!
+//! An entry also cuts a line off before it can repeat a position. So estimates can go round a cycle
+//! in the table: each iteration stores them one ply deeper, and no line ever finds the draw. The sign
+//! of that is an iteration that is unproven although no line of it reached the horizon. It is searched
+//! again with an empty table, so a game is proven once the depth exceeds its longest line.
+//!
 //! For any other game, `repetitions` is a constant `None`, and all of this compiles to nothing.
 
 use crate::game::{Outcome, Position};

@@ -133,6 +133,11 @@ impl<'a> TableView<'a> {
         self.next_look - nodes
     }
 
+    /// Empties the table for every thread.
+    pub fn forget_entries(&self) {
+        self.table.into_iter().flat_map(Table::generations).for_each(Table::forget_entries);
+    }
+
     /// Goes on without the table.
     pub fn set_aside(&mut self) {
         self.from_depth = u16::MAX;

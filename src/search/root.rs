@@ -88,6 +88,10 @@ pub(super) trait Passes<'a, M, S: Score> {
     /// The range of the value under perfect play, as far as the passes of an exact search have shown it.
     fn established(&self) -> Span<S>;
 
+    /// Empties the table if the estimates of this iteration, to `depth`, have only come round a cycle
+    /// in it, and tells whether it did. See [`past`](super::past).
+    fn forget_circular_estimates(&mut self, depth: u16) -> bool;
+
     /// The orderer's guess at the value.
     fn guess(&mut self) -> Option<f64>;
 
@@ -119,6 +123,8 @@ pub(super) struct Root<'r, 'a, T: Types> {
     established: Span<T::Score>,
     /// Is shown that range whenever it narrows.
     pub on_narrowing: Option<&'r mut dyn FnMut(Span<T::Score>)>,
+    /// The furthest ply of the earlier searches that have filled the table.
+    pub earlier_deepest_ply: u16,
 }
 
 impl<'r, 'a, T: Types> Root<'r, 'a, T> {
@@ -138,6 +144,7 @@ impl<'r, 'a, T: Types> Root<'r, 'a, T> {
             spent_on_lines: 0,
             established: Span::full(),
             on_narrowing: None,
+            earlier_deepest_ply: 0,
         }
     }
 
@@ -368,6 +375,19 @@ impl<'a, T: Types> Passes<'a, T::Move, T::Score> for Root<'_, 'a, T> {
 
     fn established(&self) -> Span<T::Score> {
         self.established
+    }
+
+    fn forget_circular_estimates(&mut self, depth: u16) -> bool {
+        let Worker { options, table, stats, .. } = &self.worker;
+        // An earlier search may rightly answer a whole iteration, and a selective one may stop short.
+        let are_circular = self.position.repetitions().is_some()
+            && stats.deepest_ply < depth
+            && self.earlier_deepest_ply < depth
+            && !options.is_selective();
+        if are_circular {
+            table.forget_entries();
+        }
+        are_circular
     }
 
     fn guess(&mut self) -> Option<f64> {

@@ -59,6 +59,8 @@ struct Parts<P: Position, S: Score> {
     settings: Settings,
     table: Option<Table>,
     most_table_bytes: usize,
+    /// The furthest ply that a search has reached since the searcher was cleared.
+    deepest_ply: u16,
     extras: Extras<P>,
     threads: usize,
     helpers: Option<Box<dyn Helpers<P, S>>>,
@@ -75,6 +77,7 @@ impl<P: Position, E: Evaluator<P>> Searcher<P, E> {
             settings: Settings::new(),
             table: None,
             most_table_bytes: 0,
+            deepest_ply: 0,
             extras: Extras::NONE,
             threads: 1,
             helpers: None,
@@ -285,6 +288,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
     /// whatever the size of the table.
     pub fn clear(&mut self) {
         self.orderer.clear();
+        self.parts.deepest_ply = 0;
         if let Some(table) = &mut self.parts.table {
             table.clear();
         }
@@ -316,8 +320,16 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
     ) -> Result<Report<P::Move, E::Score>, Error> {
         let mut budget = Budget::new(limits);
         self.parts.validate(limits, goal)?;
-        let Parts { settings, table, most_table_bytes, extras, threads, helpers, stack } =
-            &mut self.parts;
+        let Parts {
+            settings,
+            table,
+            most_table_bytes,
+            deepest_ply,
+            extras,
+            threads,
+            helpers,
+            stack,
+        } = &mut self.parts;
         if let Some(table) = table {
             table.grow_older();
             table.allow_growth(*most_table_bytes);
@@ -343,6 +355,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         };
         let mut root = Root::at(&mut worker, position, stack, 0);
         root.on_narrowing = Some(&mut on_narrowing);
+        root.earlier_deepest_ply = *deepest_ply;
         root.start(settings, limits)?;
         let mut report = match helpers.as_ref().zip(briefing.as_ref()) {
             None => deepen(&mut root, settings, limits, goal, on_iteration)?,
@@ -360,6 +373,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
                 report
             }
         };
+        *deepest_ply = report.stats.deepest_ply.max(*deepest_ply);
         report.elapsed = budget.elapsed();
         let is_minimax = settings.algorithm == Algorithm::Minimax;
         let pruning = if is_minimax { Pruning::Nothing } else { Pruning::Window };

@@ -59,7 +59,7 @@ impl Table {
     }
 
     fn is_in_use(&self, tag: u64, main: u64) -> bool {
-        main != 0 && tag & !self.key_mask == self.epoch
+        main != 0 && tag & !self.key_mask == self.epoch()
     }
 
     fn successor(&self, slot_words: usize) -> Option<Self> {

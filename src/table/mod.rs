@@ -64,7 +64,7 @@ pub(crate) struct Table {
     /// The bits of a tag that come from the key.
     key_mask: u64,
     /// The other bits of a tag.
-    epoch: u64,
+    epoch: AtomicU64,
     age: u64,
     /// What its successors may take between them.
     spare_bytes: usize,
@@ -104,6 +104,7 @@ impl Table {
 
     fn of(buckets: Vec<Bucket>, epoch: u64) -> Self {
         let key_mask = u64::MAX >> buckets.len().ilog2();
+        let epoch = AtomicU64::new(epoch);
         Self { buckets, key_mask, epoch, age: 0, spare_bytes: 0, larger: OnceLock::new() }
     }
 
@@ -111,13 +112,25 @@ impl Table {
         size_of_val(self.buckets.as_slice())
     }
 
-    /// Makes the table as new. A table of n buckets is swept once in about n calls.
+    /// Makes the table as new.
     pub fn clear(&mut self) {
         (self.age, self.larger) = (0, OnceLock::new());
-        self.epoch = (self.epoch | self.key_mask).wrapping_add(1);
-        if self.epoch == 0 {
-            self.buckets.fill_with(Bucket::default);
+        self.forget_entries();
+    }
+
+    /// Empties the table, even while it is searched. One of n buckets is swept once in about n calls.
+    pub fn forget_entries(&self) {
+        let epoch = (self.epoch() | self.key_mask).wrapping_add(1);
+        self.epoch.store(epoch, Relaxed);
+        if epoch == 0 {
+            let words = self.buckets.iter().flat_map(|bucket| &bucket.0);
+            words.for_each(|word| word.store(0, Relaxed));
         }
+    }
+
+    #[inline]
+    fn epoch(&self) -> u64 {
+        self.epoch.load(Relaxed)
     }
 
     /// Starts another search. Entries of earlier ones stay, but are the first to be replaced.
@@ -140,7 +153,7 @@ impl Table {
 
     #[inline]
     fn tag(&self, hash: Hash) -> u64 {
-        (hash.0 & self.key_mask) | self.epoch
+        (hash.0 & self.key_mask) | self.epoch()
     }
 
     #[inline]

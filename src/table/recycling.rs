@@ -41,7 +41,7 @@ impl Drop for Table {
         // A thread that is ending has no spares any more, and no use for them.
         let _ = SPARES.try_with(|spares| {
             if let Some(spares) = &mut *spares.borrow_mut() {
-                spares.push((std::mem::take(&mut self.buckets), self.epoch));
+                spares.push((std::mem::take(&mut self.buckets), self.epoch()));
             }
         });
     }
@@ -62,7 +62,7 @@ mod tests {
             // More rounds than there are epochs.
             for round in 0..10 {
                 let table = Table::new(256).unwrap().unwrap();
-                assert_eq!(table.epoch >> 62, round % 4);
+                assert_eq!(table.epoch() >> 62, round % 4);
                 assert!((0..10).all(|key| table.probe::<i32>(Hash::of(key)).is_none()));
                 table.store(Hash::of(round), &entry, 1);
             }

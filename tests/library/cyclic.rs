@@ -27,6 +27,8 @@ pub struct Cyclic {
     past: Repetitions,
     /// The states from this one on lead only to each other, so the move into them is irreversible.
     gate: usize,
+    /// So many states in a row are images of each other, and share a canonical key.
+    images: usize,
 }
 
 impl Cyclic {
@@ -36,7 +38,22 @@ impl Cyclic {
         let states = &graph.states;
         let is_gate =
             |&gate: &usize| states[gate..].iter().flat_map(|it| &it.next).all(|&to| to >= gate);
-        Self { gate: (1..states.len()).find(is_gate).unwrap_or(usize::MAX), graph, rule, past }
+        let gate = (1..states.len()).find(is_gate).unwrap_or(usize::MAX);
+        Self { graph, rule, past, gate, images: 1 }
+    }
+
+    /// The game with so many `images` of each state. Each move also turns the board by some of them.
+    pub fn symmetric(&self, images: usize, seed: u64) -> Self {
+        let image = |at: usize| {
+            let (original, mut state) = (at / images, self.graph.states[at / images].clone());
+            for (mv, next) in state.next.iter_mut().enumerate() {
+                let turned = key_of(&(seed, original as u64, mv as u64)) % images as u64;
+                *next = *next * images + (at + turned as usize) % images;
+            }
+            state
+        };
+        let states = (0..images * self.graph.states.len()).map(image).collect();
+        Self { images, ..Self::new(Graph::new(states), self.rule) }
     }
 
     /// So few states that every past can be listed, with moves from any to any.
@@ -108,6 +125,9 @@ impl Position for Cyclic {
 impl Keyed for Cyclic {
     fn key(&self) -> u64 {
         self.graph.key()
+    }
+    fn canonical_key(&self) -> u64 {
+        self.key() / self.images as u64
     }
 }
 

@@ -9,6 +9,7 @@ mod checkers;
 #[cfg(feature = "chess")]
 mod chess;
 mod clock;
+mod cycles;
 mod cyclic;
 mod dice;
 mod einstein;
