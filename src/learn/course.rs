@@ -9,6 +9,8 @@ use super::tuples::Tuples;
 
 /// The share of an error that the first step undoes through the cells.
 const BODY_STEP: f32 = 0.3;
+/// Patterns are counted on boards with about so many cells in all. A large board shows many at once.
+const MOST_COUNTED_CELLS: usize = 1 << 20;
 
 /// What all threads share, and none changes.
 pub(super) struct Course<'a> {
@@ -57,12 +59,19 @@ fn entries(tuples: &Tuples, layout: &Layout, views: &[View]) -> (Vec<Entry>, f32
     let (representatives, mut sums) = (tuples.representatives(), tuples.sums(layout));
     // The mean square of how often a board shows each pattern.
     let mut squares = vec![0.0; tuples.size];
-    for view in views {
-        let shown = tuples.entries(&mut sums, view).map(|entry| representatives[entry]);
-        let mut shown: Vec<u32> = shown.collect();
-        shown.sort_unstable();
-        for same in shown.chunk_by(u32::eq) {
-            squares[same[0] as usize] += same.len().pow(2) as f32 / views.len() as f32;
+    let views = views.iter().step_by((views.len() * layout.cells).div_ceil(MOST_COUNTED_CELLS));
+    let (mut counts, mut shown) = (vec![0_u32; tuples.size], Vec::new());
+    for view in views.clone() {
+        for entry in tuples.entries(&mut sums, view) {
+            let pattern = representatives[entry] as usize;
+            if counts[pattern] == 0 {
+                shown.push(pattern);
+            }
+            counts[pattern] += 1;
+        }
+        for pattern in shown.drain(..) {
+            let count = std::mem::take(&mut counts[pattern]);
+            squares[pattern] += count.pow(2) as f32 / views.len() as f32;
         }
     }
     let mut gains: Vec<f32> = squares.iter().map(|square| square.max(1.0).recip()).collect();

@@ -14,7 +14,7 @@ use super::self_play::SelfPlay;
 use super::student::{Student, Weights};
 use super::survey::{Survey, behaviour, signature};
 use super::target::Target;
-use crate::engine::{Limits, StopHandle};
+use crate::engine::{Limits, StopHandle, Stopwatch};
 use crate::error::Error;
 use crate::eval::Evaluator;
 
@@ -117,13 +117,15 @@ impl Learner {
         own: impl Fn() -> E + Sync,
         mut report: impl FnMut(Progress),
     ) -> Result<Learned, Error> {
+        let stopwatch = self.plan.limits.start_stopwatch();
+        let is_cut_off = || self.plan.is_cut_off(stopwatch);
         let layout = start.layout();
         layout.validate().map_err(Error::Setting)?;
-        let survey = Survey::of(start, &mut own(), &layout)?;
+        let survey = Survey::of(start, &mut own(), &layout, &is_cut_off)?;
         let teach = |student: &mut Student<'_>, lessons: &mut Lessons<'_>| {
             let mut self_play = SelfPlay::new(start, own(), survey.plies);
             while let Some(mut random) = lessons.next_game() {
-                let ending = self_play.play(student, &mut random)?;
+                let ending = self_play.play(student, &mut random, &is_cut_off)?;
                 lessons.finish_game(student, ending)?;
             }
             Ok(())
@@ -134,21 +136,24 @@ impl Learner {
         let learner = Self { plan: Plan { earlier_games, ..self.plan.clone() }, ..self.clone() };
         let fingerprints =
             [signature(start, &layout), behaviour(start, &mut own(), &layout, target)];
-        learner.train(fingerprints, layout, target, &survey, &teach, &mut report)
+        learner.train(fingerprints, layout, target, &survey, stopwatch, &teach, &mut report)
     }
 
+    #[expect(clippy::too_many_arguments)]
     fn train(
         &self,
         [signature, behaviour]: [u64; 2],
         layout: Layout,
         mut target: Target,
         survey: &Survey,
+        stopwatch: Stopwatch,
         teach: Teach<'_>,
         report: &mut dyn FnMut(Progress),
     ) -> Result<Learned, Error> {
         let (body, mut weights) = self.first_model(&layout)?;
         let course = Course::new(&layout, &body, &survey.views);
-        let games = self.plan.carry_out(&course, &mut target, &mut weights, teach, report)?;
+        let games =
+            self.plan.carry_out(stopwatch, &course, &mut target, &mut weights, teach, report)?;
         Ok(Learned::new(Knowledge {
             name: self.name.clone(),
             signature,

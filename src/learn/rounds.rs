@@ -55,9 +55,16 @@ pub(super) struct Plan {
 }
 
 impl Plan {
+    /// Whether the time on `stopwatch` is up, or a stop was requested.
+    pub fn is_cut_off(&self, stopwatch: Stopwatch) -> bool {
+        self.limits.time.is_some_and(|time| stopwatch.elapsed() >= time)
+            || self.limits.stop.iter().any(StopHandle::is_stopped)
+    }
+
     /// Changes `target` and `weights` by learning, and returns the number of games.
     pub fn carry_out(
         &self,
+        stopwatch: Stopwatch,
         course: &Course<'_>,
         target: &mut Target,
         weights: &mut Weights,
@@ -70,7 +77,7 @@ impl Plan {
         let students: Vec<_> = (0..jobs).map(student).collect();
         let mut run = Run {
             plan: self,
-            stopwatch: self.limits.start_stopwatch(),
+            stopwatch,
             games: AtomicU64::new(0),
             round_plies: (jobs * SHORTEST_ROUND.max(weights.body.len() / 16)) as u64,
             // The mean of several copies is steadier than one, so each may take greater steps.
@@ -150,7 +157,7 @@ impl Run<'_> {
     }
 
     fn is_over(&self) -> bool {
-        self.done() == 1.0 || self.plan.limits.stop.iter().any(StopHandle::is_stopped)
+        self.done() == 1.0 || self.plan.is_cut_off(self.stopwatch)
     }
 
     fn round(&self, students: &[Mutex<Student<'_>>], teach: Teach<'_>) -> Result<(), Error> {
@@ -192,8 +199,17 @@ impl Lessons<'_> {
         Some(Xoshiro256PlusPlus::seed_from_u64(seed))
     }
 
-    /// `ending` is the output for the game's last position.
-    pub fn finish_game(&mut self, student: &mut Student<'_>, ending: f32) -> Result<(), Error> {
+    /// `ending` is the output for the game's last position. A game that was cut off has none, and
+    /// does not count.
+    pub fn finish_game(
+        &mut self,
+        student: &mut Student<'_>,
+        ending: Option<f32>,
+    ) -> Result<(), Error> {
+        let Some(ending) = ending else {
+            self.run.games.fetch_sub(1, Relaxed);
+            return Ok(());
+        };
         let plies = student.learn(ending, self.rate).map_err(Error::Setting)?;
         self.plies.fetch_add(plies as u64, Relaxed);
         Ok(())

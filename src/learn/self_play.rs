@@ -40,12 +40,14 @@ impl<'a, P: Learnable + Clone, E: Evaluator<P>> SelfPlay<'a, P, E> {
         Self { start, own, opening_plies, roll: Roll::default(), lists }
     }
 
-    /// Has `student` record a game, and returns the output for its last position.
+    /// Has `student` record a game, and returns the output for its last position: `None` if the game
+    /// `is_cut_off`, as on a large board one game may outlast a time limit.
     pub fn play(
         &mut self,
         student: &mut Student<'_>,
         random: &mut Xoshiro256PlusPlus,
-    ) -> Result<f32, Error> {
+        is_cut_off: &dyn Fn() -> bool,
+    ) -> Result<Option<f32>, Error> {
         let Self { own, roll, .. } = self;
         let (moves, noisy) = self.lists.split_first_mut().expect("there is a list for each ply");
         let (mut position, target) = (self.start.clone(), student.target);
@@ -54,7 +56,9 @@ impl<'a, P: Learnable + Clone, E: Evaluator<P>> SelfPlay<'a, P, E> {
         student.start_game();
         for ply in 0..LONGEST_GAME {
             if let Some(outcome) = position.outcome() {
-                return Ok(target.output(target.terminal(own, &position, outcome)));
+                return Ok(Some(target.output(target.terminal(own, &position, outcome))));
+            } else if is_cut_off() {
+                return Ok(None);
             }
             let (mut best, mut is_explored) = (None, false);
             let mv = if position.is_chance() {
@@ -84,7 +88,7 @@ impl<'a, P: Learnable + Clone, E: Evaluator<P>> SelfPlay<'a, P, E> {
             let turn_passed = Played::make(own, &mut position, mv).turn_passed;
             student.record(Ply { is_evaluated, best, is_explored, turn_passed });
         }
-        Ok(0.0)
+        Ok(Some(0.0))
     }
 }
 

@@ -37,11 +37,16 @@ impl Survey {
         start: &P,
         own: &mut E,
         layout: &Layout,
+        is_cut_off: &dyn Fn() -> bool,
     ) -> Result<Self, Error> {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
         let (mut views, mut margins, mut moves) = (Vec::new(), Vec::new(), MoveList::new());
         let (mut has_dice, mut plies) = (false, 0);
         for game in 0..GAMES {
+            // No game of self-play will follow, so any survey that refuses nothing will do.
+            if is_cut_off() && refuse_useless(&views, &margins, layout).is_ok() {
+                break;
+            }
             let mut position = start.clone();
             own.set_root(&position);
             for ply in 0..LONGEST_GAME {
