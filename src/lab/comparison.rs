@@ -165,6 +165,9 @@ impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
     /// Also finds how often each contender picks a truly best move. The truth is what a search to
     /// `depth` says, with an evaluator from `evaluator`; [`MAX_PLY`](crate::MAX_PLY) means the end
     /// of the game.
+    ///
+    /// Under a limit on time or nodes, that search may take 20 times as much, and at least 2 seconds
+    /// or ten million nodes. The comparison fails if that is not enough.
     pub fn accuracy<E: Evaluator<P, Score = S> + 'a>(
         mut self,
         depth: u16,

@@ -30,6 +30,7 @@ pub(crate) mod comparison;
 pub mod draw;
 mod experiment;
 pub(crate) mod explanation;
+mod judge;
 pub(crate) mod markup;
 pub(crate) mod matches;
 mod openings;

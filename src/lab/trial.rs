@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::accountant::Accountant;
 use super::breakdown::Breakdown;
 use super::comparison::{Baseline, Build, Comparison, Contender};
-use super::theory;
+use super::{judge, theory};
 use crate::engine::{Engine, Limits, Report, Stop, processor_time, thread_time};
 use crate::error::Error;
 use crate::game::Position;
@@ -222,10 +222,8 @@ impl<P: Position, S: Score> Comparison<'_, P, S> {
     /// `None` without a judge, or if the choice makes no difference.
     fn best_moves(&self, position: &mut P) -> Result<Option<Vec<P::Move>>, Error> {
         let Some((depth, build)) = &self.judge else { return Ok(None) };
-        let limits = self.limits.stop.iter().fold(Limits::new().depth(*depth), Limits::stop_on);
-        let lines = yardstick(build, position, &limits)
-            .map_err(Error::of_contender("the judge of moves"))?
-            .lines;
+        let lines =
+            judge::lines(*depth, &self.limits, |limits| yardstick(build, position, limits))?;
         let best = lines.iter().take_while(|line| line.value == lines[0].value);
         let best: Vec<P::Move> = best.map(|line| line.pv[0].clone()).collect();
         Ok((best.len() < lines.len()).then_some(best))
