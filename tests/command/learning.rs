@@ -113,6 +113,13 @@ fn probcut_fits_its_own_margins_and_sees_further_with_the_same_nodes() {
 }
 
 #[test]
+fn a_fit_of_margins_that_outlasts_the_limits_is_announced() {
+    let said = |limit: &str| run(&format!("search kalah --policy probcut {limit}")).ok().err;
+    assert!(said("--time 10ms").contains("first fits its margins"));
+    assert_eq!(said("--depth 4"), "");
+}
+
+#[test]
 fn selective_with_a_learned_evaluator_means_probcut() {
     let folder = Folder::new();
     folder.run(&format!("learn kalah --out k {QUICK} 5000")).ok();

@@ -254,7 +254,7 @@ impl Config {
             playouts: None,
         };
         game.refuse_missing_parts(&mut config)?;
-        config.margins = game.margins_for(&config)?;
+        config.margins = game.margins_for(&config, limits)?;
         Ok(config)
     }
 
