@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::clock::Stopwatch;
+use super::clock::{Clock, Stopwatch};
 use super::game_clock::GameClock;
 use super::limits::{Limits, StopHandle};
 use super::report::Stop;
@@ -15,6 +15,8 @@ const INTERVAL: Duration = Duration::from_micros(50);
 const LONGEST_STRIDE: u64 = 1024;
 /// With fewer nodes than this between two polls, nodes count as slow.
 const SLOW_STRIDE: u64 = 16;
+/// While the work within nodes is quick, so many of its steps go without a look at the limits.
+const QUICK_CHECKS_SKIPPED: u64 = 31;
 /// The oracle searches every move in full, so it gets this many times the node limit.
 const ORACLE_SHARE: u64 = 10;
 
@@ -49,6 +51,8 @@ pub(crate) struct Budget<'a> {
     nodes: u64,
     /// Nodes that the oracle, whose work is uncounted, may still enter.
     pub oracle_nodes: u64,
+    /// What an orderer's own searches may still spend, in nodes and ordering evaluations.
+    ordering_nodes: Option<u64>,
     /// Where several threads share a node limit: what is left of it.
     pool: Option<&'a AtomicU64>,
     time: Option<Duration>,
@@ -58,11 +62,14 @@ pub(crate) struct Budget<'a> {
     ponder: Option<&'a StopHandle>,
     /// When a poll last found the search pondering.
     pondered: Duration,
+    clock: Option<Clock>,
     stopwatch: Stopwatch,
     stop: Option<&'a StopHandle>,
     /// Nodes from one poll to the next.
     stride: u64,
     polled: Duration,
+    /// How many more calls of `check_time` go without a look at the limits.
+    checks_to_skip: u64,
 }
 
 impl<'a> Budget<'a> {
@@ -71,15 +78,18 @@ impl<'a> Budget<'a> {
         Self {
             nodes: limits.nodes.unwrap_or(u64::MAX),
             oracle_nodes: limits.nodes.map_or(u64::MAX, |nodes| nodes.saturating_mul(ORACLE_SHARE)),
+            ordering_nodes: limits.nodes,
             pool: None,
             time: limits.time_with(GameClock::share),
             helpers_time: limits.time_with(GameClock::longest),
             ponder: limits.ponder.as_ref(),
             pondered: Duration::ZERO,
+            clock: limits.clock,
             stopwatch: limits.start_stopwatch(),
             stop: limits.stop.as_ref(),
             stride: 1,
             polled: Duration::ZERO,
+            checks_to_skip: 0,
         }
     }
 
@@ -130,16 +140,53 @@ impl<'a> Budget<'a> {
         self.nodes += nodes;
     }
 
-    /// For work within one node, which no poll would interrupt. It reads the clock only where nodes
-    /// are slow, as elsewhere the next poll is not far off.
+    /// Checks the time limit and the stop handle between the steps of work within one node, which no
+    /// poll would interrupt. Such a step may be slow however quick the nodes have been.
     #[inline]
-    pub fn check_time(&self) -> Result<(), Stop> {
-        match self.time {
-            _ if self.stride >= SLOW_STRIDE => Ok(()),
-            _ if self.stop.is_some_and(StopHandle::is_stopped) => Err(Stop::Requested),
-            Some(time) if self.elapsed_and_used().1 >= Some(time) => Err(Stop::Time),
-            _ => Ok(()),
+    pub fn check_time(&mut self) -> Result<(), Stop> {
+        if self.checks_to_skip == 0 {
+            return self.check_time_now();
         }
+        self.checks_to_skip -= 1;
+        Ok(())
+    }
+
+    #[cold]
+    fn check_time_now(&mut self) -> Result<(), Stop> {
+        if self.stop.is_some_and(StopHandle::is_stopped) {
+            return Err(Stop::Requested);
+        }
+        let mut is_slow = self.stride < SLOW_STRIDE;
+        if let Some(time) = self.time {
+            let (now, used) = self.elapsed_and_used();
+            if used >= Some(time) {
+                return Err(Stop::Time);
+            }
+            // A poll that is overdue shows that the steps are slow.
+            is_slow |= now.saturating_sub(self.polled) > 2 * INTERVAL;
+        }
+        self.checks_to_skip = match (self.time, self.stop) {
+            (None, None) => u64::MAX,
+            _ if is_slow => 0,
+            _ => QUICK_CHECKS_SKIPPED,
+        };
+        Ok(())
+    }
+
+    /// Runs an orderer's own `search` within what is left, and tells whether a limit is then reached.
+    /// `search` returns what it spent of the node limit.
+    pub fn lend(&mut self, search: &mut dyn FnMut(Limits) -> u64) -> Result<(), Stop> {
+        let used = || self.elapsed_and_used().1.unwrap_or_default();
+        let nodes = search(Limits {
+            nodes: self.ordering_nodes,
+            time: self.time.map(|time| time.saturating_sub(used())),
+            stop: self.stop.cloned(),
+            ponder: self.ponder.cloned(),
+            clock: self.clock,
+            ..Limits::new()
+        });
+        self.ordering_nodes = self.ordering_nodes.map(|left| left.saturating_sub(nodes));
+        if self.ordering_nodes == Some(0) { Err(Stop::Nodes) } else { self.check_time_now() }
     }
 
     /// Grants the nodes that may be entered before the next poll: at least 1, at most `most`.

@@ -54,7 +54,8 @@ impl Limits {
     /// Enters at most this many nodes, all iterations and threads together.
     ///
     /// It also bounds the work that [no count includes](crate::Stats): completing lines may take as
-    /// many nodes again, and a yardstick orderer ten times as many on each thread.
+    /// many nodes again. So may the searches of [`Shallow`](crate::order::Shallow) on each thread, and
+    /// a yardstick orderer ten times as many.
     pub fn nodes(self, nodes: u64) -> Self {
         Self { nodes: Some(nodes), ..self }
     }

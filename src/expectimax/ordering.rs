@@ -5,7 +5,7 @@ use super::interval::{Interval, rank};
 use super::node::search_move;
 use super::probe::interval_of;
 use super::worker::{Frame, Worker};
-use crate::engine::Halt;
+use crate::engine::{Halt, Limits};
 use crate::eval::Evaluator;
 use crate::game::Position;
 use crate::observe::Stats;
@@ -117,6 +117,10 @@ impl<P: Position, E: Evaluator<P>> Appraiser<P> for Lent<'_, '_, P, E> {
             self.halt = Some(Halt::Stopped(stop));
         }
         self.halt.is_none()
+    }
+
+    fn lend_limits(&mut self, search: &mut dyn FnMut(Limits) -> u64) {
+        self.halt = self.worker.budget.lend(search).err().map(Halt::Stopped);
     }
 
     fn evaluate(&mut self, position: &mut P, mv: &P::Move) -> (i64, Value<f64>) {

@@ -140,6 +140,7 @@ impl<P: Position> Descent<'_, P> {
             return Ok(false);
         }
         let is_chance = walk.position.is_chance();
+        let mut ordered = Ok(());
         if !is_chance && walk.moves.len() > 1 {
             // The order of generation must not favour a move.
             for last in 1..walk.moves.len() {
@@ -147,12 +148,15 @@ impl<P: Position> Descent<'_, P> {
                 walk.moves.swap(last, other);
             }
             if let Some(orderer) = &mut self.orderer {
-                priors::arrange(walk, &mut **orderer)?;
+                ordered = priors::arrange(walk, &mut **orderer);
             }
         }
-        let key = self.policy.key_of(walk.position).unwrap_or(0);
-        self.tree.expand(leaf, &walk.moves, key, is_chance);
-        Ok(true)
+        // An order that was broken off gives false priors, but the root must have a move to report.
+        if ordered.is_ok() || leaf == ROOT {
+            let key = self.policy.key_of(walk.position).unwrap_or(0);
+            self.tree.expand(leaf, &walk.moves, key, is_chance);
+        }
+        ordered.map(|()| true)
     }
 
     /// Adds a verdict for `turn`, the player to move at `node`, to every node from there to the root.

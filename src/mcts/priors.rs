@@ -2,7 +2,7 @@
 
 use super::tally::Verdict;
 use super::walk::{Walk, proof_by_bounds};
-use crate::engine::{Halt, Played};
+use crate::engine::{Budget, Halt, Limits, Played};
 use crate::error::Error;
 use crate::eval::FloatEvaluator;
 use crate::game::Position;
@@ -25,7 +25,7 @@ pub(super) fn arrange<P: Position>(
     let mut order = Permutation::default();
     let mut knows_nothing: FloatEvaluator<P> = Box::new(|_: &P| 0.0);
     let evaluator = walk.evaluator.as_mut().unwrap_or(&mut knows_nothing);
-    let mut appraiser = LentEvaluator { evaluator, fault: None };
+    let mut appraiser = LentEvaluator { evaluator, budget: &mut walk.budget, halt: None };
     orderer.order(&mut Candidates {
         position: walk.position,
         site: Site::unbounded(&path, DEPTH),
@@ -37,17 +37,24 @@ pub(super) fn arrange<P: Position>(
     });
     walk.moves.clear();
     walk.moves.extend(order.arrange(&moves, 0..moves.len()).cloned());
-    appraiser.fault.map_or(Ok(()), |error| Err(error.into()))
+    appraiser.halt.map_or(Ok(()), Err)
 }
 
-struct LentEvaluator<'a, P: Position> {
+struct LentEvaluator<'a, 'limits, P: Position> {
     evaluator: &'a mut FloatEvaluator<P>,
-    fault: Option<Error>,
+    budget: &'a mut Budget<'limits>,
+    /// Set if an appraisal was broken off. The search halts once the orderer has returned.
+    halt: Option<Halt>,
 }
 
-impl<P: Position> Appraiser<P> for LentEvaluator<'_, P> {
+impl<P: Position> Appraiser<P> for LentEvaluator<'_, '_, P> {
     fn goes_on(&mut self) -> bool {
-        self.fault.is_none()
+        self.halt = self.halt.take().or_else(|| self.budget.check_time().err().map(Halt::Stopped));
+        self.halt.is_none()
+    }
+
+    fn lend_limits(&mut self, search: &mut dyn FnMut(Limits) -> u64) {
+        self.halt = self.budget.lend(search).err().map(Halt::Stopped);
     }
 
     fn evaluate(&mut self, position: &mut P, mv: &P::Move) -> (i64, Value<f64>) {
@@ -60,7 +67,7 @@ impl<P: Position> Appraiser<P> for LentEvaluator<'_, P> {
         let rank = Rank::of(value, 1).map(|rank| rank.across(played.turn_passed));
         played.take_back(self.evaluator, position, mv);
         let rank = rank.unwrap_or_else(|| {
-            self.fault = Some(Error::NotANumber { path: vec![format!("{mv:?}")] });
+            self.halt = Some(Error::NotANumber { path: vec![format!("{mv:?}")] }.into());
             Rank::zero()
         });
         (rank.level(), rank.value())
@@ -68,7 +75,7 @@ impl<P: Position> Appraiser<P> for LentEvaluator<'_, P> {
 
     fn search(&mut self, _: &mut P, _: &P::Move, _: &[P::Move], _: u16) -> i64 {
         let reason = "Monte Carlo search has no depth, so its orderer cannot rank by true value";
-        self.fault = Some(Error::setting(reason));
+        self.halt = Some(Error::setting(reason).into());
         0
     }
 

@@ -6,6 +6,7 @@ use super::context::{Node, Site};
 use super::peek::{Peek, Wanted};
 use super::permutation::Permutation;
 use super::priority::Priority;
+use crate::engine::Limits;
 use crate::game::Position;
 use crate::observe::Stats;
 use crate::score::Value;
@@ -14,6 +15,10 @@ use crate::score::Value;
 pub(crate) trait Appraiser<P: Position> {
     /// Whether the search goes on. Once it does not, the order no longer matters.
     fn goes_on(&mut self) -> bool;
+
+    /// Lets an orderer make a `search` of its own within what is left of the limits. That returns what
+    /// it spent of the node limit.
+    fn lend_limits(&mut self, search: &mut dyn FnMut(Limits) -> u64);
 
     /// The static value of `mv` to the player who makes it: as a key to rank by, and as a value.
     fn evaluate(&mut self, position: &mut P, mv: &P::Move) -> (i64, Value<f64>);
@@ -172,6 +177,29 @@ impl<P: Position> Candidates<'_, P> {
             let key = priority(self.position);
             self.position.unmake(mv, undo);
             key.level()
+        });
+    }
+
+    /// Like [`rank_by_child`](Self::rank_by_child), for a `search` that must keep to the limits that
+    /// it is given. That returns the child's priority, and what it spent of the node limit.
+    pub(crate) fn rank_by_search<K: Priority>(
+        &mut self,
+        mut search: impl FnMut(&P, Limits) -> (K, u64),
+    ) {
+        self.order.sort(self.moves.len(), |index| {
+            if !self.appraiser.goes_on() {
+                return 0;
+            }
+            let (mv, mut key) = (&self.moves[index], 0);
+            self.stats.ordering_evaluations += 1;
+            let undo = self.position.make(mv);
+            self.appraiser.lend_limits(&mut |limits| {
+                let (priority, nodes) = search(self.position, limits);
+                key = priority.level();
+                nodes
+            });
+            self.position.unmake(mv, undo);
+            key
         });
     }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::Permutation;
+use crate::engine::Limits;
 use crate::game::{Player, Position};
 use crate::rank::{Rank, Span};
 use crate::score::{Bound, Score, Value};
@@ -212,11 +213,15 @@ impl<'a, M> Iteration<'a, M> {
 }
 
 /// Where an orderer leaves its [guess](super::MoveOrderer::guess).
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct FirstGuess {
     /// The likely value for the player to move.
     pub score: Option<f64>,
     /// Add the evaluations that it took, so that they are counted.
     pub evaluations: u64,
+    /// What a search for the guess must keep to.
+    pub(crate) limits: Limits,
+    /// What that search spent of the node limit.
+    pub(crate) nodes: u64,
 }

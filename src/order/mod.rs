@@ -19,7 +19,6 @@ mod priority;
 mod pv;
 mod random;
 mod refutation;
-mod shallow;
 mod stateless;
 mod weights;
 
@@ -39,13 +38,14 @@ pub use priority::Priority;
 pub use pv::PvFirst;
 pub use random::Random;
 pub use refutation::Refutation;
-pub use shallow::Shallow;
 pub use stateless::{
     FromFn, Perfect, RightToLeft, Static, TableCutoff, TableMove, Unordered, Worst, from_fn,
 };
 pub use weights::Weights;
 
 use crate::game::{IndexedMoves, Position};
+// `Shallow` owns a searcher, so it is defined there and only named here.
+pub use crate::search::shallow::Shallow;
 
 /// Decides in which order the moves of a node are searched.
 ///

@@ -34,6 +34,10 @@ impl<T: Types> Appraiser<T::Position> for LentEvaluator<'_, '_, T> {
         self.halt.is_none()
     }
 
+    fn lend_limits(&mut self, search: &mut dyn FnMut(Limits) -> u64) {
+        self.halt = self.budget.lend(search).err().map(Halt::Stopped);
+    }
+
     fn evaluate(&mut self, position: &mut T::Position, mv: &T::Move) -> (i64, Value<f64>) {
         let ply = self.ply + 1;
         let played = Played::make(self.evaluator, position, mv);

@@ -16,6 +16,7 @@
 //! | `pv` | Completing a line that was cut short |
 //! | `threads` | How threads share a tree |
 //! | `searcher` | The public type |
+//! | `shallow` | The orderer that has a searcher of its own |
 
 mod appraiser;
 mod drivers;
@@ -31,6 +32,7 @@ mod root;
 mod scored;
 mod searcher;
 mod selective;
+pub(crate) mod shallow;
 mod sounding;
 mod threads;
 mod worker;

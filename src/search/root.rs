@@ -391,8 +391,13 @@ impl<'a, T: Types> Passes<'a, T::Move, T::Score> for Root<'_, 'a, T> {
     }
 
     fn guess(&mut self) -> Option<f64> {
-        let mut guess = FirstGuess::default();
-        self.worker.orderer.as_mut()?.guess(self.position, &mut guess);
+        let (orderer, mut guess) = (self.worker.orderer.as_mut()?, FirstGuess::default());
+        // A limit that this reaches also stops the first pass.
+        let _ = self.worker.budget.lend(&mut |limits| {
+            guess.limits = limits;
+            orderer.guess(self.position, &mut guess);
+            guess.nodes
+        });
         self.worker.stats.ordering_evaluations += guess.evaluations;
         guess.score
     }

@@ -19,6 +19,7 @@ mod expectimax;
 mod explain;
 mod graph;
 mod hard_cases;
+mod inner_searches;
 mod known_games;
 mod known_trees;
 mod lab;

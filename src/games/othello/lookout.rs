@@ -16,7 +16,7 @@ static LEARNED: LazyLock<Learned> =
 /// From this many empty squares on, the positions after the moves are evaluated, and then searched.
 const EVALUATED_FROM: u8 = 14;
 const SEARCHED_FROM: u8 = 18;
-/// With more, no solve would end, and a limit should end it soon.
+/// With more, no solve would end, so ordering is not worth a search.
 const MOST_SQUARES: u8 = 34;
 const DEEPEST: u16 = 11;
 /// This much of a move's [priority](solving::priority) weighs as much as a disc.

@@ -4,12 +4,13 @@ use std::fmt;
 
 use num_traits::ToPrimitive;
 
-use super::{Candidates, FirstGuess, MoveOrderer};
+use super::Searcher;
 use crate::engine::Limits;
 use crate::eval::Evaluator;
 use crate::game::Position;
+use crate::observe::Stats;
+use crate::order::{Candidates, FirstGuess, MoveOrderer};
 use crate::score::Value;
-use crate::search::Searcher;
 use crate::table::TableUse;
 
 /// The root's guess looks this much deeper than its moves are searched.
@@ -21,7 +22,8 @@ const WON: f64 = 1e15;
 ///
 /// That pays far from the end of a long solve. The searcher may be selective, and have a dearer
 /// evaluator than the solve, since it can change no value. Its evaluations count as ordering
-/// evaluations. The table's move is tried before any of that work.
+/// evaluations, and it keeps to the [`Limits`] of the search that it serves. The table's move is tried
+/// before any of that work.
 ///
 /// ```
 /// use plyward::games::kalah::{ExtraTurnsFirst, Kalah, Stores};
@@ -71,29 +73,30 @@ where
         Self { convert, ..self }
     }
 
-    /// The value for the player to move, unless the search fails, and the evaluations that it took.
-    fn value(&mut self, position: &P, depth: u16) -> (Option<Value<f64>>, u64) {
+    /// Searches `position` to `depth` within `limits`, or at depth 0 evaluates it.
+    fn estimate(&mut self, position: &P, depth: u16, limits: Limits) -> Estimate {
         let searcher = self.searcher.get_or_insert_with(|| Box::new((self.make)()));
         let mut position = (self.convert)(position.clone());
-        let (value, evaluations) = if depth == 0 && position.outcome().is_none() {
+        let (value, evaluations, nodes) = if depth == 0 && position.outcome().is_none() {
             searcher.evaluator_mut().set_root(&position);
-            (Some(Value::Score(searcher.evaluator_mut().evaluate(&position))), 1)
+            (Some(Value::Score(searcher.evaluator_mut().evaluate(&position))), 1, 0)
         } else {
             // The search that this one serves meets a fault of the game too, and reports it.
-            let Ok(report) = searcher.search(&mut position, &Limits::new().depth(depth.max(1)))
-            else {
-                return (None, 0);
+            let Ok(report) = searcher.search(&mut position, &limits.depth(depth.max(1))) else {
+                return Estimate::default();
             };
-            (report.value, report.stats.evaluations + report.stats.ordering_evaluations)
+            let Stats { evaluations, ordering_evaluations, nodes, .. } = report.stats;
+            (report.value, evaluations + ordering_evaluations, nodes + ordering_evaluations)
         };
-        (value.map(|value| value.map(|score| score.to_f64().unwrap_or(0.0))), evaluations)
+        let value = value.map(|value| value.map(|score| score.to_f64().unwrap_or(0.0)));
+        Estimate { value, evaluations, nodes }
     }
 
     #[inline(never)]
     fn rank(&mut self, moves: &mut Candidates<'_, P>, depth: u16) {
         let (mover, mut further) = (moves.node().position().turn(), 0);
-        moves.rank_by_child(|child| {
-            let (value, evaluations) = self.value(child, depth);
+        let mut priority = |child: &P, limits: Limits| {
+            let Estimate { value, evaluations, nodes } = self.estimate(child, depth, limits);
             further += evaluations.saturating_sub(1);
             let worth = match value {
                 Some(Value::Win(plies)) => WON - f64::from(plies),
@@ -101,10 +104,26 @@ where
                 Some(Value::Score(score)) => score,
                 None => 0.0,
             };
-            (self.bonus)(child) + if child.turn() == mover { worth } else { -worth }
-        });
+            ((self.bonus)(child) + if child.turn() == mover { worth } else { -worth }, nodes)
+        };
+        if depth == 0 {
+            // An evaluation is too quick to be worth limits of its own.
+            moves.rank_by_child(|child| priority(child, Limits::new()).0);
+        } else {
+            moves.rank_by_search(priority);
+        }
         moves.stats.ordering_evaluations += further;
     }
+}
+
+/// What one shallow search found, and what it cost.
+#[derive(Default)]
+struct Estimate {
+    /// For the player to move. `None` if the search failed, or was stopped at once.
+    value: Option<Value<f64>>,
+    evaluations: u64,
+    /// What it spent of the node limit. Its own orderer may have searched too, so that counts.
+    nodes: u64,
 }
 
 impl<P, E, O, T, D> MoveOrderer<P> for Shallow<P, E, O, T, D>
@@ -126,7 +145,10 @@ where
 
     fn guess(&mut self, root: &P, guess: &mut FirstGuess) {
         let Some(depth) = (self.depth)(root) else { return };
-        let (value, evaluations) = self.value(root, depth.saturating_add(DEEPER_FOR_A_GUESS));
+        let depth = depth.saturating_add(DEEPER_FOR_A_GUESS);
+        let Estimate { value, evaluations, nodes } =
+            self.estimate(root, depth, guess.limits.clone());
+        guess.nodes += nodes;
         guess.evaluations += evaluations;
         if let Some(Value::Score(score)) = value {
             guess.score = Some(score);
