@@ -1,5 +1,7 @@
 //! Holds a table against the game as it is now, which may have been edited since the table was made.
 
+use std::collections::HashMap;
+
 use num_traits::ToPrimitive;
 
 use super::endings::{Endings, key_in_table};
@@ -106,6 +108,8 @@ impl Endings {
         let is_ended_by_past = position.repetitions().is_some_and(|it| it.outcome().is_some());
         let mut change = self.changed_ending(key(position), own_ending, margins);
         change.take_if(|_| is_ended_by_past);
+        // The latest game in which each position was seen.
+        let mut seen = HashMap::new();
         let visit = &mut |position: &P, game: u64, children: &mut Vec<Child>| {
             let most_quiet_plies =
                 position.repetitions().map_or(u16::MAX, |it| it.most_quiet_plies());
@@ -127,6 +131,12 @@ impl Endings {
                     children.retain(|it| worth(it).map(Entry::merit) == Some(entry.merit()));
                 }
                 _ => {}
+            }
+            // Going round a cycle shows nothing new, and a position that was seen shows less than another.
+            seen.insert(key(position), game);
+            children.retain(|it| it.ending.is_none() && seen.get(&it.label) != Some(&game));
+            if children.iter().any(|it| !seen.contains_key(&it.label)) {
+                children.retain(|it| !seen.contains_key(&it.label));
             }
         };
         sample_games(position, scores, SAMPLE_SIZE, &mut |child, _| key(child), visit);

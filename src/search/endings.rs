@@ -18,13 +18,12 @@ pub(super) struct EndgameMove<M, S: Score> {
     known: Span<S>,
 }
 
+type MoveOf<T> = EndgameMove<<T as Types>::Move, <T as Types>::Score>;
+
 impl<T: Types> Root<'_, '_, T> {
     /// `None` unless there is an endgame table, and it has the root. The work is in no count, and
     /// keeps to the limits.
-    pub fn endgame_move(
-        &mut self,
-        limits: &Limits,
-    ) -> Result<Option<EndgameMove<T::Move, T::Score>>, Error> {
+    pub fn endgame_move(&mut self, limits: &Limits) -> Result<Option<MoveOf<T>>, Error> {
         let table = self.worker.options.endings;
         let Some(table) = table.filter(|it| it.span::<T::Score>(self.position, 0).is_some()) else {
             return Ok(None);

@@ -230,12 +230,11 @@ fn the_limits_hold_among_the_moves_of_one_wide_position() {
     let start = games::tree::Synthetic::new().width(100_000).depth(3).root().unwrap();
     let (stop, mut listed) = (StopHandle::new(), 0);
     let analysis = Retrograde::new().limits(Limits::new().stop_on(&stop));
-    let stopped =
-        analysis.solve_with(&start, games::tree::Estimates::new(), [start.clone()], |it| {
-            listed = it.listed;
-            if listed > 100 {
-                stop.stop();
-            }
-        });
+    let stopped = analysis.solve_with(&start, games::tree::Estimates::new(), [start], |it| {
+        listed = it.listed;
+        if listed > 100 {
+            stop.stop();
+        }
+    });
     assert!(stopped.unwrap_err().to_string().contains("stopped") && listed < 2000, "{listed}");
 }
