@@ -13,8 +13,8 @@ use super::failure::{Failure, Result, Status, fail, refuse};
 use super::game::Game;
 use super::game::variant::AnyGame;
 use super::grammar::{GAME, Grammar};
-use super::io::interrupt;
 use super::io::output::{Format, Printer, print, tell};
+use super::io::{help, interrupt};
 use super::tool::Tool;
 use crate::{Position, Score};
 
@@ -131,7 +131,7 @@ impl Program {
         let all = match grammar.command()?.try_get_matches_from(line) {
             Ok(matches) => matches,
             Err(usage) => {
-                let _ = usage.print();
+                let _ = help::print(&usage);
                 return Ok(if usage.use_stderr() { Status::BadInput } else { Status::Done });
             }
         };

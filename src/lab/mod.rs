@@ -30,6 +30,7 @@ pub(crate) mod comparison;
 pub mod draw;
 mod experiment;
 pub(crate) mod explanation;
+pub(crate) mod json;
 mod judge;
 pub(crate) mod markup;
 pub(crate) mod matches;

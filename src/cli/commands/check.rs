@@ -2,8 +2,6 @@
 
 use std::time::Instant;
 
-use serde_json::json;
-
 use crate::check::{Check, Rule, TABLE_BYTES, Violation};
 use crate::cli::failure::{Result, Status};
 use crate::cli::game::any::AnyPosition;
@@ -13,6 +11,7 @@ use crate::cli::io::output::{Printer, count};
 use crate::cli::io::suite::case::About;
 use crate::cli::io::suite::reader::Suite;
 use crate::eval::InFloats;
+use crate::lab::json::json;
 use crate::order::TableMove;
 use crate::{Expectimax, Position};
 

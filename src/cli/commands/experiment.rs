@@ -3,8 +3,6 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value as Json, json};
-
 use crate::cli::config::trees::{ScoresName, Source, SyntheticArgs, TextArgs};
 use crate::cli::failure::{Result, Status, fail, refuse};
 use crate::cli::game::any::{AnyMove, AnyReport};
@@ -18,6 +16,7 @@ use crate::cli::io::report::value_json;
 use crate::cli::io::suite::moves::{line_text, move_texts};
 use crate::cli::tool::Tool;
 use crate::games::tree::{Estimates, Parameters, Synthetic, Tree};
+use crate::lab::json::{Json, json};
 use crate::lab::{Experiment, ExperimentTotals, experiment, theory};
 use crate::number::Number;
 use crate::{Evaluator, Position, Score};

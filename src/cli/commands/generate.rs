@@ -2,13 +2,12 @@
 
 use std::io::{BufWriter, Write};
 
-use serde_json::json;
-
 use crate::cli::config::trees::{ScoresName, SyntheticArgs, TextArgs};
 use crate::cli::failure::{Result, Status};
 use crate::cli::io::numbers::{plies, positive, whole};
 use crate::cli::io::output::Printer;
 use crate::cli::tool::Tool;
+use crate::lab::json::json;
 
 #[derive(clap::Args)]
 struct Args {

@@ -3,8 +3,6 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use serde_json::json;
-
 use super::matches::book::Book;
 use super::positions::Positions;
 use crate::cli::config::Config;
@@ -17,6 +15,7 @@ use crate::cli::io::claims::Claims;
 use crate::cli::io::numbers::{between, duration, positive};
 use crate::cli::io::output::{Printer, count, grouped, progress_bar, tell};
 use crate::cli::io::{files, interrupt};
+use crate::lab::json::json;
 use crate::lab::{Match, Pairing};
 use crate::learn::{Learner, Model};
 use crate::{Limits, MAX_THREADS};

@@ -2,8 +2,6 @@
 
 use std::time::Instant;
 
-use serde_json::json;
-
 use crate::MAX_PLY;
 use crate::cli::failure::{Result, Status, fail};
 use crate::cli::game::variant::{AnyCase, Variant};
@@ -11,6 +9,7 @@ use crate::cli::io::numbers::whole;
 use crate::cli::io::output::{Printer, count, grouped};
 use crate::cli::io::suite::case::Case;
 use crate::cli::io::suite::reader::{Suite, verdict};
+use crate::lab::json::json;
 
 #[derive(clap::Args)]
 pub struct Args {

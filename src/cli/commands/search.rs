@@ -2,8 +2,6 @@
 
 use std::collections::VecDeque;
 
-use serde_json::{Value as Json, json};
-
 use crate::cli::config::Config;
 use crate::cli::config::defaults::Purpose;
 use crate::cli::config::flags::SearchArgs;
@@ -18,6 +16,7 @@ use crate::cli::io::suite::case::About;
 use crate::cli::io::suite::moves::{first_move, line_text, move_text, move_texts, skip_separators};
 use crate::cli::io::suite::notation::read_move;
 use crate::cli::io::suite::reader::{Suite, verdict};
+use crate::lab::json::{Json, json};
 use crate::number::Number;
 use crate::search::Goal;
 use crate::{Error, IterationReport, Limits, Line, Stop, Value};

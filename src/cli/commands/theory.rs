@@ -1,7 +1,6 @@
 //! The command `theory`.
 
-use serde_json::json;
-
+use crate::lab::json::json;
 use crate::lab::theory::{average, average_branching, branching, cumulative, maximal, minimal};
 
 use crate::cli::failure::{Result, Status, fail};

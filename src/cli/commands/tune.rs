@@ -3,8 +3,6 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use serde_json::json;
-
 use super::Call;
 use crate::cli::config::Config;
 use crate::cli::config::defaults::Purpose;
@@ -18,6 +16,7 @@ use crate::cli::io::output::{Printer, count, grouped, progress_bar};
 use crate::cli::io::results::row::fingerprint;
 use crate::cli::io::suite::reader::Suite;
 use crate::cli::io::{files, interrupt};
+use crate::lab::json::json;
 use crate::lab::{Objective, Ratio, Tuner, Tuning, Verdict};
 use crate::order::Weights;
 use crate::{Error, Keyed, MAX_PLY, MAX_THREADS, Position};

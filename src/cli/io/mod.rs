@@ -4,6 +4,7 @@ pub mod cells;
 pub mod claims;
 pub mod files;
 pub mod growing_file;
+pub mod help;
 pub mod input;
 pub mod interrupt;
 mod lock;

@@ -5,13 +5,12 @@ use std::io::{self, BufWriter, Write};
 
 use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use serde::ser::{Serialize, SerializeMap, Serializer};
-use serde_json::Value as Json;
 
 use crate::cli::failure::Result;
-use crate::cli::io::records::Records;
+use crate::cli::io::records::{Records, with};
 use crate::lab::blocks::aligned;
 pub(crate) use crate::lab::blocks::{count, grouped};
+use crate::lab::json::{Json, json};
 use crate::memory::can_hold;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -86,30 +85,33 @@ impl Printer {
         Ok(print(&self.records.text(records)?)?)
     }
 
-    /// Writes one record, and as its last field a `list` that is never held as JSON values.
+    /// Writes one record, and as its last field a list that is never held as JSON values. `list`
+    /// hands each item to its argument.
     pub fn long_record(
         &mut self,
-        mut record: Json,
-        name: &str,
-        list: &impl Serialize,
+        record: Json,
+        name: &'static str,
+        list: impl Fn(&mut dyn FnMut(Json)),
     ) -> Result<()> {
+        let write_list = |output: &mut dyn Write| {
+            let (mut written, mut separator) = (write!(output, "["), "");
+            list(&mut |item| {
+                if written.is_ok() {
+                    written = write!(output, "{}{item}", std::mem::replace(&mut separator, ","));
+                }
+            });
+            written.and_then(|()| write!(output, "]"))
+        };
         if self.format == Format::Csv {
             let mut text = Guarded::default();
-            serde_json::to_writer(&mut text, list).map_err(io::Error::from)?;
-            record[name] = String::from_utf8(text.0).unwrap_or_default().into();
-            return self.records([record]);
+            write_list(&mut text)?;
+            let text = Json::String(String::from_utf8(text.0).unwrap_or_default());
+            return self.records([with(record, name, text)]);
         }
-        let mut output = BufWriter::new(io::stdout().lock());
-        let mut serializer = serde_json::Serializer::new(&mut output);
-        let written = serializer.serialize_map(None).and_then(|mut fields| {
-            for (field, value) in record.as_object().into_iter().flatten() {
-                fields.serialize_entry(field, value)?;
-            }
-            fields.serialize_entry(name, list)?;
-            fields.end()
-        });
-        written.map_err(io::Error::from)?;
-        writeln!(output)?;
+        let (mut output, record) = (BufWriter::new(io::stdout().lock()), record.to_string());
+        write!(output, "{},{}:", record.strip_suffix('}').unwrap_or(&record), json!(name))?;
+        write_list(&mut output)?;
+        writeln!(output, "}}")?;
         Ok(output.flush()?)
     }
 

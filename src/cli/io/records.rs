@@ -2,9 +2,8 @@
 
 use std::io::{self, Write};
 
-use serde_json::Value as Json;
-
 use super::cells::guarded;
+use crate::lab::json::Json;
 
 /// Turns records that all have the same fields into text.
 #[derive(Clone, Copy)]
@@ -39,10 +38,18 @@ impl Records {
     }
 }
 
+/// `record` with one more field at its end.
+pub fn with(mut record: Json, name: &'static str, value: Json) -> Json {
+    if let Json::Object(fields) = &mut record {
+        fields.push((name.into(), value));
+    }
+    record
+}
+
 /// `record` without some of its fields.
 pub fn without(mut record: Json, names: &[&str]) -> Json {
     if let Json::Object(fields) = &mut record {
-        fields.retain(|name, _| !names.contains(&name.as_str()));
+        fields.retain(|(name, _)| !names.contains(&&**name));
     }
     record
 }
@@ -52,7 +59,7 @@ pub fn cell_text(value: &Json) -> String {
     match value {
         Json::Null => String::new(),
         Json::String(text) => text.clone(),
-        Json::Array(items) if !items.iter().any(Json::is_object) => {
+        Json::Array(items) if !items.iter().any(|item| matches!(item, Json::Object(_))) => {
             items.iter().map(cell_text).collect::<Vec<_>>().join(" ")
         }
         other => other.to_string(),
@@ -62,11 +69,12 @@ pub fn cell_text(value: &Json) -> String {
 /// Nested names are joined by `_`, but a value of a search is one cell.
 fn flatten(name: &str, value: &Json, cells: &mut Vec<(String, String)>) {
     let Json::Object(fields) = value else {
-        let is_text = value.is_string() || value[0].is_string();
+        let first = if let Json::Array(items) = value { items.first() } else { Some(value) };
+        let is_text = matches!(first, Some(Json::String(_)));
         let cell = if is_text { guarded(&cell_text(value)) } else { cell_text(value) };
         return cells.push((name.into(), cell));
     };
-    match fields.iter().next().map(|(field, inner)| (field.as_str(), inner)) {
+    match fields.first().map(|(field, inner)| (&**field, inner)) {
         Some(("score", score)) if fields.len() == 1 => cells.push((name.into(), score.to_string())),
         Some((ending @ ("win" | "loss"), plies)) if fields.len() == 1 => {
             cells.push((name.into(), format!("{ending} in {plies}")));

@@ -1,11 +1,10 @@
 //! The parts of a search's report, as JSON and for people.
 
-use serde_json::{Value as Json, json};
-
-use super::records::without;
+use super::records::{with, without};
 use super::suite::moves::{move_text, move_texts};
 use crate::chance::value_text;
 use crate::cli::game::any::{AnyMove, AnyReport};
+use crate::lab::json::{Json, json};
 use crate::number::Number;
 use crate::{Bound, IterationReport, Line, Value, Visits};
 
@@ -53,8 +52,8 @@ impl AnyReport {
         let entry = |Line { value, bound, pv }: &Line<AnyMove, Number>| {
             let mut entry = json!({ "move": move_text(&pv[0]), "value": value_json(*value), "bound": bound.to_string(), "pv": move_texts(pv) });
             if let Some(visits) = self.visits_of(&pv[0]) {
-                entry["visits"] = visits.count.into();
-                entry["mean"] = visits.mean.into();
+                entry = with(entry, "visits", json!(visits.count));
+                entry = with(entry, "mean", json!(visits.mean));
             }
             without(entry, left_out)
         };

@@ -1,14 +1,10 @@
 //! A page to step through a search. It holds the viewer and the search, and loads nothing.
 
-use std::collections::BTreeMap;
-
-use serde::Serialize;
-use serde_json::value::{RawValue, to_raw_value};
-
 use super::drawing::Drawing;
 use super::figure::{Figure, Sheet, Side};
 use super::steps::Step;
 use super::words::reach;
+use crate::lab::json::{Json, json};
 use crate::lab::markup::escape;
 
 impl Drawing {
@@ -41,62 +37,48 @@ impl Drawing {
         boards.sort_unstable();
         boards.dedup();
         let pass = |sheet: &Sheet| {
-            let rows: Vec<_> =
-                sheet.nodes.iter().map(|node| self.node_row(node, &boards)).collect();
-            json(BTreeMap::from([("reach", json(reach(sheet.depth()))), ("nodes", json(rows))]))
+            let rows: Json = sheet.nodes.iter().map(|node| self.node_row(node, &boards)).collect();
+            json!({ "nodes": rows, "reach": reach(sheet.depth()) }).into_raw()
         };
-        let passes = json(self.sheets.iter().map(pass).collect::<Vec<_>>());
-        let search = json(BTreeMap::from([
-            ("isGivenTree", json(self.is_given_tree)),
-            ("notes", json(self.notes())),
-            ("boards", json(boards)),
-            ("passes", passes),
-            ("steps", self.step_rows()),
-        ]));
-        search.get().replace('<', "\\u003c")
+        let search = json!({
+            "boards": boards,
+            "isGivenTree": self.is_given_tree,
+            "notes": self.notes(),
+            "passes": self.sheets.iter().map(pass).collect::<Json>(),
+            "steps": self.step_rows(),
+        });
+        search.to_string().replace('<', "\\u003c")
     }
 
-    fn step_rows(&self) -> Box<RawValue> {
+    fn step_rows(&self) -> Json {
         let (mut rows, notation) = (Vec::new(), self.notation.brief());
         self.for_each_step(&mut |step| {
             let Step { pass, node, event, sentence, counts, .. } = step;
             let has_window = !self.sheets[pass].nodes[node].is_windowless;
             let [alpha, beta] = notation.ends(step.window).map(|end| has_window.then_some(end));
             let value = step.value.map(|value| notation.result(value, "").replace(' ', ""));
-            rows.push(json((
-                pass,
-                node,
-                event,
-                sentence,
-                alpha,
-                beta,
-                value,
-                counts.nodes,
-                counts.evaluations,
-            )));
+            let (nodes, evaluations) = (counts.nodes, counts.evaluations);
+            let row = json!([pass, node, event, sentence, alpha, beta, value, nodes, evaluations]);
+            rows.push(row.into_raw());
         });
-        json(rows)
+        Json::Array(rows).into_raw()
     }
 
-    fn node_row(&self, node: &Figure, boards: &[&str]) -> Box<RawValue> {
+    fn node_row(&self, node: &Figure, boards: &[&str]) -> Json {
         let kind = if node.is_leaf { Some("LEAF") } else { node.side.map(Side::name) };
-        json((
+        json!([
             node.parent,
-            &node.mv,
+            node.mv,
             kind,
             node.place,
             node.moved_from,
             node.on_pv,
             node.odds(),
-            &node.label,
+            node.label,
             node.given.map(|given| self.notation.brief().value(given)),
             node.remark(),
             node.board.as_deref().and_then(|board| boards.binary_search(&board).ok()),
-        ))
+        ])
+        .into_raw()
     }
-}
-
-/// JSON as text, which takes a fraction of the memory that a tree of values would.
-fn json(value: impl Serialize) -> Box<RawValue> {
-    to_raw_value(&value).expect("text, numbers and lists of them are always JSON")
 }

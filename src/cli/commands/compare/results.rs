@@ -2,8 +2,6 @@
 
 use std::path::PathBuf;
 
-use serde_json::{Value as Json, json};
-
 use super::overview::overview;
 use super::sweep::{unit, with_unit};
 use crate::cli::failure::{Result, despite_closed_pipe};
@@ -15,6 +13,7 @@ use crate::cli::io::results::merge::Findings;
 use crate::cli::io::results::row::{Design, Results};
 use crate::lab::blocks::Block;
 use crate::lab::breakdown::type_name;
+use crate::lab::json::{Json, json};
 use crate::lab::markup::{printable, shorten};
 use crate::lab::summary::MOST_SETBACKS;
 use crate::lab::{Breakdown, Chart, Page, Part, Ratio, Setback, Standing, Summary};

@@ -1,10 +1,9 @@
 //! The results of a match, as `match` and `merge` both show them.
 
-use serde_json::{Value as Json, json};
-
 use crate::cli::failure::{Result, despite_closed_pipe};
 use crate::cli::io::output::{Printer, or_dash};
 use crate::lab::blocks::{self, Block, table};
+use crate::lab::json::{Json, json};
 use crate::lab::{Effort, Pairing, Ranking};
 
 pub fn print(pairings: &[Pairing], printer: &mut Printer) -> Result<()> {
@@ -57,7 +56,7 @@ fn json(pairing: &Pairing) -> Json {
         "wins": pairing.wins,
         "draws": pairing.draws,
         "losses": pairing.losses,
-        "pairs": pairing.pairs,
+        "pairs": pairing.pairs.as_slice(),
         "elo": has_games.then(|| pairing.elo()),
         "elo_low": low,
         "elo_high": high,

@@ -1,8 +1,5 @@
 //! Prints a trace: the tree, its steps and its value for people, or one record.
 
-use serde::ser::{Serialize, SerializeSeq, Serializer};
-use serde_json::json;
-
 use super::leaves::Leaf;
 use crate::Position;
 use crate::chance::value_text;
@@ -12,6 +9,7 @@ use crate::cli::io::output::{Printer, count, grouped};
 use crate::cli::io::report::{ORACLE_NOTE, value_json};
 use crate::cli::io::suite::moves::move_texts;
 use crate::lab::draw::{Drawing, LONGEST_LABEL};
+use crate::lab::json::json;
 use crate::lab::markup::shorten;
 
 /// People are shown this many pruned leaves.
@@ -39,21 +37,10 @@ pub fn record(
         "used_oracle": stats.used_oracle,
         "peeks": stats.peeks,
     });
-    printer.long_record(record, "steps", &Steps(drawing))
-}
-
-struct Steps<'a>(&'a Drawing);
-
-impl Serialize for Steps<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        let mut list = serializer.serialize_seq(None)?;
-        let mut written = Ok(());
-        self.0.for_each_step(&mut |step| {
-            if written.is_err() {
-                return;
-            }
-            let (path, pruned, depth) = self.0.whereabouts(&step);
-            written = list.serialize_element(&json!({
+    printer.long_record(record, "steps", |write| {
+        drawing.for_each_step(&mut |step| {
+            let (path, pruned, depth) = drawing.whereabouts(&step);
+            write(json!({
                 "event": step.event,
                 "path": path,
                 "alpha": step.window.0.map(value_json),
@@ -67,9 +54,7 @@ impl Serialize for Steps<'_> {
                 "text": step.sentence,
             }));
         });
-        written?;
-        list.end()
-    }
+    })
 }
 
 pub fn for_people(

@@ -123,9 +123,7 @@ impl Fields {
             kind: Kind::Comparison,
             identity,
             command: command.into(),
-            setup: self
-                .added_value("setup", |text| serde_json::from_str(text).ok())?
-                .unwrap_or_default(),
+            setup: self.added_value("setup", setup)?.unwrap_or_default(),
             parameter: Some(self.text("sweep").to_lowercase()).filter(|name| !name.is_empty()),
             values,
             points,
@@ -203,6 +201,11 @@ impl Fields {
         };
         Ok(Some(Breakdown { parts: self.added_list("parts", part)?, best_case, passes }))
     }
+}
+
+fn setup(text: &str) -> Option<Vec<(String, String)>> {
+    let nojson::Json::<Vec<[String; 2]>>(lines) = text.parse().ok()?;
+    Some(lines.into_iter().map(Into::into).collect())
 }
 
 fn leaves(text: &str) -> Option<f64> {

@@ -2,12 +2,11 @@
 
 use std::time::Duration;
 
-use serde_json::{Value as Json, json};
-
 use super::fields::{Fields, Parsed, time, whole};
 use super::row::{Design, GameRow, Identity, Kind, MOST_CONTENDERS, MOST_GAMES};
 use crate::cli::io::cells::decimal;
 use crate::game::Outcome;
+use crate::lab::json::{Json, json};
 use crate::lab::matches::scoreboard::round_robin;
 use crate::lab::matches::{Effort, Ending, GameRecord, Sprt};
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::io;
 
-use serde_json::{Map, Value as Json};
+use nojson::{JsonValueKind, RawJson, RawJsonValue};
 
 use super::fields::{Fields, Parsed};
 use super::games;
@@ -11,6 +11,7 @@ use super::row::{Design, Entry};
 use crate::cli::io::cells::{DELIMITERS, ends_in_quotes, field_name, split, whole_record};
 use crate::cli::io::input::{Input, LONGEST_LINE};
 use crate::cli::io::records::cell_text;
+use crate::lab::json::{Json, json};
 
 /// Prose this near the top, above the rows, is a title.
 const TITLE_LINES: u64 = 10;
@@ -169,7 +170,25 @@ fn csv_fields(record: &str, names: &[String], delimiter: u8) -> Parsed<Fields> {
 }
 
 fn json_fields(line: &str) -> Parsed<Fields> {
-    let object: Map<String, Json> =
-        serde_json::from_str(line).map_err(|_| "it is not a whole JSON object")?;
-    Ok(Fields::new(object.iter().map(|(name, value)| (field_name(name), cell_text(value)))))
+    let Some(Json::Object(fields)) = RawJson::parse(line).ok().and_then(|it| to_json(it.value()))
+    else {
+        return Err("it is not a whole JSON object".into());
+    };
+    Ok(Fields::new(fields.iter().map(|(name, value)| (field_name(name), cell_text(value)))))
+}
+
+/// Floats are spelt as we write them, so that `1.000` is not taken for a spreadsheet's thousand.
+fn to_json(value: RawJsonValue) -> Option<Json> {
+    let (text, string) = (value.as_raw_str(), |it| String::try_from(it).ok());
+    match value.kind() {
+        JsonValueKind::Null => Some(Json::Null),
+        JsonValueKind::Boolean | JsonValueKind::Integer => Some(Json::Raw(text.into())),
+        JsonValueKind::Float => Some(json!(text.parse().ok().filter(|it: &f64| it.is_finite())?)),
+        JsonValueKind::String => string(value).map(Json::String),
+        JsonValueKind::Array => value.to_array().ok()?.map(to_json).collect(),
+        JsonValueKind::Object => {
+            let field = |(name, value)| Some((string(name)?.into(), to_json(value)?));
+            value.to_object().ok()?.map(field).collect::<Option<_>>().map(Json::Object)
+        }
+    }
 }

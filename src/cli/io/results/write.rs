@@ -2,12 +2,11 @@
 
 use std::io;
 
-use serde_json::{Value as Json, json};
-
 use super::games;
 use super::row::{Design, Entry, FORMAT, Identity, Row};
 use crate::cli::io::records::Records;
 use crate::lab::breakdown::{Part, type_name};
+use crate::lab::json::{Json, json};
 
 /// The command and the swept values are in every row if together they take no more bytes than this.
 /// Otherwise only the first row has them, so that a file grows with its rows alone.
@@ -62,7 +61,8 @@ pub fn field_names(design: &Design, entry: &Entry) -> Vec<String> {
         Entry::Run(row) => record(design, row, false, false),
         Entry::Game(row) => games::record(design, row, false),
     };
-    record.as_object().map_or(Vec::new(), |fields| fields.keys().cloned().collect())
+    let Json::Object(fields) = record else { return Vec::new() };
+    fields.into_iter().map(|(name, _)| name.into()).collect()
 }
 
 /// New fields go at the end, where CSV readers do not mind them.
@@ -70,6 +70,7 @@ fn record(design: &Design, row: &Row, is_first: bool, repeats: bool) -> Json {
     let (run, describes) = (&row.run, is_first || repeats);
     let breakdown = run.breakdown.as_ref();
     let (depths, totals): (Vec<u16>, Vec<u64>) = run.progress.iter().copied().unzip();
+    let setup = design.setup.iter().map(|(name, text)| json!([name, text]));
     json!({
         "sweep": design.parameter,
         "sweep_value": row.sweep_value,
@@ -108,7 +109,7 @@ fn record(design: &Design, row: &Row, is_first: bool, repeats: bool) -> Json {
         "passes": breakdown.map(|it| it.passes as u64),
         "parts": breakdown.map(|it| it.parts.iter().copied().map(part_text).collect::<Vec<_>>()),
         "replay": run.replay,
-        "setup": is_first.then(|| json!(design.setup).to_string()),
+        "setup": is_first.then(|| setup.collect::<Json>().to_string()),
         "behaviour": Vec::from_iter(row.behaviour.iter().map(Identity::to_string)),
     })
 }
