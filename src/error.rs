@@ -97,14 +97,19 @@ impl Error {
 
     /// Notes that the fault lies below `mv`. The path is built while the search unwinds.
     pub(crate) fn prepend(&mut self, mv: &dyn fmt::Debug) {
-        if let Self::NotANumber { path }
-        | Self::NoMoves { path }
-        | Self::InvalidBounds { path }
-        | Self::ChanceNode { path }
-        | Self::InvalidProbabilities { path, .. }
-        | Self::OutOfRange { path, .. } = self
-        {
-            path.insert(0, format!("{mv:?}"));
+        self.path_mut().into_iter().for_each(|path| path.insert(0, format!("{mv:?}")));
+    }
+
+    /// The moves that lead to a fault of the game or its evaluator.
+    pub(crate) fn path_mut(&mut self) -> Option<&mut Vec<String>> {
+        match self {
+            Self::NotANumber { path }
+            | Self::NoMoves { path }
+            | Self::InvalidBounds { path }
+            | Self::ChanceNode { path }
+            | Self::InvalidProbabilities { path, .. }
+            | Self::OutOfRange { path, .. } => Some(path),
+            _ => None,
         }
     }
 }

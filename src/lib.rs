@@ -8,7 +8,7 @@
 //! | [`Evaluator`] | what a position is worth | a closure is enough |
 //! | [`MoveOrderer`] | which move to try first | only for your own ordering; see [`order`] |
 //!
-//! `cli::Game::engine` makes the best engine for what a game has, in one call. A [`Searcher`] starts
+//! [`Game::engine`] makes the best engine for what a game has, in one call. A [`Searcher`] starts
 //! as textbook alpha-beta, takes the parts that you give it, and returns a [`Report`]:
 //!
 //! ```
@@ -61,6 +61,7 @@ pub mod learn;
 mod mcts;
 mod memory;
 mod move_list;
+mod notation;
 mod number;
 pub mod observe;
 pub mod order;
@@ -73,12 +74,17 @@ mod sample;
 mod score;
 mod search;
 pub mod select;
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, unused_imports, reason = "some is for the command")
+)]
+mod setup;
 pub mod table;
 mod zobrist;
 
 pub use engine::{
-    Algorithm, Background, Engine, GameClock, IterationReport, Level, Limits, Line, MAX_PLY,
-    MAX_THREADS, Report, Settings, Stop, StopHandle, Visits,
+    Algorithm, Background, Engine, GameClock, Goal, IterationReport, Level, Limits, Line, MAX_PLY,
+    MAX_THREADS, Report, Request, Settings, Stop, StopHandle, Visits, random_seed,
 };
 pub use error::Error;
 pub use eval::{Bounds, Evaluator, Horizon};
@@ -94,6 +100,7 @@ pub use order::MoveOrderer;
 pub use repetitions::Repetitions;
 pub use score::{Bound, Score, Value};
 pub use search::Searcher;
+pub use setup::{Game, Options};
 pub use table::MAX_TABLE_BYTES;
 pub use zobrist::Zobrist;
 

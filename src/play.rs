@@ -165,7 +165,9 @@ impl<P: Position> Play<P> {
                     let undo = position.make(&mv);
                     history.push((Some(mover), mv, undo));
                 }
-                Answer::Hint => drop(think(&mut position, engine, &limits, "Hint:", &mut output)?),
+                Answer::Hint => {
+                    think(&mut position, engine, &limits.level(10), "Hint:", &mut output)?;
+                }
                 Answer::Undo => {
                     match history.iter().rposition(|(player, ..)| *player == Some(person)) {
                         Some(own) => history

@@ -6,10 +6,10 @@ use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Args, Command, Subcommand, value_parser};
 
+use super::args::GameArgs;
 use super::commands::GameCommand;
-use super::config::flags::GameArgs;
+use super::erased::variant::GameInfo;
 use super::failure::{Result, fail, refuse};
-use super::game::variant::GameInfo;
 use super::io::output::Format;
 use super::tool::Tool;
 
@@ -142,8 +142,8 @@ impl Grammar<'_> {
     /// The options of all games. Those of one name are one flag.
     fn options(&self) -> Vec<Arg> {
         let mut merged: Vec<Arg> = Vec::new();
-        for option in self.games.iter().flat_map(|game| &game.options) {
-            let name = option.arg.get_id().as_str();
+        for option in self.games.iter().flat_map(|game| &game.flags) {
+            let name = option.get_id().as_str();
             let help = |game: &&GameInfo| {
                 let help = game.option(name)?.get_help()?;
                 Some(if self.games.len() > 1 {
@@ -156,7 +156,6 @@ impl Grammar<'_> {
                 let help = self.games.iter().filter_map(help).collect::<Vec<_>>().join("; ");
                 merged.push(
                     option
-                        .arg
                         .clone()
                         .help(help)
                         .help_heading("Game")

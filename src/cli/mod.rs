@@ -4,7 +4,7 @@
 //! Describe the game to a [`Game`], and [`run`](Game::run) it:
 //!
 //! ```no_run
-//! use plyward::{MoveList, Outcome, Player, Position, cli, order};
+//! use plyward::{Game, MoveList, Outcome, Player, Position, order};
 //!
 //! #[derive(Clone)]
 //! struct Pile { stones: u32, turn: Player }
@@ -21,7 +21,7 @@
 //! }
 //!
 //! fn main() -> std::process::ExitCode {
-//!     cli::Game::new("pile", Pile { stones: 21, turn: Player::First }, || |_: &Pile| 0)
+//!     Game::new("pile", Pile { stones: 21, turn: Player::First }, || |_: &Pile| 0)
 //!         .orderer("greedy", || order::from_fn(|_: &Pile, take: &u32| *take))
 //!         .run()
 //! }
@@ -31,16 +31,29 @@
 //! orderer helps. The bundled [`games`] take orderers and evaluators in the same way, and a
 //! [`Program`] holds several games.
 
-mod commands;
-mod config;
+// Each folder imports only those above it in this list.
 mod failure;
-mod game;
-pub mod games;
-mod grammar;
+
 mod io;
-mod program;
+
 mod tool;
 
-pub use game::Game;
-pub use io::suite::case::Case;
+mod args;
+
+mod formats;
+
+mod erased;
+
+mod suite;
+
+mod commands;
+
+pub mod games;
+
+mod grammar;
+mod program;
+
+#[doc(no_inline)]
+pub use crate::Game;
+pub use formats::case::Case;
 pub use program::Program;

@@ -7,16 +7,15 @@ use std::process::ExitCode;
 
 use clap::{ArgMatches, FromArgMatches};
 
+use super::args::{GameArgs, quoted};
 use super::commands::{Call, GameCommand, merge};
-use super::config::flags::{GameArgs, quoted};
+use super::erased::variant::AnyGame;
 use super::failure::{Failure, Result, Status, fail, refuse};
-use super::game::Game;
-use super::game::variant::AnyGame;
 use super::grammar::{GAME, Grammar};
 use super::io::output::{Format, Printer, print, tell};
 use super::io::{help, interrupt};
 use super::tool::Tool;
-use crate::{Position, Score};
+use crate::{Game, Position, Score};
 
 /// The flags that only say where and how results are put, and whether each takes a value.
 const INCIDENTAL: [(&str, bool); 9] = [
@@ -80,8 +79,8 @@ impl Program {
         self.add(game.erased())
     }
 
-    fn add(mut self, mut game: AnyGame) -> Self {
-        self.faults.append(&mut game.info.faults);
+    fn add(mut self, game: AnyGame) -> Self {
+        self.faults.extend(game.info.fault.clone().map(Failure::from));
         if self.games.iter().any(|known| known.info.is_named(&game.info.name)) {
             self.faults.push(Failure::Message(format!("two games are named {}", game.info.name)));
         }

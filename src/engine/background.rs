@@ -5,7 +5,7 @@ use std::panic::resume_unwind;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 
-use super::interface::Engine;
+use super::interface::{Engine, Goal, Request};
 use super::limits::{Limits, StopHandle};
 use super::report::Report;
 use super::threads::STACK_BYTES;
@@ -14,6 +14,7 @@ use crate::game::Position;
 use crate::score::Score;
 
 type BoxedEngine<P, S> = Box<dyn Engine<P, Score = S> + Send>;
+type Latest<P, S> = Option<Report<<P as Position>::Move, S>>;
 type Searched<P, S> = Result<Report<<P as Position>::Move, S>, Error>;
 
 /// An [`Engine`] that thinks in the background, so that a program can go on drawing its window.
@@ -28,7 +29,7 @@ type Searched<P, S> = Result<Report<<P as Position>::Move, S>, Error>;
 ///     if let Some(report) = opponent.poll()? {
 ///         break report;
 ///     }
-///     // Draw a frame here.
+///     // Draw a frame here, perhaps with `opponent.progress()`.
 /// };
 /// assert_eq!(report.best_move, Some(4));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -39,6 +40,7 @@ pub struct Background<P: Position, S> {
     engine: Arc<Mutex<BoxedEngine<P, S>>>,
     /// The search whose report has not been taken yet.
     search: Option<JoinHandle<Searched<P, S>>>,
+    progress: Arc<Mutex<Latest<P, S>>>,
     stop: StopHandle,
     own_turn: StopHandle,
 }
@@ -49,6 +51,7 @@ impl<P: Position<Move: Send> + Clone + Send + 'static, S: Score> Background<P, S
         Self {
             engine: Arc::new(Mutex::new(Box::new(engine))),
             search: None,
+            progress: Arc::default(),
             stop: StopHandle::new(),
             own_turn: StopHandle::new(),
         }
@@ -59,6 +62,18 @@ impl<P: Position<Move: Send> + Clone + Send + 'static, S: Score> Background<P, S
     /// # Errors
     /// If no thread can be started, or the limits have a stop handle: use [`stop`](Self::stop).
     pub fn start(&mut self, position: &P, limits: &Limits) -> Result<(), Error> {
+        self.start_for(Goal::Search, position, limits)
+    }
+
+    /// Like [`start`](Self::start), for a [solve](Engine::solve).
+    ///
+    /// # Errors
+    /// As for `start`.
+    pub fn solve(&mut self, position: &P, limits: &Limits) -> Result<(), Error> {
+        self.start_for(Goal::Solve, position, limits)
+    }
+
+    fn start_for(&mut self, goal: Goal, position: &P, limits: &Limits) -> Result<(), Error> {
         if limits.stop.is_some() {
             return Err(Error::setting(
                 "a search in the background is stopped by `Background::stop`, and takes no stop handle",
@@ -67,10 +82,14 @@ impl<P: Position<Move: Send> + Clone + Send + 'static, S: Score> Background<P, S
         self.cancel();
         self.stop.reset();
         self.own_turn.reset();
-        let engine = self.engine.clone();
+        let (engine, latest) = (self.engine.clone(), self.progress.clone());
         let mut position = position.clone();
         let limits = limits.clone().stop_on(&self.stop);
-        let search = move || lock(&engine).search(&mut position, &limits);
+        let search = move || {
+            let mut keep = |so_far: &Report<_, _>| *lock(&latest) = Some(so_far.clone());
+            let request = Request { progress: Some(&mut keep), ..Request::new(goal) };
+            lock(&engine).run(&mut position, &limits, request).inspect(keep)
+        };
         let started = thread::Builder::new().stack_size(STACK_BYTES).spawn(search);
         self.search = Some(started.map_err(|cause| {
             Error::Resources(format!("a thread could not be started: {cause}"))
@@ -95,6 +114,12 @@ impl<P: Position<Move: Send> + Clone + Send + 'static, S: Score> Background<P, S
     /// Asks the search to end now. Its report has the best move so far.
     pub fn stop(&self) {
         self.stop.stop();
+    }
+
+    /// The latest search's [report so far](Engine::search_with_progress), if it has one. Once it has
+    /// ended, that is its whole report.
+    pub fn progress(&self) -> Option<Report<P::Move, S>> {
+        lock(&self.progress).clone()
     }
 
     /// The report, once, when the search has ended. It never waits.
@@ -127,11 +152,12 @@ impl<P: Position<Move: Send> + Clone + Send + 'static, S: Score> Background<P, S
     fn cancel(&mut self) {
         self.stop();
         let _unwanted = self.wait();
+        *lock(&self.progress) = None;
     }
 }
 
-fn lock<T>(engine: &Mutex<T>) -> MutexGuard<'_, T> {
-    engine.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<P: Position, S> Drop for Background<P, S> {

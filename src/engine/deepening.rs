@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::budget::{Budget, Halt};
+use super::interface::ShowProgress;
 use super::limits::{Limits, MAX_PLY};
 use super::pace::Pace;
 use super::report::{IterationReport, Line, Report, Stop};
@@ -43,16 +44,14 @@ pub(crate) struct Finished<M, S> {
     pub proof_depth: Option<u16>,
 }
 
-pub(crate) type OnIteration<'a, M, S> = &'a mut dyn FnMut(&IterationReport<M, S>);
-
+/// Shows `progress` the report after each iteration.
 pub(crate) fn run<M: Clone + Eq, S: Copy>(
     search: &mut dyn Iterations<'_, M, S>,
     settings: &Settings,
     limits: &Limits,
-    on_iteration: OnIteration<'_, M, S>,
+    progress: ShowProgress<'_, M, S>,
 ) -> Result<Report<M, S>, Error> {
-    let stop = if limits.depth.is_some() { Stop::Depth } else { Stop::MaxPly };
-    let mut report = Report::unsearched(None, stop);
+    let mut report = Report::unsearched(None, Stop::Running);
     let mut pace = Pace::new(limits, || search.is_forced());
     // One shallow iteration costs nothing, and gives a forced move its value.
     if !settings.deepening {
@@ -84,12 +83,15 @@ pub(crate) fn run<M: Clone + Eq, S: Copy>(
         report.add_iteration(depth, lines, search.take_stats(), search.budget().elapsed());
         report.proven = proof_depth.is_some();
         report.depth = depth.max(proof_depth.unwrap_or(0));
-        on_iteration(&report.iterations[report.iterations.len() - 1]);
+        progress(&report);
         if report.proven && settings.stop_when_proven {
             report.stop = Stop::Proven;
             break;
         }
         pace.iteration_done(search.budget(), best_changed);
+    }
+    if report.stop == Stop::Running {
+        report.stop = if limits.depth.is_some() { Stop::Depth } else { Stop::MaxPly };
     }
     report.best_move = report.pv.first().cloned();
     if report.value.is_none() {
@@ -117,6 +119,7 @@ impl<M: Clone, S: Copy> Report<M, S> {
         let branching = previous.map(|last| growth.powf(1.0 / f64::from(depth - last.depth)));
         self.lines = lines.clone();
         self.lead_with(depth, &lines[0]);
+        (self.best_move, self.elapsed) = (self.pv.first().cloned(), elapsed);
         self.iterations.push(IterationReport { depth, lines, stats, branching, elapsed });
     }
 

@@ -1,35 +1,39 @@
-//! The [`Engine`] trait.
+//! The [`Engine`] trait, and what an engine can be asked for.
+
+use std::fmt;
 
 use super::limits::Limits;
 use super::report::Report;
 use crate::error::Error;
 use crate::game::Position;
+use crate::observe::Observer;
 use crate::score::Score;
 
-/// Anything that chooses a move within limits. A [`Searcher`](crate::Searcher) is one.
+type Searched<P, S> = Result<Report<<P as Position>::Move, S>, Error>;
+pub(crate) type ShowProgress<'a, M, S> = &'a mut dyn FnMut(&Report<M, S>);
+
+/// Anything that chooses a move within limits. [`Game::engine`](crate::Game::engine) gives one, and a
+/// [`Searcher`](crate::Searcher) is one.
 ///
-/// [`Play::run`](crate::play::Play::run) and [`Comparison::contender`](crate::lab::Comparison::contender)
-/// take any engine. A boxed one keeps a searcher in a struct without naming its parts:
+/// [`Play::run`](crate::play::Play::run), [`Background`](crate::Background) and the laboratory take any engine.
 ///
 /// ```
-/// use plyward::games::tictactoe::{Lines, TicTacToe};
-/// use plyward::{Engine, Limits, Searcher, order::TableMove};
+/// use plyward::games::tictactoe;
+/// use plyward::{Limits, Value};
 ///
-/// struct Opponent {
-///     engine: Box<dyn Engine<TicTacToe, Score = i32>>,
-/// }
-///
-/// let searcher = Searcher::new(Lines::new()).orderer(TableMove::new()).table(1 << 20)?;
-/// let mut opponent = Opponent { engine: Box::new(searcher) };
-/// let report = opponent.engine.search(&mut "XX.OO....".parse()?, &Limits::new())?;
-/// assert_eq!(report.best_move, Some(3));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// let (mut engine, mut board) = (tictactoe::game().engine()?, "XO.......".parse()?);
+/// let report = engine.search_with_progress(&mut board, &Limits::new().depth(4), &mut |so_far| {
+///     println!("depth {}: {:?}", so_far.depth, so_far.best_move);
+/// })?;
+/// assert_eq!(engine.solve(&mut board, &Limits::new())?.value, Some(Value::Win(5)));
+/// # Ok::<(), plyward::Error>(())
 /// ```
 ///
-/// An engine of your own starts its report from [`Report::unsearched`].
+/// An engine of your own needs only [`search`](Self::search) and [`clear`](Self::clear), and starts its
+/// report from [`Report::unsearched`]. To solve or to show progress, it implements [`run`](Self::run) too.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an engine for `{P}`",
-    note = "use a `plyward::Searcher`, or implement `plyward::Engine<{P}>`"
+    note = "use `plyward::Game::engine`, or implement `plyward::Engine<{P}>`"
 )]
 pub trait Engine<P: Position> {
     /// The type of the scores in its reports.
@@ -39,11 +43,43 @@ pub trait Engine<P: Position> {
     ///
     /// # Errors
     /// If the engine's settings contradict each other, or the game breaks a rule: see [`Error`].
-    fn search(
+    fn search(&mut self, position: &mut P, limits: &Limits) -> Searched<P, Self::Score>;
+
+    /// Like [`search`](Self::search), and shows `progress` the report so far whenever there is news.
+    /// The last report that it is shown is the one returned, and so has the move to play.
+    ///
+    /// # Errors
+    /// As for `search`.
+    fn search_with_progress(
         &mut self,
         position: &mut P,
         limits: &Limits,
-    ) -> Result<Report<P::Move, Self::Score>, Error>;
+        progress: &mut dyn FnMut(&Report<P::Move, Self::Score>),
+    ) -> Searched<P, Self::Score> {
+        let request = Request { progress: Some(&mut *progress), ..Request::new(Goal::Search) };
+        self.run(position, limits, request).inspect(progress)
+    }
+
+    /// Finds the value under perfect play and a best move, as [`Searcher::solve`](crate::Searcher::solve) does.
+    ///
+    /// # Errors
+    /// As for `search`, and if this engine cannot solve.
+    fn solve(&mut self, position: &mut P, limits: &Limits) -> Searched<P, Self::Score> {
+        self.run(position, limits, Request::new(Goal::Solve))
+    }
+
+    /// Searches or solves as `request` says. By default it can only search, and shows no progress.
+    ///
+    /// # Errors
+    /// As for `search`, and if this engine cannot do what is requested.
+    fn run(
+        &mut self,
+        position: &mut P,
+        limits: &Limits,
+        request: Request<'_, P, Self::Score>,
+    ) -> Searched<P, Self::Score> {
+        request.refuse_all_but_a_move().and_then(|()| self.search(position, limits))
+    }
 
     /// Forgets all that earlier searches taught it.
     fn clear(&mut self);
@@ -73,34 +109,110 @@ pub trait Engine<P: Position> {
     }
 }
 
-macro_rules! boxed {
-    ($($bound:ident)*) => {
-        impl<P: Position, S: Score> Engine<P> for Box<dyn Engine<P, Score = S> $(+ $bound)* + '_> {
-            type Score = S;
+/// What a search is asked to find.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Goal {
+    /// The best move within the limits, with its value and its whole line.
+    Search,
+    /// The value under perfect play, and a move that keeps it.
+    Solve,
+    /// Who wins under perfect play, as a score of 1, 0 or −1, and a move that keeps that.
+    SolveWeakly,
+}
 
-            fn search(&mut self, position: &mut P, limits: &Limits) -> Result<Report<P::Move, S>, Error> {
-                (**self).search(position, limits)
-            }
-            fn clear(&mut self) {
-                (**self).clear();
-            }
-            fn trial_start(&mut self, trial: u64) {
-                (**self).trial_start(trial);
-            }
-            fn for_each_weight(&mut self, visit: &mut dyn FnMut(&str, &mut f32)) {
-                (**self).for_each_weight(visit);
-            }
-            fn is_exact(&self) -> bool {
-                (**self).is_exact()
-            }
-            fn runs_on_one_thread(&self) -> bool {
-                (**self).runs_on_one_thread()
-            }
+/// What [`Engine::run`] is to find, and who follows it. Start from [`new`](Self::new), and set the fields.
+#[non_exhaustive]
+pub struct Request<'a, P: Position, S: Score> {
+    /// What is to be found.
+    pub goal: Goal,
+    /// Is shown the report so far, whose `stop` is [`Running`](crate::Stop::Running). In a solve, it is also shown
+    /// each narrowing of the report's [`lower`](Report::lower) and [`upper`](Report::upper) bounds.
+    pub progress: Option<ShowProgress<'a, P::Move, S>>,
+    /// Is shown every node.
+    pub observer: Option<&'a mut dyn Observer<P, S>>,
+}
+
+impl<P: Position, S: Score> Request<'_, P, S> {
+    /// A request that nobody follows.
+    pub fn new(goal: Goal) -> Self {
+        Self { goal, progress: None, observer: None }
+    }
+
+    pub(crate) fn refuse_all_but_a_move(&self) -> Result<(), Error> {
+        match (self.goal, &self.observer) {
+            (Goal::Search, None) => Ok(()),
+            _ => Err(Error::setting(
+                "this engine only chooses moves: it cannot solve, nor be observed",
+            )),
+        }
+    }
+}
+
+impl<P: Position, S: Score> fmt::Debug for Request<'_, P, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Request").field("goal", &self.goal).finish_non_exhaustive()
+    }
+}
+
+/// For an engine of positions `$P` that wraps the one in a field: `search` by its own `run`, and the
+/// laboratory's methods by that engine.
+macro_rules! forward_engine {
+    ($P:ty, $field:tt) => {
+        fn search(
+            &mut self,
+            position: &mut $P,
+            limits: &$crate::Limits,
+        ) -> Result<$crate::Report<<$P as $crate::Position>::Move, Self::Score>, $crate::Error> {
+            self.run(position, limits, $crate::Request::new($crate::Goal::Search))
+        }
+        fn trial_start(&mut self, trial: u64) {
+            self.$field.trial_start(trial);
+        }
+        fn for_each_weight(&mut self, visit: &mut dyn FnMut(&str, &mut f32)) {
+            self.$field.for_each_weight(visit);
+        }
+        fn is_exact(&self) -> bool {
+            self.$field.is_exact()
+        }
+        fn runs_on_one_thread(&self) -> bool {
+            self.$field.runs_on_one_thread()
         }
     };
 }
 
-boxed!();
-boxed!(Send);
-boxed!(Sync);
-boxed!(Send Sync);
+pub(crate) use forward_engine;
+
+impl<P: Position, E: Engine<P> + ?Sized> Engine<P> for Box<E> {
+    type Score = E::Score;
+
+    fn search(&mut self, position: &mut P, limits: &Limits) -> Searched<P, E::Score> {
+        (**self).search(position, limits)
+    }
+    fn solve(&mut self, position: &mut P, limits: &Limits) -> Searched<P, E::Score> {
+        (**self).solve(position, limits)
+    }
+    fn run(
+        &mut self,
+        position: &mut P,
+        limits: &Limits,
+        request: Request<'_, P, E::Score>,
+    ) -> Searched<P, E::Score> {
+        (**self).run(position, limits, request)
+    }
+    fn clear(&mut self) {
+        (**self).clear();
+    }
+    fn trial_start(&mut self, trial: u64) {
+        (**self).trial_start(trial);
+    }
+    fn for_each_weight(&mut self, visit: &mut dyn FnMut(&str, &mut f32)) {
+        (**self).for_each_weight(visit);
+    }
+    fn is_exact(&self) -> bool {
+        (**self).is_exact()
+    }
+    fn runs_on_one_thread(&self) -> bool {
+        (**self).runs_on_one_thread()
+    }
+}

@@ -1,10 +1,12 @@
 //! Difficulty levels: any engine, made to look less far and to choose less surely.
 
+use std::hash::{BuildHasher, RandomState};
+
 use num_traits::ToPrimitive;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, RngExt, SeedableRng};
 
-use super::interface::Engine;
+use super::interface::{Engine, Goal, Request};
 use super::limits::Limits;
 use super::report::{Line, Report, Stop};
 use crate::error::Error;
@@ -35,12 +37,23 @@ const SKILLS: [Skill; 9] = [
     Skill { nodes: 100_000, candidates: 3, slack: 0.6 },
 ];
 
+/// At full strength, looking for an equally good move gets one part in so many of the limits.
+const SHARE_FOR_VARIETY: u32 = 8;
+
+/// A seed below a million that is another in each run, so that an opponent plays other games. Show it or
+/// store it, and a game can be played again.
+///
+/// Bare WebAssembly has nothing random. There, pass a seed in from JavaScript.
+pub fn random_seed() -> u64 {
+    RandomState::new().hash_one(()) % 1_000_000
+}
+
 /// An [`Engine`] at a difficulty level, from 1 for a beginner to 10 for its full strength.
 ///
 /// Below 10 it searches few nodes, values the best few moves, and picks among those that are
 /// nearly the best. So it makes small mistakes often, yet takes a win or a piece that it sees.
-/// A searcher must [deepen](crate::Settings::deepening) for this, best one ply at a time.
-/// The same seed gives the same game, unless a time limit cuts a search short.
+/// At 10, once it has a [seed](Self::seed), it picks among equally good moves.
+/// One search can have [another level](Limits::level). The same seed gives the same game, unless a time limit cuts a search short.
 ///
 /// ```
 /// use plyward::games::connect4::{ConnectFour, Threats};
@@ -57,10 +70,20 @@ const SKILLS: [Skill; 9] = [
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Level<E> {
-    pub(crate) engine: E,
-    /// `None` at full strength.
-    skill: Option<Skill>,
+    engine: E,
+    level: u8,
+    /// That of the latest search.
+    latest_level: u8,
+    is_seeded: bool,
     chooser: Chooser,
+}
+
+/// `None` at full strength.
+fn skill_at(level: u8) -> Result<Option<Skill>, Error> {
+    match level {
+        1..=10 => Ok(SKILLS.get(usize::from(level) - 1).copied()),
+        _ => Err(Error::setting(format!("the level must be from 1 to 10, not {level}"))),
+    }
 }
 
 impl<E> Level<E> {
@@ -69,36 +92,35 @@ impl<E> Level<E> {
     /// # Errors
     /// If the level is not from 1 to 10.
     pub fn new(engine: E, level: u8) -> Result<Self, Error> {
-        if !(1..=10).contains(&level) {
-            return Err(Error::setting(format!("the level must be from 1 to 10, not {level}")));
-        }
-        let skill = SKILLS.get(usize::from(level) - 1).copied();
-        Ok(Self { engine, skill, chooser: Chooser::new(1) })
+        skill_at(level)?;
+        Ok(Self { engine, level, latest_level: level, is_seeded: false, chooser: Chooser::new(1) })
     }
 
-    /// The seed of its mistakes: 1 unless you set it.
+    /// The seed of its choices: 1 unless you set it.
     pub fn seed(self, seed: u64) -> Self {
-        Self { chooser: Chooser::new(seed), ..self }
+        Self { chooser: Chooser::new(seed), is_seeded: true, ..self }
     }
-}
 
-impl<P: Position, E: Engine<P>> Engine<P> for Level<E> {
-    type Score = E::Score;
-
-    fn search(
+    fn search_weakly<P: Position>(
         &mut self,
+        skill: Skill,
         position: &mut P,
         limits: &Limits,
-    ) -> Result<Report<P::Move, E::Score>, Error> {
-        let Some(skill) = self.skill else { return self.engine.search(position, limits) };
+        request: Request<'_, P, E::Score>,
+    ) -> Result<Report<P::Move, E::Score>, Error>
+    where
+        E: Engine<P>,
+    {
         let stopwatch = limits.start_stopwatch();
         let mut others = limits.allowed_moves(position)?;
         let count =
             if position.is_chance() { 1 } else { skill.candidates.min(others.len()).max(1) };
-        let part = limits.divided(count as u32);
-        let mut stats = Stats::default();
+        let part = Limits { is_weakened: true, ..limits.divided(count as u32) };
+        // Only the first search is followed, as the others leave out the best moves.
+        let (mut stats, mut request) = (Stats::default(), Some(request));
         let mut search = |limits: &Limits| {
-            self.engine.search(position, limits).inspect(|report| stats += &report.stats)
+            let request = request.take().unwrap_or(Request::new(Goal::Search));
+            self.engine.run(position, limits, request).inspect(|report| stats += &report.stats)
         };
 
         let allowed = part.nodes.unwrap_or(u64::MAX);
@@ -131,6 +153,76 @@ impl<P: Position, E: Engine<P>> Engine<P> for Level<E> {
         Ok(Report { stats, elapsed: stopwatch.elapsed(), ..report })
     }
 
+    /// Searches at full strength, and then a random half of the other moves for one that is as good.
+    fn search_with_variety<P: Position>(
+        &mut self,
+        position: &mut P,
+        limits: &Limits,
+        request: Request<'_, P, E::Score>,
+    ) -> Result<Report<P::Move, E::Score>, Error>
+    where
+        E: Engine<P>,
+    {
+        let (stopwatch, part) = (limits.start_stopwatch(), limits.divided(SHARE_FOR_VARIETY));
+        let nodes = limits.nodes.map(|nodes| nodes - part.nodes.unwrap_or(0));
+        let time = limits.time.map(|time| time - time / SHARE_FOR_VARIETY);
+        let mut report =
+            self.engine.run(position, &Limits { nodes, time, ..limits.clone() }, request)?;
+        let (Some(last), [best]) = (report.iterations.last(), &report.lines[..]) else {
+            return Ok(report);
+        };
+        let mut rivals = limits.allowed_moves(position)?;
+        rivals.retain(|mv| *mv != best.pv[0] && self.chooser.generator.random());
+        // Of moves that keep a proven margin, only the engine's own is known to bring the end nearer.
+        let keeps_margin =
+            report.proven && as_float(best.value).is_some_and(|margin| margin != 0.0);
+        if rivals.is_empty() || best.bound != Bound::Exact || keeps_margin {
+            return Ok(report);
+        }
+        let rest = self.engine.search(position, &part.depth(last.depth).root_moves(&rivals))?;
+        let is_whole = rest.stop == Stop::Proven || (rest.stop == Stop::Depth && !report.proven);
+        report.stats += &rest.stats;
+        if is_whole && rest.value == report.value && rest.bound == Bound::Exact {
+            (report.best_move, report.pv, report.lines) = (rest.best_move, rest.pv, rest.lines);
+        }
+        Ok(Report { elapsed: stopwatch.elapsed(), ..report })
+    }
+}
+
+impl<P: Position, E: Engine<P>> Engine<P> for Level<E> {
+    type Score = E::Score;
+
+    fn search(
+        &mut self,
+        position: &mut P,
+        limits: &Limits,
+    ) -> Result<Report<P::Move, E::Score>, Error> {
+        self.run(position, limits, Request::new(Goal::Search))
+    }
+
+    /// A solve is at full strength, whatever the level.
+    fn run(
+        &mut self,
+        position: &mut P,
+        limits: &Limits,
+        request: Request<'_, P, E::Score>,
+    ) -> Result<Report<P::Move, E::Score>, Error> {
+        let is_search = request.goal == Goal::Search;
+        let level = if is_search { limits.level.unwrap_or(self.level) } else { 10 };
+        let (skill, limits) = (skill_at(level)?, &Limits { level: None, ..limits.clone() });
+        // What a stronger search has left in the table would make a weak level strong.
+        if level < std::mem::replace(&mut self.latest_level, level) {
+            self.engine.clear();
+        }
+        match skill {
+            Some(skill) => self.search_weakly(skill, position, limits, request),
+            None if self.is_seeded && is_search => {
+                self.search_with_variety(position, limits, request)
+            }
+            None => self.engine.run(position, limits, request),
+        }
+    }
+
     fn clear(&mut self) {
         self.engine.clear();
         self.chooser = Chooser::new(self.chooser.seed);
@@ -144,6 +236,10 @@ impl<P: Position, E: Engine<P>> Engine<P> for Level<E> {
 
     fn for_each_weight(&mut self, visit: &mut dyn FnMut(&str, &mut f32)) {
         self.engine.for_each_weight(visit);
+    }
+
+    fn is_exact(&self) -> bool {
+        self.level == 10 && self.engine.is_exact()
     }
 
     fn runs_on_one_thread(&self) -> bool {

@@ -18,7 +18,8 @@ use crate::game::{Position, legal_moves};
 pub const MAX_PLY: u16 = 1000;
 
 /// When a search must stop. Limits combine: the first one reached ends the search. With none,
-/// it goes on until the value is proven.
+/// it goes on until the value is proven. An [`Engine`](crate::Engine) of your own reads them through
+/// [`max_depth`](Self::max_depth) and the methods that follow it.
 ///
 /// ```
 /// use std::time::Duration;
@@ -34,10 +35,13 @@ pub struct Limits {
     pub(crate) time: Option<Duration>,
     pub(crate) game_clock: Option<GameClock>,
     pub(crate) stop: Option<StopHandle>,
-    pub(super) ponder: Option<StopHandle>,
-    pub(super) clock: Option<Clock>,
+    pub(crate) ponder: Option<StopHandle>,
+    pub(crate) clock: Option<Clock>,
     /// The names of the moves that the root may choose from.
-    pub(super) root_moves: Option<Arc<[String]>>,
+    pub(crate) root_moves: Option<Arc<[String]>>,
+    pub(crate) level: Option<u8>,
+    /// Whether a level below 10 is asking, which needs every depth.
+    pub(crate) is_weakened: bool,
 }
 
 impl Limits {
@@ -124,12 +128,58 @@ impl Limits {
         Self { root_moves: Some(names), ..self }
     }
 
+    /// Plays this move at a difficulty [level](crate::Level) from 1 to 10, in the place of the engine's own.
+    /// So the level can change between moves, and a hint at level 10 has the engine's full strength.
+    ///
+    /// A [game's engine](crate::Game::engine) and a `Level` take any level, and other engines only 10.
+    pub fn level(self, level: u8) -> Self {
+        Self { level: Some(level), ..self }
+    }
+
+    /// The most plies to look ahead.
+    pub fn max_depth(&self) -> Option<u16> {
+        self.depth
+    }
+
+    /// The most nodes to enter.
+    pub fn max_nodes(&self) -> Option<u64> {
+        self.nodes
+    }
+
+    /// The most playouts to make.
+    pub fn max_playouts(&self) -> Option<u64> {
+        self.playouts
+    }
+
+    /// The time for this move: the time limit, or a fair share of the game clock if that is less.
+    pub fn max_time(&self) -> Option<Duration> {
+        self.time_with(GameClock::share)
+    }
+
+    /// The mover's [game clock](Self::game_clock).
+    pub fn movers_clock(&self) -> Option<GameClock> {
+        self.game_clock
+    }
+
+    /// Whether the [stop handle](Self::stop_on) has been stopped.
+    pub fn is_stopped(&self) -> bool {
+        self.stop.as_ref().is_some_and(StopHandle::is_stopped)
+    }
+
+    /// Whether the time is still [the opponent's](Self::ponder_until).
+    pub fn is_pondering(&self) -> bool {
+        self.ponder.as_ref().is_some_and(|hit| !hit.is_stopped())
+    }
+
     pub(crate) fn restricts_root(&self) -> bool {
         self.root_moves.is_some()
     }
 
-    /// The legal moves that the root may choose from, in generation order.
-    pub(crate) fn allowed_moves<P: Position>(&self, root: &P) -> Result<Vec<P::Move>, Error> {
+    /// The legal moves that `root` may choose from, in the order in which it lists them.
+    ///
+    /// # Errors
+    /// If the [root moves](Self::root_moves) are none, or one is not legal.
+    pub fn allowed_moves<P: Position>(&self, root: &P) -> Result<Vec<P::Move>, Error> {
         let mut moves = legal_moves(root);
         if let Some(allowed) = &self.root_moves
             && !moves.is_empty()
@@ -150,6 +200,11 @@ impl Limits {
         self.nodes.is_some() || self.is_timed()
     }
 
+    /// Whether anything but a proof or a request would end a search.
+    pub(crate) fn is_given(&self) -> bool {
+        self.depth.is_some() || self.playouts.is_some() || self.limits_effort()
+    }
+
     /// The time limit, with the game clock's part in it as `part` gives it.
     pub(super) fn time_with(&self, part: fn(&GameClock) -> Duration) -> Option<Duration> {
         self.time.into_iter().chain(self.game_clock.as_ref().map(part)).min()
@@ -160,7 +215,7 @@ impl Limits {
         if count == 1 {
             return self.clone();
         }
-        let time = self.time_with(GameClock::share).map(|time| time / count);
+        let time = self.max_time().map(|time| time / count);
         let nodes = self.nodes.map(|nodes| nodes / u64::from(count));
         Self { time, nodes, game_clock: None, ..self.clone() }
     }
@@ -174,6 +229,16 @@ impl Limits {
         if self.playouts.is_some() && self.depth.is_none() && !self.limits_effort() {
             return Err(Error::setting(
                 "only Monte Carlo search makes playouts, so this engine needs another limit",
+            ));
+        }
+        self.validate_at_full_strength()
+    }
+
+    /// For an engine that is no [`Level`](crate::Level).
+    pub(crate) fn validate_at_full_strength(&self) -> Result<(), Error> {
+        if self.level.is_some_and(|level| level != 10) {
+            return Err(Error::setting(
+                "this engine has no levels: take `Game::engine`, or wrap it in a `Level`",
             ));
         }
         self.validate_for_any_engine()

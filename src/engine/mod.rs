@@ -23,8 +23,9 @@ pub(crate) use clock::{processor_time, thread_time};
 pub use game_clock::GameClock;
 #[cfg(feature = "chess")]
 pub(crate) use game_clock::USUAL_LAG;
-pub use interface::Engine;
-pub use level::Level;
+pub use interface::{Engine, Goal, Request};
+pub(crate) use interface::{ShowProgress, forward_engine};
+pub use level::{Level, random_seed};
 pub use limits::{Limits, MAX_PLY, StopHandle};
 pub(crate) use pace::Pace;
 pub(crate) use played::Played;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::observe::Stats;
+use crate::observe::{Conclusion, Pruning, Stats};
 use crate::score::{Bound, Value};
 
 /// What a search found, and what that cost.
@@ -71,6 +71,70 @@ impl<M: Clone, S> Report<M, S> {
             stats: Stats::default(),
             elapsed: Duration::ZERO,
         }
+    }
+
+    /// The same in other types. A value whose `score` cannot be converted is left out, with its line.
+    pub(crate) fn converted<N, T>(
+        &self,
+        moves: &dyn Fn(&[M]) -> Vec<N>,
+        score: &dyn Fn(S) -> Option<T>,
+    ) -> Report<N, T>
+    where
+        S: Copy,
+    {
+        let one = |mv: &M| moves(std::slice::from_ref(mv)).swap_remove(0);
+        let value = |value: Option<Value<S>>| match value? {
+            Value::Win(plies) => Some(Value::Win(plies)),
+            Value::Loss(plies) => Some(Value::Loss(plies)),
+            Value::Score(own) => score(own).map(Value::Score),
+        };
+        // Plain loops, as this is compiled for every game.
+        let lines = |own: &[Line<M, S>]| {
+            let mut lines = Vec::new();
+            for Line { value: own, bound, pv } in own {
+                let Some(value) = value(Some(*own)) else { break };
+                lines.push(Line { value, bound: *bound, pv: moves(pv) });
+            }
+            lines
+        };
+        let (mut iterations, mut visits) = (Vec::new(), Vec::new());
+        for &IterationReport { depth, lines: ref own, ref stats, branching, elapsed } in
+            &self.iterations
+        {
+            let (lines, stats) = (lines(own), stats.clone());
+            if !lines.is_empty() {
+                iterations.push(IterationReport { depth, lines, stats, branching, elapsed });
+            }
+        }
+        for &Visits { ref mv, count, mean } in &self.visits {
+            visits.push(Visits { mv: one(mv), count, mean });
+        }
+        Report {
+            best_move: self.best_move.as_ref().map(one),
+            value: value(self.value),
+            bound: self.bound,
+            lower: value(self.lower),
+            upper: value(self.upper),
+            pv: moves(&self.pv),
+            depth: self.depth,
+            proven: self.proven,
+            stop: self.stop,
+            lines: lines(&self.lines),
+            iterations,
+            visits,
+            stats: self.stats.clone(),
+            elapsed: self.elapsed,
+        }
+    }
+
+    /// What an observer is told at the end.
+    pub(crate) fn conclusion(&self, pruning: Pruning) -> Conclusion<S>
+    where
+        S: Copy,
+    {
+        let is_stopped = matches!(self.stop, Stop::Nodes | Stop::Time | Stop::Requested);
+        let result = self.value.map(|value| (value, self.bound));
+        Conclusion { result, stopped_at: is_stopped.then_some(self.depth), pruning }
     }
 
     /// The report on a game that is over, whose `value` took this work.
@@ -164,6 +228,8 @@ pub enum Stop {
     Playouts,
     /// [Retrograde analysis](crate::retrograde) has a result that a rule of the past could change.
     Past,
+    /// It has not ended: this is a report of its [progress](crate::Engine::search_with_progress).
+    Running,
 }
 
 impl fmt::Display for Stop {
@@ -179,6 +245,7 @@ impl fmt::Display for Stop {
             Self::Forced => "forced",
             Self::Playouts => "playouts",
             Self::Past => "past",
+            Self::Running => "running",
         })
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use num_traits::NumCast;
 
-use super::limits::MAX_PLY;
+use super::limits::{Limits, MAX_PLY};
 use crate::error::Error;
 use crate::rank::{Rank, Span};
 use crate::score::{Score, holds_fractions};
@@ -78,6 +78,8 @@ pub struct Settings {
     /// Whether a solve may give up deepening.
     pub(crate) leaps: bool,
     pub(crate) depth_step: u16,
+    /// Whether that step is a game's default, which gives way to the [limits](Self::within).
+    pub(crate) is_step_a_default: bool,
     pub(crate) stop_when_proven: bool,
     pub(crate) fail_hard: bool,
     pub(crate) strict: bool,
@@ -95,6 +97,7 @@ impl Default for Settings {
             deepening: true,
             leaps: true,
             depth_step: 1,
+            is_step_a_default: false,
             stop_when_proven: true,
             fail_hard: false,
             strict: false,
@@ -182,6 +185,18 @@ impl Settings {
     /// default for MTD(f), SSS* and DUAL*. For the others the default is 1.
     pub fn table_from_depth(self, plies: u16) -> Self {
         Self { table_from_depth: Some(plies), ..self }
+    }
+
+    /// These settings for one search. A long step wastes much of a time or node limit on an iteration
+    /// that never finishes.
+    pub(crate) fn within(&self, limits: &Limits) -> Self {
+        let longest_step = match self.is_step_a_default {
+            true if limits.is_weakened => 1,
+            true if limits.limits_effort() => 2,
+            _ => u16::MAX,
+        };
+        let deepening = self.deepening || limits.is_weakened;
+        Self { deepening, depth_step: self.depth_step.min(longest_step), ..*self }
     }
 
     pub(crate) fn first_table_depth(&self) -> u16 {

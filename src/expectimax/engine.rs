@@ -9,11 +9,13 @@ use super::interval::Interval;
 use super::probe::TableView;
 use super::root::Root;
 use super::worker::{Frames, Worker};
-use crate::engine::{Budget, Engine, Features, Halt, Limits, Report, Settings, deepening};
+use crate::engine::{
+    Budget, Engine, Features, Goal, Halt, Limits, Report, Request, Settings, deepening,
+};
 use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::game::{KeyMethods, Keyed, Position};
-use crate::observe::{Conclusion, Fact, Observer, Pruning, Stats};
+use crate::observe::{Fact, Observer, Pruning, Stats};
 use crate::order::{MoveOrderer, Unordered};
 use crate::score::Value;
 use crate::table::Table;
@@ -160,7 +162,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>> Expectimax<P, E, O> {
         position: &mut P,
         limits: &Limits,
     ) -> Result<Report<P::Move, f64>, Error> {
-        self.run(position, limits, None)
+        self.run(position, limits, Request::new(Goal::Search))
     }
 
     /// Like [`search`](Self::search), and shows every node to `observer`.
@@ -170,7 +172,11 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>> Expectimax<P, E, O> {
         limits: &Limits,
         observer: &mut dyn Observer<P, f64>,
     ) -> Result<Report<P::Move, f64>, Error> {
-        self.run(position, limits, Some(observer))
+        self.run(
+            position,
+            limits,
+            Request { observer: Some(observer), ..Request::new(Goal::Search) },
+        )
     }
 
     /// Makes the engine as new: the table and the orderer forget everything.
@@ -193,14 +199,20 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>> Expectimax<P, E, O> {
         self.utilities.low..=self.utilities.high
     }
 
-    pub(crate) fn run(
+    /// A solve is a search: that ends when its value is proven.
+    fn run(
         &mut self,
         position: &mut P,
         limits: &Limits,
-        observer: Option<&mut dyn Observer<P, f64>>,
+        Request { goal, progress, observer }: Request<'_, P, f64>,
     ) -> Result<Report<P::Move, f64>, Error> {
+        if goal == Goal::SolveWeakly {
+            return Err(Error::setting(
+                "--weak finds who wins, and with dice there is only an expected value: leave it out",
+            ));
+        }
         let Self { evaluator, orderer, utilities, pruning, settings, table, frames } = self;
-        let budget = Budget::new(limits);
+        let (settings, budget) = (&settings.within(limits), Budget::new(limits));
         limits.validate()?;
         let Interval { low, high } = *utilities;
         if !(low.is_finite() && high.is_finite() && low <= high) {
@@ -238,8 +250,12 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>> Expectimax<P, E, O> {
                 Err(Halt::Stopped(_)) => unreachable!("evaluating polls no limit"),
             }
         } else {
+            // Nobody chooses at a roll, so its progress has no move to show.
+            let mut progress = progress.filter(|_| !position.is_chance());
+            let show =
+                &mut |so_far: &Report<_, _>| progress.iter_mut().for_each(|show| show(so_far));
             let root = &mut Root::new(&mut worker, position, limits, settings.multi_pv)?;
-            deepening::run(root, settings, limits, &mut |_| {})?
+            deepening::run(root, settings, limits, show)?
         };
         if position.outcome().is_none() && position.is_chance() {
             // Nobody chooses here, so the line's first outcome must not pass for a move to play.
@@ -249,7 +265,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>> Expectimax<P, E, O> {
         report.elapsed = budget.elapsed();
         let prunes = *pruning != ChancePruning::None;
         let pruning = if prunes { Pruning::Utilities([low, high]) } else { Pruning::Nothing };
-        worker.show(position, || Fact::Concluded(Conclusion::of(&report, pruning)));
+        worker.show(position, || Fact::Concluded(report.conclusion(pruning)));
         Ok(report)
     }
 }
@@ -259,6 +275,15 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>> Engine<P> for Expectimax<P
 
     fn search(&mut self, position: &mut P, limits: &Limits) -> Result<Report<P::Move, f64>, Error> {
         Self::search(self, position, limits)
+    }
+
+    fn run(
+        &mut self,
+        position: &mut P,
+        limits: &Limits,
+        request: Request<'_, P, f64>,
+    ) -> Result<Report<P::Move, f64>, Error> {
+        Self::run(self, position, limits, request)
     }
 
     fn clear(&mut self) {

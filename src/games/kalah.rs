@@ -17,9 +17,11 @@ use std::fmt;
 
 use super::notation::play_numbers;
 use super::{ParseError, fold_key, stateless, tuned};
+use crate::Game;
 #[cfg(feature = "learn")]
 use crate::learn::{Layout, Learnable};
 use crate::order::{Auto, Candidates};
+use crate::setup::numbers::whole;
 use crate::{
     Bounds, Error, Evaluator, IndexedMoves, Keyed, MoveList, MoveOrderer, Outcome, Player,
     Position, Value,
@@ -313,4 +315,29 @@ impl Learnable for Kalah {
     fn features(&self, features: &mut [f32]) {
         features[0] = self.lead() as f32;
     }
+}
+
+/// Kalah with the options `--pits`, `--stones` and `--empty-capture`, declared with its orderers and its best defaults.
+#[inline] // Only a program that calls it compiles its search.
+pub fn game() -> Game<Kalah, i32> {
+    Game::keyed("kalah", Kalah::new(), Stores::new).indexed_moves()
+        .drawing()
+        .orderer("game", ExtraTurnsFirst::new)
+        .auto(auto)
+        .option("pits", "6", "pits on each side", |_, pits| Ok(Kalah::with_size(whole(pits)?, 4)?))
+        .option("stones", "4", "stones in each pit", |board, stones| {
+            Ok(Kalah::with_size(board.pits(Player::First).len() as u32, whole(stones)?)?)
+        })
+        .switch(
+            "empty-capture",
+            "capture the last stone even if the pit opposite is empty",
+            |board| board.empty_capture(true),
+        )
+        .defaults(
+            "search",
+            "--algorithm mtdf --table-from-depth 2 --order table+game --table 16 --depth-step 2 --depth 14",
+        )
+        .defaults("solve", "--algorithm mtdf --order table+game --no-deepening")
+        .defaults("compare", "--opening-plies 6")
+        .defaults("trace", "--depth 2")
 }

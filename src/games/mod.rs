@@ -16,7 +16,7 @@ pub mod othello;
 pub mod tictactoe;
 pub mod tree;
 
-pub use notation::ParseError;
+pub use crate::notation::ParseError;
 
 /// Defines an evaluator or orderer without fields, leaving room to give it some later.
 macro_rules! stateless {

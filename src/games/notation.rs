@@ -2,52 +2,11 @@
 
 use std::fmt;
 
+pub(crate) use crate::notation::{ParseError, offset_in};
 use crate::{Position, Repetitions, legal_moves};
 
 /// The hyphen, and what word processors make of it.
 pub(crate) const DASHES: [char; 6] = ['-', '‐', '‑', '–', '—', '−'];
-
-/// Text that is not a position or a tree: what is wrong, and where.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ParseError {
-    line: usize,
-    column: usize,
-    reason: String,
-}
-
-impl ParseError {
-    /// An error at byte `offset` of `text`.
-    pub(crate) fn at(text: &str, offset: usize, reason: impl Into<String>) -> Self {
-        let before = &text[..offset];
-        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
-        let (line, column) =
-            (before.matches('\n').count() + 1, before[line_start..].chars().count() + 1);
-        Self { line, column, reason: reason.into() }
-    }
-
-    /// The line, from 1.
-    pub fn line(&self) -> usize {
-        self.line
-    }
-
-    /// The character within that line, from 1.
-    pub fn column(&self) -> usize {
-        self.column
-    }
-
-    /// What is wrong, without the place.
-    pub fn reason(&self) -> &str {
-        &self.reason
-    }
-}
-
-impl fmt::Display for ParseError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}, column {}: {}", self.line, self.column, self.reason)
-    }
-}
-
-impl std::error::Error for ParseError {}
 
 /// A position in a form that keeps its repetitions, which FEN cannot: the latest position that no
 /// repetition reaches behind, and the moves since. It is shown as `START moves MOVES`, or `START`.
@@ -77,11 +36,6 @@ impl fmt::Display for History {
         f.write_str(&self.start)?;
         if self.moves.is_empty() { Ok(()) } else { write!(f, " moves {}", self.moves.join(" ")) }
     }
-}
-
-/// Where `part`, which is a slice of `text`, starts in it.
-pub(crate) fn offset_in(text: &str, part: &str) -> usize {
-    part.as_ptr().addr() - text.as_ptr().addr()
 }
 
 /// The runs of `text` between separators, each with its byte offset.

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use super::notation::read_cells;
 use super::{ParseError, stateless, tuned};
+use crate::Game;
 #[cfg(feature = "learn")]
 use crate::learn::{Layout, Learnable, put_bits};
 use crate::order::{Auto, Candidates};
@@ -209,4 +210,19 @@ impl Learnable for TicTacToe {
         put_bits(cells, self.marks[self.turn.index()].into(), 1);
         put_bits(cells, self.marks[self.turn.other().index()].into(), 2);
     }
+}
+
+/// Tic-tac-toe, declared with its orderers and its best defaults.
+#[inline] // Only a program that calls it compiles its search.
+pub fn game() -> Game<TicTacToe, i32> {
+    const METHOD: &str = "--algorithm pvs --order table+killer+game --table 1";
+    Game::keyed("tictactoe", TicTacToe::new(), Lines::new)
+        .indexed_moves()
+        .drawing()
+        .orderer("game", CentreFirst::new)
+        .auto(auto)
+        .defaults("search", &format!("{METHOD} --no-limit"))
+        .defaults("solve", &format!("{METHOD} --no-deepening"))
+        .defaults("compare", "--no-limit --opening-plies 2")
+        .defaults("trace", "--no-limit")
 }

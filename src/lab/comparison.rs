@@ -1,22 +1,19 @@
 //! Runs contenders on the same positions.
 
 use std::fmt;
-use std::sync::Arc;
 
 use super::benchmark::Benchmark;
 use super::summary::Summary;
 use super::tally::Tally;
 use super::trial::Trial;
 use super::workers::in_order;
-use crate::engine::{Engine, Limits, Report, Settings};
+use crate::engine::{Engine, Limits, Settings};
 use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::game::Position;
-use crate::observe::Observer;
-use crate::order::{MoveOrderer, Perfect};
+use crate::order::Perfect;
 use crate::score::Score;
 use crate::search::Searcher;
-use crate::table::TableUse;
 
 /// Named contenders, to be run on the same positions within the same limits. See the
 /// [module's example](super).
@@ -42,22 +39,11 @@ pub struct Comparison<'a, P: Position, S> {
 
 pub(crate) type Build<'a, P, S> =
     Box<dyn Fn() -> Result<Box<dyn Engine<P, Score = S> + 'a>, Error> + Sync + 'a>;
-/// Makes the search of a numbered trial under observation, which not every `Engine` can.
-pub(crate) type Watch<'a, P, S> = Box<
-    dyn Fn(
-            u64,
-            &mut P,
-            &Limits,
-            &mut dyn Observer<P, S>,
-        ) -> Result<Report<<P as Position>::Move, S>, Error>
-        + Sync
-        + 'a,
->;
 
 pub(crate) struct Contender<'a, P: Position, S> {
     pub name: String,
     pub build: Build<'a, P, S>,
-    pub watch: Option<Watch<'a, P, S>>,
+    pub is_explained: bool,
     /// Only with the first one's evaluator must it find the first one's values.
     pub has_other_evaluator: bool,
 }
@@ -92,7 +78,12 @@ impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
         build: impl Fn() -> Result<N, Error> + Sync + 'a,
     ) -> Self {
         let (name, build) = (name.into(), boxed(build));
-        self.contenders.push(Contender { name, build, watch: None, has_other_evaluator: false });
+        self.contenders.push(Contender {
+            name,
+            build,
+            is_explained: false,
+            has_other_evaluator: false,
+        });
         self
     }
 
@@ -114,27 +105,16 @@ impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
     /// assert_eq!(perfect.cause, Some(Cause::Waste));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn explained<E, O, T>(
+    pub fn explained<N: Engine<P, Score = S> + 'a>(
         mut self,
         name: impl Into<String>,
-        build: impl Fn() -> Result<Searcher<P, E, O, T>, Error> + Send + Sync + 'a,
-    ) -> Self
-    where
-        E: Evaluator<P, Score = S> + 'a,
-        O: MoveOrderer<P> + 'a,
-        T: TableUse<P> + 'a,
-    {
-        let build = Arc::new(build);
-        let build_again = build.clone();
+        build: impl Fn() -> Result<N, Error> + Sync + 'a,
+    ) -> Self {
+        let (name, build) = (name.into(), boxed(build));
         self.contenders.push(Contender {
-            name: name.into(),
-            build: boxed(move || build()),
-            watch: Some(Box::new(move |trial, position, limits, observer| {
-                let mut searcher = build_again()?;
-                searcher.clear();
-                searcher.trial_start(trial);
-                searcher.observe(position, limits, observer)
-            })),
+            name,
+            build,
+            is_explained: true,
             has_other_evaluator: false,
         });
         self

@@ -39,6 +39,7 @@ mod openings;
 mod page;
 pub(crate) mod ranking;
 mod ratio;
+pub(crate) mod roster;
 mod sample;
 mod spsa;
 pub(crate) mod summary;
@@ -60,6 +61,8 @@ pub use chart::Chart;
 pub use comparison::Comparison;
 pub use experiment::{Experiment, ExperimentTotals, experiment};
 pub use matches::{Effort, Ending, GameRecord, Match, Pairing, Ranking, Sprt};
+#[cfg(feature = "cli")]
+pub(crate) use openings::after_opening;
 pub use openings::{opening, openings};
 #[cfg(feature = "charts")]
 pub use page::Page;

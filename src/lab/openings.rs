@@ -4,6 +4,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 use crate::chance::{Roll, choose};
+use crate::error::Error;
 use crate::game::{Position, legal_moves};
 
 /// Plays up to `plies` random moves from `start`, and returns the position with those moves.
@@ -27,6 +28,25 @@ pub fn opening<P: Position + Clone>(start: &P, plies: usize, seed: u64) -> (P, V
         line.push(mv);
     }
     (position, line)
+}
+
+/// The position after the `moves` that a game has chosen as its own opening for `seed`.
+pub(crate) fn after_opening<P: Position + Clone>(
+    start: &P,
+    moves: &[P::Move],
+    seed: u64,
+) -> Result<P, Error> {
+    let mut position = start.clone();
+    for (place, mv) in moves.iter().enumerate() {
+        if !legal_moves(&position).contains(mv) {
+            let line = &moves[..=place];
+            return Err(Error::Setting(format!(
+                "with seed {seed}, the game's openings end in an illegal move: {line:?}"
+            )));
+        }
+        position.make(mv);
+    }
+    Ok(position)
 }
 
 /// The place among `moves` that 64 random bits choose.

@@ -8,7 +8,7 @@ use super::accountant::Accountant;
 use super::breakdown::Breakdown;
 use super::comparison::{Baseline, Build, Comparison, Contender};
 use super::{judge, theory};
-use crate::engine::{Engine, Limits, Report, Stop, processor_time, thread_time};
+use crate::engine::{Engine, Goal, Limits, Report, Request, Stop, processor_time, thread_time};
 use crate::error::Error;
 use crate::game::Position;
 use crate::score::{Bound, Score, Value};
@@ -160,14 +160,16 @@ impl<P: Position, S: Score> Contender<'_, P, S> {
         let Timed { report, time } = search_afresh(&mut *engine, trial, position, limits)
             .map_err(Error::of_contender(&self.name))?;
         let is_exact = engine.is_exact() && !self.has_other_evaluator;
-        drop(engine);
-        let Some(watch) = &self.watch else {
+        if !self.is_explained {
             return Ok((Run::of(&report, is_exact, time), report));
-        };
+        }
         // Being watched slows a search, so the time is the first one's.
         let mut accountant = Accountant::new();
-        let report = watch(trial, position, limits, &mut accountant)
-            .map_err(Error::of_contender(&self.name))?;
+        engine.clear();
+        engine.trial_start(trial);
+        let request = Request { observer: Some(&mut accountant), ..Request::new(Goal::Search) };
+        let report =
+            engine.run(position, limits, request).map_err(Error::of_contender(&self.name))?;
         let breakdown = accountant.finish(report.depth, &report.stats).ok_or_else(|| {
             let name = &self.name;
             Error::Setting(format!("{name} cannot be explained, as it searches on several threads"))
@@ -196,8 +198,7 @@ impl<P: Position, S: Score> Comparison<'_, P, S> {
             run.chose_best = choice.map(|(best_moves, mv)| best_moves.contains(mv));
         }
         self.add_minimal_tree(position, &mut runs)?;
-        let stopped = self.limits.stop.as_ref().is_some_and(|stop| stop.is_stopped());
-        Ok((!stopped).then_some(Trial { index, position: None, runs }))
+        Ok((!self.limits.is_stopped()).then_some(Trial { index, position: None, runs }))
     }
 
     fn verify(

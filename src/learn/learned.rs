@@ -157,7 +157,6 @@ impl Learned {
     }
 
     /// The game and its variant, if the command has named them.
-    #[cfg(feature = "cli")]
     pub(crate) fn name(&self) -> &str {
         &self.knowledge.name
     }

@@ -8,12 +8,12 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::descent::{Descent, Policy};
+use super::reporting;
 use super::scale::Scale;
 use super::tally::{Tally, ranking};
 use super::tree::{Node, ROOT, Tree};
 use super::walk::Walk;
-use crate::engine::Halt;
-use crate::engine::{Budget, Limits, MAX_PLY, Pace, Stop};
+use crate::engine::{Budget, Halt, Limits, MAX_PLY, Pace, ShowProgress, Stop};
 use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::game::{Position, legal_moves};
@@ -21,6 +21,12 @@ use crate::observe::Stats;
 use crate::order::MoveOrderer;
 
 type Make<T> = Box<dyn Fn() -> Box<T> + Send + Sync>;
+
+/// Is shown the main thread's tree whenever its playouts have grown by a quarter.
+pub(super) type Progress<'a, P> = Option<ShowProgress<'a, <P as Position>::Move, f64>>;
+
+/// Fewer playouts are no news.
+const PLAYOUTS_BEFORE_PROGRESS: u64 = 64;
 
 /// What all threads read.
 pub(super) struct Setup<P: Position> {
@@ -72,7 +78,9 @@ pub(super) type Grown = Result<(Stats, Option<Stop>), Error>;
 
 impl<P: Position> Job<'_, P> {
     /// Searches an unfinished position.
-    pub fn run(self, position: &mut P) -> Grown {
+    pub fn run(self, position: &mut P, progress: Progress<'_, P>) -> Grown {
+        // Nobody chooses at a roll, so its progress has no move to show.
+        let progress = progress.filter(|_| !position.is_chance());
         let Self { setup, limits, kept, budget, playouts, seed, is_main, is_over } = self;
         let mut orderer = setup.orderer.as_ref().map(|make| make());
         orderer.iter_mut().for_each(|orderer| orderer.search_start(position));
@@ -87,8 +95,8 @@ impl<P: Position> Job<'_, P> {
             odds: Vec::new(),
         };
         let mut watch = (is_main && limits.game_clock.is_some()).then(|| Watch::new(limits));
-        let grown =
-            take_root(descent, limits).and_then(|()| grow(descent, playouts, &mut watch, is_over));
+        let grown = take_root(descent, limits)
+            .and_then(|()| grow(descent, playouts, &mut watch, is_over, progress));
         let Descent { walk, tree, .. } = descent;
         let stop = match grown {
             Ok(()) => Ok(None),
@@ -149,7 +157,9 @@ fn grow<P: Position>(
     playouts: u64,
     watch: &mut Option<Watch>,
     is_over: &AtomicBool,
+    mut progress: Progress<'_, P>,
 ) -> Result<(), Halt> {
+    let mut next_progress = PLAYOUTS_BEFORE_PROGRESS;
     while descent.tree.nodes[ROOT].tally().proof.is_none() && !is_over.load(Relaxed) {
         if descent.walk.stats.playouts == playouts {
             return Err(Halt::Stopped(Stop::Playouts));
@@ -159,6 +169,12 @@ fn grow<P: Position>(
         if let Some(watch) = watch.as_mut().filter(|watch| walk.stats.playouts >= watch.next_look) {
             let moves: Vec<Tally> = tree.children(ROOT).iter().map(Node::tally).collect();
             watch.look(&moves, walk.stats.playouts, &mut walk.budget);
+        }
+        if let Some(show) = progress.as_mut().filter(|_| walk.stats.playouts >= next_progress) {
+            let mut so_far = reporting::report(&[tree], None, Stop::Running);
+            (so_far.stats, so_far.elapsed) = (walk.stats.clone(), walk.budget.elapsed());
+            show(&so_far);
+            next_progress += next_progress / 4;
         }
     }
     Ok(())

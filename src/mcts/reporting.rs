@@ -1,24 +1,23 @@
 //! Builds one report from the trees of all threads.
 
-use super::growth::Kept;
 use super::tally::{self, Tally, Verdict, ranking};
 use super::tree::{Node, ROOT, Tree};
 use crate::engine::{Line, Report, Stop, Visits};
 
 /// `odds` are the probabilities of the root's outcomes, if it is a roll.
 pub(super) fn report<M: Clone + Eq>(
-    kept: &[Kept<M>],
+    trees: &[&Tree<M>],
     odds: Option<&[f64]>,
     stop: Stop,
 ) -> Report<M, f64> {
-    let moves = kept[0].tree.children(ROOT);
+    let moves = trees[0].children(ROOT);
     let (mut tallies, mut sources) = (Vec::new(), Vec::new());
     for (place, Node { mv, .. }) in moves.iter().enumerate() {
         // Each tree has shuffled the moves in its own way.
-        let found = kept[1..].iter().filter_map(|Kept { tree, .. }| {
+        let found = trees[1..].iter().filter_map(|&tree| {
             Some((tree, tree.nodes[ROOT].children().find(|&node| tree.nodes[node].mv == *mv)?))
         });
-        let mut source = (&kept[0].tree, kept[0].tree.nodes[ROOT].children().start + place);
+        let mut source = (trees[0], trees[0].nodes[ROOT].children().start + place);
         let mut tally = moves[place].tally();
         for (tree, node) in found {
             let other = tree.nodes[node].tally();

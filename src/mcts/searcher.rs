@@ -6,13 +6,13 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use super::growth::{Grown, Job, Kept, Setup};
+use super::growth::{Grown, Job, Kept, Progress, Setup};
 use super::reporting;
 use super::scale::Scale;
 use super::tally::{Tally, Verdict};
 use super::tree::Tree;
 use crate::chance::Roll;
-use crate::engine::{Budget, Engine, Limits, Report, Stop, threads};
+use crate::engine::{Budget, Engine, Goal, Limits, Report, Request, Stop, threads};
 use crate::error::Error;
 use crate::eval::{Evaluator, InFloats};
 use crate::game::{Keyed, Position};
@@ -22,7 +22,7 @@ use crate::order::MoveOrderer;
 const USUAL_BYTES: usize = 64 << 20;
 
 /// Runs the jobs of a search. It hides the bounds that only threads need.
-type RunAll<P> = fn(Vec<Job<'_, P>>, &mut P) -> Vec<Grown>;
+type RunAll<P> = fn(Vec<Job<'_, P>>, &mut P, Progress<'_, P>) -> Vec<Grown>;
 
 /// Monte Carlo tree search: an [`Engine`] that needs nothing but the rules. It plays many random
 /// games, called playouts, and spends ever more of them on the moves that do well.
@@ -69,7 +69,7 @@ impl<P: Position> Mcts<P> {
             winning_score: None,
             bytes: USUAL_BYTES,
             threads: 1,
-            run_all: |jobs, position| jobs.into_iter().map(|job| job.run(position)).collect(),
+            run_all: |mut jobs, position, progress| vec![jobs.remove(0).run(position, progress)],
             seed: 1,
             generator: Xoshiro256PlusPlus::seed_from_u64(1),
             kept: Vec::new(),
@@ -169,18 +169,7 @@ impl<P: Position> Mcts<P> {
         position: &mut P,
         limits: &Limits,
     ) -> Result<Report<P::Move, f64>, Error> {
-        let budget = Budget::new(limits);
-        self.validate(limits)?;
-        let mut report = match position.outcome() {
-            Some(outcome) => {
-                let Verdict { value: mean, proof } = Verdict::of(outcome);
-                let (value, _) = Tally { visits: 1, mean, proof }.value();
-                Report::of_finished_game(value, Stats::default())
-            }
-            None => self.grow(position, limits, budget)?,
-        };
-        report.elapsed = budget.elapsed();
-        Ok(report)
+        self.run(position, limits, Request::new(Goal::Search))
     }
 
     fn grow(
@@ -188,6 +177,7 @@ impl<P: Position> Mcts<P> {
         position: &mut P,
         limits: &Limits,
         budget: Budget<'_>,
+        progress: Progress<'_, P>,
     ) -> Result<Report<P::Move, f64>, Error> {
         let Self { setup, threads, generator, kept, .. } = self;
         let (bytes, scale) = (self.bytes / *threads, Scale::new(self.winning_score));
@@ -207,17 +197,21 @@ impl<P: Position> Mcts<P> {
             is_over,
         });
         let grown: Result<Vec<_>, _> =
-            (self.run_all)(jobs.collect(), position).into_iter().collect();
+            (self.run_all)(jobs.collect(), position, progress).into_iter().collect();
         let grown = grown?;
         let stop = grown.iter().find_map(|(_, stop)| *stop).unwrap_or(Stop::Proven);
         let roll = position.is_chance().then(|| Roll::of(position)).transpose()?;
-        let mut report = reporting::report(kept, roll.as_ref().map(Roll::probabilities), stop);
+        let mut report = reporting::report(
+            &Vec::from_iter(kept.iter().map(|it| &it.tree)),
+            roll.as_ref().map(Roll::probabilities),
+            stop,
+        );
         grown.iter().for_each(|(stats, _)| report.stats += stats);
         Ok(report)
     }
 
     fn validate(&self, limits: &Limits) -> Result<(), Error> {
-        limits.validate_for_any_engine()?;
+        limits.validate_at_full_strength()?;
         let has_evaluator = self.setup.evaluator.is_some();
         check_settings(self.threads, self.setup.exploration, self.winning_score, has_evaluator)
     }
@@ -256,7 +250,11 @@ fn check_settings(
     }))
 }
 
-fn run_on_threads<P>(jobs: Vec<Job<'_, P>>, position: &mut P) -> Vec<Grown>
+fn run_on_threads<P>(
+    jobs: Vec<Job<'_, P>>,
+    position: &mut P,
+    progress: Progress<'_, P>,
+) -> Vec<Grown>
 where
     P: Position<Move: Send> + Clone + Send,
 {
@@ -264,15 +262,15 @@ where
     let mut grown: Vec<Grown> = Vec::new();
     grown.resize_with(jobs.len(), || Ok(Default::default()));
     let mut work = jobs.into_iter().zip(&mut grown);
-    let mut main = work.next();
+    let mut main = work.next().map(|main| (main, progress));
     let helpers = work.map(|(job, grown)| -> threads::Job<'_> {
         let mut position = position.clone();
-        Box::new(move || *grown = job.run(&mut position))
+        Box::new(move || *grown = job.run(&mut position, None))
     });
     let helpers = helpers.collect();
     let main = &mut || {
-        if let Some((job, grown)) = main.take() {
-            *grown = job.run(position);
+        if let Some(((job, grown), progress)) = main.take() {
+            *grown = job.run(position, progress);
         }
     };
     match threads::run_beside(helpers, main, &|| is_over.store(true, Relaxed)) {
@@ -286,6 +284,27 @@ impl<P: Position> Engine<P> for Mcts<P> {
 
     fn search(&mut self, position: &mut P, limits: &Limits) -> Result<Report<P::Move, f64>, Error> {
         Self::search(self, position, limits)
+    }
+
+    fn run(
+        &mut self,
+        position: &mut P,
+        limits: &Limits,
+        request: Request<'_, P, f64>,
+    ) -> Result<Report<P::Move, f64>, Error> {
+        let budget = Budget::new(limits);
+        request.refuse_all_but_a_move()?;
+        self.validate(limits)?;
+        let mut report = match position.outcome() {
+            Some(outcome) => {
+                let Verdict { value: mean, proof } = Verdict::of(outcome);
+                let (value, _) = Tally { visits: 1, mean, proof }.value();
+                Report::of_finished_game(value, Stats::default())
+            }
+            None => self.grow(position, limits, budget, request.progress)?,
+        };
+        report.elapsed = budget.elapsed();
+        Ok(report)
     }
 
     fn clear(&mut self) {

@@ -1,7 +1,6 @@
 //! What a search tells its observer at the end. No single pass shows it: null windows each find
 //! only a bound, and a limit may break the last one off.
 
-use crate::engine::{Report, Stop};
 use crate::score::{Bound, Value};
 
 #[derive(Clone, Copy, Debug)]
@@ -23,15 +22,6 @@ pub(crate) enum Pruning {
 }
 
 impl<S: Copy> Conclusion<S> {
-    pub fn of<M>(report: &Report<M, S>, pruning: Pruning) -> Self {
-        let is_stopped = matches!(report.stop, Stop::Nodes | Stop::Time | Stop::Requested);
-        Self {
-            result: report.value.map(|value| (value, report.bound)),
-            stopped_at: is_stopped.then_some(report.depth),
-            pruning,
-        }
-    }
-
     pub fn converted<T>(self, convert: fn(S) -> T) -> Conclusion<T> {
         let Self { result, stopped_at, pruning } = self;
         let result = result.map(|(value, bound)| (value.map(convert), bound));

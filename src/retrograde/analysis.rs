@@ -96,7 +96,7 @@ impl Retrograde {
         positions: impl IntoIterator<Item = P>,
         mut report: impl FnMut(Progress),
     ) -> Result<Endings, Error> {
-        let signature = signature(start, &mut evaluator);
+        let signature = signature(P::key, start, &mut evaluator);
         let positions = &mut positions.into_iter();
         self.run(signature, KeyMethods::OF_GAME, &mut evaluator, positions, &mut report)
     }

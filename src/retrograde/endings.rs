@@ -161,7 +161,6 @@ impl Endings {
     }
 
     /// The game and its variant, if the command has named them.
-    #[cfg(feature = "cli")]
     pub(crate) fn name(&self) -> &str {
         &self.table.name
     }

@@ -27,13 +27,17 @@ pub(super) enum Margins {
 
 /// A number that changes with the start, the keys or what an ending is worth, and not with the order
 /// of the moves. It is part of the file format.
-pub(crate) fn signature<P: Keyed + Clone, E: Evaluator<P>>(start: &P, evaluator: &mut E) -> u64 {
-    let (mut position, mut signature) = (start.clone(), start.key());
+pub(crate) fn signature<P: Position + Clone>(
+    key: fn(&P) -> u64,
+    start: &P,
+    evaluator: &mut impl Evaluator<P>,
+) -> u64 {
+    let (mut position, mut signature) = (start.clone(), key(start));
     for _ in 0..SIGNED_PLIES {
         let mut children = Vec::new();
         for mv in legal_moves(&position) {
             let undo = position.make(&mv);
-            children.push((scramble(position.key() ^ signature), mv.clone()));
+            children.push((scramble(key(&position) ^ signature), mv.clone()));
             position.unmake(&mv, undo);
         }
         let Some((_, mv)) = children.iter().min_by_key(|child| child.0) else { break };
@@ -59,17 +63,18 @@ impl Endings {
         start: &P,
         mut evaluator: E,
     ) -> Result<(), Error> {
-        self.fitted_to(start, &mut evaluator).map(drop)
+        self.fitted_to(KeyMethods::OF_GAME, start, &mut evaluator).map(drop)
     }
 
     /// The table on the scale of `evaluator`, if it passes [`check`](Self::check).
-    pub(crate) fn fitted_to<P: Keyed + Clone, E: Evaluator<P>>(
+    pub(crate) fn fitted_to<P: Position + Clone, E: Evaluator<P>>(
         &self,
+        keys: KeyMethods<P>,
         start: &P,
         evaluator: &mut E,
     ) -> Result<Self, Error> {
         let (position, mut fitted) = (&mut start.clone(), self.clone());
-        let mut difference = self.table.signature ^ signature(start, evaluator);
+        let mut difference = self.table.signature ^ signature(keys.key, start, evaluator);
         evaluator.set_root(position);
         // With only one margin, a table says just who wins and how soon.
         if let [margin] = self.table.sizes[..]
@@ -91,7 +96,7 @@ impl Endings {
                 "this endgame table is for another game or variant, or for other moves, keys or scores of its endings",
             ));
         }
-        fitted.verify(KeyMethods::OF_GAME, position, evaluator, Margins::Known).map(|()| fitted)
+        fitted.verify(keys, position, evaluator, Margins::Known).map(|()| fitted)
     }
 
     /// Holds each entry against those of its children, and each ending against its entry, along

@@ -6,7 +6,7 @@ use super::root::{Pass, Passes, Progress, RootLine, RootMoves};
 use super::scored::Certainty;
 use super::sounding::Sounding;
 use crate::engine::deepening::{Finished, Iterations};
-use crate::engine::{Algorithm, Budget, Halt, Limits, Line, MAX_PLY, Report, Settings};
+use crate::engine::{Algorithm, Budget, Goal, Halt, Limits, Line, MAX_PLY, Report, Settings};
 use crate::error::Error;
 use crate::eval::Bounds;
 use crate::observe::Stats;
@@ -284,18 +284,7 @@ impl<'a, M: Clone + Eq, S: Score> Iterations<'a, M, S> for Iterating<'_, 'a, M, 
     }
 }
 
-/// What a search is asked to find.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Goal {
-    /// The value, with its whole line.
-    Search,
-    /// The value and a move.
-    Solve,
-    /// The sign of the value, and a move. That is a window round zero, so it shares the table and
-    /// the evaluator with a full solve.
-    SolveWeakly,
-}
-
+// A weak solve is a window round zero, so it shares the table and the evaluator with a full one.
 impl Goal {
     /// A value as it is reported.
     pub(crate) fn value<S: Score>(self, rank: Rank<S>) -> Value<S> {

@@ -38,10 +38,5 @@ mod threads;
 mod worker;
 
 pub(crate) use appraiser::lend_evaluator;
-#[cfg(feature = "cli")]
-pub(crate) use iteration::Goal;
-#[cfg(feature = "cli")]
-pub(crate) use searcher::OnBounds;
 pub use searcher::Searcher;
-#[cfg(feature = "cli")]
 pub(crate) use {picker::Stages, worker::Extras};

@@ -1,32 +1,30 @@
 //! The public face of the search.
 
+use std::cell::RefCell;
 use std::fmt;
 use std::marker::PhantomData;
 
-use super::iteration::{Goal, Iterating};
+use super::iteration::Iterating;
 use super::node::Context;
 use super::picker::Stages;
 use super::probe::TableView;
 use super::root::Root;
 use super::threads::{Briefing, Helpers, Shared, Thread};
 use super::worker::{Extras, Frame, Options, Types, Worker, new_stack};
-use crate::engine::deepening::{self, OnIteration};
 use crate::engine::{
-    Algorithm, Budget, Engine, Features, IterationReport, Limits, Report, Settings, threads,
+    Algorithm, Budget, Engine, Features, Goal, IterationReport, Limits, Report, Request, Settings,
+    ShowProgress, Stop, deepening, threads,
 };
 use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::game::{KeyMethods, Keyed, NullMove, Position, StagedMoves};
-use crate::observe::{Conclusion, Fact, Observer, Pruning};
+use crate::observe::{Fact, Observer, Pruning};
 use crate::order::{MoveOrderer, Unordered};
 use crate::rank::Span;
 use crate::retrograde::{Endings, Lookup};
 use crate::score::{Score, Value};
 use crate::select::Policy;
 use crate::table::{NoTable, Table, TableUse, WithTable};
-
-/// Is shown a solve's lower and upper bound.
-pub(crate) type OnBounds<'a, S> = &'a mut dyn FnMut(Option<Value<S>>, Option<Value<S>>);
 
 /// Searches positions of one game, with an evaluator, an orderer and, if wanted, a table.
 ///
@@ -128,7 +126,6 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         self
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn extras(mut self, extras: Extras<P>) -> Self {
         self.parts.extras = extras;
         self
@@ -174,7 +171,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
     where
         P: Keyed + Clone,
     {
-        let endings = endings.fitted_to(start, &mut self.evaluator)?;
+        let endings = endings.fitted_to(KeyMethods::OF_GAME, start, &mut self.evaluator)?;
         self.parts.extras.endings = Some(Lookup::new(endings, KeyMethods::OF_GAME));
         Ok(self)
     }
@@ -215,7 +212,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         position: &mut P,
         limits: &Limits,
     ) -> Result<Report<P::Move, E::Score>, Error> {
-        self.run(position, limits, Goal::Search, None, None, &mut |_| {})
+        self.run(position, limits, Request::new(Goal::Search))
     }
 
     /// Like [`search`](Self::search), and calls `on_iteration` after each finished iteration.
@@ -225,7 +222,14 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         limits: &Limits,
         mut on_iteration: impl FnMut(&IterationReport<P::Move, E::Score>),
     ) -> Result<Report<P::Move, E::Score>, Error> {
-        self.run(position, limits, Goal::Search, None, None, &mut on_iteration)
+        let progress = &mut |so_far: &Report<_, _>| {
+            so_far.iterations.last().into_iter().for_each(&mut on_iteration)
+        };
+        self.run(
+            position,
+            limits,
+            Request { progress: Some(progress), ..Request::new(Goal::Search) },
+        )
     }
 
     /// Like [`search`](Self::search), and shows every node to `observer`.
@@ -235,7 +239,11 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         limits: &Limits,
         mut observer: &mut (impl Observer<P, E::Score> + ?Sized),
     ) -> Result<Report<P::Move, E::Score>, Error> {
-        self.run(position, limits, Goal::Search, Some(&mut observer), None, &mut |_| {})
+        self.run(
+            position,
+            limits,
+            Request { observer: Some(&mut observer), ..Request::new(Goal::Search) },
+        )
     }
 
     /// Finds the value under perfect play, with its distance, and a best move. Unlike
@@ -261,7 +269,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         position: &mut P,
         limits: &Limits,
     ) -> Result<Report<P::Move, E::Score>, Error> {
-        self.run(position, limits, Goal::Solve, None, None, &mut |_| {})
+        self.run(position, limits, Request::new(Goal::Solve))
     }
 
     /// Like [`solve`](Self::solve), and shows `on_bounds` the lower and the upper bound whenever they narrow.
@@ -271,7 +279,17 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         limits: &Limits,
         mut on_bounds: impl FnMut(Option<Value<E::Score>>, Option<Value<E::Score>>),
     ) -> Result<Report<P::Move, E::Score>, Error> {
-        self.run(position, limits, Goal::Solve, None, Some(&mut on_bounds), &mut |_| {})
+        let mut shown = (None, None);
+        let progress = &mut |&Report { lower, upper, .. }: &Report<_, _>| {
+            if std::mem::replace(&mut shown, (lower, upper)) != (lower, upper) {
+                on_bounds(lower, upper);
+            }
+        };
+        self.run(
+            position,
+            limits,
+            Request { progress: Some(progress), ..Request::new(Goal::Solve) },
+        )
     }
 
     /// Like [`solve`](Self::solve), but finds only who wins, which is quicker. The value is a score
@@ -281,7 +299,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         position: &mut P,
         limits: &Limits,
     ) -> Result<Report<P::Move, E::Score>, Error> {
-        self.run(position, limits, Goal::SolveWeakly, None, None, &mut |_| {})
+        self.run(position, limits, Request::new(Goal::SolveWeakly))
     }
 
     /// Makes the searcher as new: the table and the orderer forget everything. This is quick
@@ -309,14 +327,11 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         &mut self.orderer
     }
 
-    pub(crate) fn run(
+    fn run(
         &mut self,
         position: &mut P,
         limits: &Limits,
-        goal: Goal,
-        observer: Option<&mut dyn Observer<P, E::Score>>,
-        mut on_bounds: Option<OnBounds<'_, E::Score>>,
-        on_iteration: OnIteration<'_, P::Move, E::Score>,
+        Request { goal, progress, observer }: Request<'_, P, E::Score>,
     ) -> Result<Report<P::Move, E::Score>, Error> {
         let mut budget = Budget::new(limits);
         self.parts.validate(limits, goal)?;
@@ -330,6 +345,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
             helpers,
             stack,
         } = &mut self.parts;
+        let settings = &settings.within(limits);
         if let Some(table) = table {
             table.grow_older();
             table.allow_growth(*most_table_bytes);
@@ -349,10 +365,14 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         if let Some(observer) = observer {
             worker.watch_with(observer);
         }
-        let mut on_narrowing = |known: Span<E::Score>| {
-            let (lower, upper) = goal.bounds(known);
-            on_bounds.iter_mut().for_each(|show| show(lower, upper));
-        };
+        let followed = &RefCell::new(Followed {
+            progress,
+            goal,
+            so_far: Report::unsearched(None, Stop::Running),
+        });
+        let mut on_narrowing = |known| followed.borrow_mut().show_bounds(known);
+        let on_iteration =
+            &mut |so_far: &Report<_, _>| followed.borrow_mut().show_iteration(so_far);
         let mut root = Root::at(&mut worker, position, stack, 0);
         root.on_narrowing = Some(&mut on_narrowing);
         root.earlier_deepest_ply = *deepest_ply;
@@ -377,9 +397,37 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         report.elapsed = budget.elapsed();
         let is_minimax = settings.algorithm == Algorithm::Minimax;
         let pruning = if is_minimax { Pruning::Nothing } else { Pruning::Window };
-        let conclusion = Fact::Concluded(Conclusion::of(&report, pruning));
+        let conclusion = Fact::Concluded(report.conclusion(pruning));
         root.worker.show(root.position, conclusion, root.worker.options.steps);
         Ok(report)
+    }
+}
+
+/// Shows a search's progress. That of a solve joins the latest iteration with the latest bounds.
+struct Followed<'a, M, S> {
+    progress: Option<ShowProgress<'a, M, S>>,
+    goal: Goal,
+    so_far: Report<M, S>,
+}
+
+impl<M: Clone, S: Score> Followed<'_, M, S> {
+    fn show_iteration(&mut self, report: &Report<M, S>) {
+        match &mut self.progress {
+            Some(show) if self.goal == Goal::Search => show(report),
+            Some(show) => {
+                self.so_far =
+                    Report { lower: self.so_far.lower, upper: self.so_far.upper, ..report.clone() };
+                show(&self.so_far);
+            }
+            None => {}
+        }
+    }
+
+    fn show_bounds(&mut self, known: Span<S>) {
+        if let Some(show) = self.progress.as_mut().filter(|_| self.goal != Goal::Search) {
+            (self.so_far.lower, self.so_far.upper) = self.goal.bounds(known);
+            show(&self.so_far);
+        }
     }
 }
 
@@ -390,7 +438,7 @@ fn deepen<T: Types>(
     settings: &Settings,
     limits: &Limits,
     goal: Goal,
-    on_iteration: OnIteration<'_, T::Move, T::Score>,
+    progress: ShowProgress<'_, T::Move, T::Score>,
 ) -> Result<Report<T::Move, T::Score>, Error> {
     if let Some(outcome) = root.position.outcome() {
         let node = Context { ply: 0, depth: 0, favourite: None, steps: root.worker.options.steps };
@@ -404,7 +452,7 @@ fn deepen<T: Types>(
     let endgame_move = root.endgame_move(limits)?;
     let iterations = &mut Iterating::new(root, settings, limits, goal, is_selective, bounds)?;
     iterations.endgame_move = endgame_move;
-    let mut report = deepening::run(iterations, settings, limits, on_iteration)?;
+    let mut report = deepening::run(iterations, settings, limits, progress)?;
     iterations.add_bounds(&mut report);
     Ok(report)
 }
@@ -420,6 +468,15 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Engine<P>
         limits: &Limits,
     ) -> Result<Report<P::Move, E::Score>, Error> {
         Self::search(self, position, limits)
+    }
+
+    fn run(
+        &mut self,
+        position: &mut P,
+        limits: &Limits,
+        request: Request<'_, P, E::Score>,
+    ) -> Result<Report<P::Move, E::Score>, Error> {
+        Self::run(self, position, limits, request)
     }
 
     fn clear(&mut self) {

@@ -3,23 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use num_traits::ToPrimitive;
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
-
-use crate::engine::{Engine, Limits, MAX_PLY, Stop};
-use crate::error::Error;
-use crate::game::{Position, legal_moves};
-use crate::score::Value;
+use crate::MAX_PLY;
 
 const SHALLOWEST_CUT: u16 = 3;
 /// A line is fitted to no fewer pairs of values.
 const FEWEST_PAIRS: f64 = 20.0;
-/// The nodes are shared among about so many positions.
-const POSITIONS: u32 = 1000;
-const LONGEST_GAME: usize = 300;
-/// The share of the moves that are random. A search meets many positions that good play would not.
-const RANDOM_MOVES: f64 = 0.15;
 const MOST_PHASES: usize = 64;
 
 /// A deep value is about `slope` times the `shallow` one, plus `offset`.
@@ -58,58 +46,6 @@ fn shallow(depth: u16) -> u16 {
 }
 
 impl Margins {
-    /// Has `engine` play from `start`, and search about a thousand positions on the way. They share
-    /// the nodes or the time of `limits`. The engine must be exact, and deepen one ply at a time.
-    /// `phase` gives a position's stage of the game, below 64: use `|_| 0` if there is only one.
-    /// Under a limit on nodes, the same arguments give the same margins.
-    ///
-    /// # Errors
-    /// If a search fails, or `limits` has neither nodes nor a time.
-    pub fn fit<P: Position + Clone, N: Engine<P> + ?Sized>(
-        engine: &mut N,
-        start: &P,
-        phase: impl Fn(&P) -> usize,
-        limits: &Limits,
-    ) -> Result<Self, Error> {
-        let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
-        if limits.nodes.is_none() && limits.time.is_none() {
-            return Err(Error::setting("fitting margins needs a limit on nodes or on time"));
-        }
-        let (mut each, stopwatch) = (limits.clone(), limits.start_stopwatch());
-        each.nodes = limits.nodes.map(|nodes| nodes.div_ceil(POSITIONS.into()));
-        each.time = limits.time.map(|time| time / POSITIONS);
-        let (mut samples, mut spent) = (Samples::default(), 0);
-        let (mut position, mut plies) = (start.clone(), 0);
-        // Searches that reach the end of the game cost next to nothing.
-        for _ in 0..4 * POSITIONS {
-            if position.outcome().is_some() || plies == LONGEST_GAME {
-                (position, plies) = (start.clone(), 0);
-                engine.clear();
-            }
-            let report = engine.search(&mut position, &each)?;
-            let score = |value: Value<N::Score>| match value {
-                Value::Score(score) => score.to_f64().filter(|score| score.is_finite()),
-                _ => None,
-            };
-            let values = report.iterations.iter().filter_map(|iteration| {
-                Some((iteration.depth, score(iteration.lines.first()?.value)?))
-            });
-            samples.add(phase(&position), &values.collect());
-            spent += report.stats.nodes;
-            let moves = legal_moves(&position);
-            let is_used_up = limits.nodes.is_some_and(|nodes| spent >= nodes)
-                || limits.time.is_some_and(|time| stopwatch.elapsed() >= time);
-            if is_used_up || report.stop == Stop::Requested || moves.is_empty() {
-                break;
-            }
-            let is_random = plies < 4 || random.random_bool(RANDOM_MOVES);
-            let any = &moves[random.random_range(0..moves.len())];
-            position.make(if is_random { any } else { report.best_move.as_ref().unwrap_or(any) });
-            plies += 1;
-        }
-        Ok(Self::of(samples.margins()))
-    }
-
     /// Whether no shallow search was found to foretell a deep one, so that nothing would be cut.
     pub fn is_empty(&self) -> bool {
         self.fitted.is_empty()
@@ -147,10 +83,10 @@ impl Margins {
 
 /// Pairs of a shallow and a deep value, by phase and depth.
 #[derive(Default)]
-struct Samples(BTreeMap<(usize, u16), Vec<[f64; 2]>>);
+pub(crate) struct Samples(BTreeMap<(usize, u16), Vec<[f64; 2]>>);
 
 impl Samples {
-    fn add(&mut self, phase: usize, values: &BTreeMap<u16, f64>) {
+    pub fn add(&mut self, phase: usize, values: &BTreeMap<u16, f64>) {
         for (&depth, &deep) in values.range(SHALLOWEST_CUT..=MAX_PLY) {
             if let Some(&shallow) = values.get(&shallow(depth)) {
                 self.0
@@ -162,7 +98,7 @@ impl Samples {
     }
 
     /// The lines of least squares.
-    fn margins(&self) -> Vec<Margin> {
+    pub fn margins(&self) -> Vec<Margin> {
         let fit = |(&(phase, depth), pairs): (&(usize, u16), &Vec<[f64; 2]>)| {
             let count = pairs.len() as f64;
             let mean = |of: &dyn Fn(f64, f64) -> f64| {

@@ -42,5 +42,6 @@ pub use late_moves::{BestMoves, Reductions};
 #[cfg(feature = "learn")]
 pub(crate) use margins::Margin;
 pub use margins::Margins;
+pub(crate) use margins::Samples;
 pub use policy::{Policy, Treatment};
 pub use probcut::ProbCut;

@@ -1,14 +1,13 @@
 //! Fingerprints of how the rules and the engines of a run behave. Each row holds them, so that rows
 //! from before an edit of the code are never joined with rows from after it.
 
-use crate::cli::config::Config;
-use crate::cli::config::flags::LimitArgs;
+use crate::cli::erased::any::AnyPosition;
+use crate::cli::erased::variant::Variant;
 use crate::cli::failure::{Result, fail};
-use crate::cli::game::any::AnyPosition;
-use crate::cli::game::variant::Variant;
 use crate::cli::io::results::row::{Entry, Identity};
 use crate::sample::{fingerprint, sample_games};
-use crate::{Error, Limits, Position};
+use crate::setup::Config;
+use crate::{Engine, Error, Limits, Position};
 
 /// An engine is known by its searches of so many positions, each of at most so many nodes.
 pub const POSITIONS: usize = 12;
@@ -29,12 +28,12 @@ pub fn of_engine(
     game: &Variant<'_>,
     name: &str,
     config: &Config,
-    limits: &LimitArgs,
+    limits: &Limits,
     positions: &[AnyPosition],
 ) -> Result<Identity> {
     let config = Config { threads: 1, ..config.clone() };
     let nodes = Some(limits.nodes.map_or(NODES, |nodes| nodes.min(NODES)));
-    let limits = Limits::from(&LimitArgs { nodes, time: None, ..limits.clone() });
+    let limits = Limits { nodes, time: None, game_clock: None, ..limits.clone() };
     let searches = || -> Result<Identity> {
         let mut engine = game.player(&config).map_err(Error::of_contender(name))?;
         let search = |(trial, position): (u64, &AnyPosition)| {

@@ -3,13 +3,13 @@
 use std::time::Instant;
 
 use crate::check::{Check, Rule, TABLE_BYTES, Violation};
+use crate::cli::args::numbers::between;
+use crate::cli::erased::any::AnyPosition;
+use crate::cli::erased::variant::Variant;
 use crate::cli::failure::{Result, Status};
-use crate::cli::game::any::AnyPosition;
-use crate::cli::game::variant::Variant;
-use crate::cli::io::numbers::between;
+use crate::cli::formats::case::About;
 use crate::cli::io::output::{Printer, count};
-use crate::cli::io::suite::case::About;
-use crate::cli::io::suite::reader::Suite;
+use crate::cli::suite::reader::Suite;
 use crate::eval::InFloats;
 use crate::lab::json::json;
 use crate::order::TableMove;
@@ -96,10 +96,10 @@ fn check_rules(
     evaluator: &str,
 ) -> std::result::Result<(), Violation> {
     check_search(check, game, start, evaluator)?;
-    if let Some([mut loss, mut win]) = game.utilities()
+    if let Some([mut loss, mut win]) = game.setup().utilities()
         && game.has_chance()
     {
-        if !game.can_deepen() {
+        if !game.setup().can_deepen() {
             // A tree's node without an estimate is evaluated as 0, which only the check ever asks for.
             loss = loss.min(0.0);
             win = win.max(0.0);

@@ -3,17 +3,17 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::cli::config::trees::{ScoresName, Source, SyntheticArgs, TextArgs};
+use crate::cli::args::numbers::{plies, positive, whole};
+use crate::cli::args::trees::{ScoresName, Source, SyntheticArgs, TextArgs};
+use crate::cli::commands::report::value_json;
+use crate::cli::erased::any::{AnyMove, AnyReport};
+use crate::cli::erased::typed::any_report;
 use crate::cli::failure::{Result, Status, fail, refuse};
-use crate::cli::game::any::{AnyMove, AnyReport};
-use crate::cli::game::typed::any_report;
+use crate::cli::formats::{line_text, move_texts};
 use crate::cli::io::claims::Claims;
 use crate::cli::io::interrupt;
-use crate::cli::io::numbers::{plies, positive, whole};
 use crate::cli::io::output::{Printer, count, grouped, or_dash, progress_bar, row};
 use crate::cli::io::records::without;
-use crate::cli::io::report::value_json;
-use crate::cli::io::suite::moves::{line_text, move_texts};
 use crate::cli::tool::Tool;
 use crate::games::tree::{Estimates, Parameters, Synthetic, Tree};
 use crate::lab::json::{Json, json};
@@ -167,7 +167,8 @@ impl Trial {
     {
         let found = experiment(&mut root, Estimates::new(), shape.height)?;
         let [alphabeta, deepening, deepening_pv] =
-            [&found.alphabeta, &found.deepening, &found.deepening_pv].map(any_report);
+            [&found.alphabeta, &found.deepening, &found.deepening_pv]
+                .map(|it| any_report(it, fmt::Debug::fmt));
         Ok(Self { seed, shape, result: Experiment { alphabeta, deepening, deepening_pv } })
     }
 

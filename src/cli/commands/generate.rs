@@ -2,9 +2,9 @@
 
 use std::io::{BufWriter, Write};
 
-use crate::cli::config::trees::{ScoresName, SyntheticArgs, TextArgs};
+use crate::cli::args::numbers::{plies, positive, whole};
+use crate::cli::args::trees::{ScoresName, SyntheticArgs, TextArgs};
 use crate::cli::failure::{Result, Status};
-use crate::cli::io::numbers::{plies, positive, whole};
 use crate::cli::io::output::Printer;
 use crate::cli::tool::Tool;
 use crate::lab::json::json;

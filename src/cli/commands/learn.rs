@@ -5,19 +5,20 @@ use std::time::Duration;
 
 use super::matches::book::Book;
 use super::positions::Positions;
-use crate::cli::config::Config;
-use crate::cli::config::defaults::Purpose;
-use crate::cli::config::files::LearnedFile;
-use crate::cli::config::flags::{LimitArgs, SearchFlags};
+use crate::Options;
+use crate::cli::args::numbers::{between, duration, positive};
+use crate::cli::args::search::read;
+use crate::cli::erased::variant::Variant;
 use crate::cli::failure::{Result, Status, fail, refuse};
-use crate::cli::game::variant::Variant;
 use crate::cli::io::claims::Claims;
-use crate::cli::io::numbers::{between, duration, positive};
 use crate::cli::io::output::{Printer, count, grouped, progress_bar, tell};
 use crate::cli::io::{files, interrupt};
 use crate::lab::json::json;
 use crate::lab::{Match, Pairing};
-use crate::learn::{Learner, Model};
+use crate::learn::{Learnable, Learned, Learner, Model};
+use crate::select::Margins;
+use crate::setup::Purpose;
+use crate::setup::Stored;
 use crate::{Limits, MAX_THREADS};
 
 /// A move of the closing match takes this share of the training's time, within these bounds.
@@ -40,8 +41,8 @@ pub struct Args {
     #[arg(long, value_name = "N", conflicts_with = "time", value_parser = positive)]
     training_games: Option<u64>,
     /// Go on from what an earlier run wrote into this file
-    #[arg(long, value_name = "FILE", value_parser = LearnedFile::read)]
-    learned: Option<LearnedFile>,
+    #[arg(long, value_name = "FILE", value_parser = read::<Learned>)]
+    learned: Option<Stored<Learned>>,
     /// The model; linear has only the game's named features [default: by the game's layout]
     #[arg(long, value_name = "MODEL", value_enum, ignore_case = true)]
     fit: Option<ModelName>,
@@ -85,8 +86,8 @@ impl Args {
         }
         if let Some(file) = &self.learned {
             let flag = &format!("--learned {}", file.path.display());
-            game.refuse_another_game(flag, "learnt", file.learned.name())?;
-            learner = learner.resume(&file.learned);
+            game.setup().refuse_another_game(flag, "learnt", file.content.name())?;
+            learner = learner.resume(&file.content);
         }
         Ok(match self.fit {
             Some(ModelName::Tuples) => learner.model(Model::Tuples),
@@ -106,7 +107,7 @@ impl Args {
 }
 
 pub fn run(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<Status> {
-    game.need_description("learn")?;
+    game.setup().need_description("learn")?;
     let because = "is not for learn, whose games begin at the start";
     refuse(game.args.position.is_some(), "--position", because)?;
     refuse(game.args.file.is_some(), "--file", because)?;
@@ -126,7 +127,7 @@ pub fn run(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<Sta
     });
     bar.finish_and_clear();
     let (mut file, spent) =
-        (LearnedFile { path: args.out.clone(), learned: learned? }, started.elapsed());
+        (Stored { path: args.out.clone(), content: learned? }, started.elapsed());
     if training_games == 0 {
         return fail("no game was played in that time, so nothing was written");
     }
@@ -136,24 +137,27 @@ pub fn run(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<Sta
             count(setbacks.into(), "time")
         ));
     }
-    let flags =
-        |file: &LearnedFile| SearchFlags::evaluating(Some(evaluator.clone()), Some(file.clone()));
+    let own = Options::new().evaluator(&evaluator);
+    let flags = |file: &Stored<Learned>| Options { learned: Some(file.clone()), ..own.clone() };
     // What was learnt is written even if the fit fails.
     let has_margins = !game.has_chance() && !interrupt::happened();
-    let fit = has_margins.then(|| game.fit_margins(&flags(&file), &args.limits_of_the_fit()));
+    let fit = has_margins.then(|| {
+        let engine = &mut game.engine(&game.setup().exact(&flags(&file))?)?;
+        Margins::fit(engine, &game.start.position, Learnable::phase, &args.limits_of_the_fit())
+    });
     if let Some(Ok(margins)) = &fit {
-        file.learned = file.learned.with_margins(margins.clone());
+        file.content = file.content.with_margins(margins.clone());
     }
-    let text = file.learned.to_string();
+    let text = file.content.to_string();
     if interrupt::happened() {
         file.path = files::write_unfinished(&args.out, text.as_bytes())?;
     } else {
         files::replace_keeping_old(&args.out, text.as_bytes())?;
     }
     fit.transpose()?;
-    let (model, out) = (file.learned.model(), file.path.display());
+    let (model, out) = (file.content.model(), file.path.display());
     if printer.is_for_people() {
-        let earlier = file.learned.games() - training_games;
+        let earlier = file.content.games() - training_games;
         let earlier = if earlier > 0 {
             format!(", after {} earlier ones", grouped(earlier))
         } else {
@@ -167,8 +171,7 @@ pub fn run(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<Sta
 
     let move_time = (spent / MOVES_IN_THE_TIME).clamp(MOVE_TIMES[0], MOVE_TIMES[1]);
     let move_time = Duration::from_millis(move_time.as_millis() as u64);
-    let own = SearchFlags::evaluating(Some(evaluator.clone()), None);
-    let result = closing_match(args, game, [flags(&file), own], move_time)?;
+    let result = closing_match(args, game, [flags(&file), own.clone()], move_time)?;
     if printer.is_for_people() {
         if let Some(result) = &result {
             printer.say(verdict(result, move_time))?;
@@ -194,24 +197,22 @@ pub fn run(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<Sta
 fn closing_match(
     args: &Args,
     game: &Variant<'_>,
-    contenders: [SearchFlags; 2],
+    contenders: [Options; 2],
     move_time: Duration,
 ) -> Result<Option<Pairing>> {
     if args.games == 0 || interrupt::happened() {
         return Ok(None);
     }
-    let (limits, seed) =
-        (LimitArgs { time: Some(move_time), ..LimitArgs::default() }, game.args.seed());
-    let [learned, mut own] =
-        contenders.map(|flags| Config::new(game, Purpose::Play, &flags, &limits, seed));
-    own.iter_mut().for_each(|config| config.learned = None);
+    let (limits, seed) = (Limits::new().time(move_time), game.args.seed());
+    let [learned, own] =
+        contenders.map(|it| game.setup().config(Purpose::Play, &it, Some(&limits), seed));
     let (learned, own) = (learned?, own?);
     let (positions, _) = Positions::read(game, None, &[None])?;
     let mut book = Book::new(game, &positions)?;
     let openings =
         (0..args.games / 2).map(|_| Ok(book.next()?.position)).collect::<Result<Vec<_>>>()?;
     let bar = progress_bar(Some(args.games.into()));
-    let pairings = Match::new(Limits::from(&limits).stop_on(interrupt::handle()))
+    let pairings = Match::new(limits.clone().stop_on(interrupt::handle()))
         .contender("learned", || game.player(&learned))
         .contender("own", || game.player(&own))
         .seed(seed)

@@ -3,15 +3,19 @@
 mod behaviour;
 mod check;
 pub mod compare;
+mod depth;
 pub mod experiment;
 pub mod generate;
+pub mod identity;
 mod journal;
 mod learn;
 pub mod matches;
 pub mod merge;
 mod perft;
+mod plan;
 mod play;
 mod positions;
+mod report;
 mod retrograde;
 mod search;
 mod solve;
@@ -23,11 +27,13 @@ pub mod uci;
 
 use clap::Subcommand;
 
-use super::config::flags::{GameArgs, Method, SearchFlags};
+use super::args::GameArgs;
+use super::erased::variant::AnyGame;
 use super::failure::{Result, Status};
-use super::game::variant::AnyGame;
 use super::io::claims::Claims;
 use super::io::output::Printer;
+use crate::Options;
+use crate::setup::Method;
 
 /// Each `after_help` holds the flags of the command's example, which must suit any game.
 #[derive(Subcommand)]
@@ -104,18 +110,18 @@ impl GameCommand {
             Self::Tune(args) => tune::run(args, &call, printer),
             Self::Learn(args) => learn::run(args, &variant(None)?, printer),
             Self::Trace(args) => trace::run(args, &variant(args.search.limits.depth)?, printer),
-            Self::Play(args) => play::run(args, &variant(args.search.limits.depth)?),
+            Self::Play(args) => play::run(args, variant(args.search.limits.depth)?),
             Self::Check(args) => check::run(args, &variant(None)?, printer),
         }
     }
 
     /// Every set of search flags on the command line.
-    fn search_flags(&self) -> Vec<SearchFlags> {
+    fn search_flags(&self) -> Vec<Options> {
         match self {
-            Self::Search(args) => vec![args.search.flags.clone()],
-            Self::Solve(args) => vec![args.common.search.flags.clone()],
-            Self::Trace(args) => vec![args.search.flags.clone()],
-            Self::Play(args) => vec![args.search.flags.clone()],
+            Self::Search(args) => vec![args.search.options.clone()],
+            Self::Solve(args) => vec![args.common.search.options.clone()],
+            Self::Trace(args) => vec![args.search.options.clone()],
+            Self::Play(args) => vec![args.search.options.clone()],
             Self::Tune(args) => vec![args.flags.clone()],
             Self::Compare(args) => args.contenders.all_flags(),
             Self::Match(args) => args.entrants.all_flags(),
@@ -124,13 +130,13 @@ impl GameCommand {
     }
 
     /// Claims every file that the command reads or writes.
-    fn claim_files(&self, game: &GameArgs, flags: &[SearchFlags]) -> Result<Claims> {
+    fn claim_files(&self, game: &GameArgs, flags: &[Options]) -> Result<Claims> {
         let mut claims = Claims::new();
         game.file.iter().try_for_each(|file| claims.read("--file", file))?;
-        for SearchFlags { switches, .. } in flags {
-            switches.weights.iter().try_for_each(|file| claims.read("--weights", &file.path))?;
-            switches.learned.iter().try_for_each(|file| claims.read("--learned", &file.path))?;
-            switches.endings.iter().try_for_each(|file| claims.read("--endings", &file.path))?;
+        for options in flags {
+            options.weights.iter().try_for_each(|file| claims.read("--weights", &file.path))?;
+            options.learned.iter().try_for_each(|file| claims.read("--learned", &file.path))?;
+            options.endings.iter().try_for_each(|file| claims.read("--endings", &file.path))?;
         }
         match self {
             Self::Tune(args) => args.claim(&mut claims)?,

@@ -3,12 +3,12 @@
 use std::time::Instant;
 
 use crate::MAX_PLY;
+use crate::cli::args::numbers::whole;
+use crate::cli::erased::variant::{AnyCase, Variant};
 use crate::cli::failure::{Result, Status, fail};
-use crate::cli::game::variant::{AnyCase, Variant};
-use crate::cli::io::numbers::whole;
+use crate::cli::formats::case::Case;
 use crate::cli::io::output::{Printer, count, grouped};
-use crate::cli::io::suite::case::Case;
-use crate::cli::io::suite::reader::{Suite, verdict};
+use crate::cli::suite::reader::{Suite, verdict};
 use crate::lab::json::json;
 
 #[derive(clap::Args)]

@@ -1,22 +1,21 @@
 //! The command `play`.
 
 use std::io;
-use std::time::Duration;
 
-use crate::GameClock;
-use crate::cli::config::Config;
-use crate::cli::config::defaults::Purpose;
-use crate::cli::config::flags::SearchArgs;
+use crate::cli::args::GameArgs;
+use crate::cli::args::numbers::game_clock;
+use crate::cli::args::search::SearchArgs;
+use crate::cli::erased::any::{AnyMove, AnyPosition};
+use crate::cli::erased::notation::MOVES;
+use crate::cli::erased::variant::Variant;
 use crate::cli::failure::{Result, Status, refuse};
-use crate::cli::game::any::{AnyMove, AnyPosition};
-use crate::cli::game::variant::Variant;
+use crate::cli::formats::line_text;
 use crate::cli::io::files::is_standard;
-use crate::cli::io::numbers::game_clock;
 use crate::cli::io::output::tell;
-use crate::cli::io::suite::moves::line_text;
-use crate::cli::io::suite::notation::read_move;
-use crate::cli::io::suite::reader::Suite;
+use crate::cli::suite::reader::Suite;
 use crate::play::Play;
+use crate::setup::Purpose;
+use crate::{Engine, GameClock, random_seed};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,34 +29,37 @@ pub struct Args {
     pub search: SearchArgs,
 }
 
-pub fn run(args: &Args, game: &Variant<'_>) -> Result<Status> {
-    let switches = &args.search.flags.switches;
+pub fn run(args: &Args, game: Variant<'_>) -> Result<Status> {
+    let options = &args.search.options;
     refuse(
         game.args.file.as_deref().is_some_and(is_standard),
         "--file -",
         "would take the input that your moves come from",
     )?;
-    refuse(switches.multi_pv.is_some(), "--multi-pv", "has no use in play")?;
-    refuse(switches.deeper_hits, "--deeper-hits", "is how play always works")?;
+    refuse(options.multi_pv.is_some(), "--multi-pv", "has no use in play")?;
+    refuse(options.deeper_hits, "--deeper-hits", "is how play always works")?;
     let mut search = args.search.clone();
-    if args.clock.is_some() && !search.limits.is_given() {
-        // The clock takes the place of the usual limits, and the search is set up as for a time.
-        search.limits.time = Some(Duration::MAX);
-    }
-    let (config, mut limits) = Config::plan(game, Purpose::Play, &search)?;
-    limits.game_clock = args.clock;
+    search.options.level.get_or_insert(10);
+    search.limits.game_clock = args.clock;
+    // In a family of trees, another seed would name another tree.
+    let picks_seed = game.args.seed.is_none() && !game.is_seeded();
+    let seed = if picks_seed { random_seed() } else { game.args.seed.unwrap_or(1) };
+    let game = &Variant { args: GameArgs { seed: Some(seed), ..game.args }, ..game };
+    let (config, limits) = game.plan(Purpose::Play, &search)?;
     let mut engine = game.player(&config)?;
     let mut position = Suite::single(game)?.position;
     // Bad settings should be refused now, and not after the first move has been typed.
     engine.search(&mut position, &limits.clone().nodes(0))?;
-    if game.has_chance() && game.args.seed.is_none() {
-        tell("note: the dice fall alike in every game, unless you give another --seed");
+    if picks_seed {
+        tell(format_args!("This is game {seed}: --seed {seed} plays it again."));
     }
-    Play::new(limits)
-        .seed(game.args.seed())
-        .engine_first(args.engine_first)
-        .notation(read_move)
-        .run_drawn(position, draw, &mut *engine, io::stdin().lock(), io::stdout())?;
+    Play::new(limits).seed(seed).engine_first(args.engine_first).notation(MOVES.read).run_drawn(
+        position,
+        draw,
+        &mut engine,
+        io::stdin().lock(),
+        io::stdout(),
+    )?;
     Ok(Status::Done)
 }
 

@@ -1,13 +1,13 @@
 //! The positions of a comparison: seeded trees, seeded openings, or those of a file.
 
-use crate::cli::config::defaults::Purpose;
+use crate::cli::args::numbers::{between, positive};
+use crate::cli::erased::notation;
+use crate::cli::erased::variant::{AnyCase, Variant};
 use crate::cli::failure::{Result, Status, fail, refuse};
-use crate::cli::game::variant::{AnyCase, Variant};
-use crate::cli::io::numbers::{between, positive};
 use crate::cli::io::output::count;
 use crate::cli::io::results::row::fingerprint;
-use crate::cli::io::suite::notation;
-use crate::cli::io::suite::reader::Suite;
+use crate::cli::suite::reader::Suite;
+use crate::setup::Purpose;
 use crate::{Position, Repetitions};
 
 const USUAL_TRIALS: u64 = 50;
@@ -70,7 +70,7 @@ impl Positions {
         }
         let wants_samples = game.args.position.is_none() || trials.is_some() || asks_for_openings;
         let samples = (is_seeded || has_openings) && !is_given && wants_samples;
-        let usual_plies = game.defaults(Purpose::Compare).opening_plies.unwrap_or(0) as usize;
+        let usual_plies = game.setup().opening_plies(Purpose::Compare);
         let varies = is_seeded
             || openings.iter().any(|plies| plies.map_or(usual_plies, |it| it as usize) > 0);
         let trials = match game.trees.as_ref().map_or(0, |tree| tree.several.len() as u64) {

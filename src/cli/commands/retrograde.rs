@@ -5,33 +5,32 @@ use std::time::Instant;
 
 use super::search::Session;
 use super::solve::SolveArgs;
-use crate::cli::config::bytes;
-use crate::cli::config::flags::Switches;
+use crate::Goal;
+use crate::cli::erased::any::{AnyPosition, AnyReport};
+use crate::cli::erased::variant::Variant;
 use crate::cli::failure::{Result, Status, refuse};
-use crate::cli::game::any::{AnyPosition, AnyReport};
-use crate::cli::game::variant::Variant;
 use crate::cli::io::output::{Printer, count, grouped, progress_bar, tell};
-use crate::cli::io::suite::reader::Suite;
 use crate::cli::io::{files, interrupt};
+use crate::cli::suite::reader::Suite;
 use crate::engine::Budget;
 use crate::game::KeyMethods;
 use crate::number::Number;
 use crate::rank::{Rank, Span};
 use crate::retrograde::{Lookup, Retrograde, signature};
-use crate::search::Goal;
-use crate::{Bound, Error, Limits, Line, Outcome, Position, Report, Stop, Value};
+use crate::setup::bytes;
+use crate::{Bound, Error, Keyed, Limits, Line, Outcome, Position, Report, Stop, Value};
 
 pub fn run(args: &SolveArgs, game: &Variant<'_>, printer: &mut Printer) -> Result<Status> {
-    let (flags, limits) = (&args.common.search.flags, &args.common.search.limits);
+    let (flags, limits) = (&args.common.search.options, &args.common.search.limits);
     let flag = "--algorithm retrograde";
-    game.need_key(true, flag)?;
+    game.setup().need_key(true, flag)?;
     game.refuse_idle_seed([].into_iter())?;
     // A synthetic tree takes its height from --depth.
-    let height = game.trees.as_ref().map(|trees| trees.height);
-    let has_search_flags = flags.order.is_some()
-        || (limits.depth.is_some() && limits.depth != height)
-        || limits.playouts.is_some()
-        || Switches { multi_pv: None, ..flags.switches.clone() } != Switches::default();
+    let height = game.trees.as_ref().map(|trees| trees.shape.height);
+    let has_search_flags =
+        flags.given().any(|it| !["algorithm", "evaluator", "multi-pv", "table"].contains(&&*it))
+            || (limits.depth.is_some() && limits.depth != height)
+            || limits.playouts.is_some();
     let because = "does not search: of those flags it takes only --evaluator, --multi-pv, --nodes, --time, and --table for its memory";
     refuse(has_search_flags, flag, because)?;
     refuse(args.lines() == Some(0), "--multi-pv", "needs at least 1 line")?;
@@ -43,13 +42,13 @@ pub fn run(args: &SolveArgs, game: &Variant<'_>, printer: &mut Printer) -> Resul
     }
     let is_lacking = args.save.is_some() && suite.status() != Status::Done;
     refuse(is_lacking, "--file", "has bad lines, so no table was made")?;
-    let limits = Limits::from(limits).stop_on(interrupt::handle());
+    let limits = limits.clone().stop_on(interrupt::handle());
     let mut analysis = Retrograde::new().name(game.meaning()).limits(limits);
     if let Some(mib) = flags.table {
         analysis = analysis.memory(bytes(mib));
     }
     let (start, bar, started) = (&game.start.position, progress_bar(None), Instant::now());
-    let signature = signature(start, &mut start.evaluator(&evaluator));
+    let signature = signature(Keyed::key, start, &mut start.evaluator(&evaluator));
     let positions = &mut cases.iter().map(|case| &case.position);
     let mut merges_images = false;
     let endings = start.analyse(&analysis, signature, &evaluator, positions, &mut |progress| {

@@ -2,24 +2,24 @@
 
 use std::collections::VecDeque;
 
-use crate::cli::config::Config;
-use crate::cli::config::defaults::Purpose;
-use crate::cli::config::flags::SearchArgs;
+use crate::Goal;
+use crate::cli::args::search::SearchArgs;
+use crate::cli::commands::report::{ORACLE_NOTE, value_json};
+use crate::cli::erased::any::{AnyMove, AnyPosition, AnyReport};
+use crate::cli::erased::notation::MOVES;
+use crate::cli::erased::variant::{AnyCase, Variant};
 use crate::cli::failure::{Result, Status, fail};
-use crate::cli::game::any::{AnyMove, AnyPosition, AnyReport};
-use crate::cli::game::variant::{AnyCase, Variant};
+use crate::cli::formats::case::About;
+use crate::cli::formats::{line_text, move_text, move_texts};
 use crate::cli::io::interrupt;
 use crate::cli::io::output::{Printer, count, grouped, or_dash, row};
 use crate::cli::io::records::without;
-use crate::cli::io::report::{ORACLE_NOTE, value_json};
-use crate::cli::io::suite::case::About;
-use crate::cli::io::suite::moves::{first_move, line_text, move_text, move_texts, skip_separators};
-use crate::cli::io::suite::notation::read_move;
-use crate::cli::io::suite::reader::{Suite, verdict};
+use crate::cli::suite::reader::{Suite, verdict};
 use crate::lab::json::{Json, json};
+use crate::notation::skip_separators;
 use crate::number::Number;
-use crate::search::Goal;
-use crate::{Error, IterationReport, Limits, Line, Stop, Value};
+use crate::setup::Purpose;
+use crate::{Engine, Error, IterationReport, Limits, Line, Stop, Value};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,7 +31,7 @@ pub struct Args {
 }
 
 pub fn search(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<Status> {
-    let (config, limits) = Config::plan(game, Purpose::Search, &args.search)?;
+    let (config, limits) = game.plan(Purpose::Search, &args.search)?;
     let suite = Suite::open(game)?;
     let mut engine = game.player(&config)?;
     Session::new(suite, Goal::Search).run(args, game, limits, printer, &mut |position, limits| {
@@ -43,8 +43,8 @@ pub fn search(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<
 fn read_moves(position: &AnyPosition, text: &str) -> Result<Vec<AnyMove>> {
     let (mut moves, mut rest) = (Vec::new(), skip_separators(text));
     while !rest.is_empty() {
-        let (mv, after) = first_move(position, read_move, text, rest).or_else(|bad| {
-            fail(format_args!("--root-moves, column {}: {}", bad.column, bad.reason))
+        let (mv, after) = MOVES.first_move(position, text, rest).or_else(|bad| {
+            fail(format_args!("--root-moves, column {}: {}", bad.column(), bad.reason()))
         })?;
         moves.push(mv);
         rest = skip_separators(after);

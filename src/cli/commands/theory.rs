@@ -10,10 +10,10 @@ use crate::cli::tool::Tool;
 #[derive(clap::Args)]
 struct Args {
     /// Moves in every position
-    #[arg(long, default_value_t = 5, value_parser = crate::cli::io::numbers::between(1, u32::MAX))]
+    #[arg(long, default_value_t = 5, value_parser = crate::cli::args::numbers::between(1, u32::MAX))]
     width: u32,
     /// The deepest row of the table
-    #[arg(long, default_value_t = 7, value_parser = crate::cli::io::numbers::plies)]
+    #[arg(long, default_value_t = 7, value_parser = crate::cli::args::numbers::plies)]
     depth: u16,
 }
 

@@ -4,21 +4,23 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::Call;
-use crate::cli::config::Config;
-use crate::cli::config::defaults::Purpose;
-use crate::cli::config::flags::{GameArgs, LimitArgs, SearchFlags};
+use crate::Limits;
+use crate::Options;
+use crate::cli::args::GameArgs;
+use crate::cli::args::numbers::{between, duration, plies, positive};
+use crate::cli::erased::any::AnyPosition;
+use crate::cli::erased::variant::{AnyCase, AnyGame, Variant};
 use crate::cli::failure::{Result, Status, fail, refuse};
-use crate::cli::game::any::AnyPosition;
-use crate::cli::game::variant::{AnyCase, AnyGame, Variant};
 use crate::cli::io::claims::Claims;
-use crate::cli::io::numbers::{between, duration, plies, positive};
 use crate::cli::io::output::{Printer, count, grouped, progress_bar};
 use crate::cli::io::results::row::fingerprint;
-use crate::cli::io::suite::reader::Suite;
 use crate::cli::io::{files, interrupt};
+use crate::cli::suite::reader::Suite;
 use crate::lab::json::json;
 use crate::lab::{Objective, Ratio, Tuner, Tuning, Verdict};
 use crate::order::Weights;
+use crate::setup::Config;
+use crate::setup::Purpose;
 use crate::{Error, Keyed, MAX_PLY, MAX_THREADS, Position};
 
 /// One position in so many is kept for the test, by its key or its text.
@@ -52,7 +54,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = between(1, MAX_THREADS as u32))]
     jobs: Option<u32>,
     #[command(flatten)]
-    pub flags: SearchFlags,
+    pub flags: Options,
 }
 
 impl Args {
@@ -77,13 +79,14 @@ impl<'a> Workload<'a> {
         let is_one_tree = is_tree && (!game.is_seeded() || game_args.position.is_some());
         refuse(is_one_tree, "tune", "needs many positions, and this is one tree")?;
         refuse(args.opening_plies.is_some() && is_tree, "--opening-plies", "is not for trees")?;
-        let mut limits = LimitArgs { depth: args.depth, ..LimitArgs::default() };
+        let mut limits = Limits { depth: args.depth, ..Limits::new() };
         if args.depth.is_none() {
             let longest_search = args.steps.is_none().then(|| args.time / FEWEST_SEARCHES);
             limits.depth = game.depth_to_tune(longest_search)?;
         }
-        let limits = game.limits(Purpose::Tune, &SearchFlags::default(), &limits)?;
-        let config = Config::new(&game, Purpose::Tune, &args.flags, &limits, game_args.seed())?;
+        let limits = game.setup().limits(Purpose::Tune, &Options::new(), &limits)?;
+        let config =
+            game.setup().config(Purpose::Tune, &args.flags, Some(&limits), game_args.seed())?;
         refuse(
             config.threads > 1,
             "--threads",
@@ -101,7 +104,7 @@ impl<'a> Workload<'a> {
         let is_over = starts.iter().all(|start| start.position.outcome().is_some());
         refuse(is_over, "tune", "needs a position whose game is not yet over")?;
         let plies =
-            args.opening_plies.or(game.defaults(Purpose::Tune).opening_plies).unwrap_or(0) as usize;
+            args.opening_plies.map_or(game.setup().opening_plies(Purpose::Tune), |it| it as usize);
         Ok(Self { game, config, depth: limits.depth, starts, plies })
     }
 

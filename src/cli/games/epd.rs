@@ -1,13 +1,13 @@
 //! Chess's suite lines, in Extended Position Description: FEN, and then operations.
 
-use crate::cli::io::suite::case::{BadLine, Case, Read};
-use crate::cli::io::suite::notation::Notation;
-use crate::cli::io::suite::operations::{self, Operation, perft_depth};
-use crate::cli::io::suite::records;
+use crate::cli::formats::Notation;
+use crate::cli::formats::case::{BadLine, Case, Read};
+use crate::cli::formats::operations::{self, Operation, perft_depth};
+use crate::cli::formats::records;
 use crate::games::chess::{Chess, pgn, san};
 use crate::games::movetext::split_before_moves;
 use crate::games::movetext::tokens::{Token, tokens};
-use crate::games::notation::offset_in;
+use crate::notation::{MoveNames, offset_in};
 
 pub fn notation() -> Notation<Chess> {
     Notation {
@@ -15,7 +15,6 @@ pub fn notation() -> Notation<Chess> {
         write_position: Some(Box::new(Chess::fen)),
         read_line: Some(Box::new(|_, line| read(line))),
         gather: Some(records::gather::<Chess>),
-        read_move: Chess::parse_move,
         write_pgn: Some(pgn::write),
         // A score in centipawns is an opinion.
         scale: None,
@@ -74,7 +73,11 @@ fn read(line: &str) -> Read<Chess> {
         set_counter(&mut case, operation, line)?;
     }
     for operation in &operations {
-        operation.apply(&mut case, Chess::parse_move, line)?;
+        operation.apply(
+            &mut case,
+            &MoveNames { read: Chess::parse_move, ..MoveNames::DEBUG },
+            line,
+        )?;
     }
     Ok(case)
 }

@@ -1,4 +1,4 @@
-//! The bundled games, each as a [`Game`](super::Game) with its notation and its best defaults.
+//! The bundled games, each as a [`Game`](crate::Game) with the formats of its files.
 //!
 //! Add your own orderers and evaluators to one, and run it:
 //!
@@ -15,14 +15,12 @@
 
 mod boards;
 #[cfg(feature = "chess")]
-mod chess;
-#[cfg(feature = "chess")]
 mod epd;
 mod notations;
 mod obf;
 mod trees;
 
-pub use boards::{checkers, connect4, kalah, othello, tictactoe};
 #[cfg(feature = "chess")]
-pub use chess::chess;
+pub use boards::chess;
+pub use boards::{checkers, connect4, kalah, othello, tictactoe};
 pub use trees::{synthetic, tree};

@@ -1,10 +1,10 @@
 //! The positions and suite lines of the games that have no file format of their own.
 
 use crate::Player::{First, Second};
-use crate::cli::io::suite::case::{is_start, parsed};
-use crate::cli::io::suite::expected::Scale;
-use crate::cli::io::suite::notation::Notation;
-use crate::cli::io::suite::{records, scored};
+use crate::cli::formats::Notation;
+use crate::cli::formats::case::{is_start, parsed};
+use crate::cli::formats::expected::Scale;
+use crate::cli::formats::{records, scored};
 use crate::games::checkers::Checkers;
 use crate::games::connect4::ConnectFour;
 use crate::games::kalah::Kalah;
@@ -76,7 +76,6 @@ pub fn checkers() -> Notation<Checkers> {
         read_position: Some(Box::new(|_, text| records::read(text))),
         write_position: Some(Box::new(Checkers::fen)),
         gather: Some(records::gather::<Checkers>),
-        read_move: Checkers::parse_move,
         scale: Some(|_| Scale::Sign),
         ..Notation::of_moves()
     }

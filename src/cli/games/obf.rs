@@ -1,10 +1,10 @@
 //! Othello's suite lines, in the Othello Board Format: `SQUARES SIDE; MOVE:MARGIN; …`.
 
-use crate::cli::io::suite::case::{BadLine, Read, parsed, read_score};
-use crate::cli::io::suite::expected::{Scale, Score};
-use crate::cli::io::suite::moves::move_text;
-use crate::cli::io::suite::notation::Notation;
-use crate::cli::io::suite::{operations, records};
+use crate::cli::formats::Notation;
+use crate::cli::formats::case::{BadLine, Read, parsed, read_score};
+use crate::cli::formats::expected::{Scale, Score};
+use crate::cli::formats::move_text;
+use crate::cli::formats::{operations, records};
 use crate::games::movetext::Notation as _;
 use crate::games::othello::Othello;
 
@@ -16,7 +16,6 @@ pub fn notation() -> Notation<Othello> {
         write_position: Some(Box::new(Othello::write_fen)),
         read_line: Some(Box::new(|_, line| read(line))),
         gather: Some(records::gather::<Othello>),
-        read_move: Othello::move_named,
         scale: Some(|_| MARGIN),
         ..Notation::of_moves()
     }

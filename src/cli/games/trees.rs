@@ -6,23 +6,23 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use clap::{Args, FromArgMatches};
 
-use crate::cli::commands::{experiment, generate, theory};
-use crate::cli::config::flags::{self, GameArgs};
-use crate::cli::config::identity;
-use crate::cli::config::trees::{Source, SyntheticArgs, TextArgs};
+use crate::cli::args::numbers::{plies, score_range, whole};
+use crate::cli::args::trees::{Source, SyntheticArgs, TextArgs};
+use crate::cli::args::{GameArgs, parse};
+use crate::cli::commands::{experiment, generate, identity, theory};
+use crate::cli::erased::any::AnyPosition;
+use crate::cli::erased::declaration::Declaration;
+use crate::cli::erased::typed::any_position;
+use crate::cli::erased::variant::{AnyCase, SetUp, Trees};
 use crate::cli::failure::{Failure, Result, fail, refuse};
-use crate::cli::game::Game;
-use crate::cli::game::any::AnyPosition;
-use crate::cli::game::parts::{self, Parts, Portable};
-use crate::cli::game::typed::any_position;
-use crate::cli::game::variant::{AnyCase, GameOption, SetUp, Trees};
-use crate::cli::io::numbers::{plies, score_range, whole};
+use crate::cli::formats::case::Case;
 use crate::cli::io::results::row::fingerprint;
-use crate::cli::io::suite::case::Case;
-use crate::games::tree::{Estimates, SyntheticNode, Tree, TreeNode};
+use crate::games::tree::{Estimates, Synthetic, SyntheticNode, Tree, TreeNode};
 use crate::order::Static;
 use crate::score::holds_fractions;
-use crate::{IndexedMoves, Score};
+use crate::setup::TreeShape;
+use crate::setup::parts::{self, Portable};
+use crate::{Game, IndexedMoves, Score};
 
 /// Tree text up to this size is repeated in the output as its `position`.
 const LARGEST_SHOWN: u64 = 200;
@@ -55,12 +55,16 @@ pub fn synthetic() -> Game<SyntheticNode, i32> {
         let erase: Erase = Arc::new(move |root| any_position(&parts, root));
         Box::new(move |args, depth| set_up_synthetic(erase.clone(), args, depth))
     };
-    let game = Game::keyed_from("synthetic", Box::new(starts), Estimates::new);
-    let mut game = as_tree::<SyntheticOptions, _, _>(game)
-        .auto(crate::games::tree::auto)
-        .defaults("search", "--algorithm mtdf --order table --depth-step 2");
-    game.info.tools = vec![experiment::tool, generate::tool, theory::tool];
-    game
+    let root = Synthetic::new().root().expect("the usual tree is valid");
+    let mut game =
+        as_tree::<SyntheticOptions, _, _>(Game::keyed("synthetic", root, Estimates::new))
+            .auto(crate::games::tree::auto)
+            .defaults("search", "--algorithm mtdf --order table --depth-step 2");
+    game.parts.seeded_tree = Some(|depth, seed| Synthetic::new().depth(depth).seed(seed).root());
+    game.for_command(|it| {
+        it.starts = Some(Box::new(starts));
+        it.tools = vec![experiment::tool, generate::tool, theory::tool];
+    })
 }
 
 /// A tree that is given as text. Until something is added to it, a tree of whole numbers is
@@ -70,25 +74,24 @@ pub fn tree() -> Game<TreeNode<'static, f64>, f64> {
     let source = Arc::new(OnceLock::new());
     let mut game = tree_of::<f64>(source.clone());
     game.parts.expectimax = Some(parts::expectimax);
-    game.info.in_integers = Some(tree_of::<i64>(source).erased().set_up);
-    game
+    game.parts.description.has_additions = false;
+    game.for_command(|it| it.in_integers = Some(tree_of::<i64>(source).erased().set_up))
 }
 
 fn as_tree<A: Args, P: Portable + IndexedMoves + Display, S: Score>(
-    mut game: Game<P, S>,
+    game: Game<P, S>,
 ) -> Game<P, S> {
     let flags = A::augment_args(clap::Command::new(""));
-    game.info.options =
-        flags.get_arguments().map(|arg| GameOption { arg: arg.clone(), usual: None }).collect();
     // All that a tree knows about its moves is their estimates.
-    game.indexed_moves()
+    game.for_command(|it| it.tree_flags = flags.get_arguments().cloned().collect())
+        .indexed_moves()
         .drawing()
         .orderer("game", Static::new)
         .defaults("search", "--algorithm mtdf --order table")
 }
 
 fn options<A: Args + FromArgMatches>(args: &GameArgs) -> Result<A> {
-    flags::parse(args.options.iter().map(|(name, value)| format!("--{name}={value}")))
+    parse(args.options.iter().map(|(name, value)| format!("--{name}={value}")))
         .map_err(Failure::Message)
 }
 
@@ -118,12 +121,12 @@ fn set_up_synthetic(
     };
     let start = seeded(seed)?;
     let trees = Trees {
-        height: depth.unwrap_or(SyntheticArgs::DEPTH),
-        has_estimates: true,
+        shape: TreeShape {
+            height: depth.unwrap_or(SyntheticArgs::DEPTH),
+            has_estimates: true,
+            ..TreeShape::default()
+        },
         uniform_width: Some(flags.width()),
-        has_chance: false,
-        utilities: None,
-        has_stated_utilities: false,
         description: Some(flags.description()),
         fingerprint: Box::new(move || identity::of_synthetic(recipe)),
         seeded: Some(Box::new(seeded)),
@@ -136,14 +139,18 @@ fn set_up_synthetic(
 type SharedSource = Arc<OnceLock<Result<Source>>>;
 
 fn tree_of<S: Score>(source: SharedSource) -> Game<TreeNode<'static, S>, S> {
-    let starts = Box::new(|parts| set_up_tree(parts, source));
-    let mut game = Game::keyed_from("tree", starts, Estimates::new);
-    game.parts.label = |node| node.label().map(String::from);
-    as_tree::<TextOptions, _, _>(game)
+    // The flags give the tree, so this leaf only stands in for it.
+    let leaf: &Tree<S> = Box::leak(Box::new("0".parse().expect("a leaf is a tree")));
+    as_tree::<TextOptions, _, _>(Game::keyed("tree", leaf.root(), Estimates::new)).for_command(
+        |it| {
+            it.starts = Some(Box::new(|parts| set_up_tree(parts, source)));
+            it.label = |node| node.label().map(String::from);
+        },
+    )
 }
 
 fn set_up_tree<S: Score>(
-    parts: Arc<Parts<TreeNode<'static, S>, S>>,
+    parts: Arc<Declaration<TreeNode<'static, S>, S>>,
     source: SharedSource,
 ) -> SetUp {
     // By options. Extra threads need positions that borrow nothing, so a tree stays until we exit.
@@ -181,14 +188,14 @@ fn set_up_tree<S: Score>(
             if chosen.len() > 1 { chosen.clone().map(case).collect() } else { Vec::new() };
         let (start, mut described) = (case(chosen.start), described(&all[chosen], several));
         if let Some(stated) = utilities {
-            state_utilities(&mut described, stated, args)?;
+            state_utilities(&mut described.shape, stated, args)?;
         }
         Ok((start, Some(described)))
     })
 }
 
 /// Puts the range of `--utilities`, which is MAX's, in the place of the trees' own.
-fn state_utilities(trees: &mut Trees, stated: [f64; 2], args: &GameArgs) -> Result<()> {
+fn state_utilities(trees: &mut TreeShape, stated: [f64; 2], args: &GameArgs) -> Result<()> {
     let Some(own) = trees.utilities.filter(|_| trees.has_chance || args.needs_fractions) else {
         return fail("--utilities is for a tree with chance nodes");
     };
@@ -212,12 +219,14 @@ fn described<S: Score>(trees: &'static [Tree<S>], several: Vec<AnyCase>) -> Tree
     let (width, height) = size(&trees[0]);
     let are_alike = trees[1..].iter().all(|it| size(it) == (width, height));
     Trees {
-        height: trees.iter().map(Tree::height).fold(height, u16::max),
-        has_estimates: trees.iter().all(Tree::has_estimates),
+        shape: TreeShape {
+            height: trees.iter().map(Tree::height).fold(height, u16::max),
+            has_estimates: trees.iter().all(Tree::has_estimates),
+            has_chance: trees.iter().any(Tree::has_chance),
+            utilities: holds_fractions::<S>().then(|| utilities(trees)),
+            has_stated_utilities: false,
+        },
         uniform_width: if are_alike { width } else { None },
-        has_chance: trees.iter().any(Tree::has_chance),
-        utilities: holds_fractions::<S>().then(|| utilities(trees)),
-        has_stated_utilities: false,
         description: None,
         fingerprint: Box::new(|| {
             trees.iter().fold(0, |hash, tree| fingerprint(format_args!("{hash} {tree}")))

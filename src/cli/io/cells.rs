@@ -3,6 +3,7 @@
 use std::io;
 
 use super::input::{Input, LONGEST_LINE};
+pub use crate::setup::numbers::ungrouped;
 
 pub const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
 
@@ -103,18 +104,6 @@ pub fn count(text: &str) -> Option<u64> {
     let number = decimal(text).filter(|number| number.fract() == 0.0 && *number >= 0.0)?;
     let digits = text.split(['e', 'E']).next()?.matches(|c: char| c.is_ascii_digit()).count();
     (number < 10f64.powi(digits.min(15) as i32)).then_some(number as u64)
-}
-
-/// The digits of a number whose thousands are marked.
-pub fn ungrouped(text: &str) -> Option<String> {
-    let mark = text.chars().find(|&c| c.is_whitespace() || ".,'’_".contains(c))?;
-    let (first, rest) = text.split_once(mark)?;
-    let is_digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
-    let fits = (1..=3).contains(&first.len())
-        && is_digits(first)
-        && !first.starts_with('0')
-        && rest.split(mark).all(|group| group.len() == 3 && is_digits(group));
-    fits.then(|| text.replace(mark, ""))
 }
 
 /// A truth value. Spreadsheets write these in the language of their user.

@@ -1,4 +1,4 @@
-//! What the command reads and writes: text, suites, result files, its output and its signals.
+//! What the command reads and writes: text, result files, its output and its signals.
 
 pub mod cells;
 pub mod claims;
@@ -8,12 +8,9 @@ pub mod help;
 pub mod input;
 pub mod interrupt;
 mod lock;
-pub mod numbers;
 pub mod output;
 pub mod paths;
 pub mod records;
-pub mod report;
 pub mod results;
 pub mod row_file;
-pub mod suite;
 mod syncer;

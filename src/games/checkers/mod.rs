@@ -21,3 +21,24 @@ mod notation;
 pub use board::{Checkers, Undo};
 pub use knowledge::{CapturesFirst, Material, auto};
 pub use moves::Move;
+
+use crate::Game;
+
+/// Checkers, declared with its orderers and its best defaults.
+#[inline] // Only a program that calls it compiles its search.
+pub fn game() -> Game<Checkers, i32> {
+    const CLASSIC: &str = "table+game+history";
+    let mut game = Game::keyed("checkers", Checkers::new(), Material::new);
+    game.parts.description.classic_stack = Some(CLASSIC);
+    game.move_notation(Checkers::parse_move).indexed_moves()
+        .drawing()
+        .orderer("game", CapturesFirst::new)
+        .auto(auto)
+        .defaults(
+            "search",
+            "--algorithm mtdf --table-from-depth 2 --order auto:game --table 16 --depth-step 2 --depth 12",
+        )
+        .defaults("solve", &format!("--algorithm pvs --order {CLASSIC}"))
+        .defaults("compare", "--opening-plies 6")
+        .defaults("trace", "--depth 2")
+}

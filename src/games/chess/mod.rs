@@ -25,5 +25,34 @@ mod validity;
 pub use board::{Chess, Move, Undo};
 pub use knowledge::{CapturesFirst, Material, auto, policy};
 
-/// The width of the aspiration window in a selective search, in hundredths of a pawn.
-pub(crate) const ASPIRATION: f64 = 40.0;
+use crate::Game;
+use crate::select::Extension;
+
+/// The best stack of the classic orderers.
+const CLASSIC: &str = "table+game+killer+history";
+
+/// Chess, declared with its orderers and its best defaults.
+#[inline] // Only a program that calls it compiles its search.
+pub fn game() -> Game<Chess, i32> {
+    let mut game = Game::keyed("chess", Chess::new(), Material::new);
+    game.parts.description.classic_stack = Some(CLASSIC);
+    game.move_notation(Chess::parse_move)
+        .indexed_moves()
+        .null_move()
+        .staged()
+        .policy("game", policy())
+        .policy("check", Extension::new(Chess::in_check))
+        .drawing()
+        .orderer("game", CapturesFirst::new)
+        .auto(auto)
+        // The aspiration window is in hundredths of a pawn.
+        .defaults("selective", &format!("--order {CLASSIC} --aspiration 40"))
+        .defaults(
+            "search",
+            "--algorithm mtdf --order auto:game --table 16 --table-from-depth 1 --depth 6",
+        )
+        // Chess is solved only where a mate is near, and deepening finds that.
+        .defaults("solve", &format!("--algorithm pvs --order {CLASSIC}"))
+        .defaults("compare", "--opening-plies 8")
+        .defaults("trace", "--depth 1")
+}

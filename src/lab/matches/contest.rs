@@ -10,7 +10,7 @@ use super::pairing::Pairing;
 use super::record::{Effort, GameRecord};
 use super::scoreboard::{Scoreboard, round_robin};
 use super::sprt::Sprt;
-use crate::engine::{Engine, GameClock, Limits, StopHandle};
+use crate::engine::{Engine, GameClock, Limits};
 use crate::error::Error;
 use crate::game::Position;
 use crate::lab::workers::in_order;
@@ -232,7 +232,7 @@ impl<'a, P: Position + Clone + Sync> Match<'a, P> {
 
 impl<P: Position> Match<'_, P> {
     pub(super) fn is_stopped(&self) -> bool {
-        self.contenders.iter().filter_map(|it| it.limits.stop.as_ref()).any(StopHandle::is_stopped)
+        self.contenders.iter().any(|it| it.limits.is_stopped())
     }
 }
 

@@ -17,8 +17,8 @@ use wording::Wording;
 use super::Call;
 use super::journal::RunArgs;
 use super::positions::{Positions, SampleArgs};
-use crate::cli::config::flags::LimitArgs;
-use crate::cli::config::identity;
+use crate::Limits;
+use crate::cli::commands::identity;
 use crate::cli::failure::{Result, Status, despite_closed_pipe};
 use crate::cli::io::claims::Claims;
 use crate::cli::io::interrupt;
@@ -42,7 +42,7 @@ pub struct Args {
     #[command(flatten)]
     report: ReportArgs,
     #[command(flatten)]
-    limits: LimitArgs,
+    limits: Limits,
     #[command(flatten)]
     pub contenders: ContenderArgs,
 }
@@ -64,9 +64,7 @@ impl Args {
             change: None,
         };
         match &self.sweep {
-            Some(sweep) => {
-                sweep.points(&unswept, &call.game.info.options, &call.game.info.orderers)
-            }
+            Some(sweep) => sweep.points(&unswept, &call.game.info.flags, &call.game.info.orderers),
             None => Ok(vec![unswept]),
         }
     }

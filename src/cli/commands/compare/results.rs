@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use super::overview::overview;
 use super::sweep::{unit, with_unit};
+use crate::cli::args::numbers::between;
 use crate::cli::failure::{Result, despite_closed_pipe};
 use crate::cli::io::claims::Claims;
 use crate::cli::io::files;
-use crate::cli::io::numbers::between;
 use crate::cli::io::output::Printer;
 use crate::cli::io::results::merge::Findings;
 use crate::cli::io::results::row::{Design, Results};

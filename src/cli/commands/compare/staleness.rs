@@ -1,11 +1,10 @@
 //! Tells whether the saved trials of a comparison are those that the code gives now.
 
 use super::lineup::Lineup;
-use crate::Limits;
 use crate::cli::commands::behaviour::{self, POSITIONS, is_repeatable};
 use crate::cli::commands::positions::Positions;
+use crate::cli::erased::variant::Variant;
 use crate::cli::failure::{Result, fail};
-use crate::cli::game::variant::Variant;
 use crate::cli::io::results::row::{Entry, Identity};
 use crate::lab::comparison::Baseline;
 
@@ -34,7 +33,7 @@ impl Lineup {
         rows.try_for_each(|(row, now)| behaviour::refuse_changed(row, now))?;
 
         let rows = saved.next().into_iter().flatten().cloned().filter_map(Entry::into_run);
-        let limits = Limits::from(&self.limits);
+        let limits = self.limits.clone();
         for row in rows {
             if !is_repeatable(&now[row.contender][1], &self.contenders[row.contender].1, &limits) {
                 continue;

@@ -2,13 +2,11 @@
 
 use std::str::FromStr;
 
-use clap::Args;
-
-use crate::cli::config::flags::{self, GameArgs, LimitArgs, SearchFlags, Switches};
+use crate::cli::args::GameArgs;
+use crate::cli::args::numbers::{between, duration, mebibytes, plies, whole};
 use crate::cli::failure::{Failure, Result, fail, refuse};
-use crate::cli::game::variant::GameOption;
-use crate::cli::io::numbers::{between, duration, mebibytes, plies, whole};
 use crate::cli::io::results::row::MOST_POINTS;
+use crate::{Limits, Options};
 
 /// The settings that all contenders share.
 const SHARED: [&str; 5] = ["depth", "nodes", "time", "seed", "opening-plies"];
@@ -88,7 +86,7 @@ fn number(text: &str) -> Option<f64> {
 pub struct Point {
     pub value: Option<f64>,
     pub game: GameArgs,
-    pub limits: LimitArgs,
+    pub limits: Limits,
     pub opening_plies: Option<u32>,
     /// What the sweep sets in the contenders.
     pub change: Option<Change>,
@@ -103,44 +101,38 @@ pub struct Change {
 
 #[derive(Clone)]
 enum Swept {
-    Table(f64),
-    Switch(Box<Switches>),
+    Option { name: String, alone: Box<Options> },
     Parameter { orderer: String, value: f64 },
 }
 
 impl Change {
     pub fn sets_every_table(&self) -> bool {
-        self.contender.is_none() && matches!(self.setting, Swept::Table(_))
+        self.contender.is_none()
+            && matches!(&self.setting, Swept::Option { name, .. } if name == "table")
     }
 
     /// Tells whether the contender of this name takes the value.
-    pub fn apply(&self, name: &str, flags: &mut SearchFlags) -> bool {
+    pub fn apply(&self, name: &str, flags: &mut Options) -> bool {
         let is_named = self.contender.as_deref() == Some(name);
         if self.contender.is_some() && !is_named {
             return false;
         }
         match &self.setting {
-            Swept::Table(size) => set(&mut flags.table, *size, is_named),
-            Swept::Switch(swept) => {
-                let own = flags.switches.clone();
-                flags.switches = if is_named { swept.over(&own) } else { own.over(swept) };
-                is_named || flags.switches != own
+            Swept::Option { name, alone } => {
+                let is_free = is_named || flags.given().all(|given| given != *name);
+                if is_free {
+                    *flags = alone.over(flags);
+                }
+                is_free
             }
             Swept::Parameter { orderer, value } => {
                 let mut members = flags.order.iter_mut().flat_map(|order| &mut order.0);
                 let member = members.find(|member| member.name == *orderer);
-                member.is_some_and(|member| set(&mut member.parameter, value.to_string(), is_named))
+                let member = member.filter(|member| is_named || member.parameter.is_none());
+                member.map(|member| member.parameter = Some(value.to_string())).is_some()
             }
         }
     }
-}
-
-fn set<T>(slot: &mut Option<T>, value: T, overrides: bool) -> bool {
-    let is_free = overrides || slot.is_none();
-    if is_free {
-        *slot = Some(value);
-    }
-    is_free
 }
 
 impl Sweep {
@@ -155,12 +147,14 @@ impl Sweep {
     pub fn points(
         &self,
         unswept: &Point,
-        options: &[GameOption],
+        options: &[clap::Arg],
         orderers: &[String],
     ) -> Result<Vec<Point>> {
-        let (switches, options) =
-            (Switches::augment_args(clap::Command::new("")), options.iter().map(|it| &it.arg));
-        let (switches, options) = (with_values(switches.get_arguments()), with_values(options));
+        let is_number = |value| ["N", "MIB", "WIDTH", "WEIGHT"].contains(&value);
+        let numbers = Options::FLAGS.iter().filter(|flag| flag.value.is_some_and(is_number));
+        let numbers: Vec<String> = numbers.map(|flag| flag.name()).collect();
+        let options = options.iter().filter(|arg| arg.get_action().takes_values());
+        let options: Vec<&str> = options.filter_map(|arg| arg.get_long()).collect();
         let option = options.iter().find(|name| name.replace('_', "-") == self.parameter);
         let name = self.parameter.as_str();
         let is_shared = SHARED.contains(&name) || option.is_some();
@@ -179,13 +173,18 @@ impl Sweep {
                 _ if is_shared => {
                     return point.share(option.map_or(name, |it| it), value).map(|()| point);
                 }
-                ("table", _) => Swept::Table(value),
-                _ if switches.contains(&name) => Swept::Switch(
-                    flags::parse([format!("--{name}={value}")]).map_err(Failure::Message)?,
-                ),
+                _ if numbers.contains(&self.parameter) => {
+                    let mut alone = Box::new(Options::new());
+                    let set = alone.set(name, Some(&value.to_string()));
+                    set.or_else(|reason| fail(format_args!("--sweep {name}={value}: {reason}")))?;
+                    Swept::Option { name: name.into(), alone }
+                }
                 (_, Some(orderer)) => Swept::Parameter { orderer: orderer.clone(), value },
                 _ => {
-                    let names = [&SHARED[..], &["table"], &switches, &options].concat().join(", ");
+                    let names =
+                        [&SHARED[..], &Vec::from_iter(numbers.iter().map(|it| &**it)), &options]
+                            .concat()
+                            .join(", ");
                     return fail(format_args!(
                         "--sweep takes one of {names}, or an orderer that has a parameter, and not {name:?}"
                     ));
@@ -198,11 +197,6 @@ impl Sweep {
         };
         self.values.iter().map(at).collect()
     }
-}
-
-/// The names of the flags that take a value.
-fn with_values<'a>(flags: impl Iterator<Item = &'a clap::Arg>) -> Vec<&'a str> {
-    flags.filter(|arg| arg.get_action().takes_values()).filter_map(|arg| arg.get_long()).collect()
 }
 
 impl Point {

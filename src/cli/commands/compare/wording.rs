@@ -2,15 +2,16 @@
 
 use super::lineup::Lineup;
 use super::sweep::{Sweep, with_unit};
+use crate::Limits;
 use crate::MAX_PLY;
+use crate::cli::args::quoted;
 use crate::cli::commands::positions::Naming;
-use crate::cli::config::Config;
-use crate::cli::config::flags::{LimitArgs, quoted};
-use crate::cli::game::orderers::own_seed;
-use crate::cli::game::variant::Variant;
+use crate::cli::erased::variant::Variant;
 use crate::cli::io::results::row::{Entry, Identity, Row};
 use crate::lab::Trial;
 use crate::order::Random;
+use crate::setup::Config;
+use crate::setup::orderers::own_seed;
 
 /// One point of a comparison.
 pub struct Wording<'a> {
@@ -32,7 +33,7 @@ fn with_flag(command: String, (name, value): &(&str, String)) -> String {
 }
 
 /// Each limit's name and value. Without any, `search` would take its own.
-fn limits(limits: &LimitArgs) -> Vec<(&'static str, String)> {
+fn limits(limits: &Limits) -> Vec<(&'static str, String)> {
     let depth = limits.depth.or((!limits.limits_effort()).then_some(MAX_PLY));
     let all = [
         depth.map(|plies| ("depth", plies.to_string())),
@@ -147,4 +148,48 @@ fn in_trial(config: &Config, trial: u64) -> Config {
         member.parameter = in_trial.ok().or(member.parameter.take());
     }
     own
+}
+
+impl Config {
+    /// The flags that make `search` search in this way, whatever the game's defaults, each by its
+    /// name and value. A switch has an empty value.
+    fn flags(&self, game: &Variant<'_>) -> Vec<(&'static str, String)> {
+        let Self {
+            method,
+            evaluator,
+            order,
+            weights,
+            table_bytes,
+            settings,
+            null_move,
+            threads,
+            ..
+        } = self;
+        let order = if order.0.is_empty() { "none".into() } else { order.to_string() };
+        let deepening = if settings.deepening { "deepening" } else { "no-deepening" };
+        let switch = |is_on: bool| is_on.then(String::new);
+        let above_one = |count: usize| (count > 1).then(|| count.to_string());
+        let flags = [
+            ("algorithm", Some(method.to_string())),
+            ("order", Some(order)),
+            ("weights", weights.as_ref().map(|file| file.path.display().to_string())),
+            ("table", Some((*table_bytes as f64 / f64::from(1 << 20)).to_string())),
+            ("table-from-depth", settings.table_from_depth.map(|plies| plies.to_string())),
+            ("deeper-hits", switch(*table_bytes > 0 && !settings.equal_depth_only)),
+            (deepening, switch(game.setup().can_deepen())),
+            ("depth-step", above_one(settings.depth_step.into())),
+            ("aspiration", settings.aspiration.map(|width| width.to_string())),
+            ("fail-hard", switch(settings.fail_hard)),
+            ("policy", (!self.policy.0.is_empty()).then(|| self.policy.to_string())),
+            ("null-move", switch(*null_move)),
+            ("staged", switch(self.staged)),
+            ("multi-pv", above_one(settings.multi_pv)),
+            ("threads", above_one(*threads)),
+            ("level", self.level.map(|level| level.to_string())),
+            ("evaluator", (game.info.evaluators.len() > 1).then(|| evaluator.clone())),
+            ("learned", self.learned.as_ref().map(|file| file.path.display().to_string())),
+            ("endings", self.endings.as_ref().map(|file| file.path.display().to_string())),
+        ];
+        flags.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+    }
 }

@@ -4,11 +4,11 @@
 use std::collections::HashSet;
 
 use crate::cli::commands::positions::Positions;
+use crate::cli::erased::notation;
+use crate::cli::erased::variant::{AnyCase, Variant};
 use crate::cli::failure::{Result, refuse};
-use crate::cli::game::variant::{AnyCase, Variant};
 use crate::cli::io::output::{count, tell};
 use crate::cli::io::results::row::fingerprint;
-use crate::cli::io::suite::notation;
 use crate::lab::matches::derived_seed;
 use crate::{Keyed, Position};
 

@@ -1,24 +1,23 @@
 //! The contenders of a match, each with its own way to search and its own limits.
 
-use crate::cli::commands::compare::contenders::{Named, limit_number, make_unique};
-use crate::cli::config::Config;
-use crate::cli::config::defaults::Purpose;
-use crate::cli::config::flags::{LimitArgs, SearchFlags};
-use crate::cli::failure::{Failure, Result, refuse};
-use crate::cli::game::variant::Variant;
-use crate::cli::io::numbers::game_clock;
-use crate::{GameClock, Limits};
+use crate::cli::args::numbers::game_clock;
+use crate::cli::commands::compare::contenders::Named;
+use crate::cli::erased::variant::Variant;
+use crate::cli::failure::{Result, fail, refuse};
+use crate::lab::roster::{limit_number, make_unique};
+use crate::setup::{Config, Purpose};
+use crate::{GameClock, Limits, Options};
 
 /// The flags that all contenders may share, and that each may have for itself.
 #[derive(clap::Args, Clone)]
 struct Flags {
     #[command(flatten)]
-    limits: LimitArgs,
+    limits: Limits,
     /// Each side's time for a game, such as 10+0.1 in seconds, 10s+100ms or 40/1m; it loses if that runs out
     #[arg(long, value_name = "[MOVES/]TIME[+INCREMENT]", value_parser = game_clock)]
     clock: Option<GameClock>,
     #[command(flatten)]
-    search: SearchFlags,
+    search: Options,
 }
 
 impl Flags {
@@ -46,18 +45,11 @@ pub struct EntrantArgs {
 pub struct Entrant {
     pub name: String,
     pub config: Config,
-    pub limits: LimitArgs,
-    pub clock: Option<GameClock>,
-}
-
-impl Entrant {
-    pub fn limits(&self) -> Limits {
-        self.clock.into_iter().fold(Limits::from(&self.limits), Limits::game_clock)
-    }
+    pub limits: Limits,
 }
 
 impl EntrantArgs {
-    pub fn all_flags(&self) -> Vec<SearchFlags> {
+    pub fn all_flags(&self) -> Vec<Options> {
         let own = self.contender.iter().map(|own| &own.flags);
         own.chain([&self.shared]).map(|flags| flags.search.clone()).collect()
     }
@@ -75,29 +67,18 @@ impl EntrantArgs {
         )?;
         limit_number(self.contender.len())?;
         let decide = |place: u64, Named { name, flags }: &Named<Flags>| {
-            let Flags { limits, clock, search } = flags.over(&self.shared);
-            // A clock takes the place of the usual limits, and shapes the search as a time limit does.
-            let time = limits.time.or(clock.map(|clock| clock.remaining()));
-            let timed =
-                game.limits(Purpose::Play, &search, &LimitArgs { time, ..limits.clone() })?;
-            let config = Config::new(
-                game,
-                Purpose::Play,
-                &search,
-                &timed,
-                game.args.seed().wrapping_add(place),
-            )?;
+            let (Flags { limits, clock, search }, setup) = (flags.over(&self.shared), game.setup());
             let limits =
-                if clock.is_some() { LimitArgs { time: limits.time, ..timed } } else { timed };
-            Ok(Entrant { name: name.clone(), config, limits, clock })
+                setup.limits(Purpose::Play, &search, &Limits { game_clock: clock, ..limits })?;
+            let seed = game.args.seed().wrapping_add(place);
+            let config = setup.config(Purpose::Play, &search, Some(&limits), seed)?;
+            game.note_blind_orderer(&search);
+            Ok(Entrant { name: name.clone(), config, limits })
         };
         let entrants = (0..).zip(&self.contender).map(|(place, contender)| {
-            decide(place, contender).map_err(|failure| match failure {
-                Failure::Message(why) => {
-                    Failure::Message(format!("contender {}: {why}", contender.name))
-                }
-                other => other,
-            })
+            let blame =
+                |why: crate::Error| fail(format_args!("contender {}: {why}", contender.name));
+            decide(place, contender).or_else(blame)
         });
         let mut entrants = entrants.collect::<Result<Vec<_>>>()?;
         make_unique(entrants.iter_mut().map(|entrant| &mut entrant.name));

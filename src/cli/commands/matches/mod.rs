@@ -18,10 +18,10 @@ use super::compare::results::ReportArgs;
 use super::journal::RunArgs;
 use super::positions::Positions;
 use crate::Limits;
-use crate::cli::config::identity;
+use crate::cli::args::numbers::{between, whole};
+use crate::cli::commands::identity;
 use crate::cli::failure::{Result, Status, fail, refuse};
 use crate::cli::io::claims::Claims;
-use crate::cli::io::numbers::{between, whole};
 use crate::cli::io::output::Printer;
 use crate::cli::io::results::merge::Findings;
 use crate::cli::io::results::row::{Design, Entry, GameRow, Kind, MOST_GAMES};
@@ -170,8 +170,9 @@ pub fn run(args: &Args, call: &Call<'_>, printer: &mut Printer) -> Result<Status
 
     let mut contest = Match::new(Limits::new().stop_on(interrupt::handle()));
     for entrant in &entrants {
-        contest = contest
-            .contender_within(&entrant.name, entrant.limits(), || game.player(&entrant.config));
+        contest = contest.contender_within(&entrant.name, entrant.limits.clone(), || {
+            game.player(&entrant.config)
+        });
     }
     contest = contest.seed(seed).max_plies(args.max_plies as usize).jobs(args.jobs(&entrants));
     if let Some(test) = args.test() {

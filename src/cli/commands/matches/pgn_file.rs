@@ -5,6 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::cli::failure::{Failure, Result, fail};
+use crate::cli::formats::WritePgn;
 use crate::cli::io::files::{Replaced, cannot_write, is_stream};
 use crate::cli::io::growing_file::GrowingFile;
 use crate::cli::io::input::Input;
@@ -12,7 +13,6 @@ use crate::cli::io::output::tell;
 use crate::cli::io::paths::partials;
 use crate::cli::io::results::pool::Trials;
 use crate::cli::io::results::row::{Entry, GameRow};
-use crate::cli::io::suite::notation::WritePgn;
 use crate::lab::Ending;
 use crate::{Outcome, Player};
 

@@ -6,9 +6,9 @@ use super::Entrant;
 use super::book::Book;
 use crate::cli::commands::behaviour::{self, is_repeatable};
 use crate::cli::commands::positions::Positions;
+use crate::cli::erased::any::AnyPosition;
+use crate::cli::erased::variant::Variant;
 use crate::cli::failure::{Result, fail};
-use crate::cli::game::any::AnyPosition;
-use crate::cli::game::variant::Variant;
 use crate::cli::io::interrupt;
 use crate::cli::io::results::pool::Trials;
 use crate::cli::io::results::row::{Entry, GameRow, Identity};
@@ -35,7 +35,7 @@ pub fn of_pairings(
     let engines = entrants.iter().map(engine).collect::<Result<Vec<_>>>()?;
     let rules = behaviour::of_rules(game);
     let repeats =
-        |it: usize| is_repeatable(&engines[it], &entrants[it].config, &entrants[it].limits());
+        |it: usize| is_repeatable(&engines[it], &entrants[it].config, &entrants[it].limits);
     let pairing = |[first, second]: [usize; 2]| Behaviour {
         fingerprints: vec![rules.clone(), engines[first].clone(), engines[second].clone()],
         is_repeatable: repeats(first) && repeats(second),

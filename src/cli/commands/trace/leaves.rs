@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::AnyTrace;
-use crate::cli::game::any::{AnyMove, AnyPosition};
+use crate::cli::erased::any::{AnyMove, AnyPosition};
 use crate::memory::can_hold;
 use crate::number::Number;
 use crate::observe::{Arrival, Departure, Detail, Observer, Shortcut};

@@ -8,23 +8,23 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use leaves::{Watcher, pruned_leaves};
 
-use crate::cli::config::Config;
-use crate::cli::config::defaults::{Purpose, textbook};
-use crate::cli::config::flags::{LimitArgs, Method, SearchArgs, SearchFlags};
-use crate::cli::config::order::Order;
+use crate::Goal;
+use crate::cli::args::numbers::{between, score};
+use crate::cli::args::search::SearchArgs;
+use crate::cli::erased::any::{AnyMove, AnyPosition};
+use crate::cli::erased::variant::Variant;
 use crate::cli::failure::{Result, Status, fail, refuse};
-use crate::cli::game::any::{AnyMove, AnyPosition};
-use crate::cli::game::variant::Variant;
 use crate::cli::io::claims::Claims;
-use crate::cli::io::numbers::{between, score};
 use crate::cli::io::output::Printer;
-use crate::cli::io::suite::reader::Suite;
 use crate::cli::io::{files, interrupt};
+use crate::cli::suite::reader::Suite;
 use crate::lab::draw::{Annotation, Drawing};
 use crate::number::Number;
 use crate::observe::Trace;
-use crate::search::Goal;
-use crate::{Algorithm, Limits, Position, Stop};
+use crate::setup::Config;
+use crate::setup::order::Order;
+use crate::setup::{Purpose, textbook};
+use crate::{Algorithm, Limits, Position, Request, Stop};
 
 type AnyTrace = Trace<AnyMove, Number>;
 
@@ -159,8 +159,12 @@ impl Args {
 }
 
 pub fn run(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<Status> {
-    let (mut config, limits) = Config::plan(game, Purpose::Trace, &args.search)?;
-    let utilities = game.trees.as_ref().and_then(|trees| trees.utilities).unwrap_or_default();
+    let mut search = args.search.clone();
+    if !search.limits.is_given() {
+        search.limits.depth = game.depth_to_trace();
+    }
+    let (mut config, limits) = game.plan(Purpose::Trace, &search)?;
+    let utilities = game.trees.as_ref().and_then(|trees| trees.shape.utilities).unwrap_or_default();
     args.vary(&mut config, utilities.iter().any(|end| end.is_infinite()))?;
     let (mut case, limits) = (Suite::single(game)?, limits.stop_on(interrupt::handle()));
     let whole = args
@@ -171,8 +175,8 @@ pub fn run(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<Sta
     let is_long = args.html.is_some() || !printer.is_for_people();
     let trace = Trace::new(args.nodes(if is_long { MANY_NODES } else { FEW_NODES }));
     let mut watcher = Watcher::new(trace.min_root(args.has_min_root()), game.trees.is_some());
-    let mut report =
-        game.engine(&config)?.run(&mut case.position, &limits, Goal::Search, Some(&mut watcher))?;
+    let request = Request { observer: Some(&mut watcher), ..Request::new(Goal::Search) };
+    let mut report = game.engine(&config)?.run(&mut case.position, &limits, request)?;
     let Some(mut trace) = watcher.trace else {
         return fail("there is not enough memory for this trace: lower --max-nodes");
     };
@@ -247,8 +251,9 @@ fn draw(
     Drawing::annotated(trace, pv, root, true, &mut |node, path| {
         // An estimate above the depth limit is part of the picture only where the search deepens.
         let is_at_limit = trace.root().and_then(|root| root.depth()) == Some(path.len() as u16);
-        let has_estimate =
-            trees.has_estimates && !path.is_empty() && (is_at_limit || config.settings.deepening);
+        let has_estimate = trees.shape.has_estimates
+            && !path.is_empty()
+            && (is_at_limit || config.settings.deepening);
         let given = (node.outcome().is_some() || has_estimate).then(|| {
             evaluator.set_root(node);
             evaluator.evaluate(node)
@@ -265,14 +270,14 @@ fn whole_tree(
     config: &Config,
     limits: &Limits,
 ) -> Result<AnyTrace> {
-    let flags = config.evaluating();
-    let minimax = SearchFlags { algorithm: Some(Method::MINIMAX), ..textbook() };
-    let whole = Config::decide(game, &flags, &minimax, &LimitArgs::default(), config.seed)?;
+    let minimax = textbook().algorithm(Algorithm::Minimax);
+    let whole =
+        game.setup().decide(&config.evaluating(), &minimax, Some(&Limits::new()), config.seed)?;
     let most = args.nodes(FEW_NODES);
     let mut trace = Trace::new(most).min_root(args.has_min_root());
     let limits = limits.depth.into_iter().fold(Limits::new().nodes(most as u64), Limits::depth);
-    let report =
-        game.engine(&whole)?.run(&mut root.clone(), &limits, Goal::Search, Some(&mut trace))?;
+    let request = Request { observer: Some(&mut trace), ..Request::new(Goal::Search) };
+    let report = game.engine(&whole)?.run(&mut root.clone(), &limits, request)?;
     let because = format!(
         "shows the whole tree, which has over {most} nodes: lower --depth, or raise --max-nodes"
     );

@@ -3,11 +3,11 @@
 use super::leaves::Leaf;
 use crate::Position;
 use crate::chance::value_text;
+use crate::cli::commands::report::{ORACLE_NOTE, value_json};
+use crate::cli::erased::any::{AnyMove, AnyPosition, AnyReport};
 use crate::cli::failure::Result;
-use crate::cli::game::any::{AnyMove, AnyPosition, AnyReport};
+use crate::cli::formats::move_texts;
 use crate::cli::io::output::{Printer, count, grouped};
-use crate::cli::io::report::{ORACLE_NOTE, value_json};
-use crate::cli::io::suite::moves::move_texts;
 use crate::lab::draw::{Drawing, LONGEST_LABEL};
 use crate::lab::json::json;
 use crate::lab::markup::shorten;

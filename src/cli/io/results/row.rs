@@ -4,6 +4,7 @@ use std::fmt::{self, Display, Write};
 use std::hash::Hasher;
 
 use crate::lab::matches::{GameRecord, Sprt};
+pub use crate::lab::roster::MOST_CONTENDERS;
 use crate::lab::summary::Summary;
 use crate::lab::trial::Run;
 
@@ -12,7 +13,6 @@ use crate::lab::trial::Run;
 pub const FORMAT: u64 = 2;
 /// The most values that a sweep can have.
 pub const MOST_POINTS: usize = 1000;
-pub const MOST_CONTENDERS: usize = 64;
 /// The most games that a pairing can have.
 pub const MOST_GAMES: u64 = 100_000_000;
 

@@ -1,26 +1,21 @@
-//! The engine's options, and the searcher that they describe.
+//! The engine's options, and the engine that they describe.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use crate::engine::USUAL_LAG;
-use crate::games::chess::{ASPIRATION, CapturesFirst, Chess, Material, policy};
-use crate::order::{History, Killers, PvFirst, TableMove};
-use crate::table::WithTable;
-use crate::{Algorithm, MAX_TABLE_BYTES, MAX_THREADS, MoveOrderer, Searcher, Settings};
+use crate::games::chess::{CLASSIC, Chess, game};
+use crate::{Algorithm, Engine, MAX_TABLE_BYTES, MAX_THREADS};
 
 const HASH_MIB: RangeInclusive<u64> = 0..=MAX_TABLE_BYTES >> 20;
 const THREADS: RangeInclusive<u64> = 1..=MAX_THREADS as u64;
 /// No position has more moves.
 const LINES: RangeInclusive<u64> = 1..=256;
 const LAG_MS: RangeInclusive<u64> = 0..=60_000;
-pub(super) const FULL_STRENGTH: u8 = 10;
+const FULL_STRENGTH: u8 = 10;
 const LEVELS: RangeInclusive<u64> = 1..=FULL_STRENGTH as u64;
 
-/// The command's chess search has this type too, so that the two share their code. All that leads
-/// to it is `#[inline]`, so that only a program that speaks UCI compiles it.
-pub(super) type ChessSearcher =
-    Searcher<Chess, Material, Box<dyn MoveOrderer<Chess> + Send>, WithTable>;
+pub(super) type ChessEngine = Box<dyn Engine<Chess, Score = i32> + Send>;
 
 /// One option with its new value.
 pub(super) enum Choice {
@@ -109,36 +104,22 @@ impl Options {
         Self { selective: false, null_move: false, level: FULL_STRENGTH, ..self }
     }
 
-    /// Whether a searcher built for these options, with all that it has learnt, can serve `other`.
-    pub fn shares_searcher_with(self, other: Self) -> bool {
-        (self.hash_mib, self.threads, self.selective, self.null_move)
-            == (other.hash_mib, other.threads, other.selective, other.null_move)
+    /// Whether the engine of these options, with all that it has learnt, can serve `other`.
+    pub fn shares_engine_with(self, other: Self) -> bool {
+        self == Self { ponder: self.ponder, lag: self.lag, level: self.level, ..other }
     }
 
-    pub fn settings(self) -> Settings {
-        let settings = Settings::new().algorithm(Algorithm::Pvs).multi_pv(self.lines as usize);
-        if self.selective { settings.aspiration(ASPIRATION) } else { settings }
-    }
-
+    /// All that leads here is `#[inline]`, so that only a program that speaks UCI compiles the search.
     #[inline]
-    pub fn searcher(self) -> Result<ChessSearcher, crate::Error> {
-        let parts = move || {
-            let rest = (CapturesFirst::new(), Killers::new(), History::new());
-            let orderer: Box<dyn MoveOrderer<Chess> + Send> = match self.hash_mib {
-                0 => Box::new((PvFirst::new(), rest)),
-                _ => Box::new((TableMove::new(), rest)),
-            };
-            (Material::new(), orderer)
-        };
-        let (evaluator, orderer) = parts();
-        let searcher = Searcher::new(evaluator)
-            .orderer(orderer)
-            .settings(self.settings())
-            .table(usize::try_from(self.hash_mib << 20).unwrap_or(usize::MAX))?
-            .threads(self.threads as usize, parts);
-        let searcher =
-            if self.selective { searcher.selective(policy()).staged() } else { searcher };
-        Ok(if self.selective || self.null_move { searcher.null_move() } else { searcher })
+    pub fn engine(self) -> Result<ChessEngine, crate::Error> {
+        let mut options = crate::Options::new()
+            .table(usize::try_from(self.hash_mib << 20).unwrap_or(usize::MAX))
+            .threads(self.threads as usize)
+            .multi_pv(self.lines as usize);
+        (options.selective, options.null_move) = (self.selective, self.null_move);
+        options.deeper_hits = self.hash_mib > 0;
+        let exhaustive = crate::Options::new().algorithm(Algorithm::Pvs).order(CLASSIC);
+        game().defaults("search", exhaustive).engine_with(options)
     }
 }
 

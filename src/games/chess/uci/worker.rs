@@ -1,4 +1,4 @@
-//! The thread that owns the searcher, and does the listener's jobs in the order they came.
+//! The thread that owns the engine, and does the listener's jobs in the order they came.
 
 use std::io;
 use std::sync::Arc;
@@ -6,11 +6,11 @@ use std::sync::mpsc::Receiver;
 
 use super::control::Control;
 use super::go::Go;
-use super::options::{ChessSearcher, Choice, FULL_STRENGTH, Options};
+use super::options::{ChessEngine, Choice, Options};
 use super::output::{Output, complaint, score};
 use super::perft;
 use crate::games::chess::{Chess, Material, Move};
-use crate::{Engine, Error, Evaluator, Level, Outcome, Position, Value};
+use crate::{Error, Evaluator, Outcome, Position, Stop, Value};
 
 const NO_POSITION: &str = "there is no valid position to search";
 
@@ -48,22 +48,16 @@ struct Worker<'a, 'b> {
     output: &'a Output<'b>,
     options: Options,
     /// With the options that it was built for.
-    player: Option<(Options, Level<ChessSearcher>)>,
+    player: Option<(Options, ChessEngine)>,
 }
 
 impl Worker<'_, '_> {
     /// A player for `options`. It keeps the last one's table if it can.
     #[inline]
-    fn player(&mut self, options: Options) -> Result<&mut Level<ChessSearcher>, Error> {
+    fn player(&mut self, options: Options) -> Result<&mut ChessEngine, Error> {
         // The old table goes first, so that the two never need memory together.
-        let kept = self.player.take().filter(|(old, _)| old.shares_searcher_with(options));
-        let player = match kept {
-            Some((old, player)) if old == options => player,
-            Some((_, player)) => {
-                Level::new(player.engine.settings(options.settings()), options.level)?
-            }
-            None => Level::new(options.searcher()?, options.level)?,
-        };
+        let kept = self.player.take().filter(|(old, _)| old.shares_engine_with(options));
+        let player = kept.map_or_else(|| options.engine(), |(_, player)| Ok(player))?;
         Ok(&mut self.player.insert((options, player)).1)
     }
 
@@ -137,20 +131,21 @@ impl Worker<'_, '_> {
             Err(error) => return self.give_up(error),
         };
         let (mut nodes, mut sent) = (0, Ok(()));
-        // A weakened player makes several searches, whose iterations say nothing of its choice.
-        let result = if options.level < FULL_STRENGTH {
-            player.search(&mut game, &limits)
-        } else {
-            player.engine.search_with(&mut game, &limits, |iteration| {
-                nodes += iteration.stats.nodes;
+        let result =
+            player.search_with_progress(&mut game, &limits.level(options.level), &mut |so_far| {
+                // A weakened player makes several searches, whose iterations say nothing of its choice.
+                let is_iteration = so_far.stop == Stop::Running && options.level == 10;
+                let Some(iteration) = so_far.iterations.last().filter(|_| is_iteration) else {
+                    return;
+                };
+                nodes = so_far.stats.nodes;
                 if ending.is_none() && sent.is_ok() {
                     sent = output.send_iteration(iteration, nodes);
                 }
                 if sent.is_err() {
                     control.stop();
                 }
-            })
-        };
+            });
         sent?;
         let report = match result {
             Ok(report) => report,
