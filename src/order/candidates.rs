@@ -67,10 +67,10 @@ pub(crate) enum PuttingOff {
     Taken,
 }
 
-impl<P: Position> Candidates<'_, P> {
+impl<'a, P: Position> Candidates<'a, P> {
     /// Where in the search these moves are.
     #[inline]
-    pub fn node(&self) -> Node<'_, P> {
+    pub fn node(&self) -> Node<'_, P, &'a P::Move> {
         self.site.node(self.position, self.moves)
     }
 
@@ -119,7 +119,7 @@ impl<P: Position> Candidates<'_, P> {
     }
 
     /// Like [`rank_by`](Self::rank_by), but of more than 16 moves it only brings the best six to the
-    /// front. That is quicker, and a cutoff seldom comes later.
+    /// front. That is quicker, and a cutoff seldom comes later. By a tuple it ranks all the moves.
     #[inline]
     pub fn rank_best_by<K: Priority>(&mut self, priority: impl FnMut(&P, &P::Move) -> K) {
         self.rank_all_or_best(false, priority);
@@ -151,6 +151,23 @@ impl<P: Position> Candidates<'_, P> {
     /// Ranks the moves by `priority(position, move)`, highest first.
     ///
     /// It asks once for each move, in their present order, so it can hand out keys made beforehand.
+    /// For several criteria, return a tuple with the weightiest first:
+    ///
+    /// ```
+    /// use std::cmp::Reverse;
+    /// use plyward::games::tictactoe::TicTacToe;
+    /// use plyward::{MoveOrderer, check::OrderProbe, order::Candidates};
+    ///
+    /// struct OddThenCentral;
+    ///
+    /// impl MoveOrderer<TicTacToe> for OddThenCentral {
+    ///     fn order(&mut self, moves: &mut Candidates<'_, TicTacToe>) {
+    ///         moves.rank_by(|_, cell| (cell % 2, Reverse(cell.abs_diff(5))));
+    ///     }
+    /// }
+    ///
+    /// assert_eq!(OrderProbe::new(TicTacToe::new()).order(&mut OddThenCentral), [5, 3, 7, 1, 9, 4, 6, 2, 8]);
+    /// ```
     #[inline]
     pub fn rank_by<K: Priority>(&mut self, mut priority: impl FnMut(&P, &P::Move) -> K) {
         let (position, moves) = (&*self.position, self.moves);
@@ -169,14 +186,14 @@ impl<P: Position> Candidates<'_, P> {
     pub fn rank_by_child<K: Priority>(&mut self, mut priority: impl FnMut(&P) -> K) {
         self.order.sort(self.moves.len(), |index| {
             if !self.appraiser.goes_on() {
-                return 0;
+                return None;
             }
             let mv = &self.moves[index];
             self.stats.ordering_evaluations += 1;
             let undo = self.position.make(mv);
             let key = priority(self.position);
             self.position.unmake(mv, undo);
-            key.level()
+            Some(key)
         });
     }
 
@@ -188,14 +205,14 @@ impl<P: Position> Candidates<'_, P> {
     ) {
         self.order.sort(self.moves.len(), |index| {
             if !self.appraiser.goes_on() {
-                return 0;
+                return None;
             }
-            let (mv, mut key) = (&self.moves[index], 0);
+            let (mv, mut key) = (&self.moves[index], None);
             self.stats.ordering_evaluations += 1;
             let undo = self.position.make(mv);
             self.appraiser.lend_limits(&mut |limits| {
                 let (priority, nodes) = search(self.position, limits);
-                key = priority.level();
+                key = Some(priority);
                 nodes
             });
             self.position.unmake(mv, undo);

@@ -9,10 +9,13 @@ use crate::rank::{Rank, Span};
 use crate::score::{Bound, Score, Value};
 
 /// Where in the search a node is.
-pub struct Node<'a, P: Position> {
+///
+/// Write it as `Node<'_, MyGame>`. The last parameter only lets the [table's move](Self::table_move)
+/// outlive the node, so that an orderer can [promote](super::Candidates::promote) that move.
+pub struct Node<'a, P: Position, MoveRef = &'a <P as Position>::Move> {
     position: &'a P,
     site: Site<'a, P::Move>,
-    table_move: Option<&'a P::Move>,
+    table_move: Option<MoveRef>,
 }
 
 /// All that an engine tells an orderer of a node, beside its position and its moves.
@@ -33,7 +36,11 @@ impl<'a, M> Site<'a, M> {
     }
 
     #[inline]
-    pub fn node<P: Position<Move = M>>(&self, position: &'a P, moves: &'a [M]) -> Node<'a, P> {
+    pub fn node<'m, P: Position<Move = M>>(
+        &self,
+        position: &'a P,
+        moves: &'m [M],
+    ) -> Node<'a, P, &'m M> {
         let table_move = self.table_move.and_then(|index| moves.get(index));
         Node { position, site: Self { ..*self }, table_move }
     }
@@ -91,7 +98,7 @@ impl Window {
     }
 }
 
-impl<'a, P: Position> Node<'a, P> {
+impl<'a, 'm, P: Position> Node<'a, P, &'m P::Move> {
     /// The position at this node.
     #[inline]
     pub fn position(&self) -> &'a P {
@@ -118,7 +125,7 @@ impl<'a, P: Position> Node<'a, P> {
 
     /// The move that the transposition table remembers as best here.
     #[inline]
-    pub fn table_move(&self) -> Option<&'a P::Move> {
+    pub fn table_move(&self) -> Option<&'m P::Move> {
         self.table_move
     }
 
@@ -140,7 +147,7 @@ impl<'a, P: Position> Node<'a, P> {
     }
 }
 
-impl<P: Position> fmt::Debug for Node<'_, P> {
+impl<P: Position, MoveRef> fmt::Debug for Node<'_, P, MoveRef> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Node")
             .field("path", &self.site.path)

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::Priority;
+use super::priority::Levels;
 use crate::memory;
 
 /// Lists up to this long are sorted without a branch, which a processor could not predict.
@@ -18,6 +18,8 @@ pub(crate) struct Permutation {
     /// Room for the levels of a long list, and to sort it in: level, place before, index.
     levels: Vec<i64>,
     long: Vec<(Reverse<i64>, u32, u32)>,
+    /// Room for the levels of tuples: those of each move side by side, in generation order.
+    tuples: Vec<i64>,
     /// The places that postponed moves had, in the order of their postponing.
     postponed: Vec<u32>,
     /// Set if memory could not hold the order, and a rearrangement was left undone.
@@ -148,13 +150,48 @@ impl Permutation {
 
     /// Sorts stably by the priority of each generated move, highest first.
     #[inline]
-    pub(super) fn sort<K: Priority>(&mut self, count: usize, priority: impl FnMut(usize) -> K) {
+    pub(super) fn sort<K: Levels>(&mut self, count: usize, priority: impl FnMut(usize) -> K) {
         self.rank(count, true, priority);
     }
 
-    /// Unless it `sorts_all`, it selects only the best few of a long list.
+    /// Ranks by the priority of each generated move. Unless it `sorts_all` or the priorities are
+    /// tuples, it selects only the best few of a long list.
     #[inline(always)]
-    pub(super) fn rank<K: Priority>(
+    pub(super) fn rank<K: Levels>(
+        &mut self,
+        count: usize,
+        sorts_all: bool,
+        priority: impl FnMut(usize) -> K,
+    ) {
+        if const { K::PARTS == 1 } {
+            self.rank_by_level(count, sorts_all, priority);
+        } else {
+            self.sort_by_tuples(count, priority);
+        }
+    }
+
+    /// Sorts once for each part of the tuples. Each sort is stable, so the weightiest comes last.
+    fn sort_by_tuples<K: Levels>(&mut self, count: usize, mut priority: impl FnMut(usize) -> K) {
+        self.tuples.clear();
+        if count > SHORT && !memory::try_reserve(&mut self.tuples, count * K::PARTS) {
+            self.has_overflowed = true;
+            return;
+        }
+        let mut tuples = std::mem::take(&mut self.tuples);
+        tuples.resize(count * K::PARTS, 0);
+        for index in (0..count).map(|place| self.index(place)) {
+            let key = priority(index);
+            (0..K::PARTS).for_each(|part| tuples[index * K::PARTS + part] = key.level(part));
+        }
+        for part in (0..K::PARTS).rev() {
+            self.rank_by_level(count, true, |index| tuples[index * K::PARTS + part]);
+        }
+        self.tuples = tuples;
+    }
+
+    /// Ranks by priorities that have a single level.
+    #[inline(always)]
+    fn rank_by_level<K: Levels>(
         &mut self,
         count: usize,
         sorts_all: bool,
@@ -164,7 +201,7 @@ impl Permutation {
         let mut long = Vec::new();
         let levels = if count <= SHORT { &mut short[..count] } else { self.lend(&mut long, count) };
         for (place, level) in levels.iter_mut().enumerate() {
-            *level = priority(self.index(place)).level();
+            *level = priority(self.index(place)).level(0);
         }
         if count <= SHORT {
             self.sort_short(&short, count)

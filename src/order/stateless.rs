@@ -42,8 +42,8 @@ stateless!(
     /// Tries first the move that the transposition table remembers. It needs a table to do anything.
     TableMove,
     |moves| {
-        if let Some(mv) = moves.node().table_move().cloned() {
-            moves.promote(&mv);
+        if let Some(mv) = moves.node().table_move() {
+            moves.promote(mv);
         }
     }
 );

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use plyward::check::OrderProbe;
 use plyward::games::tictactoe::{Lines, TicTacToe};
-use plyward::games::tree::{Estimates, Synthetic};
+use plyward::games::tree::{Estimates, Synthetic, SyntheticNode};
 use plyward::order::*;
 use plyward::*;
 
@@ -39,6 +39,71 @@ fn ranking_is_stable_for_long_lists_and_every_kind_of_key() {
         probe.order(&mut from_fn(|_, mv: &u32| [0.5, -1e30, f32::NAN][*mv as usize % 3])),
         expected
     );
+}
+
+/// An orderer that is a closure.
+struct Calls<F>(F);
+
+impl<P: Position, F: FnMut(&mut Candidates<'_, P>)> MoveOrderer<P> for Calls<F> {
+    fn order(&mut self, moves: &mut Candidates<'_, P>) {
+        self.0(moves);
+    }
+}
+
+#[test]
+fn tuples_rank_exactly_and_stably_and_ask_once_for_each_move_in_its_present_order() {
+    // Neighbours at the ends of each type, which no packing into one number could tell apart.
+    let key = |mv: u32| {
+        let float = [f64::MAX, f64::MAX.next_down(), -0.5][mv as usize % 3];
+        (u64::MAX - u64::from(mv % 2), Reverse(i64::MIN + i64::from(mv % 5)), float, mv % 7 < 3)
+    };
+    for width in [2, 16, 17, 300] {
+        let reversed: Vec<u32> = (1..=width).rev().collect();
+        let mut expected = reversed.clone();
+        expected.sort_by(|&a, &b| key(b).partial_cmp(&key(a)).unwrap());
+        let mut probe = OrderProbe::new(Synthetic::new().width(width).root().unwrap());
+        for only_best in [false, true] {
+            let mut asked = Vec::new();
+            let mut ask = |_: &SyntheticNode, &mv: &u32| {
+                asked.push(mv);
+                key(mv)
+            };
+            let order = probe.order(&mut Calls(|moves: &mut Candidates<'_, SyntheticNode>| {
+                moves.reverse();
+                if only_best { moves.rank_best_by(&mut ask) } else { moves.rank_by(&mut ask) }
+            }));
+            assert_eq!((&order, &asked), (&expected, &reversed));
+        }
+    }
+}
+
+#[test]
+fn tuples_nest_and_reverse_and_rank_children() {
+    let nested = |_: &TicTacToe, &cell: &u8| (Reverse((cell % 2, cell > 5)), cell == 7, cell);
+    assert_eq!(at(&[]).order(&mut from_fn(nested)), [4, 2, 8, 6, 5, 3, 1, 7, 9]);
+
+    let mut calls = 0;
+    let order = at(&[1, 4, 2, 5]).order(&mut Calls(|moves: &mut Candidates<'_, TicTacToe>| {
+        moves.rank_by_child(|child| {
+            calls += 1;
+            (child.outcome().is_some(), calls)
+        });
+    }));
+    assert_eq!((order, calls), (vec![3, 9, 8, 7, 6], 5));
+}
+
+#[test]
+fn the_table_move_of_a_node_can_be_promoted() {
+    fn ply_of(node: &Node<'_, TicTacToe>) -> usize {
+        node.ply()
+    }
+    let mut orderer = Calls(|moves: &mut Candidates<'_, TicTacToe>| {
+        assert_eq!((ply_of(&moves.node()), moves.node().table_move().copied()), (1, Some(7)));
+        if let Some(mv) = moves.node().table_move() {
+            moves.promote(mv);
+        }
+    });
+    assert_eq!(at(&[1]).table_move(7).order(&mut orderer), [7, 2, 3, 4, 5, 6, 8, 9]);
 }
 
 #[test]
