@@ -39,7 +39,8 @@ pub trait Position {
     /// A move. Its `Debug` text names it in errors, traces and [`play`](mod@crate::play).
     type Move: Clone + Eq + Debug;
 
-    /// What [`unmake`](Self::unmake) needs: `()` if the move is enough, `Self` to keep a copy.
+    /// What [`unmake`](Self::unmake) needs: `()` if the move is enough. To keep a copy of the
+    /// position instead, let [`copy_make!`](crate::copy_make) write this type, `make` and `unmake`.
     type Undo;
 
     /// Whose move it is. A player may move several times in a row.
@@ -98,6 +99,57 @@ pub trait Position {
     /// [retrograde analysis](crate::retrograde) asks for that, of a game that has repetitions.
     #[inline]
     fn forget_past(&mut self) {}
+}
+
+/// Writes `Undo`, `make` and `unmake` inside `impl Position`, for a game that can be cloned and can
+/// play a move. A move is then taken back by restoring a copy.
+///
+/// It takes a function or a closure of `&mut Self` and `&Self::Move` that plays the move in place.
+/// If your game returns the next position instead, write `|position, mv| *position = position.after(mv)`.
+///
+/// ```
+/// use plyward::{Limits, MoveList, Outcome, Player, Position, Searcher, Value};
+///
+/// #[derive(Clone)]
+/// struct Pile { stones: u32, turn: Player }
+///
+/// impl Pile {
+///     fn play(&mut self, take: u32) { self.stones -= take; self.turn = self.turn.other() }
+/// }
+///
+/// impl Position for Pile {
+///     type Move = u32;
+///
+///     fn turn(&self) -> Player { self.turn }
+///     fn outcome(&self) -> Option<Outcome> { (self.stones == 0).then_some(Outcome::Loss) }
+///     fn moves(&self, out: &mut MoveList<u32>) { out.extend(1..=self.stones.min(3)) }
+///     plyward::copy_make!(|pile, &take| pile.play(take));
+/// }
+///
+/// let mut pile = Pile { stones: 10, turn: Player::First };
+/// let report = Searcher::new(|_: &Pile| 0).search(&mut pile, &Limits::new())?;
+/// assert_eq!((report.best_move, report.value, pile.stones), (Some(2), Some(Value::Win(5)), 10));
+/// # Ok::<(), plyward::Error>(())
+/// ```
+#[macro_export]
+macro_rules! copy_make {
+    ($play:expr $(,)?) => {
+        type Undo = Self;
+
+        #[inline]
+        fn make(&mut self, mv: &Self::Move) -> Self {
+            // The type gives a closure its arguments' types, and refuses one whose result would be lost.
+            let play: fn(&mut Self, &Self::Move) = $play;
+            let before = <Self as ::core::clone::Clone>::clone(self);
+            play(self, mv);
+            before
+        }
+
+        #[inline]
+        fn unmake(&mut self, _: &Self::Move, before: Self) {
+            *self = before;
+        }
+    };
 }
 
 /// The result for the player to move, whose clock has run out.

@@ -96,11 +96,29 @@ impl EinStein {
     pub fn cube_on(&self, player: Player, cell: u8) -> Option<usize> {
         self.cubes[player.index()].iter().position(|&own| own == seen_by(player, cell))
     }
+
+    fn play(&mut self, mv: Move) {
+        let mover = self.turn;
+        match mv {
+            Move::Roll(die) => self.die = Some(die),
+            Move::Step(from, to) => {
+                for player in [Player::First, Player::Second] {
+                    if let Some(taken) = self.cube_on(player, to) {
+                        self.cubes[player.index()][taken] = GONE;
+                        self.left[player.index()] &= !(1 << taken);
+                    }
+                }
+                let cube = self.cube_on(mover, from).expect("a legal move starts from a cube");
+                self.cubes[mover.index()][cube] = seen_by(mover, to);
+                self.is_over = seen_by(mover, to) == GOAL || self.left[mover.other().index()] == 0;
+                (self.turn, self.die) = (mover.other(), None);
+            }
+        }
+    }
 }
 
 impl Position for EinStein {
     type Move = Move;
-    type Undo = Self;
 
     fn turn(&self) -> Player {
         self.turn
@@ -131,29 +149,7 @@ impl Position for EinStein {
         }
     }
 
-    fn make(&mut self, &mv: &Move) -> Self {
-        let (before, mover) = (*self, self.turn);
-        match mv {
-            Move::Roll(die) => self.die = Some(die),
-            Move::Step(from, to) => {
-                for player in [Player::First, Player::Second] {
-                    if let Some(taken) = self.cube_on(player, to) {
-                        self.cubes[player.index()][taken] = GONE;
-                        self.left[player.index()] &= !(1 << taken);
-                    }
-                }
-                let cube = self.cube_on(mover, from).expect("a legal move starts from a cube");
-                self.cubes[mover.index()][cube] = seen_by(mover, to);
-                self.is_over = seen_by(mover, to) == GOAL || self.left[mover.other().index()] == 0;
-                (self.turn, self.die) = (mover.other(), None);
-            }
-        }
-        before
-    }
-
-    fn unmake(&mut self, _: &Move, before: Self) {
-        *self = before;
-    }
+    plyward::copy_make!(|board, &mv| board.play(mv));
 }
 
 impl Keyed for EinStein {

@@ -116,6 +116,26 @@ impl Kalah {
         }
         place
     }
+
+    fn play(&mut self, pit: u8) {
+        let (mover, pits) = (self.turn.index(), usize::from(self.pits));
+        let last = self.sow(usize::from(pit) - 1);
+        if last < pits && self.rows[mover][last] == 1 {
+            let opposite = std::mem::take(&mut self.rows[1 - mover][pits - 1 - last]);
+            if opposite > 0 || self.empty_capture {
+                self.rows[mover][last] = 0;
+                self.stores[mover] += opposite + 1;
+            }
+        }
+        let in_play = self.in_play();
+        if in_play.contains(&0) {
+            self.stores = [self.stores[0] + in_play[0], self.stores[1] + in_play[1]];
+            self.rows = [[0; MOST_PITS]; 2];
+        }
+        if last != pits {
+            self.turn = self.turn.other();
+        }
+    }
 }
 
 impl Default for Kalah {
@@ -126,7 +146,6 @@ impl Default for Kalah {
 
 impl Position for Kalah {
     type Move = u8;
-    type Undo = Self;
 
     #[inline]
     fn turn(&self) -> Player {
@@ -145,32 +164,7 @@ impl Position for Kalah {
         );
     }
 
-    fn make(&mut self, &pit: &u8) -> Self {
-        let before = *self;
-        let (mover, pits) = (self.turn.index(), usize::from(self.pits));
-        let last = self.sow(usize::from(pit) - 1);
-        if last < pits && self.rows[mover][last] == 1 {
-            let opposite = std::mem::take(&mut self.rows[1 - mover][pits - 1 - last]);
-            if opposite > 0 || self.empty_capture {
-                self.rows[mover][last] = 0;
-                self.stores[mover] += opposite + 1;
-            }
-        }
-        let in_play = self.in_play();
-        if in_play.contains(&0) {
-            self.stores = [self.stores[0] + in_play[0], self.stores[1] + in_play[1]];
-            self.rows = [[0; MOST_PITS]; 2];
-        }
-        if last != pits {
-            self.turn = self.turn.other();
-        }
-        before
-    }
-
-    #[inline]
-    fn unmake(&mut self, _: &u8, before: Self) {
-        *self = before;
-    }
+    crate::copy_make!(|board, &pit| board.play(pit));
 }
 
 impl Keyed for Kalah {

@@ -58,7 +58,6 @@ struct Race {
 
 impl Position for Race {
     type Move = u8;
-    type Undo = Self;
 
     fn turn(&self) -> Player {
         self.turn
@@ -72,17 +71,16 @@ impl Position for Race {
     fn moves(&self, out: &mut MoveList<u8>) {
         out.extend(if self.is_tossing { [0, 3] } else { [1, 9] });
     }
-    fn make(&mut self, &taken: &u8) -> Self {
-        let before = self.clone();
+    copy_make!(Self::play);
+}
+
+impl Race {
+    fn play(&mut self, &taken: &u8) {
         self.is_tossing = taken == 9;
         if !self.is_tossing {
             self.stones = [self.stones[1], self.stones[0].saturating_sub(taken)];
             self.turn = self.turn.other();
         }
-        before
-    }
-    fn unmake(&mut self, _: &u8, before: Self) {
-        *self = before;
     }
 }
 

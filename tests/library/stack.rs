@@ -10,7 +10,6 @@ struct Endless([u64; 16]);
 
 impl Position for Endless {
     type Move = u8;
-    type Undo = Self;
 
     fn turn(&self) -> Player {
         Player::after(self.0[0] as usize)
@@ -21,12 +20,7 @@ impl Position for Endless {
     fn moves(&self, out: &mut MoveList<u8>) {
         out.push(0);
     }
-    fn make(&mut self, _: &u8) -> Self {
-        std::mem::replace(self, Self(self.0.map(|word| word + 1)))
-    }
-    fn unmake(&mut self, _: &u8, before: Self) {
-        *self = before;
-    }
+    copy_make!(|game, _| *game = Self(game.0.map(|word| word + 1)));
 }
 
 impl Keyed for Endless {
