@@ -258,7 +258,7 @@ pub trait NullMove: Position {
 )]
 pub trait StagedMoves: Position {
     /// A number below 2,047 that tells a legal move from the others of this position. The table
-    /// keeps it in the move's stead, and forgets a move with a greater one.
+    /// keeps it instead of the move, and forgets a move with a greater one.
     #[inline]
     fn encode(&self, mv: &Self::Move) -> Option<u16> {
         let _ = mv;

@@ -184,7 +184,7 @@ impl<S: Score> Ord for Rank<S> {
     }
 }
 
-/// A range of ranks: the open window (α, β) of a search, or the closed range known to hold a value.
+/// The closed range that is known to hold a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Span<S: Score> {
     pub low: Rank<S>,
@@ -201,7 +201,7 @@ impl<S: Score> Span<S> {
         Span { low: self.low.converted(convert), high: self.high.converted(convert) }
     }
 
-    /// Adds to a known range that the game does not end before the ply after `ply`.
+    /// Mate distance pruning: adds to the range that the game does not end before the ply after `ply`.
     #[inline]
     pub fn unfinished_at(self, ply: u16) -> Self {
         let soonest = Rank::win_in(u32::from(ply) + 1);
@@ -209,44 +209,6 @@ impl<S: Score> Span<S> {
             low: self.low.max(self.high.min(-soonest)),
             high: self.high.min(self.low.max(soonest)),
         }
-    }
-
-    /// The null window that asks whether the value is at least `goal`.
-    #[inline]
-    pub fn reaching(goal: Rank<S>) -> Self {
-        Self { low: goal.previous(), high: goal }
-    }
-
-    /// The window that asks only who wins.
-    pub fn round_zero() -> Self {
-        Self { low: Rank::zero().previous(), high: Rank::zero().next() }
-    }
-
-    /// The open window that has the same values inside it as this closed one.
-    #[inline]
-    pub fn widened(self) -> Self {
-        let full = Self::full();
-        Self { low: self.low.previous().max(full.low), high: self.high.next().min(full.high) }
-    }
-
-    #[inline]
-    pub fn is_null(self) -> bool {
-        self.low.next() == self.high
-    }
-
-    /// Undoes [`widened`](Self::widened).
-    #[inline]
-    pub fn narrowed(self) -> Self {
-        let low = if self.low.finite().is_some() { self.low.next() } else { self.low };
-        Self {
-            low,
-            high: if self.high.finite().is_some() { self.high.previous() } else { self.high },
-        }
-    }
-
-    #[inline]
-    pub fn flipped(self) -> Self {
-        Self { low: -self.high, high: -self.low }
     }
 
     #[inline]
@@ -263,27 +225,112 @@ impl<S: Score> Span<S> {
         if self == Self::full() { rank } else { rank.max(self.low).min(self.high) }
     }
 
-    /// What a result says of the true value, when it was searched with this window.
+    /// The window with the same ends as this range.
     #[inline]
-    pub fn bound_of(self, result: Rank<S>) -> Bound {
-        if result <= self.low {
-            Bound::Upper
-        } else if result >= self.high {
-            Bound::Lower
-        } else {
-            Bound::Exact
-        }
+    pub fn window(self) -> Window<S> {
+        Window { alpha: self.low, beta: self.high }
     }
 
-    /// The result of a search with `window`, if knowing this range makes the search needless.
+    /// The result of a search with `window`, if this range fails high, fails low or is a single value.
     #[inline]
-    pub fn settles(self, window: Self) -> Option<Rank<S>> {
-        if self.low >= window.high {
+    pub fn settles(self, window: Window<S>) -> Option<Rank<S>> {
+        if self.low >= window.beta {
             Some(self.low)
-        } else if self.high <= window.low || self.high <= self.low {
+        } else if self.high <= window.alpha || self.high <= self.low {
             Some(self.high)
         } else {
             None
+        }
+    }
+}
+
+/// The open window (α, β) of a search. A result at or below α fails low, and one at or above β fails high.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Window<S: Score> {
+    pub alpha: Rank<S>,
+    pub beta: Rank<S>,
+}
+
+impl<S: Score> Window<S> {
+    #[inline]
+    pub fn full() -> Self {
+        Span::full().window()
+    }
+
+    /// The null window that asks whether the value is at least `beta`.
+    #[inline]
+    pub fn null_at(beta: Rank<S>) -> Self {
+        Self { alpha: beta.previous(), beta }
+    }
+
+    /// The window that asks only who wins.
+    pub fn around_zero() -> Self {
+        Self { alpha: Rank::zero().previous(), beta: Rank::zero().next() }
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn converted<T: Score>(self, convert: fn(S) -> T) -> Window<T> {
+        self.span().converted(convert).window()
+    }
+
+    #[inline]
+    fn span(self) -> Span<S> {
+        Span { low: self.alpha, high: self.beta }
+    }
+
+    #[inline]
+    pub fn is_null(self) -> bool {
+        self.alpha.next() == self.beta
+    }
+
+    /// The window that also has α and β inside it, as strict pruning needs.
+    #[inline]
+    pub fn widened(self) -> Self {
+        let full = Self::full();
+        Self { alpha: self.alpha.previous().max(full.alpha), beta: self.beta.next().min(full.beta) }
+    }
+
+    /// Undoes [`widened`](Self::widened).
+    #[inline]
+    pub fn narrowed(self) -> Self {
+        let alpha = if self.alpha.finite().is_some() { self.alpha.next() } else { self.alpha };
+        let beta = if self.beta.finite().is_some() { self.beta.previous() } else { self.beta };
+        Self { alpha, beta }
+    }
+
+    /// Negamax: the window (−β, −α) of the other player.
+    #[inline]
+    pub fn negated(self) -> Self {
+        Self { alpha: -self.beta, beta: -self.alpha }
+    }
+
+    #[inline]
+    pub fn intersect(self, other: Self) -> Self {
+        self.span().intersect(other.span()).window()
+    }
+
+    /// The part of the window that is still in question, for a value that lies in `known`.
+    #[inline]
+    pub fn within(self, known: Span<S>, is_strict: bool) -> Self {
+        self.intersect(if is_strict { known.window().widened() } else { known.window() })
+    }
+
+    /// Makes a fail-soft result fail-hard.
+    #[inline]
+    pub fn clamp(self, result: Rank<S>) -> Rank<S> {
+        self.span().clamp(result)
+    }
+
+    /// What a result of a search with this window says of the true value: a fail low gives an upper
+    /// bound, and a fail high a lower one.
+    #[inline]
+    pub fn bound_of(self, result: Rank<S>) -> Bound {
+        if result <= self.alpha {
+            Bound::Upper
+        } else if result >= self.beta {
+            Bound::Lower
+        } else {
+            Bound::Exact
         }
     }
 }

@@ -51,9 +51,9 @@ use crate::zobrist::scramble;
 /// [`Evaluator::terminal`](crate::Evaluator::terminal) says otherwise.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Repetitions {
-    present: Record,
+    present: PositionRecord,
     /// The latest is the last.
-    earlier: Vec<Record>,
+    earlier: Vec<PositionRecord>,
     /// A position that stands this often ends the game, in `outcome`.
     times: u16,
     outcome: Outcome,
@@ -62,7 +62,7 @@ pub struct Repetitions {
 
 /// What is kept of one position of the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Record {
+struct PositionRecord {
     key: u64,
     /// A key of those positions within reach that can change the result from here on.
     past: u64,
@@ -72,7 +72,7 @@ struct Record {
     times: u16,
 }
 
-impl Record {
+impl PositionRecord {
     #[inline]
     fn without_a_past(key: u64) -> Self {
         Self { key, past: 0, reach: 0, quiet_plies: 0, times: 1 }
@@ -95,7 +95,7 @@ impl Repetitions {
             times >= 2,
             "a repetition takes a position that stands at least 2 times, not {times}"
         );
-        let present = Record::without_a_past(key);
+        let present = PositionRecord::without_a_past(key);
         Self { present, earlier: Vec::new(), times, outcome, most_quiet_plies: None }
     }
 
@@ -128,7 +128,8 @@ impl Repetitions {
     /// again: a capture, say. Using it where it applies makes the search faster.
     #[inline]
     pub fn push_irreversible(&mut self, key: u64) {
-        self.earlier.push(std::mem::replace(&mut self.present, Record::without_a_past(key)));
+        self.earlier
+            .push(std::mem::replace(&mut self.present, PositionRecord::without_a_past(key)));
     }
 
     /// Takes back the latest push.
@@ -139,7 +140,7 @@ impl Repetitions {
 
     /// Keeps the present position and the rules, and nothing of the game so far.
     pub fn forget(&mut self) {
-        self.present = Record::without_a_past(self.present.key);
+        self.present = PositionRecord::without_a_past(self.present.key);
         self.earlier = Vec::new();
     }
 
@@ -189,7 +190,7 @@ impl Repetitions {
 
     /// The earlier positions that can come again, the latest first.
     #[inline]
-    fn within_reach(&self) -> impl DoubleEndedIterator<Item = &Record> + ExactSizeIterator {
+    fn within_reach(&self) -> impl DoubleEndedIterator<Item = &PositionRecord> + ExactSizeIterator {
         self.earlier.iter().rev().take(self.present.reach as usize)
     }
 

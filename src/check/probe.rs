@@ -6,7 +6,7 @@ use crate::engine::MAX_PLY;
 use crate::eval::Evaluator;
 use crate::game::{Position, legal_moves};
 use crate::observe::Stats;
-use crate::order::{Candidates, Feedback, Iteration, MoveOrderer, Permutation, PuttingOff, Site};
+use crate::order::{Candidates, Deferral, Feedback, Iteration, MoveOrderer, Permutation, Site};
 use crate::score::Bound;
 use crate::search::lend_evaluator;
 
@@ -75,15 +75,15 @@ impl<P: Position> OrderProbe<P> {
         evaluator.set_root(&self.position);
         let site =
             Site { table_move: self.table_place(&moves), ..Site::unbounded(path, self.depth) };
-        lend_evaluator(evaluator, path.len(), |appraiser| {
+        lend_evaluator(evaluator, path.len(), |context| {
             orderer.order(&mut Candidates {
                 position: &mut self.position,
                 site,
                 moves: &moves,
                 order: &mut order,
-                appraiser,
+                context,
                 stats: &mut Stats::default(),
-                putting_off: PuttingOff::Refused,
+                deferral: Deferral::Refused,
             })
         });
         order.arrange(&moves, 0..moves.len()).cloned().collect()

@@ -260,7 +260,7 @@ impl<P: Position + Clone, E: Evaluator<P>> Playthrough<'_, P, E> {
         before: &View<P::Move, E::Score>,
         mv: &P::Move,
     ) -> Result<(), Violation> {
-        let foretold = self.keys.as_ref().and_then(|keys| (keys.after)(position, mv));
+        let predicted = self.keys.as_ref().and_then(|keys| (keys.after)(position, mv));
         let undo = position.make(mv);
         let canonical = self.keys.as_ref().map(|keys| (keys.canonical)(position));
         let pushed = position.repetitions().map(Repetitions::plies);
@@ -275,7 +275,7 @@ impl<P: Position + Clone, E: Evaluator<P>> Playthrough<'_, P, E> {
             let rule = if what == "the key" { Rule::Key } else { Rule::Unmake };
             return Err(self.broken(rule, format!("making and unmaking {mv:?} changes {what}")));
         }
-        if foretold.is_some() && foretold != canonical {
+        if predicted.is_some() && predicted != canonical {
             return Err(self.broken(
                 Rule::Key,
                 format!("key_after({mv:?}) is not the canonical key after that move"),

@@ -6,7 +6,7 @@ use num_traits::NumCast;
 
 use super::limits::{Limits, MAX_PLY};
 use crate::error::Error;
-use crate::rank::{Rank, Span};
+use crate::rank::{Rank, Window};
 use crate::score::{Score, holds_fractions};
 
 /// A member of the alpha-beta family. All of them find the same value.
@@ -206,8 +206,8 @@ impl Settings {
     }
 
     /// The root's window, or why `S` cannot hold it.
-    pub(crate) fn root_window<S: Score>(&self) -> Result<Span<S>, Error> {
-        let Some([alpha, beta]) = self.window else { return Ok(Span::full()) };
+    pub(crate) fn root_window<S: Score>(&self) -> Result<Window<S>, Error> {
+        let Some([alpha, beta]) = self.window else { return Ok(Window::full()) };
         let end = |end: f64| match <S as NumCast>::from(end) {
             None if end.is_infinite() => {
                 Ok(if end < 0.0 { -Rank::infinity() } else { Rank::infinity() })
@@ -219,8 +219,8 @@ impl Settings {
                 Error::setting(format!("the window cannot end at {end}, which no score can hold"))
             }),
         };
-        let window = Span { low: end(alpha)?, high: end(beta)? };
-        let is_empty = window.low >= window.high;
+        let window = Window { alpha: end(alpha)?, beta: end(beta)? };
+        let is_empty = window.alpha >= window.beta;
         if is_empty {
             Err(Error::setting("the window is empty: α must be below β"))
         } else {

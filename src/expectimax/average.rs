@@ -5,7 +5,7 @@
 //! that rests on it cannot change a single bit of the value. The windows need no such care: one
 //! that rounding made too narrow only costs a second search.
 
-use super::interval::{Interval, Known};
+use super::interval::{Interval, Known, Window};
 
 /// What is known so far of each outcome of one roll.
 #[derive(Default)]
@@ -30,24 +30,24 @@ impl Average {
 
     /// The window for one outcome: beyond it, the mean leaves `window` whatever the others are worth.
     #[inline]
-    pub fn window_of(&self, place: usize, window: Interval) -> Interval {
+    pub fn window_of(&self, place: usize, window: Window) -> Window {
         let (probability, Known { value, .. }) = self.outcomes[place];
-        let low = (window.low - (self.sums.1 - probability * value.high)) / probability;
-        let high = (window.high - (self.sums.0 - probability * value.low)) / probability;
-        if low < high { Interval { low, high } } else { Interval::ALL }
+        let alpha = (window.alpha - (self.sums.1 - probability * value.high)) / probability;
+        let beta = (window.beta - (self.sums.0 - probability * value.low)) / probability;
+        if alpha < beta { Window { alpha, beta } } else { Window::FULL }
     }
 
     /// Takes in more about one outcome, and tells whether that puts the mean outside `window`.
     #[inline]
-    pub fn learn(&mut self, place: usize, found: Known, window: Interval) -> bool {
+    pub fn learn(&mut self, place: usize, found: Known, window: Window) -> bool {
         let asked = self.window_of(place, window);
         let (probability, known) = &mut self.outcomes[place];
         let before = std::mem::replace(known, found.within(*known)).value;
         let now = known.value;
         self.sums.0 += *probability * (now.low - before.low);
         self.sums.1 += *probability * (now.high - before.high);
-        (now.low >= asked.high && self.mean(|it| it.low) >= window.high)
-            || (now.high <= asked.low && self.mean(|it| it.high) <= window.low)
+        (now.low >= asked.beta && self.mean(|it| it.low) >= window.beta)
+            || (now.high <= asked.alpha && self.mean(|it| it.high) <= window.alpha)
     }
 
     /// What is known of the node.

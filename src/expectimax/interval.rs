@@ -1,9 +1,9 @@
-//! What the search knows of a value: an interval that holds it.
+//! What the search knows of a value: an interval that holds it, and the window that it is held against.
 
 use crate::rank::{Rank, Span};
 use crate::score::Bound;
 
-/// The open window (α, β) of a search, or the closed range that is known to hold a value.
+/// The closed range that is known to hold a value.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Interval {
     pub low: f64,
@@ -52,33 +52,56 @@ impl Interval {
         Self { low: known.clamp(self.low), high: known.clamp(self.high) }
     }
 
-    /// Whether knowing this much makes a search with `window` needless.
+    /// Whether the interval is exact, fails high or fails low, so that a search with `window` is needless.
     #[inline]
-    pub fn settles(self, window: Self) -> bool {
-        self.is_exact() || self.low >= window.high || self.high <= window.low
+    pub fn settles(self, window: Window) -> bool {
+        self.is_exact() || self.low >= window.beta || self.high <= window.alpha
     }
 
     /// The one end that matters to a search with `window`, and which end that is.
     #[inline]
-    pub fn end(self, window: Self) -> (f64, Bound) {
+    pub fn end(self, window: Window) -> (f64, Bound) {
         match self.is_exact() {
             true => (self.low, Bound::Exact),
-            false if self.high <= window.low => (self.high, Bound::Upper),
+            false if self.high <= window.alpha => (self.high, Bound::Upper),
             false => (self.low, Bound::Lower),
         }
     }
 
-    /// The same window, with any end that no value can reach left open.
-    pub fn opened_beyond(self, utilities: Self) -> Self {
-        let low = if self.low < utilities.low { f64::NEG_INFINITY } else { self.low };
-        Self { low, high: if self.high > utilities.high { f64::INFINITY } else { self.high } }
-    }
-
-    /// The window as orderers and observers are shown it.
+    /// The interval as observers are shown it.
     #[inline]
     pub fn span(self) -> Span<f64> {
         let end = |end: f64, open| if end.is_finite() { rank(end) } else { open };
         Span { low: end(self.low, -Rank::infinity()), high: end(self.high, Rank::infinity()) }
+    }
+}
+
+/// The open window (α, β) of a search.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Window {
+    pub alpha: f64,
+    pub beta: f64,
+}
+
+impl Window {
+    pub const FULL: Self = Self { alpha: f64::NEG_INFINITY, beta: f64::INFINITY };
+
+    /// Negamax: carries the window across a move, in either direction.
+    #[inline]
+    pub fn across(self, turn_passed: bool) -> Self {
+        if turn_passed { Self { alpha: 0.0 - self.beta, beta: 0.0 - self.alpha } } else { self }
+    }
+
+    /// Leaves open any end of the window that no value can reach.
+    pub fn opened_beyond(self, utilities: Interval) -> Self {
+        let alpha = if self.alpha < utilities.low { f64::NEG_INFINITY } else { self.alpha };
+        Self { alpha, beta: if self.beta > utilities.high { f64::INFINITY } else { self.beta } }
+    }
+
+    /// The window as orderers and observers are shown it.
+    #[inline]
+    pub fn ranked(self) -> crate::rank::Window<f64> {
+        Interval { low: self.alpha, high: self.beta }.span().window()
     }
 }
 

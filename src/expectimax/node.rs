@@ -1,11 +1,11 @@
 //! One node of expectiminimax: a leaf, a player's choice, or a roll.
 //!
 //! A search with the window (α, β) returns an interval that holds the node's value. The interval is
-//! a single number, or lies wholly at or below α, or wholly at or above β. Only a probe may return
-//! less. The node leaves its best line with the worker.
+//! a single number, or fails low, wholly at or below α, or fails high, wholly at or above β. Only a
+//! probe may return less. The node leaves its best line with the worker.
 
 use super::engine::ChancePruning;
-use super::interval::{Interval, Known, rank};
+use super::interval::{Interval, Known, Window, rank};
 use super::ordering::{self, Choice};
 use super::probe;
 use super::worker::{Frame, Probed, Worker};
@@ -32,7 +32,7 @@ pub(super) fn search_move<P: Position, E: Evaluator<P>>(
     position: &mut P,
     mv: &P::Move,
     depth: u16,
-    window: Interval,
+    window: Window,
 ) -> Result<Known, Halt> {
     resume_move(worker, position, mv, depth, window, None)
 }
@@ -43,7 +43,7 @@ fn resume_move<P: Position, E: Evaluator<P>>(
     position: &mut P,
     mv: &P::Move,
     depth: u16,
-    window: Interval,
+    window: Window,
     probed: Option<Probed>,
 ) -> Result<Known, Halt> {
     worker.after_move(position, mv, |worker, position, turn_passed| {
@@ -60,7 +60,7 @@ fn search<P: Position, E: Evaluator<P>>(
     worker: &mut Worker<'_, P, E>,
     position: &mut P,
     depth: u16,
-    window: Interval,
+    window: Window,
     task: Task,
 ) -> Result<Known, Halt> {
     worker.visit(position, depth, window, |worker, position| {
@@ -96,7 +96,7 @@ fn expand<P: Position, E: Evaluator<P>>(
     worker: &mut Worker<'_, P, E>,
     position: &mut P,
     depth: u16,
-    window: Interval,
+    window: Window,
     bounds: Known,
     task: Task,
 ) -> Result<Known, Halt> {
@@ -124,7 +124,7 @@ fn expand<P: Position, E: Evaluator<P>>(
     let nodes_before = worker.stats.nodes;
     let open = narrowed(worker.pruning, window, known.value);
     if !position.is_chance() || known.value != worker.utilities(position) {
-        worker.show(position, || Fact::Window(open.span()));
+        worker.show(position, || Fact::Window(open.ranked()));
     }
     let (found, best) = worker.with_frame(|worker, frame| {
         if position.is_chance() {
@@ -146,11 +146,11 @@ fn expand<P: Position, E: Evaluator<P>>(
 
 /// The part of `window` that is still in question, if the search prunes at all.
 #[inline]
-pub(super) fn narrowed(pruning: ChancePruning, window: Interval, known: Interval) -> Interval {
+pub(super) fn narrowed(pruning: ChancePruning, window: Window, known: Interval) -> Window {
     if pruning == ChancePruning::None || known.is_exact() {
-        Interval::ALL
+        Window::FULL
     } else {
-        window.within(known)
+        Window { alpha: known.clamp(window.alpha), beta: known.clamp(window.beta) }
     }
 }
 
@@ -180,7 +180,7 @@ fn choose<P: Position, E: Evaluator<P>>(
     // `all` is what the moves so far are worth together, and `best` has the highest lower bound.
     let mut all = Known::proven(Interval::exactly(f64::NEG_INFINITY));
     let (mut best, mut searched) = (0, 0);
-    while searched < moves.len() && all.value.low < window.high {
+    while searched < moves.len() && all.value.low < window.beta {
         let index = order.index(searched);
         let asked = narrowed(worker.pruning, window, Interval::at_least(all.value.low));
         let found = match task {
@@ -195,7 +195,7 @@ fn choose<P: Position, E: Evaluator<P>>(
         if found.value.low > all.value.low {
             (best, all.value.low) = (index, found.value.low);
             worker.extend_line(line, &moves[index], found.value.is_exact());
-            if window.low < all.value.low && all.value.low < window.high {
+            if window.alpha < all.value.low && all.value.low < window.beta {
                 worker.show_best(position, all.value.low);
             }
         }
@@ -205,7 +205,7 @@ fn choose<P: Position, E: Evaluator<P>>(
         if task == Task::Probe {
             worker.probed = Some((index, found));
         }
-        if found.value.low >= window.high {
+        if found.value.low >= window.beta {
             all = at_least;
         } else if task == Task::Probe && searched < moves.len() {
             worker.shortcut(position, Shortcut::Probe);
@@ -213,8 +213,8 @@ fn choose<P: Position, E: Evaluator<P>>(
         }
     }
     let bound = match all.value.low {
-        low if low >= window.high => Bound::Lower,
-        low if low > window.low => Bound::Exact,
+        low if low >= window.beta => Bound::Lower,
+        low if low > window.alpha => Bound::Exact,
         _ => Bound::Upper,
     };
     if bound == Bound::Lower && depth > 0 {
@@ -234,12 +234,12 @@ fn probe_outcomes<P: Position, E: Evaluator<P>>(
     position: &mut P,
     Frame { roll, average, probed, line, .. }: &mut Frame<P::Move>,
     depth: u16,
-    window: Interval,
+    window: Window,
 ) -> Result<bool, Halt> {
     // A probe bounds an outcome from below for the player who moves there, and so can cut at β if
     // that is our player, and at α if not.
     let (utilities, likeliest) = (worker.utilities(position), roll.likeliest());
-    let may_cut = [window.high < utilities.high, window.low > utilities.low];
+    let may_cut = [window.beta < utilities.high, window.alpha > utilities.low];
     if may_cut == [false; 2] {
         return Ok(false);
     }
@@ -250,7 +250,7 @@ fn probe_outcomes<P: Position, E: Evaluator<P>>(
             if is_roll || !may_cut[usize::from(turn_passed)] {
                 return Ok(None);
             }
-            let asked = Interval::at_most(asked.across(turn_passed).high);
+            let asked = Window { beta: asked.across(turn_passed).beta, ..Window::FULL };
             let found = search(worker, position, depth - 1, asked, Task::Probe)?;
             Ok(Some(found.across(turn_passed)))
         })?;
@@ -271,7 +271,7 @@ pub(super) fn roll<P: Position, E: Evaluator<P>>(
     position: &mut P,
     frame: &mut Frame<P::Move>,
     depth: u16,
-    window: Interval,
+    window: Window,
 ) -> Result<Known, Halt> {
     frame.roll.fill(position)?;
     frame.average.start(frame.roll.probabilities(), worker.utilities(position));
@@ -295,7 +295,7 @@ pub(super) fn roll<P: Position, E: Evaluator<P>>(
             }
             // A bound that does not cut is rounding's doing, and the outcome is searched again.
             worker.stats.re_searches += u64::from(!average.is_exact(place) && !is_cut);
-            asked = Interval::ALL;
+            asked = Window::FULL;
         }
         searched += 1;
     }
@@ -318,7 +318,7 @@ pub(super) fn roll<P: Position, E: Evaluator<P>>(
 fn quiesce<P: Position, E: Evaluator<P>>(
     worker: &mut Worker<'_, P, E>,
     position: &mut P,
-    window: Interval,
+    window: Window,
     horizon: Horizon,
 ) -> Result<Known, Halt> {
     let standing = match horizon {
@@ -338,7 +338,7 @@ fn quiesce<P: Position, E: Evaluator<P>>(
             _ if frame.moves.is_empty() => Err(Error::NoMoves { path: Vec::new() }.into()),
             _ => {
                 let window = narrowed(worker.pruning, window, standing);
-                worker.show(position, || Fact::Window(window.span()));
+                worker.show(position, || Fact::Window(window.ranked()));
                 let choice = Choice { depth: 0, window, table_move: None };
                 let (found, _) = choose(worker, position, frame, choice, Task::Whole(None))?;
                 if found.value.high <= standing.low {

@@ -1,7 +1,7 @@
 //! Has a node's moves ordered, and tells the orderer how their search went.
 
 use super::engine::ChancePruning;
-use super::interval::{Interval, rank};
+use super::interval::{Interval, Window, rank};
 use super::node::search_move;
 use super::probe::interval_of;
 use super::worker::{Frame, Worker};
@@ -10,8 +10,8 @@ use crate::eval::Evaluator;
 use crate::game::Position;
 use crate::observe::Stats;
 use crate::order::{
-    Appraiser, Candidates, Expected, Feedback, Peek, PuttingOff, Site, Stored, Wanted, Window,
-    count_moves,
+    Candidates, Deferral, ErasedWindow, Expected, Feedback, OrderingContext, Peek, Site, Stored,
+    Wanted, count_moves,
 };
 use crate::score::Value;
 
@@ -19,7 +19,7 @@ use crate::score::Value;
 #[derive(Clone, Copy)]
 pub(super) struct Choice {
     pub depth: u16,
-    pub window: Interval,
+    pub window: Window,
     /// The place in generation order of the move that was best last time.
     pub table_move: Option<usize>,
 }
@@ -27,12 +27,13 @@ pub(super) struct Choice {
 impl Choice {
     fn site<'a, M>(&self, path: &'a [M], utilities: Interval) -> Site<'a, M> {
         // A window that is open at one end only asks for a bound, as a null window does.
-        let expected = match (self.window.low > utilities.low, self.window.high < utilities.high) {
+        let expected = match (self.window.alpha > utilities.low, self.window.beta < utilities.high)
+        {
             (false, true) => Expected::Cut,
             (true, false) => Expected::All,
             _ => Expected::Pv,
         };
-        let window = Window::of(self.window.span());
+        let window = ErasedWindow::of(self.window.ranked());
         Site { path, depth: self.depth, table_move: self.table_move, window, expected }
     }
 }
@@ -53,15 +54,15 @@ pub(super) fn order<P: Position, E: Evaluator<P>>(
     let path = std::mem::take(&mut worker.path);
     let site = choice.site(&path, worker.utilities(position));
     let mut stats = Stats::default();
-    let mut lent = Lent { worker, beta: choice.window.high, halt: None };
+    let mut lent = Lent { worker, beta: choice.window.beta, halt: None };
     let mut candidates = Candidates {
         position,
         site,
         moves: &frame.moves,
         order: &mut frame.order,
-        appraiser: &mut lent,
+        context: &mut lent,
         stats: &mut stats,
-        putting_off: PuttingOff::Refused,
+        deferral: Deferral::Refused,
     };
     match &mut orderer {
         Some(orderer) => orderer.order(&mut candidates),
@@ -101,7 +102,7 @@ pub(super) fn report<P: Position, E: Evaluator<P>>(
 struct Lent<'a, 'search, P: Position, E> {
     worker: &'a mut Worker<'search, P, E>,
     beta: f64,
-    /// Set if an appraisal was broken off. The search halts once the orderer has returned.
+    /// Set if the orderer's use of the context was broken off. The search halts once the orderer has returned.
     halt: Option<Halt>,
 }
 
@@ -111,7 +112,7 @@ impl<P: Position, E: Evaluator<P>> Lent<'_, '_, P, E> {
     }
 }
 
-impl<P: Position, E: Evaluator<P>> Appraiser<P> for Lent<'_, '_, P, E> {
+impl<P: Position, E: Evaluator<P>> OrderingContext<P> for Lent<'_, '_, P, E> {
     fn goes_on(&mut self) -> bool {
         if let (Err(stop), None) = (self.worker.budget.check_time(), &self.halt) {
             self.halt = Some(Halt::Stopped(stop));
@@ -152,7 +153,7 @@ impl<P: Position, E: Evaluator<P>> Appraiser<P> for Lent<'_, '_, P, E> {
             line: Vec::new(),
             probed: None,
         };
-        let found = search_move(&mut uncounted, position, mv, depth, Interval::ALL);
+        let found = search_move(&mut uncounted, position, mv, depth, Window::FULL);
         let nodes = uncounted.stats.nodes;
         worker.budget.oracle_nodes -= nodes;
         worker.stats.used_oracle = true;
@@ -183,7 +184,7 @@ impl<P: Position, E: Evaluator<P>> Appraiser<P> for Lent<'_, '_, P, E> {
                     known.is_some_and(|it| it.value.across(turn_passed).low >= self.beta);
                 // Every upper bound lies below this window, and no lower bound does.
                 let stored = interval_of(&entry).across(turn_passed);
-                let (value, bound) = stored.end(Interval::at_least(f64::MAX));
+                let (value, bound) = stored.end(Window { alpha: f64::MAX, ..Window::FULL });
                 peek.stored =
                     Some(Stored { value: Value::Score(value), bound, depth: entry.depth, nodes });
             }

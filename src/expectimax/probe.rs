@@ -1,6 +1,6 @@
 //! How the search reads and writes the transposition table.
 
-use super::interval::{Interval, Known, rank};
+use super::interval::{Interval, Known, Window, rank};
 use crate::game::{KeyMethods, Position};
 use crate::score::{Bound, Value};
 use crate::table::{Entry, Hash, Table};
@@ -55,7 +55,7 @@ pub(super) fn interval_of(entry: &Entry<f64>) -> Interval {
 
 /// The entry for a node that was searched to `depth` with `window`.
 #[inline]
-pub(super) fn entry(found: Known, window: Interval, depth: u16, best: Option<usize>) -> Entry<f64> {
+pub(super) fn entry(found: Known, window: Window, depth: u16, best: Option<usize>) -> Entry<f64> {
     let (value, bound) = found.value.end(window);
     Entry { value: rank(value), bound, depth, proven: found.proven, best }
 }

@@ -1,6 +1,6 @@
 //! The root node. Unlike any other it takes no shortcut, as it must name a move.
 
-use super::interval::{Interval, Known};
+use super::interval::{Interval, Known, Window};
 use super::node::{list_moves, narrowed, roll, search_move};
 use super::ordering::{self, Choice};
 use super::worker::{Frame, Worker};
@@ -127,13 +127,13 @@ impl<M: Clone> Ranking<M> {
     ) -> Result<bool, Halt> {
         self.incumbent = self.lines.drain(..).next().map(|line| (line.index, false));
         self.depth = depth;
-        let found = worker.visit(position, depth, Interval::ALL, |worker, position| {
+        let found = worker.visit(position, depth, Window::FULL, |worker, position| {
             let mut bounds = worker.bounds(position)?;
             let proven = worker.with_frame(|worker, frame| {
                 if !position.is_chance() {
                     return self.choose(worker, position, frame, depth);
                 }
-                let Known { value, proven } = roll(worker, position, frame, depth, Interval::ALL)?;
+                let Known { value, proven } = roll(worker, position, frame, depth, Window::FULL)?;
                 let pv = frame.line.iter().rev().cloned().collect();
                 self.lines.push(RootLine { index: 0, value: value.low, proven, pv });
                 Ok(proven)
@@ -162,15 +162,15 @@ impl<M: Clone> Ranking<M> {
         frame.moves.extend(self.moves.iter().cloned());
         let previous_best = self.incumbent.map(|(index, _)| index);
         let table_move = if worker.table.is_some() { previous_best } else { None };
-        let choice = Choice { depth, window: Interval::ALL, table_move };
+        let choice = Choice { depth, window: Window::FULL, table_move };
         ordering::order(worker, position, frame, choice, None)?;
 
         let (utilities, wanted) = (worker.utilities(position), self.wanted);
         let (Frame { moves, order, .. }, mut searched, mut all_proven) = (frame, 0, true);
         while searched < moves.len() {
             let alpha = self.lines.get(wanted - 1).map_or(f64::NEG_INFINITY, |last| last.value);
-            let window = narrowed(worker.pruning, Interval::at_least(alpha), Interval::ALL);
-            if window.low >= utilities.high {
+            let window = narrowed(worker.pruning, Window { alpha, ..Window::FULL }, Interval::ALL);
+            if window.alpha >= utilities.high {
                 worker.show(position, || Fact::Unbeatable);
                 break;
             }

@@ -3,7 +3,7 @@
 
 use super::average::Average;
 use super::engine::ChancePruning;
-use super::interval::{Interval, Known, rank};
+use super::interval::{Interval, Known, Window, rank};
 use super::probe::TableView;
 use crate::chance::Roll;
 use crate::engine::{Budget, Halt, Played};
@@ -192,7 +192,7 @@ impl<P: Position, E: Evaluator<P>> Worker<'_, P, E> {
         &mut self,
         position: &mut P,
         depth: u16,
-        window: Interval,
+        window: Window,
         search: impl FnOnce(&mut Self, &mut P) -> Result<Known, Halt>,
     ) -> Result<Known, Halt> {
         self.count_node()?;
@@ -200,7 +200,7 @@ impl<P: Position, E: Evaluator<P>> Worker<'_, P, E> {
         let utilities = self.utilities(position);
         if let Some(observer) = &mut self.observer {
             let (mv, spent) = (self.path.last(), self.stats.spent());
-            let window = window.opened_beyond(utilities).span();
+            let window = window.opened_beyond(utilities).ranked();
             observer.enter(position, &Arrival { mv, depth, window, spent });
         }
         let result = search(self, position);
@@ -242,13 +242,13 @@ fn out_of_range(value: f64, mover: Player, Interval { low, high }: Interval) -> 
 }
 
 /// A departure tells a bound by where the value stands in its window, so it gets one to match.
-fn departure(found: Option<&Known>, window: Interval, stats: &Stats) -> Departure<f64> {
+fn departure(found: Option<&Known>, window: Window, stats: &Stats) -> Departure<f64> {
     let end = found.map(|found| found.value.end(window));
     let window = match end {
-        Some((value, Bound::Lower)) => Interval::at_most(value),
-        Some((value, Bound::Upper)) => Interval::at_least(value),
-        _ => Interval::ALL,
+        Some((beta, Bound::Lower)) => Window { beta, ..Window::FULL },
+        Some((alpha, Bound::Upper)) => Window { alpha, ..Window::FULL },
+        _ => Window::FULL,
     };
-    let (result, window) = (end.map(|end| rank(end.0)), window.span());
+    let (result, window) = (end.map(|end| rank(end.0)), window.ranked());
     Departure { result, is_refused: false, window, spent: stats.spent() }
 }

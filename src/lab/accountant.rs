@@ -14,7 +14,7 @@ pub(super) struct Accountant<M> {
     open: Vec<Open<M>>,
     /// Their finished children, each node's side by side.
     closed: Vec<Closed<M>>,
-    ledger: Vec<Entry>,
+    ledger: Vec<StoredCost>,
     breakdown: Breakdown,
 }
 
@@ -41,7 +41,7 @@ struct Closed<M> {
     strategies: [u64; 2],
 }
 
-struct Entry {
+struct StoredCost {
     depth: u16,
     bound: Bound,
     wasted: u64,
@@ -105,7 +105,7 @@ impl<M: Eq> Accountant<M> {
             part.nodes += 1.0;
             part.best_cases += best_case;
             self.ledger.drain(first_entry..kept.first().map_or(first_entry, |it| it.first_entry));
-            self.ledger.push(Entry { depth, bound, wasted, proof });
+            self.ledger.push(StoredCost { depth, bound, wasted, proof });
             if is_root {
                 self.book_pass(best_case);
             } else if self.ledger.len() - first_entry > 64 + 6 * usize::from(depth) {
@@ -130,7 +130,7 @@ impl<M: Eq> Accountant<M> {
         for alike in entries.chunk_by(|a, b| (a.depth, a.bound) == (b.depth, b.bound)) {
             let wasted = alike.iter().map(|entry| entry.wasted).sum();
             let proof = alike.iter().map(|entry| entry.proof).sum();
-            self.ledger.push(Entry { wasted, proof, ..alike[0] });
+            self.ledger.push(StoredCost { wasted, proof, ..alike[0] });
         }
     }
 

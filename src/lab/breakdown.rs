@@ -147,7 +147,7 @@ impl Breakdown {
 
     /// How far each cause moves the logarithm of this cost from that of `other`.
     ///
-    /// Larger proofs make each wrong move dearer too, so the parts themselves would blame waste for
+    /// Larger proofs make each wrong move costlier too, so the parts themselves would blame waste for
     /// both. Instead the cost is taken as a product of three factors.
     pub(super) fn effects(&self, other: &Self) -> [(Cause, f64); 3] {
         let with_ordering =

@@ -51,7 +51,7 @@ struct State {
 }
 
 /// One step under way. Dropping it unfinished, as an error or a panic does, ends the whole run.
-pub(super) struct Step<'a> {
+pub(super) struct TuningStep<'a> {
     spsa: &'a Spsa,
     pub number: u64,
     pub nudges_depths: bool,
@@ -88,7 +88,7 @@ impl Spsa {
     }
 
     /// The next step, once the one that it starts from has finished. `None` when there is no more.
-    pub fn next(&self) -> Option<Step<'_>> {
+    pub fn next(&self) -> Option<TuningStep<'_>> {
         let is_early =
             |state: &mut State| state.started > state.applied + LAG && !state.is_abandoned;
         let mut state = self.changed.wait_while(self.state(), is_early).ok()?;
@@ -100,7 +100,7 @@ impl Spsa {
         let (nudges_depths, nudges) = self.nudges(number);
         let nudged =
             |sign: f32| base.iter().zip(&nudges).map(|(weight, by)| weight + sign * by).collect();
-        Some(Step {
+        Some(TuningStep {
             spsa: self,
             number,
             nudges_depths,
@@ -155,7 +155,7 @@ impl Spsa {
     }
 }
 
-impl Drop for Step<'_> {
+impl Drop for TuningStep<'_> {
     fn drop(&mut self) {
         let state = &mut *self.spsa.state();
         state.waiting.extend(self.costs.map(|costs| (self.number, costs)));

@@ -19,13 +19,13 @@ pub(super) struct Course<'a> {
     /// The first step of the body's weights.
     pub body_step: f32,
     /// For tuples: the entries of one phase.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<TupleEntry>,
     /// What each feature's step is multiplied by.
     pub feature_gains: Vec<f32>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Entry {
+pub(super) struct TupleEntry {
     /// What its step is multiplied by.
     pub gain: f32,
     /// The entries that must keep equal weights form a ring.
@@ -55,7 +55,7 @@ impl<'a> Course<'a> {
 }
 
 /// The entries, and the mean square of the gradient under their gains.
-fn entries(tuples: &Tuples, layout: &Layout, views: &[View]) -> (Vec<Entry>, f32) {
+fn entries(tuples: &Tuples, layout: &Layout, views: &[View]) -> (Vec<TupleEntry>, f32) {
     let (representatives, mut sums) = (tuples.representatives(), tuples.sums(layout));
     // The mean square of how often a board shows each pattern.
     let mut squares = vec![0.0; tuples.size];
@@ -80,7 +80,8 @@ fn entries(tuples: &Tuples, layout: &Layout, views: &[View]) -> (Vec<Entry>, f32
     for (entry, &first) in representatives.iter().enumerate() {
         rings.swap(entry, first as usize);
     }
-    let entry = |(next_twin, first): (u32, u32)| Entry { gain: gains[first as usize], next_twin };
+    let entry =
+        |(next_twin, first): (u32, u32)| TupleEntry { gain: gains[first as usize], next_twin };
     let gradient = squares.iter().zip(&gains).map(|(square, gain)| square * gain).sum();
     (rings.into_iter().zip(representatives).map(entry).collect(), gradient)
 }

@@ -23,7 +23,7 @@ pub(super) struct Weights {
 
 /// One position of the game that is being played.
 #[derive(Clone)]
-struct Step {
+struct PlayedPosition {
     view: View,
     ply: Ply,
 }
@@ -47,7 +47,7 @@ pub(super) struct Student<'a> {
     /// The position that is to be estimated or recorded next.
     pub view: View,
     /// The first `played` are those of this game.
-    steps: Vec<Step>,
+    steps: Vec<PlayedPosition>,
     played: usize,
     tuple_sums: Sums<i16>,
     /// For a network: each image of the board, with its sums.
@@ -118,7 +118,7 @@ impl<'a> Student<'a> {
     /// Adds `view` to the game.
     pub fn record(&mut self, ply: Ply) {
         if self.played == self.steps.len() {
-            self.steps.push(Step { view: self.view.clone(), ply });
+            self.steps.push(PlayedPosition { view: self.view.clone(), ply });
         }
         let step = &mut self.steps[self.played];
         std::mem::swap(&mut step.view, &mut self.view);

@@ -1,4 +1,4 @@
-//! What a model learns to foretell, and how its output and the game's scores convert.
+//! What a model learns to predict, and how its output and the game's scores convert.
 
 use crate::eval::{Bounds, Evaluator};
 use crate::game::{Outcome, Position};
@@ -39,7 +39,7 @@ impl Target {
         }
     }
 
-    /// What an output foretells. Errors are measured on this scale.
+    /// What an output predicts. Errors are measured on this scale.
     #[inline]
     pub fn forecast(self, output: f32) -> f32 {
         match self {

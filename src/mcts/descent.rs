@@ -34,7 +34,7 @@ impl<P: Position> Policy<P> {
 }
 
 /// A move within the tree.
-pub(super) struct Step {
+pub(super) struct TreeMove {
     parent: usize,
     mover: Player,
     choice: Choice,
@@ -45,7 +45,7 @@ pub(super) struct Descent<'a, P: Position> {
     pub tree: &'a mut Tree<P::Move>,
     pub orderer: Option<Box<dyn MoveOrderer<P>>>,
     pub policy: Policy<P>,
-    pub steps: Vec<Step>,
+    pub steps: Vec<TreeMove>,
     pub odds: Vec<f64>,
 }
 
@@ -95,7 +95,7 @@ impl<P: Position> Descent<'_, P> {
         } else {
             selection::by_confidence(children, node.tally().visits, policy.exploration)
         };
-        self.steps.push(Step { parent, mover: walk.position.turn(), choice });
+        self.steps.push(TreeMove { parent, mover: walk.position.turn(), choice });
         walk.make(children[choice.place].mv.clone());
         Ok(node.children().start + choice.place)
     }
@@ -166,7 +166,7 @@ impl<P: Position> Descent<'_, P> {
         mut turn: Player,
         mut verdict: Verdict,
     ) -> Result<(), Halt> {
-        while let Some(Step { parent, mover, choice }) = self.steps.pop() {
+        while let Some(TreeMove { parent, mover, choice }) = self.steps.pop() {
             if mover != turn {
                 verdict.value = -verdict.value;
             }

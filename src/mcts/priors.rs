@@ -7,7 +7,8 @@ use crate::error::Error;
 use crate::eval::FloatEvaluator;
 use crate::game::Position;
 use crate::order::{
-    Appraiser, Candidates, MoveOrderer, Peek, Permutation, PuttingOff, Site, Wanted, count_moves,
+    Candidates, Deferral, MoveOrderer, OrderingContext, Peek, Permutation, Site, Wanted,
+    count_moves,
 };
 use crate::rank::Rank;
 use crate::score::Value;
@@ -25,29 +26,29 @@ pub(super) fn arrange<P: Position>(
     let mut order = Permutation::default();
     let mut knows_nothing: FloatEvaluator<P> = Box::new(|_: &P| 0.0);
     let evaluator = walk.evaluator.as_mut().unwrap_or(&mut knows_nothing);
-    let mut appraiser = LentEvaluator { evaluator, budget: &mut walk.budget, halt: None };
+    let mut context = LentEvaluator { evaluator, budget: &mut walk.budget, halt: None };
     orderer.order(&mut Candidates {
         position: walk.position,
         site: Site::unbounded(&path, DEPTH),
         moves: &moves,
         order: &mut order,
-        appraiser: &mut appraiser,
+        context: &mut context,
         stats: &mut walk.stats,
-        putting_off: PuttingOff::Refused,
+        deferral: Deferral::Refused,
     });
     walk.moves.clear();
     walk.moves.extend(order.arrange(&moves, 0..moves.len()).cloned());
-    appraiser.halt.map_or(Ok(()), Err)
+    context.halt.map_or(Ok(()), Err)
 }
 
 struct LentEvaluator<'a, 'limits, P: Position> {
     evaluator: &'a mut FloatEvaluator<P>,
     budget: &'a mut Budget<'limits>,
-    /// Set if an appraisal was broken off. The search halts once the orderer has returned.
+    /// Set if the orderer's use of the context was broken off. The search halts once the orderer has returned.
     halt: Option<Halt>,
 }
 
-impl<P: Position> Appraiser<P> for LentEvaluator<'_, '_, P> {
+impl<P: Position> OrderingContext<P> for LentEvaluator<'_, '_, P> {
     fn goes_on(&mut self) -> bool {
         self.halt = self.halt.take().or_else(|| self.budget.check_time().err().map(Halt::Stopped));
         self.halt.is_none()

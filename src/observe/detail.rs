@@ -1,7 +1,7 @@
 //! What happens at a node between the events that every observer cares for.
 
 use super::conclusion::Conclusion;
-use crate::rank::{Rank, Span};
+use crate::rank::{Rank, Span, Window};
 use crate::score::Score;
 
 /// A small step within a node, or the result of the whole search: see [`Observer::detail`](super::Observer::detail). Only a
@@ -17,7 +17,7 @@ pub(crate) enum Fact<S: Score> {
     /// The table has the position, and puts its value in this range.
     TableHit(Span<S>),
     /// The window for the moves that follow, which may be the same as before.
-    Window(Span<S>),
+    Window(Window<S>),
     /// The latest move is the best so far, and causes no cutoff.
     NewBest { value: Rank<S>, raises_alpha: bool },
     /// The latest move gets the most that any position is worth, whatever the window.

@@ -4,7 +4,7 @@ use super::detail::Detail;
 use super::stats::Spent;
 use crate::game::Position;
 use crate::order::Feedback;
-use crate::rank::{Rank, Span};
+use crate::rank::{Rank, Window};
 use crate::score::{Bound, Score, Value};
 
 /// Sees every node of a search: pass one to [`Searcher::observe`](crate::Searcher::observe).
@@ -92,7 +92,7 @@ impl<P: Position, S: Score, B: Observer<P, S> + ?Sized> Observer<P, S> for &mut 
 pub struct Arrival<'a, M, S: Score> {
     pub(crate) mv: Option<&'a M>,
     pub(crate) depth: u16,
-    pub(crate) window: Span<S>,
+    pub(crate) window: Window<S>,
     pub(crate) spent: Spent,
 }
 
@@ -109,12 +109,12 @@ impl<'a, M, S: Score> Arrival<'a, M, S> {
 
     /// The lower end of the window, or `None` for −∞.
     pub fn alpha(&self) -> Option<Value<S>> {
-        self.window.low.finite()
+        self.window.alpha.finite()
     }
 
     /// The upper end of the window, or `None` for +∞.
     pub fn beta(&self) -> Option<Value<S>> {
-        self.window.high.finite()
+        self.window.beta.finite()
     }
 }
 
@@ -124,7 +124,7 @@ pub struct Departure<S: Score> {
     pub(crate) result: Option<Rank<S>>,
     /// Whether a limit was reached on the very way in, so that the node does not count.
     pub(crate) is_refused: bool,
-    pub(crate) window: Span<S>,
+    pub(crate) window: Window<S>,
     pub(crate) spent: Spent,
 }
 
@@ -156,6 +156,6 @@ pub enum Shortcut {
     Probe,
     /// A [selective policy](crate::select) took its score for its result.
     Policy,
-    /// A selective policy [foretold](crate::select::Policy::forecast) a result outside its window.
+    /// A selective policy [predicted](crate::select::Policy::forecast) a result outside its window.
     Forecast,
 }

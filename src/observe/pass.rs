@@ -7,7 +7,7 @@ use crate::score::{Bound, Value};
 #[derive(Clone, Debug)]
 pub(crate) struct Pass<M, S> {
     /// The recorded nodes by ply, each ply from left to right.
-    pub levels: Vec<Vec<Record<M, S>>>,
+    pub levels: Vec<Vec<NodeRecord<M, S>>>,
     /// No node at this ply or below is recorded.
     cut_ply: usize,
     pub recorded: usize,
@@ -15,7 +15,7 @@ pub(crate) struct Pass<M, S> {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Record<M, S> {
+pub(crate) struct NodeRecord<M, S> {
     pub mv: Option<M>,
     /// The place of that move in the game's own order, once the parent's moves are done.
     pub place: Option<usize>,
@@ -56,7 +56,7 @@ impl<M, S> Pass<M, S> {
     }
 
     /// The latest node at `ply`, if that level is kept.
-    pub fn latest(&mut self, ply: usize) -> Option<&mut Record<M, S>> {
+    pub fn latest(&mut self, ply: usize) -> Option<&mut NodeRecord<M, S>> {
         self.levels.get_mut(ply)?.last_mut()
     }
 
@@ -103,8 +103,17 @@ impl<M: Eq, S> Pass<M, S> {
             self.levels.push(Vec::new());
         }
         let (place, odds, children, branches, listed) = (None, Vec::new(), 0, 0, 0);
-        let record =
-            Record { mv, place, probability, odds, first_child, children, branches, listed, visit };
+        let record = NodeRecord {
+            mv,
+            place,
+            probability,
+            odds,
+            first_child,
+            children,
+            branches,
+            listed,
+            visit,
+        };
         self.levels[ply].push(record);
         self.recorded += 1;
     }

@@ -4,12 +4,12 @@ use super::conclusion::{Conclusion, Pruning};
 use super::detail::{Detail, Fact};
 use super::event::{Counts, Event, What};
 use super::observer::{Arrival, Departure, Observer, Shortcut};
-use super::pass::{Pass, Record, Visit};
+use super::pass::{NodeRecord, Pass, Visit};
 use super::trace_node::TraceNode;
 use crate::game::{Player, Position, legal_moves};
 use crate::number::Number;
 use crate::order::Feedback;
-use crate::rank::{Rank, Span};
+use crate::rank::{Rank, Window};
 use crate::score::{Bound, Score, Value};
 
 /// Records a search, for teaching and debugging. A [`Drawing`](crate::lab::draw::Drawing) turns it
@@ -124,7 +124,7 @@ impl<M, S> Trace<M, S> {
         self.passes.push(pass);
     }
 
-    fn current(&mut self) -> Option<&mut Record<M, S>> {
+    fn current(&mut self) -> Option<&mut NodeRecord<M, S>> {
         self.passes.last_mut()?.latest(self.open.checked_sub(1)?)
     }
 
@@ -134,7 +134,7 @@ impl<M, S> Trace<M, S> {
 
     fn note(&mut self, what: What) {
         let counts = self.counts;
-        if let Some(Record { branches, visit: Some(visit), .. }) = self.current() {
+        if let Some(NodeRecord { branches, visit: Some(visit), .. }) = self.current() {
             visit.events.push(Event { after_children: *branches, counts, what });
         }
     }
@@ -221,13 +221,13 @@ impl<P: Position, S: Score> Observer<P, S> for Trace<P::Move, S> {
     fn detail(&mut self, position: &P, Detail(fact): &Detail<S>) {
         let maximises = position.turn() == self.max_player;
         let number = |rank: Rank<S>| untyped(if maximises { rank.value() } else { -rank.value() });
-        let ends = |span: Span<S>| {
-            let (low, high) = ends_for_max(span, maximises);
+        let ends = |window: Window<S>| {
+            let (low, high) = ends_for_max(window, maximises);
             (low.map(untyped), high.map(untyped))
         };
         let what = match *fact {
             Fact::Evaluated(value) => What::Evaluated(number(value)),
-            Fact::TableHit(known) => What::TableHit(ends(known)),
+            Fact::TableHit(known) => What::TableHit(ends(known.window())),
             Fact::Window(window) => What::Narrowed(ends(window)),
             Fact::Unbeatable => What::Unbeatable,
             Fact::NewBest { value, raises_alpha } => {
@@ -268,9 +268,12 @@ fn untyped<S: Score>(value: Value<S>) -> Value<Number> {
     value.map(Number::of)
 }
 
-fn ends_for_max<S: Score>(span: Span<S>, maximises: bool) -> (Option<Value<S>>, Option<Value<S>>) {
-    let span = if maximises { span } else { span.flipped() };
-    (span.low.finite(), span.high.finite())
+fn ends_for_max<S: Score>(
+    window: Window<S>,
+    maximises: bool,
+) -> (Option<Value<S>>, Option<Value<S>>) {
+    let window = if maximises { window } else { window.negated() };
+    (window.alpha.finite(), window.beta.finite())
 }
 
 fn result_for_max<S: Score>(

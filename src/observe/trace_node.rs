@@ -1,7 +1,7 @@
 //! A recorded node, for those who read a trace.
 
 use super::observer::Shortcut;
-use super::pass::{Pass, Record, Visit};
+use super::pass::{NodeRecord, Pass, Visit};
 use crate::score::{Bound, Value};
 
 /// A node of a [`Trace`](super::Trace). Values and windows are as the textbook's MAX sees them, who
@@ -28,7 +28,7 @@ impl<M, S> Clone for TraceNode<'_, M, S> {
 impl<M, S> Copy for TraceNode<'_, M, S> {}
 
 impl<'a, M, S: Copy> TraceNode<'a, M, S> {
-    pub(crate) fn record(&self) -> &'a Record<M, S> {
+    pub(crate) fn record(&self) -> &'a NodeRecord<M, S> {
         &self.pass.levels[self.ply][self.index]
     }
 

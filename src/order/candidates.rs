@@ -12,7 +12,7 @@ use crate::observe::Stats;
 use crate::score::Value;
 
 /// The search's evaluator and table, lent to an orderer without their types.
-pub(crate) trait Appraiser<P: Position> {
+pub(crate) trait OrderingContext<P: Position> {
     /// Whether the search goes on. Once it does not, the order no longer matters.
     fn goes_on(&mut self) -> bool;
 
@@ -54,14 +54,14 @@ pub struct Candidates<'a, P: Position> {
     pub(crate) site: Site<'a, P::Move>,
     pub(crate) moves: &'a [P::Move],
     pub(crate) order: &'a mut Permutation,
-    pub(crate) appraiser: &'a mut dyn Appraiser<P>,
+    pub(crate) context: &'a mut dyn OrderingContext<P>,
     pub(crate) stats: &'a mut Stats,
-    pub(crate) putting_off: PuttingOff,
+    pub(crate) deferral: Deferral,
 }
 
 /// Whether the orderer may leave all but its first move for a second call.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum PuttingOff {
+pub(crate) enum Deferral {
     Refused,
     Allowed,
     Taken,
@@ -110,11 +110,11 @@ impl<'a, P: Position> Candidates<'a, P> {
     #[inline]
     pub fn try_table_move_first(&mut self) -> bool {
         let Some(index) = self.site.table_move else { return false };
-        if self.putting_off == PuttingOff::Refused || index >= self.moves.len() {
+        if self.deferral == Deferral::Refused || index >= self.moves.len() {
             return false;
         }
         self.order.put_first(index, self.moves.len());
-        self.putting_off = PuttingOff::Taken;
+        self.deferral = Deferral::Taken;
         true
     }
 
@@ -185,7 +185,7 @@ impl<'a, P: Position> Candidates<'a, P> {
     #[inline]
     pub fn rank_by_child<K: Priority>(&mut self, mut priority: impl FnMut(&P) -> K) {
         self.order.sort(self.moves.len(), |index| {
-            if !self.appraiser.goes_on() {
+            if !self.context.goes_on() {
                 return None;
             }
             let mv = &self.moves[index];
@@ -204,13 +204,13 @@ impl<'a, P: Position> Candidates<'a, P> {
         mut search: impl FnMut(&P, Limits) -> (K, u64),
     ) {
         self.order.sort(self.moves.len(), |index| {
-            if !self.appraiser.goes_on() {
+            if !self.context.goes_on() {
                 return None;
             }
             let (mv, mut key) = (&self.moves[index], None);
             self.stats.ordering_evaluations += 1;
             let undo = self.position.make(mv);
-            self.appraiser.lend_limits(&mut |limits| {
+            self.context.lend_limits(&mut |limits| {
                 let (priority, nodes) = search(self.position, limits);
                 key = Some(priority);
                 nodes
@@ -224,11 +224,11 @@ impl<'a, P: Position> Candidates<'a, P> {
     /// best first. Each counts as an ordering evaluation.
     pub fn rank_by_evaluation(&mut self) {
         self.order.sort(self.moves.len(), |index| {
-            if !self.appraiser.goes_on() {
+            if !self.context.goes_on() {
                 return 0;
             }
             self.stats.ordering_evaluations += 1;
-            self.appraiser.evaluate(self.position, &self.moves[index]).0
+            self.context.evaluate(self.position, &self.moves[index]).0
         });
     }
 
@@ -239,7 +239,7 @@ impl<'a, P: Position> Candidates<'a, P> {
     pub fn rank_by_true_value(&mut self) {
         let (depth, path) = (self.site.depth.saturating_sub(1), self.site.path);
         self.order.sort(self.moves.len(), |index| {
-            self.appraiser.search(self.position, &self.moves[index], path, depth)
+            self.context.search(self.position, &self.moves[index], path, depth)
         });
     }
 
@@ -247,9 +247,9 @@ impl<'a, P: Position> Candidates<'a, P> {
     /// after it. Each counts as an ordering evaluation.
     pub fn evaluate(&mut self, mut each: impl FnMut(&P::Move, Value<f64>)) {
         for mv in self.order.arrange(self.moves, 0..self.moves.len()) {
-            if self.appraiser.goes_on() {
+            if self.context.goes_on() {
                 self.stats.ordering_evaluations += 1;
-                each(mv, self.appraiser.evaluate(self.position, mv).1);
+                each(mv, self.context.evaluate(self.position, mv).1);
             } else {
                 each(mv, Value::Score(0.0));
             }
@@ -299,7 +299,7 @@ impl<'a, P: Position> Candidates<'a, P> {
                 .iter_mut()
                 .zip(first..)
                 .for_each(|(mv, place)| *mv = &self.moves[self.order.index(place)]);
-            self.appraiser.peek(
+            self.context.peek(
                 self.position,
                 moves,
                 self.site.depth.saturating_sub(1),
@@ -328,7 +328,7 @@ impl<'a, P: Position> Candidates<'a, P> {
     /// [noisy moves](crate::Evaluator::noisy_moves), if it is one. If none is, it shows nothing.
     #[inline]
     pub fn find_noisy(&mut self, mut each: impl FnMut(&P::Move, Option<usize>)) {
-        let noisy = self.appraiser.noisy_moves(self.position);
+        let noisy = self.context.noisy_moves(self.position);
         if noisy.is_empty() {
             return;
         }

@@ -5,7 +5,7 @@ use std::fmt;
 use super::Permutation;
 use crate::engine::Limits;
 use crate::game::{Player, Position};
-use crate::rank::{Rank, Span};
+use crate::rank::{Rank, Window};
 use crate::score::{Bound, Score, Value};
 
 /// Where in the search a node is.
@@ -24,14 +24,14 @@ pub(crate) struct Site<'a, M> {
     pub depth: u16,
     /// The place of the table's move in generation order.
     pub table_move: Option<usize>,
-    pub window: Window,
+    pub window: ErasedWindow,
     pub expected: Expected,
 }
 
 impl<'a, M> Site<'a, M> {
     /// A node of which nothing is known but how it was reached.
     pub fn unbounded(path: &'a [M], depth: u16) -> Self {
-        let window = Window::of(Span::<f64>::full());
+        let window = ErasedWindow::of(Window::<f64>::full());
         Self { path, depth, table_move: None, window, expected: Expected::Pv }
     }
 
@@ -60,8 +60,8 @@ pub enum Expected {
 impl Expected {
     /// The type of a node at which `mover` moves, given who is expected to cut off.
     #[inline]
-    pub(crate) fn of(favourite: Option<Player>, mover: Player) -> Self {
-        match favourite {
+    pub(crate) fn of(cut_node_player: Option<Player>, mover: Player) -> Self {
+        match cut_node_player {
             None => Self::Pv,
             Some(player) if player == mover => Self::Cut,
             Some(_) => Self::All,
@@ -71,20 +71,20 @@ impl Expected {
 
 /// A node's window without its score type. Few orderers ask, so it is converted only on demand.
 #[derive(Clone, Copy)]
-pub(crate) struct Window {
+pub(crate) struct ErasedWindow {
     ends: [i128; 2],
     read: fn(i128) -> Option<Value<f64>>,
 }
 
-impl Window {
+impl ErasedWindow {
     #[inline]
-    pub fn of<S: Score>(window: Span<S>) -> Self {
+    pub fn of<S: Score>(window: Window<S>) -> Self {
         let read = |bits: i128| {
             Some(Rank::<S>::from_bits(bits))
                 .filter(|end| end.finite().is_some())
                 .map(Rank::to_float)
         };
-        Self { ends: [window.low.bits(), window.high.bits()], read }
+        Self { ends: [window.alpha.bits(), window.beta.bits()], read }
     }
 
     #[inline]

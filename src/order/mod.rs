@@ -24,9 +24,9 @@ mod weights;
 
 pub use auto::{Auto, Signal};
 pub use candidates::Candidates;
-pub(crate) use candidates::{Appraiser, PEEKS_AT_ONCE, PuttingOff};
+pub(crate) use candidates::{Deferral, OrderingContext, PEEKS_AT_ONCE};
+pub(crate) use context::{ErasedWindow, Site};
 pub use context::{Expected, Feedback, FirstGuess, Iteration, Node};
-pub(crate) use context::{Site, Window};
 pub use countermove::Countermove;
 pub use from_depth::FromDepth;
 pub use history::History;

@@ -34,7 +34,7 @@ impl Permutation {
 
     /// If not, the moves are tried as generated.
     #[inline]
-    pub fn is_spelt_out(&self) -> bool {
+    pub fn is_permuted(&self) -> bool {
         !self.indices.is_empty()
     }
 
@@ -55,7 +55,7 @@ impl Permutation {
 
     /// Sends the first `sent` moves of `places` to the back of those. There are `count` in all.
     pub fn send_back(&mut self, places: Range<usize>, sent: usize, count: usize) {
-        if sent < places.len() && self.spell_out(count) {
+        if sent < places.len() && self.list_indices(count) {
             self.indices[places].rotate_left(sent);
         }
     }
@@ -76,7 +76,7 @@ impl Permutation {
     }
 
     pub(super) fn reverse(&mut self, count: usize) {
-        if self.spell_out(count) {
+        if self.list_indices(count) {
             self.indices.reverse();
         }
     }
@@ -89,7 +89,7 @@ impl Permutation {
 
     /// Lists every place, and tells whether there was memory for that.
     #[inline]
-    fn spell_out(&mut self, count: usize) -> bool {
+    fn list_indices(&mut self, count: usize) -> bool {
         if self.indices.is_empty() {
             if count > SHORT && !memory::try_reserve(&mut self.indices, count) {
                 self.has_overflowed = true;
@@ -102,7 +102,7 @@ impl Permutation {
 
     #[inline]
     pub fn promote(&mut self, place: usize, count: usize) {
-        if place > 0 && self.spell_out(count) {
+        if place > 0 && self.list_indices(count) {
             let indices = &mut self.indices[..=place];
             let mut carried = indices[place];
             for index in indices {
@@ -240,7 +240,7 @@ impl Permutation {
         std::mem::swap(levels, &mut self.levels);
         levels.clear();
         self.long.clear();
-        if self.spell_out(count)
+        if self.list_indices(count)
             && memory::try_reserve(levels, count)
             && memory::try_reserve(&mut self.long, count)
         {

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::endings::{key_in_table, rank};
-use super::entry::Entry;
+use super::entry::EndgameEntry;
 use super::graph::Edge;
 use super::lookup::Lookup;
 use crate::game::{Outcome, Position, legal_moves};
@@ -42,8 +42,9 @@ pub(super) fn rate_moves<P: Position + Clone>(
     lines: usize,
     go_on: &mut dyn FnMut() -> bool,
 ) -> Option<Vec<RatedMove<P::Move>>> {
-    let widest = [-1, 1].map(|level| Entry { level, ..Entry::DRAW });
-    let mut ranges: Vec<(usize, [Entry; 2])> = (0..moves.len()).map(|it| (it, widest)).collect();
+    let widest = [-1, 1].map(|level| EndgameEntry { level, ..EndgameEntry::DRAW });
+    let mut ranges: Vec<(usize, [EndgameEntry; 2])> =
+        (0..moves.len()).map(|it| (it, widest)).collect();
     let has_quiet_rule = root.repetitions().is_some_and(|it| it.most_quiet_plies() < u16::MAX);
     // Counting quiet plies multiplies the positions, so it is the second resort.
     'rating: for counts_quiet_plies in
@@ -57,7 +58,7 @@ pub(super) fn rate_moves<P: Position + Clone>(
                 *low = std::cmp::max_by_key(*low, new_low, |it| it.merit());
                 *high = std::cmp::min_by_key(*high, new_high, |it| it.merit());
             }
-            ranges.sort_by_key(|(place, range)| (Reverse(range.map(Entry::merit)), *place));
+            ranges.sort_by_key(|(place, range)| (Reverse(range.map(EndgameEntry::merit)), *place));
             if !is_in_time || are_certain(&ranges, lines) {
                 break 'rating;
             }
@@ -66,7 +67,7 @@ pub(super) fn rate_moves<P: Position + Clone>(
             }
         }
     }
-    let rated = |(place, range): (usize, [Entry; 2])| RatedMove {
+    let rated = |(place, range): (usize, [EndgameEntry; 2])| RatedMove {
         mv: moves[place].clone(),
         range: range.map(|entry| lookup.endings.value(entry)),
     };
@@ -74,7 +75,7 @@ pub(super) fn rate_moves<P: Position + Clone>(
 }
 
 /// Whether the first `lines` of the sorted `ranges` are exact, and no other move can be better.
-fn are_certain(ranges: &[(usize, [Entry; 2])], lines: usize) -> bool {
+fn are_certain(ranges: &[(usize, [EndgameEntry; 2])], lines: usize) -> bool {
     let (first, rest) = ranges.split_at(lines.min(ranges.len()));
     let worst = first.last().map_or(i64::MAX, |(_, [low, _])| low.merit());
     first.iter().all(|(_, [low, high])| low.merit() == high.merit())
@@ -94,11 +95,11 @@ struct Detours<'a, P: Position> {
     /// Whether positions are told apart by their quiet plies.
     counts_quiet_plies: bool,
     /// Each root move, and what the table gives for it.
-    root_moves: Vec<(Edge, Entry)>,
+    root_moves: Vec<(Edge, EndgameEntry)>,
     /// The number of each position, by its key and the quiet plies that it has left.
     numbers: HashMap<(u64, u16), u32>,
     /// By number: what is sure so far. An entry in doubt starts as a draw, and rises for the winner.
-    entries: Vec<Entry>,
+    entries: Vec<EndgameEntry>,
     /// The number and the moves of each position in doubt that has been expanded.
     expanded: Vec<(u32, Vec<Edge>)>,
     /// The others in doubt, each with its number and the quiet plies that it has left.
@@ -132,7 +133,7 @@ impl<'a, P: Position + Clone> Detours<'a, P> {
             counts_quiet_plies,
             root_moves: Vec::new(),
             numbers: HashMap::new(),
-            entries: vec![Entry::DRAW],
+            entries: vec![EndgameEntry::DRAW],
             expanded: Vec::new(),
             waiting: VecDeque::new(),
             is_unsettled: false,
@@ -145,7 +146,12 @@ impl<'a, P: Position + Clone> Detours<'a, P> {
     }
 
     /// Finds or adds the position after `mv`, and tells what the table gives for that move.
-    fn follow(&mut self, position: &mut P, mv: &P::Move, left: u16) -> Option<(Edge, Entry)> {
+    fn follow(
+        &mut self,
+        position: &mut P,
+        mv: &P::Move,
+        left: u16,
+    ) -> Option<(Edge, EndgameEntry)> {
         let (mover, undo) = (position.turn(), position.make(mv));
         let keeps_turn = position.turn() == mover;
         let is_quiet = position.repetitions().is_none_or(|it| it.quiet_plies() > 0);
@@ -158,7 +164,12 @@ impl<'a, P: Position + Clone> Detours<'a, P> {
     }
 
     /// The number of a position that has `left` quiet plies left, and its entry in the table.
-    fn find_or_add(&mut self, position: &P, is_quiet: bool, left: u16) -> Option<(u32, Entry)> {
+    fn find_or_add(
+        &mut self,
+        position: &P,
+        is_quiet: bool,
+        left: u16,
+    ) -> Option<(u32, EndgameEntry)> {
         let key = key_in_table(self.lookup.keys, position);
         let (entry, past) = (self.lookup.endings.table.entry(key)?, position.repetitions());
         let left = if self.counts_quiet_plies { left } else { u16::MAX };
@@ -180,7 +191,7 @@ impl<'a, P: Position + Clone> Detours<'a, P> {
             let may_repeat = is_quiet && entry.distance() > self.safe_distance;
             let may_stall = self.counts_quiet_plies && entry.quiet_plies >= left;
             let is_in_doubt = !entry.is_final() && (may_repeat || may_stall);
-            self.entries.push(if is_in_doubt { Entry::DRAW } else { entry });
+            self.entries.push(if is_in_doubt { EndgameEntry::DRAW } else { entry });
             if is_in_doubt {
                 let mut position = position.clone();
                 position.forget_past();
@@ -212,7 +223,7 @@ impl<'a, P: Position + Clone> Detours<'a, P> {
         while self.is_unsettled && go_on() {
             self.is_unsettled = false;
             for (number, edges) in self.expanded.iter().rev() {
-                let best = Entry::best_of(edges.iter().map(|&edge| self.worth(edge)));
+                let best = EndgameEntry::best_of(edges.iter().map(|&edge| self.worth(edge)));
                 let known = &mut self.entries[*number as usize];
                 self.is_unsettled |= std::mem::replace(known, best) != best;
             }
@@ -220,18 +231,18 @@ impl<'a, P: Position + Clone> Detours<'a, P> {
         !self.is_unsettled
     }
 
-    fn worth(&self, edge: Edge) -> Entry {
+    fn worth(&self, edge: Edge) -> EndgameEntry {
         let child = self.entries[edge.position()];
         child.before_move(edge.keeps_turn(), edge.is_quiet(), self.most_quiet_plies)
     }
 
     /// The least and the most that the root move at `place` is worth.
-    fn range(&self, place: usize) -> [Entry; 2] {
+    fn range(&self, place: usize) -> [EndgameEntry; 2] {
         let (edge, promised) = self.root_moves[place];
         let found = self.worth(edge);
         let is_whole = self.waiting.is_empty() && !self.is_unsettled && !self.has_last_ply_win;
         let is_too_slow = !self.counts_quiet_plies && found.quiet_plies >= self.quiet_plies_left;
-        let sure = if is_too_slow { Entry::DRAW } else { found };
+        let sure = if is_too_slow { EndgameEntry::DRAW } else { found };
         let hoped = if is_whole || edge.position() == DRAWN as usize { found } else { promised };
         if sure.merit() <= hoped.merit() { [sure, hoped] } else { [hoped, sure] }
     }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
-use super::entry::Entry;
+use super::entry::EndgameEntry;
 use super::verify::Margins;
 use crate::game::{KeyMethods, Keyed, Position};
 use crate::rank::{Rank, Span};
@@ -42,7 +42,7 @@ pub(super) struct Table {
     /// What each level from 1 on is worth: infinity for a win, or a margin.
     pub sizes: Vec<f64>,
     /// Each with its position's key, in the order of the scrambled keys.
-    pub entries: Vec<(u64, Entry)>,
+    pub entries: Vec<(u64, EndgameEntry)>,
     /// Where each bucket's entries begin, and after those where the last one's end.
     buckets: Vec<u32>,
     /// How often [`Endings::look_up`] has verified the table. It is far below 0 after a failure.
@@ -54,7 +54,7 @@ impl Table {
         name: String,
         signature: u64,
         sizes: Vec<f64>,
-        mut entries: Vec<(u64, Entry)>,
+        mut entries: Vec<(u64, EndgameEntry)>,
     ) -> Self {
         entries.sort_unstable_by_key(|&(key, _)| scramble(key));
         let count = entries.len() / ENTRIES_IN_A_BUCKET + 1;
@@ -66,13 +66,13 @@ impl Table {
         Self { name, signature, sizes, entries, buckets, verified: AtomicI64::new(0) }
     }
 
-    pub fn entry(&self, key: u64) -> Option<Entry> {
+    pub fn entry(&self, key: u64) -> Option<EndgameEntry> {
         let bucket = bucket(key, self.buckets.len() - 1);
         let range = self.buckets[bucket] as usize..self.buckets[bucket + 1] as usize;
         self.entries[range].iter().find(|it| it.0 == key).map(|it| it.1)
     }
 
-    /// The least [distance](Entry::distance) among the won and lost positions that `past` keeps as
+    /// The least [distance](EndgameEntry::distance) among the won and lost positions that `past` keeps as
     /// `keys`. No winning line from a position as near as that passes any of them. `key` is the table's
     /// for the present position.
     pub fn least_distance(
@@ -82,7 +82,7 @@ impl Table {
         keys: impl Iterator<Item = u64>,
     ) -> Option<(u16, u16)> {
         let distance = |other: u64| match past.key() == key {
-            true => self.entry(other).filter(|it| it.level != 0).map(Entry::distance),
+            true => self.entry(other).filter(|it| it.level != 0).map(EndgameEntry::distance),
             // The past has keys of its own, so the position may be any.
             false => Some((0, 0)),
         };
@@ -138,7 +138,7 @@ impl Endings {
         Some(Ending { value, proven })
     }
 
-    pub(super) fn value(&self, Entry { level, plies, .. }: Entry) -> Value<f64> {
+    pub(super) fn value(&self, EndgameEntry { level, plies, .. }: EndgameEntry) -> Value<f64> {
         let Some(place) = level.unsigned_abs().checked_sub(1) else { return Value::Score(0.0) };
         match self.table.sizes[usize::from(place)] {
             margin if margin.is_finite() && !self.ignores_points => {

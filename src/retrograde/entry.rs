@@ -7,7 +7,7 @@ const TOO_LONG: u16 = u16::MAX;
 
 /// The result of perfect play, for the player to move.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Entry {
+pub(super) struct EndgameEntry {
     /// 0 for a draw. Otherwise its sign says who wins, and its size by how much: 1 is the most.
     pub level: i16,
     /// To the end of the game.
@@ -16,7 +16,7 @@ pub(super) struct Entry {
     pub quiet_plies: u16,
 }
 
-impl Entry {
+impl EndgameEntry {
     pub const DRAW: Self = Self { level: 0, plies: 0, quiet_plies: 0 };
 
     /// Whether the game is over here, and somebody has won.

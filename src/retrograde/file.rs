@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Read, Write};
 
 use super::endings::{Endings, Table};
-use super::entry::Entry;
+use super::entry::EndgameEntry;
 use super::graph::out_of_memory;
 use crate::memory::try_reserve;
 use crate::zobrist::scramble;
@@ -18,7 +18,7 @@ fn invalid(reason: impl Into<String>) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, reason.into())
 }
 
-impl Entry {
+impl EndgameEntry {
     fn bits(self) -> u64 {
         u64::from(self.level as u16)
             | u64::from(self.plies) << 16
@@ -114,7 +114,7 @@ fn read_table(reader: &mut impl BufRead) -> io::Result<Table> {
         if !try_reserve(&mut entries, 1) {
             return Err(io::Error::other(out_of_memory()));
         }
-        entries.push((key, Entry { level: level as i16, plies, quiet_plies }));
+        entries.push((key, EndgameEntry { level: level as i16, plies, quiet_plies }));
     }
     entries.shrink_to_fit();
     let table = Table::new(name, signature, sizes, entries);

@@ -5,14 +5,14 @@
 //! last bad one the least bad. What is never decided is a draw.
 
 use super::analysis::refusal;
-use super::entry::Entry;
+use super::entry::EndgameEntry;
 use super::graph::{Edge, Graph, filled};
 use crate::error::Error;
 
 const POSITIONS_BETWEEN_REPORTS: usize = 1 << 16;
 
 /// The sizes that the levels stand for, from level 1 on, and each position's key and entry.
-type Solved = (Vec<f64>, Vec<(u64, Entry)>);
+type Solved = (Vec<f64>, Vec<(u64, EndgameEntry)>);
 
 pub(super) fn solve(
     graph: Graph,
@@ -27,7 +27,7 @@ pub(super) fn solve(
     for position in 0..keys.len() {
         open_moves[position] = open_moves[position + 1] - open_moves[position];
     }
-    let mut entries = filled(keys.len(), (0, Entry::DRAW))?;
+    let mut entries = filled(keys.len(), (0, EndgameEntry::DRAW))?;
     entries.iter_mut().zip(keys).for_each(|(entry, key)| entry.0 = key);
 
     endings.sort_unstable_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
@@ -48,7 +48,7 @@ pub(super) fn solve(
             for edge in
                 &parents[first_parents[position] as usize..first_parents[position + 1] as usize]
             {
-                let Entry { level, plies, quiet_plies } =
+                let EndgameEntry { level, plies, quiet_plies } =
                     child.before_move(edge.keeps_turn(), edge.is_quiet(), most_quiet_plies);
                 let (parent, open) =
                     (&mut entries[edge.position()].1, &mut open_moves[edge.position()]);

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use num_traits::ToPrimitive;
 
 use super::endings::{Endings, key_in_table};
-use super::entry::Entry;
+use super::entry::EndgameEntry;
 use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::game::{KeyMethods, Keyed, Outcome, Position, legal_moves};
@@ -133,7 +133,7 @@ impl Endings {
                 _ if change.is_some() => children.clear(),
                 // Random play seldom reaches the end, so in every other game the winner plays well.
                 Some(entry) if entry.level > 0 && game.is_multiple_of(2) => {
-                    children.retain(|it| worth(it).map(Entry::merit) == Some(entry.merit()));
+                    children.retain(|it| worth(it).map(EndgameEntry::merit) == Some(entry.merit()));
                 }
                 _ => {}
             }
@@ -179,9 +179,9 @@ impl Endings {
 }
 
 /// How `entry` contradicts what its moves are worth. Those are `None` if the table lacks a child.
-fn changed_moves(entry: Entry, moves: Option<Vec<Entry>>) -> Option<&'static str> {
+fn changed_moves(entry: EndgameEntry, moves: Option<Vec<EndgameEntry>>) -> Option<&'static str> {
     let Some(moves) = moves else { return Some("a move leads to a position that it lacks") };
-    let best = Entry::best_of(moves.into_iter());
+    let best = EndgameEntry::best_of(moves.into_iter());
     // The quiet plies of a draw mean nothing.
     let agrees = best == entry || (best.level, entry.level) == (0, 0);
     (!agrees).then_some("a position's moves no longer give its result")

@@ -5,7 +5,7 @@ use num_traits::ToPrimitive;
 use super::root::{Pass, Passes, Progress, RootLine};
 use super::scored::Certainty;
 use crate::engine::{Algorithm, Halt, MAX_PLY};
-use crate::rank::{Rank, Span};
+use crate::rank::{Rank, Window};
 use crate::score::{Bound, Score, Value};
 
 /// After this many passes MTD(f) bisects. Where each move is a little better than the last, it
@@ -61,15 +61,16 @@ pub(super) fn quickest_end<M, S: Score>(
     aim: &Pass<S>,
     progress: &mut Progress<M, S>,
 ) -> Result<Option<RootLine<M, S>>, Halt> {
-    let window = Span::round_zero();
+    let window = Window::around_zero();
     let mut line = root.search(&Pass { window, ..*aim }, Some(progress))?;
     while let Some(plies @ 2..) = line.value.distance() {
         let (is_win, sooner) = (line.value.is_win(), Rank::win_in(plies - 1));
-        let window = if is_win { Span::reaching(sooner) } else { Span::reaching(sooner).flipped() };
+        let window =
+            if is_win { Window::null_at(sooner) } else { Window::null_at(sooner).negated() };
         let depth = (plies - 1).min(MAX_PLY.into()) as u16;
         root.count_re_search();
         let test = root.search(&Pass { window, depth, ..*aim }, Some(progress))?;
-        match (is_win, test.value >= window.high) {
+        match (is_win, test.value >= window.beta) {
             (true, true) | (false, false) => line = test,
             (true, false) => break,
             // This move holds out longest.
@@ -96,15 +97,15 @@ fn aspire<M, S: Score>(
     let mut pass = Pass { window: around(guess, width), ..*aim };
     for failures in 1.. {
         pass.window = pass.window.intersect(aim.window);
-        if pass.window.low >= pass.window.high {
+        if pass.window.alpha >= pass.window.beta {
             break;
         }
         let line = search(&pass)?;
         width = if failures < 3 { width * 4.0 } else { f64::INFINITY };
-        if line.value <= pass.window.low && pass.window.low > aim.window.low {
-            pass.window.low = around(line.value, width).low;
-        } else if line.value >= pass.window.high && pass.window.high < aim.window.high {
-            pass.window.high = around(line.value, width).high;
+        if line.value <= pass.window.alpha && pass.window.alpha > aim.window.alpha {
+            pass.window.alpha = around(line.value, width).alpha;
+        } else if line.value >= pass.window.beta && pass.window.beta < aim.window.beta {
+            pass.window.beta = around(line.value, width).beta;
         } else {
             return Ok(line);
         }
@@ -126,19 +127,19 @@ fn converge<M, S: Score>(
         passes += 1;
         // Bounds alone can settle the value, and then one more pass must find a move for it.
         let settled = range.settles(aim.window);
-        let open = range.intersect(aim.window);
+        let open = range.window().intersect(aim.window);
         let goal = settled.unwrap_or_else(|| {
             let wish = match driver.algorithm {
-                Algorithm::Sss if passes <= MOST_BEST_FIRST_STEPS => open.high,
-                Algorithm::Dual if passes <= MOST_BEST_FIRST_STEPS => open.low,
+                Algorithm::Sss if passes <= MOST_BEST_FIRST_STEPS => open.beta,
+                Algorithm::Dual if passes <= MOST_BEST_FIRST_STEPS => open.alpha,
                 Algorithm::Mtdf if passes <= MOST_MTDF_STEPS => next_guess,
                 _ => bisect(open, driver.longest),
             };
-            wish.clamp(open.low.next(), open.high)
+            wish.clamp(open.alpha.next(), open.beta)
         });
-        pass.window = Span::reaching(goal);
+        pass.window = Window::null_at(goal);
         let line = search(&pass)?;
-        if settled.is_some() && line.value < goal && goal > aim.window.low {
+        if settled.is_some() && line.value < goal && goal > aim.window.alpha {
             // No move reaches the evaluator's lower bound at this depth, so the value lies below it.
             range.low = -Rank::infinity();
         }
@@ -149,7 +150,7 @@ fn converge<M, S: Score>(
             range.high = next_guess;
         }
         debug_assert!(range.low <= range.high, "the range of the value is empty: {range:?}");
-        if line.value >= goal || range.high <= aim.window.low {
+        if line.value >= goal || range.high <= aim.window.alpha {
             proof = Some(line);
         }
         if let Some(value) = range.settles(aim.window)
@@ -161,34 +162,34 @@ fn converge<M, S: Score>(
 }
 
 /// A window that reaches `width` score units to either side of `centre`, or as far as it can.
-fn around<S: Score>(centre: Rank<S>, width: f64) -> Span<S> {
-    let Value::Score(score) = centre.value() else { return Span::full() };
+fn around<S: Score>(centre: Rank<S>, width: f64) -> Window<S> {
+    let Value::Score(score) = centre.value() else { return Window::full() };
     let end = |offset: f64| {
         let end = ToPrimitive::to_f64(&score)
             .map(|score| score + offset)
             .filter(|end| end.is_finite())?;
         Rank::of_score(<S as num_traits::NumCast>::from(end)?)
     };
-    Span {
-        low: end(-width).unwrap_or(-Rank::infinity()).min(centre.previous()),
-        high: end(width).unwrap_or(Rank::infinity()).max(centre.next()),
+    Window {
+        alpha: end(-width).unwrap_or(-Rank::infinity()).min(centre.previous()),
+        beta: end(width).unwrap_or(Rank::infinity()).max(centre.next()),
     }
 }
 
-/// The next value to test for, given the range that is still open.
+/// The next value to test for, given the window that is still open.
 ///
 /// Asking about a quick win or loss is cheap, since bounds cut off every longer line, and the
 /// cost grows steeply towards the draw. So while both a win and a loss are possible, this closes
 /// in on the draw from both ends, a third of the way at a time.
-fn bisect<S: Score>(open: Span<S>, longest: Option<u16>) -> Rank<S> {
-    let middle = Rank::from_bits((open.low.bits() + open.high.bits() + 1).div_euclid(2));
+fn bisect<S: Score>(open: Window<S>, longest: Option<u16>) -> Rank<S> {
+    let middle = Rank::from_bits((open.alpha.bits() + open.beta.bits() + 1).div_euclid(2));
     let Some(longest) = longest.map(u32::from) else { return middle };
-    if open.low.is_win() || open.high.is_loss() {
+    if open.alpha.is_win() || open.beta.is_loss() {
         return middle;
     }
     // How many plies before the latest possible end the quickest open win or loss would come.
     let lead = |end: Rank<S>| end.distance().map_or(0, |plies| (longest + 1).saturating_sub(plies));
-    let (winning, losing) = (lead(open.high), lead(open.low));
+    let (winning, losing) = (lead(open.beta), lead(open.alpha));
     let step = |lead: u32| Rank::win_in(longest + 1 - (lead * 2 / 3).max(1));
     match (winning, losing) {
         (0, 0) => middle,

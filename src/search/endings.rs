@@ -8,7 +8,7 @@ use super::scored::Certainty;
 use super::worker::Types;
 use crate::engine::Limits;
 use crate::error::Error;
-use crate::rank::Span;
+use crate::rank::{Span, Window};
 use crate::score::Score;
 
 /// The best root move by the endgame table.
@@ -24,7 +24,7 @@ impl<T: Types> Root<'_, '_, T> {
     /// `None` unless there is an endgame table, and it has the root. The work is in no count, and
     /// keeps to the limits.
     pub fn endgame_move(&mut self, limits: &Limits) -> Result<Option<MoveOf<T>>, Error> {
-        let table = self.worker.options.endings;
+        let table = self.worker.settings.endings;
         let Some(table) = table.filter(|it| it.span::<T::Score>(self.position, 0).is_some()) else {
             return Ok(None);
         };
@@ -43,7 +43,7 @@ impl<T: Types> Root<'_, '_, T> {
 
 impl<M: Clone + Eq, S: Score> EndgameMove<M, S> {
     /// The result of an iteration with `window`, whose passes have found `searched`.
-    pub fn over(&self, searched: RootLine<M, S>, window: Span<S>) -> RootLine<M, S> {
+    pub fn over(&self, searched: RootLine<M, S>, window: Window<S>) -> RootLine<M, S> {
         let is_sure =
             searched.certainty != Certainty::ESTIMATED || searched.value.distance().is_some();
         let (value, certainty) = match self.known.settles(window) {

@@ -2,19 +2,19 @@
 
 use super::drivers::{Driver, quickest_end};
 use super::endings::EndgameMove;
+use super::game_length::LengthEstimate;
 use super::root::{Pass, Passes, Progress, RootLine, RootMoves};
 use super::scored::Certainty;
-use super::sounding::Sounding;
 use crate::engine::deepening::{Finished, Iterations};
 use crate::engine::{Algorithm, Budget, Goal, Halt, Limits, Line, MAX_PLY, Report, Settings};
 use crate::error::Error;
 use crate::eval::Bounds;
 use crate::observe::Stats;
-use crate::rank::{Rank, Span};
+use crate::rank::{Rank, Span, Window};
 use crate::score::{Bound, Score, Value};
 
 /// A solve that takes fewer nodes is not worth sounding out.
-const NODES_BEFORE_SOUNDING: u64 = 1000;
+const NODES_BEFORE_ESTIMATING_LENGTH: u64 = 1000;
 
 /// The iterations of one search, and what each leaves to the next.
 pub(super) struct Iterating<'r, 'a, M, S: Score> {
@@ -33,7 +33,7 @@ pub(super) struct Iterating<'r, 'a, M, S: Score> {
     /// With multi-PV, that iteration's lines: each move's place among the allowed, and its value.
     lines: Vec<(usize, Rank<S>)>,
     /// For a solve: what random games have shown, once they have been played.
-    sounding: Option<Option<Sounding>>,
+    length_estimate: Option<Option<LengthEstimate>>,
     has_leapt: bool,
     pub endgame_move: Option<EndgameMove<M, S>>,
 }
@@ -62,7 +62,7 @@ impl<'r, 'a, M: Clone + Eq, S: Score> Iterating<'r, 'a, M, S> {
             aim.known.low = -Rank::infinity();
         }
         if goal == Goal::SolveWeakly {
-            aim.window = Span::round_zero();
+            aim.window = Window::around_zero();
         } else if settings.strict {
             aim.window = aim.window.widened();
         }
@@ -84,7 +84,7 @@ impl<'r, 'a, M: Clone + Eq, S: Score> Iterating<'r, 'a, M, S> {
             progress: None,
             best: None,
             lines: Vec::new(),
-            sounding: None,
+            length_estimate: None,
             has_leapt: false,
             endgame_move: None,
         })
@@ -142,11 +142,11 @@ impl<'r, 'a, M: Clone + Eq, S: Score> Iterating<'r, 'a, M, S> {
             let pass = Pass { known, moves: RootMoves::Only(place), ..*aim };
             if kept.len() + 1 == self.settings.multi_pv {
                 let worst = standing(&kept[kept.len() - 1].1);
-                if worst >= aim.window.high.min(known.high) {
+                if worst >= aim.window.beta.min(known.high) {
                     break;
                 }
                 let test =
-                    root.search(&Pass { window: Span::reaching(worst.next()), ..pass }, None)?;
+                    root.search(&Pass { window: Window::null_at(worst.next()), ..pass }, None)?;
                 first.certainty = first.certainty.and(test.certainty);
                 if test.value <= worst {
                     continue;
@@ -216,7 +216,7 @@ impl<'a, M: Clone + Eq, S: Score> Iterations<'a, M, S> for Iterating<'_, 'a, M, 
         // Many evaluators favour whoever moved last, so MTD(f) starts from two plies back.
         let alternates = self.driver.algorithm == Algorithm::Mtdf && self.settings.depth_step == 1;
         self.driver.guess = Some(if alternates { previous_value.unwrap_or(value) } else { value });
-        self.root.teach(&lines[0], depth)?;
+        self.root.tell_orderer(&lines[0], depth)?;
         if self.goal == Goal::Search {
             for line in &mut lines {
                 self.root.complete(line, depth, self.limits.nodes)?;
@@ -229,12 +229,14 @@ impl<'a, M: Clone + Eq, S: Score> Iterations<'a, M, S> for Iterating<'_, 'a, M, 
     fn leap(&mut self, depth: u16) -> u16 {
         let nodes = self.root.nodes();
         let may_leap = self.goal != Goal::Search && self.settings.leaps && !self.settings.strict;
-        if !may_leap || nodes < NODES_BEFORE_SOUNDING {
+        if !may_leap || nodes < NODES_BEFORE_ESTIMATING_LENGTH {
             return depth;
         }
-        match *self.sounding.get_or_insert_with(|| self.root.sound()) {
+        match *self.length_estimate.get_or_insert_with(|| self.root.estimate_length()) {
             // Good players may well last longer than random ones.
-            Some(Sounding { longest, nodes_for_deepening }) if nodes >= nodes_for_deepening => {
+            Some(LengthEstimate { longest, nodes_for_deepening })
+                if nodes >= nodes_for_deepening =>
+            {
                 self.has_leapt = true;
                 self.bounds.longest().unwrap_or(2 * longest.max(depth))
             }

@@ -8,7 +8,7 @@
 //! | `selective` | Policies and null moves, which may pass over lines |
 //! | `probe`, `past` | The use of the table, and what repetitions ask of it |
 //! | `worker` | One thread's state, and the steps of a node that do not recurse |
-//! | `appraiser` | The evaluator and the table, as they are lent to an orderer |
+//! | `ordering_context` | The evaluator and the table, as they are lent to an orderer |
 //! | `scored` | What a node returns |
 //! | `root` | A pass: one search of the root, with one window |
 //! | `drivers` | MTD(f) and its kin, which find a value by several passes |
@@ -18,11 +18,12 @@
 //! | `searcher` | The public type |
 //! | `shallow` | The orderer that has a searcher of its own |
 
-mod appraiser;
 mod drivers;
 mod endings;
+mod game_length;
 mod iteration;
 mod node;
+mod ordering_context;
 mod past;
 mod picker;
 mod probe;
@@ -33,10 +34,9 @@ mod scored;
 mod searcher;
 mod selective;
 pub(crate) mod shallow;
-mod sounding;
 mod threads;
 mod worker;
 
-pub(crate) use appraiser::lend_evaluator;
+pub(crate) use ordering_context::lend_evaluator;
 pub use searcher::Searcher;
 pub(crate) use {picker::Stages, worker::Extras};

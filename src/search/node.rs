@@ -19,7 +19,7 @@ use super::worker::{Frame, Stack, Types, Worker, split_frame};
 use crate::eval::Evaluator;
 use crate::game::{Player, Position};
 use crate::observe::{Fact, Shortcut};
-use crate::rank::Span;
+use crate::rank::{Span, Window};
 use crate::score::Bound;
 
 /// Where a node stands, and how it is to be searched.
@@ -31,7 +31,7 @@ pub(super) struct Context {
     pub depth: u16,
     /// The player who is expected to cut off, here or below. `None` on the principal variation.
     /// Only orderers and policies go by it.
-    pub favourite: Option<Player>,
+    pub cut_node_player: Option<Player>,
     pub steps: Steps,
 }
 
@@ -95,7 +95,7 @@ impl Steps {
 
     /// Whether the search may do without the table and the orderer near the end of the game.
     #[inline(always)]
-    fn may_hurry(self) -> bool {
+    fn allows_endgame_fast_path(self) -> bool {
         !(self.has(Step::Minimax)
             || self.has(Step::Strict)
             || self.has(Step::Stages)
@@ -138,7 +138,7 @@ fn search<T: Types>(
     position: &mut T::Position,
     stack: &mut Stack<T::Move>,
     last_move: &T::Move,
-    window: Span<T::Score>,
+    window: Window<T::Score>,
     node: Context,
 ) -> Searched<T::Score> {
     let Context { ply, depth, steps, .. } = node;
@@ -173,8 +173,8 @@ fn search<T: Types>(
 
     // The moves must be searched. Choose the node's steps, and the copy of `expand` that has them.
     worker.extend_path(stack, ply, last_move); // For orderers to see. A sibling overwrites it.
-    let is_near_end = steps.may_hurry() && worker.evaluator.is_near_end(position);
-    let scouts = worker.options.is_pvs && !window.is_null() && !is_near_end;
+    let is_near_end = steps.allows_endgame_fast_path() && worker.evaluator.is_near_end(position);
+    let scouts = worker.settings.is_pvs && !window.is_null() && !is_near_end;
     let node = Context { depth: bounds.useful_depth(depth), ..node };
     if !cfg!(debug_assertions) && steps == Steps::NONE {
         // With no policy `known` is `bounded`, which for a game without bounds is a constant.
@@ -200,7 +200,7 @@ fn expand<T: Types, N: Specialisation>(
     worker: &mut Worker<'_, T>,
     position: &mut T::Position,
     stack: &mut Stack<T::Move>,
-    mut window: Span<T::Score>,
+    mut window: Window<T::Score>,
     mut known: Span<T::Score>,
     node: Context,
 ) -> Searched<T::Score> {
@@ -231,7 +231,7 @@ fn expand<T: Types, N: Specialisation>(
         return Ok(result);
     }
     if !steps.has(Step::Minimax) {
-        window = window.intersect(if steps.has(Step::Strict) { known.widened() } else { known });
+        window = window.within(known, steps.has(Step::Strict));
     }
     worker.show_window(position, window, steps);
 
@@ -285,19 +285,19 @@ pub(super) fn search_moves<T: Types, N: Specialisation>(
     below: &mut Stack<T::Move>,
     picker: &mut MovePicker<'_, T>,
     selector: &mut Selector<T::Score>,
-    window: Span<T::Score>,
+    window: Window<T::Score>,
     best: &mut Best<'_, T::Move, T::Score>,
     node: Context,
 ) -> Result<(), Halted> {
     let steps = node.steps;
-    debug_assert!(node.depth > 0 && window.low < window.high, "{}, {window:?}", node.depth);
+    debug_assert!(node.depth > 0 && window.alpha < window.beta, "{}, {window:?}", node.depth);
     // What is left of the window as α rises.
     let mut open = window;
     while let Some(mv) = picker.next(worker, position, below, node)? {
         let is_first = picker.picked() == 1;
         let alpha_has_risen = open != window;
         if steps.has(Step::LastMoveTested) && picker.is_last() && alpha_has_risen {
-            open.high = open.low.next();
+            open.beta = open.alpha.next();
             worker.show_window(position, open, steps);
         }
         // In a game with repetitions, `path_use` notes which earlier positions a result rests on. A
@@ -306,8 +306,9 @@ pub(super) fn search_moves<T: Types, N: Specialisation>(
         let siblings = if is_first { PathUse::NONE } else { worker.path_use.set_aside(position) };
 
         // Every move but the first is expected to be refuted.
-        let favourite = if is_first { node.favourite } else { Some(position.turn().other()) };
-        let child = node.child(node.depth - 1, favourite);
+        let cut_node_player =
+            if is_first { node.cut_node_player } else { Some(position.turn().other()) };
+        let child = node.child(node.depth - 1, cut_node_player);
         let result = if const { N::STEPS.is_some() } {
             search_child_inline(worker, position, below, mv, open, child)?
         } else if let Some(Depths { full, reduction }) =
@@ -336,14 +337,14 @@ pub(super) fn search_moves<T: Types, N: Specialisation>(
         if value > best.value {
             best.value = value;
             best.picked_before = picker.picked() - 1;
-            if value >= open.high {
+            if value >= open.beta {
                 worker.stats.count_cutoff(best.picked_before);
                 best.cut_off(); // The value is now a lower bound.
                 break;
             }
-            if value > open.low {
+            if value > open.alpha {
                 // Under strict pruning, a later move that only ties must still lie in the window.
-                open.low = if steps.has(Step::Strict) { value.previous() } else { value };
+                open.alpha = if steps.has(Step::Strict) { value.previous() } else { value };
                 let raises_alpha = !steps.has(Step::Minimax);
                 worker.show(position, Fact::NewBest { value, raises_alpha }, steps);
                 best.take_line(mv, &mut below[0].pv); // The value is now exact.
@@ -356,7 +357,7 @@ pub(super) fn search_moves<T: Types, N: Specialisation>(
         selector.allow_for_skipped(best, window);
     }
     best.certainty = best.certainty.one_ply_up();
-    if worker.options.fail_hard {
+    if worker.settings.fail_hard {
         best.value = window.clamp(best.value);
     }
     debug_assert!(steps.has(Step::LastMoveTested) || best.bound == window.bound_of(best.value));
@@ -379,21 +380,21 @@ fn test_and_search<T: Types>(
     position: &mut T::Position,
     below: &mut Stack<T::Move>,
     mv: &T::Move,
-    window: Span<T::Score>,
+    window: Window<T::Score>,
     mut child: Context,
     tests: Tests,
 ) -> Searched<T::Score> {
-    let null_window = Span::reaching(window.low.next());
+    let null_window = Window::null_at(window.alpha.next());
     let mut certainty = Certainty::PROVEN;
     if tests.reduction > 0 {
         worker.stats.reductions += 1;
         let reduced = Context { depth: child.depth - tests.reduction, ..child };
         let test = search_child(worker, position, below, mv, null_window, reduced)?;
-        if test.value <= window.low {
+        if test.value <= window.alpha {
             return Ok(test);
         }
         worker.stats.re_searches += 1;
-        child.favourite = Some(position.turn());
+        child.cut_node_player = Some(position.turn());
     }
     // A leaf's score is exact whatever the window, so scouting it would only repeat it.
     if tests.scouts && child.depth > 0 {
@@ -403,7 +404,7 @@ fn test_and_search<T: Types>(
         }
         worker.stats.re_searches += 1;
         // The child was expected to refute the move, and is now on the principal variation.
-        child.favourite = None;
+        child.cut_node_player = None;
         certainty = test.certainty;
     }
     Ok(search_child(worker, position, below, mv, window, child)?.resting_on(certainty))
@@ -417,7 +418,7 @@ fn search_child_inline<T: Types>(
     position: &mut T::Position,
     below: &mut Stack<T::Move>,
     mv: &T::Move,
-    window: Span<T::Score>,
+    window: Window<T::Score>,
     child: Context,
 ) -> Searched<T::Score> {
     below[0].pv.clear();
@@ -439,7 +440,7 @@ pub(super) fn search_child<T: Types>(
     position: &mut T::Position,
     below: &mut Stack<T::Move>,
     mv: &T::Move,
-    window: Span<T::Score>,
+    window: Window<T::Score>,
     child: Context,
 ) -> Searched<T::Score> {
     search_child_inline(worker, position, below, mv, window, child)
@@ -451,7 +452,7 @@ pub(super) fn search_again<T: Types>(
     worker: &mut Worker<'_, T>,
     position: &mut T::Position,
     below: &mut Stack<T::Move>,
-    window: Span<T::Score>,
+    window: Window<T::Score>,
     node: Context,
 ) -> Searched<T::Score> {
     worker.count_node()?;
@@ -467,7 +468,7 @@ pub(super) fn search_again<T: Types>(
 impl Context {
     /// That of a child. It chooses its own further steps once it is entered.
     #[inline(always)]
-    pub fn child(self, depth: u16, favourite: Option<Player>) -> Self {
-        Self { ply: self.ply + 1, depth, favourite, steps: self.steps.inherited() }
+    pub fn child(self, depth: u16, cut_node_player: Option<Player>) -> Self {
+        Self { ply: self.ply + 1, depth, cut_node_player, steps: self.steps.inherited() }
     }
 }

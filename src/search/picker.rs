@@ -4,8 +4,8 @@
 //! its first move tried before it ranks the others. In a parallel search the picker postpones the
 //! moves that other threads are searching. The move loop hears of none of this.
 
-use super::appraiser::LentEvaluator;
 use super::node::{Context, Step, Steps};
+use super::ordering_context::LentEvaluator;
 use super::probe::Probe;
 use super::scored::{Best, Halted, Scored};
 use super::worker::{Stack, Types, Worker};
@@ -14,9 +14,9 @@ use crate::eval::Evaluator;
 use crate::game::{Outcome, Position, StagedMoves};
 use crate::move_list::MoveList;
 use crate::order::{
-    Candidates, Expected, Feedback, MoveOrderer, Permutation, PuttingOff, Site, Window,
+    Candidates, Deferral, ErasedWindow, Expected, Feedback, MoveOrderer, Permutation, Site,
 };
-use crate::rank::Span;
+use crate::rank::Window;
 use crate::select::NextMove;
 use crate::table::{Hash, Keys};
 
@@ -111,7 +111,7 @@ pub(super) fn outcome_in_stages<T: Types>(
     node: Context,
 ) -> Option<Outcome> {
     listing.forget_moves();
-    let Some(stages) = worker.options.stages else { return position.outcome() };
+    let Some(stages) = worker.settings.stages else { return position.outcome() };
     (stages.outcome_given)(position, &mut || {
         // Only a position that has a move gets an entry.
         if T::Table::KEYED && worker.entry(position, node.ply).is_some() {
@@ -140,7 +140,7 @@ enum Stage<'a, M> {
 
 /// It is given the node's context anew in each call, so that the compiler sees which steps it has.
 pub(super) struct MovePicker<'a, T: Types> {
-    window: Span<T::Score>,
+    window: Window<T::Score>,
     stage: Stage<'a, T::Move>,
     /// In generation order.
     moves: &'a [T::Move],
@@ -148,7 +148,7 @@ pub(super) struct MovePicker<'a, T: Types> {
     /// If not, the moves are picked as generated, and `order` need not be read.
     is_reordered: bool,
     /// Whether the orderer has chosen only the first move, and ranks the others if that fails.
-    is_put_off: bool,
+    is_deferred: bool,
     picked: usize,
     /// The moves from this turn on have been skipped.
     end: usize,
@@ -186,12 +186,12 @@ impl<'a, T: Types> MovePicker<'a, T> {
     pub fn of(moves: &'a [T::Move], order: &'a mut Permutation) -> Self {
         order.reset();
         Self {
-            window: Span::full(),
+            window: Window::full(),
             stage: Stage::Listed,
             moves,
             order,
             is_reordered: false,
-            is_put_off: false,
+            is_deferred: false,
             picked: 0,
             end: moves.len(),
             table_move: None,
@@ -215,7 +215,7 @@ impl<'a, T: Types> MovePicker<'a, T> {
         worker: &mut Worker<'_, T>,
         position: &mut T::Position,
         below: &mut Stack<T::Move>,
-        window: Span<T::Score>,
+        window: Window<T::Score>,
         probe: &Probe<T::Score>,
         node: Context,
     ) -> Result<(), Halted> {
@@ -244,7 +244,7 @@ impl<'a, T: Types> MovePicker<'a, T> {
         node: Context,
     ) -> Result<(), Halted> {
         if let Stage::Unlisted { list, slot } = std::mem::replace(&mut self.stage, Stage::Listed) {
-            if let Some((stages, code)) = worker.options.stages.zip(code)
+            if let Some((stages, code)) = worker.settings.stages.zip(code)
                 && let Some(mv) = (stages.decode)(position, code as u16)
             {
                 self.set_moves(std::slice::from_ref(slot.insert(mv)));
@@ -288,7 +288,7 @@ impl<'a, T: Types> MovePicker<'a, T> {
         self.table_move = Some(place);
         self.arrange(worker, position, below, node)?;
         self.order.put_first(place, self.end);
-        self.is_reordered = self.order.is_spelt_out();
+        self.is_reordered = self.order.is_permuted();
         Ok(())
     }
 
@@ -317,10 +317,10 @@ impl<'a, T: Types> MovePicker<'a, T> {
             return Ok(());
         }
         // The root's order is also read as a whole.
-        let may_put_off = self.picked == 0 && ply > 0;
-        let request = Request { may_put_off, ..self.request(node) };
-        self.is_put_off = request.ask(worker, position, below, self.order)?;
-        self.is_reordered = self.order.is_spelt_out();
+        let may_defer = self.picked == 0 && ply > 0;
+        let request = Request { may_defer, ..self.request(node) };
+        self.is_deferred = request.ask(worker, position, below, self.order)?;
+        self.is_reordered = self.order.is_permuted();
         // Results pass from thread to thread through the table, so only a node with an entry can be
         // shared. The root must name a move, so every thread searches all of it.
         if children_have_entries
@@ -336,7 +336,7 @@ impl<'a, T: Types> MovePicker<'a, T> {
     #[inline]
     fn request(&self, node: Context) -> Request<'a, T> {
         let Self { moves, window, table_move, .. } = *self;
-        Request { moves, window, table_move, node, may_put_off: false }
+        Request { moves, window, table_move, node, may_defer: false }
     }
 
     /// The next move to search.
@@ -351,10 +351,10 @@ impl<'a, T: Types> MovePicker<'a, T> {
         if node.steps.has(Step::Stages) && self.picked == 1 {
             self.list_the_rest(worker, position, below, node)?;
         }
-        if self.is_put_off && self.picked == 1 {
+        if self.is_deferred && self.picked == 1 {
             self.request(node).ask_for_the_rest(worker, position, below, self.order)?;
-            self.is_reordered = self.order.is_spelt_out();
-            self.is_put_off = false;
+            self.is_reordered = self.order.is_permuted();
+            self.is_deferred = false;
         }
         while self.picked < self.end {
             let place = self.place_at(self.picked);
@@ -436,7 +436,7 @@ impl<'a, T: Types> MovePicker<'a, T> {
         self.order.send_back(self.picked..self.end, count, self.moves.len());
         self.end -= count;
         self.first_postponed -= if is_postponed { 0 } else { count };
-        self.is_reordered = self.order.is_spelt_out();
+        self.is_reordered = self.order.is_permuted();
         count
     }
 
@@ -484,10 +484,10 @@ impl<'a, T: Types> MovePicker<'a, T> {
 /// What an orderer is told when it is asked to arrange a node's moves.
 struct Request<'a, T: Types> {
     moves: &'a [T::Move],
-    window: Span<T::Score>,
+    window: Window<T::Score>,
     table_move: Option<usize>,
     node: Context,
-    may_put_off: bool,
+    may_defer: bool,
 }
 
 impl<T: Types> Request<'_, T> {
@@ -497,8 +497,8 @@ impl<T: Types> Request<'_, T> {
             path: path.get(..self.node.ply.into()).unwrap_or_default(),
             depth: self.node.depth,
             table_move: self.table_move,
-            window: Window::of(self.window),
-            expected: Expected::of(self.node.favourite, position.turn()),
+            window: ErasedWindow::of(self.window),
+            expected: Expected::of(self.node.cut_node_player, position.turn()),
         }
     }
 
@@ -511,13 +511,13 @@ impl<T: Types> Request<'_, T> {
         below: &mut Stack<T::Move>,
         order: &mut Permutation,
     ) -> Result<bool, Halted> {
-        let mut appraiser = LentEvaluator::<T> {
+        let mut context = LentEvaluator::<T> {
             evaluator: &mut *worker.evaluator,
             below,
             ply: self.node.ply,
             budget: &mut worker.budget,
             table: &worker.table,
-            beta: self.window.high,
+            beta: self.window.beta,
             used_oracle: false,
             halt: None,
         };
@@ -526,26 +526,26 @@ impl<T: Types> Request<'_, T> {
             position,
             moves: self.moves,
             order,
-            appraiser: &mut appraiser,
+            context: &mut context,
             stats: &mut worker.stats,
-            putting_off: if self.may_put_off { PuttingOff::Allowed } else { PuttingOff::Refused },
+            deferral: if self.may_defer { Deferral::Allowed } else { Deferral::Refused },
         };
         if self.node.steps.has(Step::Uncounted) {
             candidates.rank_for_uncounted_work();
         } else if let Some(orderer) = &mut worker.orderer {
             orderer.order(candidates);
         }
-        let is_put_off = candidates.putting_off == PuttingOff::Taken;
-        if appraiser.used_oracle {
+        let is_deferred = candidates.deferral == Deferral::Taken;
+        if context.used_oracle {
             worker.stats.used_oracle = true;
         }
-        if let Some(why) = appraiser.halt {
+        if let Some(why) = context.halt {
             return Err(worker.halt(why));
         }
         if order.take_overflow(self.moves.len()) {
             return Err(worker.fail(out_of_memory));
         }
-        Ok(is_put_off)
+        Ok(is_deferred)
     }
 
     /// The first move has had its turn, and stays first whatever the orderer now says.

@@ -8,7 +8,7 @@ use super::worker::{Types, Worker};
 use crate::engine::{Budget, MAX_PLY, Settings};
 use crate::game::Position;
 use crate::observe::{Fact, Stats};
-use crate::rank::{Rank, Span};
+use crate::rank::{Rank, Span, Window};
 use crate::score::{Bound, Score};
 use crate::table::{Entry, Hash, Keys, Snapshot, Table, slot_words};
 
@@ -71,7 +71,7 @@ impl<S: Score> Probe<S> {
 
     /// The node's result, if a value in `known` makes searching `window` needless.
     #[inline]
-    pub fn cutoff(&self, known: Span<S>, window: Span<S>) -> Option<Scored<S>> {
+    pub fn cutoff(&self, known: Span<S>, window: Window<S>) -> Option<Scored<S>> {
         let value = self.hash.and(known.settles(window))?;
         Some(Scored { value, certainty: self.certainty })
     }
@@ -286,7 +286,7 @@ impl<T: Types> Worker<'_, T> {
     /// The number by which the table remembers the move at `place`: that, unless the game has a code.
     #[inline]
     pub fn code_of(&self, position: &T::Position, mv: &T::Move, place: usize) -> usize {
-        let code = self.options.stages.and_then(|stages| (stages.encode)(position, mv));
+        let code = self.settings.stages.and_then(|stages| (stages.encode)(position, mv));
         code.map_or(place, usize::from)
     }
 

@@ -9,12 +9,12 @@ use super::picker::list_moves;
 use super::quiescence;
 use super::root::{Pass, Root, RootLine, RootMoves};
 use super::scored::Halted;
-use super::worker::{Frame, Options, Types, Worker, split_frame};
+use super::worker::{Frame, NodeSettings, Types, Worker, split_frame};
 use crate::engine::{Halt, MAX_PLY, Played};
 use crate::error::Error;
 use crate::eval::{Evaluator, Horizon};
 use crate::game::Position;
-use crate::rank::{Rank, Span};
+use crate::rank::{Rank, Span, Window};
 use crate::score::Bound;
 use crate::table::Hash;
 
@@ -54,7 +54,7 @@ pub(super) fn complete<T: Types>(
     nodes: u64,
 ) -> Result<u64, Error> {
     let decided_at = line.value.distance().map_or(0, |plies| plies.min(MAX_PLY.into()) as u16);
-    if root.worker.options.policy.is_some() {
+    if root.worker.settings.policy.is_some() {
         // Another selective search would take other lines, so only a win or a loss can be followed
         // beyond the table. The table's estimates could hide it from that search.
         read_from_table(root, line, depth.max(decided_at))?;
@@ -63,7 +63,7 @@ pub(super) fn complete<T: Types>(
         }
         return extend(root, line, nodes, &mut |end, value| {
             end.worker.table.set_aside();
-            end.worker.options.null_move = None;
+            end.worker.settings.null_move = None;
             let depth = decided_at.checked_sub(end.ply)?;
             Some(move_keeping(end, depth, value).ok()??.0)
         });
@@ -100,19 +100,19 @@ fn extend<T: Types>(
     if line.bound != Bound::Exact {
         return Ok(0);
     }
-    let options = Options {
-        steps: Options::<T::Position>::UNCOUNTED
+    let settings = NodeSettings {
+        steps: NodeSettings::<T::Position>::UNCOUNTED
             .steps
-            .with(Step::Stages, counted.options.stages.is_some())
-            .with(Step::Endings, counted.options.endings.is_some()),
+            .with(Step::Stages, counted.settings.stages.is_some())
+            .with(Step::Endings, counted.settings.endings.is_some()),
         is_pvs: false,
         is_lalphabeta: false,
         policy: None,
-        ..counted.options
+        ..counted.settings
     };
     let budget = counted.budget.with_nodes(nodes);
     let worker =
-        &mut Worker::<T>::new(counted.evaluator, options, counted.table.journaled(), budget);
+        &mut Worker::<T>::new(counted.evaluator, settings, counted.table.journaled(), budget);
     let pv = &mut line.pv;
     let mut value = line.value;
     let mut made = Vec::new();
@@ -145,7 +145,7 @@ fn table_move<T: Types>(
     value: Rank<T::Score>,
 ) -> Option<T::Move> {
     let moves = &mut stack[0].listing.moves;
-    list_moves(worker, position, moves, worker.options.steps);
+    list_moves(worker, position, moves, worker.settings.steps);
     if let [forced] = &moves[..] {
         return Some(forced.clone());
     }
@@ -182,7 +182,7 @@ fn move_keeping<T: Types>(
     depth: u16,
     value: Rank<T::Score>,
 ) -> Result<Option<(T::Move, bool)>, Halted> {
-    let window = Span::reaching(value);
+    let window = Window::null_at(value);
     let node = end.context(depth);
     let Root { worker, position, stack, .. } = end;
     let (Frame { listing, pv }, below) = split_frame(stack);

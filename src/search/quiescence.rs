@@ -12,7 +12,7 @@ use crate::eval::{Evaluator, Horizon};
 use crate::game::Position;
 use crate::observe::{Fact, Shortcut};
 use crate::order::{Feedback, Permutation};
-use crate::rank::Span;
+use crate::rank::{Span, Window};
 
 /// Values an unfinished position with no depth left, whose value lies in `known`.
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -20,7 +20,7 @@ pub(super) fn search<T: Types>(
     worker: &mut Worker<'_, T>,
     position: &mut T::Position,
     stack: &mut Stack<T::Move>,
-    window: Span<T::Score>,
+    window: Window<T::Score>,
     known: Span<T::Score>,
     node: Context,
 ) -> Searched<T::Score> {
@@ -36,7 +36,7 @@ fn search_noisy<T: Types>(
     worker: &mut Worker<'_, T>,
     position: &mut T::Position,
     stack: &mut Stack<T::Move>,
-    window: Span<T::Score>,
+    window: Window<T::Score>,
     mut known: Span<T::Score>,
     node: Context,
     horizon: Horizon,
@@ -58,8 +58,7 @@ fn search_noisy<T: Types>(
         return Ok(Scored::estimated(known.low));
     }
     let moves = required(worker, list)?;
-    let window =
-        window.intersect(if node.steps.has(Step::Strict) { known.widened() } else { known });
+    let window = window.within(known, node.steps.has(Step::Strict));
     worker.show_window(position, window, node.steps);
     let best = search_moves(worker, position, below, moves, window, node, pv)?;
     Ok(Scored::estimated(known.clamp(best.value)))
@@ -72,7 +71,7 @@ pub(super) fn search_moves<'a, T: Types>(
     position: &mut T::Position,
     below: &mut Stack<T::Move>,
     moves: &[T::Move],
-    window: Span<T::Score>,
+    window: Window<T::Score>,
     node: Context,
     pv: &'a mut Vec<T::Move>,
 ) -> Result<Best<'a, T::Move, T::Score>, Halted> {
@@ -88,18 +87,18 @@ pub(super) fn search_moves<'a, T: Types>(
         if value > best.value {
             best.value = value;
             best.picked_before = searched - 1;
-            if value >= open.high {
+            if value >= open.beta {
                 best.cut_off();
                 break;
             }
-            if value > open.low {
-                open.low = if node.steps.has(Step::Strict) { value.previous() } else { value };
+            if value > open.alpha {
+                open.alpha = if node.steps.has(Step::Strict) { value.previous() } else { value };
                 worker.show(position, Fact::NewBest { value, raises_alpha: true }, node.steps);
                 best.take_line(mv, &mut below[0].pv);
             }
         }
     }
-    if worker.options.fail_hard {
+    if worker.settings.fail_hard {
         best.value = window.clamp(best.value);
     }
     if let Some(observer) = worker.observer(node.steps) {
@@ -117,7 +116,7 @@ fn search_child<T: Types>(
     position: &mut T::Position,
     stack: &mut Stack<T::Move>,
     mv: &T::Move,
-    window: Span<T::Score>,
+    window: Window<T::Score>,
     child: Context,
 ) -> Searched<T::Score> {
     stack[0].pv.clear();

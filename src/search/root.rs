@@ -1,6 +1,7 @@
 //! A pass: one search of the root, with one window. Unlike any other node the root takes no
 //! shortcut, as it must name a move.
 
+use super::game_length::LengthEstimate;
 use super::node::{AnyNode, Context, Step, search_moves};
 use super::past::PathUse;
 use super::picker::{MovePicker, list_moves, required};
@@ -8,7 +9,6 @@ use super::probe::Probe;
 use super::pv;
 use super::scored::{Best, Certainty, Halted};
 use super::selective::Selector;
-use super::sounding::Sounding;
 use super::worker::{Frame, Stack, Types, Worker, split_frame};
 use crate::engine::{Budget, Halt, Limits, MAX_PLY, Settings};
 use crate::error::Error;
@@ -17,7 +17,7 @@ use crate::game::Position;
 use crate::move_list::MoveList;
 use crate::observe::Stats;
 use crate::order::{FirstGuess, Iteration, MoveOrderer};
-use crate::rank::{Rank, Span};
+use crate::rank::{Rank, Span, Window};
 use crate::score::{Bound, Score};
 use crate::table::Keys;
 
@@ -25,7 +25,7 @@ use crate::table::Keys;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Pass<S: Score> {
     pub depth: u16,
-    pub window: Span<S>,
+    pub window: Window<S>,
     /// What the evaluator's bounds say of the result.
     pub known: Span<S>,
     pub moves: RootMoves,
@@ -75,7 +75,7 @@ pub(super) trait Passes<'a, M, S: Score> {
     fn is_forced(&mut self) -> bool;
 
     /// Tells the orderer of an iteration's best line.
-    fn teach(&mut self, line: &RootLine<M, S>, depth: u16) -> Result<(), Error>;
+    fn tell_orderer(&mut self, line: &RootLine<M, S>, depth: u16) -> Result<(), Error>;
 
     /// Extends a line that was cut short, within a node limit. See [`pv`].
     fn complete(
@@ -96,7 +96,7 @@ pub(super) trait Passes<'a, M, S: Score> {
     fn guess(&mut self) -> Option<f64>;
 
     /// What random games show of the rest of the game.
-    fn sound(&mut self) -> Option<Sounding>;
+    fn estimate_length(&mut self) -> Option<LengthEstimate>;
 
     /// Those of this thread, in all passes.
     fn nodes(&self) -> u64;
@@ -164,17 +164,17 @@ impl<'r, 'a, T: Types> Root<'r, 'a, T> {
     }
 
     pub fn context(&mut self, depth: u16) -> Context {
-        let Worker { evaluator, options, .. } = self.worker;
+        let Worker { evaluator, settings, .. } = self.worker;
         let asks_policy =
-            options.policy.is_some() && !evaluator.bounds(self.position).ends_by(depth);
-        let steps = options
+            settings.policy.is_some() && !evaluator.bounds(self.position).ends_by(depth);
+        let steps = settings
             .steps
             .with(Step::TableAndOrderer, true)
             .with(Step::AnyDepth, true)
-            .with(Step::Scouting, options.is_pvs)
+            .with(Step::Scouting, settings.is_pvs)
             .with(Step::AsksPolicy, asks_policy)
-            .with(Step::LastMoveTested, options.is_lalphabeta);
-        Context { ply: self.ply, depth, favourite: None, steps }
+            .with(Step::LastMoveTested, settings.is_lalphabeta);
+        Context { ply: self.ply, depth, cut_node_player: None, steps }
     }
 
     pub fn pass(
@@ -190,7 +190,7 @@ impl<'r, 'a, T: Types> Root<'r, 'a, T> {
         let mut window = pass.window;
         if let Ok(RootLine { value, bound: Bound::Lower, .. }) = line {
             // Lalphabeta lowers β for the last move, and the value is a bound of that window.
-            window.high = value;
+            window.beta = value;
         }
         let value = line.as_ref().ok().map(|line| line.value);
         self.worker.show_departure(self.position, value, window, false);
@@ -258,7 +258,7 @@ impl<'r, 'a, T: Types> Root<'r, 'a, T> {
         if let Some(progress) = progress {
             let is_whole = searched.is_ok() && best.bound != Bound::Lower;
             let has_leader = best.bound != Bound::Upper;
-            let ceiling = if is_whole || has_leader { best.value } else { window.low };
+            let ceiling = if is_whole || has_leader { best.value } else { window.alpha };
             // The move that was halted or cut off may be worth any amount.
             for turn in 0..picker.picked() - usize::from(!is_whole) {
                 progress.cap(picker.move_at(turn), ceiling);
@@ -325,7 +325,7 @@ impl<'a, T: Types> Passes<'a, T::Move, T::Score> for Root<'_, 'a, T> {
         let (frame, below) = split_frame(self.stack);
         let mut picker = MovePicker::of(&self.allowed, &mut frame.listing.order);
         let started =
-            picker.start(self.worker, self.position, below, Span::full(), &Probe::unused(), node);
+            picker.start(self.worker, self.position, below, Window::full(), &Probe::unused(), node);
         started.map_err(|halted| self.worker.reason(halted))?;
         Ok((0..self.allowed.len()).map(|turn| picker.place_at(turn)).collect())
     }
@@ -353,7 +353,11 @@ impl<'a, T: Types> Passes<'a, T::Move, T::Score> for Root<'_, 'a, T> {
         moves.len() == 1
     }
 
-    fn teach(&mut self, line: &RootLine<T::Move, T::Score>, depth: u16) -> Result<(), Error> {
+    fn tell_orderer(
+        &mut self,
+        line: &RootLine<T::Move, T::Score>,
+        depth: u16,
+    ) -> Result<(), Error> {
         let mut line = line.clone();
         pv::read_from_table(self, &mut line, depth)?;
         if let Some(orderer) = &mut self.worker.orderer {
@@ -378,12 +382,12 @@ impl<'a, T: Types> Passes<'a, T::Move, T::Score> for Root<'_, 'a, T> {
     }
 
     fn forget_circular_estimates(&mut self, depth: u16) -> bool {
-        let Worker { options, table, stats, .. } = &self.worker;
+        let Worker { settings, table, stats, .. } = &self.worker;
         // An earlier search may rightly answer a whole iteration, and a selective one may stop short.
         let are_circular = self.position.repetitions().is_some()
             && stats.deepest_ply < depth
             && self.earlier_deepest_ply < depth
-            && !options.is_selective();
+            && !settings.is_selective();
         if are_circular {
             table.forget_entries();
         }
@@ -402,8 +406,8 @@ impl<'a, T: Types> Passes<'a, T::Move, T::Score> for Root<'_, 'a, T> {
         guess.score
     }
 
-    fn sound(&mut self) -> Option<Sounding> {
-        Sounding::take(self.position, T::Table::key, &mut self.worker.stats.peeks)
+    fn estimate_length(&mut self) -> Option<LengthEstimate> {
+        LengthEstimate::by_random_games(self.position, T::Table::key, &mut self.worker.stats.peeks)
     }
 
     fn nodes(&self) -> u64 {

@@ -9,8 +9,8 @@ use super::node::Context;
 use super::picker::Stages;
 use super::probe::TableView;
 use super::root::Root;
-use super::threads::{Briefing, Helpers, Shared, Thread};
-use super::worker::{Extras, Frame, Options, Types, Worker, new_stack};
+use super::threads::{Helpers, Shared, Thread, ThreadContext};
+use super::worker::{Extras, Frame, NodeSettings, Types, Worker, new_stack};
 use crate::engine::{
     Algorithm, Budget, Engine, Features, Goal, IterationReport, Limits, Report, Request, Settings,
     ShowProgress, Stop, deepening, threads,
@@ -117,7 +117,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         })
     }
 
-    /// Lets the [table](Self::table) grow whenever it is crowded with results that were dear to find,
+    /// Lets the [table](Self::table) grow whenever it is crowded with results that were costly to find,
     /// until it takes `bytes` or memory is short. [`clear`](Self::clear) shrinks it again.
     ///
     /// Start with 1 MiB. That stays in the processor's cache, and is the quickest for a short solve.
@@ -352,10 +352,10 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         }
         let table = table.as_ref();
         let shared = (*threads > 1).then(Shared::new);
-        let options = || Options::new(settings, extras, table.is_some());
+        let options = || NodeSettings::new(settings, extras, table.is_some());
         let briefing = shared.as_ref().map(|shared| {
             let budget = budget.share(&shared.nodes_left);
-            Briefing { shared, settings, limits, options: options(), table, budget }
+            ThreadContext { shared, settings, limits, node_settings: options(), table, budget }
         });
 
         let view = TableView::new(table, settings);
@@ -379,7 +379,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         root.start(settings, limits)?;
         let mut report = match helpers.as_ref().zip(briefing.as_ref()) {
             None => deepen(&mut root, settings, limits, goal, on_iteration)?,
-            Some((helpers, briefing @ Briefing { shared, .. })) => {
+            Some((helpers, briefing @ ThreadContext { shared, .. })) => {
                 let jobs = (1..*threads).map(|_| helpers.job(root.position, briefing)).collect();
                 let mut outcome = None;
                 let main = &mut || {
@@ -398,7 +398,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         let is_minimax = settings.algorithm == Algorithm::Minimax;
         let pruning = if is_minimax { Pruning::Nothing } else { Pruning::Window };
         let conclusion = Fact::Concluded(report.conclusion(pruning));
-        root.worker.show(root.position, conclusion, root.worker.options.steps);
+        root.worker.show(root.position, conclusion, root.worker.settings.steps);
         Ok(report)
     }
 }
@@ -441,14 +441,15 @@ fn deepen<T: Types>(
     progress: ShowProgress<'_, T::Move, T::Score>,
 ) -> Result<Report<T::Move, T::Score>, Error> {
     if let Some(outcome) = root.position.outcome() {
-        let node = Context { ply: 0, depth: 0, favourite: None, steps: root.worker.options.steps };
+        let node =
+            Context { ply: 0, depth: 0, cut_node_player: None, steps: root.worker.settings.steps };
         // No limit is polled here, so the one possible halt is for NaN.
         let value = root.worker.evaluate(root.position, Some(outcome), node);
         let value = value.map_err(|_| Error::NotANumber { path: Vec::new() })?;
         return Ok(Report::of_finished_game(goal.value(value), root.worker.take_stats()));
     }
     let bounds = root.worker.evaluator.bounds(root.position);
-    let is_selective = root.worker.options.is_selective();
+    let is_selective = root.worker.settings.is_selective();
     let endgame_move = root.endgame_move(limits)?;
     let iterations = &mut Iterating::new(root, settings, limits, goal, is_selective, bounds)?;
     iterations.endgame_move = endgame_move;
@@ -492,7 +493,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Engine<P>
     }
 
     fn is_exact(&self) -> bool {
-        Options::new(&self.parts.settings, &self.parts.extras, self.parts.table.is_some())
+        NodeSettings::new(&self.parts.settings, &self.parts.extras, self.parts.table.is_some())
             .is_exact()
     }
 

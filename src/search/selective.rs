@@ -14,8 +14,8 @@ use crate::eval::{Evaluator, Horizon};
 use crate::game::Position;
 use crate::move_list::MoveList;
 use crate::observe::{Fact, Shortcut};
-use crate::order::{Expected, Window};
-use crate::rank::{Rank, Span};
+use crate::order::{ErasedWindow, Expected};
+use crate::rank::{Rank, Window};
 use crate::score::{Bound, Score, Value, holds_fractions};
 use crate::select::{self, Inspector, Policy, Treatment};
 
@@ -87,7 +87,7 @@ impl<S: Score> Selector<S> {
         worker: &mut Worker<'_, T>,
         position: &mut T::Position,
         below: &mut Stack<T::Move>,
-        window: Span<S>,
+        window: Window<S>,
     ) -> Result<Option<Scored<S>>, Halted> {
         let Context { depth, steps, .. } = self.node;
         if steps.has(Step::AsksPolicy)
@@ -95,10 +95,10 @@ impl<S: Score> Selector<S> {
         {
             return Ok(Some(Scored::estimated(value)));
         }
-        if depth < 2 || worker.options.null_move.is_none() {
+        if depth < 2 || worker.settings.null_move.is_none() {
             return Ok(None);
         }
-        self.try_null_move(worker, position, below, window.high)
+        self.try_null_move(worker, position, below, window.beta)
     }
 
     /// The node's own score if the policy takes that, or else its forecast if that decides the node.
@@ -108,7 +108,7 @@ impl<S: Score> Selector<S> {
         worker: &mut Worker<'_, T>,
         position: &mut T::Position,
         below: &mut Stack<T::Move>,
-        window: Span<S>,
+        window: Window<S>,
     ) -> Result<Option<Rank<S>>, Halted> {
         let (settles, forecast) =
             self.ask(worker, position, Some(below), window, |policy, node| {
@@ -138,7 +138,7 @@ impl<S: Score> Selector<S> {
         if ply == worker.selection.after_null_move || beta.is_win() || beta.previous().is_loss() {
             return Ok(None);
         }
-        let Some(pass) = worker.options.null_move.and_then(|null_move| null_move(position)) else {
+        let Some(pass) = worker.settings.null_move.and_then(|null_move| null_move(position)) else {
             return Ok(None);
         };
         let standing = self.static_value(worker, position)?;
@@ -148,7 +148,7 @@ impl<S: Score> Selector<S> {
         let depth = depth.saturating_sub(1 + NULL_MOVE_REDUCTION + depth / 6);
         let child = self.node.child(depth, Some(position.turn()));
         let earlier = std::mem::replace(&mut worker.selection.after_null_move, child.ply);
-        let result = search_child(worker, position, below, &pass, Span::reaching(beta), child);
+        let result = search_child(worker, position, below, &pass, Window::null_at(beta), child);
         worker.selection.after_null_move = earlier;
         let value = result?.value;
         if value < beta {
@@ -170,7 +170,7 @@ impl<S: Score> Selector<S> {
         position: &mut T::Position,
         picker: &mut MovePicker<'_, T>,
         best: Rank<S>,
-        open: Span<S>,
+        open: Window<S>,
     ) -> Result<Option<Depths>, Halted> {
         let Context { ply, depth, steps, .. } = self.node;
         let mut depths = Depths { full: depth - 1, reduction: 0 };
@@ -200,11 +200,11 @@ impl<S: Score> Selector<S> {
 
     /// Makes the result of the node's moves allow for those that were skipped.
     #[inline]
-    pub fn allow_for_skipped<M>(&self, best: &mut Best<'_, M, S>, window: Span<S>) {
+    pub fn allow_for_skipped<M>(&self, best: &mut Best<'_, M, S>, window: Window<S>) {
         if self.has_skipped && best.bound != Bound::Lower {
             best.certainty = Certainty::ESTIMATED;
             // One of them would have kept the score, more or less.
-            let kept = self.static_value.map(|value| value.min(window.low));
+            let kept = self.static_value.map(|value| value.min(window.alpha));
             best.value = kept.map_or(best.value, |kept| best.value.max(kept));
         }
     }
@@ -232,14 +232,14 @@ impl<S: Score> Selector<S> {
         worker: &mut Worker<'_, T>,
         position: &mut T::Position,
         below: Option<&mut Stack<T::Move>>,
-        window: Span<S>,
+        window: Window<S>,
         question: impl FnOnce(&dyn Policy<T::Position>, &mut select::PolicyNode<'_, T::Position>) -> R,
     ) -> Result<R, Halted> {
-        let Some(policy) = worker.options.policy else { return Ok(R::default()) };
-        let Context { ply, depth, favourite, .. } = self.node;
-        let expected = Expected::of(favourite, position.turn());
-        let inspector = &mut Inspection { selector: self, worker, below, beta: window.high };
-        let window = Window::of(window);
+        let Some(policy) = worker.settings.policy else { return Ok(R::default()) };
+        let Context { ply, depth, cut_node_player, .. } = self.node;
+        let expected = Expected::of(cut_node_player, position.turn());
+        let inspector = &mut Inspection { selector: self, worker, below, beta: window.beta };
+        let window = ErasedWindow::of(window);
         let answer = question(
             policy,
             &mut select::PolicyNode { position, inspector, ply, depth, window, expected },
@@ -328,7 +328,7 @@ impl<T: Types> Inspector<T::Position> for Inspection<'_, '_, T> {
         if !(1..node.depth).contains(&depth) || is_nested_too_deeply || worker.halt.is_some() {
             return None;
         }
-        let window = Span::reaching(rank_of(goal, f64::ceil)?);
+        let window = Window::null_at(rank_of(goal, f64::ceil)?);
         worker.selection.shallow_searches += 1;
         let result = search_again(worker, position, below, window, Context { depth, ..node });
         worker.selection.shallow_searches -= 1;

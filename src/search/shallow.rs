@@ -20,7 +20,7 @@ const WON: f64 = 1e15;
 
 /// Ranks moves by what a searcher of its own makes of them, and gives a solve its first guess.
 ///
-/// That pays far from the end of a long solve. The searcher may be selective, and have a dearer
+/// That pays far from the end of a long solve. The searcher may be selective, and have a costlier
 /// evaluator than the solve, since it can change no value. Its evaluations count as ordering
 /// evaluations, and it keeps to the [`Limits`] of the search that it serves. The table's move is tried
 /// before any of that work.
@@ -30,10 +30,10 @@ const WON: f64 = 1e15;
 /// use plyward::order::{Shallow, TableMove};
 /// use plyward::{Limits, Searcher, Value};
 ///
-/// let lookout = || Searcher::new(Stores::new()).orderer(ExtraTurnsFirst::new());
+/// let ordering_searcher = || Searcher::new(Stores::new()).orderer(ExtraTurnsFirst::new());
 /// // Four plies after each move, while the stores hold few stones.
 /// let early = |board: &Kalah| (board.store(plyward::Player::First) < 3).then_some(4);
-/// let orderer = (TableMove::new(), Shallow::new(lookout, early), ExtraTurnsFirst::new());
+/// let orderer = (TableMove::new(), Shallow::new(ordering_searcher, early), ExtraTurnsFirst::new());
 /// let mut solver = Searcher::new(Stores::new()).orderer(orderer).table(1 << 20)?;
 /// assert_eq!(solver.solve(&mut Kalah::with_size(3, 3)?, &Limits::new())?.value, Some(Value::Score(2)));
 /// # Ok::<(), plyward::Error>(())

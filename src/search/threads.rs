@@ -13,7 +13,7 @@ use super::past::quiet_plies_left;
 use super::probe::TableView;
 use super::root::{Pass, Passes, Root, RootMoves};
 use super::scored::Scored;
-use super::worker::{Options, Worker, new_stack};
+use super::worker::{NodeSettings, Worker, new_stack};
 use crate::engine::threads::Job;
 use crate::engine::{Budget, Halt, Limits, Settings, Stop};
 use crate::error::Error;
@@ -21,7 +21,7 @@ use crate::eval::Evaluator;
 use crate::game::{Keyed, Position};
 use crate::observe::Stats;
 use crate::order::{Iteration, MoveOrderer};
-use crate::rank::Span;
+use crate::rank::Window;
 use crate::score::{Bound, Score};
 use crate::table::{Hash, Table, WithTable};
 
@@ -110,7 +110,7 @@ pub(super) struct Thread<'a, S: Score> {
 struct SplitPoint<S: Score> {
     hash: Hash,
     node: Context,
-    window: Span<S>,
+    window: Window<S>,
     quiet_plies_left: u16,
     /// The move being searched.
     current: Hash,
@@ -146,7 +146,13 @@ impl<'a, S: Score> Thread<'a, S> {
 
     /// Starts on the moves of a node below the root.
     #[inline]
-    pub fn enter(&mut self, hash: Hash, position: &impl Position, window: Span<S>, node: Context) {
+    pub fn enter(
+        &mut self,
+        hash: Hash,
+        position: &impl Position,
+        window: Window<S>,
+        node: Context,
+    ) {
         self.split_points.push(SplitPoint {
             hash,
             node,
@@ -220,11 +226,11 @@ impl<'a, S: Score> Thread<'a, S> {
 }
 
 /// What a helper needs from the main thread.
-pub(super) struct Briefing<'a, P: Position, S: Score> {
+pub(super) struct ThreadContext<'a, P: Position, S: Score> {
     pub shared: &'a Shared<S>,
     pub settings: &'a Settings,
     pub limits: &'a Limits,
-    pub options: Options<'a, P>,
+    pub node_settings: NodeSettings<'a, P>,
     pub table: Option<&'a Table>,
     pub budget: Budget<'a>,
 }
@@ -232,7 +238,7 @@ pub(super) struct Briefing<'a, P: Position, S: Score> {
 /// A factory of evaluators and orderers. It hides the bounds that only threads need, so that they
 /// bind no other user of the searcher.
 pub(super) trait Helpers<P: Position, S: Score>: Send + Sync {
-    fn job<'a>(&'a self, position: &P, briefing: &'a Briefing<'a, P, S>) -> Job<'a>;
+    fn job<'a>(&'a self, position: &P, context: &'a ThreadContext<'a, P, S>) -> Job<'a>;
 }
 
 impl<P, E, O, F> Helpers<P, E::Score> for F
@@ -242,12 +248,12 @@ where
     O: MoveOrderer<P>,
     F: Fn() -> (E, O) + Send + Sync,
 {
-    fn job<'a>(&'a self, position: &P, briefing: &'a Briefing<'a, P, E::Score>) -> Job<'a> {
+    fn job<'a>(&'a self, position: &P, context: &'a ThreadContext<'a, P, E::Score>) -> Job<'a> {
         let position = position.clone();
         Box::new(move || {
             let (evaluator, orderer) = self();
-            if let Err(error) = help(evaluator, orderer, position, briefing) {
-                briefing.shared.end(Some(error));
+            if let Err(error) = help(evaluator, orderer, position, context) {
+                context.shared.end(Some(error));
             }
         })
     }
@@ -258,11 +264,13 @@ fn help<P: Keyed, E: Evaluator<P>, O: MoveOrderer<P>>(
     mut evaluator: E,
     mut orderer: O,
     mut position: P,
-    briefing: &Briefing<'_, P, E::Score>,
+    context: &ThreadContext<'_, P, E::Score>,
 ) -> Result<(), Error> {
-    let Briefing { shared, settings, limits, table, budget, .. } = *briefing;
-    let (options, table) = (Options { ..briefing.options }, TableView::new(table, settings));
-    let mut worker = Worker::<(P, E, O, WithTable)>::new(&mut evaluator, options, table, budget);
+    let ThreadContext { shared, settings, limits, table, budget, .. } = *context;
+    let (node_settings, table) =
+        (NodeSettings { ..context.node_settings }, TableView::new(table, settings));
+    let mut worker =
+        Worker::<(P, E, O, WithTable)>::new(&mut evaluator, node_settings, table, budget);
     worker.orderer = Some(&mut orderer);
     worker.thread = Some(Thread::new(shared, false));
     let stack = &mut new_stack();

@@ -19,7 +19,7 @@ use crate::eval::Evaluator;
 use crate::game::{Outcome, Position};
 use crate::observe::{Arrival, Departure, Detail, Fact, Observer, Shortcut, Stats};
 use crate::order::MoveOrderer;
-use crate::rank::{Rank, Span};
+use crate::rank::{Rank, Span, Window};
 use crate::retrograde::Lookup;
 use crate::score::Score;
 use crate::select::Policy;
@@ -88,7 +88,7 @@ impl<P: Position> Extras<P> {
 }
 
 /// The settings that nodes read.
-pub(super) struct Options<'a, P: Position> {
+pub(super) struct NodeSettings<'a, P: Position> {
     /// Those that every node of the search has.
     pub steps: Steps,
     pub is_pvs: bool,
@@ -102,7 +102,7 @@ pub(super) struct Options<'a, P: Position> {
     pub takes_deeper_hits: bool,
 }
 
-impl<'a, P: Position> Options<'a, P> {
+impl<'a, P: Position> NodeSettings<'a, P> {
     /// Plain alpha-beta, in no count.
     pub const UNCOUNTED: Self = Self {
         steps: Steps::NONE.with(Step::Uncounted, true),
@@ -151,7 +151,7 @@ pub(super) struct Worker<'a, T: Types> {
     /// `None` for uncounted work.
     pub orderer: Option<&'a mut T::Orderer>,
     observer: Option<&'a mut dyn Observer<T::Position, T::Score>>,
-    pub options: Options<'a, T::Position>,
+    pub settings: NodeSettings<'a, T::Position>,
     pub table: TableView<'a>,
     pub budget: Budget<'a>,
     /// `None` unless the search is parallel.
@@ -177,16 +177,16 @@ impl<'a, T: Types> Worker<'a, T> {
     /// A worker without an orderer or an observer, on the only thread.
     pub fn new(
         evaluator: &'a mut T::Evaluator,
-        options: Options<'a, T::Position>,
+        settings: NodeSettings<'a, T::Position>,
         table: TableView<'a>,
         budget: Budget<'a>,
     ) -> Self {
         Self {
-            unverified_endings: options.endings.filter(|_| !options.steps.has(Step::Uncounted)),
+            unverified_endings: settings.endings.filter(|_| !settings.steps.has(Step::Uncounted)),
             evaluator,
             orderer: None,
             observer: None,
-            options,
+            settings,
             table,
             budget,
             thread: None,
@@ -202,7 +202,7 @@ impl<'a, T: Types> Worker<'a, T> {
     }
 
     pub fn watch_with(&mut self, observer: &'a mut dyn Observer<T::Position, T::Score>) {
-        self.options.steps = self.options.steps.with(Step::Observer, true);
+        self.settings.steps = self.settings.steps.with(Step::Observer, true);
         self.observer = Some(observer);
     }
 
@@ -288,7 +288,7 @@ impl<'a, T: Types> Worker<'a, T> {
         // Minimax plays a repetition out, so an exact search must too. A pass is no part of a cycle.
         let first = self.cycles_from.max(self.selection.after_null_move);
         let longest_cycle =
-            if self.options.is_exact() { 0 } else { node.ply.saturating_sub(first) };
+            if self.settings.is_exact() { 0 } else { node.ply.saturating_sub(first) };
         match self.path_use.judge(position, outcome, node.ply, longest_cycle) {
             Some(outcome) => {
                 Ok(Some(Scored::proven(self.evaluate(position, Some(outcome), node)?)))
@@ -337,7 +337,7 @@ impl<'a, T: Types> Worker<'a, T> {
         known: Span<T::Score>,
         node: Context,
     ) -> Result<Span<T::Score>, Halted> {
-        let table = self.options.endings.filter(|_| node.steps.has(Step::Endings));
+        let table = self.settings.endings.filter(|_| node.steps.has(Step::Endings));
         let Some(span) = table.and_then(|table| table.span(position, node.ply)) else {
             return Ok(known);
         };
@@ -357,7 +357,7 @@ impl<'a, T: Types> Worker<'a, T> {
         &mut self,
         position: &T::Position,
         known: Span<T::Score>,
-        window: Span<T::Score>,
+        window: Window<T::Score>,
         Context { depth, steps, .. }: Context,
     ) -> Result<Option<Rank<T::Score>>, Halted> {
         if known == Span::full() {
@@ -402,18 +402,23 @@ impl<'a, T: Types> Worker<'a, T> {
         &mut self,
         position: &mut T::Position,
         listed: &T::Move,
-        window: Span<T::Score>,
+        window: Window<T::Score>,
         child: Context,
-        search: impl FnOnce(&mut Self, &mut T::Position, &T::Move, Span<T::Score>) -> Searched<T::Score>,
+        search: impl FnOnce(
+            &mut Self,
+            &mut T::Position,
+            &T::Move,
+            Window<T::Score>,
+        ) -> Searched<T::Score>,
     ) -> Searched<T::Score> {
-        debug_assert!(window.low < window.high, "an empty window: {window:?}");
+        debug_assert!(window.alpha < window.beta, "an empty window: {window:?}");
         // A small move is copied into a register, where nothing that the game writes can change it.
         let is_small = size_of::<T::Move>() <= 8 && !std::mem::needs_drop::<T::Move>();
         let copy = is_small.then(|| listed.clone());
         let mv = copy.as_ref().unwrap_or(listed);
         let played = Played::make(self.evaluator, position, mv);
         let turn_passed = played.turn_passed;
-        let window = if turn_passed { window.flipped() } else { window };
+        let window = if turn_passed { window.negated() } else { window };
 
         let nodes_before = self.stats.nodes;
         if child.steps.has(Step::Observer) {
@@ -465,7 +470,7 @@ impl<T: Types> Worker<'_, T> {
 
     /// The window with which the moves that follow are searched.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn show_window(&mut self, position: &T::Position, window: Span<T::Score>, steps: Steps) {
+    pub fn show_window(&mut self, position: &T::Position, window: Window<T::Score>, steps: Steps) {
         if steps.has(Step::Observer) {
             self.show(position, Fact::Window(as_shown(window, steps)), steps);
         }
@@ -476,7 +481,7 @@ impl<T: Types> Worker<'_, T> {
         &mut self,
         position: &T::Position,
         mv: Option<&T::Move>,
-        window: Span<T::Score>,
+        window: Window<T::Score>,
         node: Context,
     ) {
         let (window, spent) = (as_shown(window, node.steps), self.stats.spent());
@@ -491,7 +496,7 @@ impl<T: Types> Worker<'_, T> {
         &mut self,
         position: &T::Position,
         result: Option<Rank<T::Score>>,
-        window: Span<T::Score>,
+        window: Window<T::Score>,
         is_refused: bool,
     ) {
         if let Some(observer) = &mut self.observer {
@@ -504,7 +509,7 @@ impl<T: Types> Worker<'_, T> {
 }
 
 /// α and β, for the window that the search works with.
-fn as_shown<S: Score>(window: Span<S>, steps: Steps) -> Span<S> {
+fn as_shown<S: Score>(window: Window<S>, steps: Steps) -> Window<S> {
     if steps.has(Step::Strict) { window.narrowed() } else { window }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::game::Position;
-use crate::order::{Expected, Window};
+use crate::order::{ErasedWindow, Expected};
 use crate::score::Value;
 
 /// The search's evaluator, lent to a policy without its type. It remembers its answers for one node.
@@ -25,7 +25,7 @@ pub struct PolicyNode<'a, P: Position> {
     pub(crate) inspector: &'a mut dyn Inspector<P>,
     pub(crate) ply: u16,
     pub(crate) depth: u16,
-    pub(crate) window: Window,
+    pub(crate) window: ErasedWindow,
     pub(crate) expected: Expected,
 }
 

@@ -43,7 +43,7 @@ pub trait Policy<P: Position>: Send + Sync {
     }
 
     /// A score to take for the node's result, such as one that a [shallow search](PolicyNode::search)
-    /// foretells. It is taken only if it lies outside the window, and is always an estimate. The
+    /// predicts. It is taken only if it lies outside the window, and is always an estimate. The
     /// root is not asked.
     #[inline]
     fn forecast(&self, node: &mut PolicyNode<'_, P>) -> Option<f64> {

@@ -1,4 +1,4 @@
-//! Multi-ProbCut, after Michael Buro: a shallow search foretells a deep one.
+//! Multi-ProbCut, after Michael Buro: a shallow search predicts a deep one.
 
 use std::fmt;
 

@@ -1,7 +1,7 @@
 //! Lets a table grow while it is being searched.
 //!
 //! A small table is quick, as it stays in the processor's cache, until it starts to lose results that
-//! were dear. A crowded table then gets a larger successor with a copy of its entries. Threads move
+//! were expensive. A crowded table then gets a larger successor with a copy of its entries. Threads move
 //! over when they next poll, and until then the old table serves them as before.
 
 use std::time::Duration;
@@ -11,9 +11,9 @@ use super::{Hash, Table, read, write};
 
 /// How many times as large each table is as the one before.
 const FACTOR: usize = 4;
-/// A result is dear if it took 2 to this power nodes. Finding a cheaper one again costs no more than
+/// A result is expensive if it took 2 to this power nodes. Finding a cheaper one again costs no more than
 /// the waits for a larger table's memory.
-const DEAR_WORK: u64 = 5;
+const EXPENSIVE_WORK: u64 = 5;
 /// About the least that a machine fills and copies in a second.
 const BYTES_A_SECOND: f64 = 5e8;
 /// Hashes are spread evenly, so the first few buckets tell how crowded all are.
@@ -47,13 +47,15 @@ impl Table {
         self.generations().last().unwrap_or(self)
     }
 
-    /// Makes a successor if most slots hold dear results. Without the memory for one, it carries on.
+    /// Makes a successor if most slots hold expensive results. Without the memory for one, it carries on.
     pub fn grow_if_crowded(&self, slot_words: usize) {
         let sample = &self.buckets[..SAMPLED_BUCKETS.min(self.buckets.len())];
         let slots = sample.iter().flat_map(|bucket| bucket.0.chunks_exact(slot_words));
-        let is_dear =
-            |&(tag, main, _): &_| self.is_in_use(tag, main) && WORK.get(main) >= DEAR_WORK;
-        if self.may_grow() && 2 * slots.clone().map(read).filter(is_dear).count() > slots.count() {
+        let is_expensive =
+            |&(tag, main, _): &_| self.is_in_use(tag, main) && WORK.get(main) >= EXPENSIVE_WORK;
+        if self.may_grow()
+            && 2 * slots.clone().map(read).filter(is_expensive).count() > slots.count()
+        {
             self.larger.get_or_init(|| self.successor(slot_words).map(Box::new));
         }
     }

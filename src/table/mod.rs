@@ -289,7 +289,7 @@ mod tests {
             assert_eq!(table.probe(hash), Some(costly));
             let proof = Entry { proven: true, ..entry(3) };
             table.store(hash, &proof, 10);
-            // It keeps the cost of the entry that it replaced, and so outlasts dearer neighbours.
+            // It keeps the cost of the entry that it replaced, and so outlasts costlier neighbours.
             (2..20).for_each(|key| table.store(Hash::of(key), &entry(0), 100));
             assert_eq!(table.probe(hash), Some(proof));
         }

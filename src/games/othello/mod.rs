@@ -14,16 +14,16 @@ mod board;
 mod knowledge;
 mod last_squares;
 mod lines;
-#[cfg(feature = "learn")]
-mod lookout;
 mod notation;
+#[cfg(feature = "learn")]
+mod ordering_search;
 mod solving;
 mod squares;
 
 pub use board::{Move, Othello};
 pub use knowledge::{FewestRepliesFirst, Mobility, auto};
 #[cfg(feature = "learn")]
-pub use lookout::orderer;
+pub use ordering_search::orderer;
 
 use crate::Game;
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::Tree;
-use super::stored::{NO_PARENT, Record};
+use super::stored::{NO_PARENT, StoredNode};
 use crate::observe::{Arrival, Observer};
 use crate::order::Feedback;
 use crate::score::holds_fractions;
@@ -17,7 +17,7 @@ const BOUNDS: [Bound; 3] = [Bound::Exact, Bound::Lower, Bound::Upper];
 #[derive(Clone, Copy)]
 pub struct TreeNode<'a, S: Score> {
     tree: &'a Tree<S>,
-    record: &'a Record<S>,
+    record: &'a StoredNode<S>,
     depth: u32,
     /// The chance nodes above, which use up no turn.
     rolls: u32,
@@ -52,14 +52,14 @@ impl<'a, S: Score> TreeNode<'a, S> {
     }
 
     #[inline]
-    pub(super) fn record(&self) -> &'a Record<S> {
+    pub(super) fn record(&self) -> &'a StoredNode<S> {
         self.record
     }
 
     #[inline]
     fn index(&self) -> u32 {
         let offset = std::ptr::from_ref(self.record).addr() - self.tree.records.as_ptr().addr();
-        (offset / size_of::<Record<S>>()) as u32
+        (offset / size_of::<StoredNode<S>>()) as u32
     }
 
     /// The node above, or `None` at the root.

@@ -1,7 +1,7 @@
 //! Reads tree text. The reader keeps its own stack, so deep nesting cannot overflow the thread's.
 
 use super::lexer::{Lexer, Token, score};
-use super::stored::{NO_PARENT, Record};
+use super::stored::{NO_PARENT, StoredNode};
 use super::{TextFormat, Tree};
 use crate::games::ParseError;
 use crate::score::holds_fractions;
@@ -34,14 +34,14 @@ pub(super) fn read_tree<'a, S: Score>(
 
 /// A node whose siblings are not all known yet.
 struct Loose<S> {
-    record: Record<S>,
+    record: StoredNode<S>,
     label: Option<Box<str>>,
     probability: Option<f64>,
 }
 
 impl<S: Score> Loose<S> {
     fn bare() -> Self {
-        Self { record: Record::new(None, NO_PARENT), label: None, probability: None }
+        Self { record: StoredNode::new(None, NO_PARENT), label: None, probability: None }
     }
 }
 
@@ -168,7 +168,7 @@ impl<S: Score> Reader<'_, S> {
                 Some(_) => (0, number),
                 None => (depth, self.format.convert(number, list.turns)),
             };
-            node.record = Record::new(Some(estimate), NO_PARENT);
+            node.record = StoredNode::new(Some(estimate), NO_PARENT);
             if self.lexer.token != Token::Colon {
                 self.tree.height = self.tree.height.max(depth as u16);
                 self.keep(node)?;

@@ -23,7 +23,7 @@ const CHANCE: u32 = 1 << 30;
 
 /// One node. Its children lie side by side.
 #[derive(Debug)]
-pub(super) struct Record<S> {
+pub(super) struct StoredNode<S> {
     /// For the player to move here.
     pub estimate: S,
     pub parent: u32,
@@ -34,9 +34,9 @@ pub(super) struct Record<S> {
     pub pv: AtomicU32,
 }
 
-const _: () = assert!(size_of::<Record<f64>>() <= 24);
+const _: () = assert!(size_of::<StoredNode<f64>>() <= 24);
 
-impl<S: Score> Record<S> {
+impl<S: Score> StoredNode<S> {
     pub fn new(estimate: Option<S>, parent: u32) -> Self {
         let count_and_flags = if estimate.is_some() { 0 } else { NO_ESTIMATE };
         Self {
@@ -77,7 +77,7 @@ impl<S: Score> Record<S> {
     }
 }
 
-impl<S: Copy> Clone for Record<S> {
+impl<S: Copy> Clone for StoredNode<S> {
     fn clone(&self) -> Self {
         Self { pv: AtomicU32::new(self.pv.load(Relaxed)), ..*self }
     }
@@ -99,7 +99,7 @@ impl<S: Copy> Clone for Record<S> {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Tree<S: Score> {
-    pub(super) records: Vec<Record<S>>,
+    pub(super) records: Vec<StoredNode<S>>,
     pub(super) root: u32,
     pub(super) height: u16,
     /// The nodes' keys count on from this hash of the whole tree, so that no other tree shares them.
@@ -138,7 +138,7 @@ impl<S: Score> Tree<S> {
 
     /// Whether it has a chance node, and so needs an [`Expectimax`](crate::Expectimax).
     pub fn has_chance(&self) -> bool {
-        self.records.iter().any(Record::is_chance)
+        self.records.iter().any(StoredNode::is_chance)
     }
 
     /// From the least score in the tree to the greatest, for the root player. These are the
@@ -228,7 +228,7 @@ impl<S: Score> Tree<S> {
             return Err(too_large(&total.to_string()));
         }
         crate::memory::try_reserve(&mut self.records, more).then_some(()).ok_or_else(|| {
-            let mib = (total * size_of::<Record<S>>()) >> 20;
+            let mib = (total * size_of::<StoredNode<S>>()) >> 20;
             Error::Resources(format!(
                 "there is not enough memory for a tree of {total} nodes ({mib} MiB)"
             ))

@@ -3,7 +3,7 @@
 use super::draws::Distribution;
 use super::models::{Model, Parameters, Place};
 use super::stored::{MAX_STORED_NODES, Tree};
-use super::stored::{NO_PARENT, Record, too_large};
+use super::stored::{NO_PARENT, StoredNode, too_large};
 use crate::games::{fold_key, variant_key};
 use crate::{Error, IndexedMoves, Keyed, MAX_PLY, MoveList, Outcome, Player, Position};
 
@@ -121,7 +121,7 @@ impl Synthetic {
         let first_key = fold_key([variant, recipe.seed]);
         let mut tree = Tree { height: recipe.depth, first_key, ..Tree::empty() };
         tree.reserve(nodes as usize)?;
-        tree.records.push(Record::new(Some(recipe.estimate(&root)), NO_PARENT));
+        tree.records.push(StoredNode::new(Some(recipe.estimate(&root)), NO_PARENT));
         let mut unexpanded = vec![(0, root)];
         while let Some((index, place)) = unexpanded.pop() {
             let first = tree.records.len();
@@ -131,7 +131,7 @@ impl Synthetic {
                 if child.depth < recipe.depth {
                     unexpanded.push((tree.records.len(), child));
                 }
-                tree.records.push(Record::new(Some(recipe.estimate(&child)), index as u32));
+                tree.records.push(StoredNode::new(Some(recipe.estimate(&child)), index as u32));
             }
         }
         Ok(tree)

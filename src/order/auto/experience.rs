@@ -3,8 +3,9 @@
 //! Most are moving averages: of 1 each time that a move was a node's best, and of −1 each time that
 //! it was tried before the best in vain.
 
-use super::setting::{
-    CELLS, KEYS, Setting, SettingOf, failure, is_lesson, number_all, number_tried,
+use super::history_context::{
+    CELLS, HistoryContext, HistoryContextOf, KEYS, failure, has_best_of_several, number_all,
+    number_tried,
 };
 use super::signal::{Group, flag, rough_log, weighted};
 use crate::game::Position;
@@ -31,7 +32,7 @@ const CONTEXT_RATES: [f32; 4] = [0.18, 0.3, 0.1, 0.3];
 
 /// What one player has met with when trying one move.
 #[derive(Clone, Copy, Debug, Default)]
-struct Record {
+struct MoveHistory {
     /// As the history heuristic counts it, and its signed logarithm.
     total: f32,
     history: f32,
@@ -48,40 +49,50 @@ struct Ply {
 }
 
 pub(super) struct Experience {
-    records: Box<[[Record; 2]; KEYS]>,
+    histories: Box<[[MoveHistory; 2]; KEYS]>,
     cells: Box<[f32; CELLS + KEYS]>,
     plies: Vec<Ply>,
 }
 
 /// The places of a move's averages. The two rows with the most cases tell its uses apart.
 #[inline(always)]
-fn cells(Setting { rows, .. }: &Setting, (key, by_use): (usize, usize)) -> [usize; 4] {
+fn cells(
+    HistoryContext { rows, .. }: &HistoryContext,
+    (key, by_use): (usize, usize),
+) -> [usize; 4] {
     [rows[0] + by_use, rows[1] + by_use, rows[2] + key, rows[3] + key]
 }
 
 impl Experience {
     pub fn new() -> Self {
-        let records = vec![[Record::default(); 2]; KEYS].try_into().expect("the length is right");
+        let histories =
+            vec![[MoveHistory::default(); 2]; KEYS].try_into().expect("the length is right");
         let cells = vec![0.0; CELLS + KEYS].try_into().expect("the length is right");
-        Self { records, cells, plies: Vec::new() }
+        Self { histories, cells, plies: Vec::new() }
     }
 
-    pub fn add(&mut self, setting: &Setting, numbers: &[u16], weights: &[f32], sums: &mut [f32]) {
-        let Setting { side, ply, .. } = *setting;
+    pub fn add(
+        &mut self,
+        context: &HistoryContext,
+        numbers: &[u16],
+        weights: &[f32],
+        sums: &mut [f32],
+    ) {
+        let HistoryContext { side, ply, .. } = *context;
         let killer = grown(&mut self.plies, ply).killer;
         let legal_before = ply.checked_sub(2).map_or([u64::MAX; 4], |ply| self.plies[ply].legal);
         let mut legal = [0; 4];
         for (&number, sum) in numbers.iter().zip(sums) {
-            let (key, by_use) = setting.keys(number);
+            let (key, by_use) = context.keys(number);
             let spot = (key + 37 * (key >> 8)) % 256;
             let (word, bit) = (spot / 64, 1 << (spot % 64));
             legal[word] |= bit;
-            let cells = cells(setting, (key, by_use));
+            let cells = cells(context, (key, by_use));
             let signals: [f32; SIGNALS.len()] = [
-                self.records[key][side].history,
-                self.records[key][side].success,
-                self.records[key][1 - side].success,
-                self.records[by_use][side].success_by_use,
+                self.histories[key][side].history,
+                self.histories[key][side].success,
+                self.histories[key][1 - side].success,
+                self.histories[by_use][side].success_by_use,
                 self.cells[cells[0]],
                 self.cells[cells[1]],
                 self.cells[cells[2]],
@@ -95,22 +106,22 @@ impl Experience {
     }
 
     /// `numbers` are those of the moves that were tried, up to the best.
-    pub fn learn(&mut self, setting: &Setting, numbers: &[u16], depth: u16, failure: f32) {
+    pub fn learn(&mut self, context: &HistoryContext, numbers: &[u16], depth: u16, failure: f32) {
         for (turn, &number) in numbers.iter().enumerate() {
             let is_best = turn + 1 == numbers.len();
             let result = if is_best { 1.0 } else { failure };
             let approach = |average: &mut f32, rate: f32| *average += rate * (result - *average);
-            let (key, by_use) = setting.keys(number);
-            let record = &mut self.records[key][setting.side];
-            record.total += result * f32::from(depth).powi(2);
-            record.history = rough_log(record.total.abs()).copysign(record.total) / 4.0;
-            approach(&mut record.success, SUCCESS_RATE);
-            approach(&mut self.records[by_use][setting.side].success_by_use, BY_USE_RATE);
-            for (cell, rate) in cells(setting, (key, by_use)).into_iter().zip(CONTEXT_RATES) {
+            let (key, by_use) = context.keys(number);
+            let of_move = &mut self.histories[key][context.side];
+            of_move.total += result * f32::from(depth).powi(2);
+            of_move.history = rough_log(of_move.total.abs()).copysign(of_move.total) / 4.0;
+            approach(&mut of_move.success, SUCCESS_RATE);
+            approach(&mut self.histories[by_use][context.side].success_by_use, BY_USE_RATE);
+            for (cell, rate) in cells(context, (key, by_use)).into_iter().zip(CONTEXT_RATES) {
                 approach(&mut self.cells[cell], rate);
             }
             if is_best {
-                grown(&mut self.plies, setting.ply).killer = key + 1;
+                grown(&mut self.plies, context.ply).killer = key + 1;
             }
         }
     }
@@ -118,45 +129,45 @@ impl Experience {
     /// The averages fade by themselves. The totals would only grow.
     pub fn search_start(&mut self) {
         self.plies.clear();
-        self.records.as_flattened_mut().iter_mut().for_each(|record| record.total /= 2.0);
+        self.histories.as_flattened_mut().iter_mut().for_each(|of_move| of_move.total /= 2.0);
     }
 
     pub fn clear(&mut self) {
         self.plies.clear();
-        self.records.fill(Default::default());
+        self.histories.fill(Default::default());
         self.cells.fill(0.0);
     }
 }
 
 /// The same signals by a game's own key, which sees the position.
-pub(super) struct Context<K> {
+pub(super) struct KeyedExperience<K> {
     pub key: K,
     pub experience: Experience,
     pub numbers: Vec<u16>,
 }
 
-impl<P: Position, K: Fn(&P, &P::Move) -> usize + Send> Group<P> for Context<K> {
+impl<P: Position, K: Fn(&P, &P::Move) -> usize + Send> Group<P> for KeyedExperience<K> {
     fn add(
         &mut self,
         moves: &Candidates<'_, P>,
-        setting_of: SettingOf<P>,
+        context_of: HistoryContextOf<P>,
         weights: &[f32],
         sums: &mut [f32],
     ) {
         let node = moves.node();
         number_all(moves, &mut self.numbers, |mv| (self.key)(node.position(), mv) as u16);
-        self.experience.add(&setting_of(&node), &self.numbers, weights, sums);
+        self.experience.add(&context_of(&node), &self.numbers, weights, sums);
     }
 
     fn node_done(
         &mut self,
         node: &Node<'_, P>,
         result: &Feedback<'_, P::Move>,
-        setting_of: SettingOf<P>,
+        context_of: HistoryContextOf<P>,
     ) {
-        if is_lesson(result) {
+        if has_best_of_several(result) {
             number_tried(result, &mut self.numbers, |mv| (self.key)(node.position(), mv) as u16);
-            self.experience.learn(&setting_of(node), &self.numbers, node.depth(), failure(result));
+            self.experience.learn(&context_of(node), &self.numbers, node.depth(), failure(result));
         }
     }
 

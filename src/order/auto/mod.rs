@@ -2,18 +2,19 @@
 
 mod experience;
 mod general;
+mod history_context;
 mod lookahead;
 mod quick;
-mod setting;
 mod signal;
 mod weighting;
 
 use std::fmt;
 
-use experience::{Context, Experience};
+use experience::{Experience, KeyedExperience};
 use general::{General, Learner};
-use setting::{
-    ByIndex, ByName, Numbering, Setting, SettingOf, failure, is_lesson, number_all, number_tried,
+use history_context::{
+    ByIndex, ByName, HistoryContext, HistoryContextOf, Numbering, failure, has_best_of_several,
+    number_all, number_tried,
 };
 pub use signal::Signal;
 use signal::{Features, Group, Single};
@@ -51,7 +52,7 @@ pub struct Auto<P: Position> {
     /// These are compiled for one way of numbering moves, which the type does not tell.
     order: fn(&mut Self, &mut Candidates<'_, P>),
     learn: fn(&mut Self, &Node<'_, P>, &Feedback<'_, P::Move>),
-    setting_of_context: SettingOf<P>,
+    context_of: HistoryContextOf<P>,
     /// `None` in a sum of the user's signals alone.
     general: Option<Box<General>>,
     /// The user's signals.
@@ -84,7 +85,7 @@ impl<P: Position> Auto<P> {
         Self {
             order: Self::order_by::<N>,
             learn: Self::learn_by::<N>,
-            setting_of_context: Setting::without_uses::<P, N>,
+            context_of: HistoryContext::without_uses::<P, N>,
             general,
             groups: Vec::new(),
             numbers: Vec::new(),
@@ -130,7 +131,7 @@ impl<P: Position> Auto<P> {
     ///
     /// Its weights are named `NAME.history`, `NAME.success` and so on.
     pub fn context(self, name: &str, key: impl Fn(&P, &P::Move) -> usize + Send + 'static) -> Self {
-        let context = Context { key, experience: Experience::new(), numbers: Vec::new() };
+        let context = KeyedExperience { key, experience: Experience::new(), numbers: Vec::new() };
         let mut weighting = Weighting::general(&experience::SIGNALS, "experience.from-depth");
         weighting.from_depth = 1.0;
         weighting.weights.iter_mut().for_each(|weight| *weight *= CONTEXT_SHARE);
@@ -159,7 +160,12 @@ impl<P: Position> Auto<P> {
         self.sums.resize(count, 0.0);
         for (group, weighting) in &mut self.groups {
             if weighting.applies_at(depth) {
-                group.add(moves, Setting::without_uses::<P, N>, &weighting.weights, &mut self.sums);
+                group.add(
+                    moves,
+                    HistoryContext::without_uses::<P, N>,
+                    &weighting.weights,
+                    &mut self.sums,
+                );
                 moves.count_signals(weighting.weights.len() * count);
             }
         }
@@ -170,21 +176,21 @@ impl<P: Position> Auto<P> {
         match self.general.as_mut().and_then(|general| general.learner(plies_left)) {
             // Most nodes come here, so these signals get no loop of their own.
             Some(Learner::Quick(quick, weights)) => {
-                let setting = &Setting::of::<P, N>(&moves.node());
+                let context = &HistoryContext::of::<P, N>(&moves.node());
                 moves.count_signals(weights.len() * count);
                 let mut sums = self.sums.iter();
                 return moves.rank_all_or_best(
                     sorts_all,
                     #[inline(always)]
                     |_, mv| {
-                        sums.next().unwrap_or(&0.0) + quick.sum(setting, N::number(mv), weights)
+                        sums.next().unwrap_or(&0.0) + quick.sum(context, N::number(mv), weights)
                     },
                 );
             }
             Some(Learner::Experience(experience, weights)) => {
                 number_all(moves, &mut self.numbers, N::number);
                 experience.add(
-                    &Setting::of::<P, N>(&moves.node()),
+                    &HistoryContext::of::<P, N>(&moves.node()),
                     &self.numbers,
                     weights,
                     &mut self.sums,
@@ -201,10 +207,10 @@ impl<P: Position> Auto<P> {
         let failure = failure(result);
         match self.general.as_mut().and_then(|general| general.learner(node.depth())) {
             Some(Learner::Quick(quick, _)) => {
-                let setting = &Setting::of::<P, N>(node);
+                let context = &HistoryContext::of::<P, N>(node);
                 for mv in result.searched() {
                     let is_best = std::ptr::eq(mv, result.best());
-                    quick.learn(setting, N::number(mv), if is_best { 1.0 } else { failure });
+                    quick.learn(context, N::number(mv), if is_best { 1.0 } else { failure });
                     if is_best {
                         break;
                     }
@@ -212,7 +218,12 @@ impl<P: Position> Auto<P> {
             }
             Some(Learner::Experience(experience, _)) => {
                 number_tried(result, &mut self.numbers, N::number);
-                experience.learn(&Setting::of::<P, N>(node), &self.numbers, node.depth(), failure);
+                experience.learn(
+                    &HistoryContext::of::<P, N>(node),
+                    &self.numbers,
+                    node.depth(),
+                    failure,
+                );
             }
             None => {}
         }
@@ -233,12 +244,12 @@ impl<P: Position> MoveOrderer<P> for Auto<P> {
 
     #[inline]
     fn node_done(&mut self, node: &Node<'_, P>, result: &Feedback<'_, P::Move>) {
-        if is_lesson(result) {
+        if has_best_of_several(result) {
             (self.learn)(self, node, result);
         }
         for (group, weighting) in &mut self.groups {
             if weighting.applies_at(node.depth()) {
-                group.node_done(node, result, self.setting_of_context);
+                group.node_done(node, result, self.context_of);
             }
         }
     }

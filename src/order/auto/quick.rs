@@ -3,7 +3,7 @@
 //! They learn from those nodes alone, since what refutes a move there is often not what does so
 //! higher up.
 
-use super::setting::{CELLS, KEYS, Setting};
+use super::history_context::{CELLS, HistoryContext, KEYS};
 use super::signal::weighted;
 
 /// The signals, in the order in which [`cells`] lists them.
@@ -20,10 +20,10 @@ pub(super) struct Quick {
 }
 
 #[inline(always)]
-fn cells(setting: &Setting, number: u16) -> [usize; SIGNALS.len()] {
-    let (key, by_use) = setting.keys(number);
-    let [last, own, _, ply] = setting.rows;
-    [setting.side * KEYS + by_use, last + by_use, own + by_use, ply + key]
+fn cells(context: &HistoryContext, number: u16) -> [usize; SIGNALS.len()] {
+    let (key, by_use) = context.keys(number);
+    let [last, own, _, ply] = context.rows;
+    [context.side * KEYS + by_use, last + by_use, own + by_use, ply + key]
 }
 
 impl Quick {
@@ -32,13 +32,18 @@ impl Quick {
     }
 
     #[inline(always)]
-    pub fn sum(&self, setting: &Setting, number: u16, weights: &[f32; SIGNALS.len()]) -> f32 {
-        weighted(cells(setting, number).map(|cell| self.cells[cell]), weights)
+    pub fn sum(
+        &self,
+        context: &HistoryContext,
+        number: u16,
+        weights: &[f32; SIGNALS.len()],
+    ) -> f32 {
+        weighted(cells(context, number).map(|cell| self.cells[cell]), weights)
     }
 
     #[inline(always)]
-    pub fn learn(&mut self, setting: &Setting, number: u16, result: f32) {
-        for (cell, rate) in cells(setting, number).into_iter().zip(RATES) {
+    pub fn learn(&mut self, context: &HistoryContext, number: u16, result: f32) {
+        for (cell, rate) in cells(context, number).into_iter().zip(RATES) {
             self.cells[cell] += rate * (result - self.cells[cell]);
         }
     }

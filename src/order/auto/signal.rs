@@ -1,6 +1,6 @@
 //! Signals: the parts that [`Auto`](super::Auto) adds up.
 
-use super::setting::SettingOf;
+use super::history_context::HistoryContextOf;
 use crate::game::Position;
 use crate::order::{Candidates, Feedback, Node};
 
@@ -66,12 +66,17 @@ pub(super) trait Group<P: Position>: Send {
     fn add(
         &mut self,
         moves: &Candidates<'_, P>,
-        setting_of: SettingOf<P>,
+        context_of: HistoryContextOf<P>,
         weights: &[f32],
         sums: &mut [f32],
     );
 
-    fn node_done(&mut self, _node: &Node<'_, P>, _result: &Feedback<'_, P::Move>, _: SettingOf<P>) {
+    fn node_done(
+        &mut self,
+        _node: &Node<'_, P>,
+        _result: &Feedback<'_, P::Move>,
+        _: HistoryContextOf<P>,
+    ) {
     }
 
     fn search_start(&mut self, _root: &P) {}
@@ -86,7 +91,7 @@ impl<P: Position, S: Signal<P> + Send> Group<P> for Single<S> {
     fn add(
         &mut self,
         moves: &Candidates<'_, P>,
-        _: SettingOf<P>,
+        _: HistoryContextOf<P>,
         weights: &[f32],
         sums: &mut [f32],
     ) {
@@ -94,7 +99,12 @@ impl<P: Position, S: Signal<P> + Send> Group<P> for Single<S> {
         moves.iter().zip(sums).for_each(|(mv, sum)| *sum += weights[0] * self.0.value(&node, mv));
     }
 
-    fn node_done(&mut self, node: &Node<'_, P>, result: &Feedback<'_, P::Move>, _: SettingOf<P>) {
+    fn node_done(
+        &mut self,
+        node: &Node<'_, P>,
+        result: &Feedback<'_, P::Move>,
+        _: HistoryContextOf<P>,
+    ) {
         self.0.node_done(node, result);
     }
 
@@ -116,7 +126,7 @@ impl<P: Position, F: FnMut(&P, &P::Move) -> [f32; N] + Send, const N: usize> Gro
     fn add(
         &mut self,
         moves: &Candidates<'_, P>,
-        _: SettingOf<P>,
+        _: HistoryContextOf<P>,
         weights: &[f32],
         sums: &mut [f32],
     ) {

@@ -11,7 +11,7 @@ pub(super) const KEYS: usize = 1 << 12;
 pub(super) const CELLS: usize = 1 << 16;
 
 /// Where a node stands among the averages.
-pub(super) struct Setting {
+pub(super) struct HistoryContext {
     pub side: usize,
     pub ply: usize,
     /// Where the averages start: after the last move, the one before it, both, and at this ply.
@@ -20,20 +20,20 @@ pub(super) struct Setting {
     uses: [u8; 64],
 }
 
-/// Finds a node's setting, for signals that need it and do not know how moves are numbered.
-pub(super) type SettingOf<P> = fn(&Node<'_, P>) -> Setting;
+/// Finds a node's history context, for signals that need it and do not know how moves are numbered.
+pub(super) type HistoryContextOf<P> = fn(&Node<'_, P>) -> HistoryContext;
 
-impl Setting {
+impl HistoryContext {
     #[inline(always)]
     pub fn of<P: Position, N: Numbering<P>>(node: &Node<'_, P>) -> Self {
-        let mut setting = Self::without_uses::<P, N>(node);
+        let mut context = Self::without_uses::<P, N>(node);
         if N::COUNTS_USES {
             for mv in node.path() {
-                let count = &mut setting.uses[usize::from(N::number(mv)) % 64];
+                let count = &mut context.uses[usize::from(N::number(mv)) % 64];
                 *count = count.wrapping_add(1);
             }
         }
-        setting
+        context
     }
 
     /// For moves that are numbered in another way than those of the path.
@@ -99,7 +99,7 @@ impl<P: IndexedMoves> Numbering<P> for ByIndex {
 
 /// Whether one of several moves has proved best. A forced move says nothing of which are good.
 #[inline(always)]
-pub(super) fn is_lesson<M>(result: &Feedback<'_, M>) -> bool {
+pub(super) fn has_best_of_several<M>(result: &Feedback<'_, M>) -> bool {
     result.bound() != Bound::Upper && result.searched().len() + result.pruned().len() > 1
 }
 

@@ -20,17 +20,17 @@ const MOST_MOVES_LISTED: usize = 200_000;
 const ROOT: f64 = 4.0;
 
 #[derive(Clone, Copy)]
-pub(super) struct Sounding {
+pub(super) struct LengthEstimate {
     /// The plies of the longest game.
     pub longest: u16,
     /// The nodes that are worth spending on deepening.
     pub nodes_for_deepening: u64,
 }
 
-impl Sounding {
+impl LengthEstimate {
     /// `None` if the game may be endless. Each move that is made counts among the `peeks`.
     #[inline(never)]
-    pub fn take<P: Position>(
+    pub fn by_random_games<P: Position>(
         position: &mut P,
         key: fn(&P) -> Option<u64>,
         peeks: &mut u64,

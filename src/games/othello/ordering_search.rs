@@ -22,14 +22,14 @@ const DEEPEST: u16 = 11;
 /// This much of a move's [priority](solving::priority) weighs as much as a disc.
 const PRIORITY_FOR_A_DISC: f64 = 15.0;
 
-type Lookout =
+type OrderingSearcher =
     Searcher<Othello, LearnedEvaluator<Mobility>, (TableMove, FewestRepliesFirst), WithTable>;
 
 /// [`FewestRepliesFirst`], and in a board [for solving](Othello::for_solving) with many empty squares
 /// [shallow searches](Shallow) with a learned evaluator. This is what the command uses.
 #[inline]
 pub fn orderer() -> impl MoveOrderer<Othello> + Send {
-    let shallow = Shallow::new(lookout, depth)
+    let shallow = Shallow::new(ordering_searcher, depth)
         .bonus(|child| f64::from(solving::priority(child)) / PRIORITY_FOR_A_DISC)
         .searching(|mut board| {
             board.is_for_solving = false;
@@ -48,7 +48,7 @@ fn depth(board: &Othello) -> Option<u16> {
 }
 
 #[inline]
-fn lookout() -> Lookout {
+fn ordering_searcher() -> OrderingSearcher {
     let evaluator = LEARNED.evaluator(&Othello::new(), Mobility::new());
     let evaluator = evaluator.expect("the bundled file is for this game");
     let margins = LEARNED.margins().expect("the bundled file has margins");

@@ -2,13 +2,13 @@
 
 use super::node::{Context, search_child};
 use super::probe::TableView;
-use super::worker::{Options, Stack, Types, Worker, new_stack, static_value};
+use super::worker::{NodeSettings, Stack, Types, Worker, new_stack, static_value};
 use crate::engine::{Budget, Halt, Limits, Played};
 use crate::error::Error;
 use crate::eval::{Evaluator, Horizon};
 use crate::game::Position;
-use crate::order::{Appraiser, PEEKS_AT_ONCE, Peek, Stored, Unordered, Wanted};
-use crate::rank::{Rank, Span};
+use crate::order::{OrderingContext, PEEKS_AT_ONCE, Peek, Stored, Unordered, Wanted};
+use crate::rank::{Rank, Span, Window};
 use crate::score::Value;
 use crate::table::{Hash, Keys, NoTable};
 
@@ -22,11 +22,11 @@ pub(super) struct LentEvaluator<'a, 'limits, T: Types> {
     pub table: &'a TableView<'limits>,
     pub beta: Rank<T::Score>,
     pub used_oracle: bool,
-    /// Set if an appraisal was broken off. The search halts once the orderer has returned.
+    /// Set if the orderer's use of the context was broken off. The search halts once the orderer has returned.
     pub halt: Option<Halt>,
 }
 
-impl<T: Types> Appraiser<T::Position> for LentEvaluator<'_, '_, T> {
+impl<T: Types> OrderingContext<T::Position> for LentEvaluator<'_, '_, T> {
     fn goes_on(&mut self) -> bool {
         if let (Err(stop), None) = (self.budget.check_time(), &self.halt) {
             self.halt = Some(Halt::Stopped(stop));
@@ -69,12 +69,13 @@ impl<T: Types> Appraiser<T::Position> for LentEvaluator<'_, '_, T> {
             return 0;
         }
         self.used_oracle = true;
-        let options = Options { is_pvs: true, ..Options::UNCOUNTED };
-        let child = Context { ply: self.ply + 1, depth, favourite: None, steps: options.steps };
+        let settings = NodeSettings { is_pvs: true, ..NodeSettings::UNCOUNTED };
+        let child =
+            Context { ply: self.ply + 1, depth, cut_node_player: None, steps: settings.steps };
         let budget = self.budget.with_nodes(self.budget.oracle_nodes);
-        let mut oracle = Worker::<T>::new(self.evaluator, options, TableView::NONE, budget);
+        let mut oracle = Worker::<T>::new(self.evaluator, settings, TableView::NONE, budget);
         oracle.path = path.to_vec();
-        let result = search_child(&mut oracle, position, self.below, mv, Span::full(), child);
+        let result = search_child(&mut oracle, position, self.below, mv, Window::full(), child);
         self.budget.oracle_nodes -= oracle.stats.nodes;
         self.halt = oracle.halt;
         result.map_or(0, |result| result.value.level())
@@ -155,7 +156,7 @@ impl<T: Types> Appraiser<T::Position> for LentEvaluator<'_, '_, T> {
 pub(crate) fn lend_evaluator<P: Position, E: Evaluator<P>>(
     evaluator: &mut E,
     ply: usize,
-    order: impl FnOnce(&mut dyn Appraiser<P>),
+    order: impl FnOnce(&mut dyn OrderingContext<P>),
 ) {
     order(&mut LentEvaluator::<(P, E, Unordered, NoTable)> {
         evaluator,
