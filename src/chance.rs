@@ -31,7 +31,7 @@ impl<M> Roll<M> {
         roll.fill(position).map(|()| roll)
     }
 
-    /// As [`of`](Self::of), in place.
+    /// Reads the outcomes of a chance node, as [`of`](Self::of) does, into this roll's own memory.
     pub fn fill<P: Position<Move = M>>(&mut self, position: &P) -> Result<(), Error> {
         let Self { outcomes, probabilities } = self;
         outcomes.clear();

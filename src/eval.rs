@@ -220,11 +220,11 @@ fn to_float<S: Score>(score: S) -> f64 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Horizon {
-    /// By its evaluation alone.
+    /// The position is valued by its evaluation alone.
     Quiet,
-    /// By its evaluation or by a noisy move, whichever the player to move prefers.
+    /// The player to move takes the better of the position's evaluation and a noisy move.
     StandPat,
-    /// By the best noisy move, as when in check. List every move that answers the threat.
+    /// The player must make a noisy move, as when in check. List every move that answers the threat.
     MustMove,
 }
 

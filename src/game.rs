@@ -227,7 +227,7 @@ impl<P: Keyed> KeyMethods<P> {
     note = "implement `plyward::IndexedMoves` for it"
 )]
 pub trait IndexedMoves: Position {
-    /// The same number for the same move in any position, such as `64 * from + to`.
+    /// A move's number, which is the same in any position, such as `64 * from + to`.
     ///
     /// Indices are taken modulo 65,536. Moves that share one share their history.
     fn move_index(mv: &Self::Move) -> usize
@@ -272,7 +272,7 @@ pub trait StagedMoves: Position {
         None
     }
 
-    /// The same as [`outcome`](Position::outcome), but it calls `has_move` where that lists the
+    /// The game's [`outcome`](Position::outcome), found by calling `has_move` where that lists the
     /// moves to see whether there is one. The search answers from its table, or keeps the list.
     ///
     /// [`moves`](Position::moves) and [`relevant_moves`](crate::Evaluator::relevant_moves) must

@@ -74,7 +74,7 @@ impl<P: Position> Play<P> {
         Self { seed, ..self }
     }
 
-    /// Also accepts the moves that `notation` can read.
+    /// Accepts the moves that `notation` can read, beside their usual names.
     pub fn notation(self, notation: fn(&P, &str) -> Option<P::Move>) -> Self {
         Self { notation, ..self }
     }

@@ -6,7 +6,7 @@ pub enum Player {
     /// The player who starts the game.
     #[default]
     First,
-    /// The other one.
+    /// The player who does not start the game.
     Second,
 }
 
@@ -39,11 +39,11 @@ impl Player {
 /// Where the last move wins, as in tic-tac-toe, the turn has passed to the loser: that is `Loss`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Outcome {
-    /// That player has lost.
+    /// The player to move has lost.
     Loss,
-    /// Neither has won.
+    /// Neither player has won.
     Draw,
-    /// That player has won.
+    /// The player to move has won.
     Win,
 }
 

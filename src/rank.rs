@@ -62,7 +62,7 @@ impl<S: Score> Rank<S> {
         self.value().map(|score| score.to_f64().unwrap_or(0.0))
     }
 
-    /// The same value on the scale of another score type.
+    /// This value on the scale of another score type.
     pub fn converted<T: Score>(self, convert: impl FnOnce(S) -> T) -> Rank<T> {
         let infinity = if self.is_win() { Rank::infinity() } else { -Rank::infinity() };
         self.finite().and_then(|value| Rank::of(value.map(convert), 0)).unwrap_or(infinity)
@@ -88,7 +88,7 @@ impl<S: Score> Rank<S> {
         (self.is_win() || self.is_loss()).then(|| (S::WIN - self.0.abs()).as_().max(0) as u32)
     }
 
-    /// The same result with a win or a loss `plies` further off (nearer, if negative).
+    /// This value with a win or a loss `plies` further off (nearer, if negative).
     #[inline]
     pub fn delayed(self, plies: i32) -> Self {
         let plies: S::Raw = plies.into();
@@ -101,7 +101,7 @@ impl<S: Score> Rank<S> {
         }
     }
 
-    /// Carries a value across a move, in either direction.
+    /// Negamax: carries a value across a move, in either direction.
     #[inline]
     pub fn across(self, turn_passed: bool) -> Self {
         if turn_passed { -self } else { self }

@@ -99,7 +99,7 @@ impl Repetitions {
         Self { present, earlier: Vec::new(), times, outcome, most_quiet_plies: None }
     }
 
-    /// Also draws the game after so many [quiet plies](Self::quiet_plies): 100 in chess.
+    /// Adds a rule that draws the game after so many [quiet plies](Self::quiet_plies): 100 in chess.
     #[must_use]
     pub fn draw_after(self, quiet_plies: u16) -> Self {
         Self { most_quiet_plies: Some(quiet_plies), ..self }

@@ -179,11 +179,11 @@ impl<S: Display> Display for Value<S> {
 /// How a value that a search returned relates to the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Bound {
-    /// It is the value.
+    /// The returned value is the true one.
     Exact,
-    /// The true value is at least this.
+    /// The search failed high: the true value is at least the returned one.
     Lower,
-    /// The true value is at most this.
+    /// The search failed low: the true value is at most the returned one.
     Upper,
 }
 

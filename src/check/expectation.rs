@@ -87,7 +87,7 @@ struct Reference<'a, E> {
 }
 
 impl<E> Reference<'_, E> {
-    /// `None` if it takes too many nodes.
+    /// The value for the first player, or `None` if finding it takes too many nodes.
     fn value<P: Position>(&mut self, position: &mut P, ply: u16, depth: u16) -> Option<f64>
     where
         E: Evaluator<P>,

@@ -122,7 +122,7 @@ impl Check {
         Self { seed, ..self }
     }
 
-    /// As [`game`].
+    /// Checks a game and its evaluator against every [`Rule`] but those about keys, like [`game`].
     pub fn game<P: Position + Clone, E: Evaluator<P>>(
         &self,
         start: &P,
@@ -135,7 +135,7 @@ impl Check {
         })
     }
 
-    /// As [`keyed_game`].
+    /// Checks a game, its keys and its evaluator against every [`Rule`], like [`keyed_game`].
     pub fn keyed_game<P: Keyed + Clone, E: Evaluator<P>>(
         &self,
         start: &P,
@@ -184,12 +184,12 @@ impl Check {
         })
     }
 
-    /// As [`staged_moves`].
+    /// Checks the methods of [`StagedMoves`], like [`staged_moves`].
     pub fn staged_moves<P: StagedMoves + Clone>(&self, start: &P) -> Result<(), Violation> {
         self.rounds(start)?.try_for_each(|round| stages::play_games(round, start))
     }
 
-    /// As [`learnable`].
+    /// Checks a game's description of its board and its symmetries, like [`learnable`].
     #[cfg(feature = "learn")]
     pub fn learnable<P: Learnable + Clone>(&self, start: &P) -> Result<(), Violation> {
         self.rounds(start)?.try_for_each(|round| description::play_games(round, start))

@@ -34,7 +34,7 @@ pub fn minimax<P: Position, E: Evaluator<P>>(
 /// What an unfinished position at the horizon is worth.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Estimates {
-    /// Its evaluation, within its bounds: what a search takes it for.
+    /// The position's evaluation, within its bounds, as a search takes it.
     Clamped,
     /// Nothing is assumed, nor are bounds used: the search gives up.
     Refused,

@@ -80,12 +80,12 @@ impl Violation {
         }
     }
 
-    /// The rule.
+    /// The rule that is broken.
     pub fn rule(&self) -> Rule {
         self.rule
     }
 
-    /// The moves from the start that reproduce it, as `Debug` prints them.
+    /// The moves from the start that reproduce the violation, as `Debug` prints them.
     pub fn moves(&self) -> &[String] {
         &self.moves
     }

@@ -115,7 +115,7 @@ pub(super) fn rank(value: f64) -> Rank<f64> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Known {
     pub value: Interval,
-    /// No estimate went into it, so it holds at any greater depth too.
+    /// No estimate went into the value, so it holds at any greater depth too.
     pub proven: bool,
 }
 

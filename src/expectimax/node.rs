@@ -20,7 +20,7 @@ use crate::score::Bound;
 /// How much of a player's choice to search.
 #[derive(Clone, Copy, PartialEq)]
 enum Task {
-    /// All of it, but for a move that a probe has already searched.
+    /// Every move, but for one that a probe has already searched.
     Whole(Option<Probed>),
     /// Star2's probe: only the first move, whose value is a lower bound.
     Probe,

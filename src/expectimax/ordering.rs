@@ -102,7 +102,7 @@ pub(super) fn report<P: Position, E: Evaluator<P>>(
 struct Lent<'a, 'search, P: Position, E> {
     worker: &'a mut Worker<'search, P, E>,
     beta: f64,
-    /// Set if the orderer's use of the context was broken off. The search halts once the orderer has returned.
+    /// Why the search must halt once the orderer has returned, if it must.
     halt: Option<Halt>,
 }
 

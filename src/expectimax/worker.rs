@@ -24,7 +24,7 @@ pub(super) struct Frame<M> {
     pub order: Permutation,
     pub roll: Roll<M>,
     pub average: Average,
-    /// For each outcome of the roll.
+    /// What Star2's probe found for each outcome of the roll.
     pub probed: Vec<Option<Probed>>,
     /// The best line so far, last move first.
     pub line: Vec<M>,
@@ -34,11 +34,11 @@ pub(super) type Frames<M> = Vec<Box<Frame<M>>>;
 
 pub(super) struct Worker<'a, P: Position, E> {
     pub evaluator: &'a mut E,
-    /// `None` while it is at work, and so for the uncounted searches that it asks for.
+    /// The orderer, or `None` while it is at work and in the uncounted searches that it asks for.
     pub orderer: Option<&'a mut dyn MoveOrderer<P>>,
     pub observer: Option<&'a mut dyn Observer<P, f64>>,
     pub table: Option<TableView<'a, P>>,
-    /// From the first player's loss to the first player's win.
+    /// The range of all values, from the first player's loss to the first player's win.
     pub utilities: Interval,
     pub pruning: ChancePruning,
     pub budget: Budget<'a>,
@@ -51,7 +51,7 @@ pub(super) struct Worker<'a, P: Position, E> {
     pub path: Vec<P::Move>,
     /// The line of the node that was left last, last move first.
     pub line: Vec<P::Move>,
-    /// Set by a node that was probed, for the roll above it.
+    /// What a probed node has found, for the roll above it.
     pub probed: Option<Probed>,
 }
 

@@ -27,7 +27,7 @@ macro_rules! stateless {
         pub struct $name;
 
         impl $name {
-            /// Creates it.
+            /// Creates the value, which has no settings.
             pub const fn new() -> Self {
                 Self
             }

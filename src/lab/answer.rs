@@ -6,9 +6,9 @@ use super::summary::{Standing, Summary};
 /// One way of being the best.
 #[derive(Clone, Copy)]
 pub(crate) struct Merit {
-    /// As in "cheapest".
+    /// The word for the best contender, such as "cheapest".
     pub best: &'static str,
-    /// As in "cost".
+    /// The word for what is measured, such as "cost".
     pub measure: &'static str,
     rank: fn(&Standing) -> usize,
     /// The less, the better.
@@ -35,7 +35,7 @@ impl Merit {
         standings
     }
 
-    /// Those with the best rank. A yardstick is no answer, as part of its work is in no count.
+    /// The contenders with the best rank. A yardstick is no answer, as part of its work is in no count.
     pub fn leaders(self, summary: &Summary) -> Vec<&Standing> {
         let mut leaders = self.sorted(summary);
         if leaders.iter().any(|it| !it.used_oracle) {

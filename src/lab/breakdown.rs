@@ -27,7 +27,7 @@ pub struct Part {
     /// The evaluations below moves that were tried before the cutoff move or the exact best move.
     /// Each counts once, at the highest node where that happened.
     pub wasted: f64,
-    /// The other evaluations, which make up the proof. Each counts at the node where its line
+    /// The evaluations that make up the proof, and so are not wasted. Each counts where its line
     /// branches off, so a proof grows at PV nodes and all nodes.
     pub proof: f64,
     /// The orderer's evaluations.

@@ -35,7 +35,7 @@ pub struct Experiment<M, S> {
 /// ```
 ///
 /// # Errors
-/// As for [`Searcher::search`].
+/// If one of the searches fails, as [`Searcher::search`] can.
 pub fn experiment<P: Position, E: Evaluator<P>>(
     position: &mut P,
     evaluator: E,
@@ -78,12 +78,12 @@ pub struct ExperimentTotals {
 }
 
 impl ExperimentTotals {
-    /// Those of no experiment.
+    /// Totals that count no experiment yet.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Counts one more.
+    /// Adds one experiment to the totals.
     pub fn add<M, S>(&mut self, experiment: &Experiment<M, S>) {
         let Experiment { alphabeta, deepening, deepening_pv } = experiment;
         let counts = [alphabeta, deepening, deepening_pv].map(|report| report.stats.evaluations);

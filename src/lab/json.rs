@@ -42,7 +42,7 @@ impl Json {
         items.iter().map(|item| item.to_json()).collect()
     }
 
-    /// The same JSON as text, which takes a fraction of the memory that a tree of values does.
+    /// This JSON as text, which takes a fraction of the memory that a tree of values does.
     pub fn into_raw(self) -> Self {
         Self::Raw(self.to_string())
     }

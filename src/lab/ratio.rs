@@ -13,7 +13,7 @@ const TIME_MARGIN: f64 = 1.03;
 pub struct Ratio {
     /// The estimate. A ratio to the first contender is below 1 if this one needs less.
     pub value: f64,
-    /// The ends of its 95% confidence interval. `None` if there was nothing to vary: one trial, or
+    /// The ends of the ratio's 95% confidence interval. `None` if nothing varied: one trial, or
     /// the same search again and again.
     pub interval: Option<(f64, f64)>,
 }
@@ -64,13 +64,13 @@ impl fmt::Display for Ratio {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Verdict {
-    /// It is the first one.
+    /// The contender is the first one, with which the others are compared.
     Baseline,
-    /// It needs less.
+    /// The contender needs less than the first one.
     Better,
-    /// It needs more.
+    /// The contender needs more than the first one.
     Worse,
-    /// These positions do not tell them apart.
+    /// The positions do not tell the contender from the first one.
     NoClearDifference,
 }
 

@@ -91,7 +91,7 @@ impl Sample {
         }
     }
 
-    /// Those of the contender at `place` to the one at `other`.
+    /// The ratios of the contender at `place` to the one at `other`.
     pub fn ratios(&self, place: usize, other: usize) -> Ratios {
         let own = &self.contenders[place];
         let mut observations = own.by_trial[other].clone();

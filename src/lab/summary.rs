@@ -15,7 +15,7 @@ pub struct Summary {
     /// The number of different positions: fewer, if trials are [known](super::Trial::position) to
     /// have shared one.
     pub positions: u64,
-    /// One for each contender, in order.
+    /// Each contender's result, in the order in which they were added.
     pub standings: Vec<Standing>,
     /// The tree's width, if Knuth's formula applies.
     pub uniform_width: Option<u32>,
@@ -67,32 +67,32 @@ pub struct Standing {
     pub total_ratio_to_first: Option<Ratio>,
     /// What [`total_ratio_to_first`](Self::total_ratio_to_first) shows: an orderer pays for its own work.
     pub verdict: Verdict,
-    /// Its place by cost, from 1, or by [`depth`](Self::depth) if a limit cut any contender short.
+    /// The contender's place by cost, from 1, or by [`depth`](Self::depth) if a limit cut any contender short.
     /// Those that are not clearly behind the best of a group share its rank.
     pub rank: usize,
-    /// The same by time.
+    /// The contender's place by time, from 1. Places are shared as those of [`rank`](Self::rank) are.
     pub time_rank: usize,
-    /// Whether its values went unverified, as its settings or a limit may change them.
+    /// Whether the contender's values went unverified, as its settings or a limit may change them.
     pub may_differ: bool,
-    /// Whether a node or time limit ended any of its searches. Costs then compare different jobs,
+    /// Whether a node or time limit cut the contender short. Costs then compare different jobs,
     /// so there is no verdict, and [`depth`](Self::depth) is the figure to look at.
     pub interrupted: bool,
     /// The depth of the last finished iteration.
     pub depth: f64,
-    /// On how many positions its value differed from the first contender's.
+    /// On how many positions the contender's value differed from the first contender's.
     pub differences: u64,
-    /// Whether it ranked by true value, which is work that no count includes.
+    /// Whether the contender ranked by true value, which is work that no count includes.
     pub used_oracle: bool,
-    /// On how many trials its move was [judged](super::Comparison::accuracy): those in which the
+    /// The trials in which the contender's move was [judged](super::Comparison::accuracy), as the
     /// moves were not all equally good.
     pub judged: u64,
-    /// The fraction of those in which it picked a truly best move.
+    /// The fraction of the [`judged`](Self::judged) trials in which the contender picked a truly best move.
     pub accuracy: Option<Ratio>,
-    /// Where its cost went, if it is [explained](super::Comparison::explained).
+    /// Where the contender's cost went, if it is [explained](super::Comparison::explained).
     pub breakdown: Option<Breakdown>,
-    /// Why its cost differs from the first contender's, if it does and both are explained.
+    /// Why the contender's cost differs from the first one's, if it does and both are explained.
     pub cause: Option<Cause>,
-    /// Up to 20 positions, the worst first: by its cost over the first contender's, and for that
+    /// The contender's worst positions, at most 20: by its cost over the first one's, and for that
     /// one by its cost.
     pub worst: Vec<Setback>,
 }

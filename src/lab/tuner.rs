@@ -64,10 +64,11 @@ pub struct Tuning {
     pub weights: Weights,
     /// What was lowered.
     pub objective: Objective,
-    /// Their time over that of the starting weights, on seeds that tuning never saw. With several
+    /// The tuned weights' time over the starting ones', on seeds that tuning never saw. With several
     /// games, each counts alike. `None` where there is no clock.
     pub time_ratio: Option<Ratio>,
-    /// The same for evaluations, ordering evaluations included. Quicker weights may need more.
+    /// The tuned weights' evaluations over the starting ones', ordering evaluations included.
+    /// Quicker weights may need more.
     pub ratio: Ratio,
     /// The steps that were taken.
     pub steps: u64,
@@ -136,7 +137,7 @@ impl<'a> Tuner<'a> {
         Self { seed, ..self }
     }
 
-    /// As for [`Comparison::jobs`](super::Comparison::jobs).
+    /// How many searches may run at once, as in [`Comparison::jobs`](super::Comparison::jobs).
     pub fn jobs(self, jobs: usize) -> Self {
         Self { jobs, ..self }
     }

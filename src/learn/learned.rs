@@ -39,7 +39,7 @@ pub(super) struct Knowledge {
     pub body: Body,
     /// For each phase, the score for having the move, and then that for each feature.
     pub head: Vec<f32>,
-    /// Those of the body.
+    /// The weights of the body.
     pub weights: Vec<i16>,
 }
 
@@ -133,7 +133,7 @@ impl Learned {
         self.knowledge.body.model()
     }
 
-    /// The games that it has learnt from, in all runs.
+    /// The games that the model has learnt from, in all runs.
     pub fn games(&self) -> u64 {
         self.knowledge.games
     }
@@ -145,12 +145,12 @@ impl Learned {
         head.chunks(1 + layout.features.len()).nth(phase).map(|weights| weights[1 + place])
     }
 
-    /// The margins for [`ProbCut`](crate::select::ProbCut) that are kept with it.
+    /// The margins for [`ProbCut`](crate::select::ProbCut) that are kept with the model.
     pub fn margins(&self) -> Option<&Margins> {
         self.margins.as_ref()
     }
 
-    /// Keeps these margins with it, in its text too.
+    /// Keeps these margins with the model, in its text too.
     #[must_use]
     pub fn with_margins(self, margins: Margins) -> Self {
         Self { margins: Some(margins), ..self }

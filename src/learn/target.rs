@@ -13,7 +13,7 @@ const SCORE_FOR_LOG_ODDS: f32 = 100.0;
 pub(super) enum Target {
     /// The result from −1 to 1, which is the hyperbolic tangent of the output.
     Result,
-    /// The same, in a game whose evaluator gives endings a few whole points. Those leave no room
+    /// The result, in a game whose evaluator gives endings a few whole points. Those leave no room
     /// for estimates between them, so they give way to plain wins and losses.
     ResultForPoints,
     /// The final margin, which is the output times `unit`. None greater than `largest` was seen.

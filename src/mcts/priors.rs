@@ -44,7 +44,7 @@ pub(super) fn arrange<P: Position>(
 struct LentEvaluator<'a, 'limits, P: Position> {
     evaluator: &'a mut FloatEvaluator<P>,
     budget: &'a mut Budget<'limits>,
-    /// Set if the orderer's use of the context was broken off. The search halts once the orderer has returned.
+    /// Why the search must halt once the orderer has returned, if it must.
     halt: Option<Halt>,
 }
 

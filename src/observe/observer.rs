@@ -142,20 +142,20 @@ impl<S: Score> Departure<S> {
 pub enum Shortcut {
     /// The game is over.
     Ending,
-    /// It was evaluated at the depth limit.
+    /// The node was evaluated at the depth limit.
     Horizon,
-    /// The evaluator's bounds decided it.
+    /// The evaluator's bounds decided the node.
     Bounds,
-    /// The transposition table decided it.
+    /// The transposition table decided the node.
     Table,
     /// Even a null move reached β.
     NullMove,
-    /// Its own score reached β, so its noisy moves went untried. This follows the event that scored it.
+    /// The node's own score reached β, so no noisy move was tried. This follows the event that scored it.
     StandPat,
-    /// [Star2](crate::ChancePruning::Star2) tried only its first move, to get a bound.
+    /// [Star2](crate::ChancePruning::Star2) tried only the node's first move, to get a bound.
     Probe,
-    /// A [selective policy](crate::select) took its score for its result.
+    /// A [selective policy](crate::select) took the node's score for its result.
     Policy,
-    /// A selective policy [predicted](crate::select::Policy::forecast) a result outside its window.
+    /// A selective policy [predicted](crate::select::Policy::forecast) a result outside the node's window.
     Forecast,
 }

@@ -17,9 +17,9 @@ pub(crate) struct Pass<M, S> {
 #[derive(Clone, Debug)]
 pub(crate) struct NodeRecord<M, S> {
     pub mv: Option<M>,
-    /// The place of that move in the game's own order, once the parent's moves are done.
+    /// The place of the node's move in the game's own order, once the parent's moves are done.
     pub place: Option<usize>,
-    /// That of its move, if that is the outcome of a roll.
+    /// The probability of the node's move, if that is the outcome of a roll.
     pub probability: Option<f64>,
     /// At a chance node, each outcome with its probability.
     pub odds: Vec<(M, f64)>,

@@ -16,7 +16,7 @@ pub struct Stats {
     pub nodes: u64,
     /// Positions scored at the horizon, at the game's end, or for a null move or a selective policy to go by.
     pub evaluations: u64,
-    /// Positions that an orderer looked at. They are in neither count above.
+    /// Positions that an orderer looked at. They count as neither nodes nor evaluations.
     pub ordering_evaluations: u64,
     /// Moves that an orderer or a selective policy made to [peek](crate::order::Candidates::peek) at
     /// the position after them. They are in no other count.
@@ -27,19 +27,19 @@ pub struct Stats {
     pub quiescence_nodes: u64,
     /// Look-ups in the transposition table.
     pub table_probes: u64,
-    /// The look-ups that found the position.
+    /// The look-ups in the transposition table that found the position.
     pub table_hits: u64,
-    /// The hits that made searching or scoring the position needless.
+    /// The table hits that made searching or scoring the position needless.
     pub table_cutoffs: u64,
     /// Nodes that a null move pruned.
     pub null_move_cutoffs: u64,
     /// Nodes that a [selective policy](crate::select) settled by their score.
     pub settled_nodes: u64,
-    /// Moves that it skipped.
+    /// Moves that a selective policy skipped.
     pub skipped_moves: u64,
-    /// Moves that it had searched less deeply.
+    /// Moves that a selective policy had searched less deeply.
     pub reductions: u64,
-    /// Moves that it had searched more deeply.
+    /// Moves that a selective policy had searched more deeply.
     pub extensions: u64,
     /// Searches repeated with another window or depth: of a move in PVS, of a reduced move, or of the root.
     pub re_searches: u64,

@@ -54,7 +54,7 @@ impl<'a, M, S: Copy> TraceNode<'a, M, S> {
         })
     }
 
-    /// Whether it has children that the trace had no room for.
+    /// Whether the node has children that the trace had no room for.
     pub fn is_truncated(&self) -> bool {
         self.record().branches > self.record().children
     }
@@ -69,12 +69,12 @@ impl<'a, M, S: Copy> TraceNode<'a, M, S> {
         self.visit().map(|visit| visit.maximises)
     }
 
-    /// Whether it is a chance node. That is not known of one that was pruned.
+    /// Whether this is a chance node. That is not known of one that was pruned.
     pub fn is_chance(&self) -> bool {
         !self.record().odds.is_empty()
     }
 
-    /// How likely its move was, if the node above is a chance node.
+    /// How likely the move to this node was, if the node above is a chance node.
     pub fn probability(&self) -> Option<f64> {
         self.record().probability
     }
@@ -99,7 +99,7 @@ impl<'a, M, S: Copy> TraceNode<'a, M, S> {
         self.visit()?.result
     }
 
-    /// Why its moves were not searched, if they were not.
+    /// Why the node's moves were not searched, if they were not.
     pub fn shortcut(&self) -> Option<Shortcut> {
         self.visit()?.shortcut
     }

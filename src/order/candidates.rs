@@ -42,7 +42,7 @@ pub(crate) trait OrderingContext<P: Position> {
     }
 }
 
-/// So many table entries are fetched from memory side by side.
+/// How many table entries are fetched from memory side by side.
 pub(crate) const PEEKS_AT_ONCE: usize = 12;
 
 /// The moves of one node. An orderer can rearrange them, and do nothing else to them.
@@ -118,14 +118,14 @@ impl<'a, P: Position> Candidates<'a, P> {
         true
     }
 
-    /// Like [`rank_by`](Self::rank_by), but of more than 16 moves it only brings the best six to the
-    /// front. That is quicker, and a cutoff seldom comes later. By a tuple it ranks all the moves.
+    /// Ranks the moves like [`rank_by`](Self::rank_by), but of more than 16 it only brings the best six
+    /// to the front. That is quicker, and a cutoff seldom comes later. By a tuple it ranks them all.
     #[inline]
     pub fn rank_best_by<K: Priority>(&mut self, priority: impl FnMut(&P, &P::Move) -> K) {
         self.rank_all_or_best(false, priority);
     }
 
-    /// Either of the two, with one copy of `priority`.
+    /// [`rank_by`](Self::rank_by) or [`rank_best_by`](Self::rank_best_by), with one copy of `priority`.
     #[inline(always)]
     pub(crate) fn rank_all_or_best<K: Priority>(
         &mut self,
@@ -234,7 +234,7 @@ impl<'a, P: Position> Candidates<'a, P> {
 
     /// Ranks the moves by their true value at the remaining depth, best first.
     ///
-    /// This is for yardsticks: it searches every move in full, and that work is in no count.
+    /// This is for oracles: it searches every move in full, and that work is in no count.
     /// [`Stats::used_oracle`](crate::Stats::used_oracle) says that it was done.
     pub fn rank_by_true_value(&mut self) {
         let (depth, path) = (self.site.depth.saturating_sub(1), self.site.path);

@@ -49,16 +49,16 @@ impl<'a, M> Site<'a, M> {
 /// The type that a node would have if every first move were best, as Knuth and Moore define it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Expected {
-    /// On the principal variation: the root, and the first child of such a node.
+    /// A PV node, on the principal variation: the root, and the first child of such a node.
     Pv,
-    /// One move should reach β, so the order matters most here.
+    /// A cut node: one move should fail high, so the order matters most here.
     Cut,
-    /// No move should beat α, so all will be searched, in whatever order.
+    /// An all node: it should fail low, so all moves will be searched, in whatever order.
     All,
 }
 
 impl Expected {
-    /// The type of a node at which `mover` moves, given who is expected to cut off.
+    /// The type of a node at which `mover` moves, given whose nodes are expected to be cut nodes.
     #[inline]
     pub(crate) fn of(cut_node_player: Option<Player>, mover: Player) -> Self {
         match cut_node_player {
@@ -175,7 +175,7 @@ impl<'a, M> Feedback<'a, M> {
         &self.moves[self.best]
     }
 
-    /// `Lower` after a cutoff, `Upper` if no move reached the window, otherwise `Exact`.
+    /// The kind of the node's result: `Lower` if it failed high, `Upper` if it failed low, otherwise `Exact`.
     #[inline]
     pub fn bound(&self) -> Bound {
         self.bound
@@ -225,10 +225,10 @@ impl<'a, M> Iteration<'a, M> {
 pub struct FirstGuess {
     /// The likely value for the player to move.
     pub score: Option<f64>,
-    /// Add the evaluations that it took, so that they are counted.
+    /// Add the evaluations that the guess took, so that they are counted.
     pub evaluations: u64,
     /// What a search for the guess must keep to.
     pub(crate) limits: Limits,
-    /// What that search spent of the node limit.
+    /// What a search for the guess spent of the node limit.
     pub(crate) nodes: u64,
 }

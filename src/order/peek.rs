@@ -14,7 +14,7 @@ pub struct Peek {
     pub cuts_off: bool,
     /// What the table knows of the position, if anything.
     pub stored: Option<Stored>,
-    /// How many [relevant moves](crate::Evaluator::relevant_moves) there are then, if they were
+    /// How many [relevant moves](crate::Evaluator::relevant_moves) there are after the move, if they were
     /// [counted](super::Candidates::count_replies). Few replies mean a small subtree.
     pub replies: Option<u32>,
 }
@@ -41,10 +41,10 @@ pub(crate) fn count_moves<P: Position>(position: &P) -> u32 {
 pub struct Stored {
     /// What the move was found to be worth.
     pub value: Value<f64>,
-    /// Whether that is exact or a bound.
+    /// Whether the [`value`](Self::value) is exact or a bound.
     pub bound: Bound,
-    /// How deep that search went below the position: 0 if it was only evaluated.
+    /// How deep the stored search went below the position: 0 if it was only evaluated.
     pub depth: u16,
-    /// The nodes that it took, rounded down to a power of two.
+    /// The nodes that the stored search took, rounded down to a power of two.
     pub nodes: u64,
 }

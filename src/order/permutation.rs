@@ -8,7 +8,7 @@ use crate::memory;
 
 /// Lists up to this long are sorted without a branch, which a processor could not predict.
 const SHORT: usize = 16;
-/// So many are selected from a longer list.
+/// How many moves are selected from a list that is longer than [`SHORT`].
 const FEW: usize = 6;
 
 /// For each place, the move's index in generation order. Empty means as generated, which costs nothing.
@@ -32,7 +32,7 @@ impl Permutation {
         self.indices.clear();
     }
 
-    /// If not, the moves are tried as generated.
+    /// Whether the moves may have been rearranged. If not, they are tried as generated.
     #[inline]
     pub fn is_permuted(&self) -> bool {
         !self.indices.is_empty()
@@ -87,7 +87,7 @@ impl Permutation {
         count > SHORT && std::mem::take(&mut self.has_overflowed)
     }
 
-    /// Lists every place, and tells whether there was memory for that.
+    /// Lists the index for every place, and tells whether there was enough memory.
     #[inline]
     fn list_indices(&mut self, count: usize) -> bool {
         if self.indices.is_empty() {
@@ -135,7 +135,7 @@ impl Permutation {
         self.levels = levels;
     }
 
-    /// `chosen` holds places, and then perhaps some that are beyond all.
+    /// Brings the moves at the `chosen` places to the front. The last of those may lie beyond `count`.
     fn bring_forward(&mut self, mut chosen: [usize; FEW], count: usize) {
         let length = chosen.partition_point(|&place| place < count);
         let indices = chosen.map(|place| self.indices.get(place).copied().unwrap_or(0));

@@ -72,13 +72,13 @@ stateless!(
 );
 
 stateless!(
-    /// A yardstick: the truly best move first. Its own work is left out of the counts.
+    /// An oracle, to measure others by: the truly best move first. Its own work is left out of the counts.
     Perfect,
     |moves| { moves.rank_by_true_value() }
 );
 
 stateless!(
-    /// A yardstick: the truly worst move first. Its own work is left out of the counts.
+    /// An oracle, to measure others by: the truly worst move first. Its own work is left out of the counts.
     Worst,
     |moves| {
         // Reversing twice keeps equally good moves in their order.

@@ -37,7 +37,7 @@ pub struct Retrograde {
 pub struct Progress {
     /// The positions that have been found.
     pub listed: usize,
-    /// Those that are known to be won or lost. It is 0 until all are listed.
+    /// The positions that are known to be won or lost: 0 until all are listed.
     pub decided: usize,
     /// Whether positions that share a [canonical key](Keyed::canonical_key), such as mirror images,
     /// have been counted as one.
@@ -56,7 +56,7 @@ impl Retrograde {
         Self::default()
     }
 
-    /// The most memory that it may take. That is about 16 bytes for each position, and 8 for each move.
+    /// The most memory that the analysis may take: about 16 bytes for each position, and 8 for each move.
     pub fn memory(self, bytes: usize) -> Self {
         Self { bytes, ..self }
     }

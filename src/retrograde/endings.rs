@@ -149,7 +149,7 @@ impl Endings {
         }
     }
 
-    /// The number of its positions.
+    /// The number of positions in the table.
     pub fn positions(&self) -> usize {
         self.table.entries.len()
     }

@@ -38,7 +38,7 @@ impl Endings {
     /// Writes the table, in 14 bytes for each position. Give it a buffered writer.
     ///
     /// # Errors
-    /// Those of `writer`.
+    /// If `writer` fails.
     pub fn write(&self, mut writer: impl Write) -> io::Result<()> {
         let Table { name, signature, sizes, entries, .. } = &*self.table;
         write!(writer, "{HEADING} {VERSION}\n{name}\n")?;
@@ -56,7 +56,8 @@ impl Endings {
     /// Reads what [`write`](Self::write) wrote: from a buffered file, or from `&include_bytes!(..)[..]`.
     ///
     /// # Errors
-    /// Those of `reader`, and if it is no such table, is cut short or damaged, or is too large for the memory.
+    /// If `reader` fails, or the data is no such table, is cut short or damaged, or is too large for
+    /// the memory.
     pub fn read(mut reader: impl BufRead) -> io::Result<Self> {
         let table = read_table(&mut reader).map_err(|error| match error.kind() {
             io::ErrorKind::UnexpectedEof => invalid("the endgame table is cut short or damaged"),
@@ -65,7 +66,7 @@ impl Endings {
         table.map(Self::of)
     }
 
-    /// Tells it from every other table.
+    /// A number that tells this table from every other.
     #[cfg(feature = "cli")]
     pub(crate) fn fingerprint(&self) -> u64 {
         self.table.checksum()

@@ -11,7 +11,7 @@ use crate::score::{Bound, Score, Value};
 /// After this many passes MTD(f) bisects. Where each move is a little better than the last, it
 /// would otherwise need a pass for every one.
 const MOST_MTDF_STEPS: u32 = 32;
-/// The same for SSS* and DUAL*. Small steps are what they are, so they may take far more.
+/// After this many passes SSS* and DUAL* bisect. Small steps are their nature, so they get far more.
 const MOST_BEST_FIRST_STEPS: u32 = 1000;
 
 /// An algorithm, with what it may use to choose its windows.
@@ -87,7 +87,7 @@ pub(super) fn quickest_end<M, S: Score>(
 
 type SearchRoot<'a, M, S> = &'a mut dyn FnMut(&Pass<S>) -> Result<RootLine<M, S>, Halt>;
 
-/// Tries a window round `guess`, and widens it on the side where the value falls outside.
+/// Tries an aspiration window round `guess`, and widens it on the side where the search fails low or high.
 fn aspire<M, S: Score>(
     search: SearchRoot<'_, M, S>,
     aim: &Pass<S>,

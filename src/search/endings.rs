@@ -21,7 +21,7 @@ pub(super) struct EndgameMove<M, S: Score> {
 type MoveOf<T> = EndgameMove<<T as Types>::Move, <T as Types>::Score>;
 
 impl<T: Types> Root<'_, '_, T> {
-    /// `None` unless there is an endgame table, and it has the root. The work is in no count, and
+    /// The endgame table's move, if there is a table and it has the root. The work is in no count, and
     /// keeps to the limits.
     pub fn endgame_move(&mut self, limits: &Limits) -> Result<Option<MoveOf<T>>, Error> {
         let table = self.worker.settings.endings;

@@ -15,8 +15,8 @@ const GAMES: u32 = 16;
 const LONGEST_GAME: usize = 300;
 /// In a very wide game, the random games end after they have listed so many moves.
 const MOST_MOVES_LISTED: usize = 200_000;
-/// Alpha-beta visits about the square root of the whole tree, and a table saves much of that. So
-/// deepening gets this root of it.
+/// Deepening gets this root of the whole tree's size. Alpha-beta visits about the square root, and a
+/// table saves much of that.
 const ROOT: f64 = 4.0;
 
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ pub(super) struct LengthEstimate {
 }
 
 impl LengthEstimate {
-    /// `None` if the game may be endless. Each move that is made counts among the `peeks`.
+    /// The estimate, or `None` if the game may be endless. Each move made counts among the `peeks`.
     #[inline(never)]
     pub fn by_random_games<P: Position>(
         position: &mut P,

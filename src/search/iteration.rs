@@ -13,7 +13,7 @@ use crate::observe::Stats;
 use crate::rank::{Rank, Span, Window};
 use crate::score::{Bound, Score, Value};
 
-/// A solve that takes fewer nodes is not worth sounding out.
+/// A solve that takes fewer nodes is not worth an estimate of the game's length.
 const NODES_BEFORE_ESTIMATING_LENGTH: u64 = 1000;
 
 /// The iterations of one search, and what each leaves to the next.
@@ -30,7 +30,7 @@ pub(super) struct Iterating<'r, 'a, M, S: Score> {
     progress: Option<Progress<M, S>>,
     /// The last iteration's best move, and its value.
     best: Option<(M, Rank<S>)>,
-    /// With multi-PV, that iteration's lines: each move's place among the allowed, and its value.
+    /// With multi-PV, the last iteration's lines: each move's place among the allowed, and its value.
     lines: Vec<(usize, Rank<S>)>,
     /// For a solve: what random games have shown, once they have been played.
     length_estimate: Option<Option<LengthEstimate>>,

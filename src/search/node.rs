@@ -1,10 +1,10 @@
 //! One node of negamax alpha-beta, step by step, and its move loop.
 //!
-//! A *window* runs from `low`, which is α, to `high`, which is β. A search returns a fail-soft value
-//! `v`: the true value is at most `v` if `v ≤ α`, at least `v` if `v ≥ β`, and exactly `v` otherwise.
-//! Values are integers, with wins above all scores, so a null window is one wide. Each value comes
-//! with its *certainty*: proven by the rules, or estimated. A search that must stop returns
-//! `Err(Halted)` all the way up.
+//! A search with the *window* (α, β) returns a fail-soft value `v`. If `v ≤ α` it *fails low*, and the
+//! true value is at most `v`. If `v ≥ β` it *fails high*, and the true value is at least `v`.
+//! Otherwise `v` is exact. Values are integers, with wins above all scores, so a null window is one
+//! wide. Each value comes with its *certainty*: proven by the rules, or estimated. A search that must
+//! stop returns `Err(Halted)` all the way up.
 //!
 //! The *worker* is one thread's evaluator, orderer, table and counts. The *stack* has a frame of
 //! buffers for each ply, from the node's own on. An exact value leaves its line in that frame.
@@ -29,8 +29,8 @@ pub(super) struct Context {
     pub ply: u16,
     /// The plies that are left to search.
     pub depth: u16,
-    /// The player who is expected to cut off, here or below. `None` on the principal variation.
-    /// Only orderers and policies go by it.
+    /// The player whose nodes, here or below, are expected cut nodes. The other's are all nodes.
+    /// `None` at a PV node. Only orderers and policies go by it.
     pub cut_node_player: Option<Player>,
     pub steps: Steps,
 }
@@ -51,12 +51,12 @@ pub(super) enum Step {
     Endings,
     /// An observer is shown what happens.
     Observer,
-    /// The work is in no count, and goes without the search's orderer.
+    /// The node's work is in no count, and goes without the search's orderer.
     Uncounted,
     // These, from `TableAndOrderer` on, are chosen for each node.
     /// The table is probed and the moves are ordered, as they are unless the game is nearly over.
     TableAndOrderer,
-    /// The node may have any depth. Without this, its depth is the constant 1.
+    /// The node may have any depth. Without this step, its depth is the constant 1.
     AnyDepth,
     /// Principal variation search: each move after the first is tried with a null window.
     Scouting,
@@ -87,7 +87,7 @@ impl Steps {
         Self(self.0 & !(1 << step as u16))
     }
 
-    /// Those that hold for the whole search.
+    /// The steps that hold for the whole search.
     #[inline(always)]
     pub const fn inherited(self) -> Self {
         Self(self.0 & ((1 << Step::TableAndOrderer as u16) - 1))
@@ -112,7 +112,7 @@ pub(super) trait Specialisation {
 /// Any node at all: it looks at its steps as it runs. A debug build makes no other copy.
 pub(super) struct AnyNode;
 struct Interior;
-/// One ply above the horizon, as most nodes with moves are.
+/// A frontier node: one ply above the horizon, as most nodes with moves are.
 struct Frontier;
 struct NearEnd;
 
@@ -157,8 +157,8 @@ fn search<T: Types>(
     }
 
     // 3. The value is `known` to lie within the bounds of the evaluator and of an endgame table, which
-    // may put it outside the window. A selective search adds that no win comes before the next ply,
-    // or it could never prove that a win is the quickest.
+    // may put it outside the window. A selective search adds mate distance pruning, or it
+    // could never prove that a win is the quickest.
     let bounds = worker.evaluator.bounds(position);
     let bounded = worker.with_endings(position, bounds.span(ply), node)?;
     let known = if steps.has(Step::HasPolicy) { bounded.unfinished_at(ply) } else { bounded };
@@ -213,7 +213,7 @@ fn expand<T: Types, N: Specialisation>(
     // 5. List the moves. In stages, the picker puts that off.
     let mut picker = MovePicker::new(worker, position, listing, node)?;
 
-    // 6. Probe the table. A forced move leads straight to its child's entry, and needs none.
+    // 6. Probe the transposition table. A forced move leads straight to its child's entry, and needs none.
     let mut probe = Probe::unused();
     if steps.has(Step::TableAndOrderer) && !picker.is_forced() {
         probe = worker.probe(position, node);
@@ -235,7 +235,7 @@ fn expand<T: Types, N: Specialisation>(
     }
     worker.show_window(position, window, steps);
 
-    // 7. Prune the whole node, if the policy says so or even a null move reaches β. Null moves need
+    // 7. Prune the whole node, if the policy says so or even a null move fails high. Null moves need
     // no policy. Neither is tried near the end of the game.
     let mut selector = Selector::new(node);
     if steps.has(Step::TableAndOrderer)
@@ -250,7 +250,7 @@ fn expand<T: Types, N: Specialisation>(
         probe.forgo_entry(); // In stages, that a move is forced is known only now.
     }
 
-    // 9. Search them. With several threads, another may finish this very node first. The loop is
+    // 9. Search the moves. With several threads, another may finish this very node first. The loop is
     // then halted, and that thread's result stands, without a line.
     let mut best = Best::none(pv);
     let searched = search_moves::<T, N>(
@@ -305,7 +305,7 @@ pub(super) fn search_moves<T: Types, N: Specialisation>(
         // again only if there is none.
         let siblings = if is_first { PathUse::NONE } else { worker.path_use.set_aside(position) };
 
-        // Every move but the first is expected to be refuted.
+        // Every move but the first is expected to be refuted, so the opponent gets a cut node.
         let cut_node_player =
             if is_first { node.cut_node_player } else { Some(position.turn().other()) };
         let child = node.child(node.depth - 1, cut_node_player);
@@ -339,7 +339,7 @@ pub(super) fn search_moves<T: Types, N: Specialisation>(
             best.picked_before = picker.picked() - 1;
             if value >= open.beta {
                 worker.stats.count_cutoff(best.picked_before);
-                best.cut_off(); // The value is now a lower bound.
+                best.cut_off(); // Fail high: the value is now a lower bound.
                 break;
             }
             if value > open.alpha {
@@ -367,13 +367,13 @@ pub(super) fn search_moves<T: Types, N: Specialisation>(
 /// The cheap searches that a move must pass before it gets the whole window.
 #[derive(Clone, Copy)]
 struct Tests {
-    /// If not 0, it is first searched this much less deeply.
+    /// The late move reduction: if not 0, the move is first searched this much less deeply.
     reduction: u16,
-    /// Whether it is then searched with a null window at full depth.
+    /// Whether the move is then searched with a null window at full depth.
     scouts: bool,
 }
 
-/// Each test asks whether the move beats α. If it does not, that is the result.
+/// Searches a move after its `tests`. If a test fails low, that is the result.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn test_and_search<T: Types>(
     worker: &mut Worker<'_, T>,
@@ -403,15 +403,15 @@ fn test_and_search<T: Types>(
             return Ok(test);
         }
         worker.stats.re_searches += 1;
-        // The child was expected to refute the move, and is now on the principal variation.
+        // The child was expected to be a cut node, and is now a PV node.
         child.cut_node_player = None;
         certainty = test.certainty;
     }
     Ok(search_child(worker, position, below, mv, window, child)?.resting_on(certainty))
 }
 
-/// Makes a move, searches the child, and takes the move back. The window and the value are negated
-/// on the way, unless the same player moves again.
+/// Makes a move, searches the child, and takes the move back. Negamax: the window and the value are
+/// negated on the way, unless the same player moves again.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn search_child_inline<T: Types>(
     worker: &mut Worker<'_, T>,
@@ -432,8 +432,8 @@ fn search_child_inline<T: Types>(
     )
 }
 
-/// The same, for all callers but the three specialised loops. The compiler then sees every call of
-/// `expand` in this file, and drops the arguments that a game leaves constant.
+/// [`search_child_inline`] for all callers but the three specialised loops. The compiler then sees
+/// every call of `expand` in this file, and drops the arguments that a game leaves constant.
 #[inline(never)]
 pub(super) fn search_child<T: Types>(
     worker: &mut Worker<'_, T>,
@@ -466,7 +466,7 @@ pub(super) fn search_again<T: Types>(
 }
 
 impl Context {
-    /// That of a child. It chooses its own further steps once it is entered.
+    /// The context of a child, which chooses its own further steps once it is entered.
     #[inline(always)]
     pub fn child(self, depth: u16, cut_node_player: Option<Player>) -> Self {
         Self { ply: self.ply + 1, depth, cut_node_player, steps: self.steps.inherited() }

@@ -1,4 +1,4 @@
-//! Lends the search's evaluator and table to an orderer, and finds true values for the yardsticks.
+//! Lends the search's evaluator and table to an orderer, and finds true values for the oracles.
 
 use super::node::{Context, search_child};
 use super::probe::TableView;
@@ -22,7 +22,7 @@ pub(super) struct LentEvaluator<'a, 'limits, T: Types> {
     pub table: &'a TableView<'limits>,
     pub beta: Rank<T::Score>,
     pub used_oracle: bool,
-    /// Set if the orderer's use of the context was broken off. The search halts once the orderer has returned.
+    /// Why the search must halt once the orderer has returned, if it must.
     pub halt: Option<Halt>,
 }
 

@@ -1,6 +1,6 @@
 //! The move picker: lists a node's moves, has them ordered, and hands them out one at a time.
 //!
-//! In a staged search it hands out the table's move before it lists the others. An orderer may have
+//! In a staged search the picker hands out the table's move before it lists the others. An orderer may have
 //! its first move tried before it ranks the others. In a parallel search the picker postpones the
 //! moves that other threads are searching. The move loop hears of none of this.
 
@@ -138,14 +138,14 @@ enum Stage<'a, M> {
     Listed,
 }
 
-/// It is given the node's context anew in each call, so that the compiler sees which steps it has.
+/// Hands out a node's moves. Each call takes the node's context anew, so the compiler sees its steps.
 pub(super) struct MovePicker<'a, T: Types> {
     window: Window<T::Score>,
     stage: Stage<'a, T::Move>,
-    /// In generation order.
+    /// The moves, in generation order.
     moves: &'a [T::Move],
     order: &'a mut Permutation,
-    /// If not, the moves are picked as generated, and `order` need not be read.
+    /// Whether `order` must be read. If not, the moves are picked as generated.
     is_reordered: bool,
     /// Whether the orderer has chosen only the first move, and ranks the others if that fails.
     is_deferred: bool,
@@ -235,7 +235,7 @@ impl<'a, T: Types> MovePicker<'a, T> {
         Ok(())
     }
 
-    /// In stages the table has a `code` for its move. Unless that names a legal one, all are listed.
+    /// In stages: finds the table's move by its `code`. Unless that names a legal move, all are listed.
     fn find_table_move(
         &mut self,
         worker: &mut Worker<'_, T>,
@@ -502,7 +502,7 @@ impl<T: Types> Request<'_, T> {
         }
     }
 
-    /// Tells whether the orderer has put off ranking all moves but the first.
+    /// Calls the orderer, and tells whether it has deferred ranking all moves but the first.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn ask(
         self,
@@ -548,7 +548,7 @@ impl<T: Types> Request<'_, T> {
         Ok(is_deferred)
     }
 
-    /// The first move has had its turn, and stays first whatever the orderer now says.
+    /// Calls the orderer again. The first move has had its turn, and stays first whatever it now says.
     #[inline(never)]
     fn ask_for_the_rest(
         self,

@@ -33,7 +33,7 @@ pub(super) struct Probe<S: Score> {
 }
 
 impl<S: Score> Probe<S> {
-    /// For a node that goes without the table.
+    /// The probe of a node that goes without the table.
     #[inline]
     pub fn unused() -> Self {
         Self {
@@ -45,7 +45,7 @@ impl<S: Score> Probe<S> {
         }
     }
 
-    /// The node's result is not to be stored.
+    /// Keeps the node's result from being stored.
     #[inline]
     pub fn forgo_entry(&mut self) {
         self.hash = None;
@@ -173,7 +173,7 @@ impl<'a> TableView<'a> {
         self.table?.probe(hash)
     }
 
-    /// The same for an entry that has a value, with roughly the nodes that it cost.
+    /// An uncounted look-up of an entry that has a value, with roughly the nodes that it cost.
     #[inline]
     pub fn entry_with_cost<S: Score>(&self, hash: Hash) -> Option<(Entry<S>, u64)> {
         self.table?.probe_with_cost(hash).filter(|(entry, _)| *entry != bare_entry(entry.best))
@@ -283,7 +283,7 @@ impl<T: Types> Worker<'_, T> {
         self.table.entry(Hash::of(self.key(position, ply)?))
     }
 
-    /// The number by which the table remembers the move at `place`: that, unless the game has a code.
+    /// The number by which the table remembers the move at `place`: the game's code, or else `place`.
     #[inline]
     pub fn code_of(&self, position: &T::Position, mv: &T::Move, place: usize) -> usize {
         let code = self.settings.stages.and_then(|stages| (stages.encode)(position, mv));

@@ -1,6 +1,6 @@
 //! Quiescence search: beyond the depth limit, the player to move stands pat or tries a noisy move.
 //!
-//! It uses neither the orderer nor the table's results. What it returns is always an estimate,
+//! This search uses neither the orderer nor the table's results. What it returns is always an estimate,
 //! since quiet moves go unsearched.
 
 use super::node::{Context, Step};

@@ -34,7 +34,7 @@ pub(super) struct Pass<S: Score> {
 /// Which moves a pass searches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum RootMoves {
-    /// Those of any other node, so that the result is the position's own.
+    /// The moves that any other node would search, so that the result is the position's own.
     Relevant,
     /// All the allowed moves.
     Allowed,
@@ -48,7 +48,7 @@ pub(super) struct RootLine<M, S: Score> {
     pub value: Rank<S>,
     pub bound: Bound,
     pub certainty: Certainty,
-    /// It starts with the root move, and may end early.
+    /// The line, which starts with the root move and may end early.
     pub pv: Vec<M>,
 }
 
@@ -66,7 +66,7 @@ pub(super) trait Passes<'a, M, S: Score> {
     /// The moves that may be chosen from, if the limits or multi-PV need them listed.
     fn allowed_moves(&self) -> &[M];
 
-    /// Their places, as the orderer arranges them.
+    /// The places of the allowed moves, as the orderer arranges them.
     fn order_allowed_moves(&mut self, depth: u16) -> Result<Vec<usize>, Halt>;
 
     /// The move to play unsearched: the table's, else `so_far`, else the first that is relevant.
@@ -98,7 +98,7 @@ pub(super) trait Passes<'a, M, S: Score> {
     /// What random games show of the rest of the game.
     fn estimate_length(&mut self) -> Option<LengthEstimate>;
 
-    /// Those of this thread, in all passes.
+    /// The nodes that this thread has entered, in all passes.
     fn nodes(&self) -> u64;
 
     fn count_re_search(&mut self);
@@ -113,15 +113,15 @@ pub(super) struct Root<'r, 'a, T: Types> {
     pub worker: &'r mut Worker<'a, T>,
     pub position: &'r mut T::Position,
     pub stack: &'r mut Stack<T::Move>,
-    /// Not 0 where a line is being completed.
+    /// The ply of this root, which is not 0 where a line is being completed.
     pub ply: u16,
     allowed: Vec<T::Move>,
-    /// The place among those of the latest best one. It stands in for the table's move.
+    /// The place of the latest best move among the `allowed`. It stands in for the table's move.
     best_allowed: Option<usize>,
     /// The uncounted nodes that have gone into completing lines.
     spent_on_lines: u64,
     established: Span<T::Score>,
-    /// Is shown that range whenever it narrows.
+    /// Is shown the `established` range whenever it narrows.
     pub on_narrowing: Option<&'r mut dyn FnMut(Span<T::Score>)>,
     /// The furthest ply of the earlier searches that have filled the table.
     pub earlier_deepest_ply: u16,

@@ -67,7 +67,7 @@ impl<S: Score> Scored<S> {
         Self { value: known.clamp(self.value), ..self }
     }
 
-    /// The same value, where it also rests on something of this certainty.
+    /// This value, where it also rests on something of this certainty.
     #[inline]
     pub fn resting_on(self, certainty: Certainty) -> Self {
         Self { certainty: self.certainty.and(certainty), ..self }
@@ -77,9 +77,9 @@ impl<S: Score> Scored<S> {
 /// The best of the moves that a node has searched.
 pub(super) struct Best<'a, M, S: Score> {
     pub value: Rank<S>,
-    /// `Upper` until a move beats α, and `Lower` once one reaches β.
+    /// The kind of `value`: `Upper` while every move fails low, and `Lower` once one fails high.
     pub bound: Bound,
-    /// That of all the moves together.
+    /// The certainty of all the moves together.
     pub certainty: Certainty,
     /// How many moves were searched before the best.
     pub picked_before: usize,
@@ -88,7 +88,7 @@ pub(super) struct Best<'a, M, S: Score> {
 }
 
 impl<'a, M: Clone, S: Score> Best<'a, M, S> {
-    /// Before the first move.
+    /// The state before the first move is searched.
     #[inline]
     pub fn none(pv: &'a mut Vec<M>) -> Self {
         Self {
@@ -100,14 +100,14 @@ impl<'a, M: Clone, S: Score> Best<'a, M, S> {
         }
     }
 
-    /// The best move has reached β. That leaves no line.
+    /// Notes that the best move has failed high, which leaves no line.
     #[inline]
     pub fn cut_off(&mut self) {
         self.bound = Bound::Lower;
         self.pv.clear();
     }
 
-    /// The best move, `mv`, lies within the window. Its child's line goes on from it.
+    /// Notes that the best move, `mv`, lies within the window, and takes over its child's line.
     #[inline]
     pub fn take_line(&mut self, mv: &M, childs: &mut Vec<M>) {
         self.bound = Bound::Exact;

@@ -124,7 +124,7 @@ impl<S: Score> Selector<S> {
         Ok(Some(value))
     }
 
-    /// A result of at least `beta`, if the player to move reaches it even after passing.
+    /// Null-move pruning: a result of at least `beta`, if the player to move fails high even after passing.
     #[inline(never)]
     fn try_null_move<T: Types<Score = S>>(
         &mut self,
@@ -141,8 +141,8 @@ impl<S: Score> Selector<S> {
         let Some(pass) = worker.settings.null_move.and_then(|null_move| null_move(position)) else {
             return Ok(None);
         };
-        let standing = self.static_value(worker, position)?;
-        if standing < beta {
+        let static_eval = self.static_value(worker, position)?;
+        if static_eval < beta {
             return Ok(None);
         }
         let depth = depth.saturating_sub(1 + NULL_MOVE_REDUCTION + depth / 6);
@@ -158,7 +158,7 @@ impl<S: Score> Selector<S> {
         worker.show_shortcut(position, Shortcut::NullMove, steps);
         // A win after a pass is no win. β would do in its place, but a driver that steps from bound to
         // bound would then creep, by the smallest step that the score type has.
-        Ok(Some(Scored::estimated(if value.is_win() { standing } else { value })))
+        Ok(Some(Scored::estimated(if value.is_win() { static_eval } else { value })))
     }
 
     /// How deeply to search the move that `picker` has just handed out, or `None` to skip it.

@@ -20,7 +20,7 @@ const WON: f64 = 1e15;
 
 /// Ranks moves by what a searcher of its own makes of them, and gives a solve its first guess.
 ///
-/// That pays far from the end of a long solve. The searcher may be selective, and have a costlier
+/// This pays far from the end of a long solve. The searcher may be selective, and have a costlier
 /// evaluator than the solve, since it can change no value. Its evaluations count as ordering
 /// evaluations, and it keeps to the [`Limits`] of the search that it serves. The table's move is tried
 /// before any of that work.
@@ -119,10 +119,10 @@ where
 /// What one shallow search found, and what it cost.
 #[derive(Default)]
 struct Estimate {
-    /// For the player to move. `None` if the search failed, or was stopped at once.
+    /// The value for the player to move. `None` if the search failed, or was stopped at once.
     value: Option<Value<f64>>,
     evaluations: u64,
-    /// What it spent of the node limit. Its own orderer may have searched too, so that counts.
+    /// What the search spent of the node limit. Its own orderer may have searched too, so that counts.
     nodes: u64,
 }
 

@@ -114,9 +114,9 @@ struct SplitPoint<S: Score> {
     quiet_plies_left: u16,
     /// The move being searched.
     current: Hash,
-    /// Whether it has lasted through a poll, so that its moves are worth marking.
+    /// Whether the node has lasted through a poll, so that its moves are worth marking.
     is_large: bool,
-    /// Its result, if a poll has found that another thread finished it.
+    /// The node's result, if a poll has found that another thread finished it.
     finished: Option<Scored<S>>,
 }
 

@@ -89,7 +89,7 @@ impl<P: Position> Extras<P> {
 
 /// The settings that nodes read.
 pub(super) struct NodeSettings<'a, P: Position> {
-    /// Those that every node of the search has.
+    /// The steps that every node of the search has.
     pub steps: Steps,
     pub is_pvs: bool,
     pub is_lalphabeta: bool,
@@ -148,13 +148,13 @@ impl<'a, P: Position> NodeSettings<'a, P> {
 
 pub(super) struct Worker<'a, T: Types> {
     pub evaluator: &'a mut T::Evaluator,
-    /// `None` for uncounted work.
+    /// The orderer, or `None` for uncounted work.
     pub orderer: Option<&'a mut T::Orderer>,
     observer: Option<&'a mut dyn Observer<T::Position, T::Score>>,
     pub settings: NodeSettings<'a, T::Position>,
     pub table: TableView<'a>,
     pub budget: Budget<'a>,
-    /// `None` unless the search is parallel.
+    /// This thread's part in a parallel search, if the search is one.
     pub thread: Option<Thread<'a, T::Score>>,
     pub stats: Stats,
     /// The nodes of the counts that have been taken.
@@ -235,7 +235,7 @@ impl<'a, T: Types> Worker<'a, T> {
         Ok(())
     }
 
-    /// The difference between two readings is what a subtree cost.
+    /// The nodes entered so far. The difference between two readings is what a subtree cost.
     #[inline]
     pub fn nodes_entered(&self) -> u64 {
         self.nodes_taken + self.stats.nodes
@@ -490,7 +490,7 @@ impl<T: Types> Worker<'_, T> {
         }
     }
 
-    /// `is_refused` says that a limit was reached on the very way in.
+    /// Shows how a node is left. `is_refused` says that a limit was reached on the very way in.
     #[inline(never)]
     pub fn show_departure(
         &mut self,

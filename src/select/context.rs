@@ -61,7 +61,7 @@ impl<P: Position> PolicyNode<'_, P> {
         score(self.window.alpha())
     }
 
-    /// The score at which the node is cut off, or `None` as for [`alpha`](Self::alpha).
+    /// The score at which the node fails high, or `None` as for [`alpha`](Self::alpha).
     #[inline]
     pub fn beta(&self) -> Option<f64> {
         score(self.window.beta())
@@ -142,13 +142,13 @@ impl<'a, M> NextMove<'a, M> {
         self.mv
     }
 
-    /// How many moves the orderer put before it.
+    /// How many moves the orderer put before this one.
     #[inline]
     pub fn place(&self) -> usize {
         self.place
     }
 
-    /// Whether the transposition table remembers it as best here.
+    /// Whether the transposition table remembers this move as best here.
     #[inline]
     pub fn is_table_move(&self) -> bool {
         self.is_table_move

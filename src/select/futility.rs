@@ -22,7 +22,7 @@ impl Futility {
         Self { margin, plies: 3 }
     }
 
-    /// Applies it where at most this many plies remain.
+    /// Applies the pruning where at most this many plies remain.
     #[must_use]
     pub fn within(self, plies: u16) -> Self {
         Self { plies, ..self }
@@ -59,7 +59,7 @@ impl ReverseFutility {
         Self { margin, plies: 3 }
     }
 
-    /// Applies it where at most this many plies remain.
+    /// Applies the pruning where at most this many plies remain.
     #[must_use]
     pub fn within(self, plies: u16) -> Self {
         Self { plies, ..self }

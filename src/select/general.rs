@@ -7,7 +7,7 @@ use super::policy::{Policy, Treatment};
 use crate::game::Position;
 use crate::order::Expected;
 
-/// With more moves than this, only the best are kept. With fewer, that saves little, and the only
+/// At a node with more moves than this, only the best are kept. With fewer, that saves little, and the only
 /// safe move is too often among the last.
 const WIDE: usize = 64;
 

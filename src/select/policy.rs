@@ -68,16 +68,16 @@ pub trait Policy<P: Position>: Send + Sync {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Treatment {
-    /// As usual, whatever a later policy would say.
+    /// Search the move as usual, whatever a later policy would say.
     Usual,
-    /// One ply deeper. No line grows to more than twice the depth of its iteration, and the root's
-    /// moves are not extended.
+    /// Search the move one ply deeper. No line grows to more than twice the depth of its iteration,
+    /// and the root's moves are not extended.
     Extend,
-    /// This many plies less deeply, and again as usual if it then looks better than α.
+    /// Search the move this many plies less deeply, and again as usual unless it then fails low.
     Reduce(u16),
-    /// Not at all.
+    /// Do not search the move.
     Skip,
-    /// Not at all, nor any move after it.
+    /// Search neither the move nor any after it.
     SkipRest,
 }
 

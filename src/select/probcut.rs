@@ -58,13 +58,13 @@ impl<P: Position> Policy<P> for ProbCut<P> {
         let margin = self.margins.get((self.phase)(node.position()), node.depth())?;
         let [slope, offset, deviation] =
             [margin.slope, margin.offset, margin.deviation].map(f64::from);
-        let (alpha, beta, standing) = (node.alpha()?, node.beta()?, node.static_value()?);
+        let (alpha, beta, static_eval) = (node.alpha()?, node.beta()?, node.static_value()?);
         // Only the likelier of the two cuts is worth a search.
-        let (edge, side) = if standing >= beta { (beta, 1.0) } else { (alpha, -1.0) };
+        let (edge, side) = if static_eval >= beta { (beta, 1.0) } else { (alpha, -1.0) };
         let safety = side * self.deviations * deviation;
         let goal = (edge + safety - offset) / slope;
         let shallow =
-            if margin.shallow == 0 { standing } else { node.search(margin.shallow, goal)? };
+            if margin.shallow == 0 { static_eval } else { node.search(margin.shallow, goal)? };
         let forecast = slope * shallow + offset - safety;
         // A win that the shallow search has found is not proven to the deep one.
         (side * (forecast - edge) >= 0.0)

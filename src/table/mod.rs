@@ -38,7 +38,7 @@ pub const MAX_TABLE_BYTES: u64 = 1 << 40;
 pub(crate) struct Hash(pub u64);
 
 impl Hash {
-    /// Both steps can be undone, so different keys stay different.
+    /// Remixes a key. Both steps can be undone, so different keys stay different.
     #[inline]
     pub fn of(key: u64) -> Self {
         Self((key ^ (key >> 29)).wrapping_mul(0x9E37_79B9_7F4A_7C15))

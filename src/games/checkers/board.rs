@@ -56,7 +56,7 @@ impl Checkers {
         }
     }
 
-    /// The same position in a game that is never drawn, as perft figures assume.
+    /// This position in a game that is never drawn, as perft figures assume.
     #[must_use]
     pub fn without_draw_rules(self) -> Self {
         Self { draw_rules: false, ..self }

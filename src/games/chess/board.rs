@@ -79,13 +79,13 @@ impl Chess {
         Self { board, past, draws: Draws::Claimed }
     }
 
-    /// The same position in a game that only mate and stalemate end, as perft figures assume.
+    /// This position in a game that only mate and stalemate end, as perft figures assume.
     #[must_use]
     pub fn without_draw_rules(self) -> Self {
         Self { draws: Draws::Never, ..self }
     }
 
-    /// The same game, in which nobody claims a draw in the present position.
+    /// This game, in which nobody claims a draw in the present position.
     ///
     /// It is then over only if the rules end it by themselves: by mate, stalemate, insufficient
     /// material, fivefold repetition or the 75-move rule. Later positions are drawn as usual, except

@@ -113,7 +113,7 @@ impl ConnectFour {
         }
     }
 
-    /// The same board, with the knowledge that pays when a game is searched to its end.
+    /// This board, with the knowledge that pays when a game is searched to its end.
     ///
     /// [`Threats`](super::Threats) then bounds a position by what a player can force by always
     /// replying in the same column, and [`ThreatsFirst`](super::ThreatsFirst) looks for the moves

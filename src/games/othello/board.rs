@@ -106,7 +106,7 @@ impl Othello {
         ))
     }
 
-    /// The same board, with the knowledge that pays when a game is searched to its end.
+    /// This board, with the knowledge that pays when a game is searched to its end.
     ///
     /// [`Mobility`](super::Mobility) then bounds the margin by the discs that can never be flipped,
     /// and knows what the last three empty squares are worth. [`FewestRepliesFirst`](super::FewestRepliesFirst)

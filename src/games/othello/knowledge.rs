@@ -61,7 +61,7 @@ stateless!(
 );
 
 impl FewestRepliesFirst {
-    /// The key by which it ranks a move, given the board after that move.
+    /// The key by which the orderer ranks a move, given the board after that move.
     #[inline]
     pub fn priority_by_replies(child: &Othello) -> i32 {
         let count = |squares: u64| squares.count_ones() as i32;
@@ -71,7 +71,7 @@ impl FewestRepliesFirst {
             - 2 * replies
     }
 
-    /// The key by which it ranks a move near the leaves.
+    /// The key by which the orderer ranks a move near the leaves.
     #[inline]
     pub fn priority_by_square(board: &Othello, mv: &Move) -> i32 {
         let square = mv.disc();

@@ -11,10 +11,11 @@ use crate::games::ParseError;
 /// For whom the numbers in tree text are scores.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Scores {
-    /// For the textbook's MAX, who is the root player unless there is a [`min_root`](TextFormat::min_root).
+    /// Scores are for the textbook's MAX, who is the root player unless there is a
+    /// [`min_root`](TextFormat::min_root).
     #[default]
     Root,
-    /// For the player to move at each node, as in negamax.
+    /// Scores are for the player to move at each node, as in negamax.
     Mover,
 }
 
@@ -82,7 +83,7 @@ impl TextFormat {
     /// Reads one tree or several. Each further one starts on a new line, and has brackets.
     ///
     /// # Errors
-    /// As for [`read`](Self::read).
+    /// If any of the trees is faulty in a way that [`read`](Self::read) refuses.
     pub fn read_many<S: Score>(&self, text: &str) -> Result<Vec<Tree<S>>, ParseError> {
         let (mut lexer, mut trees) = (Lexer::new(text)?, Vec::new());
         while trees.is_empty() || lexer.token != Token::End {

@@ -82,7 +82,7 @@ impl Pentanomial {
         (deviation > 0.0).then(|| NORMALIZED_ELO_A_DEVIATION * (mean - 0.5) / deviation)
     }
 
-    /// As [`log_likelihood`](Self::log_likelihood), for a lead in normalized Elo.
+    /// The [`log_likelihood`](Self::log_likelihood) of a lead in normalized Elo.
     ///
     /// That the mean lies so many deviations above ½ is no linear condition on the odds. Following
     /// Michel Van den Bergh, this takes its tangent at the odds so far, finds the likeliest odds

@@ -14,7 +14,7 @@ use crate::game::Outcome;
 pub struct Pairing {
     /// The name of the contender that was added earlier.
     pub first: String,
-    /// The name of the other one.
+    /// The name of the contender that was added later.
     pub second: String,
     /// The games that the first won.
     pub wins: u64,
@@ -37,7 +37,7 @@ pub struct Pairing {
     pub effort: [Effort; 2],
     /// The sequential test, if there is one.
     pub sprt: Option<Sprt>,
-    /// Whether that test accepted H1, once it has accepted either hypothesis.
+    /// Whether the sequential test accepted H1, once it has accepted either hypothesis.
     pub passed: Option<bool>,
 }
 

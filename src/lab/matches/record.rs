@@ -16,7 +16,7 @@ pub struct GameRecord {
     pub number: u64,
     /// The moves and rolls from the opening on, each as its `Debug` text.
     pub moves: Vec<String>,
-    /// How many of those are rolls of the dice.
+    /// How many of the [`moves`](Self::moves) are rolls of the dice.
     pub rolls: u64,
     /// The result for the first contender.
     pub outcome: Outcome,
@@ -48,11 +48,11 @@ pub(super) fn side_in(game: u64) -> Player {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Ending {
-    /// The rules did.
+    /// The rules ended the game.
     Rules,
     /// A clock ran out. That is a loss, or a draw if the other side [cannot win](crate::Position::can_win).
     Time,
-    /// It reached the [limit on plies](super::Match::max_plies), and counts as a draw.
+    /// The game reached the [limit on plies](super::Match::max_plies), and counts as a draw.
     MaxPlies,
 }
 
@@ -70,13 +70,13 @@ impl fmt::Display for Ending {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Effort {
-    /// How often it was asked for a move.
+    /// How often the contender was asked for a move.
     pub searches: u64,
-    /// The sum of the depths that it reported.
+    /// The sum of the depths that the contender reported.
     pub depths: u64,
-    /// As in [`Stats`](crate::Stats).
+    /// The [nodes](crate::Stats::nodes) that the contender's searches entered.
     pub nodes: u64,
-    /// The time that it took, as the match measured it.
+    /// The time that the contender took, as the match measured it.
     pub time: Duration,
 }
 

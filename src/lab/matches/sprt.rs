@@ -33,17 +33,17 @@ impl Sprt {
         Self { is_normalized: true, ..self }
     }
 
-    /// What its leads are measured in.
+    /// What the test's leads are measured in.
     pub(crate) fn unit(&self) -> &'static str {
         if self.is_normalized { "normalized Elo" } else { "logistic Elo" }
     }
 
-    /// How often it may accept H1 when H0 is true, and H0 when H1 is. Each is between 0 and ½.
+    /// How often the test may accept H1 when H0 is true, and H0 when H1 is. Each is between 0 and ½.
     pub fn error_rates(self, alpha: f64, beta: f64) -> Self {
         Self { alpha, beta, ..self }
     }
 
-    /// The log-likelihood ratios at which it accepts H0, and H1.
+    /// The log-likelihood ratios at which the test accepts H0, and H1.
     pub fn bounds(&self) -> (f64, f64) {
         ((self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln())
     }

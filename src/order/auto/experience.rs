@@ -33,7 +33,7 @@ const CONTEXT_RATES: [f32; 4] = [0.18, 0.3, 0.1, 0.3];
 /// What one player has met with when trying one move.
 #[derive(Clone, Copy, Debug, Default)]
 struct MoveHistory {
-    /// As the history heuristic counts it, and its signed logarithm.
+    /// The move's total as the history heuristic counts it. `history` is its signed logarithm.
     total: f32,
     history: f32,
     success: f32,
@@ -105,7 +105,7 @@ impl Experience {
         self.plies[ply].legal = legal;
     }
 
-    /// `numbers` are those of the moves that were tried, up to the best.
+    /// Learns from a node, given the `numbers` of the moves that were tried, up to the best.
     pub fn learn(&mut self, context: &HistoryContext, numbers: &[u16], depth: u16, failure: f32) {
         for (turn, &number) in numbers.iter().enumerate() {
             let is_best = turn + 1 == numbers.len();
@@ -139,7 +139,7 @@ impl Experience {
     }
 }
 
-/// The same signals by a game's own key, which sees the position.
+/// The signals of [`Experience`] by a game's own key, which sees the position.
 pub(super) struct KeyedExperience<K> {
     pub key: K,
     pub experience: Experience,

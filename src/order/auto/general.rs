@@ -17,12 +17,12 @@ pub(super) enum Learner<'a> {
 
 pub(super) struct General {
     quick: (Quick, Weighting),
-    /// Where it applies, it takes the place of the quick signals.
+    /// The signals that take the place of the quick ones, where they apply.
     experience: (Experience, Weighting),
     lookahead: Lookahead,
-    /// Where it does not apply, the table's move is tried before the others are looked at.
+    /// The table move's signal. Below its depth, that move is tried before the others are looked at.
     table_move: Weighting,
-    /// It has no signals. Where it does not apply, only the best few of a long list are put in order.
+    /// A depth without signals. Below it, only the best few of a long list are put in order.
     sort: Weighting,
     noisy: Weighting,
     extra_turn: Weighting,

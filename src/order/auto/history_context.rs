@@ -5,12 +5,12 @@ use crate::order::name::hash_of_name;
 use crate::order::{Candidates, Feedback, Node};
 use crate::score::Bound;
 
-/// Moves are told apart by their numbers modulo this.
+/// How many moves are told apart: their numbers are taken modulo this.
 pub(super) const KEYS: usize = 1 << 12;
 /// The averages of all contexts share one table, in which their rows overlap at random.
 pub(super) const CELLS: usize = 1 << 16;
 
-/// Where a node stands among the averages.
+/// Where a node's moves stand in the history tables, by the side, the ply and the latest moves.
 pub(super) struct HistoryContext {
     pub side: usize,
     pub ply: usize,
@@ -36,7 +36,7 @@ impl HistoryContext {
         context
     }
 
-    /// For moves that are numbered in another way than those of the path.
+    /// The context for moves that are numbered in another way than those of the path.
     #[inline(always)]
     pub fn without_uses<P: Position, N: Numbering<P>>(node: &Node<'_, P>) -> Self {
         let (path, ply, side) = (node.path(), node.ply(), node.position().turn().index());
@@ -69,13 +69,13 @@ impl HistoryContext {
 
 /// A way to give each move a number.
 pub(super) trait Numbering<P: Position> {
-    /// Whether it is quick enough to number a node's whole path with.
+    /// Whether the numbering is quick enough for a node's whole path.
     const COUNTS_USES: bool;
 
     fn number(mv: &P::Move) -> u16;
 }
 
-/// By a move's `Debug` text.
+/// Numbers a move by its `Debug` text.
 pub(super) struct ByName;
 pub(super) struct ByIndex;
 

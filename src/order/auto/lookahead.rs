@@ -112,7 +112,7 @@ pub(super) fn add_extra_turns<P: Position>(
     });
 }
 
-/// An evaluator lists its likeliest noisy moves first.
+/// Adds the signals of the noisy moves, of which an evaluator lists the likeliest first.
 #[inline]
 pub(super) fn add_noisy<P: Position>(
     moves: &mut Candidates<'_, P>,

@@ -49,11 +49,11 @@ const CONTEXT_SHARE: f32 = 0.5;
 /// [`context`](Self::context), and let a [`Tuner`](crate::lab::Tuner) fit the [`Weights`](super::Weights).
 #[must_use]
 pub struct Auto<P: Position> {
-    /// These are compiled for one way of numbering moves, which the type does not tell.
+    /// Ordering and learning, compiled for one way of numbering moves, which the type does not tell.
     order: fn(&mut Self, &mut Candidates<'_, P>),
     learn: fn(&mut Self, &Node<'_, P>, &Feedback<'_, P::Move>),
     context_of: HistoryContextOf<P>,
-    /// `None` in a sum of the user's signals alone.
+    /// The built-in signals, or `None` in a sum of the user's signals alone.
     general: Option<Box<General>>,
     /// The user's signals.
     groups: Vec<(Box<dyn Group<P>>, Weighting)>,
@@ -63,12 +63,12 @@ pub struct Auto<P: Position> {
 }
 
 impl<P: Position> Auto<P> {
-    /// For any game. It knows a move again by its `Debug` text, which takes time.
+    /// The orderer for any game. It knows a move again by its `Debug` text, which takes time.
     pub fn new() -> Self {
         Self::of::<ByName>(Some(Box::new(General::new())))
     }
 
-    /// For a game with [`IndexedMoves`]: quicker, and a little better.
+    /// The orderer for a game with [`IndexedMoves`]: quicker than [`new`](Self::new), and a little better.
     pub fn indexed() -> Self
     where
         P: IndexedMoves,
@@ -126,8 +126,8 @@ impl<P: Position> Auto<P> {
         self.with(Box::new(Features(features)), Weighting::of(&weights))
     }
 
-    /// Also learns how moves do by a key that sees the position, such as the cell on which a stone
-    /// lands, or a piece and its victim. Keys are taken modulo 4,096.
+    /// Adds signals that learn how moves do by a key that sees the position, such as the cell on
+    /// which a stone lands, or a piece and its victim. Keys are taken modulo 4,096.
     ///
     /// Its weights are named `NAME.history`, `NAME.success` and so on.
     pub fn context(self, name: &str, key: impl Fn(&P, &P::Move) -> usize + Send + 'static) -> Self {

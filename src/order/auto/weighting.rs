@@ -13,10 +13,10 @@ pub(super) fn general_weight(name: &str) -> f32 {
 }
 
 pub(super) struct Weighting {
-    /// Those of the weights, and then that of the depth.
+    /// The names of the weights, and then the name of `from_depth`.
     pub names: Vec<String>,
     pub weights: Vec<f32>,
-    /// A float, as a tuner moves it in small steps.
+    /// The least depth at which the signals are used: a float, as a tuner moves it in small steps.
     pub from_depth: f32,
 }
 
