@@ -126,6 +126,43 @@ impl<P: Position, S: Score, F: FnMut(&P) -> S> Evaluator<P> for F {
     }
 }
 
+/// Inside `impl Evaluator<P>`: passes each method that has no score in it on to an inner evaluator.
+macro_rules! forward_unscored {
+    ($this:ident => $inner:expr) => {
+        #[inline]
+        fn relevant_moves(&mut $this, position: &P, out: &mut $crate::MoveList<P::Move>) {
+            $inner.relevant_moves(position, out);
+        }
+        #[inline]
+        fn is_near_end(&mut $this, position: &P) -> bool {
+            $inner.is_near_end(position)
+        }
+        #[inline]
+        fn horizon(&mut $this, position: &P) -> $crate::Horizon {
+            $inner.horizon(position)
+        }
+        #[inline]
+        fn noisy_moves(&mut $this, position: &P, out: &mut $crate::MoveList<P::Move>) {
+            $inner.noisy_moves(position, out);
+        }
+        #[inline]
+        fn set_root(&mut $this, position: &P) {
+            $inner.set_root(position);
+        }
+        #[inline]
+        fn push(&mut $this, position: &P, mv: &P::Move) {
+            $inner.push(position, mv);
+        }
+        #[inline]
+        fn pop(&mut $this, position: &P, mv: &P::Move) {
+            $inner.pop(position, mv);
+        }
+    };
+}
+
+#[cfg(feature = "learn")]
+pub(crate) use forward_unscored;
+
 // A box of just any evaluator would clash with the closures above, so each kind is listed.
 macro_rules! boxed {
     ($($bound:ident)*) => {
@@ -141,27 +178,7 @@ macro_rules! boxed {
             fn bounds(&mut self, position: &P) -> Bounds<S> {
                 (**self).bounds(position)
             }
-            fn relevant_moves(&mut self, position: &P, out: &mut MoveList<P::Move>) {
-                (**self).relevant_moves(position, out);
-            }
-            fn is_near_end(&mut self, position: &P) -> bool {
-                (**self).is_near_end(position)
-            }
-            fn horizon(&mut self, position: &P) -> Horizon {
-                (**self).horizon(position)
-            }
-            fn noisy_moves(&mut self, position: &P, out: &mut MoveList<P::Move>) {
-                (**self).noisy_moves(position, out);
-            }
-            fn set_root(&mut self, position: &P) {
-                (**self).set_root(position);
-            }
-            fn push(&mut self, position: &P, mv: &P::Move) {
-                (**self).push(position, mv);
-            }
-            fn pop(&mut self, position: &P, mv: &P::Move) {
-                (**self).pop(position, mv);
-            }
+            forward_unscored!(self => (**self));
         }
     };
 }
@@ -189,27 +206,7 @@ impl<P: Position, E: Evaluator<P>> Evaluator<P> for InFloats<E> {
     fn bounds(&mut self, position: &P) -> Bounds<f64> {
         self.0.bounds(position).converted(to_float)
     }
-    fn relevant_moves(&mut self, position: &P, out: &mut MoveList<P::Move>) {
-        self.0.relevant_moves(position, out);
-    }
-    fn is_near_end(&mut self, position: &P) -> bool {
-        self.0.is_near_end(position)
-    }
-    fn horizon(&mut self, position: &P) -> Horizon {
-        self.0.horizon(position)
-    }
-    fn noisy_moves(&mut self, position: &P, out: &mut MoveList<P::Move>) {
-        self.0.noisy_moves(position, out);
-    }
-    fn set_root(&mut self, position: &P) {
-        self.0.set_root(position);
-    }
-    fn push(&mut self, position: &P, mv: &P::Move) {
-        self.0.push(position, mv);
-    }
-    fn pop(&mut self, position: &P, mv: &P::Move) {
-        self.0.pop(position, mv);
-    }
+    forward_unscored!(self => self.0);
 }
 
 fn to_float<S: Score>(score: S) -> f64 {

@@ -18,27 +18,8 @@ pub mod tree;
 
 pub use crate::notation::ParseError;
 
-/// Defines an evaluator or orderer without fields, leaving room to give it some later.
-macro_rules! stateless {
-    ($(#[$doc:meta])* $name:ident) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Default)]
-        #[non_exhaustive]
-        pub struct $name;
-
-        impl $name {
-            /// Creates the value, which has no settings.
-            pub const fn new() -> Self {
-                Self
-            }
-        }
-    };
-}
-
-use stateless;
-
 use crate::Position;
-use crate::order::{Auto, Weights};
+use crate::order::{Auto, Weights, stateless};
 
 /// A game's features, with the weights that were tuned for them.
 fn tuned<P: Position>(orderer: Auto<P>, weights: &str) -> Auto<P> {

@@ -12,9 +12,8 @@ use super::network::whole_value;
 use super::student::weighted;
 use super::sums::Sums;
 use super::target::Target;
-use crate::eval::{Bounds, Evaluator, Horizon};
+use crate::eval::{Bounds, Evaluator, forward_unscored};
 use crate::game::Outcome;
-use crate::move_list::MoveList;
 use crate::score::{Value, holds_fractions};
 
 /// What [`Learned::evaluator`](super::Learned::evaluator) gives. Its scores have the type of `E`'s.
@@ -122,34 +121,7 @@ impl<P: Learnable, E: Evaluator<P>> Evaluator<P> for LearnedEvaluator<E> {
     fn bounds(&mut self, position: &P) -> Bounds<E::Score> {
         self.estimator.learned.knowledge.target.bounds(&mut self.own, position)
     }
-    #[inline]
-    fn relevant_moves(&mut self, position: &P, out: &mut MoveList<P::Move>) {
-        self.own.relevant_moves(position, out);
-    }
-    #[inline]
-    fn is_near_end(&mut self, position: &P) -> bool {
-        self.own.is_near_end(position)
-    }
-    #[inline]
-    fn horizon(&mut self, position: &P) -> Horizon {
-        self.own.horizon(position)
-    }
-    #[inline]
-    fn noisy_moves(&mut self, position: &P, out: &mut MoveList<P::Move>) {
-        self.own.noisy_moves(position, out);
-    }
-    #[inline]
-    fn set_root(&mut self, position: &P) {
-        self.own.set_root(position);
-    }
-    #[inline]
-    fn push(&mut self, position: &P, mv: &P::Move) {
-        self.own.push(position, mv);
-    }
-    #[inline]
-    fn pop(&mut self, position: &P, mv: &P::Move) {
-        self.own.pop(position, mv);
-    }
+    forward_unscored!(self => self.own);
 }
 
 impl<E> fmt::Debug for LearnedEvaluator<E> {

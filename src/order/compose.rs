@@ -6,7 +6,35 @@
 use super::{Candidates, Feedback, FirstGuess, Iteration, MoveOrderer, Node};
 use crate::game::Position;
 
-/// Implements the trait by passing each call on: `$each!(self, call)` makes it on every member.
+/// Inside `impl MoveOrderer<P>`: `$each!(self, call)` passes each call but `order` on to every member.
+macro_rules! forward_all_but_order {
+    ($each:ident $(, $index:tt)*) => {
+        #[inline]
+        fn node_done(&mut self, node: &Node<'_, P>, result: &Feedback<'_, P::Move>) {
+            $each!(self, node_done(node, result) $(, $index)*);
+        }
+        fn iteration_done(&mut self, iteration: &Iteration<'_, P::Move>) {
+            $each!(self, iteration_done(iteration) $(, $index)*);
+        }
+        fn search_start(&mut self, root: &P) {
+            $each!(self, search_start(root) $(, $index)*);
+        }
+        fn guess(&mut self, root: &P, guess: &mut FirstGuess) {
+            $each!(self, guess(root, guess) $(, $index)*);
+        }
+        fn trial_start(&mut self, trial: u64) {
+            $each!(self, trial_start(trial) $(, $index)*);
+        }
+        fn for_each_weight(&mut self, visit: &mut dyn FnMut(&str, &mut f32)) {
+            $each!(self, for_each_weight(visit) $(, $index)*);
+        }
+        fn clear(&mut self) {
+            $each!(self, clear() $(, $index)*);
+        }
+    };
+}
+
+/// Implements the trait by passing every call on.
 macro_rules! forward {
     ([$($generics:tt)*] $whole:ty, $each:ident $(, $index:tt)*) => {
         impl<P: Position, $($generics)*> MoveOrderer<P> for $whole {
@@ -14,28 +42,7 @@ macro_rules! forward {
             fn order(&mut self, moves: &mut Candidates<'_, P>) {
                 $each!(self, order(moves) $(, $index)*);
             }
-            #[inline]
-            fn node_done(&mut self, node: &Node<'_, P>, result: &Feedback<'_, P::Move>) {
-                $each!(self, node_done(node, result) $(, $index)*);
-            }
-            fn iteration_done(&mut self, iteration: &Iteration<'_, P::Move>) {
-                $each!(self, iteration_done(iteration) $(, $index)*);
-            }
-            fn search_start(&mut self, root: &P) {
-                $each!(self, search_start(root) $(, $index)*);
-            }
-            fn guess(&mut self, root: &P, guess: &mut FirstGuess) {
-                $each!(self, guess(root, guess) $(, $index)*);
-            }
-            fn trial_start(&mut self, trial: u64) {
-                $each!(self, trial_start(trial) $(, $index)*);
-            }
-            fn for_each_weight(&mut self, visit: &mut dyn FnMut(&str, &mut f32)) {
-                $each!(self, for_each_weight(visit) $(, $index)*);
-            }
-            fn clear(&mut self) {
-                $each!(self, clear() $(, $index)*);
-            }
+            forward_all_but_order!($each $(, $index)*);
         }
     };
 }
@@ -59,6 +66,8 @@ macro_rules! fields {
         $($this.$index.$method $arguments;)*
     };
 }
+
+pub(super) use {fields, forward_all_but_order};
 
 macro_rules! tuple {
     ($($member:ident)+; $($index:tt)+) => {

@@ -1,5 +1,6 @@
 //! An orderer that is used only far enough from the leaves.
 
+use super::compose::{fields, forward_all_but_order};
 use super::{Candidates, Feedback, FirstGuess, Iteration, MoveOrderer, Node};
 use crate::game::Position;
 
@@ -41,32 +42,5 @@ impl<P: Position, O: MoveOrderer<P>> MoveOrderer<P> for FromDepth<O> {
         }
     }
 
-    #[inline]
-    fn node_done(&mut self, node: &Node<'_, P>, result: &Feedback<'_, P::Move>) {
-        self.orderer.node_done(node, result);
-    }
-
-    fn iteration_done(&mut self, iteration: &Iteration<'_, P::Move>) {
-        self.orderer.iteration_done(iteration);
-    }
-
-    fn search_start(&mut self, root: &P) {
-        self.orderer.search_start(root);
-    }
-
-    fn guess(&mut self, root: &P, guess: &mut FirstGuess) {
-        self.orderer.guess(root, guess);
-    }
-
-    fn trial_start(&mut self, trial: u64) {
-        self.orderer.trial_start(trial);
-    }
-
-    fn for_each_weight(&mut self, visit: &mut dyn FnMut(&str, &mut f32)) {
-        self.orderer.for_each_weight(visit);
-    }
-
-    fn clear(&mut self) {
-        self.orderer.clear();
-    }
+    forward_all_but_order!(fields, orderer);
 }

@@ -38,6 +38,7 @@ pub use priority::Priority;
 pub use pv::PvFirst;
 pub use random::Random;
 pub use refutation::Refutation;
+pub(crate) use stateless::stateless;
 pub use stateless::{
     FromFn, Perfect, RightToLeft, Static, TableCutoff, TableMove, Unordered, Worst, from_fn,
 };

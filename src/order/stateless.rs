@@ -5,26 +5,30 @@ use std::fmt;
 use super::{Candidates, MoveOrderer, Priority};
 use crate::game::Position;
 
+/// Defines a public type without fields, leaving room to give it some later. With a closure after
+/// its name, the type is an orderer for any game.
 macro_rules! stateless {
-    ($(#[$doc:meta])* $name:ident, |$moves:pat_param| $order:block) => {
+    ($(#[$doc:meta])* $name:ident $(, |$moves:pat_param| $order:block)?) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default)]
         #[non_exhaustive]
         pub struct $name;
 
         impl $name {
-            /// Creates the orderer.
+            #[doc = concat!("Creates a `", stringify!($name), "`, which has no settings.")]
             pub const fn new() -> Self {
                 Self
             }
         }
 
-        impl<P: Position> MoveOrderer<P> for $name {
+        $(impl<P: Position> MoveOrderer<P> for $name {
             #[inline]
             fn order(&mut self, $moves: &mut Candidates<'_, P>) $order
-        }
+        })?
     };
 }
+
+pub(crate) use stateless;
 
 stateless!(
     /// Leaves the moves as the game generates them: the baseline.

@@ -5,19 +5,13 @@ use std::fmt;
 use super::context::{NextMove, PolicyNode};
 use super::policy::{Policy, Treatment};
 use crate::game::Position;
+use crate::order::stateless;
 
-/// Extends a move that is the only one. That suits a game in which few moves are forced, and costs
-/// much depth where many are, as in checkers.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct ForcedMoves;
-
-impl ForcedMoves {
-    /// Creates the policy.
-    pub const fn new() -> Self {
-        Self
-    }
-}
+stateless!(
+    /// Extends a move that is the only one. That suits a game in which few moves are forced, and costs
+    /// much depth where many are, as in checkers.
+    ForcedMoves
+);
 
 impl<P: Position> Policy<P> for ForcedMoves {
     #[inline]

@@ -6,7 +6,7 @@ use super::context::{NextMove, PolicyNode};
 use super::late_moves::rounded;
 use super::policy::{Policy, Treatment};
 use crate::game::Position;
-use crate::order::Expected;
+use crate::order::{Expected, stateless};
 
 /// Futility pruning: near the horizon, skips the quiet moves of a position that is far below α.
 #[derive(Clone, Copy, Debug)]
@@ -77,14 +77,14 @@ impl<P: Position> Policy<P> for ReverseFutility {
     }
 }
 
-/// Futility without a margin to choose: it measures in the search's own [`typical_gap`](PolicyNode::typical_gap).
-///
-/// A position far above β is settled, and the moves of one below α, but for the first and the noisy,
-/// are reduced: the further it is behind, the more. It leaves the principal variation alone, and spends no
-/// evaluation on the last ply.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct LearnedFutility;
+stateless!(
+    /// Futility without a margin to choose: it measures in the search's own [`typical_gap`](PolicyNode::typical_gap).
+    ///
+    /// A position far above β is settled, and the moves of one below α, but for the first and the
+    /// noisy, are reduced: the further it is behind, the more. It leaves the principal variation alone,
+    /// and spends no evaluation on the last ply.
+    LearnedFutility
+);
 
 impl LearnedFutility {
     const SETTLED_DEPTHS: RangeInclusive<u16> = 2..=8;
@@ -92,11 +92,6 @@ impl LearnedFutility {
     /// The lead that settles a node, in typical gaps, grows with the square root of the depth.
     const LEAD: f64 = 0.6;
     const PLIES_FOR_EACH_GAP: f64 = 7.0;
-
-    /// Creates the policy.
-    pub const fn new() -> Self {
-        Self
-    }
 
     #[inline]
     pub(super) fn plies<P: Position>(
