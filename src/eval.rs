@@ -209,6 +209,19 @@ impl<P: Position, E: Evaluator<P>> Evaluator<P> for InFloats<E> {
     forward_unscored!(self => self.0);
 }
 
+/// The evaluator's value of a position, which is finished if it has an `outcome`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn static_value<P: Position, E: Evaluator<P>>(
+    evaluator: &mut E,
+    position: &P,
+    outcome: Option<Outcome>,
+) -> Value<E::Score> {
+    match outcome {
+        Some(outcome) => evaluator.terminal(position, outcome),
+        None => Value::Score(evaluator.evaluate(position)),
+    }
+}
+
 fn to_float<S: Score>(score: S) -> f64 {
     score.to_f64().unwrap_or(f64::NAN)
 }

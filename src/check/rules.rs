@@ -11,11 +11,11 @@ use super::sign::Signs;
 use super::{Rule, Violation};
 use crate::chance::Roll;
 use crate::error::Error;
-use crate::eval::{Evaluator, Horizon};
+use crate::eval::{Evaluator, Horizon, static_value};
 use crate::game::{KeyMethods, Outcome, Player, Position, legal_moves};
 use crate::move_list::MoveList;
 use crate::repetitions::Repetitions;
-use crate::score::{Score, Value};
+use crate::score::Value;
 
 /// Where there are more moves than this, a long game makes and unmakes only a sample of them.
 const MOST_MOVES_TRIED: usize = 40;
@@ -123,7 +123,7 @@ impl<P: Position + Clone, E: Evaluator<P>> Playthrough<'_, P, E> {
             outcome: position.outcome(),
             odds: outcomes.map(|outcome| position.probability(outcome)).collect(),
             moves,
-            value: static_value(self.evaluator, position),
+            value: static_value(self.evaluator, position, position.outcome()),
             keys: self.keys.as_ref().map(|keys| ((keys.key)(position), (keys.canonical)(position))),
         }
     }
@@ -317,7 +317,8 @@ impl<P: Position + Clone, E: Evaluator<P>> Playthrough<'_, P, E> {
         fresh: &[(Player, Value<E::Score>)],
     ) -> Result<(), Violation> {
         let compare = |evaluator: &mut E, position: &P, ply: usize, step: &str| {
-            let (found, expected) = (static_value(evaluator, position), fresh[ply].1);
+            let (found, expected) =
+                (static_value(evaluator, position, position.outcome()), fresh[ply].1);
             let detail = || format!("after {step} it gives {found}, and after set_root {expected}");
             if found == expected {
                 Ok(())
@@ -368,14 +369,4 @@ fn repeated<M: PartialEq + Debug>(moves: &[M]) -> Option<&M> {
 fn missing<'a, M: PartialEq>(moves: &'a [M], legal: &[M]) -> Option<&'a M> {
     let mut rest = legal.iter();
     moves.iter().find(|&mv| !rest.any(|legal| legal == mv) && !legal.contains(mv))
-}
-
-fn static_value<P: Position, S: Score>(
-    evaluator: &mut impl Evaluator<P, Score = S>,
-    position: &P,
-) -> Value<S> {
-    match position.outcome() {
-        Some(outcome) => evaluator.terminal(position, outcome),
-        None => Value::Score(evaluator.evaluate(position)),
-    }
 }

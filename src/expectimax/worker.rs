@@ -8,7 +8,7 @@ use super::probe::TableView;
 use crate::chance::Roll;
 use crate::engine::{Budget, Halt, Played};
 use crate::error::Error;
-use crate::eval::Evaluator;
+use crate::eval::{Evaluator, static_value};
 use crate::game::{Outcome, Player, Position};
 use crate::move_list::MoveList;
 use crate::observe::{Arrival, Departure, Detail, Fact, Observer, Shortcut, Stats};
@@ -95,11 +95,8 @@ impl<P: Position, E: Evaluator<P>> Worker<'_, P, E> {
     /// The evaluator's word on a position, finished or not, which may lie outside the utilities.
     #[inline]
     pub fn static_value(&mut self, position: &P, outcome: Option<Outcome>) -> Result<f64, Halt> {
-        let value = match outcome {
-            Some(outcome) => self.evaluator.terminal(position, outcome),
-            None => Value::Score(self.evaluator.evaluate(position)),
-        };
-        let value = utility(value, self.utilities(position));
+        let value =
+            utility(static_value(self.evaluator, position, outcome), self.utilities(position));
         if value.is_nan() { Err(Error::NotANumber { path: Vec::new() }.into()) } else { Ok(value) }
     }
 

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::ratio::{Pairs, Ratio, Verdict};
 use super::spsa::{Kind, Spsa};
-use super::workers::on_all_cores;
+use super::workers::{lock, on_all_cores};
 use super::workload::{Expense, Objective, Searches, Workload, blame};
 use crate::engine::{Engine, Limits, StopHandle};
 use crate::error::Error;
@@ -357,10 +357,6 @@ fn kind_of(name: &str) -> Kind {
     } else {
         Kind::Weight
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn values_of(weights: &Weights) -> Vec<f32> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 
 use crate::engine::threads::{OnPanic, STACK_BYTES};
@@ -63,6 +63,11 @@ pub(crate) fn cores(jobs: usize) -> usize {
         0 => thread::available_parallelism().map_or(1, usize::from),
         _ => jobs,
     }
+}
+
+/// Locks a mutex even if a worker has panicked with it.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Runs `work` on the threads that `jobs` comes to. Without the `parallel` feature, that is this one.

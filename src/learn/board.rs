@@ -2,10 +2,10 @@
 
 use crate::game::Position;
 use crate::order::Weights;
+use crate::select::margins::MOST_PHASES;
 
 const MOST_CELLS: usize = 1024;
 const MOST_KINDS: usize = 256;
-const MOST_PHASES: usize = 64;
 const MOST_FEATURES: usize = 1024;
 /// A hexagon has 12, and a cube 48.
 const MOST_SYMMETRIES: usize = 48;

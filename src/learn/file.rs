@@ -11,6 +11,7 @@ use super::sums::LANES;
 use super::target::Target;
 use super::tuples::{MOST_ENTRIES, Table};
 use crate::error::Error;
+use crate::order::weights::{check_heading, read_decimal};
 use crate::select::{Margin, Margins};
 
 /// Raise this when an older release would misread the text, and keep reading the older forms.
@@ -107,7 +108,10 @@ impl FromStr for Learned {
         let at = |number: usize, reason: String| Error::Setting(format!("line {number}: {reason}"));
 
         let (number, heading) = lines.next().unwrap_or((1, ""));
-        check_heading(heading).map_err(|reason| at(number, reason))?;
+        let heading = heading.to_lowercase();
+        let words: Vec<&str> = heading.split_whitespace().collect();
+        let phrases = ["a learned evaluator starts", "this evaluator is"];
+        check_heading(&words, HEADING, VERSION, phrases).map_err(|reason| at(number, reason))?;
         let Some(last) = lines.clone().position(|(_, line)| line.eq_ignore_ascii_case("end"))
         else {
             return Err(Error::setting("the text is cut short: its last line, `end`, is missing"));
@@ -122,18 +126,6 @@ impl FromStr for Learned {
             draft.read(line).map_err(|reason| at(number, reason))?;
         }
         draft.finish().map_err(Error::Setting)
-    }
-}
-
-fn check_heading(line: &str) -> Result<(), String> {
-    match line.to_lowercase().split_whitespace().collect::<Vec<_>>().split_last() {
-        Some((version, title)) if title.join(" ") == HEADING && version.parse() == Ok(VERSION) => {
-            Ok(())
-        }
-        Some((version, title)) if title.join(" ") == HEADING => Err(format!(
-            "this evaluator is in format {version}, and this release reads format {VERSION}"
-        )),
-        _ => Err(format!("a learned evaluator starts with the line `{HEADING} {VERSION}`")),
     }
 }
 
@@ -167,9 +159,8 @@ fn hexadecimal(word: &str) -> Result<u64, String> {
         .map_err(|_| format!("expected a hexadecimal number, not {word:?}"))
 }
 
-/// A decimal comma cannot be anything else here, as weights have no thousands.
 fn fraction(word: &str) -> Result<f32, String> {
-    let number = word.replace(',', ".").replace(['−', '–'], "-").parse::<f32>().ok();
+    let number = read_decimal(word);
     number.filter(|it| it.abs() < 1e20).ok_or_else(|| format!("expected a number, not {word:?}"))
 }
 

@@ -14,7 +14,7 @@ use super::target::Target;
 use crate::engine::{Limits, StopHandle, Stopwatch};
 use crate::error::Error;
 use crate::lab::matches::derived_seed;
-use crate::lab::workers::{cores, on_all_cores};
+use crate::lab::workers::{cores, lock, on_all_cores};
 
 /// A thread's round has at least so many plies, and more if taking the mean would cost much of it.
 const SHORTEST_ROUND: usize = 20_000;
@@ -108,10 +108,6 @@ impl Plan {
         }
         Ok(run.games.into_inner())
     }
-}
-
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn is_sound(weights: &Weights) -> bool {

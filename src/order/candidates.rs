@@ -169,13 +169,8 @@ impl<'a, P: Position> Candidates<'a, P> {
     /// assert_eq!(OrderProbe::new(TicTacToe::new()).order(&mut OddThenCentral), [5, 3, 7, 1, 9, 4, 6, 2, 8]);
     /// ```
     #[inline]
-    pub fn rank_by<K: Priority>(&mut self, mut priority: impl FnMut(&P, &P::Move) -> K) {
-        let (position, moves) = (&*self.position, self.moves);
-        self.order.sort(
-            moves.len(),
-            #[inline(always)]
-            |index| priority(position, &moves[index]),
-        );
+    pub fn rank_by<K: Priority>(&mut self, priority: impl FnMut(&P, &P::Move) -> K) {
+        self.rank_all_or_best(true, priority);
     }
 
     /// Ranks the moves by `priority(position after the move)`, highest first. Each call counts as

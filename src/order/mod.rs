@@ -20,7 +20,7 @@ mod pv;
 mod random;
 mod refutation;
 mod stateless;
-mod weights;
+pub(crate) mod weights;
 
 pub use auto::{Auto, Signal};
 pub use candidates::Candidates;

@@ -82,10 +82,29 @@ impl Weights {
         let expected =
             || format!("expected a name and a number, such as `killer 0.5`, not {line:?}");
         let (name, number) = line.split_once(is_separator).ok_or_else(expected)?;
-        // A decimal comma cannot be anything else here, as weights have no thousands.
-        let number =
-            number.trim_start_matches(is_separator).replace(',', ".").replace(['−', '–'], "-");
-        self.add(name, number.parse().map_err(|_| expected())?)
+        let number = read_decimal(number.trim_start_matches(is_separator));
+        self.add(name, number.ok_or_else(expected)?)
+    }
+}
+
+/// Reads a weight. A decimal comma cannot be anything else here, as weights have no thousands.
+pub(crate) fn read_decimal(word: &str) -> Option<f32> {
+    word.replace(',', ".").replace(['−', '–'], "-").parse().ok()
+}
+
+/// Checks that the `words` of a first line are `heading` and `version`. The phrases begin the errors.
+pub(crate) fn check_heading(
+    words: &[&str],
+    heading: &str,
+    version: u32,
+    [text_starts, text_is]: [&str; 2],
+) -> Result<(), String> {
+    match words.split_last().filter(|(_, title)| title.join(" ").eq_ignore_ascii_case(heading)) {
+        Some((found, _)) if found.parse() == Ok(version) => Ok(()),
+        Some((found, _)) => {
+            Err(format!("{text_is} in format {found}, and this release reads format {version}"))
+        }
+        None => Err(format!("{text_starts} with the line `{heading} {version}`")),
     }
 }
 
@@ -108,24 +127,8 @@ impl FromStr for Weights {
         let (number, heading) = lines.next().unwrap_or((1, String::new()));
         let words: Vec<&str> =
             heading.split(is_separator).filter(|word| !word.is_empty()).collect();
-        match words.split_last() {
-            Some((version, title)) if title.join(" ").eq_ignore_ascii_case(HEADING) => {
-                if version.parse() != Ok(VERSION) {
-                    return Err(at(
-                        number,
-                        format!(
-                            "these weights are in format {version}, and this release reads format {VERSION}"
-                        ),
-                    ));
-                }
-            }
-            _ => {
-                return Err(at(
-                    number,
-                    format!("weights start with the line `{HEADING} {VERSION}`"),
-                ));
-            }
-        }
+        check_heading(&words, HEADING, VERSION, ["weights start", "these weights are"])
+            .map_err(|reason| at(number, reason))?;
         let mut weights = Self::default();
         lines.try_for_each(|(number, line)| {
             weights.read_weight(&line).map_err(|why| at(number, why))

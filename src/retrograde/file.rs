@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Read, Write};
 
 use super::endings::{Endings, Table};
 use super::entry::EndgameEntry;
-use super::graph::out_of_memory;
+use super::graph::{MOST_POSITIONS, out_of_memory};
 use crate::memory::try_reserve;
 use crate::zobrist::scramble;
 
@@ -12,7 +12,6 @@ use crate::zobrist::scramble;
 const VERSION: u32 = 1;
 const HEADING: &str = "plyward endings";
 const LONGEST_LINE: u64 = 1 << 12;
-const MOST_POSITIONS: u64 = 1 << 30;
 
 fn invalid(reason: impl Into<String>) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, reason.into())
@@ -100,7 +99,7 @@ fn read_table(reader: &mut impl BufRead) -> io::Result<Table> {
     let name = read_line(reader)?;
     let mut word = || read_word(reader, 8);
     let (signature, checksum, levels, positions) = (word()?, word()?, word()?, word()?);
-    if levels > i16::MAX as u64 || positions > MOST_POSITIONS {
+    if levels > i16::MAX as u64 || positions > MOST_POSITIONS as u64 {
         return Err(damaged());
     }
     let sizes = (0..levels).map(|_| word().map(f64::from_bits)).collect::<io::Result<_>>()?;

@@ -7,8 +7,8 @@ use crate::memory::{can_hold, try_reserve};
 use crate::score::Value;
 use crate::zobrist::scramble;
 
-/// An edge has two bits for its flags.
-const MOST_POSITIONS: usize = 1 << 30;
+/// The most positions in a table, as an edge needs two bits for its flags.
+pub(super) const MOST_POSITIONS: usize = 1 << 30;
 const FREE: u32 = u32::MAX;
 
 /// A move, by the position at its other end.

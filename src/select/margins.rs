@@ -8,7 +8,7 @@ use crate::MAX_PLY;
 const SHALLOWEST_CUT: u16 = 3;
 /// A line is fitted to no fewer pairs of values.
 const FEWEST_PAIRS: f64 = 20.0;
-const MOST_PHASES: usize = 64;
+pub(crate) const MOST_PHASES: usize = 64;
 
 /// A deep value is about `slope` times the `shallow` one, plus `offset`.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -29,7 +29,7 @@ mod extensions;
 mod futility;
 mod general;
 mod late_moves;
-mod margins;
+pub(crate) mod margins;
 mod policy;
 mod probcut;
 

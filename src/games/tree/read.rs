@@ -17,15 +17,13 @@ pub(super) fn read_tree<'a, S: Score>(
     let start = reader.lexer.offset;
     let second = reader.read_all(may_stop)?;
     if reader.loose.is_empty() {
-        return Err(reader
-            .lexer
-            .error(start, "there is no tree here; one looks like [[3,12],[2,4]]"));
+        return reader.refuse(start, "there is no tree here; one looks like [[3,12],[2,4]]");
     }
     if let Some(width) = format.width {
         reader.group_leaves(width as usize, start)?;
     } else if let Some(offset) = second {
         let reason = "a second tree starts here: put brackets round the whole, or give the width of a flat list";
-        return Err(reader.lexer.error(offset, reason));
+        return reader.refuse(offset, reason);
     }
     reader.tree.root = reader.settle(0)? as u32;
     reader.tree.first_key = reader.tree.content_key();
@@ -77,6 +75,10 @@ struct Reader<'a, S: Score> {
 }
 
 impl<S: Score> Reader<'_, S> {
+    fn refuse<T>(&self, offset: usize, reason: impl Into<String>) -> Result<T, ParseError> {
+        Err(self.lexer.error(offset, reason))
+    }
+
     /// Reads to the end, leaving the top-level nodes loose. Returns the offset of the second one.
     fn read_all(&mut self, may_stop: bool) -> Result<Option<usize>, ParseError> {
         let mut list = List::new(None, 0, 0);
@@ -87,9 +89,7 @@ impl<S: Score> Reader<'_, S> {
             match (&self.lexer.token, &list.owner) {
                 (Token::End, None) => return Ok(second),
                 (Token::End, &Some((_, bracket, opened))) => {
-                    return Err(self
-                        .lexer
-                        .error(opened, format!("this {bracket} is never closed")));
+                    return self.refuse(opened, format!("this {bracket} is never closed"));
                 }
                 (&Token::Close(bracket), _) => {
                     let outer = enclosing.pop().ok_or_else(|| {
@@ -132,29 +132,25 @@ impl<S: Score> Reader<'_, S> {
             let offset = self.lexer.offset;
             let word = match self.lexer.advance()? {
                 Token::Open(_) if depth >= usize::from(MAX_PLY) => {
-                    return Err(self
-                        .lexer
-                        .error(offset, format!("the tree is nested more than {MAX_PLY} deep")));
+                    return self
+                        .refuse(offset, format!("the tree is nested more than {MAX_PLY} deep"));
                 }
                 Token::Open(_)
                     if self.format.width.is_some() && !(depth == 0 && self.loose.is_empty()) =>
                 {
-                    return Err(self.lexer.error(
+                    return self.refuse(
                         offset,
                         "a width is for a flat list of leaves, but this list is nested",
-                    ));
+                    );
                 }
                 Token::Open(bracket) => return Ok(Some((node, bracket, offset))),
                 Token::Word(word) if !has_estimate => word,
                 _ if has_estimate => {
-                    return Err(self
-                        .lexer
-                        .error(offset, "an estimate must be followed by a list, as in 5:[3,12]"));
+                    return self
+                        .refuse(offset, "an estimate must be followed by a list, as in 5:[3,12]");
                 }
                 _ => {
-                    return Err(self
-                        .lexer
-                        .error(offset, "expected a number or an opening bracket"));
+                    return self.refuse(offset, "expected a number or an opening bracket");
                 }
             };
             if self.lexer.token == Token::Equals && node.label.is_none() {
@@ -191,7 +187,7 @@ impl<S: Score> Reader<'_, S> {
                 return Ok(());
             }
         };
-        Err(self.lexer.error(offset, reason))
+        self.refuse(offset, reason)
     }
 
     /// Refuses the items from `start` on, unless none has a probability, or all do and they add up.
@@ -202,10 +198,10 @@ impl<S: Score> Reader<'_, S> {
             0 => Ok(()),
             count if count == items.len() => chance::normalize(&mut given)
                 .map_err(|reason| self.lexer.error(opened, reason + " that starts here")),
-            count => Err(self.lexer.error(opened, format!(
+            count => self.refuse(opened, format!(
                 "this roll gives a probability to {count} of its {} outcomes: give one to all, or to none for even odds",
                 items.len()
-            ))),
+            )),
         }
     }
 
@@ -228,10 +224,10 @@ impl<S: Score> Reader<'_, S> {
         list.other_separator |= between.contains(';') || !between.contains([',', '\n', '\r']);
         let thousands = is_tight && digits == 3 && next.starts_with('0');
         match list.tight_comma {
-            Some(comma) if list.other_separator || thousands => Err(self.lexer.error(
+            Some(comma) if list.other_separator || thousands => self.refuse(
                 comma,
                 "this comma may be part of a number: write 1.5 and 1000, and separate a list in one way only",
-            )),
+            ),
             _ => Ok(()),
         }
     }
@@ -245,13 +241,11 @@ impl<S: Score> Reader<'_, S> {
                 place.line(),
                 place.column()
             );
-            return Err(self.lexer.error(self.lexer.offset, reason));
+            return self.refuse(self.lexer.offset, reason);
         }
         let count = self.loose.len() - list.start;
         if count == 0 {
-            return Err(self
-                .lexer
-                .error(opened, "this list is empty: a node needs children, or a score"));
+            return self.refuse(opened, "this list is empty: a node needs children, or a score");
         }
         if node.record.is_chance() {
             self.check_probabilities(list.start, opened)?;
@@ -260,9 +254,8 @@ impl<S: Score> Reader<'_, S> {
             node.record.set_children(self.settle(list.start)?, count);
             self.keep(node)?;
         } else if node.record.has_estimate() || node.label.is_some() {
-            return Err(self
-                .lexer
-                .error(opened, "a flat list of leaves takes no estimate or label as a whole"));
+            return self
+                .refuse(opened, "a flat list of leaves takes no estimate or label as a whole");
         }
         self.lexer.advance().map(drop)
     }
@@ -296,7 +289,7 @@ impl<S: Score> Reader<'_, S> {
     fn group_leaves(&mut self, width: usize, offset: usize) -> Result<(), ParseError> {
         let leaves = self.loose.len();
         let Some(height) = leaves.checked_ilog(width) else {
-            return Err(self.lexer.error(offset, "the width of a flat list must be at least 2"));
+            return self.refuse(offset, "the width of a flat list must be at least 2");
         };
         let fewer = width.pow(height);
         if fewer != leaves {
@@ -304,7 +297,7 @@ impl<S: Score> Reader<'_, S> {
             let reason = format!(
                 "{leaves} leaves do not make a uniform tree of width {width}: {fewer} or {more} would"
             );
-            return Err(self.lexer.error(offset, reason));
+            return self.refuse(offset, reason);
         }
         self.tree.height = height as u16;
         for leaf in &mut self.loose {
