@@ -23,7 +23,7 @@ pub(crate) trait Iterations<'a, M, S> {
     fn search(&mut self, depth: u16) -> Result<Finished<M, S>, Halt>;
 
     /// The depth of the next iteration, if that is to be more than the usual `depth`.
-    fn leap(&mut self, depth: u16) -> u16 {
+    fn skip_depths(&mut self, depth: u16) -> u16 {
         depth
     }
 
@@ -61,8 +61,8 @@ pub(crate) fn run<M: Clone + Eq, S: Copy>(
     let first = if settings.deepening { (last - 1) % settings.depth_step + 1 } else { last };
     let mut next = first;
     while next <= last {
-        let depth = search.leap(next).clamp(next, last);
-        let has_leapt = depth > next;
+        let depth = search.skip_depths(next).clamp(next, last);
+        let has_skipped_depths = depth > next;
         next = depth + settings.depth_step;
         let Finished { lines, mut depth, proof_depth } = match search.search(depth) {
             Ok(finished) => finished,
@@ -76,7 +76,7 @@ pub(crate) fn run<M: Clone + Eq, S: Copy>(
             }
         };
         // A single pass with no limit went only as deep as its proof.
-        if limits.depth.is_none() && (report.iterations.is_empty() || has_leapt) {
+        if limits.depth.is_none() && (report.iterations.is_empty() || has_skipped_depths) {
             depth = depth.min(proof_depth.unwrap_or(depth));
         }
         let best_changed = report.pv.first().is_some_and(|best| *best != lines[0].pv[0]);

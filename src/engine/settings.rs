@@ -76,7 +76,7 @@ pub struct Settings {
     pub(crate) algorithm: Algorithm,
     pub(crate) deepening: bool,
     /// Whether a solve may give up deepening.
-    pub(crate) leaps: bool,
+    pub(crate) may_skip_depths: bool,
     pub(crate) depth_step: u16,
     /// Whether that step is a game's default, which gives way to the [limits](Self::within).
     pub(crate) is_step_a_default: bool,
@@ -95,7 +95,7 @@ impl Default for Settings {
         Self {
             algorithm: Algorithm::AlphaBeta,
             deepening: true,
-            leaps: true,
+            may_skip_depths: true,
             depth_step: 1,
             is_step_a_default: false,
             stop_when_proven: true,
@@ -126,7 +126,7 @@ impl Settings {
     /// Unless this is called, a [solve](crate::Searcher::solve) chooses for itself: where a few random
     /// games all end without a repetition, it deepens briefly, and then searches straight to the end.
     pub fn deepening(self, deepening: bool) -> Self {
-        Self { deepening, leaps: false, ..self }
+        Self { deepening, may_skip_depths: false, ..self }
     }
 
     /// Deepens by this many plies at a time, so as to land on the depth limit.

@@ -34,7 +34,7 @@ pub(super) struct Iterating<'r, 'a, M, S: Score> {
     lines: Vec<(usize, Rank<S>)>,
     /// For a solve: what random games have shown, once they have been played.
     length_estimate: Option<Option<LengthEstimate>>,
-    has_leapt: bool,
+    has_skipped_depths: bool,
     pub endgame_move: Option<EndgameMove<M, S>>,
 }
 
@@ -85,7 +85,7 @@ impl<'r, 'a, M: Clone + Eq, S: Score> Iterating<'r, 'a, M, S> {
             best: None,
             lines: Vec::new(),
             length_estimate: None,
-            has_leapt: false,
+            has_skipped_depths: false,
             endgame_move: None,
         })
     }
@@ -102,7 +102,7 @@ impl<'r, 'a, M: Clone + Eq, S: Score> Iterating<'r, 'a, M, S> {
     fn find_lines(&mut self, incumbent: Option<M>) -> Result<Vec<RootLine<M, S>>, Halt> {
         let progress = self.progress.insert(Progress::new(incumbent));
         let mut quickest = None;
-        if self.has_leapt
+        if self.has_skipped_depths
             && self.goal == Goal::Solve
             && self.driver.algorithm != Algorithm::Minimax
             && !self.settings.fail_hard
@@ -226,10 +226,11 @@ impl<'a, M: Clone + Eq, S: Score> Iterations<'a, M, S> for Iterating<'_, 'a, M, 
         Ok(Finished { lines, depth, proof_depth })
     }
 
-    fn leap(&mut self, depth: u16) -> u16 {
+    fn skip_depths(&mut self, depth: u16) -> u16 {
         let nodes = self.root.nodes();
-        let may_leap = self.goal != Goal::Search && self.settings.leaps && !self.settings.strict;
-        if !may_leap || nodes < NODES_BEFORE_ESTIMATING_LENGTH {
+        let may_skip =
+            self.goal != Goal::Search && self.settings.may_skip_depths && !self.settings.strict;
+        if !may_skip || nodes < NODES_BEFORE_ESTIMATING_LENGTH {
             return depth;
         }
         match *self.length_estimate.get_or_insert_with(|| self.root.estimate_length()) {
@@ -237,7 +238,7 @@ impl<'a, M: Clone + Eq, S: Score> Iterations<'a, M, S> for Iterating<'_, 'a, M, 
             Some(LengthEstimate { longest, nodes_for_deepening })
                 if nodes >= nodes_for_deepening =>
             {
-                self.has_leapt = true;
+                self.has_skipped_depths = true;
                 self.bounds.longest().unwrap_or(2 * longest.max(depth))
             }
             _ => depth,

@@ -135,7 +135,7 @@ impl Setup<'_> {
         let mut settings = Settings {
             algorithm: method.alpha_beta().unwrap_or_default(),
             deepening: options.deepening == Some(true),
-            leaps: !asked.ask_to_deepen(),
+            may_skip_depths: !asked.ask_to_deepen(),
             depth_step: options.depth_step.unwrap_or(1),
             is_step_a_default: asked.depth_step.is_none(),
             fail_hard: options.fail_hard,

@@ -220,7 +220,7 @@ fn the_bounds_of_a_solve_narrow_to_its_value() {
 
 #[test]
 fn a_solve_that_chooses_for_itself_finds_the_quickest_win_and_the_longest_defence() {
-    let (start, mut leaps) = (ConnectFour::with_size(5, 4).unwrap(), 0);
+    let (start, mut skips) = (ConnectFour::with_size(5, 4).unwrap(), 0);
     let mut reference = connect4_solver(1 << 20);
     let mut solve =
         |board: &ConnectFour| reference.solve(&mut board.clone(), &Limits::new()).unwrap().value;
@@ -237,9 +237,9 @@ fn a_solve_that_chooses_for_itself_finds_the_quickest_win_and_the_longest_defenc
             report.proven && report.value == solve(&board) && report.value == Some(kept),
             "{seed}"
         );
-        leaps += usize::from(report.stats.peeks > 0 && kept != Value::Score(0));
+        skips += usize::from(report.stats.peeks > 0 && kept != Value::Score(0));
     }
-    assert!(leaps > 20, "{leaps}");
+    assert!(skips > 20, "{skips}");
 }
 
 #[cfg(feature = "learn")]

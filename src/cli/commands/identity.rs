@@ -174,7 +174,7 @@ fn settings(settings: &Settings) -> String {
     let Settings {
         algorithm: member,
         deepening,
-        leaps: _, // Only a solve does, and it writes no result file.
+        may_skip_depths: _, // Only a solve does, and it writes no result file.
         depth_step,
         is_step_a_default: _,
         stop_when_proven,
