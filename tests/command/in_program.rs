@@ -1,5 +1,7 @@
 //! A declared game as a program uses it: its engine, and its benchmarks.
 
+use std::collections::BTreeSet;
+
 use plyward::cli::{Game, games};
 use plyward::games::kalah::Kalah;
 use plyward::games::tree::{Estimates, Tree};
@@ -62,13 +64,28 @@ fn what_the_command_would_refuse_is_an_error() {
 
 #[test]
 fn benchmarks_come_in_a_group_for_each_depth_and_count_the_nodes_that_compare_does() {
-    let mut groups = games::kalah().benchmarks(&[3, 5], "").unwrap();
-    let (name, benchmarks) = &mut groups[1];
-    assert_eq!(name, "kalah depth 5");
-    let rows = json("compare kalah --depth 5 --trials 10 --no-minimal");
-    assert_eq!(benchmarks.len(), rows.len());
-    for (benchmark, row) in benchmarks.iter_mut().zip(rows) {
-        assert_eq!(row["name"], benchmark.name());
-        assert_eq!(row["mean_nodes"], benchmark.nodes() as f64 / 10.0, "{}", row["name"]);
+    for flags in ["", "--opening-plies 9 --seed 4", "--pits 4 --position '1 2' --opening-plies 2"] {
+        let mut groups = games::kalah().benchmarks(&[3, 5], flags).unwrap();
+        let (name, benchmarks) = &mut groups[1];
+        assert_eq!(name, "kalah depth 5");
+        let rows = json(&format!("compare kalah --depth 5 --trials 10 --no-minimal {flags}"));
+        assert_eq!(benchmarks.len(), rows.len());
+        for (benchmark, row) in benchmarks.iter_mut().zip(rows) {
+            assert_eq!(row["name"], benchmark.name());
+            assert_eq!(row["mean_nodes"], benchmark.nodes() as f64 / 10.0, "{}", row["name"]);
+        }
     }
+}
+
+#[test]
+fn play_shows_a_seed_that_plays_the_same_game() {
+    let play = |flags: &str| {
+        let line = format!("play connect4 --depth 4 --engine-first {flags}");
+        feed(&line, "1\n7\n1\n7\n2\n6\n")
+    };
+    let first = play("");
+    let seed = first.err.split("--seed ").nth(1).unwrap().split(' ').next().unwrap();
+    assert_eq!(play(&format!("--seed {seed}")).out, first.out);
+    let games: BTreeSet<_> = (0..6).map(|seed| play(&format!("--seed {seed}")).out).collect();
+    assert!(games.len() > 1);
 }

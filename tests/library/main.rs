@@ -30,6 +30,7 @@ mod limits;
 mod matches;
 mod models;
 mod monte_carlo;
+mod opponent;
 mod orderers;
 mod proofs;
 mod properties;
