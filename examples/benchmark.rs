@@ -1,16 +1,16 @@
 //! A benchmark: criterion times a new orderer beside two built-in ones, in Connect Four at depth 8.
 //!
 //! Run `cargo run --release --example benchmark`, which takes half a minute. The middle figure of
-//! each `time` is that of ten searches, and `thrpt` is in nodes a second. Go by the time: a better
-//! orderer visits fewer nodes, and often fewer a second. A second run reports what has changed.
+//! each `time` is that of ten searches. Go by the time, and not by the nodes: a better orderer visits
+//! fewer, and often fewer a second. A second run reports what has changed.
 
 use criterion::Criterion;
-use plyward::games::connect4::ConnectFour;
-use plyward::{bench_orderers, cli, order};
+use plyward::games::connect4::{self, ConnectFour};
+use plyward::{bench_orderers, order};
 
 fn orderers(criterion: &mut Criterion) {
     let centrality = |_: &ConnectFour, column: &u8| -i32::from(column.abs_diff(4));
-    let game = cli::games::connect4().orderer("centre", move || order::from_fn(centrality));
+    let game = connect4::game().orderer("centre", move || order::from_fn(centrality));
     bench_orderers!(criterion, game, [8], "--order none --order centre --order history");
 }
 

@@ -18,7 +18,7 @@ use knowledge::{ForwardFirst, race};
 
 fn main() -> std::process::ExitCode {
     let setups = "each player's cubes, read from that player's corner outwards, row by row";
-    plyward::cli::Game::keyed("einstein", EinStein::new(), || race)
+    plyward::Game::keyed("einstein", EinStein::new(), || race)
         .chance(-1.0..=1.0)
         .indexed_moves()
         .learnable()

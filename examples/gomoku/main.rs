@@ -16,7 +16,7 @@ use board::Gomoku;
 use knowledge::{OpenLines, ThreatsFirst, opening};
 
 fn main() -> std::process::ExitCode {
-    plyward::cli::Game::keyed("gomoku", Gomoku::new(), || OpenLines)
+    plyward::Game::keyed("gomoku", Gomoku::new(), || OpenLines)
         .indexed_moves()
         .learnable()
         .drawing()

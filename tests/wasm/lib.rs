@@ -1,5 +1,7 @@
 //! Searches for `run.mjs` to call. A panic here is a trap there.
 
+mod seeded_games;
+
 use std::time::Duration;
 
 use plyward::games::connect4::{ConnectFour, Threats, ThreatsFirst};
@@ -51,6 +53,11 @@ extern "C" fn learned_reply() -> u8 {
     let mut searcher = Searcher::new(learned.evaluator(&TicTacToe::new(), Lines::new()).unwrap());
     let report = searcher.search(&mut "X........".parse().unwrap(), &Limits::new().depth(1));
     report.unwrap().best_move.unwrap()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn fingerprint_of_seeded_games() -> u64 {
+    seeded_games::fingerprint()
 }
 
 /// The key of a value with lengths and enum variants, which `Hash` feeds as wide as a pointer.

@@ -88,7 +88,7 @@ function restart() {
 
 byId("restart").onclick = () => {
   keepInHistory();
-  // Another seed, so that a weak level makes other mistakes.
+  // Another seed, so that the engine plays another game.
   form.elements.seed.value = (Number(form.elements.seed.value) || 0) + 1;
   restart();
 };

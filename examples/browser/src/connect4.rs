@@ -1,10 +1,7 @@
 //! Connect Four against the engine. The page keeps only the moves, so a game fits in its address.
 
-use plyward::games::connect4::{ConnectFour, Threats, ThreatsFirst};
-use plyward::order::TableMove;
-use plyward::{
-    Algorithm, Engine, Level, Limits, Outcome, Player, Position, Searcher, Settings, legal_moves,
-};
+use plyward::games::connect4::{self, ConnectFour};
+use plyward::{Limits, Options, Outcome, Player, Position, legal_moves};
 use serde_json::{Value, json};
 
 use crate::form::{Fault, Form, blame};
@@ -55,13 +52,9 @@ fn fours(columns: &[Vec<Option<u8>>]) -> Vec<[usize; 2]> {
 /// The engine's move.
 pub fn reply(form: &Form) -> Result<Value, Fault> {
     let (mut board, level) = (position(form)?, form.whole("level", 1..=10)?);
-    let searcher = Searcher::new(Threats::new())
-        .orderer((TableMove::new(), ThreatsFirst::new()))
-        .settings(Settings::new().algorithm(Algorithm::Mtdf).table_from_depth(2))
-        .table(4 << 20)
-        .map_err(blame("level"))?;
     let seed = form.whole("seed", 0..=u64::MAX)?.wrapping_add(board.stones().into());
-    let mut engine = Level::new(searcher, level as u8).map_err(blame("level"))?.seed(seed);
+    let options = Options::new().level(level as u8).seed(seed);
+    let mut engine = connect4::game().engine_with(options).map_err(blame("level"))?;
     let report =
         engine.search(&mut board, &Limits::new().nodes(MOST_NODES)).map_err(blame("moves"))?;
     Ok(json!({ "move": report.best_move, "depth": report.depth, "nodes": report.stats.nodes }))

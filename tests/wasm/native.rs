@@ -1,0 +1,7 @@
+//! Prints what `run.mjs` must also get from WebAssembly.
+
+mod seeded_games;
+
+fn main() {
+    println!("{}", seeded_games::fingerprint());
+}
