@@ -144,9 +144,9 @@ impl<P: Position, E: Evaluator<P>> Worker<'_, P, E> {
         let mut frame = self.frames.pop().unwrap_or_else(new_frame);
         frame.line.clear();
         // Unoptimised frames are several times as large, and `MAX_PLY` of them would overflow.
-        #[cfg(all(debug_assertions, not(target_family = "wasm")))]
+        #[cfg(all(debug_assertions, feature = "grow-stack", not(target_family = "wasm")))]
         let result = stacker::maybe_grow(128 << 10, 2 << 20, || search(self, &mut frame));
-        #[cfg(any(not(debug_assertions), target_family = "wasm"))]
+        #[cfg(not(all(debug_assertions, feature = "grow-stack", not(target_family = "wasm"))))]
         let result = search(self, &mut frame);
         std::mem::swap(&mut self.line, &mut frame.line);
         self.frames.push(frame);

@@ -425,9 +425,9 @@ impl<'a, T: Types> Worker<'a, T> {
             self.show_arrival(position, Some(listed), window, child);
         }
         // Unoptimised frames are several times as large, and `MAX_PLY` of them would overflow.
-        #[cfg(all(debug_assertions, not(target_family = "wasm")))]
+        #[cfg(all(debug_assertions, feature = "grow-stack", not(target_family = "wasm")))]
         let result = stacker::maybe_grow(128 << 10, 2 << 20, || search(self, position, mv, window));
-        #[cfg(any(not(debug_assertions), target_family = "wasm"))]
+        #[cfg(not(all(debug_assertions, feature = "grow-stack", not(target_family = "wasm"))))]
         let result = search(self, position, mv, window);
         let value = result.as_ref().ok().map(|result| result.value);
         debug_assert_eq!(value.is_none(), self.halt.is_some(), "a halt and its reason go together");
