@@ -257,7 +257,12 @@ impl Kalah {
 }
 
 /// [`Auto`] with where a move's stones go, learning by the pit and the stones in it.
+#[inline]
 pub fn auto() -> Auto<Kalah> {
+    tuned(with_features, include_str!("kalah/auto.weights"))
+}
+
+fn with_features(orderer: Auto<Kalah>) -> Auto<Kalah> {
     let gains = |board: &Kalah, &pit: &u8| {
         let captured = board.captured_by(board.turn, pit.into());
         let place = f32::from(pit) / 3.0;
@@ -282,14 +287,13 @@ pub fn auto() -> Auto<Kalah> {
     let sowing = |board: &Kalah, &pit: &u8| {
         usize::from(pit) + 16 * usize::from(board.pits(board.turn)[usize::from(pit) - 1])
     };
-    let orderer = Auto::indexed()
+    orderer
         .features(
             [("ends-in-store", 8.0), ("capture", 6.0), ("pit", 2.0), ("last-extra-turn", 4.0)],
             gains,
         )
         .features([("reaches-store", 1.0), ("gives-away", -1.0), ("rescues", 1.0)], reach)
-        .context("sowing", sowing);
-    tuned(orderer, include_str!("kalah/auto.weights"))
+        .context("sowing", sowing)
 }
 
 /// The stones in the mover's pits and in the other's, up to 23. The stores count only by their difference.

@@ -18,11 +18,14 @@ pub mod tree;
 
 pub use crate::notation::ParseError;
 
-use crate::Position;
+use crate::IndexedMoves;
 use crate::order::{Auto, Weights, stateless};
 
 /// A game's features, with the weights that were tuned for them.
-fn tuned<P: Position>(orderer: Auto<P>, weights: &str) -> Auto<P> {
+///
+/// Its callers are `#[inline]`, so that a game's `Auto` is compiled only in a crate that uses it.
+fn tuned<P: IndexedMoves>(with_features: fn(Auto<P>) -> Auto<P>, weights: &str) -> Auto<P> {
+    let orderer = with_features(Auto::indexed());
     let weights = weights.parse::<Weights>();
     weights.and_then(|weights| weights.apply(orderer)).expect("the bundled weights are tested")
 }

@@ -180,7 +180,12 @@ impl MoveOrderer<TicTacToe> for CentreFirst {
 }
 
 /// [`Auto`] with the lines that a move completes, blocks and extends, learning by those lines.
+#[inline]
 pub fn auto() -> Auto<TicTacToe> {
+    tuned(with_features, include_str!("tictactoe/auto.weights"))
+}
+
+fn with_features(orderer: Auto<TicTacToe>) -> Auto<TicTacToe> {
     /// How many lines through `cell` hold exactly these numbers of the mover's and the other's marks.
     fn lines(board: &TicTacToe, cell: u8, marks: [u32; 2]) -> u8 {
         let held = |line: u16| {
@@ -196,8 +201,7 @@ pub fn auto() -> Auto<TicTacToe> {
     let shape = |board: &TicTacToe, &cell: &u8| {
         KINDS.iter().fold(0, |key, &marks| 5 * key + usize::from(lines(board, cell, marks)))
     };
-    let orderer = Auto::indexed().features(weights, features).context("lines", shape);
-    tuned(orderer, include_str!("tictactoe/auto.weights"))
+    orderer.features(weights, features).context("lines", shape)
 }
 
 #[cfg(feature = "learn")]

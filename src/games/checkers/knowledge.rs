@@ -161,7 +161,12 @@ impl Effect {
 }
 
 /// [`Auto`] with what a move takes, offers and threatens, learning by the pieces near its goal.
+#[inline]
 pub fn auto() -> Auto<Checkers> {
+    tuned(with_features, include_str!("auto.weights"))
+}
+
+fn with_features(orderer: Auto<Checkers>) -> Auto<Checkers> {
     let takes = |game: &Checkers, mv: &Move| gain(&game.board, mv) as f32 / MAN as f32;
     let weights = [("offers", 0.0), ("threatens", 1.0), ("placement", 1.0)];
     let features = |game: &Checkers, mv: &Move| {
@@ -176,11 +181,7 @@ pub fn auto() -> Auto<Checkers> {
             u64::from(mv.from) << 8 | u64::from(mv.to),
         ]) as usize
     };
-    let orderer = Auto::indexed()
-        .signal("gain", 6.0, takes)
-        .features(weights, features)
-        .context("neighbours", neighbours);
-    tuned(orderer, include_str!("auto.weights"))
+    orderer.signal("gain", 6.0, takes).features(weights, features).context("neighbours", neighbours)
 }
 
 /// The 32 squares from the mover's side, with men and kings of either player.

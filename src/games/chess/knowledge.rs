@@ -184,7 +184,12 @@ fn checks_from(board: &Board, piece: Piece, square: Square) -> bool {
 }
 
 /// [`Auto`] with captures, checks and attacked squares, learning by the piece, its goal and its victim.
+#[inline]
 pub fn auto() -> Auto<Chess> {
+    tuned(with_features, include_str!("auto.weights"))
+}
+
+fn with_features(orderer: Auto<Chess>) -> Auto<Chess> {
     let captures = |game: &Chess, mv: &Move| {
         let promise = promise(&game.board, mv);
         [(promise > 0).into(), promise.max(0) as f32 / 4800.0, (promise < 0).into()]
@@ -206,14 +211,13 @@ pub fn auto() -> Auto<Chess> {
         let on = |square: Square| game.board.piece_on(square).map_or(0, |piece| piece as usize + 1);
         (on(mv.inner.from) * 7 + on(mv.inner.to)) * 64 + mv.inner.to as usize
     };
-    let orderer = Auto::indexed()
+    orderer
         .features([("capture", 5.0), ("victim", 3.0), ("losing-capture", -1.0)], captures)
         .features(
             [("check", 3.0), ("escapes", 1.0), ("exposes", -2.0), ("placement", 1.5)],
             attacks_and_placement,
         )
-        .context("piece", piece_and_victim);
-    tuned(orderer, include_str!("auto.weights"))
+        .context("piece", piece_and_victim)
 }
 
 /// Keeps every capture from being reduced or skipped. One that gives up material is not noisy, and

@@ -206,7 +206,12 @@ fn ceiling_that_cuts_off(node: &Node<'_, ConnectFour>) -> Ceiling {
 }
 
 /// [`Auto`] with the threats that a move makes and prevents, learning by the cell on which it lands.
+#[inline]
 pub fn auto() -> Auto<ConnectFour> {
+    tuned(with_features, include_str!("auto.weights"))
+}
+
+fn with_features(orderer: Auto<ConnectFour>) -> Auto<ConnectFour> {
     let weights = [
         ("threats", 4.0),
         ("forcing", 2.0),
@@ -229,8 +234,7 @@ pub fn auto() -> Auto<ConnectFour> {
         (theirs & board.vacant() & !board.their_fours).count_ones() as f32
     };
     let cell = |board: &ConnectFour, &column: &u8| board.landing(column).trailing_zeros() as usize;
-    let orderer = Auto::indexed().features(weights, features).signal("prevents", 2.0, prevents);
-    tuned(orderer.context("cell", cell), include_str!("auto.weights"))
+    orderer.features(weights, features).signal("prevents", 2.0, prevents).context("cell", cell)
 }
 
 /// Each column is a row of the grid. A cell holds a stone of the mover (1) or of the other (2), or a

@@ -98,7 +98,12 @@ impl MoveOrderer<Othello> for FewestRepliesFirst {
 /// [`Auto`] with the kind of square and the discs that a move flips, learning by the discs around it.
 ///
 /// Discs that touch an empty square give the opponent moves, so flipping few of them is good.
+#[inline]
 pub fn auto() -> Auto<Othello> {
+    tuned(with_features, include_str!("auto.weights"))
+}
+
+fn with_features(orderer: Auto<Othello>) -> Auto<Othello> {
     let square = |board: &Othello, mv: &Move| {
         [CORNERS, risky_squares(board), EDGES].map(|squares| f32::from(mv.disc() & squares != 0))
     };
@@ -117,14 +122,13 @@ pub fn auto() -> Auto<Othello> {
         let near = around(mv.disc());
         fold_key([board.own & near, board.theirs & near, near]) as usize
     };
-    let orderer = Auto::indexed()
+    orderer
         .features([("corner", 6.0), ("risky", -4.0), ("edge", 0.0)], square)
         .features(
             [("flips", 0.0), ("outer-flips", -1.0), ("opened", -1.0), ("closed", 1.0)],
             flipped,
         )
-        .context("neighbours", neighbours);
-    tuned(orderer, include_str!("auto.weights"))
+        .context("neighbours", neighbours)
 }
 
 #[cfg(feature = "learn")]

@@ -74,8 +74,9 @@ impl Evaluator<SyntheticNode> for Estimates {
 
 /// [`Auto`] for synthetic trees. Their moves mean nothing from one node to the next, so it goes by the
 /// table and by estimates, and hardly by what it has learnt.
+#[inline]
 pub fn auto() -> Auto<SyntheticNode> {
-    tuned(Auto::indexed(), include_str!("auto.weights"))
+    tuned(|orderer| orderer, include_str!("auto.weights"))
 }
 
 /// A node in words, which is all the board that a tree has.
