@@ -79,6 +79,7 @@ pub mod select;
     expect(dead_code, unused_imports, reason = "some is for the command")
 )]
 mod setup;
+mod sort;
 pub mod table;
 mod zobrist;
 

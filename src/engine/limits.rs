@@ -1,6 +1,6 @@
 //! When a search must stop.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::fmt::Debug;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -259,9 +259,8 @@ impl Limits {
 
 /// For each of the `legal` moves, whether it is `allowed`. All those must be legal.
 fn are_allowed(legal: &[String], allowed: &[String]) -> Result<Vec<bool>, Error> {
-    let known: BTreeSet<&String> = legal.iter().collect();
-    let allowed: BTreeSet<&String> = allowed.iter().collect();
-    if let Some(name) = allowed.difference(&known).next() {
+    let known: HashSet<&String> = legal.iter().collect();
+    if let Some(name) = allowed.iter().find(|name| !known.contains(name)) {
         let legal = legal.join(", ");
         return Err(Error::setting(format!(
             "the root move {name} is not among the legal moves [{legal}]"
@@ -270,6 +269,7 @@ fn are_allowed(legal: &[String], allowed: &[String]) -> Result<Vec<bool>, Error>
     if allowed.is_empty() {
         return Err(Error::setting("the list of root moves is empty"));
     }
+    let allowed: HashSet<&String> = allowed.iter().collect();
     Ok(legal.iter().map(|name| allowed.contains(name)).collect())
 }
 

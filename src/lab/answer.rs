@@ -2,6 +2,7 @@
 
 use super::ranking::listed;
 use super::summary::{Standing, Summary};
+use crate::sort::sort_by;
 
 /// One way of being the best.
 #[derive(Clone, Copy)]
@@ -31,7 +32,7 @@ impl Merit {
     /// All contenders, the best first.
     fn sorted(self, summary: &Summary) -> Vec<&Standing> {
         let mut standings: Vec<&Standing> = summary.standings.iter().collect();
-        standings.sort_by(|&a, &b| (self.figure)(a).total_cmp(&(self.figure)(b)));
+        sort_by(&mut standings, |&a, &b| (self.figure)(a).total_cmp(&(self.figure)(b)));
         standings
     }
 

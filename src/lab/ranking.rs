@@ -1,10 +1,11 @@
 //! Ranks with ties, for results that have noise in them.
 
+use crate::sort::argsort;
+
 /// The rank of each of these `measures`, from 1 for the least. One shares the rank of the best of the
 /// group before it, unless it is clearly behind that: `is_behind(own, leader)`, by their places.
 pub(super) fn ranks(measures: &[f64], is_behind: impl Fn(usize, usize) -> bool) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..measures.len()).collect();
-    order.sort_by(|&a, &b| measures[a].total_cmp(&measures[b]));
+    let order = argsort(measures.len(), &|a, b| measures[a].total_cmp(&measures[b]));
     let mut ranks = vec![1; measures.len()];
     let mut leader = 0;
     for (turn, &place) in order.iter().enumerate() {

@@ -1,6 +1,6 @@
 //! The contenders that the flags of `compare` name, for a comparison and for benchmarks.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use crate::setup::order::Order;
 use crate::setup::orderers::{BUILT_IN, Need, built_in, needs};
@@ -199,7 +199,7 @@ impl Roster {
 
 /// Numbers each name that an earlier one has taken.
 pub fn make_unique<'a>(names: impl Iterator<Item = &'a mut String>) {
-    let mut taken = BTreeSet::new();
+    let mut taken = HashSet::new();
     for name in names {
         let numbered = (2..).map(|number| format!("{name} #{number}"));
         let free =

@@ -6,7 +6,7 @@
 //! A change of depth moves the cost far more than one of weight, and would drown it. So each step
 //! nudges only one kind.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{HashMap, VecDeque};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use rand::rngs::Xoshiro256PlusPlus;
@@ -43,7 +43,7 @@ struct State {
     /// The weights after each of the latest steps, the newest last.
     recent: VecDeque<Vec<f32>>,
     /// The costs of steps that finished before an earlier one did.
-    waiting: BTreeMap<u64, [f64; 2]>,
+    waiting: HashMap<u64, [f64; 2]>,
     /// The weights summed over the second half of the steps, whose mean is steadier than the last.
     sums: Vec<f64>,
     /// Set when a step is left unfinished, so that no thread waits for it.

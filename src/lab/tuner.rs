@@ -1,6 +1,5 @@
 //! Fits an orderer's weights to the time of real searches.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -14,6 +13,7 @@ use crate::engine::{Engine, Limits, StopHandle};
 use crate::error::Error;
 use crate::game::Position;
 use crate::order::Weights;
+use crate::sort::sort_by;
 
 /// One test position for so many steps, within these bounds for each game.
 const STEPS_FOR_EACH_TEST: u64 = 10;
@@ -314,10 +314,10 @@ impl<'a> Tuner<'a> {
         weights: [&Weights; 2],
         count: u64,
         advance: &(dyn Fn() + Sync),
-    ) -> Result<BTreeMap<u64, [Expense; 2]>, Error> {
+    ) -> Result<Vec<(u64, [Expense; 2])>, Error> {
         let [old, new] = weights.map(values_of);
         let positions = Mutex::new((0..count).map(|number| 2 * number + 1));
-        let results = Mutex::new(BTreeMap::new());
+        let results = Mutex::new(Vec::new());
         self.on_threads(weights[0], Limits::new(), &|search| loop {
             let Some(position) = lock(&positions).next() else { return Ok(()) };
             // Whoever goes first finds the caches cold, so they take turns within each game.
@@ -327,22 +327,24 @@ impl<'a> Tuner<'a> {
                 let first = search(position, &new)?;
                 [search(position, &old)?, first]
             };
-            lock(&results).insert(position, expenses);
+            lock(&results).push((position, expenses));
             advance();
         })?;
-        Ok(std::mem::take(&mut *lock(&results)))
+        let mut results = std::mem::take(&mut *lock(&results));
+        sort_by(&mut results, |a, b| a.0.cmp(&b.0));
+        Ok(results)
     }
 
     /// The new weights' expense over that of the old.
-    fn ratio(&self, expenses: &BTreeMap<u64, [Expense; 2]>, measure: Objective) -> Option<Ratio> {
+    fn ratio(&self, expenses: &[(u64, [Expense; 2])], measure: Objective) -> Option<Ratio> {
         // Each game's are scaled to the same total, or the costliest would decide alone.
         let mut totals = vec![f64::MIN_POSITIVE; self.games.len()];
-        for (&position, [old, _]) in expenses {
-            totals[self.game_of(position)] += old.by(measure);
+        for (position, [old, _]) in expenses {
+            totals[self.game_of(*position)] += old.by(measure);
         }
         let mut pairs = Pairs::default();
-        for (&position, [old, new]) in expenses {
-            let total = totals[self.game_of(position)];
+        for (position, [old, new]) in expenses {
+            let total = totals[self.game_of(*position)];
             pairs.add(old.by(measure) / total, new.by(measure) / total);
         }
         pairs.ratio()

@@ -1,6 +1,6 @@
 //! Shares work among the cores, and hands the results back in order.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
@@ -19,7 +19,7 @@ pub(crate) fn in_order<J, T: Send, X: From<Error> + Send>(
 ) -> Result<(), X> {
     let (tasks, ended) = (Mutex::new(tasks.fuse().enumerate()), AtomicBool::new(false));
     let delivery =
-        Mutex::new(Delivery { next: 0, waiting: BTreeMap::new(), finished, result: Ok(()) });
+        Mutex::new(Delivery { next: 0, waiting: HashMap::new(), finished, result: Ok(()) });
     on_all_cores(jobs, &|| {
         let _guard = OnPanic(&|| ended.store(true, Relaxed));
         let next = || tasks.lock().ok()?.next().filter(|_| !ended.load(Relaxed));
@@ -39,7 +39,7 @@ pub(crate) fn in_order<J, T: Send, X: From<Error> + Send>(
 /// Puts results that finish out of order back in order.
 struct Delivery<T, F, X> {
     next: usize,
-    waiting: BTreeMap<usize, Result<Option<T>, X>>,
+    waiting: HashMap<usize, Result<Option<T>, X>>,
     finished: F,
     result: Result<(), X>,
 }

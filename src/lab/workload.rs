@@ -34,6 +34,7 @@ pub enum Objective {
 }
 
 /// What one search took.
+#[derive(Clone)]
 pub(super) struct Expense {
     pub stats: Stats,
     pub time: Duration,

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use crate::game::Outcome;
 use crate::score::{Bound, Value};
+use crate::sort::argsort;
 
 /// The result of one playout, or the true value if it is proven.
 #[derive(Clone, Copy, Debug)]
@@ -118,11 +119,9 @@ pub(super) fn ranking(moves: &[Tally]) -> Vec<usize> {
         (_, Some(favourite)) if tally.is_loss() || tally.mean < favourite.mean => 0,
         _ => 2,
     };
-    let mut places: Vec<usize> = (0..moves.len()).collect();
-    places.sort_by(|&a, &b| {
+    argsort(moves.len(), &|a, b| {
         let (a, b) = (&moves[b], &moves[a]);
         let within = || if a.proof.is_some() { a.compare_proven(b) } else { by_visits(a, b) };
         class(a).cmp(&class(b)).then_with(within)
-    });
-    places
+    })
 }

@@ -86,9 +86,10 @@ impl Margins {
 pub(crate) struct Samples(BTreeMap<(usize, u16), Vec<[f64; 2]>>);
 
 impl Samples {
-    pub fn add(&mut self, phase: usize, values: &BTreeMap<u16, f64>) {
-        for (&depth, &deep) in values.range(SHALLOWEST_CUT..=MAX_PLY) {
-            if let Some(&shallow) = values.get(&shallow(depth)) {
+    pub fn add(&mut self, phase: usize, values: &[(u16, f64)]) {
+        for &(depth, deep) in values.iter().filter(|it| (SHALLOWEST_CUT..=MAX_PLY).contains(&it.0))
+        {
+            if let Some(&(_, shallow)) = values.iter().rfind(|it| it.0 == shallow(depth)) {
                 self.0
                     .entry((phase.min(MOST_PHASES - 1), depth))
                     .or_default()

@@ -50,7 +50,7 @@ impl Margins {
             let values = report.iterations.iter().filter_map(|iteration| {
                 Some((iteration.depth, score(iteration.lines.first()?.value)?))
             });
-            samples.add(phase(&position), &values.collect());
+            samples.add(phase(&position), &Vec::from_iter(values));
             spent += report.stats.nodes;
             let moves = legal_moves(&position);
             let is_used_up = limits.nodes.is_some_and(|nodes| spent >= nodes)

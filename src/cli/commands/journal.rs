@@ -1,7 +1,7 @@
 //! The course of a long run, be it a comparison or a match: its share of the work, the files in which
 //! each result is saved, taking it up again, and its end.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use indicatif::ProgressBar;
@@ -133,7 +133,7 @@ pub struct Files {
 pub struct Share<'a> {
     design: &'a Design,
     shard: (u64, u64),
-    done: BTreeSet<TrialId>,
+    done: HashSet<TrialId>,
 }
 
 impl Share<'_> {

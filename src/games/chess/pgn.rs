@@ -6,6 +6,7 @@ use cozy_chess::util::display_san_move;
 use super::board::Chess;
 use crate::Position;
 use crate::games::movetext::{self, Notation};
+use crate::sort::sort_by;
 
 /// The export format allows no longer line of moves.
 const LONGEST_LINE: usize = 79;
@@ -29,7 +30,7 @@ pub fn write(
     if fen != Chess::new().fen() {
         tags.extend([("FEN", &*fen), ("SetUp", "1")]);
     }
-    tags[ROSTER..].sort_unstable();
+    sort_by(&mut tags[ROSTER..], Ord::cmp);
     let mut text: String = tags.iter().map(|(name, value)| tag(name, value)).collect();
 
     let mut words = Vec::new();

@@ -11,6 +11,7 @@ use super::markup::shorten;
 use super::ratio::{Ratio, Verdict};
 use super::summary::{Standing, Summary};
 use super::theory;
+use crate::sort::sort_by;
 
 const LONGEST_NAME: usize = 60;
 const TO_FIRST: &str = "ratio to the first, with its 95% interval";
@@ -89,7 +90,7 @@ fn rows(
 fn limits(summary: &Summary, width: u32) -> Vec<Curve> {
     let depths = |it: &Standing| it.cost_by_depth.iter().map(|step| step.0).collect::<Vec<_>>();
     let mut schedules: Vec<Vec<u16>> = summary.standings.iter().map(depths).collect();
-    schedules.sort();
+    sort_by(&mut schedules, Ord::cmp);
     // A search that a limit cut short has the start of another's schedule.
     schedules.reverse();
     schedules.dedup_by(|shorter, longer| longer.starts_with(shorter));
@@ -124,7 +125,7 @@ fn limits(summary: &Summary, width: u32) -> Vec<Curve> {
         match curves.iter_mut().find(|known| side < 0.0 && known.name == curve.name) {
             Some(known) => {
                 known.points.extend(curve.points);
-                known.points.sort_by(|a, b| a.0.total_cmp(&b.0));
+                sort_by(&mut known.points, |a, b| a.0.total_cmp(&b.0));
                 known.points.dedup();
             }
             None => curves.push(curve),

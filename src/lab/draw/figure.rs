@@ -5,6 +5,7 @@ use crate::number::Number;
 use crate::observe::Shortcut;
 use crate::observe::event::{Ends, Event, What};
 use crate::score::{Bound, Value};
+use crate::sort::sort_by;
 
 /// The tree of one pass over the root.
 #[derive(Clone, Debug)]
@@ -185,7 +186,7 @@ impl Sheet {
     /// A node's children from left to right, which is the game's own order of their moves.
     pub fn children_by_place(&self, node: usize) -> Vec<usize> {
         let mut children = self.nodes[node].children.clone();
-        children.sort_by_key(|&child| self.nodes[child].place);
+        sort_by(&mut children, |&a, &b| self.nodes[a].place.cmp(&self.nodes[b].place));
         children
     }
 

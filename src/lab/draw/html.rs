@@ -6,6 +6,7 @@ use super::steps::Step;
 use super::words::reach;
 use crate::lab::json::{Json, json};
 use crate::lab::markup::escape;
+use crate::sort::sort_by;
 
 impl Drawing {
     /// A page on which to step through the search, forwards and back. `title` heads it.
@@ -34,7 +35,7 @@ impl Drawing {
     /// fields of its rows.
     fn viewer_data(&self) -> String {
         let mut boards: Vec<&str> = self.nodes().filter_map(|node| node.board.as_deref()).collect();
-        boards.sort_unstable();
+        sort_by(&mut boards, Ord::cmp);
         boards.dedup();
         let pass = |sheet: &Sheet| {
             let rows: Json = sheet.nodes.iter().map(|node| self.node_row(node, &boards)).collect();

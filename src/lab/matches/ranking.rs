@@ -6,6 +6,7 @@ use super::elo::elo_of;
 use super::pairing::Pairing;
 use crate::lab::blocks::{self, Block, table};
 use crate::lab::ranking::{listed, ranks};
+use crate::sort::sort_by;
 
 /// The contenders of a match, by their mean score against the others. `Display` prints a table.
 ///
@@ -69,7 +70,7 @@ impl Ranking {
             Place { rank: ranks[place], name: name.into(), games, score: 0.5 - deficits[place] }
         };
         let mut places: Vec<Place> = names.iter().enumerate().map(place).collect();
-        places.sort_by(|a, b| b.score.total_cmp(&a.score));
+        sort_by(&mut places, |a, b| b.score.total_cmp(&a.score));
         Self(places)
     }
 

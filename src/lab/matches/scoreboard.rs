@@ -1,6 +1,6 @@
 //! Adds up the games of a match. They may come in any order, and give the same results.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::pairing::Pairing;
@@ -17,7 +17,7 @@ pub fn round_robin(contenders: usize) -> impl Iterator<Item = [usize; 2]> + Clon
 pub struct Scoreboard {
     pairing: Pairing,
     /// The games that are not counted yet, by number, each with a hash of its play.
-    waiting: BTreeMap<u64, (GameRecord, u64)>,
+    waiting: HashMap<u64, (GameRecord, u64)>,
     /// The hashes of the pairs that are counted.
     played: HashSet<[u64; 2]>,
 }
@@ -25,7 +25,7 @@ pub struct Scoreboard {
 impl Scoreboard {
     pub fn new([first, second]: [String; 2], sprt: Option<Sprt>) -> Self {
         let pairing = Pairing { first, second, sprt, ..Pairing::default() };
-        Self { pairing, waiting: BTreeMap::new(), played: HashSet::new() }
+        Self { pairing, waiting: HashMap::new(), played: HashSet::new() }
     }
 
     /// What is counted so far.
@@ -73,7 +73,9 @@ impl Scoreboard {
     /// The pairs beyond a gap count too, but give the test no verdict.
     pub fn finish(mut self) -> Pairing {
         if !self.is_decided() {
-            for number in Vec::from_iter(self.waiting.keys().copied()) {
+            let mut numbers = Vec::from_iter(self.waiting.keys().copied());
+            numbers.sort_unstable();
+            for number in numbers {
                 self.count(number / 2);
             }
         }

@@ -14,6 +14,7 @@ use crate::cli::io::paths::partials;
 use crate::cli::io::results::pool::Trials;
 use crate::cli::io::results::row::{Entry, GameRow};
 use crate::lab::Ending;
+use crate::sort::sort_by;
 use crate::{Outcome, Player};
 
 /// The games of one match, written game by game.
@@ -56,7 +57,8 @@ impl PgnFile {
     /// Starts with the games of earlier runs. A partial file that holds no more than those is removed.
     pub fn resume(&mut self, earlier: &Trials) -> Result<()> {
         let mut games: Vec<&GameRow> = earlier.values().flatten().filter_map(Entry::game).collect();
-        games.sort_by_key(|GameRow { game, .. }| (game.number / 2, game.pairing, game.number));
+        let key = |GameRow { game, .. }: &GameRow| (game.number / 2, game.pairing, game.number);
+        sort_by(&mut games, |a, b| key(a).cmp(&key(b)));
         let text = games.into_iter().map(|row| self.text(row)).collect::<Result<String>>()?;
         if !is_stream(&self.file.target) && self.file.target.exists() {
             self.refuse_additions(&text)?;

@@ -1,6 +1,6 @@
 //! Tells whether the saved games of a match are those that the code gives now.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use super::Entrant;
 use super::book::Book;
@@ -51,7 +51,7 @@ pub fn refuse_stale(
     contest: &Match<'_, AnyPosition>,
     mut book: Book<'_>,
 ) -> Result<()> {
-    let mut firsts: BTreeMap<usize, &GameRow> = BTreeMap::new();
+    let mut firsts: HashMap<usize, &GameRow> = HashMap::new();
     for (&(pairing, _), row) in saved.iter().map(|(id, rows)| (id, &rows[0])) {
         behaviour::refuse_changed(row, &now[pairing].fingerprints)?;
         if let (Entry::Game(row), true) = (row, now[pairing].is_repeatable) {

@@ -1,6 +1,6 @@
 //! Joins the rows of result files into trials, and those into results.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io;
 
 use super::pool::{Pool, TrialId, Trials, place_of};
@@ -59,7 +59,7 @@ pub struct Merger {
     /// The comparison or match, and the place of the row that first told of it.
     first: Option<(Design, String)>,
     /// For each point and contender, or each pairing: the first fingerprints, and their row's place.
-    behaviour: BTreeMap<(usize, usize), (Vec<Identity>, String)>,
+    behaviour: HashMap<(usize, usize), (Vec<Identity>, String)>,
     pool: Pool,
     bad_rows: Vec<String>,
     notes: Vec<String>,
@@ -155,7 +155,9 @@ impl Merger {
                 |set: &BTreeSet<TrialId>| spans_text(&spans(set.range(ids()).map(|id| id.1)));
             let missing = spans_text(&gaps(trials.range(ids()).map(|(id, _)| id.1), design.trials));
             // A test that has its verdict has had every game before that, and needs no other.
-            let is_decided = pairings.get(&point).is_some_and(|it| it.passed.is_some());
+            let is_decided = pairings
+                .binary_search_by_key(&point, |it| it.0)
+                .is_ok_and(|at| pairings[at].1.passed.is_some());
             let missing = missing.filter(|_| !is_decided);
             errors.extend(missing.map(|list| format!("missing {unit}s{at}: {list}")));
             errors.extend(
@@ -168,7 +170,7 @@ impl Merger {
                 }));
         }
         let findings = match design.kind {
-            Kind::Match(_) => Findings::Match(pairings.into_values().collect()),
+            Kind::Match(_) => Findings::Match(pairings.into_iter().map(|it| it.1).collect()),
             Kind::Comparison => {
                 let mut totals = Totals::default();
                 trials.into_values().try_for_each(|rows| totals.add(rows))?;
@@ -179,14 +181,16 @@ impl Merger {
     }
 }
 
-/// The result of each pairing that has games. A comparison has none.
-fn pairings(design: &Design, trials: &Trials) -> BTreeMap<usize, Pairing> {
-    let mut scoreboards = BTreeMap::new();
-    for entry in trials.values().flatten() {
-        if let Entry::Game(row) = entry {
-            let new = || Scoreboard::new(row.names.clone(), design.kind.sprt());
-            scoreboards.entry(row.game.pairing).or_insert_with(new).add(&row.game);
+/// The number and the result of each pairing that has games, in order. A comparison has none.
+fn pairings(design: &Design, trials: &Trials) -> Vec<(usize, Pairing)> {
+    let mut scoreboards: Vec<(usize, Scoreboard)> = Vec::new();
+    for row in trials.values().flatten().filter_map(Entry::game) {
+        if scoreboards.last().is_none_or(|last| last.0 != row.game.pairing) {
+            let scoreboard = Scoreboard::new(row.names.clone(), design.kind.sprt());
+            scoreboards.push((row.game.pairing, scoreboard));
         }
+        let last = scoreboards.len() - 1;
+        scoreboards[last].1.add(&row.game);
     }
     scoreboards.into_iter().map(|(place, scoreboard)| (place, scoreboard.finish())).collect()
 }

@@ -11,8 +11,8 @@ pub type Trials = BTreeMap<TrialId, Vec<Entry>>;
 
 #[derive(Default)]
 pub struct Pool {
-    /// By trial, and then by contender.
-    trials: BTreeMap<TrialId, BTreeMap<usize, Entry>>,
+    /// Each trial's rows are in the order of their contenders.
+    trials: Trials,
     /// The trials that came again with the same counts, and those that came with other ones.
     pub(super) repeated: BTreeSet<TrialId>,
     pub conflicting: BTreeSet<TrialId>,
@@ -43,17 +43,16 @@ impl Pool {
     pub fn add(&mut self, entry: Entry) {
         let (id, place) = place_of(&entry);
         let rows = self.trials.entry(id).or_default();
-        match rows.get(&place) {
-            Some(first) if agree(first, &entry) => self.repeated.insert(id),
-            Some(_) => self.conflicting.insert(id),
-            None => rows.insert(place, entry).is_none(),
-        };
+        match rows.binary_search_by_key(&place, |row| place_of(row).1) {
+            Ok(first) if agree(&rows[first], &entry) => _ = self.repeated.insert(id),
+            Ok(_) => _ = self.conflicting.insert(id),
+            Err(gap) => rows.insert(gap, entry),
+        }
     }
 
     /// The trials that have all their rows.
-    pub fn whole_trials(self, design: &Design) -> Trials {
-        let whole =
-            self.trials.into_iter().filter(|(_, rows)| rows.len() == design.rows_per_trial());
-        whole.map(|(id, rows)| (id, rows.into_values().collect())).collect()
+    pub fn whole_trials(mut self, design: &Design) -> Trials {
+        self.trials.retain(|_, rows| rows.len() == design.rows_per_trial());
+        self.trials
     }
 }

@@ -7,6 +7,7 @@ use crate::lab::matches::{GameRecord, Sprt};
 pub use crate::lab::roster::MOST_CONTENDERS;
 use crate::lab::summary::Summary;
 use crate::lab::trial::Run;
+use crate::sort::sort_by;
 
 /// Raise this when a change would make an older release misread the rows, and keep reading the old
 /// ones. A new column needs no new format: readers pass over those that they do not know.
@@ -41,7 +42,7 @@ impl Identity {
                 _ => flags.push(word.splitn(2, '=').map(String::from).collect()),
             }
         }
-        flags[1..].sort_by(|a, b| a[0].cmp(&b[0]));
+        sort_by(&mut flags[1..], |a, b| a[0].cmp(&b[0]));
         Self::of(format_args!("{flags:?}"))
     }
 }
