@@ -14,7 +14,8 @@ use crate::game::{Position, legal_moves};
 /// The furthest that a search looks from its root, quiescence included.
 ///
 /// A search this deep is safe on a 2 MiB thread stack if the game's [`Undo`](crate::Position::Undo)
-/// takes no more than 128 bytes; box a larger one. Debug builds grow the stack as they need.
+/// takes no more than 128 bytes; box a larger one. A debug build needs the feature `grow-stack` for that,
+/// which `cli` turns on. Without it, such a stack holds a line of about 250 plies.
 pub const MAX_PLY: u16 = 1000;
 
 /// When a search must stop. Limits combine: the first one reached ends the search. With none,
