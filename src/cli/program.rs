@@ -112,7 +112,7 @@ impl Program {
 
     fn run_words(mut self, words: Vec<OsString>) -> ExitCode {
         let fault = self.faults.drain(..).next();
-        let status = match fault.map_or_else(|| self.obey(&words), Err) {
+        let status = match fault.map_or_else(|| self.dispatch(&words), Err) {
             Ok(status) => status,
             Err(Failure::ClosedPipe) => Status::Done,
             Err(Failure::Message(message)) => {
@@ -123,7 +123,7 @@ impl Program {
         ExitCode::from(interrupt::exit_status().unwrap_or(status as u8))
     }
 
-    fn obey(&self, words: &[OsString]) -> Result<Status> {
+    fn dispatch(&self, words: &[OsString]) -> Result<Status> {
         let games = self.games.iter().map(|game| &game.info).collect();
         let grammar = Grammar { program: &self.name, games, tools: &self.tools };
         let line = std::iter::once(OsString::from(&self.name)).chain(words.iter().cloned());

@@ -60,7 +60,7 @@ impl Limits {
     ///
     /// It also bounds the work that [no count includes](crate::Stats): completing lines may take as
     /// many nodes again. So may the searches of [`Shallow`](crate::order::Shallow) on each thread, and
-    /// a yardstick orderer ten times as many.
+    /// an oracle orderer ten times as many.
     pub fn nodes(self, nodes: u64) -> Self {
         Self { nodes: Some(nodes), ..self }
     }

@@ -13,13 +13,28 @@ type Set<T> = fn(&mut T, &str) -> Result<(), String>;
 
 /// A flag that sets part of a `T`.
 pub(crate) struct Flag<T> {
-    field: &'static str,
+    pub field: &'static str,
     /// What the help calls its value. A switch has none.
     pub value: Option<&'static str>,
     pub help: &'static str,
     pub is_given: fn(&T) -> bool,
     pub set: Set<T>,
 }
+
+/// The flag for an optional `$field`, whose value `$read` parses.
+macro_rules! flag {
+    ($field:ident, $value:literal, $help:literal, $read:expr) => {
+        Flag {
+            field: stringify!($field),
+            value: Some($value),
+            help: $help,
+            is_given: |it| it.$field.is_some(),
+            set: |it, text| $read(text).map(|value| it.$field = Some(value)).map_err(String::from),
+        }
+    };
+}
+
+pub(super) use flag;
 
 impl<T> Flag<T> {
     pub const fn switch(
@@ -29,16 +44,6 @@ impl<T> Flag<T> {
         set: Set<T>,
     ) -> Self {
         Self { field, value: None, help, is_given, set }
-    }
-
-    pub const fn with_value(
-        field: &'static str,
-        value: &'static str,
-        help: &'static str,
-        is_given: fn(&T) -> bool,
-        set: Set<T>,
-    ) -> Self {
-        Self { field, value: Some(value), help, is_given, set }
     }
 
     pub fn name(&self) -> String {
@@ -56,34 +61,10 @@ impl<T> Flag<T> {
 }
 
 pub(crate) const LIMIT_FLAGS: &[Flag<Limits>] = &[
-    Flag::with_value(
-        "depth",
-        "N",
-        "Plies to look ahead; for a synthetic tree, also its depth",
-        |it| it.depth.is_some(),
-        |it, text| plies(text).map(|depth| it.depth = Some(depth)),
-    ),
-    Flag::with_value(
-        "nodes",
-        "N",
-        "Nodes to enter, such as 50000, 10k or 1e6",
-        |it| it.nodes.is_some(),
-        |it, text| whole(text).map(|nodes| it.nodes = Some(nodes)),
-    ),
-    Flag::with_value(
-        "playouts",
-        "N",
-        "Playouts to make, with --algorithm mcts",
-        |it| it.playouts.is_some(),
-        |it, text| whole(text).map(|playouts| it.playouts = Some(playouts)),
-    ),
-    Flag::with_value(
-        "time",
-        "TIME",
-        "Time to take, such as 500ms, 2s or 1.5m",
-        |it| it.time.is_some(),
-        |it, text| Ok(duration(text).map(|time| it.time = Some(time))?),
-    ),
+    flag!(depth, "N", "Plies to look ahead; for a synthetic tree, also its depth", plies),
+    flag!(nodes, "N", "Nodes to enter, such as 50000, 10k or 1e6", whole),
+    flag!(playouts, "N", "Playouts to make, with --algorithm mcts", whole),
+    flag!(time, "TIME", "Time to take, such as 500ms, 2s or 1.5m", duration),
 ];
 
 /// Splits flags into words, as a shell would.

@@ -183,7 +183,7 @@ where
     /// ```
     pub fn policy(mut self, name: &str, policy: impl Policy<P> + 'static) -> Self {
         let name = self.parts.description.add_policy(name);
-        self.parts.policies.add(name, Arc::new(policy));
+        self.parts.policies.0.push((name, Arc::new(policy)));
         self
     }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use super::flags::{Flag, read_endings, read_text};
+use super::flags::{Flag, flag, read_endings, read_text};
 use super::learning::Learned;
 use super::numbers::{between, mebibytes, number, whole};
 use super::order::Order;
@@ -46,12 +46,8 @@ macro_rules! options {
 
         impl Options {
             pub(crate) const FLAGS: &[Flag<Self>] = &[
-                $(Flag::with_value(stringify!($own), $own_value, $own_help, |it| it.$own.is_some(), |it, text| {
-                    $own_read(text).map(|value| it.$own = Some(value)).map_err(String::from)
-                }),)*
-                $(Flag::with_value(stringify!($number), $number_value, $number_help, |it| it.$number.is_some(), |it, text| {
-                    $read(text).map(|value| it.$number = Some(value))
-                }),)*
+                $(flag!($own, $own_value, $own_help, $own_read),)*
+                $(flag!($number, $number_value, $number_help, $read),)*
                 $(Flag::switch(stringify!($switch), $switch_help, |it| it.$switch, |it, _| {
                     it.$switch = true;
                     Ok(())

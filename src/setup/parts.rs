@@ -69,7 +69,7 @@ impl<P: Portable, S: Score> Parts<P, S> {
             description,
             evaluators: Vec::new(),
             orderers: Orderers::new(),
-            policies: Policies::new(),
+            policies: Policies(Vec::new()),
             keys: None,
             null_move: None,
             stages: None,
