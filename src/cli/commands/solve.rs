@@ -24,7 +24,7 @@ pub struct SolveArgs {
     #[arg(long)]
     weak: bool,
     /// Find the value of every move
-    #[arg(long, conflicts_with = "multi_pv")]
+    #[arg(long, conflicts_with = "multi-pv")]
     all_moves: bool,
     /// With --algorithm retrograde: keep all that was solved in this file, for --endings
     #[arg(long, value_name = "FILE")]
