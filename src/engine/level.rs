@@ -153,7 +153,8 @@ impl<E> Level<E> {
         Ok(Report { stats, elapsed: stopwatch.elapsed(), ..report })
     }
 
-    /// Searches at full strength, and then a random half of the other moves for one that is as good.
+    /// Searches at full strength, and draws a random half of the moves. If that lacks the best move, it
+    /// is searched for one that is as good.
     fn search_with_variety<P: Position>(
         &mut self,
         position: &mut P,
@@ -172,11 +173,12 @@ impl<E> Level<E> {
             return Ok(report);
         };
         let mut rivals = limits.allowed_moves(position)?;
-        rivals.retain(|mv| *mv != best.pv[0] && self.chooser.generator.random());
+        rivals.retain(|_| self.chooser.generator.random());
+        let is_settled = rivals.is_empty() || rivals.contains(&best.pv[0]);
         // Of moves that keep a proven margin, only the engine's own is known to bring the end nearer.
         let keeps_margin =
             report.proven && as_float(best.value).is_some_and(|margin| margin != 0.0);
-        if rivals.is_empty() || best.bound != Bound::Exact || keeps_margin {
+        if is_settled || best.bound != Bound::Exact || keeps_margin {
             return Ok(report);
         }
         let rest = self.engine.search(position, &part.depth(last.depth).root_moves(&rivals))?;
