@@ -2,10 +2,10 @@
 
 use super::node::{Context, search_child};
 use super::probe::TableView;
-use super::worker::{NodeSettings, Stack, Types, Worker, new_stack};
+use super::worker::{NodeSettings, Stack, Types, Worker, new_stack, static_value};
 use crate::engine::{Budget, Halt, Limits, Played};
 use crate::error::Error;
-use crate::eval::{Evaluator, Horizon, static_value};
+use crate::eval::{Evaluator, Horizon};
 use crate::game::Position;
 use crate::order::{OrderingContext, PEEKS_AT_ONCE, Peek, Stored, Unordered, Wanted};
 use crate::rank::{Rank, Span, Window};
@@ -47,7 +47,7 @@ impl<T: Types> OrderingContext<T::Position> for LentEvaluator<'_, '_, T> {
         } else {
             self.evaluator.bounds(position).span(ply)
         };
-        let value = Rank::of(static_value(self.evaluator, position, outcome), ply);
+        let value = static_value(self.evaluator, position, ply, outcome);
         let value = value.map(|value| known.clamp(value).across(played.turn_passed));
         played.take_back(self.evaluator, position, mv);
         if value.is_none() {

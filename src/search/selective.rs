@@ -7,7 +7,7 @@
 use super::node::{Context, Step, search_again, search_child};
 use super::picker::MovePicker;
 use super::scored::{Best, Certainty, Halted, Scored};
-use super::worker::{SPARE_FRAMES, Stack, Types, Worker};
+use super::worker::{SPARE_FRAMES, Stack, Types, Worker, static_value};
 use crate::engine::Played;
 use crate::error::Error;
 use crate::eval::{Evaluator, Horizon};
@@ -219,7 +219,7 @@ impl<S: Score> Selector<S> {
             return Ok(value);
         }
         worker.stats.evaluations += 1;
-        let Some(value) = Rank::of_score(worker.evaluator.evaluate(position)) else {
+        let Some(value) = static_value(worker.evaluator, position, self.node.ply, None) else {
             return Err(worker.fail(|path| Error::NotANumber { path }));
         };
         worker.show(position, Fact::Evaluated(value), self.node.steps);

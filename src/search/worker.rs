@@ -15,7 +15,7 @@ use super::selective::Selection;
 use super::threads::{NODES_BETWEEN_POLLS, Thread};
 use crate::engine::{Algorithm, Budget, Halt, MAX_PLY, Played, Settings};
 use crate::error::Error;
-use crate::eval::{Evaluator, static_value};
+use crate::eval::Evaluator;
 use crate::game::{Outcome, Position};
 use crate::observe::{Arrival, Departure, Detail, Fact, Observer, Shortcut, Stats};
 use crate::order::MoveOrderer;
@@ -319,7 +319,7 @@ impl<'a, T: Types> Worker<'a, T> {
         self.stats.evaluations += 1;
         let reason = if outcome.is_some() { Shortcut::Ending } else { Shortcut::Horizon };
         self.show_shortcut(position, reason, steps);
-        let Some(value) = Rank::of(static_value(self.evaluator, position, outcome), ply) else {
+        let Some(value) = static_value(self.evaluator, position, ply, outcome) else {
             return Err(self.fail(|path| Error::NotANumber { path }));
         };
         self.show(position, Fact::Evaluated(value), steps);
@@ -511,4 +511,19 @@ impl<T: Types> Worker<'_, T> {
 /// α and β, for the window that the search works with.
 fn as_shown<S: Score>(window: Window<S>, steps: Steps) -> Window<S> {
     if steps.has(Step::Strict) { window.narrowed() } else { window }
+}
+
+/// The evaluator's word on a position, finished or not. `None` for NaN.
+// Ranking each case apart takes fewer instructions at a leaf than `eval::static_value` does.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn static_value<P: Position, E: Evaluator<P>>(
+    evaluator: &mut E,
+    position: &P,
+    ply: u16,
+    outcome: Option<Outcome>,
+) -> Option<Rank<E::Score>> {
+    match outcome {
+        Some(outcome) => Rank::of(evaluator.terminal(position, outcome), ply),
+        None => Rank::of_score(evaluator.evaluate(position)),
+    }
 }
