@@ -7,7 +7,7 @@ use crate::cli::args::numbers::between;
 use crate::cli::erased::any::AnyPosition;
 use crate::cli::erased::variant::Variant;
 use crate::cli::failure::{Result, Status};
-use crate::cli::formats::case::About;
+use crate::cli::formats::case::Case;
 use crate::cli::io::output::{Printer, count};
 use crate::cli::suite::reader::Suite;
 use crate::eval::InFloats;
@@ -46,34 +46,47 @@ fn check_all(
     printer: &mut Printer,
 ) -> Result<()> {
     let check = Check::new().games(args.games).plies(args.plies as usize).seed(game.args.seed());
-    while let Some(case) = suite.next_case(game)? {
-        if case.position.outcome().is_some() {
-            suite.reject(
-                &case.about,
-                "no move can be made, as the game is over, so nothing was checked",
-            );
+    let keys = if game.info.has_key { ", the keys" } else { "" };
+    let board = if game.info.is_learnable { ", the board's description" } else { "" };
+    let games = count(args.games.into(), "random game");
+    while let Some(Case { position, about }) = suite.next_case(game)? {
+        if position.outcome().is_some() {
+            suite
+                .reject(&about, "no move can be made, as the game is over, so nothing was checked");
             continue;
         }
+        let place = about.line.map_or(String::new(), |line| format!("line {line}: "));
         for evaluator in evaluators {
             let start = Instant::now();
-            let mut violation = check_rules(&check, game, &case.position, evaluator).err();
+            let mut violation = check_rules(&check, game, &position, evaluator).err();
+            // What a message says first, if the violation is not in the position as it was given.
             let mut form = "";
-            if let (None, Some(position)) = (&violation, case.position.for_solving()) {
+            if let (None, Some(position)) = (&violation, position.for_solving()) {
                 violation = check_search(&check, game, &position, evaluator).err();
                 form = "in the position for solving, ";
             }
             suite.count(Some(violation.is_none()));
             let seconds = start.elapsed().as_secs_f64();
-            let checked = Checked {
-                about: &case.about,
-                evaluator,
-                has_key: game.info.has_key,
-                is_learnable: game.info.is_learnable,
-                violation,
-                form,
-                seconds,
-            };
-            suite.bar.suspend(|| checked.print(args, printer))?;
+            let message = violation.as_ref().map(|violation| format!("{form}{violation}"));
+            suite.bar.suspend(|| match &message {
+                _ if !printer.is_for_people() => printer.records([json!({
+                    "position": about.text,
+                    "evaluator": evaluator,
+                    "games": args.games,
+                    "ok": violation.is_none(),
+                    "rule": violation.as_ref().map(|violation| violation.rule().to_string()),
+                    "message": message,
+                    "moves": violation.as_ref().map(Violation::moves),
+                    "seconds": seconds,
+                    "line": about.line,
+                })]),
+                None => printer.say(format_args!(
+                    "{place}ok: the rules{keys}{board} and the evaluator {evaluator:?} held in {games}."
+                )),
+                Some(message) => printer.say(format_args!(
+                    "{place}WRONG, with the evaluator {evaluator:?}: {message}"
+                )),
+            })?;
         }
     }
     suite.summarize(printer, "")
@@ -116,46 +129,4 @@ fn check_rules(
         check.learnable(start)?;
     }
     if game.info.has_stages { check.staged_moves(start) } else { Ok(()) }
-}
-
-struct Checked<'a> {
-    about: &'a About,
-    evaluator: &'a str,
-    has_key: bool,
-    is_learnable: bool,
-    violation: Option<Violation>,
-    /// What a message says first, if the violation is not in the position as it was given.
-    form: &'a str,
-    seconds: f64,
-}
-
-impl Checked<'_> {
-    fn print(&self, args: &Args, printer: &mut Printer) -> Result<()> {
-        let Self { about, evaluator, violation, form, .. } = self;
-        if !printer.is_for_people() {
-            return printer.records([json!({
-                "position": about.text,
-                "evaluator": evaluator,
-                "games": args.games,
-                "ok": violation.is_none(),
-                "rule": violation.as_ref().map(|violation| violation.rule().to_string()),
-                "message": violation.as_ref().map(|violation| format!("{form}{violation}")),
-                "moves": violation.as_ref().map(Violation::moves),
-                "seconds": self.seconds,
-                "line": about.line,
-            })]);
-        }
-        let place = about.line.map_or(String::new(), |line| format!("line {line}: "));
-        let (keys, games) =
-            (if self.has_key { ", the keys" } else { "" }, count(args.games.into(), "random game"));
-        let board = if self.is_learnable { ", the board's description" } else { "" };
-        match violation {
-            None => printer.say(format_args!(
-                "{place}ok: the rules{keys}{board} and the evaluator {evaluator:?} held in {games}."
-            )),
-            Some(violation) => printer.say(format_args!(
-                "{place}WRONG, with the evaluator {evaluator:?}: {form}{violation}"
-            )),
-        }
-    }
 }

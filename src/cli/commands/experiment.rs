@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::cli::args::numbers::{plies, positive, whole};
 use crate::cli::args::trees::{ScoresName, Source, SyntheticArgs, TextArgs};
-use crate::cli::commands::report::value_json;
+use crate::cli::commands::report::{column, value_json};
 use crate::cli::erased::any::{AnyMove, AnyReport};
 use crate::cli::erased::typed::any_report;
 use crate::cli::failure::{Result, Status, fail, refuse};
@@ -16,6 +16,7 @@ use crate::cli::io::output::{Printer, count, grouped, or_dash, progress_bar, row
 use crate::cli::io::records::without;
 use crate::cli::tool::Tool;
 use crate::games::tree::{Estimates, Parameters, Synthetic, Tree};
+use crate::lab::blocks::table;
 use crate::lab::json::{Json, json};
 use crate::lab::{Experiment, ExperimentTotals, experiment, theory};
 use crate::number::Number;
@@ -98,10 +99,8 @@ fn run(args: &Args, printer: &mut Printer) -> Result<Status> {
 fn run_on_file(args: &Args, file: &Path, printer: &mut Printer) -> Result<Status> {
     let mut claims = Claims::new();
     claims.read("--file", file)?;
-    let (source, format) = (
-        Source::open(file)?,
-        TextArgs { width: args.synthetic.width, scores: args.scores }.format(),
-    );
+    let source = Source::open(file)?;
+    let format = TextArgs { width: args.synthetic.width, scores: args.scores }.format();
     let trial = match source.read::<i64>(format) {
         Ok(tree) => Trial::stored(&tree),
         Err(_) => Trial::stored(&source.read::<f64>(format)?),
@@ -197,32 +196,20 @@ impl Trial {
         let seed = self.seed.map_or(String::new(), |seed| format!(" from seed {seed},"));
         printer.say(format_args!("A tree{seed} of {}.", self.shape))?;
         for (method, report) in METHODS.iter().zip(self.reports()) {
-            let mut rows = vec![row![
-                "depth",
-                "value",
-                "evaluations",
-                "total",
-                "minimal",
-                "full tree",
-                "principal variation"
-            ]];
-            let mut total = 0;
-            for iteration in &report.iterations {
-                let (depth, best, evaluations) =
-                    (iteration.depth, iteration.best(), iteration.stats.evaluations);
-                total += evaluations;
-                let [least, most] = [theory::minimal, theory::maximal]
-                    .map(|leaves| or_dash(self.shape.theory(leaves, depth).map(grouped)));
-                rows.push(row![
-                    depth,
-                    report.show(best.value, best.bound),
-                    grouped(evaluations),
-                    grouped(total),
-                    least,
-                    most,
-                    line_text(&best.pv)
-                ]);
-            }
+            let (all, mut total) = (&report.iterations, 0);
+            let in_theory = |leaves, depth| or_dash(self.shape.theory(leaves, depth).map(grouped));
+            let rows = table([
+                column("depth", all, |it| it.depth.to_string()),
+                column("value", all, |it| report.show(it.best().value, it.best().bound)),
+                column("evaluations", all, |it| grouped(it.stats.evaluations)),
+                column("total", all, |it| {
+                    total += it.stats.evaluations;
+                    grouped(total)
+                }),
+                column("minimal", all, |it| in_theory(theory::minimal, it.depth)),
+                column("full tree", all, |it| in_theory(theory::maximal, it.depth)),
+                column("principal variation", all, |it| line_text(&it.best().pv)),
+            ]);
             printer.say(format_args!("\n{method}"))?;
             printer.table("rrrrrrl", &rows)?;
         }

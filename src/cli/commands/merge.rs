@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::compare::results::ReportArgs;
 use super::matches;
-use crate::cli::failure::{Result, Status, refuse};
+use crate::cli::failure::{Result, Status, despite_closed_pipe, refuse};
 use crate::cli::io::claims::Claims;
 use crate::cli::io::input::Input;
 use crate::cli::io::output::{Printer, tell};
@@ -64,9 +64,10 @@ fn run(args: &Args, printer: &mut Printer) -> Result<Status> {
     printed.map(|()| Status::Done)
 }
 
+/// A reader that leaves early is no failure, since files may still be waiting to be written.
 pub fn print(findings: &Findings, report: &ReportArgs, printer: &mut Printer) -> Result<()> {
-    match findings {
+    despite_closed_pipe(match findings {
         Findings::Comparison(results) => report.print(results, printer),
         Findings::Match(pairings) => matches::report::print(pairings, printer),
-    }
+    })
 }

@@ -23,6 +23,15 @@ pub fn value_json(value: Value<Number>) -> Json {
     }
 }
 
+/// A column for [`table`](crate::lab::blocks::table), with a cell for each item.
+pub fn column<T>(
+    heading: &str,
+    items: &[T],
+    cell: impl FnMut(&T) -> String,
+) -> (String, Vec<Option<String>>) {
+    (heading.into(), items.iter().map(cell).map(Some).collect())
+}
+
 impl AnyReport {
     /// One of its values for people, with a sign before it if it is a bound.
     pub(crate) fn show(&self, value: Value<Number>, bound: Bound) -> String {
@@ -61,10 +70,8 @@ impl AnyReport {
     }
 
     pub(crate) fn iterations_json(&self) -> Json {
-        let entry = |IterationReport { depth, lines, stats, branching, .. }: &IterationReport<
-            AnyMove,
-            Number,
-        >| {
+        let entry = |iteration: &IterationReport<AnyMove, Number>| {
+            let IterationReport { depth, lines, stats, branching, .. } = iteration;
             json!({
                 "depth": depth,
                 "value": value_json(lines[0].value),

@@ -5,7 +5,6 @@ use std::time::Instant;
 
 use super::search::Session;
 use super::solve::SolveArgs;
-use crate::Goal;
 use crate::cli::erased::any::{AnyPosition, AnyReport};
 use crate::cli::erased::variant::Variant;
 use crate::cli::failure::{Result, Status, refuse};
@@ -18,7 +17,7 @@ use crate::number::Number;
 use crate::rank::{Rank, Span};
 use crate::retrograde::{Lookup, Retrograde, signature};
 use crate::setup::bytes;
-use crate::{Bound, Error, Keyed, Limits, Line, Outcome, Position, Report, Stop, Value};
+use crate::{Bound, Error, Goal, Keyed, Limits, Line, Outcome, Position, Report, Stop, Value};
 
 pub fn run(args: &SolveArgs, game: &Variant<'_>, printer: &mut Printer) -> Result<Status> {
     let (flags, limits) = (&args.common.search.options, &args.common.search.limits);
@@ -72,8 +71,7 @@ pub fn run(args: &SolveArgs, game: &Variant<'_>, printer: &mut Printer) -> Resul
         ));
     }
 
-    let mut session = Session::new(suite, args.goal());
-    session.ahead = cases;
+    let session = Session { suite, ahead: cases, goal: args.goal() };
     // The first position bears the work of all.
     let mut work = (endings.positions() as u64, elapsed);
     let answering = Answering {

@@ -2,9 +2,8 @@
 
 use std::collections::VecDeque;
 
-use crate::Goal;
 use crate::cli::args::search::SearchArgs;
-use crate::cli::commands::report::{ORACLE_NOTE, value_json};
+use crate::cli::commands::report::{ORACLE_NOTE, column, value_json};
 use crate::cli::erased::any::{AnyMove, AnyPosition, AnyReport};
 use crate::cli::erased::notation::MOVES;
 use crate::cli::erased::variant::{AnyCase, Variant};
@@ -15,11 +14,12 @@ use crate::cli::io::interrupt;
 use crate::cli::io::output::{Printer, count, grouped, or_dash, row};
 use crate::cli::io::records::without;
 use crate::cli::suite::reader::{Suite, verdict};
+use crate::lab::blocks::table;
 use crate::lab::json::{Json, json};
 use crate::notation::skip_separators;
 use crate::number::Number;
 use crate::setup::Purpose;
-use crate::{Engine, Error, IterationReport, Limits, Line, Stop, Value};
+use crate::{Engine, Error, Goal, Limits, Stop, Value};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,7 +34,8 @@ pub fn search(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<
     let (config, limits) = game.plan(Purpose::Search, &args.search)?;
     let suite = Suite::open(game)?;
     let mut engine = game.player(&config)?;
-    Session::new(suite, Goal::Search).run(args, game, limits, printer, &mut |position, limits| {
+    let session = Session { suite, ahead: VecDeque::new(), goal: Goal::Search };
+    session.run(args, game, limits, printer, &mut |position, limits| {
         engine.clear();
         engine.search(position, limits)
     })
@@ -57,29 +58,13 @@ type Search<'a> =
 
 /// Works through a suite, prints each result as it comes, and adds them up.
 pub(super) struct Session {
-    suite: Suite,
+    pub suite: Suite,
     /// Cases that were taken from the suite beforehand.
     pub ahead: VecDeque<AnyCase>,
-    goal: Goal,
-    searches: u64,
-    nodes: u64,
-    seconds: f64,
-    used_oracle: bool,
+    pub goal: Goal,
 }
 
 impl Session {
-    pub fn new(suite: Suite, goal: Goal) -> Self {
-        Self {
-            suite,
-            ahead: VecDeque::new(),
-            goal,
-            searches: 0,
-            nodes: 0,
-            seconds: 0.0,
-            used_oracle: false,
-        }
-    }
-
     pub fn run(
         mut self,
         args: &Args,
@@ -90,15 +75,24 @@ impl Session {
     ) -> Result<Status> {
         let mut limits = limits.stop_on(interrupt::handle());
         let mut work = || {
-            while !(self.searches > 0 && interrupt::happened())
+            let (mut searches, mut nodes, mut seconds, mut used_oracle) = (0, 0, 0.0, false);
+            while !(searches > 0 && interrupt::happened())
                 && let Some(mut case) = self.next_case(game)?
             {
                 if let Some(text) = &args.root_moves {
                     limits = limits.clone().root_moves(read_moves(&case.position, text)?);
                 }
-                self.add(&case.about, &search(&mut case.position, &limits)?, printer)?;
+                let found = search(&mut case.position, &limits)?;
+                self.check_and_print(&case.about, &found, searches == 0, printer)?;
+                searches += 1;
+                nodes += found.stats.nodes;
+                seconds += found.elapsed.as_secs_f64();
+                used_oracle |= found.stats.used_oracle;
             }
-            self.summarize(printer)
+            let (nodes, mean) = (count(nodes, "node"), grouped(nodes / searches.max(1)));
+            let effort = format!("{nodes} in {seconds:.3} s; {mean} a position.");
+            self.suite.summarize(printer, &effort)?;
+            if used_oracle { printer.say(ORACLE_NOTE) } else { Ok(()) }
         };
         let worked = work();
         self.suite.conclude(worked)
@@ -108,35 +102,24 @@ impl Session {
         self.ahead.pop_front().map_or_else(|| self.suite.next_case(game), |case| Ok(Some(case)))
     }
 
-    fn add(&mut self, about: &About, found: &AnyReport, printer: &mut Printer) -> Result<()> {
-        let is_interrupted = found.stop == Stop::Requested;
-        let met = if is_interrupted {
-            None
-        } else {
-            about.expected.met_by(found, self.goal == Goal::SolveWeakly)
+    fn check_and_print(
+        &mut self,
+        about: &About,
+        found: &AnyReport,
+        is_first: bool,
+        printer: &mut Printer,
+    ) -> Result<()> {
+        let met = match found.stop {
+            Stop::Requested => None,
+            _ => about.expected.met_by(found, self.goal == Goal::SolveWeakly),
         };
         self.suite.count(met);
         let shown = Shown { about, found, met, solving: self.goal != Goal::Search };
         self.suite.bar.suspend(|| match (printer.is_for_people(), self.suite.is_file()) {
             (false, _) => printer.records([shown.json()]),
-            (true, true) => shown.print_row(printer, self.searches == 0),
+            (true, true) => shown.print_row(printer, is_first),
             (true, false) => shown.print_all(printer),
-        })?;
-        self.searches += 1;
-        self.nodes += found.stats.nodes;
-        self.seconds += found.elapsed.as_secs_f64();
-        self.used_oracle |= found.stats.used_oracle;
-        Ok(())
-    }
-
-    fn summarize(&self, printer: &mut Printer) -> Result<()> {
-        let (nodes, mean) = (count(self.nodes, "node"), grouped(self.nodes / self.searches.max(1)));
-        self.suite
-            .summarize(printer, &format!("{nodes} in {:.3} s; {mean} a position.", self.seconds))?;
-        if self.used_oracle {
-            printer.say(ORACLE_NOTE)?;
-        }
-        Ok(())
+        })
     }
 }
 
@@ -225,54 +208,34 @@ impl Shown<'_> {
     fn print_all(&self, printer: &mut Printer) -> Result<()> {
         let found = self.found;
         if !self.solving && !found.iterations.is_empty() {
-            let heading = row![
-                "depth",
-                "value",
-                "nodes",
-                "evaluations",
-                "1st cut",
-                "branching",
-                "principal variation"
-            ];
-            let rows: Vec<_> = [heading]
-                .into_iter()
-                .chain(found.iterations.iter().map(|it| iteration_row(found, it)))
-                .collect();
-            printer.table("rrrrrrl", &rows)?;
+            printer.table("rrrrrrl", &iteration_table(found))?;
             printer.say("")?;
         }
         let is_monte_carlo = found.stats.playouts > 0;
         if found.lines.len() > usize::from(!is_monte_carlo) {
-            let mut rows = vec![if is_monte_carlo {
-                row!["move", "visits", "mean result", "line"]
-            } else {
-                row!["move", "value", if self.solving { "" } else { "line" }]
-            }];
-            for Line { value, bound, pv } in &found.lines {
-                let line = if self.solving { String::new() } else { line_text(pv) };
-                let mut row = row![move_text(&pv[0]), found.show(*value, *bound), line];
-                if is_monte_carlo {
-                    row.insert(
-                        1,
-                        or_dash(found.visits_of(&pv[0]).map(|visits| grouped(visits.count))),
-                    );
-                }
-                rows.push(row);
+            let lines = &found.lines;
+            let mut columns = vec![column("move", lines, |it| move_text(&it.pv[0]))];
+            if is_monte_carlo {
+                let visits = |mv: &AnyMove| found.visits_of(mv).map(|it| grouped(it.count));
+                columns.push(column("visits", lines, |it| or_dash(visits(&it.pv[0]))));
             }
-            printer.table(if is_monte_carlo { "lrrl" } else { "lrl" }, &rows)?;
+            let heading = if is_monte_carlo { "mean result" } else { "value" };
+            columns.push(column(heading, lines, |it| found.show(it.value, it.bound)));
+            if !self.solving {
+                columns.push(column("line", lines, |it| line_text(&it.pv)));
+            }
+            printer.table(if is_monte_carlo { "lrrl" } else { "lrl" }, &table(columns))?;
             printer.say("")?;
         }
         let standing = match found.stop {
-            Stop::GameOver => "the game is over".into(),
-            Stop::Proven => "proven".into(),
-            Stop::Nodes => "unproven; stopped by the node limit".into(),
-            Stop::Playouts => "unproven; stopped by the playout limit".into(),
-            Stop::Time => "unproven; stopped by the time limit".into(),
-            Stop::Requested => "unproven; interrupted".into(),
-            Stop::Past => {
-                "unproven: a repetition or a lack of progress may draw the game first".into()
-            }
-            _ => format!("unproven, at depth {}", found.depth),
+            Stop::GameOver => "the game is over",
+            Stop::Proven => "proven",
+            Stop::Nodes => "unproven; stopped by the node limit",
+            Stop::Playouts => "unproven; stopped by the playout limit",
+            Stop::Time => "unproven; stopped by the time limit",
+            Stop::Requested => "unproven; interrupted",
+            Stop::Past => "unproven: a repetition or a lack of progress may draw the game first",
+            _ => &format!("unproven, at depth {}", found.depth),
         };
         let stats = &found.stats;
         let (own, ordering) = (grouped(stats.evaluations), grouped(stats.ordering_evaluations));
@@ -306,20 +269,17 @@ impl Shown<'_> {
     }
 }
 
-fn iteration_row(report: &AnyReport, iteration: &IterationReport<AnyMove, Number>) -> Vec<String> {
-    let IterationReport { depth, lines, stats, branching, .. } = iteration;
-    let rate = or_dash(stats.first_move_cutoff_rate().map(|rate| format!("{:.1}%", 100.0 * rate)));
-    let branching = or_dash(branching.map(|factor| format!("{factor:.2}")));
-    let (nodes, evaluations) = (grouped(stats.nodes), grouped(stats.evaluations));
-    row![
-        depth,
-        report.show(lines[0].value, lines[0].bound),
-        nodes,
-        evaluations,
-        rate,
-        branching,
-        line_text(&lines[0].pv)
-    ]
+fn iteration_table(found: &AnyReport) -> Vec<Vec<String>> {
+    let (all, percent) = (&found.iterations, |rate: f64| format!("{:.1}%", 100.0 * rate));
+    table([
+        column("depth", all, |it| it.depth.to_string()),
+        column("value", all, |it| found.show(it.best().value, it.best().bound)),
+        column("nodes", all, |it| grouped(it.stats.nodes)),
+        column("evaluations", all, |it| grouped(it.stats.evaluations)),
+        column("1st cut", all, |it| or_dash(it.stats.first_move_cutoff_rate().map(percent))),
+        column("branching", all, |it| or_dash(it.branching.map(|factor| format!("{factor:.2}")))),
+        column("principal variation", all, |it| line_text(&it.best().pv)),
+    ])
 }
 
 /// The range of a value in words, if it has an end.

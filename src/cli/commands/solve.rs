@@ -1,5 +1,6 @@
 //! The command `solve`.
 
+use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -11,8 +12,7 @@ use crate::cli::failure::{Result, Status, refuse};
 use crate::cli::io::claims::Claims;
 use crate::cli::io::output::{Printer, tell};
 use crate::cli::suite::reader::Suite;
-use crate::setup::Method;
-use crate::setup::Purpose;
+use crate::setup::{Method, Purpose};
 use crate::{Goal, Request};
 
 /// After this time, a solve shows its bounds as they narrow.
@@ -61,7 +61,8 @@ pub fn run(args: &SolveArgs, game: &Variant<'_>, printer: &mut Printer) -> Resul
     let suite = Suite::open(game)?;
     let shows_bounds = printer.is_for_people() && !suite.is_file();
     let (mut engine, goal) = (game.engine(&config)?, args.goal());
-    Session::new(suite, goal).run(&args.common, game, limits, printer, &mut |position, limits| {
+    let session = Session { suite, ahead: VecDeque::new(), goal };
+    session.run(&args.common, game, limits, printer, &mut |position, limits| {
         let started = Instant::now();
         let mut shown = (None, None);
         let show = &mut |&AnyReport { lower, upper, .. }: &AnyReport| {

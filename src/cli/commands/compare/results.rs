@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::overview::overview;
 use super::sweep::{unit, with_unit};
 use crate::cli::args::numbers::between;
-use crate::cli::failure::{Result, despite_closed_pipe};
+use crate::cli::failure::Result;
 use crate::cli::io::claims::Claims;
 use crate::cli::io::files;
 use crate::cli::io::output::Printer;
@@ -79,37 +79,28 @@ impl ReportArgs {
         self.worst.map_or(if usual { summary.usual_setbacks() } else { 0 }, |most| most as usize)
     }
 
-    /// A reader that leaves early is no failure, since files may still be waiting to be written.
     pub fn print(&self, results: &Results, printer: &mut Printer) -> Result<()> {
-        despite_closed_pipe(self.print_all(results, printer))
-    }
-
-    fn print_all(&self, results: &Results, printer: &mut Printer) -> Result<()> {
         let Results { design, summaries } = results;
         for (place, (value, summary)) in summaries.iter().enumerate() {
             let setbacks = self.setbacks(summary, summary.is_explained());
-            if printer.is_for_people() {
-                let heading =
-                    heading(design, *value).map_or(String::new(), |heading| heading + "\n");
-                // The facts of a sweep hold for its first value.
-                let is_first = *value == design.values.first().copied();
-                let conditions = if is_first { conditions(design) } else { None };
-                let text =
-                    conditions.unwrap_or_default() + &blocks::text(&summary.blocks(setbacks));
-                printer
-                    .say(format_args!("{}{heading}{text}", if place > 0 { "\n" } else { "" }))?;
-            } else {
+            if !printer.is_for_people() {
                 let record = |standing| json(design, (summary, *value), standing, setbacks);
                 printer.records(summary.standings.iter().map(record))?;
+                continue;
             }
+            let gap = if place > 0 { "\n" } else { "" };
+            let heading = heading(design, *value).map_or(String::new(), |heading| heading + "\n");
+            // The facts of a sweep hold for its first value.
+            let is_first = *value == design.values.first().copied();
+            let conditions = conditions(design).filter(|_| is_first).unwrap_or_default();
+            let text = blocks::text(&summary.blocks(setbacks));
+            printer.say(format_args!("{gap}{heading}{conditions}{text}"))?;
         }
         if printer.is_for_people()
             && let Some((table, sentence)) = sweep_overview(results)
         {
-            printer.say(format_args!(
-                "\n{}",
-                blocks::text(&[table, Block::Sentences(vec![sentence])])
-            ))?;
+            let text = blocks::text(&[table, Block::Sentences(vec![sentence])]);
+            printer.say(format_args!("\n{text}"))?;
         }
         Ok(())
     }
@@ -153,11 +144,8 @@ impl ReportArgs {
 
     /// Adds the answer, the charts and the table of the whole sweep, if there is one.
     fn add_sweep(&self, mut page: Page, results: &Results) -> Result<Page> {
-        let Some(((table, sentence), parameter)) =
-            sweep_overview(results).zip(results.design.parameter.as_ref())
-        else {
-            return Ok(page);
-        };
+        let Some(parameter) = &results.design.parameter else { return Ok(page) };
+        let Some((table, sentence)) = sweep_overview(results) else { return Ok(page) };
         let points = results.summaries.iter();
         let points: Vec<_> =
             points.filter_map(|(value, it)| Some(((*value)?, it.clone()))).collect();

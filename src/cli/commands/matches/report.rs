@@ -1,16 +1,17 @@
 //! The results of a match, as `match` and `merge` both show them.
 
-use crate::cli::failure::{Result, despite_closed_pipe};
+use crate::cli::commands::report::column;
+use crate::cli::failure::Result;
 use crate::cli::io::output::{Printer, or_dash};
 use crate::lab::blocks::{self, Block, table};
 use crate::lab::json::{Json, json};
 use crate::lab::{Effort, Pairing, Ranking};
 
 pub fn print(pairings: &[Pairing], printer: &mut Printer) -> Result<()> {
-    despite_closed_pipe(match printer.is_for_people() {
+    match printer.is_for_people() {
         true => printer.say(text(pairings)),
         false => printer.records(pairings.iter().map(json)),
-    })
+    }
 }
 
 /// The mean depth, nodes and seconds of a search.
@@ -20,24 +21,23 @@ fn means(effort: &Effort) -> [f64; 3] {
 }
 
 fn text(pairings: &[Pairing]) -> String {
-    let column = |heading: &str, cell: &dyn Fn(&Pairing) -> String| {
-        (heading.to_string(), pairings.iter().map(|it| Some(cell(it))).collect())
-    };
     let both = |it: &Pairing, show: fn([f64; 3]) -> String| {
         it.effort.map(|effort| show(means(&effort))).join(" : ")
     };
     let standings = table([
-        column("pairing", &|it| format!("{} : {}", it.first, it.second)),
-        column("games", &|it| it.games().to_string()),
-        column("+ = -", &|it| format!("+{} ={} -{}", it.wins, it.draws, it.losses)),
-        column("pairs 0 to 2", &|it| it.pairs.map(|count| count.to_string()).join(" ")),
-        column("score", &|it| format!("{:.1}%", 100.0 * it.score())),
-        column("Elo [95%]", &Pairing::elo_text),
-        column("nElo", &|it| {
+        column("pairing", pairings, |it| format!("{} : {}", it.first, it.second)),
+        column("games", pairings, |it| it.games().to_string()),
+        column("+ = -", pairings, |it| format!("+{} ={} -{}", it.wins, it.draws, it.losses)),
+        column("pairs 0 to 2", pairings, |it| it.pairs.map(|count| count.to_string()).join(" ")),
+        column("score", pairings, |it| format!("{:.1}%", 100.0 * it.score())),
+        column("Elo [95%]", pairings, Pairing::elo_text),
+        column("nElo", pairings, |it| {
             or_dash(it.normalized_elo().map(|elo| format!("{:+}", elo.round() + 0.0)))
         }),
-        column("depth", &|it| both(it, |[depth, ..]| format!("{depth:.1}"))),
-        column("ms a move", &|it| both(it, |[.., seconds]| format!("{:.3}", seconds * 1e3))),
+        column("depth", pairings, |it| both(it, |[depth, ..]| format!("{depth:.1}"))),
+        column("ms a move", pairings, |it| {
+            both(it, |[.., seconds]| format!("{:.3}", seconds * 1e3))
+        }),
     ]);
     let sentences = pairings.iter().flat_map(Pairing::sentences).collect();
     let text = blocks::text(&[Block::Standings(standings), Block::Sentences(sentences)]);
