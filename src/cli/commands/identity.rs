@@ -6,7 +6,7 @@
 
 use crate::cli::commands::compare::lineup::Lineup;
 use crate::cli::commands::compare::sweep::Sweep;
-use crate::cli::commands::matches::Entrant;
+use crate::cli::commands::matches::{self, Entrant};
 use crate::cli::io::results::row::{Identity, fingerprint};
 use crate::games::tree::{Distribution, Model, Parameters, Synthetic};
 use crate::lab::Sprt;
@@ -30,21 +30,11 @@ pub fn of_comparison(positions: &str, lineup: &Lineup, swept: Option<&Sweep>) ->
     ))
 }
 
-/// What a match is known by, beside its contenders.
-pub struct Terms<'a> {
-    /// The meaning of the game and its positions.
-    pub openings: &'a str,
-    pub is_shuffled: bool,
-    pub seed: u64,
-    pub test: Option<Sprt>,
-    pub max_plies: u32,
-}
-
-pub fn of_match(terms: &Terms<'_>, entrants: &[Entrant]) -> Identity {
-    let Terms { openings, is_shuffled, seed, test, max_plies } = terms;
-    let entrants = list(entrants, entrant);
-    let mut text = format!("{openings} {seed} {entrants} {} {max_plies}", optional(*test, sprt));
-    if *is_shuffled {
+/// `openings` is the meaning of the game and its positions.
+pub fn of_match(openings: &str, seed: u64, entrants: &[Entrant], args: &matches::Args) -> Identity {
+    let (entrants, test) = (list(entrants, entrant), optional(args.test(), sprt));
+    let mut text = format!("{openings} {seed} {entrants} {test} {}", args.max_plies);
+    if args.shuffle {
         text += " shuffled";
     }
     Identity::of(text)

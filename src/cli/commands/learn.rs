@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use super::matches::book::Book;
 use super::positions::Positions;
-use crate::Options;
 use crate::cli::args::numbers::{between, duration, positive};
 use crate::cli::args::search::read;
 use crate::cli::erased::variant::Variant;
@@ -17,9 +16,8 @@ use crate::lab::json::json;
 use crate::lab::{Match, Pairing};
 use crate::learn::{Learnable, Learned, Learner, Model};
 use crate::select::Margins;
-use crate::setup::Purpose;
-use crate::setup::Stored;
-use crate::{Limits, MAX_THREADS};
+use crate::setup::{Purpose, Stored};
+use crate::{Limits, MAX_THREADS, Options};
 
 /// A move of the closing match takes this share of the training's time, within these bounds.
 const MOVES_IN_THE_TIME: u32 = 40_000;
@@ -157,11 +155,9 @@ pub fn run(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<Sta
     fit.transpose()?;
     let (model, out) = (file.content.model(), file.path.display());
     if printer.is_for_people() {
-        let earlier = file.content.games() - training_games;
-        let earlier = if earlier > 0 {
-            format!(", after {} earlier ones", grouped(earlier))
-        } else {
-            String::new()
+        let earlier = match file.content.games() - training_games {
+            0 => String::new(),
+            games => format!(", after {} earlier ones", grouped(games)),
         };
         printer.say(format_args!(
             "Learnt from {} of self-play{earlier} (model: {model}), and wrote {out}.",

@@ -43,7 +43,7 @@ pub fn run(args: &Args, game: Variant<'_>) -> Result<Status> {
     search.limits.game_clock = args.clock;
     // In a family of trees, another seed would name another tree.
     let picks_seed = game.args.seed.is_none() && !game.is_seeded();
-    let seed = if picks_seed { random_seed() } else { game.args.seed.unwrap_or(1) };
+    let seed = if picks_seed { random_seed() } else { game.args.seed() };
     let game = &Variant { args: GameArgs { seed: Some(seed), ..game.args }, ..game };
     let (config, limits) = game.plan(Purpose::Play, &search)?;
     let mut engine = game.player(&config)?;

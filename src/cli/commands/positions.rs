@@ -127,16 +127,9 @@ impl Positions {
         }
         for listed in &mut self.listed {
             let text = &listed.about.text;
-            match notation::position(&game.start.position, text) {
-                Ok(case) => *listed = case,
-                Err(bad) => {
-                    return fail(format_args!(
-                        "{text:?} is no position of {}: {}",
-                        game.meaning(),
-                        bad.reason
-                    ));
-                }
-            }
+            *listed = notation::position(&game.start.position, text).or_else(|bad| {
+                fail(format_args!("{text:?} is no position of {}: {}", game.meaning(), bad.reason))
+            })?;
         }
         Ok(())
     }
@@ -175,10 +168,8 @@ impl Positions {
         };
         let mut hash = 0;
         for trial in 0..known {
-            hash = fingerprint(format_args!(
-                "{hash} {}",
-                notation::identity(&self.case(game, trial)?)
-            ));
+            let identity = notation::identity(&self.case(game, trial)?);
+            hash = fingerprint(format_args!("{hash} {identity}"));
         }
         Ok(format!("{} {} {:?} {hash}", game.meaning(), self.trials, self.plies))
     }

@@ -4,8 +4,6 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::Call;
-use crate::Limits;
-use crate::Options;
 use crate::cli::args::GameArgs;
 use crate::cli::args::numbers::{between, duration, plies, positive};
 use crate::cli::erased::any::AnyPosition;
@@ -19,9 +17,8 @@ use crate::cli::suite::reader::Suite;
 use crate::lab::json::json;
 use crate::lab::{Objective, Ratio, Tuner, Tuning, Verdict};
 use crate::order::Weights;
-use crate::setup::Config;
-use crate::setup::Purpose;
-use crate::{Error, Keyed, MAX_PLY, MAX_THREADS, Position};
+use crate::setup::{Config, Purpose};
+use crate::{Error, Keyed, Limits, MAX_PLY, MAX_THREADS, Options, Position};
 
 /// One position in so many is kept for the test, by its key or its text.
 const HELD_OUT: u64 = 5;

@@ -1,6 +1,6 @@
 //! The line-up of one comparison: its contenders, limits and yardsticks, fully decided.
 
-use super::contenders::ContenderArgs;
+use super::Args;
 use super::sweep::{Change, Point};
 use crate::cli::args::numbers::plies;
 use crate::cli::erased::any::AnyPosition;
@@ -39,14 +39,8 @@ pub struct Lineup {
 }
 
 impl Lineup {
-    pub fn new(
-        game: &Variant<'_>,
-        point: &Point,
-        args: &ContenderArgs,
-        samples: bool,
-        measures: &MeasureArgs,
-    ) -> Result<Self> {
-        let (setup, roster) = (game.setup(), args.roster());
+    pub fn new(args: &Args, game: &Variant<'_>, point: &Point, samples: bool) -> Result<Self> {
+        let (setup, roster, measures) = (game.setup(), args.contenders.roster(), &args.measures);
         let limits = setup.limits(Purpose::Compare, &Options::new(), &point.limits)?;
         let sweeps_table = point.change.as_ref().is_some_and(Change::sets_every_table);
         let mut listed = roster.listed(setup, sweeps_table)?;
@@ -56,36 +50,14 @@ impl Lineup {
         }
         listed.iter().for_each(|it| game.note_blind_orderer(&it.flags));
         let contenders = roster.decide(setup, listed, &limits, game.args.seed())?;
-        let has_threads = contenders.iter().any(|(_, config)| config.threads > 1);
-        refuse(
-            measures.explain && has_threads,
-            "--explain",
-            "follows one thread, and cannot go with --threads",
-        )?;
-        let is_timed = limits.time.is_some();
-        refuse(
-            measures.explain && is_timed,
-            "--explain",
-            "slows a search, so limit it by --depth or --nodes and not by --time",
-        )?;
-
-        let other =
-            contenders.iter().map(|(_, config)| config.method).find(|it| it.alpha_beta().is_none());
-        if let Some(other) = other
-            && measures.explain
-        {
-            return fail(format_args!(
-                "--explain knows the proofs of alpha-beta, and not those of {other}"
-            ));
+        if measures.explain {
+            refuse_unexplainable(&contenders, &limits)?;
         }
 
         // With dice, no one order of the moves gives a smallest tree.
         let has_minimal = !measures.no_minimal && !game.has_chance();
-        let uniform_width = if has_minimal {
-            game.trees.as_ref().and_then(|trees| trees.uniform_width)
-        } else {
-            None
-        };
+        let uniform_width =
+            game.trees.as_ref().filter(|_| has_minimal).and_then(|it| it.uniform_width);
         let yardstick =
             contenders.first().map(|(_, config)| config.evaluating()).unwrap_or_default();
         let perfect = yardstick.clone().order("perfect");
@@ -119,6 +91,21 @@ impl Lineup {
         };
         comparison
     }
+}
+
+fn refuse_unexplainable(contenders: &[(String, Config)], limits: &Limits) -> Result<()> {
+    if contenders.iter().any(|(_, config)| config.threads > 1) {
+        return fail("--explain follows one thread, and cannot go with --threads");
+    }
+    if limits.time.is_some() {
+        return fail(
+            "--explain slows a search, so limit it by --depth or --nodes and not by --time",
+        );
+    }
+    contenders.iter().try_for_each(|(_, Config { method, .. })| {
+        let because = format!("knows the proofs of alpha-beta, and not those of {method}");
+        refuse(method.alpha_beta().is_none(), "--explain", because)
+    })
 }
 
 fn apply(change: &Change, listed: &mut [Contender]) -> Result<()> {

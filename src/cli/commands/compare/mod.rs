@@ -14,11 +14,10 @@ use results::ReportArgs;
 use sweep::{Point, Sweep};
 use wording::Wording;
 
-use super::Call;
 use super::journal::RunArgs;
 use super::positions::{Positions, SampleArgs};
+use super::{Call, identity};
 use crate::Limits;
-use crate::cli::commands::identity;
 use crate::cli::failure::{Result, Status, despite_closed_pipe};
 use crate::cli::io::claims::Claims;
 use crate::cli::io::interrupt;
@@ -64,7 +63,7 @@ impl Args {
             change: None,
         };
         match &self.sweep {
-            Some(sweep) => sweep.points(&unswept, &call.game.info.flags, &call.game.info.orderers),
+            Some(sweep) => sweep.points(&unswept, &call.game.info),
             None => Ok(vec![unswept]),
         }
     }
@@ -87,13 +86,7 @@ pub fn run(args: &Args, call: &Call<'_>, printer: &mut Printer) -> Result<Status
     let naming = positions.naming(&first);
 
     // The first point stands for all, as the sweep gives the others.
-    let lineup = &Lineup::new(
-        &first,
-        &points[0],
-        &args.contenders,
-        positions.are_sampled(),
-        &args.measures,
-    )?;
+    let lineup = &Lineup::new(args, &first, &points[0], positions.are_sampled())?;
     // Only a result file needs the fingerprint of a tree, which may be large.
     let meaning = if args.run.rows.is_some() { positions.meaning(&first)? } else { String::new() };
     let sweep = args.sweep.as_ref();
@@ -116,8 +109,7 @@ pub fn run(args: &Args, call: &Call<'_>, printer: &mut Printer) -> Result<Status
             positions.read_again(&game)?;
         }
         positions.open_with(point.opening_plies);
-        let samples = positions.are_sampled();
-        Lineup::new(&game, point, &args.contenders, samples, &args.measures).map(|it| (game, it))
+        Lineup::new(args, &game, point, positions.are_sampled()).map(|it| (game, it))
     };
     let files = args.run.open(&design, None, printer, |earlier| {
         for (place, point) in points.iter().enumerate() {

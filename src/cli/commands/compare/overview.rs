@@ -37,10 +37,8 @@ pub fn overview(parameter: &str, points: &[Point<'_>]) -> (Block, String) {
         let of_best = |summary: &Summary| figure(merit.leaders(summary)[0]);
         if !is_alone {
             columns.push(column(merit.best, &|summary| {
-                Vec::from_iter(
-                    merit.names(summary).into_iter().map(|name| shorten(name, LONGEST_NAME)),
-                )
-                .join(", ")
+                let names = merit.names(summary).into_iter();
+                Vec::from_iter(names.map(|name| shorten(name, LONGEST_NAME))).join(", ")
             }));
         }
         columns.push(column(heading, &of_best));

@@ -33,9 +33,9 @@ impl Lineup {
         rows.try_for_each(|(row, now)| behaviour::refuse_changed(row, now))?;
 
         let rows = saved.next().into_iter().flatten().cloned().filter_map(Entry::into_run);
-        let limits = self.limits.clone();
         for row in rows {
-            if !is_repeatable(&now[row.contender][1], &self.contenders[row.contender].1, &limits) {
+            let (_, config) = &self.contenders[row.contender];
+            if !is_repeatable(&now[row.contender][1], config, &self.limits) {
                 continue;
             }
             let mut alone = self.comparison(game);

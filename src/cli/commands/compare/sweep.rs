@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use crate::cli::args::GameArgs;
 use crate::cli::args::numbers::{between, duration, mebibytes, plies, whole};
+use crate::cli::erased::variant::GameInfo;
 use crate::cli::failure::{Failure, Result, fail, refuse};
 use crate::cli::io::results::row::MOST_POINTS;
 use crate::{Limits, Options};
@@ -144,16 +145,11 @@ impl Sweep {
     }
 
     /// The flags of `unswept` with the parameter set to each value.
-    pub fn points(
-        &self,
-        unswept: &Point,
-        options: &[clap::Arg],
-        orderers: &[String],
-    ) -> Result<Vec<Point>> {
+    pub fn points(&self, unswept: &Point, game: &GameInfo) -> Result<Vec<Point>> {
         let is_number = |value| ["N", "MIB", "WIDTH", "WEIGHT"].contains(&value);
         let numbers = Options::FLAGS.iter().filter(|flag| flag.value.is_some_and(is_number));
         let numbers: Vec<String> = numbers.map(|flag| flag.name()).collect();
-        let options = options.iter().filter(|arg| arg.get_action().takes_values());
+        let options = game.flags.iter().filter(|arg| arg.get_action().takes_values());
         let options: Vec<&str> = options.filter_map(|arg| arg.get_long()).collect();
         let option = options.iter().find(|name| name.replace('_', "-") == self.parameter);
         let name = self.parameter.as_str();
@@ -166,7 +162,7 @@ impl Sweep {
         // "killers" is what people call the number of them.
         let orderer = [name, name.trim_end_matches('s')]
             .into_iter()
-            .find_map(|name| orderers.iter().find(|known| known.replace('_', "-") == name));
+            .find_map(|name| game.orderers.iter().find(|known| known.replace('_', "-") == name));
         let at = |&value: &f64| {
             let mut point = Point { value: Some(value), ..unswept.clone() };
             let setting = match (name, orderer) {
@@ -190,10 +186,8 @@ impl Sweep {
                     ));
                 }
             };
-            Ok(Point {
-                change: Some(Change { contender: self.contender.clone(), setting }),
-                ..point
-            })
+            point.change = Some(Change { contender: self.contender.clone(), setting });
+            Ok(point)
         };
         self.values.iter().map(at).collect()
     }
@@ -207,11 +201,10 @@ impl Point {
         let was_given = match name {
             "depth" => self.limits.depth.replace(value as u16).is_some(),
             "nodes" => self.limits.nodes.replace(whole(&text).map_err(bad)?).is_some(),
-            "time" => self
-                .limits
-                .time
-                .replace(duration(&(text + "s")).map_err(|it| bad(it.into()))?)
-                .is_some(),
+            "time" => {
+                let time = duration(&(text + "s")).map_err(|it| bad(it.into()))?;
+                self.limits.time.replace(time).is_some()
+            }
             "seed" => self.game.seed.replace(whole(&text).map_err(bad)?).is_some(),
             "opening-plies" => {
                 self.opening_plies.replace(between(0, 1000)(&text).map_err(bad)?).is_some()

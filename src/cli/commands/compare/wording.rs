@@ -2,8 +2,6 @@
 
 use super::lineup::Lineup;
 use super::sweep::{Sweep, with_unit};
-use crate::Limits;
-use crate::MAX_PLY;
 use crate::cli::args::quoted;
 use crate::cli::commands::positions::Naming;
 use crate::cli::erased::variant::Variant;
@@ -12,6 +10,7 @@ use crate::lab::Trial;
 use crate::order::Random;
 use crate::setup::Config;
 use crate::setup::orderers::own_seed;
+use crate::{Limits, MAX_PLY};
 
 /// One point of a comparison.
 pub struct Wording<'a> {
@@ -101,22 +100,20 @@ impl Wording<'_> {
         let rows = runs.map(|(contender, (mut run, (name, config)))| {
             let flags = in_trial(config, trial.index).flags(self.game);
             run.replay = Some(flags.iter().fold(search.clone(), with_flag));
-            let (name, position, uniform_width) =
-                (name.clone(), Some(position.clone()), self.lineup.uniform_width);
-            Row {
+            Entry::Run(Box::new(Row {
                 point,
                 sweep_value,
                 trial: trial.index,
                 contender,
-                name,
-                position,
-                uniform_width,
+                name: name.clone(),
+                position: Some(position.clone()),
+                uniform_width: self.lineup.uniform_width,
                 minimal: None,
                 run,
                 behaviour: behaviour.get(contender).cloned().unwrap_or_default(),
-            }
+            }))
         });
-        rows.map(|row| Entry::Run(Box::new(row))).collect()
+        rows.collect()
     }
 
     /// The part of a trial's commands that all contenders share.
@@ -154,25 +151,15 @@ impl Config {
     /// The flags that make `search` search in this way, whatever the game's defaults, each by its
     /// name and value. A switch has an empty value.
     fn flags(&self, game: &Variant<'_>) -> Vec<(&'static str, String)> {
-        let Self {
-            method,
-            evaluator,
-            order,
-            weights,
-            table_bytes,
-            settings,
-            null_move,
-            threads,
-            ..
-        } = self;
+        let Self { order, table_bytes, settings, .. } = self;
         let order = if order.0.is_empty() { "none".into() } else { order.to_string() };
         let deepening = if settings.deepening { "deepening" } else { "no-deepening" };
         let switch = |is_on: bool| is_on.then(String::new);
         let above_one = |count: usize| (count > 1).then(|| count.to_string());
         let flags = [
-            ("algorithm", Some(method.to_string())),
+            ("algorithm", Some(self.method.to_string())),
             ("order", Some(order)),
-            ("weights", weights.as_ref().map(|file| file.path.display().to_string())),
+            ("weights", self.weights.as_ref().map(|file| file.path.display().to_string())),
             ("table", Some((*table_bytes as f64 / f64::from(1 << 20)).to_string())),
             ("table-from-depth", settings.table_from_depth.map(|plies| plies.to_string())),
             ("deeper-hits", switch(*table_bytes > 0 && !settings.equal_depth_only)),
@@ -181,12 +168,12 @@ impl Config {
             ("aspiration", settings.aspiration.map(|width| width.to_string())),
             ("fail-hard", switch(settings.fail_hard)),
             ("policy", (!self.policy.0.is_empty()).then(|| self.policy.to_string())),
-            ("null-move", switch(*null_move)),
+            ("null-move", switch(self.null_move)),
             ("staged", switch(self.staged)),
             ("multi-pv", above_one(settings.multi_pv)),
-            ("threads", above_one(*threads)),
+            ("threads", above_one(self.threads)),
             ("level", self.level.map(|level| level.to_string())),
-            ("evaluator", (game.info.evaluators.len() > 1).then(|| evaluator.clone())),
+            ("evaluator", (game.info.evaluators.len() > 1).then(|| self.evaluator.clone())),
             ("learned", self.learned.as_ref().map(|file| file.path.display().to_string())),
             ("endings", self.endings.as_ref().map(|file| file.path.display().to_string())),
         ];

@@ -3,10 +3,10 @@
 use crate::cli::args::numbers::game_clock;
 use crate::cli::commands::compare::contenders::Named;
 use crate::cli::erased::variant::Variant;
-use crate::cli::failure::{Result, fail, refuse};
+use crate::cli::failure::{Result, refuse};
 use crate::lab::roster::{limit_number, make_unique};
 use crate::setup::{Config, Purpose};
-use crate::{GameClock, Limits, Options};
+use crate::{Error, GameClock, Limits, Options};
 
 /// The flags that all contenders may share, and that each may have for itself.
 #[derive(clap::Args, Clone)]
@@ -21,14 +21,11 @@ struct Flags {
 }
 
 impl Flags {
-    fn has_limits(&self) -> bool {
-        self.limits.is_given() || self.clock.is_some()
-    }
-
     /// These flags, on top of `shared` ones. Limits are replaced as a whole.
     fn over(&self, shared: &Self) -> Self {
         let search = self.search.over(&shared.search);
-        Self { search, ..if self.has_limits() { self } else { shared }.clone() }
+        let has_limits = self.limits.is_given() || self.clock.is_some();
+        Self { search, ..if has_limits { self } else { shared }.clone() }
     }
 }
 
@@ -75,12 +72,10 @@ impl EntrantArgs {
             game.note_blind_orderer(&search);
             Ok(Entrant { name: name.clone(), config, limits })
         };
-        let entrants = (0..).zip(&self.contender).map(|(place, contender)| {
-            let blame =
-                |why: crate::Error| fail(format_args!("contender {}: {why}", contender.name));
-            decide(place, contender).or_else(blame)
-        });
-        let mut entrants = entrants.collect::<Result<Vec<_>>>()?;
+        let mut entrants = Vec::new();
+        for (place, contender) in (0..).zip(&self.contender) {
+            entrants.push(decide(place, contender).map_err(Error::of_contender(&contender.name))?);
+        }
         make_unique(entrants.iter_mut().map(|entrant| &mut entrant.name));
         Ok(entrants)
     }

@@ -13,20 +13,19 @@ pub use entrants::Entrant;
 use entrants::EntrantArgs;
 use pgn_file::PgnFile;
 
-use super::Call;
 use super::compare::results::ReportArgs;
 use super::journal::RunArgs;
 use super::positions::Positions;
+use super::{Call, identity};
 use crate::Limits;
 use crate::cli::args::numbers::{between, whole};
-use crate::cli::commands::identity;
 use crate::cli::failure::{Result, Status, fail, refuse};
 use crate::cli::io::claims::Claims;
 use crate::cli::io::output::Printer;
 use crate::cli::io::results::merge::Findings;
 use crate::cli::io::results::row::{Design, Entry, GameRow, Kind, MOST_GAMES};
 use crate::cli::io::{growing_file, interrupt};
-use crate::lab::{Match, Sprt};
+use crate::lab::{Match, Pairing, Sprt};
 
 const USUAL_GAMES: u64 = 100;
 /// A sequential test seldom gets this far.
@@ -45,13 +44,13 @@ pub struct Args {
     sprt_model: Option<EloModel>,
     /// Take the openings of --file in a random order, which --seed decides
     #[arg(long, requires = "file")]
-    shuffle: bool,
+    pub shuffle: bool,
     /// The random moves that lead to each opening [default: 4, unless the game sets its own]
     #[arg(long, value_name = "N", value_parser = between(0, 1000))]
     opening_plies: Option<u32>,
     /// Call a game a draw after this many plies
     #[arg(long, value_name = "N", default_value = "1000", value_parser = between(1, 10_000))]
-    max_plies: u32,
+    pub max_plies: u32,
     /// Write each game of chess to this file as soon as it is done; - is standard output
     #[arg(long, value_name = "FILE")]
     pgn: Option<PathBuf>,
@@ -96,7 +95,7 @@ impl Args {
             .try_for_each(|pgn| growing_file::claim("--pgn", pgn, self.run.resume, claims))
     }
 
-    fn test(&self) -> Option<Sprt> {
+    pub fn test(&self) -> Option<Sprt> {
         let is_normalized = self.sprt_model == Some(EloModel::Normalized);
         self.sprt.map(|test| Sprt { is_normalized, ..test })
     }
@@ -109,36 +108,6 @@ impl Args {
             "needs --games beside --sprt: a shard cannot stop early, and `merge` gives the verdict",
         )?;
         Ok(if self.sprt.is_some() { USUAL_GAMES_IN_A_TEST } else { USUAL_GAMES })
-    }
-
-    /// `openings` is the meaning of the game and its positions.
-    fn design(
-        &self,
-        openings: &str,
-        seed: u64,
-        games: u64,
-        entrants: &[Entrant],
-        typed: &str,
-    ) -> Design {
-        let terms = identity::Terms {
-            openings,
-            is_shuffled: self.shuffle,
-            seed,
-            test: self.test(),
-            max_plies: self.max_plies,
-        };
-        let contenders = entrants.len();
-        Design {
-            kind: Kind::Match(self.test()),
-            identity: identity::of_match(&terms, entrants),
-            command: typed.into(),
-            setup: Vec::new(),
-            parameter: None,
-            values: Vec::new(),
-            points: contenders * (contenders - 1) / 2,
-            trials: games.min(MOST_GAMES),
-            contenders,
-        }
     }
 
     /// Every thread of a search gets a core, or the contenders would take each other's time.
@@ -161,7 +130,17 @@ pub fn run(args: &Args, call: &Call<'_>, printer: &mut Printer) -> Result<Status
     }
     let meaning = if args.run.rows.is_some() { book.meaning()? } else { String::new() };
     let games = args.games.map_or_else(|| book.games(args.usual_games()?), Ok)?;
-    let design = args.design(&meaning, seed, games, &entrants, &call.typed);
+    let design = Design {
+        kind: Kind::Match(args.test()),
+        identity: identity::of_match(&meaning, seed, &entrants, args),
+        command: call.typed.clone(),
+        setup: Vec::new(),
+        parameter: None,
+        values: Vec::new(),
+        points: entrants.len() * (entrants.len() - 1) / 2,
+        trials: games.min(MOST_GAMES),
+        contenders: entrants.len(),
+    };
     let pgn = match (&args.pgn, game.info.write_pgn) {
         (Some(path), Some(write)) => Some(PgnFile::new(path, write)?),
         (Some(_), None) => return fail("--pgn is for chess; --rows keeps the moves of any game"),
@@ -169,10 +148,8 @@ pub fn run(args: &Args, call: &Call<'_>, printer: &mut Printer) -> Result<Status
     };
 
     let mut contest = Match::new(Limits::new().stop_on(interrupt::handle()));
-    for entrant in &entrants {
-        contest = contest.contender_within(&entrant.name, entrant.limits.clone(), || {
-            game.player(&entrant.config)
-        });
+    for Entrant { name, config, limits } in &entrants {
+        contest = contest.contender_within(name, limits.clone(), || game.player(config));
     }
     contest = contest.seed(seed).max_plies(args.max_plies as usize).jobs(args.jobs(&entrants));
     if let Some(test) = args.test() {
@@ -185,48 +162,37 @@ pub fn run(args: &Args, call: &Call<'_>, printer: &mut Printer) -> Result<Status
     let files = args.run.open(&design, pgn, printer, |earlier| {
         staleness::refuse_stale(earlier, &behaviour, &contest, book.clone())
     })?;
-    args.run.drive(
-        &design,
-        files,
-        &ReportArgs::default(),
-        printer,
-        |earlier, share, journal| {
-            let mut scoreboards = contest.scoreboards();
-            for GameRow { game, .. } in earlier.values().flatten().filter_map(Entry::game) {
-                scoreboards[game.pairing].add(game);
+    let no_report = &ReportArgs::default();
+    args.run.drive(&design, files, no_report, printer, |earlier, share, journal| {
+        let mut scoreboards = contest.scoreboards();
+        for GameRow { game, .. } in earlier.values().flatten().filter_map(Entry::game) {
+            scoreboards[game.pairing].add(game);
+        }
+        let mut failure = None;
+        let openings = (0..design.trials / 2)
+            .map_while(|_| book.next().map_err(|cause| failure = Some(cause)).ok());
+        let openings = openings.map(|case| (case.about.text, case.position));
+        let is_wanted = &|pairing, game| share.has(pairing, game);
+        let pairings = contest.stream(scoreboards, openings, is_wanted, |game, so_far| {
+            if !journal.bar.is_hidden() {
+                journal
+                    .bar
+                    .set_message(progress((design.points > 1).then_some(game.pairing), so_far));
             }
-            let mut failure = None;
-            let openings = (0..design.trials / 2)
-                .map_while(|_| book.next().map_err(|cause| failure = Some(cause)).ok());
-            let openings = openings.map(|case| (case.about.text, case.position));
-            let pairings = contest.stream(
-                scoreboards,
-                openings,
-                &|pairing, game| share.has(pairing, game),
-                |game, so_far| {
-                    if !journal.bar.is_hidden() {
-                        let which = if design.points > 1 {
-                            format!("pairing {}: ", game.pairing)
-                        } else {
-                            String::new()
-                        };
-                        let llr =
-                            so_far.llr().map_or(String::new(), |llr| format!(", LLR {llr:.2}"));
-                        journal.bar.set_message(format!(
-                            "{which}{} games, Elo {}{llr}",
-                            so_far.games(),
-                            so_far.elo_text()
-                        ));
-                    }
-                    let names = [so_far.first.clone(), so_far.second.clone()];
-                    let behaviour = behaviour.get(game.pairing).map(|it| it.fingerprints.clone());
-                    let row = GameRow { names, game, behaviour: behaviour.unwrap_or_default() };
-                    journal.add(&[Entry::Game(Box::new(row))])
-                },
-            );
-            failure.map_or(pairings, Err).map(Findings::Match)
-        },
-    )?;
+            let names = [so_far.first.clone(), so_far.second.clone()];
+            let behaviour = behaviour.get(game.pairing).map(|it| it.fingerprints.clone());
+            let row = GameRow { names, game, behaviour: behaviour.unwrap_or_default() };
+            journal.add(&[Entry::Game(Box::new(row))])
+        });
+        failure.map_or(pairings, Err).map(Findings::Match)
+    })?;
     book.note_reuse();
     Ok(Status::Done)
+}
+
+/// The progress bar's message. A pairing has a `number` if there are several.
+fn progress(number: Option<usize>, so_far: &Pairing) -> String {
+    let which = number.map_or(String::new(), |number| format!("pairing {number}: "));
+    let llr = so_far.llr().map_or(String::new(), |llr| format!(", LLR {llr:.2}"));
+    format!("{which}{} games, Elo {}{llr}", so_far.games(), so_far.elo_text())
 }

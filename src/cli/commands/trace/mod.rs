@@ -8,7 +8,6 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use leaves::{Watcher, pruned_leaves};
 
-use crate::Goal;
 use crate::cli::args::numbers::{between, score};
 use crate::cli::args::search::SearchArgs;
 use crate::cli::erased::any::{AnyMove, AnyPosition};
@@ -21,10 +20,9 @@ use crate::cli::suite::reader::Suite;
 use crate::lab::draw::{Annotation, Drawing};
 use crate::number::Number;
 use crate::observe::Trace;
-use crate::setup::Config;
 use crate::setup::order::Order;
-use crate::setup::{Purpose, textbook};
-use crate::{Algorithm, Limits, Position, Request, Stop};
+use crate::setup::{Config, Purpose, textbook};
+use crate::{Algorithm, Goal, Limits, Position, Request, Stop};
 
 type AnyTrace = Trace<AnyMove, Number>;
 
@@ -86,6 +84,10 @@ impl Args {
         self.alpha.into_iter().chain(self.beta).any(|end| end.fract().abs() > 0.0)
     }
 
+    fn window(&self) -> [f64; 2] {
+        [self.alpha.unwrap_or(f64::NEG_INFINITY), self.beta.unwrap_or(f64::INFINITY)]
+    }
+
     fn pictures(&self) -> [(&'static str, &Option<PathBuf>, Picture); 3] {
         [
             ("--svg", &self.svg, Drawing::svg),
@@ -95,9 +97,10 @@ impl Args {
     }
 
     pub fn claim(&self, claims: &mut Claims) -> Result<()> {
-        let pictures = self.pictures().map(|(flag, path, _)| (flag, path));
-        let mut files = pictures.into_iter().chain([("--html", &self.html)]);
-        files.try_for_each(|(flag, path)| path.iter().try_for_each(|path| claims.write(flag, path)))
+        for (flag, path, _) in self.pictures() {
+            path.iter().try_for_each(|path| claims.write(flag, path))?;
+        }
+        self.html.iter().try_for_each(|path| claims.write("--html", path))
     }
 
     fn nodes(&self, usual: usize) -> usize {
@@ -112,30 +115,24 @@ impl Args {
             "--multi-pv",
             "cannot be traced: a trace follows the search for one move",
         )?;
-        let algorithm = config.method.alpha_beta().filter(|&it| it != Algorithm::Minimax);
+        let prunes = config.method.alpha_beta().is_some_and(|it| it != Algorithm::Minimax);
         let because = format!("would have no effect with the algorithm {}", config.method);
-        for (given, flag) in [
-            (self.alpha.is_some(), "--alpha"),
-            (self.beta.is_some(), "--beta"),
-            (self.strict, "--strict"),
-        ] {
-            refuse(given && algorithm.is_none(), flag, &because)?;
-        }
-        config.settings = config.settings.clone().strict(self.strict);
-        if algorithm.is_some() && (self.alpha.or(self.beta).is_some() || has_infinity) {
-            let (alpha, beta) =
-                (self.alpha.unwrap_or(f64::NEG_INFINITY), self.beta.unwrap_or(f64::INFINITY));
+        refuse(self.alpha.is_some() && !prunes, "--alpha", &because)?;
+        refuse(self.beta.is_some() && !prunes, "--beta", &because)?;
+        refuse(self.strict && !prunes, "--strict", &because)?;
+        config.settings.strict = self.strict;
+        if prunes && (self.alpha.or(self.beta).is_some() || has_infinity) {
+            let [alpha, beta] = self.window();
             // The search wants the window of the player at the root.
-            let (low, high) = if self.has_min_root() { (-beta, -alpha) } else { (alpha, beta) };
-            config.settings = config.settings.clone().window(low, high);
+            config.settings.window =
+                Some(if self.has_min_root() { [-beta, -alpha] } else { [alpha, beta] });
         }
         Ok(())
     }
 
     /// What a student must be told, to get the same result.
     fn conditions(&self, config: &Config) -> Vec<String> {
-        let [alpha, beta] = [(self.alpha, f64::NEG_INFINITY), (self.beta, f64::INFINITY)]
-            .map(|(end, open)| Number::of(end.unwrap_or(open)));
+        let [alpha, beta] = self.window().map(Number::of);
         let conditions = [
             self.alpha
                 .or(self.beta)
@@ -145,16 +142,6 @@ impl Args {
             self.strict.then(|| "A value that only equals α or β causes no cutoff.".into()),
         ];
         conditions.into_iter().flatten().collect()
-    }
-
-    fn write_pictures(&self, drawing: &Drawing) -> Result<()> {
-        self.pictures().into_iter().try_for_each(|(_, path, picture)| {
-            path.iter().try_for_each(|path| files::replace(path, picture(drawing).as_bytes()))
-        })
-    }
-
-    fn write_page(&self, drawing: &Drawing, title: &str) -> Result<()> {
-        self.html.iter().try_for_each(|path| files::replace(path, drawing.html(title).as_bytes()))
     }
 }
 
@@ -209,9 +196,12 @@ pub fn run(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<Sta
     if !long.has_line() {
         report.pv.clear();
     }
-    args.write_pictures(&short)?;
+    for (_, path, picture) in args.pictures() {
+        path.iter().try_for_each(|path| files::replace(path, picture(&short).as_bytes()))?;
+    }
     let title = title(&game.info.name, &case.about.text, (!args.exercise).then_some(&config));
-    args.write_page(if args.exercise { &short } else { long }, &title)?;
+    let page = if args.exercise { &short } else { long };
+    args.html.iter().try_for_each(|path| files::replace(path, page.html(&title).as_bytes()))?;
     if !printer.is_for_people() {
         print::record(&case.about.text, &report, long, pruned, printer)?;
     } else if args.exercise {
@@ -275,7 +265,7 @@ fn whole_tree(
         game.setup().decide(&config.evaluating(), &minimax, Some(&Limits::new()), config.seed)?;
     let most = args.nodes(FEW_NODES);
     let mut trace = Trace::new(most).min_root(args.has_min_root());
-    let limits = limits.depth.into_iter().fold(Limits::new().nodes(most as u64), Limits::depth);
+    let limits = Limits { depth: limits.depth, ..Limits::new() }.nodes(most as u64);
     let request = Request { observer: Some(&mut trace), ..Request::new(Goal::Search) };
     let report = game.engine(&whole)?.run(&mut root.clone(), &limits, request)?;
     let because = format!(
