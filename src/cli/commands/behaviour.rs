@@ -18,7 +18,7 @@ pub fn of_rules(game: &Variant<'_>) -> Identity {
     Identity::of(fingerprint(&game.start.position, no_margins, &mut |_, place| place as u64))
 }
 
-/// That of an engine which is not the same from one run to the next, as when it asks for the time.
+/// The fingerprint of an engine that is not the same from one run to the next, as when it asks for the time.
 fn of_unrepeatable() -> Identity {
     Identity::of("unrepeatable")
 }

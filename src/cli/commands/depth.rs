@@ -56,8 +56,8 @@ impl Variant<'_> {
 
     /// The median over three openings of the depth that such a search finishes.
     fn depth_reached(&self, options: Options, limits: Limits) -> Result<u16> {
-        let usual = Options { depth_step: None, threads: None, ..options }.deepening(true);
-        let config = self.setup().decide(&Options::new(), &usual, Some(&limits), 1)?;
+        let defaults = Options { depth_step: None, threads: None, ..options }.deepening(true);
+        let config = self.setup().decide(&Options::new(), &defaults, Some(&limits), 1)?;
         let limits = limits.stop_on(interrupt::handle());
         let plies = self.setup().opening_plies(Purpose::Compare);
         let search = |plies: usize, seed: u64| -> Result<(bool, u16)> {

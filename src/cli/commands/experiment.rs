@@ -52,7 +52,7 @@ struct Args {
     scores: Option<ScoresName>,
 }
 
-/// This and the functions that start a search are `#[inline]`, so that the searches are compiled
+/// `tool` and the functions that start a search are `#[inline]`, so that the searches are compiled
 /// only in programs that have this command.
 #[inline]
 pub fn tool() -> Tool {
@@ -110,7 +110,7 @@ fn run_on_file(args: &Args, file: &Path, printer: &mut Printer) -> Result<Status
 
 #[derive(Clone, Copy, Default)]
 struct Shape {
-    /// If the tree is uniform.
+    /// The width, if the tree is uniform.
     width: Option<u32>,
     height: u16,
     leaves: u64,
@@ -171,7 +171,7 @@ impl Trial {
         Ok(Self { seed, shape, result: Experiment { alphabeta, deepening, deepening_pv } })
     }
 
-    /// One for each of the methods.
+    /// A report for each of the methods.
     fn reports(&self) -> [&AnyReport; 3] {
         [&self.result.alphabeta, &self.result.deepening, &self.result.deepening_pv]
     }

@@ -53,7 +53,7 @@ impl RunArgs {
         growing_file::claim("--rows", rows, self.resume, claims)
     }
 
-    /// That of the run which is to be resumed, if its file can be read. `drive` says what is wrong with it.
+    /// The design of the run that is to be resumed, if its file can be read. `open` says what is wrong with it.
     pub fn earlier_design(&self) -> Option<Design> {
         if self.resume { row_file::first_design(self.rows.as_ref()?) } else { None }
     }
@@ -84,7 +84,7 @@ impl RunArgs {
     }
 
     /// Runs `work`, which gets the results of earlier sittings, and shows what it has found. Only a
-    /// complete run's files take the place of older ones.
+    /// complete run's files replace older ones.
     pub fn drive(
         &self,
         design: &Design,

@@ -22,7 +22,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<Status> {
-    game.refuse_idle_seed(std::iter::empty())?;
+    game.refuse_ignored_seed(std::iter::empty())?;
     let mut suite = Suite::open(game)?;
     let worked = count_all(args, game, &mut suite, printer);
     suite.conclude(worked)

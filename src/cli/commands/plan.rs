@@ -18,7 +18,7 @@ impl Variant<'_> {
     ) -> Result<(Config, Limits)> {
         let setup = self.setup();
         if options.level.is_none() && setup.monte_carlo_options(purpose, options).is_none() {
-            self.refuse_idle_seed(options.order.iter())?;
+            self.refuse_ignored_seed(options.order.iter())?;
         }
         let limits = setup.limits(purpose, options, limits)?;
         let config = setup.config(purpose, options, Some(&limits), self.args.seed())?;
@@ -41,7 +41,10 @@ impl Variant<'_> {
     }
 
     /// Without openings, only a synthetic tree or random ordering can use a seed.
-    pub fn refuse_idle_seed<'a>(&self, mut orders: impl Iterator<Item = &'a Order>) -> Result<()> {
+    pub fn refuse_ignored_seed<'a>(
+        &self,
+        mut orders: impl Iterator<Item = &'a Order>,
+    ) -> Result<()> {
         refuse(
             self.args.seed.is_some() && !self.is_seeded() && !orders.any(Order::takes_seed),
             "--seed",

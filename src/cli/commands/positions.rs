@@ -10,7 +10,7 @@ use crate::cli::suite::reader::Suite;
 use crate::setup::Purpose;
 use crate::{Position, Repetitions};
 
-const USUAL_TRIALS: u64 = 50;
+const DEFAULT_TRIALS: u64 = 50;
 /// So many sampled positions stand for all in a comparison's meaning, and show a changed sampler.
 const SAMPLES_KNOWN_BY: u64 = 16;
 
@@ -27,7 +27,7 @@ pub struct SampleArgs {
 /// How a command names the position of a trial.
 #[derive(Clone, Copy)]
 pub enum Naming {
-    /// By its text.
+    /// By the position's text.
     Position,
     /// As the one tree was given. Its text may be too long to repeat.
     AsGiven,
@@ -37,7 +37,7 @@ pub enum Naming {
 
 pub struct Positions {
     pub trials: u64,
-    /// Those of a file, or the one from which openings start.
+    /// The positions of a file, or the one from which openings start.
     listed: Vec<AnyCase>,
     /// The length of an opening, if the positions are sampled.
     plies: Option<usize>,
@@ -70,24 +70,24 @@ impl Positions {
         }
         let wants_samples = game.args.position.is_none() || trials.is_some() || asks_for_openings;
         let samples = (is_seeded || has_openings) && !is_given && wants_samples;
-        let usual_plies = game.setup().opening_plies(Purpose::Compare);
+        let default_plies = game.setup().opening_plies(Purpose::Compare);
         let varies = is_seeded
-            || openings.iter().any(|plies| plies.map_or(usual_plies, |it| it as usize) > 0);
+            || openings.iter().any(|plies| plies.map_or(default_plies, |it| it as usize) > 0);
         let trials = match game.trees.as_ref().map_or(0, |tree| tree.several.len() as u64) {
-            _ if samples => trials.unwrap_or(if varies { USUAL_TRIALS } else { 1 }),
+            _ if samples => trials.unwrap_or(if varies { DEFAULT_TRIALS } else { 1 }),
             // One tree can be searched again and again, since times and random orderers vary.
             0 if is_given => trials.unwrap_or(1),
             0 => listed.len() as u64,
             trees => trials.map_or(trees, |most| most.min(trees)),
         };
-        let mut positions = Self { trials, listed, plies: samples.then_some(usual_plies) };
+        let mut positions = Self { trials, listed, plies: samples.then_some(default_plies) };
         positions.open_with(openings[0]);
         Ok((positions, suite.status()))
     }
 
     /// Sets the length of the openings, if one is asked for.
     pub fn open_with(&mut self, plies: Option<u32>) {
-        self.plies = self.plies.map(|usual| plies.map_or(usual, |plies| plies as usize));
+        self.plies = self.plies.map(|default| plies.map_or(default, |plies| plies as usize));
     }
 
     pub fn naming(&self, game: &Variant<'_>) -> Naming {

@@ -33,7 +33,7 @@ pub fn column<T>(
 }
 
 impl AnyReport {
-    /// One of its values for people, with a sign before it if it is a bound.
+    /// A value of the report for people, with a sign before it if it is a bound.
     pub(crate) fn show(&self, value: Value<Number>, bound: Bound) -> String {
         let sign = match bound {
             Bound::Exact => "",

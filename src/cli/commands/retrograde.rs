@@ -23,7 +23,7 @@ pub fn run(args: &SolveArgs, game: &Variant<'_>, printer: &mut Printer) -> Resul
     let (flags, limits) = (&args.common.search.options, &args.common.search.limits);
     let flag = "--algorithm retrograde";
     game.setup().need_key(true, flag)?;
-    game.refuse_idle_seed([].into_iter())?;
+    game.refuse_ignored_seed([].into_iter())?;
     // A synthetic tree takes its height from --depth.
     let height = game.trees.as_ref().map(|trees| trees.shape.height);
     let has_search_flags =

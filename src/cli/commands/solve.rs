@@ -50,8 +50,8 @@ impl SolveArgs {
 
 pub fn run(args: &SolveArgs, game: &Variant<'_>, printer: &mut Printer) -> Result<Status> {
     let flags = &args.common.search.options;
-    let usual = game.info.defaults.get("solve");
-    if flags.algorithm.or_else(|| usual?.algorithm) == Some(Method::Retrograde) {
+    let defaults = game.info.defaults.get("solve");
+    if flags.algorithm.or_else(|| defaults?.algorithm) == Some(Method::Retrograde) {
         return retrograde::run(args, game, printer);
     }
     refuse(args.save.is_some(), "--save", "needs --algorithm retrograde")?;

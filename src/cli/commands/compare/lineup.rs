@@ -1,4 +1,4 @@
-//! The line-up of one comparison: its contenders, limits and yardsticks, fully decided.
+//! The line-up of one comparison: its contenders, limits and oracles, fully decided.
 
 use super::Args;
 use super::sweep::{Change, Point};
@@ -46,7 +46,7 @@ impl Lineup {
         let mut listed = roster.listed(setup, sweeps_table)?;
         point.change.iter().try_for_each(|change| apply(change, &mut listed))?;
         if !samples {
-            game.refuse_idle_seed(listed.iter().filter_map(|it| it.flags.order.as_ref()))?;
+            game.refuse_ignored_seed(listed.iter().filter_map(|it| it.flags.order.as_ref()))?;
         }
         listed.iter().for_each(|it| game.note_blind_orderer(&it.flags));
         let contenders = roster.decide(setup, listed, &limits, game.args.seed())?;
@@ -58,12 +58,11 @@ impl Lineup {
         let has_minimal = !measures.no_minimal && !game.has_chance();
         let uniform_width =
             game.trees.as_ref().filter(|_| has_minimal).and_then(|it| it.uniform_width);
-        let yardstick =
-            contenders.first().map(|(_, config)| config.evaluating()).unwrap_or_default();
-        let perfect = yardstick.clone().order("perfect");
+        let oracle = contenders.first().map(|(_, config)| config.evaluating()).unwrap_or_default();
+        let perfect = oracle.clone().order("perfect");
         let perfect = (uniform_width.is_none() && has_minimal && !limits.limits_effort())
             .then(|| setup.decide(&perfect, &textbook(), Some(&limits), 0));
-        let judge = measures.accuracy.map(|depth| judge(game, yardstick, depth, &limits));
+        let judge = measures.accuracy.map(|depth| judge(game, oracle, depth, &limits));
         let (perfect, judge) = (perfect.transpose()?, judge.transpose()?);
         Ok(Self { contenders, limits, uniform_width, perfect, explains: measures.explain, judge })
     }

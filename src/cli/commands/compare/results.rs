@@ -74,9 +74,10 @@ impl ReportArgs {
         claims.write_in("--charts", folder, &of_points.chain(of_sweep).collect::<Vec<_>>())
     }
 
-    /// How many worst positions to list, where they are `usual` or not.
-    fn setbacks(&self, summary: &Summary, usual: bool) -> usize {
-        self.worst.map_or(if usual { summary.usual_setbacks() } else { 0 }, |most| most as usize)
+    /// How many worst positions to list, where they are listed `by_default` or not.
+    fn setbacks(&self, summary: &Summary, by_default: bool) -> usize {
+        self.worst
+            .map_or(if by_default { summary.usual_setbacks() } else { 0 }, |most| most as usize)
     }
 
     pub fn print(&self, results: &Results, printer: &mut Printer) -> Result<()> {

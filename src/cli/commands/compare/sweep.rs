@@ -14,7 +14,7 @@ const SHARED: [&str; 5] = ["depth", "nodes", "time", "seed", "opening-plies"];
 
 #[derive(Clone)]
 pub struct Sweep {
-    /// The one contender that it is for.
+    /// The one contender that the sweep is for.
     pub contender: Option<String>,
     /// A setting, an option of the game, or an orderer.
     pub parameter: String,
@@ -64,7 +64,7 @@ impl FromStr for Sweep {
     }
 }
 
-/// That of a swept parameter's values, if they have one.
+/// The unit of a swept parameter's values, if they have one.
 pub fn unit(parameter: &str) -> Option<&'static str> {
     match parameter.rsplit(':').next() {
         Some("table") => Some("MiB"),
@@ -95,7 +95,7 @@ pub struct Point {
 
 #[derive(Clone)]
 pub struct Change {
-    /// The one contender that it is for. Otherwise it is for all that have no value of their own.
+    /// The one contender that the change is for. Otherwise it is for all that have no value of their own.
     pub contender: Option<String>,
     setting: Swept,
 }

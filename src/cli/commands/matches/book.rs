@@ -75,12 +75,12 @@ impl<'a> Book<'a> {
         self.numbers.sort_by_cached_key(|&number| derived_seed(seed, &[number, u64::MAX]));
     }
 
-    /// The games to play if no number is given: two for each listed opening, or else `usual`, but
+    /// The games to play if no number is given: two for each listed opening, or else `default`, but
     /// no more than the random openings last for.
-    pub fn games(&mut self, usual: u64) -> Result<u64> {
-        self.draw_up_to((usual / 2).min(FORESIGHT) as usize)?;
+    pub fn games(&mut self, default: u64) -> Result<u64> {
+        self.draw_up_to((default / 2).min(FORESIGHT) as usize)?;
         let is_endless = self.seed.is_some() || (self.keeps_odds && self.numbers.len() == 1);
-        Ok(if is_endless { usual } else { 2 * self.numbers.len() as u64 })
+        Ok(if is_endless { default } else { 2 * self.numbers.len() as u64 })
     }
 
     pub fn next(&mut self) -> Result<AnyCase> {

@@ -21,7 +21,7 @@ struct Flags {
 }
 
 impl Flags {
-    /// These flags, on top of `shared` ones. Limits are replaced as a whole.
+    /// Lays the flags over the `shared` ones. Limits are replaced as a whole.
     fn over(&self, shared: &Self) -> Self {
         let search = self.search.over(&shared.search);
         let has_limits = self.limits.is_given() || self.clock.is_some();

@@ -27,9 +27,9 @@ use crate::cli::io::results::row::{Design, Entry, GameRow, Kind, MOST_GAMES};
 use crate::cli::io::{growing_file, interrupt};
 use crate::lab::{Match, Pairing, Sprt};
 
-const USUAL_GAMES: u64 = 100;
+const DEFAULT_GAMES: u64 = 100;
 /// A sequential test seldom gets this far.
-const USUAL_GAMES_IN_A_TEST: u64 = 100_000;
+const DEFAULT_GAMES_IN_A_TEST: u64 = 100_000;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -101,13 +101,13 @@ impl Args {
     }
 
     /// The games of a pairing if nothing says otherwise.
-    fn usual_games(&self) -> Result<u64> {
+    fn default_games(&self) -> Result<u64> {
         refuse(
             self.sprt.is_some() && self.run.shards() > 1,
             "--shard",
             "needs --games beside --sprt: a shard cannot stop early, and `merge` gives the verdict",
         )?;
-        Ok(if self.sprt.is_some() { USUAL_GAMES_IN_A_TEST } else { USUAL_GAMES })
+        Ok(if self.sprt.is_some() { DEFAULT_GAMES_IN_A_TEST } else { DEFAULT_GAMES })
     }
 
     /// Every thread of a search gets a core, or the contenders would take each other's time.
@@ -129,7 +129,7 @@ pub fn run(args: &Args, call: &Call<'_>, printer: &mut Printer) -> Result<Status
         book.shuffle(seed);
     }
     let meaning = if args.run.rows.is_some() { book.meaning()? } else { String::new() };
-    let games = args.games.map_or_else(|| book.games(args.usual_games()?), Ok)?;
+    let games = args.games.map_or_else(|| book.games(args.default_games()?), Ok)?;
     let design = Design {
         kind: Kind::Match(args.test()),
         identity: identity::of_match(&meaning, seed, &entrants, args),

@@ -18,9 +18,9 @@ use crate::lab::matches::scoreboard::round_robin;
 
 /// How one pairing behaves.
 pub struct Behaviour {
-    /// Those for its rows.
+    /// The fingerprints for the pairing's rows.
     pub fingerprints: Vec<Identity>,
-    /// Whether a game of it goes the same way every time.
+    /// Whether a game of the pairing goes the same way every time.
     is_repeatable: bool,
 }
 

@@ -19,7 +19,7 @@ const NODES_BETWEEN_LOOKS: u64 = 256;
 
 /// A trace that also notes, for a tree, the keys of the nodes that were scored in any pass.
 pub struct Watcher {
-    /// `None` once it has outgrown the memory.
+    /// `None` once the trace has outgrown the memory.
     pub trace: Option<AnyTrace>,
     pub scored: Option<HashSet<u64>>,
     /// The nodes, entered or pruned, since the memory was last looked at.

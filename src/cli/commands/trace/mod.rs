@@ -103,8 +103,8 @@ impl Args {
         self.html.iter().try_for_each(|path| claims.write("--html", path))
     }
 
-    fn nodes(&self, usual: usize) -> usize {
-        self.max_nodes.map_or(usual, |nodes| nodes as usize)
+    fn nodes(&self, default: usize) -> usize {
+        self.max_nodes.map_or(default, |nodes| nodes as usize)
     }
 
     /// Adds the textbook's variations to `config`. With `has_infinity`, a leaf may be worth ±∞.
