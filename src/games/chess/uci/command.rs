@@ -1,16 +1,17 @@
 //! Reads one command.
 
 use super::go::Go;
-use super::options::Choice;
+use super::options::{Change, parse_change};
 use crate::games::ParseError;
 use crate::games::chess::Chess;
 
 pub(super) enum Command {
     Uci,
     IsReady,
-    NewGame,
-    SetOption(Choice),
-    /// Even one that cannot be read replaces the previous position.
+    /// `ucinewgame`, or the option `Clear Hash`.
+    Clear,
+    SetOption(Change),
+    /// Even a position that cannot be read replaces the previous one.
     Position(Result<Box<Chess>, String>),
     Go(Box<Go>),
     PonderHit,
@@ -30,8 +31,8 @@ impl Command {
             return Ok(match word.to_lowercase().as_str() {
                 "uci" => Self::Uci,
                 "isready" => Self::IsReady,
-                "ucinewgame" => Self::NewGame,
-                "setoption" => Self::SetOption(option(rest)?),
+                "ucinewgame" => Self::Clear,
+                "setoption" => option(rest)?,
                 "position" => Self::Position(position(rest).map(Box::new)),
                 "go" => Self::Go(Go::parse(rest).into()),
                 "ponderhit" => Self::PonderHit,
@@ -55,12 +56,14 @@ fn split_at_word<'a>(words: &'a [&'a str], keyword: &str) -> (&'a [&'a str], &'a
     place.map_or((words, &[]), |place| (&words[..place], &words[place + 1..]))
 }
 
-fn option(words: &[&str]) -> Result<Choice, String> {
+fn option(words: &[&str]) -> Result<Command, String> {
     let (name, value) = split_at_word(split_at_word(words, "name").1, "value");
-    if name.is_empty() {
-        return Err("expected setoption name NAME value VALUE".into());
+    let name = name.join(" ");
+    match name.to_lowercase().as_str() {
+        "" => Err("expected setoption name NAME value VALUE".into()),
+        "clear hash" => Ok(Command::Clear),
+        _ => parse_change(&name, &value.join(" ")).map(Command::SetOption),
     }
-    Choice::parse(&name.join(" "), &value.join(" "))
 }
 
 fn position(words: &[&str]) -> Result<Chess, String> {

@@ -1,6 +1,6 @@
 //! How the listener steers a search that runs, or waits to run, on another thread.
 
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, Thread};
 
 use crate::{Limits, StopHandle};
 
@@ -9,25 +9,20 @@ pub(super) struct Control {
     handle: StopHandle,
     /// Stopped once the time that passes is the engine's own.
     ponder_hit: StopHandle,
-    /// Held while either handle is stopped, so that no waiter misses the change.
-    lock: Mutex<()>,
-    changed: Condvar,
+    /// The thread that searches, which is woken whenever either handle is stopped.
+    worker: Thread,
 }
 
 impl Control {
-    pub fn new(has_limit: bool, pondering: bool) -> Self {
+    pub fn new(has_limit: bool, pondering: bool, worker: Thread) -> Self {
         let (handle, ponder_hit) = (StopHandle::new(), StopHandle::new());
         if !pondering {
             ponder_hit.stop();
         }
-        Self { has_limit, handle, ponder_hit, lock: Mutex::new(()), changed: Condvar::new() }
+        Self { has_limit, handle, ponder_hit, worker }
     }
 
-    fn lock(&self) -> MutexGuard<'_, ()> {
-        self.lock.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Makes a search within `limits` obey this control.
+    /// Makes a search within `limits` respond to this control.
     pub fn steer(&self, limits: Limits) -> Limits {
         limits.stop_on(&self.handle).ponder_until(&self.ponder_hit)
     }
@@ -47,20 +42,19 @@ impl Control {
     }
 
     pub fn stop(&self) {
-        let _lock = self.lock();
         self.handle.stop();
-        self.changed.notify_all();
+        self.worker.unpark();
     }
 
     pub fn ponder_hit(&self) {
-        let _lock = self.lock();
         self.ponder_hit.stop();
-        self.changed.notify_all();
+        self.worker.unpark();
     }
 
-    /// Waits until the search is stopped or, unless it is `infinite`, no longer ponders.
+    /// Has the worker wait until the search is stopped or, unless it is `infinite`, no longer ponders.
     pub fn wait_for_turn(&self, infinite: bool) {
-        let waits = |(): &mut ()| (self.is_pondering() || infinite) && !self.is_stopped();
-        drop(self.changed.wait_while(self.lock(), waits));
+        while (self.is_pondering() || infinite) && !self.is_stopped() {
+            thread::park();
+        }
     }
 }

@@ -8,6 +8,8 @@ use crate::{GameClock, Limits, MAX_PLY, Player};
 #[derive(Default)]
 pub(super) struct Go {
     depth: Option<u64>,
+    /// The moves within which a mate is asked for, which no selective search can be trusted to find.
+    pub mate: Option<u64>,
     nodes: Option<u64>,
     move_time: Option<u64>,
     /// In milliseconds, for White and for Black.
@@ -16,8 +18,6 @@ pub(super) struct Go {
     moves_left: Option<u64>,
     search_moves: Vec<String>,
     perft: Option<u64>,
-    /// Whether a mate is asked for, which no selective search can be trusted to find.
-    pub seeks_mate: bool,
     pub infinite: bool,
     pub ponder: bool,
     /// What could not be understood. A chess program waits for a move all the same.
@@ -37,48 +37,45 @@ fn is_move(word: &str) -> bool {
 impl Go {
     pub fn parse(words: &[&str]) -> Self {
         let (mut go, mut words) = (Self::default(), words.iter().copied().peekable());
-        let mut mate = None;
         while let Some(word) = words.next() {
-            let field = match word.to_lowercase().as_str() {
-                "infinite" => {
-                    go.infinite = true;
-                    continue;
-                }
-                "ponder" => {
-                    go.ponder = true;
-                    continue;
-                }
+            match word.to_lowercase().as_str() {
+                "infinite" => go.infinite = true,
+                "ponder" => go.ponder = true,
                 "searchmoves" if words.peek().is_some_and(|word| is_move(word)) => {
                     let moves = std::iter::from_fn(|| words.next_if(|word| is_move(word)));
                     go.search_moves.extend(moves.map(String::from));
-                    continue;
                 }
-                "depth" => Some(&mut go.depth),
-                "mate" => Some(&mut mate),
-                "nodes" => Some(&mut go.nodes),
-                "movetime" => Some(&mut go.move_time),
-                "wtime" => Some(&mut go.clocks[0]),
-                "btime" => Some(&mut go.clocks[1]),
-                "winc" => Some(&mut go.increments[0]),
-                "binc" => Some(&mut go.increments[1]),
-                "movestogo" => Some(&mut go.moves_left),
-                "perft" => Some(&mut go.perft),
-                _ => None,
-            };
-            match field.zip(words.peek().and_then(|word| number(word))) {
-                Some((field, number)) => {
-                    *field = Some(number);
-                    words.next();
-                }
-                None => go.complaints.push(format!(
-                    "go: {word:?} is not supported or lacks its value, and is ignored"
-                )),
+                name => match (go.field(name), words.peek().copied().and_then(number)) {
+                    (Some(field), Some(number)) => {
+                        *field = Some(number);
+                        words.next();
+                    }
+                    _ => go.complaints.push(format!(
+                        "go: {word:?} is not supported or lacks its value, and is ignored"
+                    )),
+                },
             }
         }
-        let mate_depth = mate.map(|moves: u64| moves.saturating_mul(2).saturating_sub(1));
-        go.seeks_mate = mate.is_some();
+        let mate_depth = go.mate.map(|moves| moves.saturating_mul(2).saturating_sub(1));
         go.depth = go.depth.into_iter().chain(mate_depth).min();
         go
+    }
+
+    /// The field for the number that follows the word `name`.
+    fn field(&mut self, name: &str) -> Option<&mut Option<u64>> {
+        match name {
+            "depth" => Some(&mut self.depth),
+            "mate" => Some(&mut self.mate),
+            "nodes" => Some(&mut self.nodes),
+            "movetime" => Some(&mut self.move_time),
+            "wtime" => Some(&mut self.clocks[0]),
+            "btime" => Some(&mut self.clocks[1]),
+            "winc" => Some(&mut self.increments[0]),
+            "binc" => Some(&mut self.increments[1]),
+            "movestogo" => Some(&mut self.moves_left),
+            "perft" => Some(&mut self.perft),
+            _ => None,
+        }
     }
 
     /// The legal ones among `searchmoves`, if that was given. The others earn a complaint.

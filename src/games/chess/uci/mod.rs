@@ -8,7 +8,7 @@
 //! | `go` | `depth`, `mate` (never selective), `nodes`, `movetime`, `wtime`, `btime`, `winc`, `binc`, `movestogo`, `infinite`, `ponder` and `searchmoves` |
 //! | `go perft N` | Counts the paths of N plies that start with each legal move |
 //!
-//! It always listens. Options, `ucinewgame` and a further `go` wait for their turn behind a search,
+//! The engine always listens. Options, `ucinewgame` and a further `go` wait for their turn behind a search,
 //! while `isready`, `stop`, `ponderhit` and `quit` are heard at once. Whatever it cannot follow gets
 //! an `info string error`, and every search ends with an `info` of its totals and then a `bestmove`. That names a move
 //! to ponder on if `Ponder` is set, or after `go ponder`.
@@ -30,7 +30,7 @@ mod worker;
 use std::io::{self, ErrorKind, Write};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
-use std::thread;
+use std::thread::{self, Thread};
 use std::time::Duration;
 
 use super::Chess;
@@ -38,11 +38,10 @@ use crate::Position;
 use command::Command;
 use control::Control;
 use go::Go;
-use options::Choice;
 use output::Output;
 use worker::Job;
 
-/// Obeys the commands in `lines` until `quit`, which stops any search, or until their end, which
+/// Runs the commands in `lines` until `quit`, which stops any search, or until their end, which
 /// lets a search with a limit finish. Each answer is flushed as it is written.
 ///
 /// ```
@@ -61,7 +60,21 @@ pub fn run(
     mut lines: impl Iterator<Item = io::Result<String>>,
     mut output: impl Write + Send,
 ) -> io::Result<()> {
-    converse(&mut lines, &Output::new(&mut output))
+    let output = &Output::new(&mut output);
+    // This thread listens, and another does everything that may take time.
+    thread::scope(|scope| {
+        let (jobs, queue) = mpsc::channel();
+        let worker = thread::Builder::new().spawn_scoped(scope, || worker::work(queue, output))?;
+        let (game, searches) = (Some(Chess::new()), Vec::new());
+        let mut listener = Listener { output, worker: worker.thread(), jobs, game, searches };
+        let heard = listener.listen(&mut lines);
+        if heard.is_err() {
+            listener.stop();
+        }
+        drop(listener);
+        let worked = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        worked.and(heard)
+    })
 }
 
 /// For fuzzing: does with one line all that comes before a search.
@@ -78,34 +91,14 @@ pub fn parse_line(line: &str) -> Result<(), String> {
     Ok(())
 }
 
-/// This thread listens, and another does everything that may take time.
-#[inline]
-fn converse(
-    lines: &mut dyn Iterator<Item = io::Result<String>>,
-    output: &Output<'_>,
-) -> io::Result<()> {
-    thread::scope(|scope| {
-        let (jobs, queue) = mpsc::channel();
-        let worker = thread::Builder::new().spawn_scoped(scope, || worker::work(queue, output))?;
-        let mut listener =
-            Listener { output, jobs, game: Some(Chess::new()), searches: Vec::new() };
-        let heard = listener.listen(lines);
-        if heard.is_err() {
-            listener.stop();
-        }
-        drop(listener);
-        let worked = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        worked.and(heard)
-    })
-}
-
 struct Listener<'a, 'b> {
     output: &'a Output<'b>,
+    worker: &'a Thread,
     jobs: Sender<Job>,
     /// `None` after a position that could not be read. Searching the previous one would give a move
     /// that is illegal in the one meant.
     game: Option<Chess>,
-    /// Those that are running or waiting, and perhaps some that are over.
+    /// The searches that are running or waiting, and perhaps some that are over.
     searches: Vec<Arc<Control>>,
 }
 
@@ -122,10 +115,8 @@ impl Listener<'_, '_> {
                 Ok(Command::Uci) => self.output.send(options::introduction())?,
                 Ok(Command::IsReady) if self.searches.is_empty() => self.queue(Job::GetReady)?,
                 Ok(Command::IsReady) => self.output.send("readyok")?,
-                Ok(Command::NewGame | Command::SetOption(Choice::ClearHash)) => {
-                    self.queue(Job::Clear)?
-                }
-                Ok(Command::SetOption(choice)) => self.queue(Job::SetOption(choice))?,
+                Ok(Command::Clear) => self.queue(Job::Clear)?,
+                Ok(Command::SetOption(change)) => self.queue(Job::SetOption(change))?,
                 Ok(Command::Position(game)) => {
                     self.game = game.as_deref().ok().cloned();
                     game.err().map_or(Ok(()), |complaint| self.complain(&complaint))?;
@@ -151,19 +142,17 @@ impl Listener<'_, '_> {
         self.jobs.send(job).map_err(|_| ErrorKind::BrokenPipe.into())
     }
 
-    /// An answer overtakes a search, but otherwise waits until all earlier commands are done.
-    fn answer(&self, text: String) -> io::Result<()> {
-        if self.searches.is_empty() { self.queue(Job::Say(text)) } else { self.output.send(text) }
-    }
-
+    /// A complaint overtakes a search, but otherwise waits until all earlier commands are done.
     fn complain(&self, complaint: &str) -> io::Result<()> {
-        self.answer(output::complaint(complaint))
+        let text = output::complaint(complaint);
+        if self.searches.is_empty() { self.queue(Job::Say(text)) } else { self.output.send(text) }
     }
 
     fn go(&mut self, go: Go) -> io::Result<()> {
         self.stop_endless();
-        let has_limit = self.game.as_ref().is_none_or(|game| go.has_limit(game.turn()));
-        let control = Arc::new(Control::new(has_limit && !go.infinite, go.ponder));
+        let has_limit =
+            !go.infinite && self.game.as_ref().is_none_or(|game| go.has_limit(game.turn()));
+        let control = Arc::new(Control::new(has_limit, go.ponder, self.worker.clone()));
         self.searches.push(Arc::clone(&control));
         self.queue(Job::Go(Box::new((self.game.clone(), go)), control))
     }

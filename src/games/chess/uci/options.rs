@@ -12,48 +12,39 @@ const THREADS: RangeInclusive<u64> = 1..=MAX_THREADS as u64;
 /// No position has more moves.
 const LINES: RangeInclusive<u64> = 1..=256;
 const LAG_MS: RangeInclusive<u64> = 0..=60_000;
-const FULL_STRENGTH: u8 = 10;
+pub(super) const FULL_STRENGTH: u8 = 10;
 const LEVELS: RangeInclusive<u64> = 1..=FULL_STRENGTH as u64;
 
 pub(super) type ChessEngine = Box<dyn Engine<Chess, Score = i32> + Send>;
 
-/// One option with its new value.
-pub(super) enum Choice {
-    Hash(u64),
-    Threads(u64),
-    MultiPv(u64),
-    Selective(bool),
-    NullMove(bool),
-    Ponder(bool),
-    MoveOverhead(u64),
-    SkillLevel(u64),
-    ClearHash,
+/// Gives one option its new value.
+pub(super) type Change = Box<dyn FnOnce(&mut Options) + Send>;
+
+pub(super) fn parse_change(name: &str, value: &str) -> Result<Change, String> {
+    let number = |range: RangeInclusive<u64>| {
+        let (least, most) = (range.start(), range.end());
+        let number = value.parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| format!("{name} must be from {least} to {most}, not {value:?}"))
+    };
+    let switch = || {
+        let switch = value.to_lowercase().parse();
+        switch.map_err(|_| format!("{name} must be true or false, not {value:?}"))
+    };
+    Ok(match name.to_lowercase().as_str() {
+        "hash" => set(|it| &mut it.hash_mib, number(HASH_MIB)?),
+        "threads" => set(|it| &mut it.threads, number(THREADS)?),
+        "multipv" => set(|it| &mut it.lines, number(LINES)?),
+        "selective" => set(|it| &mut it.selective, switch()?),
+        "nullmove" => set(|it| &mut it.null_move, switch()?),
+        "ponder" => set(|it| &mut it.ponder, switch()?),
+        "move overhead" => set(|it| &mut it.lag, Duration::from_millis(number(LAG_MS)?)),
+        "skill level" => set(|it| &mut it.level, number(LEVELS)? as u8),
+        _ => return Err(format!("there is no option {name:?}")),
+    })
 }
 
-impl Choice {
-    pub fn parse(name: &str, value: &str) -> Result<Self, String> {
-        let number = |range: RangeInclusive<u64>| {
-            let (least, most) = (range.start(), range.end());
-            let number = value.parse().ok().filter(|number| range.contains(number));
-            number.ok_or_else(|| format!("{name} must be from {least} to {most}, not {value:?}"))
-        };
-        let switch = || {
-            let switch = value.to_lowercase().parse();
-            switch.map_err(|_| format!("{name} must be true or false, not {value:?}"))
-        };
-        match name.to_lowercase().as_str() {
-            "hash" => number(HASH_MIB).map(Self::Hash),
-            "threads" => number(THREADS).map(Self::Threads),
-            "multipv" => number(LINES).map(Self::MultiPv),
-            "selective" => switch().map(Self::Selective),
-            "nullmove" => switch().map(Self::NullMove),
-            "ponder" => switch().map(Self::Ponder),
-            "move overhead" => number(LAG_MS).map(Self::MoveOverhead),
-            "skill level" => number(LEVELS).map(Self::SkillLevel),
-            "clear hash" => Ok(Self::ClearHash),
-            _ => Err(format!("there is no option {name:?}")),
-        }
-    }
+fn set<T: Send + 'static>(field: fn(&mut Options) -> &mut T, value: T) -> Change {
+    Box::new(move |options| *field(options) = value)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -81,25 +72,15 @@ impl Options {
         level: FULL_STRENGTH,
     };
 
-    pub fn with(mut self, choice: Choice) -> Result<Self, String> {
-        match choice {
-            Choice::Hash(mib) => self.hash_mib = mib,
-            Choice::Threads(threads) => self.threads = threads,
-            Choice::MultiPv(lines) => self.lines = lines,
-            Choice::Selective(on) => self.selective = on,
-            Choice::NullMove(on) => self.null_move = on,
-            Choice::Ponder(on) => self.ponder = on,
-            Choice::MoveOverhead(ms) => self.lag = Duration::from_millis(ms),
-            Choice::SkillLevel(level) => self.level = level as u8,
-            Choice::ClearHash => {}
-        }
+    pub fn with(mut self, change: Change) -> Result<Self, String> {
+        change(&mut self);
         if self.hash_mib == 0 && self.threads > 1 {
             return Err("a second thread needs a Hash above 0".into());
         }
         Ok(self)
     }
 
-    /// These options, for a search that must overlook nothing.
+    /// The options for a search that must overlook nothing.
     pub fn exhaustive(self) -> Self {
         Self { selective: false, null_move: false, level: FULL_STRENGTH, ..self }
     }

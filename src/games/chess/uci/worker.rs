@@ -6,11 +6,11 @@ use std::sync::mpsc::Receiver;
 
 use super::control::Control;
 use super::go::Go;
-use super::options::{ChessEngine, Choice, Options};
+use super::options::{Change, ChessEngine, FULL_STRENGTH, Options};
 use super::output::{Output, complaint, score};
 use super::perft;
 use crate::games::chess::{Chess, Material, Move};
-use crate::{Error, Evaluator, Outcome, Position, Stop, Value};
+use crate::{Bound, Error, Evaluator, Line, Outcome, Position, Report, Stop, Value};
 
 const NO_POSITION: &str = "there is no valid position to search";
 
@@ -18,7 +18,7 @@ pub(super) enum Job {
     Say(String),
     GetReady,
     Clear,
-    SetOption(Choice),
+    SetOption(Change),
     Go(Box<(Option<Chess>, Go)>, Arc<Control>),
 }
 
@@ -37,8 +37,8 @@ pub(super) fn work(queue: Receiver<Job>, output: &Output<'_>) -> io::Result<()> 
             worker.player.iter_mut().for_each(|(_, player)| player.clear());
             Ok(())
         }
-        Job::SetOption(choice) => {
-            worker.set_option(choice).or_else(|reason| output.send(complaint(reason)))
+        Job::SetOption(change) => {
+            worker.set_option(change).or_else(|reason| output.send(complaint(reason)))
         }
         Job::Go(request, control) => worker.go(request.0, request.1, &control),
     })
@@ -47,7 +47,7 @@ pub(super) fn work(queue: Receiver<Job>, output: &Output<'_>) -> io::Result<()> 
 struct Worker<'a, 'b> {
     output: &'a Output<'b>,
     options: Options,
-    /// With the options that it was built for.
+    /// The engine, with the options that it was built for.
     player: Option<(Options, ChessEngine)>,
 }
 
@@ -62,8 +62,8 @@ impl Worker<'_, '_> {
     }
 
     #[inline]
-    fn set_option(&mut self, choice: Choice) -> Result<(), String> {
-        let options = self.options.with(choice)?;
+    fn set_option(&mut self, change: Change) -> Result<(), String> {
+        let options = self.options.with(change)?;
         self.player(options).map_err(|error| error.to_string())?;
         self.options = options;
         Ok(())
@@ -125,27 +125,23 @@ impl Worker<'_, '_> {
             Some(moves) => limits = limits.root_moves(moves),
             None => {}
         }
-        let options = if go.seeks_mate { self.options.exhaustive() } else { self.options };
-        let player = match self.player(options) {
-            Ok(player) => player,
-            Err(error) => return self.give_up(error),
+        let options = if go.mate.is_some() { self.options.exhaustive() } else { self.options };
+        let (limits, mut nodes, mut sent) = (limits.level(options.level), 0, Ok(()));
+        let mut show = |so_far: &Report<Move, i32>| {
+            // A weakened player makes several searches, whose iterations say nothing of its choice.
+            let is_iteration = so_far.stop == Stop::Running && options.level == FULL_STRENGTH;
+            let Some(last) = so_far.iterations.last().filter(|_| is_iteration) else { return };
+            nodes = so_far.stats.nodes;
+            if ending.is_none() && sent.is_ok() {
+                let depths = (last.depth, last.stats.deepest_ply);
+                sent = output.send_lines(&last.lines, depths, nodes, last.elapsed);
+            }
+            if sent.is_err() {
+                control.stop();
+            }
         };
-        let (mut nodes, mut sent) = (0, Ok(()));
-        let result =
-            player.search_with_progress(&mut game, &limits.level(options.level), &mut |so_far| {
-                // A weakened player makes several searches, whose iterations say nothing of its choice.
-                let is_iteration = so_far.stop == Stop::Running && options.level == 10;
-                let Some(iteration) = so_far.iterations.last().filter(|_| is_iteration) else {
-                    return;
-                };
-                nodes = so_far.stats.nodes;
-                if ending.is_none() && sent.is_ok() {
-                    sent = output.send_iteration(iteration, nodes);
-                }
-                if sent.is_err() {
-                    control.stop();
-                }
-            });
+        let player = self.player(options);
+        let result = player.and_then(|it| it.search_with_progress(&mut game, &limits, &mut show));
         sent?;
         let report = match result {
             Ok(report) => report,
@@ -154,7 +150,12 @@ impl Worker<'_, '_> {
         let last_lines = report.iterations.last().map(|last| &last.lines);
         let is_news = report.stats.nodes != nodes || last_lines != Some(&report.lines);
         if is_news && ending.is_none() && report.best_move.is_some() {
-            output.send_result(&report, Value::Score(Material::new().evaluate(&game)))?;
+            // The static evaluation stands in if the search has found no value.
+            let value = Value::Score(Material::new().evaluate(&game));
+            let guess = [Line { value, bound: Bound::Exact, pv: report.pv.clone() }];
+            let lines = if report.lines.is_empty() { &guess[..] } else { &report.lines };
+            let depths = (report.depth, report.stats.deepest_ply);
+            output.send_lines(lines, depths, report.stats.nodes, report.elapsed)?;
         }
         Ok(report.pv)
     }
