@@ -25,13 +25,16 @@ pub fn split(line: &str, delimiter: u8) -> Vec<String> {
         .from_reader(line.as_bytes());
     let unguarded = |cell: &str| {
         let cell = cell.trim();
-        cell.strip_prefix('\'')
-            .filter(|text| text.starts_with(FORMULA_STARTS))
-            .unwrap_or(cell)
-            .into()
+        let text = cell.strip_prefix('\'').filter(|text| text.starts_with(FORMULA_STARTS));
+        text.unwrap_or(cell).into()
     };
     let record = reader.records().next().and_then(Result::ok);
     record.map_or(Vec::new(), |record| record.iter().map(unguarded).collect())
+}
+
+/// How many cells there are, without the empty ones at the end.
+pub fn filled(cells: &[String]) -> usize {
+    cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
 }
 
 /// Whether `text` ends inside a quoted cell. A quote that does not start its cell is only text.

@@ -34,9 +34,9 @@ impl Claims {
     pub fn new() -> Self {
         let streams =
             [(behind(io::stderr()), "standard error"), (behind(io::stdout()), "standard output")];
-        let claim =
-            |(found, name): (Option<Metadata>, &str)| Some((inode(&found?)?, (name.into(), true)));
-        Self { taken: streams.into_iter().filter_map(claim).collect(), ..Self::default() }
+        let taken =
+            streams.into_iter().filter_map(|(place, name)| Some((place?, (name.into(), true))));
+        Self { taken: taken.collect(), ..Self::default() }
     }
 
     fn take(&mut self, place: Option<Place>, name: String, writes: bool) -> Result<()> {
@@ -52,11 +52,7 @@ impl Claims {
     /// `role` says in a message what the file is for, such as `--file`.
     pub fn read(&mut self, role: &str, path: &Path) -> Result<()> {
         if is_standard(path) {
-            return self.take(
-                behind(io::stdin()).as_ref().and_then(inode),
-                "standard input".into(),
-                false,
-            );
+            return self.take(behind(io::stdin()), "standard input".into(), false);
         }
         self.take(place_of(path), format!("{role} {}", path.display()), false)
     }
@@ -112,7 +108,7 @@ fn place_of(path: &Path) -> Option<Place> {
         _ if is_windows_device(path) => None,
         Ok(found) if !found.is_file() => None,
         Ok(found) => inode(&found).or(Some(Place::Path(real))),
-        // These systems' usual file systems take no notice of letter case.
+        // These systems' default file systems take no notice of letter case.
         Err(_) if cfg!(any(windows, target_os = "macos")) => {
             Some(Place::Path(real.to_string_lossy().to_lowercase().into()))
         }
@@ -131,13 +127,13 @@ fn inode(_: &Metadata) -> Option<Place> {
     None
 }
 
-/// What a standard stream is connected to.
+/// The file that a standard stream is connected to.
 #[cfg(unix)]
-fn behind(stream: impl std::os::fd::AsFd) -> Option<Metadata> {
-    fs::File::from(stream.as_fd().try_clone_to_owned().ok()?).metadata().ok()
+fn behind(stream: impl std::os::fd::AsFd) -> Option<Place> {
+    inode(&fs::File::from(stream.as_fd().try_clone_to_owned().ok()?).metadata().ok()?)
 }
 
 #[cfg(not(unix))]
-fn behind<T>(_stream: T) -> Option<Metadata> {
+fn behind<T>(_stream: T) -> Option<Place> {
     None
 }

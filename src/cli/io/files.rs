@@ -45,9 +45,9 @@ pub fn check_writable(path: &Path) -> Result<()> {
 /// What becomes of a file when another takes its name.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Replaced {
-    /// It becomes `FILE.old`, unless the new file holds all of it.
+    /// The earlier file becomes `FILE.old`, unless the new file holds all of it.
     Kept,
-    /// It is gone.
+    /// The earlier file is gone.
     Discarded,
 }
 

@@ -1,10 +1,13 @@
 //! Reads text files: UTF-8, or UTF-16 with a byte-order mark, with any line ending.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::files::is_standard;
+use super::output::tell;
 
 /// The limit for a file that is read whole. Files of lines are streamed, and may be of any size.
 const LARGEST_FILE: u64 = 256 << 20;
@@ -18,7 +21,7 @@ pub struct Input {
     pub bytes_read: u64,
     /// The number of the line that was read last.
     pub line_number: u64,
-    /// Whether that line had an ending, which one that was cut short lacks.
+    /// Whether the last line read had an ending, which one that was cut short lacks.
     pub line_ended: bool,
     /// Whether any bytes have failed to decode.
     has_lost_text: bool,
@@ -28,7 +31,7 @@ pub struct Input {
 
 impl Input {
     pub fn open(path: &Path) -> io::Result<Self> {
-        if path == Path::new("-") {
+        if is_standard(path) {
             return Ok(Self::new("standard input".into(), None, Box::new(io::stdin().lock())));
         }
         let name = path.display().to_string();
@@ -125,11 +128,10 @@ impl Input {
             && let Some((before, _)) = text.split_once(char::REPLACEMENT_CHARACTER)
         {
             self.has_lost_text = true;
-            let _ = writeln!(
-                io::stderr(),
+            tell(format_args!(
                 "note: {}: some bytes are not UTF-8, and are read as \u{FFFD}: save the file as UTF-8",
                 self.place(before)
-            );
+            ));
         }
         Ok(text)
     }

@@ -15,7 +15,7 @@ struct Catcher {
     stop: StopHandle,
     /// The number of the signal that came, or 0.
     signal: Arc<AtomicUsize>,
-    /// While this is set there is nothing to salvage, and a signal has its usual effect.
+    /// While this is set there is nothing to salvage, and a signal has its default effect.
     is_idle: Arc<AtomicBool>,
 }
 

@@ -6,7 +6,6 @@ use super::cells::guarded;
 use crate::lab::json::Json;
 
 /// Turns records that all have the same fields into text.
-#[derive(Clone, Copy)]
 pub struct Records {
     as_csv: bool,
     has_heading: bool,

@@ -38,10 +38,10 @@ fn examine(path: &Path, design: &Design, pool: &mut Pool) -> Result<Content> {
             Ok(None) => break,
             Err(error) => return Ok(Content::Other(error.to_string())),
         };
+        // A row without an ending may have lost the end of its last cell.
+        let is_trusted = rows.is_empty() || !reader.is_unfinished;
         match row {
-            Ok((theirs, _))
-                if !theirs.is_same_as(design) && (rows.is_empty() || !reader.is_unfinished) =>
-            {
+            Ok((theirs, _)) if is_trusted && !theirs.is_same_as(design) => {
                 let (place, other) = (reader.place(), design.kind.other(theirs.kind));
                 let difference = theirs.difference(design);
                 return Ok(Content::Other(format!("{place} is from {other}: {difference}")));
@@ -49,13 +49,10 @@ fn examine(path: &Path, design: &Design, pool: &mut Pool) -> Result<Content> {
             Ok((_, row)) => {
                 let known = known.get_or_insert_with(|| field_names(design, &row));
                 if let Some(name) = reader.names.iter().find(|name| !known.contains(name)) {
-                    addition.get_or_insert(format!(
-                        "{} has a field {name:?} of your own",
-                        reader.place()
-                    ));
+                    let place = reader.place();
+                    addition.get_or_insert(format!("{place} has a field {name:?} of your own"));
                 }
-                // A row without an ending may have lost the end of its last cell.
-                if rows.is_empty() || !reader.is_unfinished {
+                if is_trusted {
                     rows.push(row);
                 }
             }
@@ -138,7 +135,7 @@ impl RowFile {
             };
             return fail(format_args!("--resume leaves this file alone: {reason}. {advice}"));
         }
-        let trials = pool.whole_trials(design);
+        let trials = pool.take_whole_trials(design);
         if let Some(last) = trials.keys().map(|id| id.1).filter(|&it| it >= design.trials).max() {
             let (path, least) = (target.display(), last + 2 - last % 2);
             return fail(format_args!(

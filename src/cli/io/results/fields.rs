@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use super::row::{Design, FORMAT, Identity, Kind, MOST_POINTS, Row};
+use super::row::{Design, Entry, FORMAT, Identity, Kind, MOST_POINTS, Row};
 use crate::cli::io::cells::{count, decimal, truth, ungrouped};
 use crate::lab::breakdown::{Breakdown, NODE_TYPES, Part};
 use crate::lab::trial::Run;
@@ -53,14 +53,20 @@ impl Fields {
         self.added(name).map_or(Ok(Vec::new()), |_| self.list(name, read))
     }
 
+    /// A field that every format has. If the row lacks it, it is empty and noted as absent.
     pub(super) fn text(&self, name: &'static str) -> &str {
-        self.cells.get(name).map_or_else(
-            || {
-                self.absent.borrow_mut().push(name);
-                ""
-            },
-            String::as_str,
-        )
+        if !self.has(name) {
+            self.absent.borrow_mut().push(name);
+        }
+        self.cells.get(name).map_or("", String::as_str)
+    }
+
+    /// A contender's name. If the field is empty, the contender is named by its `place`.
+    pub(super) fn name(&self, field: &'static str, place: usize) -> String {
+        match self.text(field) {
+            "" => format!("contender {place}"),
+            name => name.into(),
+        }
     }
 
     fn optional<T>(&self, name: &'static str, read: fn(&str) -> Option<T>) -> Parsed<Option<T>> {
@@ -94,7 +100,7 @@ impl Fields {
         items.collect::<Option<_>>().ok_or_else(|| cannot_be(name, text))
     }
 
-    pub fn row(&self) -> Parsed<(Design, Row)> {
+    pub fn row(&self) -> Parsed<(Design, Entry)> {
         let format: u64 = self.required("format", whole)?;
         if !(1..=FORMAT).contains(&format) {
             return Err(format!(
@@ -102,7 +108,7 @@ impl Fields {
             ));
         }
         let (command, values) = (self.text("command"), self.list("sweep_values", decimal)?);
-        let mut sweep_value = self.optional("sweep_value", decimal)?;
+        let sweep_value = self.optional("sweep_value", decimal)?;
         let (identity, point, points) = if format == 1 {
             let point = match sweep_value {
                 None if values.is_empty() => Some(0),
@@ -118,7 +124,7 @@ impl Fields {
         if point >= points || points > MOST_POINTS {
             return Err(format!("there is no point {point} of {points} in a sweep"));
         }
-        sweep_value = values.get(point).copied().or(sweep_value);
+        let sweep_value = values.get(point).copied().or(sweep_value);
         let design = Design {
             kind: Kind::Comparison,
             identity,
@@ -138,27 +144,19 @@ impl Fields {
                 "there is no contender {contender} of {contenders} in trial {trial} of {trials}"
             ));
         }
-        let name = match self.text("name") {
-            "" => format!("contender {contender}"),
-            name => name.into(),
+        let row = Row {
+            point,
+            sweep_value,
+            trial,
+            contender,
+            name: self.name("name", contender),
+            position: self.cells.get("position").cloned(),
+            uniform_width: self.optional("uniform_width", whole)?,
+            minimal: self.added_value("minimal", leaves)?,
+            run: self.run()?,
+            behaviour: self.behaviour()?,
         };
-        let (position, uniform_width) =
-            (self.cells.get("position").cloned(), self.optional("uniform_width", whole)?);
-        Ok((
-            design,
-            Row {
-                point,
-                sweep_value,
-                trial,
-                contender,
-                name,
-                position,
-                uniform_width,
-                minimal: self.added_value("minimal", leaves)?,
-                run: self.run()?,
-                behaviour: self.behaviour()?,
-            },
-        ))
+        Ok((design, Entry::Run(Box::new(row))))
     }
 
     pub(super) fn behaviour(&self) -> Parsed<Vec<Identity>> {
@@ -224,11 +222,9 @@ fn part(text: &str) -> Option<Part> {
 }
 
 fn cannot_be(name: &str, text: &str) -> String {
-    let is_rounded = text.contains(['e', 'E']) && decimal(text).is_some_and(|number| number > 1.0);
-    let hint = if is_rounded {
-        ", which may have lost digits: save the column as whole numbers"
-    } else {
-        ""
-    };
-    format!("the field {name} cannot be {text:?}{hint}")
+    let mut reason = format!("the field {name} cannot be {text:?}");
+    if text.contains(['e', 'E']) && decimal(text).is_some_and(|number| number > 1.0) {
+        reason += ", which may have lost digits: save the column as whole numbers";
+    }
+    reason
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::fields::{Fields, Parsed, time, whole};
-use super::row::{Design, GameRow, Identity, Kind, MOST_CONTENDERS, MOST_GAMES};
+use super::row::{Design, Entry, GameRow, Identity, Kind, MOST_CONTENDERS, MOST_GAMES};
 use crate::cli::io::cells::decimal;
 use crate::game::Outcome;
 use crate::lab::json::{Json, json};
@@ -68,7 +68,7 @@ pub fn is_game(fields: &Fields) -> bool {
     fields.has("pairing") && !fields.has("trial")
 }
 
-pub fn read(fields: &Fields) -> Parsed<(Design, GameRow)> {
+pub fn read(fields: &Fields) -> Parsed<(Design, Entry)> {
     let design = design(fields)?;
     let (pairing, number) = (fields.required("pairing", whole)?, fields.required("game", whole)?);
     let places = round_robin(design.contenders).nth(pairing).filter(|_| number < design.trials);
@@ -76,11 +76,7 @@ pub fn read(fields: &Fields) -> Parsed<(Design, GameRow)> {
         let Design { trials, points, .. } = design;
         format!("there is no game {number} of {trials} in pairing {pairing} of {points}")
     })?;
-    let name = |field, place: usize| match fields.text(field) {
-        "" => format!("contender {place}"),
-        name => name.into(),
-    };
-    let names = [name("first", places[0]), name("second", places[1])];
+    let names = [fields.name("first", places[0]), fields.name("second", places[1])];
     let game = GameRecord {
         pairing,
         number,
@@ -91,7 +87,7 @@ pub fn read(fields: &Fields) -> Parsed<(Design, GameRow)> {
         effort: [effort(fields, EFFORT[0])?, effort(fields, EFFORT[1])?],
         position: play(fields, "position")?.into(),
     };
-    Ok((design, GameRow { names, game, behaviour: fields.behaviour()? }))
+    Ok((design, Entry::Game(Box::new(GameRow { names, game, behaviour: fields.behaviour()? }))))
 }
 
 fn design(fields: &Fields) -> Parsed<Design> {
@@ -160,10 +156,8 @@ fn ending(text: &str) -> Option<Ending> {
     endings.find(|ending| ending.to_string().eq_ignore_ascii_case(text))
 }
 
-fn effort(
-    fields: &Fields,
-    [searches, depths, nodes, seconds]: [&'static str; 4],
-) -> Parsed<Effort> {
+fn effort(fields: &Fields, names: [&'static str; 4]) -> Parsed<Effort> {
+    let [searches, depths, nodes, seconds] = names;
     Ok(Effort {
         searches: fields.or_default(searches, whole)?,
         depths: fields.or_default(depths, whole)?,

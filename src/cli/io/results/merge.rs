@@ -1,9 +1,9 @@
 //! Joins the rows of result files into trials, and those into results.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::io;
 
-use super::pool::{Pool, TrialId, Trials, place_of};
+use super::pool::{Pool, TrialId, place_of};
 use super::read::RowReader;
 use super::row::{Design, Entry, Identity, Kind, Results, Row};
 use crate::cli::io::input::Input;
@@ -144,33 +144,29 @@ impl Merger {
             let origin = "Result files come from `compare --rows` and `match --rows`";
             return Err(Error::Setting(format!("{causes}. {origin}")));
         };
-        let [repeated, conflicting] =
-            [&mut pool.repeated, &mut pool.conflicting].map(std::mem::take);
-        let trials = pool.whole_trials(&design);
-        let (pairings, (_, unit)) = (pairings(&design, &trials), design.kind.nouns());
+        let trials = pool.take_whole_trials(&design);
+        let (mut pairings, (_, unit)) = (Vec::new(), design.kind.nouns());
         for point in 0..design.points {
-            let (ids, at) =
-                (|| (point, 0)..=(point, u64::MAX), place_text(&design, &trials, point));
-            let doubled =
-                |set: &BTreeSet<TrialId>| spans_text(&spans(set.range(ids()).map(|id| id.1)));
-            let missing = spans_text(&gaps(trials.range(ids()).map(|(id, _)| id.1), design.trials));
+            let ids = (point, 0)..=(point, u64::MAX);
+            let rows = trials.range(ids.clone()).flat_map(|(_, rows)| rows);
+            let at = place_text(&design, point, rows.clone().next());
+            let pairing = pairing(&design, rows);
             // A test that has its verdict has had every game before that, and needs no other.
-            let is_decided = pairings
-                .binary_search_by_key(&point, |it| it.0)
-                .is_ok_and(|at| pairings[at].1.passed.is_some());
-            let missing = missing.filter(|_| !is_decided);
-            errors.extend(missing.map(|list| format!("missing {unit}s{at}: {list}")));
-            errors.extend(
-                doubled(&conflicting)
-                    .map(|list| format!("doubled {unit}s{at}: {list}; their counts differ")),
-            );
-            notes
-                .extend(doubled(&repeated).map(|list| {
-                    format!("doubled {unit}s{at}: {list}; they agree, and count once")
-                }));
+            let is_decided = pairing.as_ref().is_some_and(|it| it.passed.is_some());
+            pairings.extend(pairing);
+            let missing = gaps(trials.range(ids.clone()).map(|(id, _)| id.1), design.trials);
+            if let Some(list) = spans_text(&missing).filter(|_| !is_decided) {
+                errors.push(format!("missing {unit}s{at}: {list}"));
+            }
+            if let Some(list) = spans_text(&spans(pool.conflicting.range(ids.clone()))) {
+                errors.push(format!("doubled {unit}s{at}: {list}; their counts differ"));
+            }
+            if let Some(list) = spans_text(&spans(pool.repeated.range(ids))) {
+                notes.push(format!("doubled {unit}s{at}: {list}; they agree, and count once"));
+            }
         }
         let findings = match design.kind {
-            Kind::Match(_) => Findings::Match(pairings.into_iter().map(|it| it.1).collect()),
+            Kind::Match(_) => Findings::Match(pairings),
             Kind::Comparison => {
                 let mut totals = Totals::default();
                 trials.into_values().try_for_each(|rows| totals.add(rows))?;
@@ -181,24 +177,18 @@ impl Merger {
     }
 }
 
-/// The number and the result of each pairing that has games, in order. A comparison has none.
-fn pairings(design: &Design, trials: &Trials) -> Vec<(usize, Pairing)> {
-    let mut scoreboards: Vec<(usize, Scoreboard)> = Vec::new();
-    for row in trials.values().flatten().filter_map(Entry::game) {
-        if scoreboards.last().is_none_or(|last| last.0 != row.game.pairing) {
-            let scoreboard = Scoreboard::new(row.names.clone(), design.kind.sprt());
-            scoreboards.push((row.game.pairing, scoreboard));
-        }
-        let last = scoreboards.len() - 1;
-        scoreboards[last].1.add(&row.game);
+/// The result of one pairing's rows, if they hold any games.
+fn pairing<'a>(design: &Design, rows: impl Iterator<Item = &'a Entry>) -> Option<Pairing> {
+    let mut games = rows.filter_map(Entry::game).peekable();
+    let mut scoreboard = Scoreboard::new(games.peek()?.names.clone(), design.kind.sprt());
+    for row in games {
+        scoreboard.add(&row.game);
     }
-    scoreboards.into_iter().map(|(place, scoreboard)| (place, scoreboard.finish())).collect()
+    Some(scoreboard.finish())
 }
 
-/// Which swept value or pairing a message is about, if there are several.
-fn place_text(design: &Design, trials: &Trials, point: usize) -> String {
-    let row =
-        trials.range((point, 0)..=(point, u64::MAX)).next().and_then(|(_, rows)| rows.first());
+/// Which swept value or pairing a message is about, if there are several. `row` is the point's first.
+fn place_text(design: &Design, point: usize, row: Option<&Entry>) -> String {
     let seen = match row {
         Some(Entry::Game(row)) if design.points > 1 => {
             return format!(" of {}", row.names.join(" against "));
@@ -214,16 +204,10 @@ fn place_text(design: &Design, trials: &Trials, point: usize) -> String {
     }
 }
 
-/// The runs of consecutive numbers among the ascending `numbers`, each as first and last.
-fn spans(numbers: impl Iterator<Item = u64>) -> Vec<(u64, u64)> {
-    let mut spans: Vec<(u64, u64)> = Vec::new();
-    for number in numbers {
-        match spans.last_mut() {
-            Some((_, last)) if *last + 1 == number => *last = number,
-            _ => spans.push((number, number)),
-        }
-    }
-    spans
+/// The runs of consecutive numbers among the ascending `trials` of one point, each as first and last.
+fn spans<'a>(trials: impl Iterator<Item = &'a TrialId>) -> Vec<(u64, u64)> {
+    let numbers: Vec<u64> = trials.map(|id| id.1).collect();
+    numbers.chunk_by(|a, b| a + 1 == *b).map(|run| (run[0], run[run.len() - 1])).collect()
 }
 
 /// The runs of numbers below `end` that the ascending `present` leaves out.

@@ -50,9 +50,9 @@ impl Pool {
         }
     }
 
-    /// The trials that have all their rows.
-    pub fn whole_trials(mut self, design: &Design) -> Trials {
+    /// Takes out the trials that have all their rows, and drops the others.
+    pub fn take_whole_trials(&mut self, design: &Design) -> Trials {
         self.trials.retain(|_, rows| rows.len() == design.rows_per_trial());
-        self.trials
+        std::mem::take(&mut self.trials)
     }
 }

@@ -8,7 +8,7 @@ use nojson::{JsonValueKind, RawJson, RawJsonValue};
 use super::fields::{Fields, Parsed};
 use super::games;
 use super::row::{Design, Entry};
-use crate::cli::io::cells::{DELIMITERS, ends_in_quotes, field_name, split, whole_record};
+use crate::cli::io::cells::{DELIMITERS, ends_in_quotes, field_name, filled, split, whole_record};
 use crate::cli::io::input::{Input, LONGEST_LINE};
 use crate::cli::io::records::cell_text;
 use crate::lab::json::{Json, json};
@@ -24,9 +24,9 @@ pub struct RowReader {
     previous: Option<String>,
     /// Where the latest row starts.
     line_number: u64,
-    /// Whether that row runs up to the end of the file without an ending, as one cut short does.
+    /// Whether the latest row runs up to the end of the file without an ending, as one cut short does.
     pub is_unfinished: bool,
-    /// The names of that row's fields.
+    /// The names of the latest row's fields.
     pub names: Vec<String>,
     /// The first comment, title or undecodable text, which no row holds.
     pub remark: Option<String>,
@@ -60,9 +60,7 @@ impl RowReader {
     pub fn next_row(&mut self) -> io::Result<Option<Parsed<(Design, Entry)>>> {
         while let Some(line) = self.input.read_line()? {
             let line = line.trim_start_matches('\u{FEFF}').trim_end_matches(['\0', '\u{1A}']);
-            let bare = line.trim_matches(|c: char| {
-                c.is_whitespace() || matches!(c, ',' | ';' | '|' | '"' | '\0')
-            });
+            let bare = line.trim_matches(|c: char| c.is_whitespace() || ",;|\"\0".contains(c));
             if bare.is_empty() || line.starts_with("sep=") {
                 continue;
             }
@@ -99,7 +97,8 @@ impl RowReader {
             }
             self.previous = Some(line.into());
             return Ok(Some(fields.and_then(|fields| {
-                let row = entry(&fields)?;
+                let row =
+                    if games::is_game(&fields) { games::read(&fields)? } else { fields.row()? };
                 self.names = fields.names();
                 self.absent.extend(fields.absent.into_inner());
                 Ok(row)
@@ -124,13 +123,6 @@ impl RowReader {
     }
 }
 
-fn entry(fields: &Fields) -> Parsed<(Design, Entry)> {
-    match games::is_game(fields) {
-        true => games::read(fields).map(|(design, row)| (design, Entry::Game(Box::new(row)))),
-        false => fields.row().map(|(design, row)| (design, Entry::Run(Box::new(row)))),
-    }
-}
-
 fn read_heading(line: &str) -> Option<(Vec<String>, u8)> {
     /// The columns of a comparison, and those of a match.
     const ESSENTIAL: [[&str; 3]; 2] =
@@ -149,21 +141,16 @@ fn read_heading(line: &str) -> Option<(Vec<String>, u8)> {
 
 fn csv_fields(record: &str, names: &[String], delimiter: u8) -> Parsed<Fields> {
     let mut cells = split(record, delimiter);
-    let length = |cells: &[String]| {
-        cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
-    };
     // Some programs leave out empty cells at the end, but those up to the format are never all empty.
     let least =
         names.iter().rposition(|name| name == "format" || name == "comparison").unwrap_or(0);
-    if cells.len() <= least || length(&cells) > names.len() {
+    if cells.len() <= least || filled(&cells) > names.len() {
         return Err(format!("it has {} cells under {} headings", cells.len(), names.len()));
     }
-    if let Some(twice) = names
-        .iter()
-        .enumerate()
-        .find(|(place, name)| !name.is_empty() && names[..*place].contains(name))
-    {
-        return Err(format!("its heading has two columns named {}", twice.1));
+    for (place, name) in names.iter().enumerate() {
+        if !name.is_empty() && names[..place].contains(name) {
+            return Err(format!("its heading has two columns named {name}"));
+        }
     }
     cells.resize(names.len(), String::new());
     Ok(Fields::new(names.iter().cloned().zip(cells)))

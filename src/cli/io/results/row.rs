@@ -98,14 +98,14 @@ impl Kind {
 pub struct Design {
     pub kind: Kind,
     pub identity: Identity,
-    /// As it was typed. Empty if no row that was read has it.
+    /// The command as it was typed. Empty if no row that was read has it.
     pub command: String,
     /// Names and values that let a report stand alone: the game, the limits, the contenders and so
     /// on. Empty if no row that was read has them.
     pub setup: Vec<(String, String)>,
     /// The swept parameter, if there is one.
     pub parameter: Option<String>,
-    /// Its values. Empty if no row that was read has them.
+    /// The swept values. Empty if no row that was read has them.
     pub values: Vec<f64>,
     /// How many values there are, or 1.
     pub points: usize,

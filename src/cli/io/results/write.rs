@@ -1,9 +1,10 @@
 //! Writes the rows of a result file.
 
 use std::io;
+use std::mem::take;
 
 use super::games;
-use super::row::{Design, Entry, FORMAT, Identity, Row};
+use super::row::{Design, Entry, FORMAT, Identity};
 use crate::cli::io::records::Records;
 use crate::lab::breakdown::{Part, type_name};
 use crate::lab::json::{Json, json};
@@ -35,40 +36,32 @@ pub struct RowWriter {
 
 impl RowWriter {
     pub fn new(design: Design, as_csv: bool) -> Self {
-        let length = design.command.len() + json!(design.values).to_string().len();
-        Self {
-            design,
-            records: Records::new(as_csv),
-            repeats: length <= LONGEST_REPEATED,
-            is_first: true,
-        }
+        let repeats =
+            design.command.len() + json!(design.values).to_string().len() <= LONGEST_REPEATED;
+        Self { design, records: Records::new(as_csv), repeats, is_first: true }
     }
 
     /// The next lines of the file.
     pub fn text<'a>(&mut self, rows: impl IntoIterator<Item = &'a Entry>) -> io::Result<Vec<u8>> {
-        let Self { design, records, repeats, is_first } = self;
-        let record = |entry: &Entry| match (entry, std::mem::take(is_first)) {
-            (Entry::Run(row), is_first) => record(design, row, is_first, *repeats),
-            (Entry::Game(row), is_first) => games::record(design, row, is_first || *repeats),
-        };
-        records.text(rows.into_iter().map(record))
+        let record = |row| record(&self.design, row, take(&mut self.is_first), self.repeats);
+        self.records.text(rows.into_iter().map(record))
     }
 }
 
 /// The fields that we write for such a row.
 pub fn field_names(design: &Design, entry: &Entry) -> Vec<String> {
-    let record = match entry {
-        Entry::Run(row) => record(design, row, false, false),
-        Entry::Game(row) => games::record(design, row, false),
-    };
-    let Json::Object(fields) = record else { return Vec::new() };
+    let Json::Object(fields) = record(design, entry, false, false) else { return Vec::new() };
     fields.into_iter().map(|(name, _)| name.into()).collect()
 }
 
 /// New fields go at the end, where CSV readers do not mind them.
-fn record(design: &Design, row: &Row, is_first: bool, repeats: bool) -> Json {
-    let (run, describes) = (&row.run, is_first || repeats);
-    let breakdown = run.breakdown.as_ref();
+fn record(design: &Design, entry: &Entry, is_first: bool, repeats: bool) -> Json {
+    let describes = is_first || repeats;
+    let row = match entry {
+        Entry::Run(row) => row,
+        Entry::Game(row) => return games::record(design, row, describes),
+    };
+    let (run, breakdown) = (&row.run, row.run.breakdown.as_ref());
     let (depths, totals): (Vec<u16>, Vec<u64>) = run.progress.iter().copied().unzip();
     let setup = design.setup.iter().map(|(name, text)| json!([name, text]));
     json!({
