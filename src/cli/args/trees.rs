@@ -111,13 +111,9 @@ impl SyntheticArgs {
     }
 
     fn refuse_noise(&self, because: &str) -> Result<()> {
-        [
-            (self.spread.is_some(), "--spread"),
-            (self.error.is_some(), "--error"),
-            (self.distribution.is_some(), "--distribution"),
-        ]
-        .into_iter()
-        .try_for_each(|(given, flag)| refuse(given, flag, because))
+        refuse(self.spread.is_some(), "--spread", because)?;
+        refuse(self.error.is_some(), "--error", because)?;
+        refuse(self.distribution.is_some(), "--distribution", because)
     }
 }
 
@@ -133,10 +129,9 @@ pub struct TextArgs {
 
 impl TextArgs {
     pub fn format(self) -> TextFormat {
-        let scores = if matches!(self.scores, Some(ScoresName::Mover)) {
-            Scores::Mover
-        } else {
-            Scores::Root
+        let scores = match self.scores {
+            None | Some(ScoresName::Root) => Scores::Root,
+            Some(ScoresName::Mover) => Scores::Mover,
         };
         self.width.into_iter().fold(TextFormat::new().scores(scores), TextFormat::width)
     }

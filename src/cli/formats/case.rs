@@ -3,6 +3,7 @@
 use super::expected::{Expected, Scale, Score};
 use crate::Repetitions;
 use crate::game::Position;
+pub(crate) use crate::games::movetext::is_start;
 use crate::games::notation::{DASHES, History, ParseError, offset_in};
 
 /// A position with the results that are expected of it: what a line of a suite holds.
@@ -19,11 +20,11 @@ pub struct Case<P> {
 pub struct About {
     /// The position, as `--position` takes it.
     pub text: String,
-    /// The same in a form that further moves can follow, if moves have led to it.
+    /// The position in a form that further moves can follow, if moves have led to it.
     pub(crate) history: Option<History>,
     pub expected: Expected,
     pub id: Option<String>,
-    /// Its line in the file.
+    /// The case's line in the file.
     pub line: Option<u64>,
     /// What the line says that is not understood, and so not checked.
     pub passed_over: Vec<String>,
@@ -83,7 +84,7 @@ impl BadLine {
         ParseError::at(line, offset_in(line, part), reason).into()
     }
 
-    /// This fault of `part`, as a fault of the `line` of which that is a slice.
+    /// Turns a fault of `part` into a fault of the `line` of which that is a slice.
     pub fn within(self, line: &str, part: &str) -> Self {
         let start = Self::at(line, part, self.reason);
         let column =
@@ -96,11 +97,6 @@ impl From<ParseError> for BadLine {
     fn from(error: ParseError) -> Self {
         Self { lines_down: error.line() - 1, column: error.column(), reason: error.reason().into() }
     }
-}
-
-/// Whether `text` is a name of the game's first position.
-pub fn is_start(text: &str) -> bool {
-    ["start", "startpos"].iter().any(|word| text.trim().eq_ignore_ascii_case(word))
 }
 
 /// A case of which nothing is expected, from what a game's own parser made of `text`.

@@ -5,12 +5,14 @@ use super::expected::Scale;
 use super::move_text;
 use crate::game::Position;
 use crate::games::movetext::GGF_START;
-use crate::games::notation::{DASHES, offset_in};
+use crate::games::notation::DASHES;
 use crate::notation::{MoveNames, skip_separators};
 
+/// The operations that expect a move or a mate.
+const CHECKS: [&str; 3] = ["bm", "am", "dm"];
 /// EPD's operations that have one operand and say nothing to check.
 const SINGLE: [&str; 10] = ["acd", "acn", "acs", "ce", "fmvn", "hmvc", "pm", "rc", "sm", "tcgs"];
-/// Its other ones that say nothing to check, apart from `c0` to `c9` and `v0` to `v9`.
+/// EPD's other operations that say nothing to check, apart from `c0` to `c9` and `v0` to `v9`.
 const REMARKS: [&str; 14] = [
     "cc",
     "draw_accept",
@@ -106,7 +108,7 @@ pub fn are_meant(text: &str) -> bool {
             || SINGLE.contains(&&*code)
             || (operands.starts_with('"') && is_remark(&code))
             || ((code == "score" || perft_depth(&code).is_some())
-                && operation.words().next().is_none_or(is_number))
+                && words(operands).next().is_none_or(is_number))
             || (is_field && (operands.is_empty() || is_number(operands)))
     };
     text[1..].trim_end().ends_with(';')
@@ -122,43 +124,41 @@ pub fn perft_depth(code: &str) -> Option<u16> {
     code.strip_prefix(['d', 'D'])?.parse().ok()
 }
 
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty())
+}
+
+fn lacks_semicolon(line: &str, before: &str) -> BadLine {
+    BadLine::at(line, before, "a semicolon is missing before this")
+}
+
 impl<'a> Operation<'a> {
-    fn words(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        let words = self.operands.split(|c: char| c.is_whitespace() || c == ',');
-        words.filter(|word| !word.is_empty())
-    }
-
-    fn lacks_semicolon(line: &str, before: &str) -> BadLine {
-        BadLine::at(line, before, "a semicolon is missing before this")
-    }
-
     /// The one operand.
     pub fn only(&self, line: &str) -> Result<&'a str, BadLine> {
-        let (mut words, code) = (self.words(), self.code);
+        let (mut words, code) = (words(self.operands), self.code);
         let missing = || format!("{code} must be followed by its result, and then a semicolon");
         let word = words.next().ok_or_else(|| BadLine::at(line, code, missing()))?;
-        words.next().map_or(Ok(word), |extra| Err(Self::lacks_semicolon(line, extra)))
+        words.next().map_or(Ok(word), |extra| Err(lacks_semicolon(line, extra)))
     }
 
     /// Refuses an operation that has swallowed the next one, which would then go unchecked.
     fn stands_alone(&self, line: &str) -> Result<(), BadLine> {
-        let has_string =
-            self.operands.match_indices('"').any(|(at, _)| opens_string(self.operands, at));
-        if has_string && let Some((before, after)) = self.operands.rsplit_once('"') {
+        let operands = self.operands;
+        let has_string = operands.match_indices('"').any(|(at, _)| opens_string(operands, at));
+        if has_string && let Some((before, after)) = operands.rsplit_once('"') {
+            if !before.contains('"') {
+                let quote = &operands[before.len()..];
+                return Err(BadLine::at(line, quote, "this quote is not closed"));
+            }
             return match after.trim() {
-                _ if !before.contains('"') => Err(BadLine::at(
-                    line,
-                    &self.operands[before.len()..],
-                    "this quote is not closed",
-                )),
-                "" if self.operands.starts_with('"') => Ok(()),
-                "" => Err(Self::lacks_semicolon(line, self.operands)),
-                rest => Err(Self::lacks_semicolon(line, rest)),
+                "" if operands.starts_with('"') => Ok(()),
+                "" => Err(lacks_semicolon(line, operands)),
+                rest => Err(lacks_semicolon(line, rest)),
             };
         }
-        let words: Vec<&str> = self.words().collect();
+        let words: Vec<&str> = words(operands).collect();
         let opens_check = |pair: &&[&str]| {
-            ["bm", "am", "dm"].iter().any(|code| pair[0].eq_ignore_ascii_case(code))
+            CHECKS.iter().any(|code| pair[0].eq_ignore_ascii_case(code))
                 || (pair[0].starts_with('D')
                     && perft_depth(pair[0]).is_some()
                     && pair[1].parse::<u64>().is_ok())
@@ -166,7 +166,7 @@ impl<'a> Operation<'a> {
         words
             .windows(2)
             .find(opens_check)
-            .map_or(Ok(()), |pair| Err(Self::lacks_semicolon(line, pair[0])))
+            .map_or(Ok(()), |pair| Err(lacks_semicolon(line, pair[0])))
     }
 
     /// Adds what the operation says to `case`.
@@ -191,25 +191,22 @@ impl<'a> Operation<'a> {
             "score" => score(self.only(line)?, Scale::ANY_MARGIN)?,
             "dm" => score(self.only(line)?.trim_start_matches('#'), Scale::MovesToMate)?,
             "bm" | "am" => {
+                let moves = if code == "bm" { &mut expected.best } else { &mut expected.avoid };
                 let mut rest = self.operands;
-                while let Some(word) = (Operation { code: "", operands: rest }).words().next() {
-                    let after_word = &rest[offset_in(rest, word) + word.len()..];
+                while let Some(word) = words(rest).next() {
+                    let from_word = skip_separators(rest);
+                    rest = &from_word[word.len()..];
                     // Some suites set a check mark apart from its move.
-                    let is_mark = word == "e.p." || word.chars().all(|c| "+#!?".contains(c));
-                    rest = match word.strip_prefix('#') {
-                        _ if is_mark => after_word,
-                        Some(moves) => {
-                            expected.score = Some(read_score(line, moves, Scale::MovesToMate)?);
-                            after_word
-                        }
-                        None => {
-                            let (mv, rest) =
-                                names.first_move(position, line, skip_separators(rest))?;
-                            if code == "bm" { &mut expected.best } else { &mut expected.avoid }
-                                .push(move_text(&mv));
-                            rest
-                        }
-                    };
+                    if word == "e.p." || word.chars().all(|c| "+#!?".contains(c)) {
+                        continue;
+                    }
+                    if let Some(mate) = word.strip_prefix('#') {
+                        score(mate, Scale::MovesToMate)?;
+                    } else {
+                        let (mv, after) = names.first_move(position, line, from_word)?;
+                        moves.push(move_text(&mv));
+                        rest = after;
+                    }
                 }
             }
             code if SINGLE.contains(&code) => drop(self.only(line)?),
@@ -218,13 +215,12 @@ impl<'a> Operation<'a> {
                 Some(depth) => {
                     let paths = self.only(line)?.parse().ok().filter(|_| depth <= crate::MAX_PLY);
                     let hint = "expected a depth and a count, such as D3 8902";
-                    expected
-                        .perft
-                        .push((depth, paths.ok_or_else(|| BadLine::at(line, self.code, hint))?));
+                    let paths = paths.ok_or_else(|| BadLine::at(line, self.code, hint))?;
+                    expected.perft.push((depth, paths));
                 }
                 // A word alone is a remark, unless it is a check that has lost its space.
                 None if self.operands.is_empty()
-                    && !["bm", "am", "dm"].iter().any(|check| code.starts_with(check)) => {}
+                    && !CHECKS.iter().any(|check| code.starts_with(check)) => {}
                 None => about.passed_over.push(format!("the operation {:?}", self.code)),
             },
         }

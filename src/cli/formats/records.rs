@@ -5,7 +5,7 @@ use std::io;
 use super::case::{Case, Read};
 use super::lines::{Line, Lines, without_comment};
 use super::operations;
-use crate::games::movetext::tokens::{Token, bare_number, tokens};
+use crate::games::movetext::tokens::{Token, bare_number, starts_with_tag, tokens};
 use crate::games::movetext::{self, GGF_START, Notation, is_result};
 use crate::games::notation::offset_in;
 
@@ -19,7 +19,7 @@ const MOST_LINES_AHEAD: usize = 1000;
 pub type Gather = fn(Line, &mut Lines) -> io::Result<Gathered>;
 
 pub enum Gathered {
-    /// Its text keeps the file's lines and columns.
+    /// A record, whose text keeps the file's lines and columns.
     Record(Line),
     Comment,
     Other(Line),
@@ -104,11 +104,11 @@ pub fn gather<G: Notation>(first: Line, lines: &mut Lines) -> io::Result<Gathere
             lines.put_back(line.rest_from(offset_in(&line.text, rest)));
             break;
         }
-        let is_only_comment = scanner.is_empty() && !scanner.is_in_comment;
-        if (scanner.has_ended && !scanner.is_in_comment) || is_only_comment {
-            break;
-        }
-        if scanner.is_in_comment && is_left_open(lines)? {
+        let is_over = match scanner.is_in_comment {
+            true => is_left_open(lines)?,
+            false => scanner.has_ended || scanner.is_empty(),
+        };
+        if is_over {
             break;
         }
         let Some(next) = lines.next()? else { break };
@@ -118,11 +118,8 @@ pub fn gather<G: Notation>(first: Line, lines: &mut Lines) -> io::Result<Gathere
         }
         line = next;
     }
-    Ok(if scanner.is_empty() && !scanner.is_in_comment {
-        Gathered::Comment
-    } else {
-        Gathered::Record(record)
-    })
+    let is_only_comment = scanner.is_empty() && !scanner.is_in_comment;
+    Ok(if is_only_comment { Gathered::Comment } else { Gathered::Record(record) })
 }
 
 /// In a numbered list of openings, blanks the number that follows on the `previous` line's.
@@ -166,10 +163,8 @@ fn join_wrapped_tags(line: &mut Line, lines: &mut Lines) -> io::Result<()> {
 /// Whether the comment that has begun is never closed, so that it would take in the next game. A line
 /// that starts with a tag is part of the comment only if the next brace closes that.
 fn is_left_open(lines: &mut Lines) -> io::Result<bool> {
-    let starts_with_tag =
-        |line: &str| Some(matches!(tokens(line).next(), Some((Token::Tag { .. }, _))));
     let brace = |line: &str| line.chars().find(|c| ['{', '}'].contains(c));
-    Ok(lines.look_ahead(1, starts_with_tag)? == Some(true)
+    Ok(lines.look_ahead(1, |line| Some(starts_with_tag(line)))? == Some(true)
         && lines.look_ahead(MOST_LINES_AHEAD, brace)? != Some('}'))
 }
 

@@ -25,11 +25,8 @@ pub fn notation() -> Notation<Chess> {
 /// Four fields of FEN and up to two counters; or, if moves are played, all up to the first semicolon.
 fn position_of(line: &str) -> &str {
     let head = operations::split_off(line).0;
-    if !head
-        .split_whitespace()
-        .next()
-        .is_some_and(|pieces| pieces.contains('/') && !pieces.starts_with(['[', '{']))
-    {
+    let pieces = head.split_whitespace().next().unwrap_or("");
+    if !pieces.contains('/') || pieces.starts_with(['[', '{']) {
         return head;
     }
     let fields = head.split_whitespace().take(6).enumerate();
@@ -72,12 +69,9 @@ fn read(line: &str) -> Read<Chess> {
     for operation in &operations {
         set_counter(&mut case, operation, line)?;
     }
+    let names = MoveNames { read: Chess::parse_move, ..MoveNames::DEBUG };
     for operation in &operations {
-        operation.apply(
-            &mut case,
-            &MoveNames { read: Chess::parse_move, ..MoveNames::DEBUG },
-            line,
-        )?;
+        operation.apply(&mut case, &names, line)?;
     }
     Ok(case)
 }
@@ -88,10 +82,10 @@ fn set_counter(
     operation: &Operation<'_>,
     line: &str,
 ) -> Result<(), BadLine> {
-    let Some(place) =
-        ["hmvc", "fmvn"].iter().position(|code| operation.code.eq_ignore_ascii_case(code))
-    else {
-        return Ok(());
+    let place = match &*operation.code.to_ascii_lowercase() {
+        "hmvc" => 4,
+        "fmvn" => 5,
+        _ => return Ok(()),
     };
     if case.has_past() {
         let reason = "these moves set the counters, so give them in a FEN before the moves";
@@ -99,7 +93,7 @@ fn set_counter(
     }
     let (count, fen) = (operation.only(line)?, case.position.fen());
     let mut fields: Vec<&str> = fen.split(' ').collect();
-    fields[4 + place] = count;
+    fields[place] = count;
     let text = fields.join(" ");
     let game = text.parse::<Chess>().map_err(|error| BadLine::at(line, count, error.reason()))?;
     *case = Case::new(text, game);

@@ -5,6 +5,7 @@ use crate::cli::formats::Notation;
 use crate::cli::formats::case::{is_start, parsed};
 use crate::cli::formats::expected::Scale;
 use crate::cli::formats::{records, scored};
+use crate::games::ParseError;
 use crate::games::checkers::Checkers;
 use crate::games::connect4::ConnectFour;
 use crate::games::kalah::Kalah;
@@ -36,35 +37,31 @@ pub fn connect4() -> Notation<ConnectFour> {
     let scale = |board: &ConnectFour| Scale::StonesLeft {
         empty: board.width() * board.height() - board.stones(),
     };
-    let position =
-        |start: &ConnectFour, text: &str| scored::read_digits(text, |columns| start.after(columns));
-    Notation {
-        read_position: Some(Box::new(position)),
-        read_line: Some(Box::new(move |start, line| {
-            scored::read(line, start.width() > 9, |text| position(start, text), scale)
-        })),
-        joiner: |board| if board.width() > 9 { "," } else { "" },
-        scale: Some(scale),
-        ..Notation::of_moves()
-    }
+    numbers(ConnectFour::after, |board| if board.width() > 9 { "," } else { "" }, scale)
 }
 
 /// The pits played, and the final margin.
 pub fn kalah() -> Notation<Kalah> {
-    fn needs_commas(board: &Kalah) -> bool {
-        board.pits(First).len() > 9
-    }
     let scale = |board: &Kalah| {
         let stones = |player| board.store(player) + board.pits(player).iter().sum::<u16>();
         Scale::Margin { most: (stones(First) + stones(Second)).into() }
     };
-    let position = |start: &Kalah, text: &str| scored::read_digits(text, |pits| start.after(pits));
+    numbers(Kalah::after, |board| if board.pits(First).len() > 9 { "," } else { "" }, scale)
+}
+
+/// Moves that are numbers, which `play` plays from the start, and then a score.
+fn numbers<P: Copy + 'static>(
+    play: fn(P, &str) -> Result<P, ParseError>,
+    joiner: fn(&P) -> &'static str,
+    scale: fn(&P) -> Scale,
+) -> Notation<P> {
+    let position = move |start: &P, text: &str| scored::read_digits(text, |it| play(*start, it));
     Notation {
         read_position: Some(Box::new(position)),
         read_line: Some(Box::new(move |start, line| {
-            scored::read(line, needs_commas(start), |text| position(start, text), scale)
+            scored::read(line, joiner(start) == ",", |text| position(start, text), scale)
         })),
-        joiner: |board| if needs_commas(board) { "," } else { "" },
+        joiner,
         scale: Some(scale),
         ..Notation::of_moves()
     }

@@ -159,22 +159,17 @@ fn set_up_tree<S: Score>(
         let source = source.get_or_init(|| open(args)).as_ref().map_err(Failure::clone)?;
         let TextOptions { format, pick, utilities } = options(args)?;
         let mut trees = trees.lock().unwrap_or_else(PoisonError::into_inner);
-        let (key, format) = (
-            (format.width, args.options.get("scores").cloned()),
-            format.format().min_root(args.has_min_root),
-        );
+        let key = (format.width, args.options.get("scores").cloned());
+        let format = format.format().min_root(args.has_min_root);
         let all: &'static [Tree<S>] = match trees.get(&key) {
             Some(all) => all,
             None => source.read_many(format)?.leak(),
         };
         trees.insert(key, all);
         let count = all.len();
-        let outside = pick.is_some_and(|number| !(1..=count).contains(&number));
-        refuse(
-            outside,
-            "--pick",
-            format_args!("takes 1 to {count}, the trees in {}", source.name),
-        )?;
+        if pick.is_some_and(|number| !(1..=count).contains(&number)) {
+            return fail(format_args!("--pick takes 1 to {count}, the trees in {}", source.name));
+        }
         let chosen = pick.map_or(0..count, |number| number - 1..number);
         let case = |place: usize| {
             let name = match &all[place] {

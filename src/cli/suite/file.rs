@@ -12,7 +12,7 @@ use crate::cli::formats::lines::{Line, Lines, without_comment};
 use crate::cli::formats::records::{Gather, Gathered};
 use crate::cli::io::cells::{DELIMITERS, whole_record};
 use crate::cli::io::input::Input;
-use crate::games::movetext::tokens::{Token, tokens};
+use crate::games::movetext::tokens::starts_with_tag;
 
 /// So many kinds of thing that is passed over get a note each.
 const MOST_NOTES: usize = 20;
@@ -97,8 +97,7 @@ impl SuiteFile {
     fn next_entry(&mut self, gather: Option<Gather>) -> io::Result<Option<Line>> {
         while let Some(mut line) = self.lines.next()? {
             // A title with a comma looks like a heading, until a game follows it.
-            let starts_game = matches!(tokens(&line.text).next(), Some((Token::Tag { .. }, _)));
-            self.heading.take_if(|heading| starts_game && !heading.is_certain());
+            self.heading.take_if(|heading| starts_with_tag(&line.text) && !heading.is_certain());
             if self.heading.is_none()
                 && let Some(gather) = gather
             {
@@ -122,7 +121,7 @@ impl SuiteFile {
         Ok(None)
     }
 
-    /// That of the table which `line` is a row of, or which it heads.
+    /// The delimiter of the table which `line` is a row of, or which it heads.
     fn delimiter(&self, line: &str) -> Option<u8> {
         match &self.heading {
             Some(heading) => heading.delimiter,
@@ -155,8 +154,8 @@ impl SuiteFile {
             row = whole_record(&mut self.lines.input, row, delimiter)?;
         }
         self.lines.put_back(Line { number, text: row.clone() });
-        let starts_game = matches!(tokens(&row).next(), Some((Token::Tag { .. }, _)));
-        let Some(mut heading) = Heading::above(line, &row).filter(|_| !starts_game) else {
+        let Some(mut heading) = Heading::above(line, &row).filter(|_| !starts_with_tag(&row))
+        else {
             return Ok(Some(TITLE.into()));
         };
         let Some(column) = heading.find_positions(start, &row) else {

@@ -6,7 +6,7 @@ use crate::cli::erased::notation;
 use crate::cli::formats::case::{BadLine, Read, read_score};
 use crate::cli::formats::lines::without_comment;
 use crate::cli::formats::operations::Operation;
-use crate::cli::io::cells::{DELIMITERS, ends_in_quotes, field_name, split};
+use crate::cli::io::cells::{DELIMITERS, ends_in_quotes, field_name, filled, split};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Column {
@@ -129,7 +129,7 @@ impl Heading {
         Self::read(&format!("PuzzleId,FEN,Moves{}", ",".repeat(cells.len() - 3)))
     }
 
-    /// Whether it is so plainly a heading that it cannot be a spoilt row.
+    /// Whether the line is so plainly a heading that it cannot be a spoilt row.
     pub fn is_certain(&self) -> bool {
         self.columns.iter().filter(|(_, name)| column(name) != Column::Other).count() > 1
     }
@@ -166,10 +166,10 @@ impl Heading {
                 place
             })
             .collect();
-        let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
-        let place_of = |kind| self.columns.iter().position(|column| column.0 == kind);
-        let position = place_of(Column::Position).filter(|&place| place < cells.len());
-        let Some(position) = position.filter(|_| filled <= self.columns.len()) else {
+        let filled = filled(&cells);
+        let place_of = |kind| self.columns.iter().take(cells.len()).position(|it| it.0 == kind);
+        let Some(position) = place_of(Column::Position).filter(|_| filled <= self.columns.len())
+        else {
             let reason = format!("it has {filled} cells under {} headings", self.columns.len());
             return Err(BadLine::at(line, places.get(self.columns.len()).unwrap_or(&line), reason));
         };
@@ -179,34 +179,31 @@ impl Heading {
         }
         let case = notation::position(start, &cells[position]);
         let mut case = case.map_err(|bad| bad.within(line, places[position]))?;
-        let solution = place_of(Column::Solution).filter(|&place| place < cells.len());
+        let solution = place_of(Column::Solution);
         if let Some(place) = solution {
             case = puzzle::read(&case, &cells[place])
                 .map_err(|bad| bad.within(line, places[place]))?;
         }
         for (((kind, name), cell), place) in self.columns.iter().zip(&cells).zip(places) {
-            let read = match (kind, case.position.scale()) {
-                _ if cell.is_empty() => Ok(()),
-                (Column::Position | Column::Solution, _) => Ok(()),
+            let within = |bad: BadLine| bad.within(line, place);
+            match (kind, case.position.scale()) {
+                _ if cell.is_empty() => {}
+                (Column::Position | Column::Solution, _) => {}
                 // A puzzle's rating and themes say nothing to check.
-                (Column::Other, _) if solution.is_some() => Ok(()),
-                (Column::Score, Some(scale)) => read_score(cell, cell, scale)
-                    .map(|score| case.about.expected.score = Some(score)),
-                (Column::BestMove, _) => Operation { code: "bm", operands: cell }.apply(
-                    &mut case,
-                    &notation::MOVES,
-                    cell,
-                ),
-                (Column::Id, _) => {
-                    case.about.id = Some(cell.clone());
-                    Ok(())
+                (Column::Other, _) if solution.is_some() => {}
+                (Column::Score, Some(scale)) => {
+                    case.about.expected.score =
+                        Some(read_score(cell, cell, scale).map_err(within)?);
                 }
+                (Column::BestMove, _) => {
+                    let best = Operation { code: "bm", operands: cell };
+                    best.apply(&mut case, &notation::MOVES, cell).map_err(within)?;
+                }
+                (Column::Id, _) => case.about.id = Some(cell.clone()),
                 (Column::Score | Column::Other, _) => {
                     case.about.passed_over.push(format!("the column {name:?}"));
-                    Ok(())
                 }
-            };
-            read.map_err(|bad| bad.within(line, place))?;
+            }
         }
         Ok(case)
     }

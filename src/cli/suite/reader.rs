@@ -6,7 +6,7 @@ use super::file::SuiteFile;
 use crate::cli::erased::notation;
 use crate::cli::erased::variant::{AnyCase, Variant};
 use crate::cli::failure::{Result, Status, despite_closed_pipe, fail};
-use crate::cli::formats::case::About;
+use crate::cli::formats::case::{About, BadLine};
 use crate::cli::formats::records;
 use crate::cli::io::input::Input;
 use crate::cli::io::interrupt;
@@ -29,14 +29,8 @@ impl Suite {
         let path = if game.trees.is_none() { game.args.file.as_deref() } else { None };
         let input = path.map(Input::open).transpose()?;
         let bar = input.as_ref().map_or(ProgressBar::hidden(), |input| progress_bar(input.size));
-        Ok(Self {
-            file: input.map(SuiteFile::new),
-            is_spent: false,
-            bar,
-            right: 0,
-            wrong: 0,
-            unfit: 0,
-        })
+        let file = input.map(SuiteFile::new);
+        Ok(Self { file, is_spent: false, bar, right: 0, wrong: 0, unfit: 0 })
     }
 
     /// The one position of a command that takes no more.
@@ -63,11 +57,8 @@ impl Suite {
         if let Some(file) = &mut self.file {
             self.bar.set_position(file.input().bytes_read);
             let may_wait = file.input().size.is_none();
-            let mut read = || {
-                file.next_case(start, game.info.gather, &|message| {
-                    self.bar.suspend(|| tell(message))
-                })
-            };
+            let report = |message| self.bar.suspend(|| tell(message));
+            let mut read = || file.next_case(start, game.info.gather, &report);
             let case = if may_wait { interrupt::idly(read) } else { read() }?;
             self.bar.set_message(format!("line {}", file.input().line_number));
             return Ok(case);
@@ -80,18 +71,14 @@ impl Suite {
         };
         let text = &game.info.gather.map_or(text.clone(), |_| records::without_comments(text));
         let has_operations = text.contains(';') && !game.info.has_own_lines;
-        let read = if has_operations {
-            notation::line(start, text)
-        } else {
-            notation::position(start, text)
-        };
-        let case = read.or_else(|bad| {
+        let read = if has_operations { notation::line } else { notation::position };
+        let case = read(start, text).or_else(|BadLine { lines_down, column, reason }| {
             let line = if text.contains('\n') {
-                format!("line {}, ", bad.lines_down + 1)
+                format!("line {}, ", lines_down + 1)
             } else {
                 String::new()
             };
-            fail(format_args!("--position, {line}column {}: {}", bad.column, bad.reason))
+            fail(format_args!("--position, {line}column {column}: {reason}"))
         })?;
         for thing in &case.about.passed_over {
             tell(format_args!("note: --position: {thing} is not checked"));

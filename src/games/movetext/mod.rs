@@ -12,8 +12,8 @@ const RESULTS: [&str; 10] =
     ["*", "1-0", "0-1", "1/2-1/2", "1/2", "½-½", "0.5-0.5", "2-0", "0-2", "1-1"];
 /// The result where both players forfeit. In chess it is also a spelling of castling.
 const DOUBLE_FORFEIT: &str = "0-0";
-/// What a `Variant` tag may call the usual rules of any game.
-const USUAL_RULES: [&str; 4] = ["", "standard", "normal", "fromposition"];
+/// What a `Variant` tag may call the default rules of any game.
+const DEFAULT_RULES: [&str; 4] = ["", "standard", "normal", "fromposition"];
 /// How a record in the Generic Game Format starts.
 pub(crate) const GGF_START: &str = "(;GM[";
 
@@ -50,7 +50,7 @@ pub(crate) trait Notation: Position + Default {
 fn names_other_rules<G: Notation>(name: &str, value: &str) -> bool {
     let plain = || value.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
     match name {
-        "variant" => !USUAL_RULES.iter().chain(G::NAMES).any(|name| *name == plain()),
+        "variant" => !DEFAULT_RULES.iter().chain(G::NAMES).any(|name| *name == plain()),
         "gametype" => !G::is_game_type(value),
         _ => false,
     }
@@ -72,18 +72,22 @@ pub(crate) fn is_result<G: Notation>(word: &str) -> bool {
 /// Reads `FEN`, `MOVES`, `FEN moves MOVES`, `FEN 1. MOVES`, or tags and then the moves.
 pub(crate) fn read<G: Notation>(text: &str) -> Result<(G, History), ParseError> {
     let whole = text.trim_start_matches('\u{FEFF}').trim();
+    let located = |(part, reason): Fault<'_>| ParseError::at(text, offset_in(text, part), reason);
+    let (game, moves) = start(whole).map_err(located)?;
     let mut history = None;
-    let game = start(whole).and_then(|(game, moves)| match play(game, moves, &mut history)? {
-        Some(game) => Ok(game),
-        None if whole.is_empty() => Ok(G::default()),
+    let game = match play(game, moves, &mut history).map_err(located)? {
+        Some(game) => game,
+        None if whole.is_empty() => G::default(),
         // A heading or a lone tag must not pass for the starting position.
-        None => Err((whole, "expected a FEN or the moves played".into())),
-    });
-    let game = game.map(|game| {
-        let history = history.unwrap_or_else(|| History::new(game.write_fen()));
-        (game, history)
-    });
-    game.map_err(|(part, reason)| ParseError::at(text, offset_in(text, part), reason))
+        None => return Err(located((whole, "expected a FEN or the moves played".into()))),
+    };
+    let history = history.unwrap_or_else(|| History::new(game.write_fen()));
+    Ok((game, history))
+}
+
+/// Whether `text` is a name of the game's first position.
+pub(crate) fn is_start(text: &str) -> bool {
+    ["start", "startpos"].iter().any(|word| text.trim().eq_ignore_ascii_case(word))
 }
 
 /// The position before the moves, if one is given outside a tag, and the rest of the text.
@@ -97,9 +101,7 @@ fn start<G: Notation>(text: &str) -> Result<(Option<G>, &str), Fault<'_>> {
     let head = unquoted(head.trim());
     match head.split_whitespace().next() {
         None => Ok((None, moves)),
-        Some(_) if ["start", "startpos"].iter().any(|word| head.eq_ignore_ascii_case(word)) => {
-            Ok((Some(G::default()), moves))
-        }
+        Some(_) if is_start(head) => Ok((Some(G::default()), moves)),
         Some(word) if G::starts_fen(word) && !is_result::<G>(word) => {
             Ok((Some(G::read_fen(head)?), moves))
         }

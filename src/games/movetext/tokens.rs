@@ -39,6 +39,11 @@ pub fn tokens(mut text: &str) -> impl Iterator<Item = (Token<'_>, &str)> {
     })
 }
 
+#[cfg(feature = "cli")]
+pub fn starts_with_tag(text: &str) -> bool {
+    matches!(tokens(text).next(), Some((Token::Tag { .. }, _)))
+}
+
 fn separates(c: char) -> bool {
     c.is_whitespace() || c == ','
 }
