@@ -54,7 +54,7 @@ pub trait Engine<P: Position> {
         &mut self,
         position: &mut P,
         limits: &Limits,
-        progress: &mut dyn FnMut(&Report<P::Move, Self::Score>),
+        progress: ShowProgress<'_, P::Move, Self::Score>,
     ) -> Searched<P, Self::Score> {
         let request = Request { progress: Some(&mut *progress), ..Request::new(Goal::Search) };
         self.run(position, limits, request).inspect(progress)

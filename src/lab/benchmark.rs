@@ -146,7 +146,7 @@ where
 
 fn read(flags: &str, options: &[GameOption]) -> Result<(Roster, Sampling), String> {
     let (mut roster, mut sampling) = (Roster::default(), Sampling::default());
-    read_flags(flags, &mut |name, value| {
+    read_flags(flags, |name, value| {
         match (name, value) {
             ("position", Some(text)) => sampling.position = Some(text.into()),
             ("trials", Some(text)) => sampling.trials = Some(positive(text)?),

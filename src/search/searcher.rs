@@ -352,14 +352,22 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         }
         let table = table.as_ref();
         let shared = (*threads > 1).then(Shared::new);
-        let options = || NodeSettings::new(settings, extras, table.is_some());
-        let briefing = shared.as_ref().map(|shared| {
+        let node_settings = || NodeSettings::new(settings, extras, table.is_some());
+        let context = shared.as_ref().map(|shared| {
             let budget = budget.share(&shared.nodes_left);
-            ThreadContext { shared, settings, limits, node_settings: options(), table, budget }
+            ThreadContext {
+                shared,
+                settings,
+                limits,
+                node_settings: node_settings(),
+                table,
+                budget,
+            }
         });
 
         let view = TableView::new(table, settings);
-        let mut worker = Worker::<(P, E, O, T)>::new(&mut self.evaluator, options(), view, budget);
+        let mut worker =
+            Worker::<(P, E, O, T)>::new(&mut self.evaluator, node_settings(), view, budget);
         worker.orderer = Some(&mut self.orderer);
         worker.thread = shared.as_ref().map(|shared| Thread::new(shared, true));
         if let Some(observer) = observer {
@@ -377,10 +385,10 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         root.on_narrowing = Some(&mut on_narrowing);
         root.earlier_deepest_ply = *deepest_ply;
         root.start(settings, limits)?;
-        let mut report = match helpers.as_ref().zip(briefing.as_ref()) {
+        let mut report = match helpers.as_ref().zip(context.as_ref()) {
             None => deepen(&mut root, settings, limits, goal, on_iteration)?,
-            Some((helpers, briefing @ ThreadContext { shared, .. })) => {
-                let jobs = (1..*threads).map(|_| helpers.job(root.position, briefing)).collect();
+            Some((helpers, context @ ThreadContext { shared, .. })) => {
+                let jobs = (1..*threads).map(|_| helpers.job(root.position, context)).collect();
                 let mut outcome = None;
                 let main = &mut || {
                     outcome = Some(deepen(&mut root, settings, limits, goal, on_iteration));

@@ -75,7 +75,7 @@ pub(crate) fn words(text: &str) -> Result<Vec<String>, String> {
 /// Gives `set` the name of each flag in `text`, and its value if it has one.
 pub(crate) fn read_flags(
     text: &str,
-    set: &mut dyn FnMut(&str, Option<&str>) -> Result<(), String>,
+    mut set: impl FnMut(&str, Option<&str>) -> Result<(), String>,
 ) -> Result<(), String> {
     let mut words = words(text)?.into_iter().peekable();
     while let Some(word) = words.next() {
@@ -127,7 +127,7 @@ impl<T: AsRef<str> + ?Sized> From<&T> for Options {
 
 fn from_text(flags: &str) -> Options {
     let mut options = Options::new();
-    options.fault = read_flags(flags, &mut |name, value| options.set(name, value)).err();
+    options.fault = read_flags(flags, |name, value| options.set(name, value)).err();
     options
 }
 

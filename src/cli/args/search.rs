@@ -74,10 +74,10 @@ fn switches() -> impl Iterator<Item = &'static Flag<Options>> {
     Options::FLAGS.iter().filter(|flag| !REPEATABLE.contains(&&*flag.name()))
 }
 
-fn given<'a, T: Clone + Send + Sync + 'static>(
+fn given<T: Clone + Send + Sync + 'static>(
     flags: impl IntoIterator<Item = &'static Flag<T>>,
-    matches: &'a ArgMatches,
-) -> impl Iterator<Item = &'a T> {
+    matches: &ArgMatches,
+) -> impl Iterator<Item = &T> {
     flags.into_iter().filter_map(|flag| matches.get_one(&flag.name()))
 }
 
