@@ -10,14 +10,14 @@ use rand::{Rng, SeedableRng};
 use crate::chance::{Roll, value_text};
 use crate::engine::{Engine, GameClock, Limits};
 use crate::game::{Outcome, Player, Position, legal_moves, outcome_on_time};
+use crate::notation::ReadMove;
 use crate::score::{Bound, Value};
 
 const HELP: &str =
     "Type a move (or #3 for the third legal one), or: moves, hint, undo, help, quit.";
+/// The closing message, indexed by the person's [`Outcome`].
+const VERDICTS: [&str; 3] = ["The engine wins.", "It is a draw.", "You win."];
 const LONGEST_LINE: u64 = 4096;
-
-/// Reads a move in some notation other than its `Debug` text.
-type Notation<P> = fn(&P, &str) -> Option<<P as Position>::Move>;
 
 /// A game between a person and an [`Engine`].
 ///
@@ -41,7 +41,7 @@ pub struct Play<P: Position> {
     limits: Limits,
     engine_first: bool,
     seed: u64,
-    notation: Notation<P>,
+    notation: ReadMove<P>,
 }
 
 /// A move with its player, or the outcome of a roll with none.
@@ -112,15 +112,10 @@ impl<P: Position> Play<P> {
         writeln!(output, "You are the {} player. {HELP}", ["first", "second"][person.index()])?;
         loop {
             let mover = position.turn();
+            let for_person = |outcome| if mover == person { outcome } else { opposite(outcome) };
             let board = draw(&position, &Vec::from_iter(history.iter().map(|(_, mv, _)| mv)));
-            if let Some(outcome) = position.outcome() {
-                let outcome = if mover == person {
-                    outcome
-                } else {
-                    Outcome::from_points(Outcome::Draw, outcome)
-                };
-                let verdict = ["The engine wins.", "It is a draw.", "You win."][outcome as usize];
-                writeln!(output, "\n{board}\n\n{verdict}")?;
+            if let Some(outcome) = position.outcome().map(for_person) {
+                writeln!(output, "\n{board}\n\n{}", VERDICTS[outcome as usize])?;
                 return Ok(Some(outcome));
             }
             if position.is_chance() {
@@ -142,23 +137,17 @@ impl<P: Position> Play<P> {
                 }
                 self.ask(&position, &mut input, &mut output)?
             } else {
-                Answer::Move(think(
-                    &mut position,
-                    engine,
-                    &limits,
-                    "The engine plays",
-                    &mut output,
-                )?)
+                let (mv, remark) = think(&mut position, engine, &limits)?;
+                writeln!(output, "The engine plays {mv:?} ({remark}).")?;
+                Answer::Move(mv)
             };
             match answer {
                 Answer::Move(mv) => {
                     if let Some(clock) = clocks.as_mut().map(|clocks| &mut clocks[mover.index()]) {
                         let Some(left) = clock.after_move(stopwatch.elapsed()) else {
-                            return end_on_time(
-                                mover == person,
-                                outcome_on_time(&position),
-                                &mut output,
-                            );
+                            let outcome = for_person(outcome_on_time(&position));
+                            writeln!(output, "\n{}", verdict_on_time(mover == person, outcome))?;
+                            return Ok(Some(outcome));
                         };
                         (*clock, stopwatch) = (left, limits.start_stopwatch());
                     }
@@ -166,16 +155,15 @@ impl<P: Position> Play<P> {
                     history.push((Some(mover), mv, undo));
                 }
                 Answer::Hint => {
-                    think(&mut position, engine, &limits.level(10), "Hint:", &mut output)?;
+                    let (mv, remark) = think(&mut position, engine, &limits.level(10))?;
+                    writeln!(output, "Hint: {mv:?} ({remark}).")?;
                 }
                 Answer::Undo => {
-                    match history.iter().rposition(|(player, ..)| *player == Some(person)) {
-                        Some(own) => history
-                            .drain(own..)
-                            .rev()
-                            .for_each(|(_, mv, undo)| position.unmake(&mv, undo)),
-                        None => writeln!(output, "You have no move to take back.")?,
-                    }
+                    let Some(own) = history.iter().rposition(|it| it.0 == Some(person)) else {
+                        writeln!(output, "You have no move to take back.")?;
+                        continue;
+                    };
+                    history.drain(own..).rev().for_each(|(_, mv, undo)| position.unmake(&mv, undo));
                 }
                 Answer::Quit => {
                     return writeln!(output, "\nThe game is left unfinished.").map(|()| None);
@@ -240,37 +228,36 @@ impl<P: Position> Play<P> {
         let exact = legal.iter().find(|mv| format!("{mv:?}") == text).cloned();
         exact.or_else(|| (self.notation)(position, text)).or_else(|| {
             // A leading minus is part of a number, not punctuation.
-            let mut alike = legal
-                .iter()
-                .filter(|mv| !text.starts_with('-') && words(&format!("{mv:?}")) == words(text));
+            let is_alike = |name: &str| !text.starts_with('-') && words(name) == words(text);
+            let mut alike = legal.iter().filter(|mv| is_alike(&format!("{mv:?}")));
             alike.next().filter(|_| !text.is_empty() && alike.next().is_none()).cloned()
         })
     }
 }
 
+/// The engine's move, and a remark on what it found.
 fn think<P: Position>(
     position: &mut P,
     engine: &mut (impl Engine<P> + ?Sized),
     limits: &Limits,
-    lead_in: &str,
-    output: &mut impl Write,
-) -> io::Result<P::Move> {
+) -> io::Result<(P::Move, String)> {
     let report = engine.search(position, limits).map_err(io::Error::other)?;
     let mv = report.best_move.ok_or_else(|| io::Error::other("the game is over"))?;
     let at_least = if report.bound == Bound::Lower { "at least " } else { "" };
-    match report.value {
+    let remark = match report.value {
         Some(Value::Score(_)) if !report.visits.is_empty() => {
             let mean = report.visits.iter().find(|it| it.mv == mv).map_or(0.0, |it| it.mean);
-            let playouts = report.stats.playouts;
-            writeln!(output, "{lead_in} {mv:?} (mean result {mean:+.2}, {playouts} playouts).")?
+            format!("mean result {mean:+.2}, {} playouts", report.stats.playouts)
         }
-        Some(value) => {
-            let value = value_text(value);
-            writeln!(output, "{lead_in} {mv:?} (value {at_least}{value}, depth {}).", report.depth)?
-        }
-        None => writeln!(output, "{lead_in} {mv:?} (unsearched).")?,
-    }
-    Ok(mv)
+        Some(value) => format!("value {at_least}{}, depth {}", value_text(value), report.depth),
+        None => "unsearched".into(),
+    };
+    Ok((mv, remark))
+}
+
+/// The outcome for the other player.
+fn opposite(outcome: Outcome) -> Outcome {
+    Outcome::from_points(Outcome::Draw, outcome)
 }
 
 /// What a clock shows once it has been `running` for so long, as in `4:59.3`.
@@ -279,19 +266,14 @@ fn reading(clock: GameClock, running: Duration) -> String {
     format!("{}:{:02}.{}", tenths / 600, tenths / 10 % 60, tenths % 10)
 }
 
-/// `outcome` is that of the side whose time has run out, and the person's is returned.
-fn end_on_time(
-    is_person: bool,
-    outcome: Outcome,
-    output: &mut dyn Write,
-) -> io::Result<Option<Outcome>> {
+/// `is_person` tells whose time has run out, and `outcome` is the person's.
+fn verdict_on_time(is_person: bool, outcome: Outcome) -> String {
     let whose = if is_person { "Your" } else { "The engine's" };
-    let (verdict, outcome) = match outcome {
-        Outcome::Draw => ("The other side cannot win, so it is a draw.", Outcome::Draw),
-        _ if is_person => ("The engine wins.", Outcome::Loss),
-        _ => ("You win.", Outcome::Win),
+    let verdict = match outcome {
+        Outcome::Draw => "The other side cannot win, so it is a draw.",
+        _ => VERDICTS[outcome as usize],
     };
-    writeln!(output, "\n{whose} time has run out. {verdict}").map(|()| Some(outcome))
+    format!("{whose} time has run out. {verdict}")
 }
 
 /// Short names stand in a row. Long ones get a line and a number each, to save typing them.
