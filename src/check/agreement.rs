@@ -2,10 +2,10 @@
 
 use super::reference::{Estimates, Reference};
 use super::rules::is_ended_by_past;
-use super::{Rule, Violation};
+use super::{Rule, Violation, minimax};
 use crate::engine::Limits;
 use crate::eval::Evaluator;
-use crate::game::Position;
+use crate::game::{Position, legal_moves};
 use crate::move_list::MoveList;
 use crate::order::MoveOrderer;
 use crate::search::Searcher;
@@ -31,8 +31,7 @@ pub(super) fn compare<P: Position + Clone, E: Evaluator<P>, O: MoveOrderer<P>, T
             let broken = |(rule, detail)| Violation::new(rule, &game[..ply], detail);
             let plies_left = game.len() - ply;
             if blame == Rule::Minimax {
-                let solve = plies_left <= ENDGAME_PLIES;
-                check_bounds(&mut position, searcher.evaluator_mut(), plies_left, solve)
+                check_bounds(&mut position, searcher.evaluator_mut(), plies_left)
                     .map_err(broken)?;
             }
             if ply == number * game.len() / GAMES || plies_left == 1 + number % ENDGAME_PLIES {
@@ -48,28 +47,24 @@ fn check_bounds<P: Position, E: Evaluator<P>>(
     position: &mut P,
     evaluator: &mut E,
     plies_left: usize,
-    solve: bool,
 ) -> Result<(), (Rule, String)> {
     evaluator.set_root(position);
     let bounds = evaluator.bounds(position);
     if let Some(longest) = bounds.longest().filter(|&longest| usize::from(longest) < plies_left) {
-        return Err((
-            Rule::Bounds,
-            format!("the game should end within {longest} plies, but went on for {plies_left}"),
-        ));
+        let detail =
+            format!("the game should end within {longest} plies, but went on for {plies_left}");
+        return Err((Rule::Bounds, detail));
     }
-    if !solve || bounds.lower().is_none() {
-        return Ok(());
-    }
+    let range = bounds.lower().zip(bounds.upper()).filter(|_| plies_left <= ENDGAME_PLIES);
+    let Some((lower, upper)) = range else { return Ok(()) };
     let mut reference = Reference { evaluator, nodes_left: NODES, estimates: Estimates::Refused };
-    let Some(value) = reference.value(position, 0, 64) else { return Ok(()) };
-    match bounds.lower().zip(bounds.upper()) {
-        Some((lower, upper)) if value < lower || value > upper => Err((
-            Rule::Bounds,
-            format!("they run from {lower} to {upper}, but the true value is {value}"),
-        )),
-        _ => Ok(()),
+    if let Some(value) = reference.value(position, 0, 64)
+        && (value < lower || value > upper)
+    {
+        let detail = format!("they run from {lower} to {upper}, but the true value is {value}");
+        return Err((Rule::Bounds, detail));
     }
+    Ok(())
 }
 
 /// Searches one position at every depth that minimax can afford.
@@ -79,8 +74,7 @@ fn check_search<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>>
     blame: Rule,
 ) -> Result<(), (Rule, String)> {
     for depth in 1..=DEEPEST {
-        let Some(expected) = super::minimax(position, searcher.evaluator_mut(), depth, NODES)
-        else {
+        let Some(expected) = minimax(position, searcher.evaluator_mut(), depth, NODES) else {
             break;
         };
         searcher.clear();
@@ -122,7 +116,7 @@ fn leaves_out_moves<P: Position, E: Evaluator<P>>(
     evaluator: &mut E,
     depth: u16,
 ) -> bool {
-    let legal = crate::game::legal_moves(position);
+    let legal = legal_moves(position);
     if depth == 0 || legal.is_empty() {
         return false;
     }
@@ -146,15 +140,12 @@ fn outlasts_its_bounds<P: Position, E: Evaluator<P>>(
     }
     evaluator.set_root(position);
     let left = evaluator.bounds(position).longest().unwrap_or(u16::MAX).min(ends_within);
-    left == 0
-        || (depth > 0
-            && any_child(position, |child| {
-                outlasts_its_bounds(child, evaluator, depth - 1, left - 1)
-            }))
+    let outlasts = |child: &mut P| outlasts_its_bounds(child, evaluator, depth - 1, left - 1);
+    left == 0 || (depth > 0 && any_child(position, outlasts))
 }
 
 fn any_child<P: Position>(position: &mut P, mut test: impl FnMut(&mut P) -> bool) -> bool {
-    crate::game::legal_moves(position).iter().any(|mv| {
+    legal_moves(position).iter().any(|mv| {
         let undo = position.make(mv);
         let found = test(position);
         position.unmake(mv, undo);

@@ -8,23 +8,21 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 
-use super::rules::Round;
+use super::Check;
 use super::violation::{Rule, Violation};
 use crate::game::legal_moves;
 use crate::learn::{Layout, Learnable, View};
 
 /// Positions that differ may look alike, so several may be a position's twin. This many are followed.
 const MOST_TWINS: usize = 8;
-/// Something is usual on a cell if it stands there in half the games, and in this many at least.
+/// Something is common on a cell if it stands there in half the games, and in this many at least.
 const ENOUGH_GAMES: u32 = 50;
 /// Within so many plies, a piece may not have had the time to reach a cell.
 const SHORT_GAME: usize = 16;
 
-type Test<'a, P> = &'a dyn Fn(&P) -> bool;
-
-pub(super) fn play_games<P: Learnable + Clone>(round: Round, start: &P) -> Result<(), Violation> {
+pub(super) fn play_games<P: Learnable + Clone>(round: Check, start: &P) -> Result<(), Violation> {
     let layout = &start.layout();
-    layout.validate().map_err(|why| Violation::new(Rule::Description, &[(); 0], why))?;
+    layout.validate().map_err(|why| Violation::at_start(Rule::Description, why))?;
     let first = View::of(start, layout);
     let symmetries = &layout.symmetries[1..];
     let keeping: Vec<_> = symmetries.iter().filter(|it| is_image(&first, &first, it)).collect();
@@ -56,11 +54,9 @@ pub(super) fn play_games<P: Learnable + Clone>(round: Round, start: &P) -> Resul
             };
             position.make(mv);
             line.push(mv.clone());
-            twins = if symmetry.is_some() {
-                twins.iter().flat_map(children).collect()
-            } else {
-                Vec::new()
-            };
+            if symmetry.is_some() {
+                twins = twins.iter().flat_map(children).collect();
+            }
         }
         games_with.iter_mut().zip(seen).for_each(|(games, seen)| *games += u32::from(seen));
     }
@@ -68,15 +64,11 @@ pub(super) fn play_games<P: Learnable + Clone>(round: Round, start: &P) -> Resul
         return Ok(());
     }
     if !has_changed {
-        return Err(Violation::new(
-            Rule::Description,
-            &[(); 0],
-            "it is the same for all positions",
-        ));
+        return Err(Violation::at_start(Rule::Description, "it is the same for all positions"));
     }
-    let usual = ENOUGH_GAMES.max(round.games / 2);
-    let lopsided = symmetries.iter().find_map(|it| lopsided(&games_with, usual, it, layout.kinds));
-    lopsided.map_or(Ok(()), |why| Err(Violation::new(Rule::Symmetry, &[(); 0], why)))
+    let common = ENOUGH_GAMES.max(round.games / 2);
+    let lopsided = symmetries.iter().find_map(|it| lopsided(&games_with, common, it, layout.kinds));
+    lopsided.map_or(Ok(()), |why| Err(Violation::at_start(Rule::Symmetry, why)))
 }
 
 fn children<P: Learnable + Clone>(position: &P) -> Vec<P> {
@@ -101,40 +93,31 @@ fn keep_twins<P: Learnable>(
 ) -> Result<(), &'static str> {
     let view = View::of(position, layout);
     let is_alike = |(a, b): (&f32, &f32)| (a - b).abs() <= 1e-4 * a.abs().max(1.0);
-    let tests: [(Test<'_, P>, _); 4] = [
-        (&|twin| is_image(&view, &View::of(twin, layout), symmetry), "the last move has no image"),
-        (
-            &|twin| twin.outcome() == position.outcome(),
-            "the image of this game has another outcome",
-        ),
-        (
-            &|twin| legal_moves(twin).len() == legal_moves(position).len(),
-            "the image of this position has another number of moves",
-        ),
-        (
-            &|twin| {
-                let image = View::of(twin, layout);
-                image.phase == view.phase && view.features.iter().zip(&image.features).all(is_alike)
-            },
-            "the image of this position has another phase or other features",
-        ),
-    ];
-    for (test, otherwise) in tests {
+    let mut keep = |otherwise: &'static str, test: &dyn Fn(&P) -> bool| {
         candidates.retain(test);
-        if candidates.is_empty() {
-            return Err(otherwise);
-        }
-    }
+        if candidates.is_empty() { Err(otherwise) } else { Ok(()) }
+    };
+    keep("the last move has no image", &|twin| is_image(&view, &View::of(twin, layout), symmetry))?;
+    keep("the image of this game has another outcome", &|twin| {
+        twin.outcome() == position.outcome()
+    })?;
+    keep("the image of this position has another number of moves", &|twin| {
+        legal_moves(twin).len() == legal_moves(position).len()
+    })?;
+    keep("the image of this position has another phase or other features", &|twin| {
+        let image = View::of(twin, layout);
+        image.phase == view.phase && view.features.iter().zip(&image.features).all(is_alike)
+    })?;
     candidates.truncate(MOST_TWINS);
     Ok(())
 }
 
-/// Something that is usual on a cell, and never seen on its image.
-fn lopsided(games_with: &[u32], usual: u32, symmetry: &[usize], kinds: usize) -> Option<String> {
+/// Something that is common on a cell, and never seen on its image.
+fn lopsided(games_with: &[u32], common: u32, symmetry: &[usize], kinds: usize) -> Option<String> {
     games_with.iter().enumerate().find_map(|(place, &games)| {
         let (cell, kind) = (place / kinds, place % kinds);
         let image = symmetry[cell];
-        (games >= usual && games_with[image * kinds + kind] == 0).then(|| {
+        (games >= common && games_with[image * kinds + kind] == 0).then(|| {
             format!("kind {kind} stood on cell {cell} in {games} games, and never on its image, cell {image}")
         })
     })

@@ -59,7 +59,7 @@ fn check_search<P: Position, E: Evaluator<P>, O: MoveOrderer<P>>(
             };
             (rule, format!("in a search from here, {error}"))
         })?;
-        let found = report.value.map(|value| value.map(|score| score * f64::from(sign(position))));
+        let found = report.value.map(|value| value.map(|score| score * sign(position)));
         if let Some(Value::Score(found)) = found
             && (found - expected).abs() > TOLERANCE * (win - loss)
         {
@@ -74,11 +74,11 @@ fn check_search<P: Position, E: Evaluator<P>, O: MoveOrderer<P>>(
 }
 
 /// Turns a value for the player to move into one for the first player, and back.
-fn sign(position: &impl Position) -> i8 {
-    if position.turn() == Player::First { 1 } else { -1 }
+fn sign(position: &impl Position) -> f64 {
+    if position.turn() == Player::First { 1.0 } else { -1.0 }
 }
 
-/// Its values are the first player's.
+/// Plain expectiminimax, whose values are the first player's.
 struct Reference<'a, E> {
     evaluator: &'a mut E,
     nodes_left: u64,
@@ -93,7 +93,7 @@ impl<E> Reference<'_, E> {
         E: Evaluator<P>,
     {
         self.nodes_left = self.nodes_left.checked_sub(1)?;
-        let (sign, loss, win) = (f64::from(sign(position)), self.loss, self.win);
+        let (sign, loss, win) = (sign(position), self.loss, self.win);
         let worth = |value: Value<E::Score>| match value {
             Value::Score(score) => sign * score.to_f64().unwrap_or(f64::NAN),
             _ if matches!(value, Value::Win(_)) == (sign > 0.0) => win,

@@ -32,8 +32,6 @@ pub use probe::OrderProbe;
 pub use reference::minimax;
 pub use violation::{Rule, Violation};
 
-use rules::Round;
-
 use crate::engine::{Algorithm, Settings};
 use crate::error::Error;
 use crate::eval::Evaluator;
@@ -150,7 +148,7 @@ impl Check {
         start: &P,
         evaluator: E,
     ) -> Result<(), Violation> {
-        let no_table = |error: Error| Violation::new(Rule::Key, &[(); 0], error.to_string());
+        let no_table = |error: Error| Violation::at_start(Rule::Key, error.to_string());
         let with_table = Settings::new().algorithm(Algorithm::Pvs).equal_depth_only(true);
         let mut searcher =
             Searcher::new(evaluator).orderer(TableMove::new()).table(0).map_err(no_table)?;
@@ -196,19 +194,15 @@ impl Check {
     }
 
     /// A few short games come first, so that a shallow fault is found at once, by a short line.
-    fn rounds<P: Position>(
-        &self,
-        start: &P,
-    ) -> Result<impl Iterator<Item = Round> + use<P>, Violation> {
-        let nothing = |why: &str| Err(Violation::new(Rule::Start, &[(); 0], why));
+    fn rounds(self, start: &impl Position) -> Result<impl Iterator<Item = Self>, Violation> {
+        let nothing = |why: &str| Err(Violation::at_start(Rule::Start, why));
         if start.outcome().is_some() {
             return nothing("the game is already over");
         }
         if self.games == 0 || self.plies == 0 {
             return nothing("a check needs at least one game of at least one ply");
         }
-        let whole = Round { games: self.games, plies: self.plies, seed: self.seed };
-        let short = [4, 16].map(|plies| Round { games: whole.games.min(20), plies, ..whole });
-        Ok(short.into_iter().filter(move |round| round.plies < whole.plies).chain([whole]))
+        let short = [4, 16].map(|plies| self.games(self.games.min(20)).plies(plies));
+        Ok(short.into_iter().filter(move |round| round.plies < self.plies).chain([self]))
     }
 }

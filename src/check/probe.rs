@@ -107,10 +107,8 @@ impl<P: Position> OrderProbe<P> {
             panic!("{best:?} is not a legal move here")
         };
         let searched = if bound == Bound::Lower { best + 1 } else { moves.len() };
-        let site = Site {
-            table_move: self.table_place(&moves),
-            ..Site::unbounded(&self.path, self.depth)
-        };
+        let table_move = self.table_place(&moves);
+        let site = Site { table_move, ..Site::unbounded(&self.path, self.depth) };
         orderer.node_done(
             &site.node(&self.position, &moves),
             &Feedback { moves: &moves, order: &Permutation::default(), searched, best, bound },

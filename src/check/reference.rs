@@ -1,5 +1,6 @@
 //! Plain minimax. It shares no code with the search, so that it can judge the search.
 
+use crate::engine::MAX_PLY;
 use crate::eval::{Evaluator, Horizon};
 use crate::game::Position;
 use crate::move_list::MoveList;
@@ -70,11 +71,8 @@ impl<E> Reference<'_, E> {
         } else if self.estimates == Estimates::Refused {
             return None;
         } else {
-            let horizon = if ply < crate::MAX_PLY {
-                self.evaluator.horizon(position)
-            } else {
-                Horizon::Quiet
-            };
+            let horizon =
+                if ply < MAX_PLY { self.evaluator.horizon(position) } else { Horizon::Quiet };
             if horizon != Horizon::Quiet {
                 self.evaluator.noisy_moves(position, &mut moves);
             }
@@ -83,7 +81,14 @@ impl<E> Reference<'_, E> {
             }
         }
         for mv in &moves {
-            let value = self.value_of_move(position, mv, ply, depth)?;
+            let mover = position.turn();
+            self.evaluator.push(position, mv);
+            let undo = position.make(mv);
+            let child = self.value(position, ply + 1, depth.saturating_sub(1));
+            let same_player = position.turn() == mover;
+            position.unmake(mv, undo);
+            self.evaluator.pop(position, mv);
+            let value = seen_before_move(child?, same_player);
             best = best.filter(|&best| best >= value).or(Some(value));
         }
         let best = best?;
@@ -94,31 +99,10 @@ impl<E> Reference<'_, E> {
         let raised = bounds.lower().filter(|&lower| lower > best && (ply > 0 || depth == 0));
         Some(raised.or(bounds.upper().filter(|&upper| upper < best)).unwrap_or(best))
     }
-
-    /// What `mv` is worth to its player, at a node with `depth` plies left.
-    pub fn value_of_move<P: Position>(
-        &mut self,
-        position: &mut P,
-        mv: &P::Move,
-        ply: u16,
-        depth: u16,
-    ) -> Option<Value<E::Score>>
-    where
-        E: Evaluator<P>,
-    {
-        let mover = position.turn();
-        self.evaluator.push(position, mv);
-        let undo = position.make(mv);
-        let value = self.value(position, ply + 1, depth.saturating_sub(1));
-        let same_player = position.turn() == mover;
-        position.unmake(mv, undo);
-        self.evaluator.pop(position, mv);
-        Some(seen_before_move(value?, same_player))
-    }
 }
 
 /// A position's value, as the player who moved into it saw it one ply earlier.
-pub(super) fn seen_before_move<S: Score>(value: Value<S>, same_player: bool) -> Value<S> {
+fn seen_before_move<S: Score>(value: Value<S>, same_player: bool) -> Value<S> {
     match (value, same_player) {
         (Value::Win(plies), true) | (Value::Loss(plies), false) => {
             Value::Win(plies.saturating_add(1))

@@ -8,7 +8,7 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 
 use super::sign::Signs;
-use super::{Rule, Violation};
+use super::{Check, Rule, Violation};
 use crate::chance::Roll;
 use crate::error::Error;
 use crate::eval::{Evaluator, Horizon, static_value};
@@ -22,14 +22,6 @@ const MOST_MOVES_TRIED: usize = 40;
 /// Up to this ply it tries up to so many. Each costs a listing of all moves.
 const THOROUGH_PLIES: usize = 4;
 const MOST_MOVES_TRIED_EARLY: usize = 400;
-
-/// Some random games.
-#[derive(Clone, Copy)]
-pub(super) struct Round {
-    pub games: u32,
-    pub plies: usize,
-    pub seed: u64,
-}
 
 /// All that can be seen of a position from outside. Positions need not be `Eq`.
 #[derive(Debug, PartialEq)]
@@ -83,19 +75,18 @@ struct Playthrough<'a, P: Position, E: Evaluator<P>> {
 
 /// Returns the games that were played.
 pub(super) fn play_games<P: Position + Clone, E: Evaluator<P>>(
-    round: Round,
+    round: Check,
     start: &P,
     evaluator: &mut E,
     keys: Option<KeyMethods<P>>,
 ) -> Result<Vec<Vec<P::Move>>, Violation> {
     let mut generator = Xoshiro256PlusPlus::seed_from_u64(round.seed);
-    let (by_key, by_canonical_key) = (HashMap::new(), HashMap::new());
     let mut playthrough = Playthrough {
         evaluator,
         keys,
         games: Vec::new(),
-        by_key,
-        by_canonical_key,
+        by_key: HashMap::new(),
+        by_canonical_key: HashMap::new(),
         signs: Signs::new(),
     };
     for _ in 0..round.games {
@@ -110,8 +101,8 @@ impl<P: Position + Clone, E: Evaluator<P>> Playthrough<'_, P, E> {
         self.games.last().map_or(&[], Vec::as_slice)
     }
 
-    fn broken(&self, rule: Rule, detail: impl Into<String>) -> Violation {
-        Violation::new(rule, self.line(), detail)
+    fn fail<T>(&self, rule: Rule, detail: impl Into<String>) -> Result<T, Violation> {
+        Err(Violation::new(rule, self.line(), detail))
     }
 
     fn view(&mut self, position: &P) -> View<P::Move, E::Score> {
@@ -143,16 +134,11 @@ impl<P: Position + Clone, E: Evaluator<P>> Playthrough<'_, P, E> {
             let view = self.view(&position);
             self.check_position(&position, &view)?;
             if let Some(what) = view.first_difference(&self.view(&worn)) {
-                return Err(self.broken(
-                    Rule::Unmake,
-                    format!("{what} depends on moves that were made and unmade earlier"),
-                ));
+                let detail = format!("{what} depends on moves that were made and unmade earlier");
+                return self.fail(Rule::Unmake, detail);
             }
-            let most = if seen.len() <= THOROUGH_PLIES {
-                MOST_MOVES_TRIED_EARLY
-            } else {
-                MOST_MOVES_TRIED
-            };
+            let is_early = seen.len() <= THOROUGH_PLIES;
+            let most = if is_early { MOST_MOVES_TRIED_EARLY } else { MOST_MOVES_TRIED };
             let stride = view.moves.len().div_ceil(most).max(1);
             let roll = (!view.odds.is_empty()).then(|| self.roll(&position)).transpose()?;
             let possible = roll.as_ref().map_or(&view.moves[..], Roll::outcomes);
@@ -182,9 +168,9 @@ impl<P: Position + Clone, E: Evaluator<P>> Playthrough<'_, P, E> {
     }
 
     fn roll(&self, position: &P) -> Result<Roll<P::Move>, Violation> {
-        Roll::of(position).map_err(|error| match error {
-            Error::InvalidProbabilities { reason, .. } => self.broken(Rule::Probabilities, reason),
-            error => self.broken(Rule::Moves, error.to_string()),
+        Roll::of(position).or_else(|error| match error {
+            Error::InvalidProbabilities { reason, .. } => self.fail(Rule::Probabilities, reason),
+            error => self.fail(Rule::Moves, error.to_string()),
         })
     }
 
@@ -194,13 +180,13 @@ impl<P: Position + Clone, E: Evaluator<P>> Playthrough<'_, P, E> {
         view: &View<P::Move, E::Score>,
     ) -> Result<(), Violation> {
         if view.value.partial_cmp(&view.value).is_none() {
-            return Err(self.broken(Rule::Number, "the evaluator returned NaN"));
+            return self.fail(Rule::Number, "the evaluator returned NaN");
         }
         if let Some(past) = position.repetitions()
             && view.keys.is_some_and(|(key, _)| key != past.key())
         {
             let detail = "the repetitions hold another key than the position's: push it once the move is made";
-            return Err(self.broken(Rule::Key, detail));
+            return self.fail(Rule::Key, detail);
         }
         if let Some(outcome) = view.outcome {
             let zero = Value::Score(num_traits::Zero::zero());
@@ -209,30 +195,27 @@ impl<P: Position + Clone, E: Evaluator<P>> Playthrough<'_, P, E> {
             {
                 let detail =
                     format!("a {outcome:?} for the player to move is valued as {}", view.value);
-                return Err(self.broken(Rule::Sign, detail));
+                return self.fail(Rule::Sign, detail);
             }
             return Ok(());
         }
         if view.moves.is_empty() {
-            return Err(self.broken(
-                Rule::Moves,
-                "the game is not over, yet there is no move; list a pass as a move, or return an outcome if that ends the game",
-            ));
+            let detail = "the game is not over, yet there is no move; \
+                          list a pass as a move, or return an outcome if that ends the game";
+            return self.fail(Rule::Moves, detail);
         }
         // A roll may list an outcome twice, as a die may have two faces alike.
         if view.odds.is_empty()
             && let Some(twice) = repeated(&view.moves)
         {
-            return Err(self.broken(Rule::Moves, format!("{twice:?} is listed twice")));
+            return self.fail(Rule::Moves, format!("{twice:?} is listed twice"));
         }
         if legal_moves(position) != view.moves {
-            return Err(self.broken(Rule::Moves, "asking twice gives different lists"));
+            return self.fail(Rule::Moves, "asking twice gives different lists");
         }
         let span = self.evaluator.bounds(position).span(0);
         if span.low > span.high {
-            return Err(
-                self.broken(Rule::Bounds, "the lower bound is above the upper, or one is NaN")
-            );
+            return self.fail(Rule::Bounds, "the lower bound is above the upper, or one is NaN");
         }
         if position.is_chance() {
             return Ok(());
@@ -251,7 +234,7 @@ impl<P: Position + Clone, E: Evaluator<P>> Playthrough<'_, P, E> {
             }
             None => return Ok(()),
         };
-        Err(self.broken(Rule::MoveSubset, detail))
+        self.fail(Rule::MoveSubset, detail)
     }
 
     fn check_move(
@@ -269,17 +252,15 @@ impl<P: Position + Clone, E: Evaluator<P>> Playthrough<'_, P, E> {
             let detail = format!(
                 "making {mv:?} must push one key onto the repetitions, and unmaking it must pop one"
             );
-            return Err(self.broken(Rule::Unmake, detail));
+            return self.fail(Rule::Unmake, detail);
         }
         if let Some(what) = before.first_difference(&self.view(position)) {
             let rule = if what == "the key" { Rule::Key } else { Rule::Unmake };
-            return Err(self.broken(rule, format!("making and unmaking {mv:?} changes {what}")));
+            return self.fail(rule, format!("making and unmaking {mv:?} changes {what}"));
         }
         if predicted.is_some() && predicted != canonical {
-            return Err(self.broken(
-                Rule::Key,
-                format!("key_after({mv:?}) is not the canonical key after that move"),
-            ));
+            let detail = format!("key_after({mv:?}) is not the canonical key after that move");
+            return self.fail(Rule::Key, detail);
         }
         Ok(())
     }
@@ -293,16 +274,14 @@ impl<P: Position + Clone, E: Evaluator<P>> Playthrough<'_, P, E> {
             let stale = *game + 1 == self.games.len() && *ply + 1 == self.line().len();
             let rule = if earlier.turn != view.turn && !stale { Rule::KeySide } else { Rule::Key };
             let other = &self.games[*game][..*ply];
-            return Err(self.broken(
-                rule,
-                format!("two positions have the same key, but differ in {what}\n  moves to the other: {other:?}"),
-            ));
+            let detail = format!("two positions have the same key, but differ in {what}");
+            return self.fail(rule, format!("{detail}\n  moves to the other: {other:?}"));
         }
         let worth = (view.value, view.moves.len());
         if *self.by_canonical_key.entry(canonical).or_insert(worth) != worth {
             let detail =
                 "a position with another evaluation or number of moves has the same canonical key";
-            return Err(self.broken(Rule::Key, detail));
+            return self.fail(Rule::Key, detail);
         }
         let sighting = (view, self.games.len() - 1, self.line().len());
         self.by_key.entry(key).or_insert(sighting);
@@ -317,14 +296,14 @@ impl<P: Position + Clone, E: Evaluator<P>> Playthrough<'_, P, E> {
         fresh: &[(Player, Value<E::Score>)],
     ) -> Result<(), Violation> {
         let compare = |evaluator: &mut E, position: &P, ply: usize, step: &str| {
-            let (found, expected) =
-                (static_value(evaluator, position, position.outcome()), fresh[ply].1);
-            let detail = || format!("after {step} it gives {found}, and after set_root {expected}");
-            if found == expected {
-                Ok(())
-            } else {
-                Err(Violation::new(Rule::Incremental, &line[..ply], detail()))
+            let found = static_value(evaluator, position, position.outcome());
+            let expected = fresh[ply].1;
+            if found != expected {
+                let detail =
+                    format!("after {step} it gives {found}, and after set_root {expected}");
+                return Err(Violation::new(Rule::Incremental, &line[..ply], detail));
             }
+            Ok(())
         };
         let mut position = start.clone();
         let mut undos = Vec::new();
@@ -350,11 +329,8 @@ pub(super) fn is_ended_by_past(position: &impl Position) -> bool {
 /// The first move that has come before. Moves cannot be hashed, so a long list goes by their names.
 fn repeated<M: PartialEq + Debug>(moves: &[M]) -> Option<&M> {
     if moves.len() <= MOST_MOVES_TRIED_EARLY {
-        return moves
-            .iter()
-            .enumerate()
-            .find(|(place, mv)| moves[..*place].contains(mv))
-            .map(|it| it.1);
+        let place = (0..moves.len()).find(|&place| moves[..place].contains(&moves[place]))?;
+        return Some(&moves[place]);
     }
     let mut by_name: HashMap<String, Vec<&M>> = HashMap::new();
     moves.iter().find(|&mv| {

@@ -34,19 +34,16 @@ impl<M: Clone + Debug> Signs<M> {
 
     /// `seen` holds the mover and the value of each position of a game, the final one too.
     pub fn record<S: Score>(&mut self, seen: &[(Player, Value<S>)], outcome: Outcome, line: &[M]) {
-        let Some((&(last_mover, _), unfinished)) =
-            seen.split_last().filter(|_| outcome != Outcome::Draw)
-        else {
+        let Some((&(last_mover, _), unfinished)) = seen.split_last() else { return };
+        if outcome == Outcome::Draw {
             return;
-        };
+        }
         for player in [Player::First, Player::Second] {
             let Some(ply) = unfinished.iter().rposition(|&(mover, _)| mover == player) else {
                 continue;
             };
-            let Value::Score(score) = unfinished[ply].1.map(|score| score.to_f64().unwrap_or(0.0))
-            else {
-                continue;
-            };
+            let Value::Score(score) = unfinished[ply].1 else { continue };
+            let score = score.to_f64().unwrap_or(0.0);
             let has_won = (outcome == Outcome::Win) == (player == last_mover);
             self.by_scorer[player.index()].add(score, has_won, &line[..ply]);
             if ply + 1 == unfinished.len() {

@@ -4,7 +4,7 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 
-use super::rules::Round;
+use super::Check;
 use super::violation::{Rule, Violation};
 use crate::game::{StagedMoves, legal_moves};
 use crate::move_list::MoveList;
@@ -12,7 +12,7 @@ use crate::move_list::MoveList;
 /// The table holds the codes below this.
 const CODES: u16 = 2047;
 
-pub(super) fn play_games<P: StagedMoves + Clone>(round: Round, start: &P) -> Result<(), Violation> {
+pub(super) fn play_games<P: StagedMoves + Clone>(round: Check, start: &P) -> Result<(), Violation> {
     let mut generator = Xoshiro256PlusPlus::seed_from_u64(round.seed);
     for _ in 0..round.games {
         let (mut position, mut line) = (start.clone(), Vec::new());
@@ -32,14 +32,12 @@ pub(super) fn play_games<P: StagedMoves + Clone>(round: Round, start: &P) -> Res
 }
 
 fn fault<P: StagedMoves>(position: &P, legal: &[P::Move]) -> Option<String> {
-    let (outcome, given) = (
-        position.outcome(),
-        position.outcome_given(&mut || {
-            let mut moves = MoveList::new();
-            position.moves(&mut moves);
-            !moves.is_empty()
-        }),
-    );
+    let outcome = position.outcome();
+    let given = position.outcome_given(&mut || {
+        let mut moves = MoveList::new();
+        position.moves(&mut moves);
+        !moves.is_empty()
+    });
     if given != outcome {
         return Some(format!("outcome_given says {given:?}, and outcome {outcome:?}"));
     }

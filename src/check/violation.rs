@@ -73,11 +73,13 @@ pub struct Violation {
 
 impl Violation {
     pub(crate) fn new(rule: Rule, moves: &[impl fmt::Debug], detail: impl Into<String>) -> Self {
-        Self {
-            rule,
-            moves: moves.iter().map(|mv| format!("{mv:?}")).collect(),
-            detail: detail.into(),
-        }
+        let moves = moves.iter().map(|mv| format!("{mv:?}")).collect();
+        Self { rule, moves, detail: detail.into() }
+    }
+
+    /// A violation that takes no moves to reproduce.
+    pub(super) fn at_start(rule: Rule, detail: impl Into<String>) -> Self {
+        Self { rule, moves: Vec::new(), detail: detail.into() }
     }
 
     /// The rule that is broken.
