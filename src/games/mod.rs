@@ -40,9 +40,15 @@ fn fold_key(words: impl IntoIterator<Item = u64>) -> u64 {
     })
 }
 
-/// What sets the keys of one variant of a game apart from another's. It is 0 for the `usual` one.
-fn variant_key<const N: usize>(variant: [u64; N], usual: [u64; N]) -> u64 {
-    fold_key(variant) ^ fold_key(usual)
+/// What sets the keys of one variant of a game apart from another's. It is 0 for the `default` one.
+fn variant_key<const N: usize>(variant: [u64; N], default: [u64; N]) -> u64 {
+    fold_key(variant) ^ fold_key(default)
+}
+
+/// The number of bits that are set, as a term of a score.
+#[inline(always)]
+fn count(bits: u64) -> i32 {
+    bits.count_ones() as i32
 }
 
 /// The places of the bits that are set, lowest first.

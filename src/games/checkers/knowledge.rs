@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::board::Checkers;
 use super::moves::{BACK_ROWS, Board, Move, SQUARES, bit_of};
-use crate::games::{fold_key, stateless, tuned};
+use crate::games::{count, fold_key, stateless, tuned};
 #[cfg(feature = "learn")]
 use crate::learn::{Layout, Learnable, put_bits};
 use crate::order::{Auto, Candidates};
@@ -27,11 +27,6 @@ const ROW_BITS: [u64; 3] =
     [0xF0 | 0xF0 << 9 | 0xF0 << 18 | 0xF0 << 27, 0xFF << 9 | 0xFF << 27, SQUARES >> 18 << 18];
 /// With this many pieces or fewer, men run for the crown and kings hunt.
 const ENDING: i32 = 10;
-
-#[inline]
-fn count(squares: u64) -> i32 {
-    squares.count_ones() as i32
-}
 
 #[inline]
 fn worth(board: &Board, pieces: u64) -> i32 {
@@ -175,11 +170,8 @@ fn with_features(orderer: Auto<Checkers>) -> Auto<Checkers> {
     };
     let neighbours = |game: &Checkers, mv: &Move| {
         let near = with_neighbours(with_neighbours(1 << mv.to));
-        fold_key([
-            game.board.own & near,
-            game.board.theirs & near,
-            u64::from(mv.from) << 8 | u64::from(mv.to),
-        ]) as usize
+        let squares = u64::from(mv.from) << 8 | u64::from(mv.to);
+        fold_key([game.board.own & near, game.board.theirs & near, squares]) as usize
     };
     orderer.signal("gain", 6.0, takes).features(weights, features).context("neighbours", neighbours)
 }

@@ -28,16 +28,15 @@ use crate::Game;
 #[inline] // Only a program that calls it compiles its search.
 pub fn game() -> Game<Checkers, i32> {
     const CLASSIC: &str = "table+game+history";
+    const SEARCH: &str = "--algorithm mtdf --table-from-depth 2 --order auto:game --table 16 --depth-step 2 --depth 12";
     let mut game = Game::keyed("checkers", Checkers::new(), Material::new);
     game.parts.description.classic_stack = Some(CLASSIC);
-    game.move_notation(Checkers::parse_move).indexed_moves()
+    game.move_notation(Checkers::parse_move)
+        .indexed_moves()
         .drawing()
         .orderer("game", CapturesFirst::new)
         .auto(auto)
-        .defaults(
-            "search",
-            "--algorithm mtdf --table-from-depth 2 --order auto:game --table 16 --depth-step 2 --depth 12",
-        )
+        .defaults("search", SEARCH)
         .defaults("solve", &format!("--algorithm pvs --order {CLASSIC}"))
         .defaults("compare", "--opening-plies 6")
         .defaults("trace", "--depth 2")

@@ -211,12 +211,10 @@ fn with_features(orderer: Auto<Chess>) -> Auto<Chess> {
         let on = |square: Square| game.board.piece_on(square).map_or(0, |piece| piece as usize + 1);
         (on(mv.inner.from) * 7 + on(mv.inner.to)) * 64 + mv.inner.to as usize
     };
+    let attack_weights = [("check", 3.0), ("escapes", 1.0), ("exposes", -2.0), ("placement", 1.5)];
     orderer
         .features([("capture", 5.0), ("victim", 3.0), ("losing-capture", -1.0)], captures)
-        .features(
-            [("check", 3.0), ("escapes", 1.0), ("exposes", -2.0), ("placement", 1.5)],
-            attacks_and_placement,
-        )
+        .features(attack_weights, attacks_and_placement)
         .context("piece", piece_and_victim)
 }
 
@@ -240,13 +238,8 @@ impl Policy<Chess> for Sacrifices {
 /// extensions, both kinds of futility, and reductions of late moves that capture nothing.
 pub fn policy() -> impl Policy<Chess> + use<> {
     let pruning = (Futility::new(150.0).within(2), ReverseFutility::new(150.0));
-    (
-        Extension::new(Chess::in_check),
-        ForcedMoves::new(),
-        Sacrifices,
-        pruning,
-        Reductions::new().rate(0.4).after(3),
-    )
+    let reductions = Reductions::new().rate(0.4).after(3);
+    (Extension::new(Chess::in_check), ForcedMoves::new(), Sacrifices, pruning, reductions)
 }
 
 /// The squares from the mover's side, with six kinds of piece for either player.

@@ -34,6 +34,8 @@ const CLASSIC: &str = "table+game+killer+history";
 /// Chess, declared with its orderers and its best defaults.
 #[inline] // Only a program that calls it compiles its search.
 pub fn game() -> Game<Chess, i32> {
+    const SEARCH: &str =
+        "--algorithm mtdf --order auto:game --table 16 --table-from-depth 1 --depth 6";
     let mut game = Game::keyed("chess", Chess::new(), Material::new);
     game.parts.description.classic_stack = Some(CLASSIC);
     game.move_notation(Chess::parse_move)
@@ -47,10 +49,7 @@ pub fn game() -> Game<Chess, i32> {
         .auto(auto)
         // The aspiration window is in hundredths of a pawn.
         .defaults("selective", &format!("--order {CLASSIC} --aspiration 40"))
-        .defaults(
-            "search",
-            "--algorithm mtdf --order auto:game --table 16 --table-from-depth 1 --depth 6",
-        )
+        .defaults("search", SEARCH)
         // Chess is solved only where a mate is near, and deepening finds that.
         .defaults("solve", &format!("--algorithm pvs --order {CLASSIC}"))
         .defaults("compare", "--opening-plies 8")

@@ -27,16 +27,15 @@ use crate::setup::numbers::whole;
 /// Connect Four with the option `--size`, declared with its orderers and its best defaults.
 #[inline] // Only a program that calls it compiles its search.
 pub fn game() -> Game<ConnectFour, i32> {
-    Game::keyed("connect4", ConnectFour::new(), Threats::new).indexed_moves()
+    const SEARCH: &str = "--algorithm mtdf --table-from-depth 2 --order table+game --table 4 --depth-step 6 --depth 14";
+    Game::keyed("connect4", ConnectFour::new(), Threats::new)
+        .indexed_moves()
         .drawing()
         .orderer("game", ThreatsFirst::new)
         .auto(auto)
         .for_solving(ConnectFour::for_solving)
         .option("size", "7x6", "width x height", |_, size| board_of_size(size))
-        .defaults(
-            "search",
-            "--algorithm mtdf --table-from-depth 2 --order table+game --table 4 --depth-step 6 --depth 14",
-        )
+        .defaults("search", SEARCH)
         .defaults("solve", "--algorithm bisection --order game --no-deepening")
         .defaults("compare", "--opening-plies 6")
         .defaults("trace", "--depth 2")

@@ -108,13 +108,13 @@ mod tests {
                 let stone = board.landing(column);
                 board.make(&column);
                 for processor in [Processor::detect(), Processor::PORTABLE] {
-                    let foreseen = with_lanes!(processor, |lanes| {
+                    let predicted = with_lanes!(processor, |lanes| {
                         let lines = Lines::of(&before, lanes);
                         let threats = lines.fours(before.own | stone) & board.vacant();
                         (threats, Zugzwang::after(&before, lines, stone, threats).ceiling())
                     });
                     let found = (board.their_fours & board.vacant(), board.ceiling());
-                    assert_eq!(foreseen, found, "\n{board}");
+                    assert_eq!(predicted, found, "\n{board}");
                 }
             }
         }

@@ -3,7 +3,7 @@
 use super::solving::{self, FEW_SQUARES};
 use super::squares::{CORNERS, EDGES, around, risky_squares};
 use super::{Move, Othello};
-use crate::games::{fold_key, stateless, tuned};
+use crate::games::{count, fold_key, stateless, tuned};
 #[cfg(feature = "learn")]
 use crate::learn::{Layout, Learnable, put_bits};
 use crate::order::{Auto, Candidates};
@@ -20,7 +20,6 @@ impl Evaluator<Othello> for Mobility {
     #[inline]
     fn evaluate(&mut self, board: &Othello) -> i32 {
         let worth = |discs: u64, legal: u64| {
-            let count = |squares: u64| squares.count_ones() as i32;
             count(legal) + 8 * count(discs & CORNERS) - 4 * count(discs & risky_squares(board))
         };
         worth(board.own, board.legal) - worth(board.theirs, board.their_legal())
@@ -64,7 +63,6 @@ impl FewestRepliesFirst {
     /// The key by which the orderer ranks a move, given the board after that move.
     #[inline]
     pub fn priority_by_replies(child: &Othello) -> i32 {
-        let count = |squares: u64| squares.count_ones() as i32;
         let replies = count(child.legal) + count(child.legal & CORNERS);
         3 * count(child.theirs & CORNERS)
             - 2 * count(child.theirs & risky_squares(child))
@@ -122,12 +120,10 @@ fn with_features(orderer: Auto<Othello>) -> Auto<Othello> {
         let near = around(mv.disc());
         fold_key([board.own & near, board.theirs & near, near]) as usize
     };
+    let flip_weights = [("flips", 0.0), ("outer-flips", -1.0), ("opened", -1.0), ("closed", 1.0)];
     orderer
         .features([("corner", 6.0), ("risky", -4.0), ("edge", 0.0)], square)
-        .features(
-            [("flips", 0.0), ("outer-flips", -1.0), ("opened", -1.0), ("closed", 1.0)],
-            flipped,
-        )
+        .features(flip_weights, flipped)
         .context("neighbours", neighbours)
 }
 

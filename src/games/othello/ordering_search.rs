@@ -19,7 +19,7 @@ const SEARCHED_FROM: u8 = 18;
 /// With more, no solve would end, so ordering is not worth a search.
 const MOST_SQUARES: u8 = 34;
 const DEEPEST: u16 = 11;
-/// This much of a move's [priority](solving::priority) weighs as much as a disc.
+/// How much of a move's [priority](solving::priority) weighs as much as a disc.
 const PRIORITY_FOR_A_DISC: f64 = 15.0;
 
 type OrderingSearcher =

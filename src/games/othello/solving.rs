@@ -7,6 +7,7 @@ use super::board::{Move, Othello};
 use super::last_squares::{self, LAST_SQUARES};
 use super::lines::{legal_squares, sheltered, stable};
 use super::squares::{CORNERS, around, lone_squares, risky_squares};
+use crate::games::count;
 use crate::games::lanes::{Lanes, with_lanes};
 
 /// With at most this many empty squares, looking at the positions after the moves saves no time.
@@ -15,11 +16,6 @@ pub(super) const FEW_SQUARES: u8 = 6;
 const SQUARES_FOR_STABILITY: u8 = 8;
 /// From this many on, it pays to weigh all that we know of a position.
 const SQUARES_FOR_CARE: u8 = 10;
-
-#[inline(always)]
-fn count(squares: u64) -> i32 {
-    squares.count_ones() as i32
-}
 
 /// The least and the most that the final margin can be.
 #[inline]
