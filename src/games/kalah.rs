@@ -73,10 +73,8 @@ impl Kalah {
 
     /// The board after some pits have been played, such as `361`. With more than 9 pits, separate
     /// them with spaces or commas.
-    pub fn after(mut self, pits: &str) -> Result<Self, ParseError> {
-        let highest = self.pits;
-        play_numbers(&mut self, pits, "pit", highest, "empty")?;
-        Ok(self)
+    pub fn after(self, pits: &str) -> Result<Self, ParseError> {
+        play_numbers(self, pits, "pit", self.pits, "empty")
     }
 
     /// The stones in a player's pits, pit 1 first.
@@ -287,11 +285,10 @@ fn with_features(orderer: Auto<Kalah>) -> Auto<Kalah> {
     let sowing = |board: &Kalah, &pit: &u8| {
         usize::from(pit) + 16 * usize::from(board.pits(board.turn)[usize::from(pit) - 1])
     };
+    let gain_weights =
+        [("ends-in-store", 8.0), ("capture", 6.0), ("pit", 2.0), ("last-extra-turn", 4.0)];
     orderer
-        .features(
-            [("ends-in-store", 8.0), ("capture", 6.0), ("pit", 2.0), ("last-extra-turn", 4.0)],
-            gains,
-        )
+        .features(gain_weights, gains)
         .features([("reaches-store", 1.0), ("gives-away", -1.0), ("rescues", 1.0)], reach)
         .context("sowing", sowing)
 }
@@ -318,7 +315,10 @@ impl Learnable for Kalah {
 /// Kalah with the options `--pits`, `--stones` and `--empty-capture`, declared with its orderers and its best defaults.
 #[inline] // Only a program that calls it compiles its search.
 pub fn game() -> Game<Kalah, i32> {
-    Game::keyed("kalah", Kalah::new(), Stores::new).indexed_moves()
+    const SEARCH: &str = "--algorithm mtdf --table-from-depth 2 --order table+game --table 16 --depth-step 2 --depth 14";
+    const EMPTY_CAPTURE: &str = "capture the last stone even if the pit opposite is empty";
+    Game::keyed("kalah", Kalah::new(), Stores::new)
+        .indexed_moves()
         .drawing()
         .orderer("game", ExtraTurnsFirst::new)
         .auto(auto)
@@ -326,15 +326,8 @@ pub fn game() -> Game<Kalah, i32> {
         .option("stones", "4", "stones in each pit", |board, stones| {
             Ok(Kalah::with_size(board.pits(Player::First).len() as u32, whole(stones)?)?)
         })
-        .switch(
-            "empty-capture",
-            "capture the last stone even if the pit opposite is empty",
-            |board| board.empty_capture(true),
-        )
-        .defaults(
-            "search",
-            "--algorithm mtdf --table-from-depth 2 --order table+game --table 16 --depth-step 2 --depth 14",
-        )
+        .switch("empty-capture", EMPTY_CAPTURE, |board| board.empty_capture(true))
+        .defaults("search", SEARCH)
         .defaults("solve", "--algorithm mtdf --order table+game --no-deepening")
         .defaults("compare", "--opening-plies 6")
         .defaults("trace", "--depth 2")

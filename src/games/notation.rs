@@ -38,46 +38,31 @@ impl fmt::Display for History {
     }
 }
 
-/// The runs of `text` between separators, each with its byte offset.
-pub(super) fn words(
-    text: &str,
-    separates: fn(char) -> bool,
-) -> impl Iterator<Item = (usize, &str)> {
-    let words = text.split(separates).filter(|word| !word.is_empty());
-    words.map(|word| (offset_in(text, word), word))
-}
-
 /// Plays a list of numbered moves. Up to 9 they may be run together; beyond, they need separators.
 pub(super) fn play_numbers<P: Position<Move = u8>>(
-    position: &mut P,
+    mut position: P,
     text: &str,
     noun: &str,
     highest: u8,
     unavailable: &str,
-) -> Result<(), ParseError> {
-    let mut play = |offset: usize, number: &str| {
-        let fail = |reason: String| Err(ParseError::at(text, offset, reason));
+) -> Result<P, ParseError> {
+    let words = text.split(|c: char| c.is_whitespace() || c == ',');
+    // Where moves may be run together, every character ends one.
+    let ends_number = |_: char| highest <= 9;
+    for number in words.flat_map(|word| word.split_inclusive(ends_number)) {
+        let fail = |reason: String| Err(ParseError::at(text, offset_in(text, number), reason));
         let Some(mv) = number.parse::<u8>().ok().filter(|mv| (1..=highest).contains(mv)) else {
             return fail(format!("{number:?} is not a {noun} from 1 to {highest}"));
         };
         if position.outcome().is_some() {
             return fail(format!("{noun} {mv} is played after the game has ended"));
         }
-        if !legal_moves(position).contains(&mv) {
+        if !legal_moves(&position).contains(&mv) {
             return fail(format!("{noun} {mv} is {unavailable}"));
         }
         position.make(&mv);
-        Ok(())
-    };
-    for (start, word) in words(text, |c| c.is_whitespace() || c == ',') {
-        if highest > 9 {
-            play(start, word)?;
-        } else {
-            word.char_indices()
-                .try_for_each(|(at, digit)| play(start + at, &word[at..at + digit.len_utf8()]))?;
-        }
     }
-    Ok(())
+    Ok(position)
 }
 
 /// Reads `count` cells of `X`, `O` or empty. Returns the bits of the Xs and the Os, and the offset
@@ -96,10 +81,8 @@ pub(super) fn read_cells(text: &str, count: usize) -> Result<([u64; 2], usize), 
             '.' | '_' => {}
             _ if DASHES.contains(&mark) => {}
             _ => {
-                return Err((
-                    offset,
-                    format!("{mark:?} is not a cell: use X, O, and . or - for empty"),
-                ));
+                let reason = format!("{mark:?} is not a cell: use X, O, and . or - for empty");
+                return Err((offset, reason));
             }
         }
         end = offset + mark.len_utf8();

@@ -122,16 +122,11 @@ impl FromStr for TicTacToe {
         }
         let [xs, os] = marks.map(u64::count_ones);
         if xs != os && xs != os + 1 {
-            return Err(ParseError::at(
-                text,
-                0,
-                format!("X starts, so no game has {xs} X and {os} O"),
-            ));
+            let reason = format!("X starts, so no game has {xs} X and {os} O");
+            return Err(ParseError::at(text, 0, reason));
         }
-        let board = Self {
-            marks: marks.map(|marks| marks as u16),
-            turn: Player::after((xs + os) as usize),
-        };
+        let turn = Player::after((xs + os) as usize);
+        let board = Self { marks: marks.map(|marks| marks as u16), turn };
         if board.has_line(board.turn) {
             return Err(ParseError::at(text, 0, "a move was made after the game had been won"));
         }

@@ -48,12 +48,8 @@ impl Checkers {
         if board.turn == Player::Second {
             key.toggle_turn();
         }
-        Self {
-            board,
-            key,
-            past: Repetitions::new(key.key()).draw_after(FORTY_MOVES),
-            draw_rules: true,
-        }
+        let past = Repetitions::new(key.key()).draw_after(FORTY_MOVES);
+        Self { board, key, past, draw_rules: true }
     }
 
     /// This position in a game that is never drawn, as perft figures assume.

@@ -38,6 +38,39 @@ impl Checkers {
     pub fn parse_move(&self, text: &str) -> Option<Move> {
         self.read_move(text.trim()).ok()
     }
+
+    /// The error completes a sentence that starts with the move.
+    fn read_move(&self, text: &str) -> Result<Move, String> {
+        let joins = |c: char| "xX×:".contains(c) || DASHES.contains(&c);
+        let squares =
+            text.trim_end_matches(['!', '?', '*']).split(joins).map(str::trim).map(square);
+        let squares = squares.collect::<Option<Vec<u8>>>().filter(|squares| squares.len() >= 2);
+        let squares = squares.ok_or("is not a move, such as 11-15 or 9x18x27")?;
+        let mut legal = MoveList::new();
+        self.moves(&mut legal);
+        let fits = |mv: &Move| {
+            let mut route = mv.squares();
+            route.next() == Some(squares[0])
+                && mv.squares().last() == squares.last().copied()
+                && squares[1..].iter().all(|&square| route.any(|stop| stop == square))
+        };
+        let mut fitting: Vec<Move> = legal.iter().copied().filter(fits).collect();
+        if let Some(&whole) = fitting.iter().find(|mv| mv.squares().eq(squares.iter().copied())) {
+            fitting = vec![whole];
+        }
+        let list =
+            |moves: &[Move]| moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" or ");
+        let mover = NAMES[self.turn().index()];
+        match fitting[..] {
+            [mv] => Ok(mv),
+            [] if legal.is_empty() => Err("is played after the game has ended".into()),
+            [] if legal[0].captured != 0 => {
+                Err(format!("is illegal: {mover} must capture, by {}", list(&legal)))
+            }
+            [] => Err(format!("is not a legal move for {mover}")),
+            _ => Err(format!("is ambiguous: write {}", list(&fitting))),
+        }
+    }
 }
 
 impl FromStr for Checkers {
@@ -121,41 +154,6 @@ impl Notation for Checkers {
     fn is_game_type(value: &str) -> bool {
         const ENGLISH: &str = "21";
         ["", ENGLISH].contains(&value.split(',').next().unwrap_or("").trim())
-    }
-}
-
-impl Checkers {
-    /// The error completes a sentence that starts with the move.
-    fn read_move(&self, text: &str) -> Result<Move, String> {
-        let joins = |c: char| "xX×:".contains(c) || DASHES.contains(&c);
-        let squares =
-            text.trim_end_matches(['!', '?', '*']).split(joins).map(str::trim).map(square);
-        let squares = squares.collect::<Option<Vec<u8>>>().filter(|squares| squares.len() >= 2);
-        let squares = squares.ok_or("is not a move, such as 11-15 or 9x18x27")?;
-        let mut legal = MoveList::new();
-        self.moves(&mut legal);
-        let fits = |mv: &Move| {
-            let mut route = mv.squares();
-            route.next() == Some(squares[0])
-                && mv.squares().last() == squares.last().copied()
-                && squares[1..].iter().all(|&square| route.any(|stop| stop == square))
-        };
-        let mut fitting: Vec<Move> = legal.iter().copied().filter(fits).collect();
-        if let Some(&whole) = fitting.iter().find(|mv| mv.squares().eq(squares.iter().copied())) {
-            fitting = vec![whole];
-        }
-        let list =
-            |moves: &[Move]| moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" or ");
-        let mover = NAMES[self.turn().index()];
-        match fitting[..] {
-            [mv] => Ok(mv),
-            [] if legal.is_empty() => Err("is played after the game has ended".into()),
-            [] if legal[0].captured != 0 => {
-                Err(format!("is illegal: {mover} must capture, by {}", list(&legal)))
-            }
-            [] => Err(format!("is not a legal move for {mover}")),
-            _ => Err(format!("is ambiguous: write {}", list(&fitting))),
-        }
     }
 }
 

@@ -8,7 +8,7 @@ use crate::{
 
 /// Plies without a capture or a pawn move that let a player claim a draw.
 const FIFTY_MOVES: u16 = 100;
-/// Those that draw the game without a claim.
+/// Plies without a capture or a pawn move that draw the game without a claim.
 const SEVENTY_FIVE_MOVES: u16 = 150;
 
 /// A chess move. It prints as `e2e4`, `e7e8q`, or `e1g1` for castling.
@@ -49,7 +49,7 @@ impl Move {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Chess {
     pub(super) board: Board,
-    /// It keeps the fifty-move count too, since the board's own stops at 100.
+    /// Keeps the fifty-move count too, since the board's own stops at 100.
     pub(super) past: Repetitions,
     draws: Draws,
 }
@@ -135,11 +135,8 @@ impl Chess {
     pub fn piece(&self, square: u8) -> Option<char> {
         let square = Square::try_index(square.into())?;
         let letter = char::from(self.board.piece_on(square)?);
-        Some(if self.board.color_on(square)? == Color::White {
-            letter.to_ascii_uppercase()
-        } else {
-            letter
-        })
+        let is_white = self.board.colors(Color::White).has(square);
+        Some(if is_white { letter.to_ascii_uppercase() } else { letter })
     }
 
     /// Lists the legal moves of each kind of piece to the squares that `targets` gives for it.
@@ -238,7 +235,7 @@ impl Position for Chess {
         self.past.pop();
     }
 
-    /// This goes by the material, and so misses a dead position with locked pawns.
+    /// Goes by the material, and so misses a dead position with locked pawns.
     fn can_win(&self, player: Player) -> bool {
         let board = &self.board;
         let men = board.occupied() - board.pieces(Piece::King);

@@ -3,7 +3,7 @@
 use cozy_chess::{BoardBuilder, Color, File, Piece, Rank, Square};
 
 use super::board::Chess;
-use super::validity::{Setup, piece_name};
+use super::validity::Setup;
 use crate::games::movetext::Fault;
 use crate::games::notation::DASHES;
 
@@ -98,7 +98,7 @@ fn read_castling<'a>(builder: &mut BoardBuilder, field: &'a str) -> Result<(), F
         for (piece, file) in [(Piece::King, File::E), (Piece::Rook, corner)] {
             let square = Square::new(file, Rank::First.relative_to(color));
             if builder.square(square) != Some((piece, color)) {
-                let piece = piece_name(piece);
+                let piece = format!("{piece:?}").to_lowercase();
                 return fail(format!(
                     "the castling right {right} needs {color:?}'s {piece} on {square}"
                 ));

@@ -105,9 +105,9 @@ impl fmt::Display for Chess {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for rank in (0..8).rev() {
             write!(f, " {}", rank + 1)?;
-            (0..8).try_for_each(|file| {
-                write!(f, " {}", self.piece(8 * rank + file).unwrap_or('.'))
-            })?;
+            for file in 0..8 {
+                write!(f, " {}", self.piece(8 * rank + file).unwrap_or('.'))?;
+            }
             writeln!(f)?;
         }
         f.write_str("   a b c d e f g h")

@@ -36,12 +36,11 @@ pub fn write(
     let mut words = Vec::new();
     for (ply, name) in opening.moves.iter().chain(moves).enumerate() {
         let mv = game.parse_move(name).ok_or_else(|| format!("{name:?} is not a legal move"))?;
+        let count = game.board.fullmove_number();
         let number = match game.board.side_to_move() {
-            Color::White => format!("{}. ", game.board.fullmove_number()),
+            Color::White => format!("{count}. "),
             // Black's move has its number at the start, and after a comment.
-            Color::Black if ply <= opening.moves.len() => {
-                format!("{}... ", game.board.fullmove_number())
-            }
+            Color::Black if ply <= opening.moves.len() => format!("{count}... "),
             Color::Black => String::new(),
         };
         words.push(format!("{number}{}", display_san_move(&game.board, mv.inner)));

@@ -29,22 +29,16 @@ pub(crate) fn read(game: &Chess, text: &str) -> Result<Move, String> {
     let text = &without_marks(text).chars().map(figurine_letter).collect::<String>();
     let plain =
         text.to_ascii_lowercase().replace(['x', ':', '=', '(', ')', '/'], "").replace(DASHES, "");
+    let castles_to = |mv: &Move, file: File| mv.castles && mv.destination().file() == file;
     let fitting: Vec<&Move> = match plain.replace('0', "o").as_str() {
-        "oo" => {
-            legal.iter().filter(|mv| mv.castles && mv.destination().file() == File::G).collect()
-        }
-        "ooo" => {
-            legal.iter().filter(|mv| mv.castles && mv.destination().file() == File::C).collect()
-        }
+        "oo" => legal.iter().filter(|mv| castles_to(mv, File::G)).collect(),
+        "ooo" => legal.iter().filter(|mv| castles_to(mv, File::C)).collect(),
         _ => {
             let readings = readings(board, &legal, text, &plain);
             if readings.is_empty() {
                 return Err(NO_MOVE.into());
             }
-            legal
-                .iter()
-                .filter(|mv| readings.iter().any(|reading| reading.fits(board, mv)))
-                .collect()
+            legal.iter().filter(|mv| readings.iter().any(|it| it.fits(board, mv))).collect()
         }
     };
     match fitting[..] {

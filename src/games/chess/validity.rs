@@ -15,10 +15,6 @@ pub(super) struct Setup {
     mover: Color,
 }
 
-pub(super) fn piece_name(piece: Piece) -> String {
-    format!("{piece:?}").to_lowercase()
-}
-
 fn list(squares: BitBoard) -> String {
     squares.into_iter().map(|square| square.to_string()).collect::<Vec<_>>().join(" and ")
 }

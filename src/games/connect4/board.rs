@@ -128,10 +128,8 @@ impl ConnectFour {
 
     /// The board after some columns have been played, such as `4453`. On a board of more than 9
     /// columns, separate them with spaces or commas.
-    pub fn after(mut self, columns: &str) -> Result<Self, ParseError> {
-        let width = self.width as u8;
-        play_numbers(&mut self, columns, "column", width, "full")?;
-        Ok(self)
+    pub fn after(self, columns: &str) -> Result<Self, ParseError> {
+        play_numbers(self, columns, "column", self.width as u8, "full")
     }
 
     /// The number of columns.
@@ -195,7 +193,7 @@ impl ConnectFour {
         stops ^ (stops - self.bottom)
     }
 
-    /// The same cells, with each column directly after the one before.
+    /// `cells`, with each column directly after the one before.
     #[cfg(feature = "learn")]
     #[inline]
     pub(super) fn without_spare_bits(&self, cells: u64) -> u64 {
@@ -354,11 +352,8 @@ impl fmt::Display for ConnectFour {
         let room = if self.width > 9 { 3 } else { 2 };
         for row in (1..self.stride).rev() {
             for column in 1..=self.width {
-                write!(
-                    f,
-                    "{:>room$}",
-                    self.cell(column, row).map_or('.', |player| ['X', 'O'][player.index()])
-                )?;
+                let mark = self.cell(column, row).map_or('.', |player| ['X', 'O'][player.index()]);
+                write!(f, "{mark:>room$}")?;
             }
             writeln!(f)?;
         }

@@ -221,19 +221,13 @@ impl fmt::Display for Othello {
     /// Marks the squares on which the player to move may play with `+`.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (black, white) = (self.discs(Player::First), self.discs(Player::Second));
+        let marks = [(black, 'X'), (white, 'O'), (self.legal, '+')];
         writeln!(f, "   a b c d e f g h")?;
         for row in 0..8 {
             write!(f, " {}", row + 1)?;
             for square in 8 * row..8 * row + 8 {
-                let marks = [(black, 'X'), (white, 'O'), (self.legal, '+')];
-                write!(
-                    f,
-                    " {}",
-                    marks
-                        .iter()
-                        .find(|(bits, _)| bits >> square & 1 == 1)
-                        .map_or('.', |mark| mark.1)
-                )?;
+                let mark = marks.iter().find(|(bits, _)| bits >> square & 1 == 1);
+                write!(f, " {}", mark.map_or('.', |mark| mark.1))?;
             }
             writeln!(f)?;
         }

@@ -35,8 +35,26 @@ impl Notation for Othello {
         !matches!(word.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z', b'0'..=b'9', ..])
     }
 
-    fn read_fen(fen: &str) -> Result<Self, Fault<'_>> {
-        read_board(fen)
+    fn read_fen(text: &str) -> Result<Self, Fault<'_>> {
+        // Edax also writes the discs as B and W.
+        let lettered = text.replace(['B', 'b'], "X").replace(['W', 'w'], "O");
+        let ([black, white], end) =
+            read_cells(&lettered, 64).map_err(|(at, reason)| (&text[at..], reason))?;
+        let rest = &text[end..];
+        let words = rest.trim();
+        let (side, extra) = words.split_once(char::is_whitespace).unwrap_or((words, ""));
+        let fail = |reason: &str| Err((rest, reason.into()));
+        let board = match side.to_lowercase().as_str() {
+            side if rest.starts_with(|c: char| !c.is_whitespace()) && side.len() > 1 => {
+                return fail("the board has more than 64 squares");
+            }
+            "x" | "*" | "b" | "black" => Self::with_discs(black, white, Player::First),
+            "o" | "w" | "white" => Self::with_discs(white, black, Player::Second),
+            _ => return fail("expected 64 squares, then a space and the side to move, X or O"),
+        };
+        // A move after a board may be meant as one to play, or as the best one.
+        let reason = "write `moves` before moves that are to be played, or a semicolon before a best move or a margin";
+        if extra.is_empty() { Ok(board) } else { Err((extra.trim_start(), reason.into())) }
     }
 
     fn write_fen(&self) -> String {
@@ -66,11 +84,9 @@ impl Notation for Othello {
                 self.make(&pass);
             }
             let Some(mv) = self.move_named(name) else {
-                let is_over = self.outcome().is_some();
-                let reason = if is_over {
-                    "is played after the game has ended"
-                } else {
-                    "is not a legal move"
+                let reason = match self.outcome() {
+                    Some(_) => "is played after the game has ended",
+                    None => "is not a legal move",
                 };
                 return Err((name, reason.into()));
             };
@@ -84,24 +100,4 @@ impl Notation for Othello {
     fn is_own_result(first: u8, second: u8) -> bool {
         first.saturating_add(second) <= 64
     }
-}
-
-fn read_board(text: &str) -> Result<Othello, Fault<'_>> {
-    // Edax also writes the discs as B and W.
-    let lettered = text.replace(['B', 'b'], "X").replace(['W', 'w'], "O");
-    let ([black, white], end) =
-        read_cells(&lettered, 64).map_err(|(at, reason)| (&text[at..], reason))?;
-    let rest = &text[end..];
-    let (side, extra) = rest.trim().split_once(char::is_whitespace).unwrap_or((rest.trim(), ""));
-    let board = match side.to_lowercase().as_str() {
-        side if rest.starts_with(|c: char| !c.is_whitespace()) && side.len() > 1 => {
-            Err((rest, "the board has more than 64 squares".into()))
-        }
-        "x" | "*" | "b" | "black" => Ok(Othello::with_discs(black, white, Player::First)),
-        "o" | "w" | "white" => Ok(Othello::with_discs(white, black, Player::Second)),
-        _ => Err((rest, "expected 64 squares, then a space and the side to move, X or O".into())),
-    }?;
-    // A move after a board may be meant as one to play, or as the best one.
-    let reason = "write `moves` before moves that are to be played, or a semicolon before a best move or a margin";
-    if extra.is_empty() { Ok(board) } else { Err((extra.trim_start(), reason.into())) }
 }

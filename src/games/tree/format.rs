@@ -77,7 +77,7 @@ impl TextFormat {
     /// If the text is not one tree, nests deeper than [`MAX_PLY`](crate::MAX_PLY), or has a number that `S` cannot
     /// hold exactly.
     pub fn read<S: Score>(&self, text: &str) -> Result<Tree<S>, ParseError> {
-        Ok(read_tree(*self, Lexer::new(text)?, false)?.0)
+        read_tree(*self, &mut Lexer::new(text)?, false)
     }
 
     /// Reads one tree or several. Each further one starts on a new line, and has brackets.
@@ -87,8 +87,8 @@ impl TextFormat {
     pub fn read_many<S: Score>(&self, text: &str) -> Result<Vec<Tree<S>>, ParseError> {
         let (mut lexer, mut trees) = (Lexer::new(text)?, Vec::new());
         while trees.is_empty() || lexer.token != Token::End {
-            let (start, tree);
-            (start, (tree, lexer)) = (lexer.offset, read_tree(*self, lexer, true)?);
+            let start = lexer.offset;
+            let tree = read_tree(*self, &mut lexer, true)?;
             if !trees.is_empty() && !text[start..lexer.offset].contains(['[', '(', '{']) {
                 return Err(lexer.error(start, "among several trees, each needs its brackets"));
             }

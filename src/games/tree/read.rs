@@ -7,12 +7,12 @@ use crate::games::ParseError;
 use crate::score::holds_fractions;
 use crate::{MAX_PLY, Score, chance};
 
-/// Reads a tree, and hands the lexer back. With `may_stop`, it ends before another tree that starts on a new line.
-pub(super) fn read_tree<'a, S: Score>(
+/// Reads a tree. With `may_stop`, it ends before another tree that starts on a new line.
+pub(super) fn read_tree<S: Score>(
     format: TextFormat,
-    lexer: Lexer<'a>,
+    lexer: &mut Lexer<'_>,
     may_stop: bool,
-) -> Result<(Tree<S>, Lexer<'a>), ParseError> {
+) -> Result<Tree<S>, ParseError> {
     let mut reader = Reader { lexer, format, tree: Tree::empty(), loose: Vec::new() };
     let start = reader.lexer.offset;
     let second = reader.read_all(may_stop)?;
@@ -27,7 +27,7 @@ pub(super) fn read_tree<'a, S: Score>(
     }
     reader.tree.root = reader.settle(0)? as u32;
     reader.tree.first_key = reader.tree.content_key();
-    Ok((reader.tree, reader.lexer))
+    Ok(reader.tree)
 }
 
 /// A node whose siblings are not all known yet.
@@ -67,14 +67,14 @@ impl<S: Score> List<S> {
     }
 }
 
-struct Reader<'a, S: Score> {
-    lexer: Lexer<'a>,
+struct Reader<'a, 'text, S: Score> {
+    lexer: &'a mut Lexer<'text>,
     format: TextFormat,
     tree: Tree<S>,
     loose: Vec<Loose<S>>,
 }
 
-impl<S: Score> Reader<'_, S> {
+impl<S: Score> Reader<'_, '_, S> {
     fn refuse<T>(&self, offset: usize, reason: impl Into<String>) -> Result<T, ParseError> {
         Err(self.lexer.error(offset, reason))
     }
@@ -123,6 +123,7 @@ impl<S: Score> Reader<'_, S> {
         depth: usize,
     ) -> Result<Option<(Loose<S>, char, usize)>, ParseError> {
         let mut node = Loose::bare();
+        let is_outermost = depth == 0 && self.loose.is_empty();
         loop {
             let has_estimate = node.record.has_estimate();
             if list.is_roll() && node.probability.is_none() && !has_estimate {
@@ -132,26 +133,20 @@ impl<S: Score> Reader<'_, S> {
             let offset = self.lexer.offset;
             let word = match self.lexer.advance()? {
                 Token::Open(_) if depth >= usize::from(MAX_PLY) => {
-                    return self
-                        .refuse(offset, format!("the tree is nested more than {MAX_PLY} deep"));
+                    let reason = format!("the tree is nested more than {MAX_PLY} deep");
+                    return self.refuse(offset, reason);
                 }
-                Token::Open(_)
-                    if self.format.width.is_some() && !(depth == 0 && self.loose.is_empty()) =>
-                {
-                    return self.refuse(
-                        offset,
-                        "a width is for a flat list of leaves, but this list is nested",
-                    );
+                Token::Open(_) if self.format.width.is_some() && !is_outermost => {
+                    let reason = "a width is for a flat list of leaves, but this list is nested";
+                    return self.refuse(offset, reason);
                 }
                 Token::Open(bracket) => return Ok(Some((node, bracket, offset))),
                 Token::Word(word) if !has_estimate => word,
                 _ if has_estimate => {
-                    return self
-                        .refuse(offset, "an estimate must be followed by a list, as in 5:[3,12]");
+                    let reason = "an estimate must be followed by a list, as in 5:[3,12]";
+                    return self.refuse(offset, reason);
                 }
-                _ => {
-                    return self.refuse(offset, "expected a number or an opening bracket");
-                }
+                _ => return self.refuse(offset, "expected a number or an opening bracket"),
             };
             if self.lexer.token == Token::Equals && node.label.is_none() {
                 node.label = Some(word.into());
@@ -236,11 +231,9 @@ impl<S: Score> Reader<'_, S> {
         let Some((mut node, opening, opened)) = list.owner else { return Ok(()) };
         if !matches!((opening, closing), ('[', ']') | ('(', ')') | ('{', '}')) {
             let place = self.lexer.error(opened, "");
-            let reason = format!(
-                "{closing} does not match the {opening} at line {}, column {}",
-                place.line(),
-                place.column()
-            );
+            let (line, column) = (place.line(), place.column());
+            let reason =
+                format!("{closing} does not match the {opening} at line {line}, column {column}");
             return self.refuse(self.lexer.offset, reason);
         }
         let count = self.loose.len() - list.start;
@@ -254,8 +247,8 @@ impl<S: Score> Reader<'_, S> {
             node.record.set_children(self.settle(list.start)?, count);
             self.keep(node)?;
         } else if node.record.has_estimate() || node.label.is_some() {
-            return self
-                .refuse(opened, "a flat list of leaves takes no estimate or label as a whole");
+            let reason = "a flat list of leaves takes no estimate or label as a whole";
+            return self.refuse(opened, reason);
         }
         self.lexer.advance().map(drop)
     }

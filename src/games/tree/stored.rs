@@ -105,7 +105,7 @@ pub struct Tree<S: Score> {
     /// The nodes' keys count on from this hash of the whole tree, so that no other tree shares them.
     pub(super) first_key: u64,
     pub(super) labels: BTreeMap<u32, Box<str>>,
-    /// Those that the text gave to the children of chance nodes. The others have even odds.
+    /// The probabilities that the text gave to the children of chance nodes. The others have even odds.
     pub(super) probabilities: BTreeMap<u32, f64>,
 }
 

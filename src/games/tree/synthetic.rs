@@ -95,9 +95,8 @@ impl Synthetic {
         ] {
             if !range.contains(&value) {
                 let (least, most) = range.into_inner();
-                return Err(Error::Setting(format!(
-                    "the {name} must be from {least} to {most}, not {value}"
-                )));
+                let reason = format!("the {name} must be from {least} to {most}, not {value}");
+                return Err(Error::Setting(reason));
             }
         }
         let variant = variant_key(self.0.rules(), Self::new().0.rules());
@@ -114,9 +113,8 @@ impl Synthetic {
             .try_fold(1u128, |nodes, _| nodes.checked_mul(recipe.width.into())?.checked_add(1));
         let Some(nodes) = nodes.filter(|&nodes| nodes <= MAX_STORED_NODES.into()) else {
             let digits = f64::from(recipe.depth) * f64::from(recipe.width).log10();
-            return Err(too_large(
-                &nodes.map_or(format!("about 10^{digits:.0}"), |nodes| nodes.to_string()),
-            ));
+            let nodes = nodes.map_or(format!("about 10^{digits:.0}"), |nodes| nodes.to_string());
+            return Err(too_large(&nodes));
         };
         let first_key = fold_key([variant, recipe.seed]);
         let mut tree = Tree { height: recipe.depth, first_key, ..Tree::empty() };
