@@ -69,7 +69,7 @@ pub struct Expectimax<P: Position, E, O = Unordered> {
     /// From the first player's loss to the first player's win.
     utilities: Interval,
     pruning: ChancePruning,
-    /// Only those of deepening, multi-PV and the table's depths are read.
+    /// Only the settings of deepening, multi-PV and the table's depths are read.
     settings: Settings,
     table: Option<(Table, KeyMethods<P>)>,
     frames: Frames<P::Move>,
@@ -108,23 +108,24 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>> Expectimax<P, E, O> {
         Self { pruning, ..self }
     }
 
-    /// As [`Settings::deepening`](crate::Settings::deepening).
+    /// Turns iterative deepening on or off, like [`Settings::deepening`](crate::Settings::deepening).
     pub fn deepening(self, deepening: bool) -> Self {
         Self { settings: Settings { deepening, ..self.settings }, ..self }
     }
 
-    /// As [`Settings::depth_step`](crate::Settings::depth_step). Where every move comes with a
-    /// roll, 2 deepens by whole turns.
+    /// Sets the plies between iterations, like [`Settings::depth_step`](crate::Settings::depth_step).
+    /// Where every move comes with a roll, 2 deepens by whole turns.
     pub fn depth_step(self, depth_step: u16) -> Self {
         Self { settings: Settings { depth_step, ..self.settings }, ..self }
     }
 
-    /// As [`Settings::multi_pv`](crate::Settings::multi_pv).
+    /// Sets how many best lines are found, like [`Settings::multi_pv`](crate::Settings::multi_pv).
     pub fn multi_pv(self, multi_pv: usize) -> Self {
         Self { settings: Settings { multi_pv, ..self.settings }, ..self }
     }
 
-    /// As [`Settings::equal_depth_only`](crate::Settings::equal_depth_only). Mirror images then do
+    /// Keeps the table's deeper results from changing a value, like
+    /// [`Settings::equal_depth_only`](crate::Settings::equal_depth_only). Mirror images then do
     /// not share their [key](Keyed::canonical_key), as their means may be rounded differently.
     pub fn equal_depth_only(self, equal_depth_only: bool) -> Self {
         Self { settings: Settings { equal_depth_only, ..self.settings }, ..self }

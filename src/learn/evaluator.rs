@@ -9,9 +9,9 @@ use super::board::{Learnable, View};
 use super::learned::{Knowledge, Learned};
 use super::model::Body;
 use super::network::whole_value;
-use super::student::weighted;
 use super::sums::Sums;
 use super::target::Target;
+use super::trainer::weighted;
 use crate::eval::{Bounds, Evaluator, forward_unscored};
 use crate::game::Outcome;
 use crate::score::{Value, holds_fractions};
@@ -27,7 +27,7 @@ pub struct LearnedEvaluator<E> {
     own: E,
 }
 
-/// The part that is the same for all games. Its sums are integers, so no estimate depends on those
+/// The part of the evaluator that is the same for all games. Its sums are integers, so no estimate depends on those
 /// before it.
 #[derive(Clone)]
 struct Estimator {

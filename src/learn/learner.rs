@@ -6,19 +6,19 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::board::{Layout, Learnable};
-use super::course::Course;
 use super::learned::{Knowledge, Learned};
 use super::model::{Body, Model};
-use super::rounds::{Lessons, Plan, Progress, Teach};
+use super::rounds::{Batch, Plan, Progress, Train};
+use super::schedule::Schedule;
 use super::self_play::SelfPlay;
-use super::student::{Student, Weights};
 use super::survey::{Survey, behaviour, signature};
 use super::target::Target;
+use super::trainer::{Trainer, Weights};
 use crate::engine::{Limits, StopHandle, Stopwatch};
 use crate::error::Error;
 use crate::eval::Evaluator;
 
-const USUAL_TIME: Duration = Duration::from_secs(120);
+const DEFAULT_TIME: Duration = Duration::from_secs(120);
 
 /// Trains an evaluator by self-play. [The module](super) has an example.
 #[derive(Clone, Debug)]
@@ -32,8 +32,9 @@ pub struct Learner {
 
 impl Default for Learner {
     fn default() -> Self {
-        let limits = Limits::new().time(USUAL_TIME);
-        let plan = Plan { limits, games: None, earlier_games: 0, seed: 1, jobs: 0, boldness: 1.0 };
+        let limits = Limits::new().time(DEFAULT_TIME);
+        let plan =
+            Plan { limits, games: None, earlier_games: 0, seed: 1, jobs: 0, learning_rate: 1.0 };
         Self { plan, model: None, earlier: None, name: String::new() }
     }
 }
@@ -122,11 +123,11 @@ impl Learner {
         let layout = start.layout();
         layout.validate().map_err(Error::Setting)?;
         let survey = Survey::of(start, &mut own(), &layout, &is_cut_off)?;
-        let teach = |student: &mut Student<'_>, lessons: &mut Lessons<'_>| {
+        let train = |trainer: &mut Trainer<'_>, lessons: &mut Batch<'_>| {
             let mut self_play = SelfPlay::new(start, own(), survey.plies);
             while let Some(mut random) = lessons.next_game() {
-                let ending = self_play.play(student, &mut random, &is_cut_off)?;
-                lessons.finish_game(student, ending)?;
+                let ending = self_play.play(trainer, &mut random, &is_cut_off)?;
+                lessons.finish_game(trainer, ending)?;
             }
             Ok(())
         };
@@ -136,7 +137,7 @@ impl Learner {
         let learner = Self { plan: Plan { earlier_games, ..self.plan.clone() }, ..self.clone() };
         let fingerprints =
             [signature(start, &layout), behaviour(start, &mut own(), &layout, target)];
-        learner.train(fingerprints, layout, target, &survey, stopwatch, &teach, &mut report)
+        learner.train(fingerprints, layout, target, &survey, stopwatch, &train, &mut report)
     }
 
     #[expect(clippy::too_many_arguments)]
@@ -147,13 +148,13 @@ impl Learner {
         mut target: Target,
         survey: &Survey,
         stopwatch: Stopwatch,
-        teach: Teach<'_>,
+        train: Train<'_>,
         report: &mut dyn FnMut(Progress),
     ) -> Result<Learned, Error> {
         let (body, mut weights) = self.first_model(&layout)?;
-        let course = Course::new(&layout, &body, &survey.views);
+        let schedule = Schedule::new(&layout, &body, &survey.views);
         let games =
-            self.plan.carry_out(stopwatch, &course, &mut target, &mut weights, teach, report)?;
+            self.plan.carry_out(stopwatch, &schedule, &mut target, &mut weights, train, report)?;
         Ok(Learned::new(Knowledge {
             name: self.name.clone(),
             signature,
@@ -201,9 +202,9 @@ mod tests {
 
     #[test]
     fn a_step_that_is_too_great_is_caught_and_halved() {
-        let learn = |boldness| {
+        let learn = |learning_rate| {
             let (mut learner, mut setbacks) = (Learner::new().games(6000).jobs(1), 0);
-            learner.plan.boldness = boldness;
+            learner.plan.learning_rate = learning_rate;
             let learned = learner.run_with(&Kalah::new(), Stores::new, |it| setbacks = it.setbacks);
             learned.map(|learned| (setbacks, learned.weight("lead", 0).unwrap()))
         };

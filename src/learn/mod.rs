@@ -18,7 +18,6 @@
 //! ```
 
 mod board;
-mod course;
 mod digits;
 mod evaluator;
 mod file;
@@ -27,12 +26,13 @@ mod learner;
 mod model;
 mod network;
 mod rounds;
+mod schedule;
 mod self_play;
 mod shapes;
-mod student;
 mod sums;
 mod survey;
 mod target;
+mod trainer;
 mod tuples;
 
 pub(crate) use board::View;

@@ -32,7 +32,7 @@ impl fmt::Display for Model {
 
 /// No model has more weights than this, which is 64 MiB for each thread that trains.
 const MOST_WEIGHTS: usize = 1 << 24;
-/// With their images. Their rows then take at most about 100 MB.
+/// The most tuples, with their images. Their rows then take at most about 100 MB.
 const MOST_TUPLES: usize = 8192;
 const TOO_LARGE: &str =
     "the model would be too large: use fewer cells, kinds, phases or symmetries";
@@ -46,13 +46,13 @@ pub(super) enum Body {
 }
 
 impl Body {
-    /// The one of the `asked` model, or the one that suits the layout.
+    /// The body of the `asked` model, or the one that suits the layout.
     pub fn choose(layout: &Layout, asked: Option<Model>) -> Result<Self, String> {
         let tuples = || {
             let lacking = "tuples need a grid of up to 6 kinds: see `Layout::grid`";
             Self::tuples(layout, shapes::tables(layout).ok_or(lacking)?)
         };
-        let network = || Self::network(layout, Network::usual_units(layout));
+        let network = || Self::network(layout, Network::default_units(layout));
         match asked {
             Some(Model::Linear) if layout.features.is_empty() => {
                 Err("a linear model needs features: see `Layout::features`".into())
@@ -96,7 +96,7 @@ impl Body {
         }
     }
 
-    /// The number of its weights.
+    /// The number of weights.
     pub fn size(&self, layout: &Layout) -> usize {
         match self {
             Self::Tuples(tuples) => tuples.size * layout.phases,
@@ -105,7 +105,7 @@ impl Body {
         }
     }
 
-    /// Once it has learnt, its weights are whole numbers of parts, so many to one. A table's weights
+    /// Learnt weights are whole numbers of parts, so many to one. A table's weights
     /// add up, and most should fit into one letter of the file. A network's are multiplied.
     pub fn parts(&self) -> f32 {
         if matches!(self, Self::Tuples(_)) { 256.0 } else { 512.0 }

@@ -8,7 +8,7 @@ use rand::{Rng, RngExt};
 use super::board::{Layout, View};
 use super::sums::{Chunk, LANES, Sums};
 
-const USUAL_UNITS: usize = 64;
+const DEFAULT_UNITS: usize = 64;
 /// The outputs' share of a step. They take part in every position, where a row takes part in few.
 const OUTPUT_STEP: f32 = 0.1;
 
@@ -36,8 +36,8 @@ impl Network {
     }
 
     /// The units for each image, such that there are about as many in all as pay for their time.
-    pub fn usual_units(layout: &Layout) -> usize {
-        (USUAL_UNITS / layout.symmetries.len()).next_multiple_of(LANES).max(LANES)
+    pub fn default_units(layout: &Layout) -> usize {
+        (DEFAULT_UNITS / layout.symmetries.len()).next_multiple_of(LANES).max(LANES)
     }
 
     pub fn size(&self) -> usize {

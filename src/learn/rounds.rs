@@ -8,9 +8,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::course::Course;
-use super::student::{Student, Weights};
+use super::schedule::Schedule;
 use super::target::Target;
+use super::trainer::{Trainer, Weights};
 use crate::engine::{Limits, StopHandle, Stopwatch};
 use crate::error::Error;
 use crate::lab::matches::derived_seed;
@@ -25,9 +25,9 @@ const LARGEST_WEIGHT: f32 = 60.0;
 /// The step is halved whenever a round diverges, but only so often.
 const MOST_HALVINGS: u32 = 10;
 
-/// Has a student play as many games as there are lessons. This is all that knows the game's types.
-pub(super) type Teach<'a> =
-    &'a (dyn Fn(&mut Student<'_>, &mut Lessons<'_>) -> Result<(), Error> + Sync);
+/// Has a trainer play a batch of games. Nothing else here knows the game's types.
+pub(super) type Train<'a> =
+    &'a (dyn Fn(&mut Trainer<'_>, &mut Batch<'_>) -> Result<(), Error> + Sync);
 
 /// How far a [`Learner`](super::Learner) has come.
 #[derive(Clone, Copy, Debug)]
@@ -50,8 +50,8 @@ pub(super) struct Plan {
     pub earlier_games: u64,
     pub seed: u64,
     pub jobs: usize,
-    /// How much greater than usual the first step is.
-    pub boldness: f32,
+    /// The first step, as a multiple of the schedule's.
+    pub learning_rate: f32,
 }
 
 impl Plan {
@@ -65,44 +65,44 @@ impl Plan {
     pub fn carry_out(
         &self,
         stopwatch: Stopwatch,
-        course: &Course<'_>,
+        schedule: &Schedule<'_>,
         target: &mut Target,
         weights: &mut Weights,
-        teach: Teach<'_>,
+        train: Train<'_>,
         report: &mut dyn FnMut(Progress),
     ) -> Result<u64, Error> {
         self.limits.validate_for_any_engine()?;
         let jobs = cores(self.jobs).min(MOST_COPIED / weights.body.len().max(1));
-        let student = |_| Mutex::new(Student::new(course, *target, weights.clone()));
-        let students: Vec<_> = (0..jobs).map(student).collect();
+        let trainer = |_| Mutex::new(Trainer::new(schedule, *target, weights.clone()));
+        let trainers: Vec<_> = (0..jobs).map(trainer).collect();
         let mut run = Run {
             plan: self,
             stopwatch,
             games: AtomicU64::new(0),
             round_plies: (jobs * SHORTEST_ROUND.max(weights.body.len() / 16)) as u64,
             // The mean of several copies is steadier than one, so each may take greater steps.
-            boldness: self.boldness * (jobs.min(16) as f32).sqrt(),
+            learning_rate: self.learning_rate * (jobs.min(16) as f32).sqrt(),
         };
         let mut setbacks = 0;
         while !run.is_over() {
             let games_before = run.games.load(Relaxed);
-            run.round(&students, teach)?;
-            let mut students: Vec<_> = students.iter().map(lock).collect();
-            if students.iter().all(|student| is_sound(&student.weights)) {
-                take_mean(&students, weights, target);
+            run.round(&trainers, train)?;
+            let mut trainers: Vec<_> = trainers.iter().map(lock).collect();
+            if trainers.iter().all(|trainer| is_sound(&trainer.weights)) {
+                take_mean(&trainers, weights, target);
             } else if setbacks == MOST_HALVINGS {
                 return Err(Error::setting(
                     "the weights diverge even with the smallest step: are the game's margins and features bounded?",
                 ));
             } else {
                 setbacks += 1;
-                run.boldness /= 2.0;
+                run.learning_rate /= 2.0;
                 run.games.store(games_before, Relaxed);
             }
-            for student in &mut students {
-                student.weights.head.copy_from_slice(&weights.head);
-                student.weights.body.copy_from_slice(&weights.body);
-                student.target = *target;
+            for trainer in &mut trainers {
+                trainer.weights.head.copy_from_slice(&weights.head);
+                trainer.weights.body.copy_from_slice(&weights.body);
+                trainer.target = *target;
             }
             report(Progress { games: run.games.load(Relaxed), done: run.done(), setbacks });
         }
@@ -115,17 +115,17 @@ fn is_sound(weights: &Weights) -> bool {
     fits && weights.head.iter().all(|weight| weight.abs() < 1e12)
 }
 
-fn take_mean(students: &[MutexGuard<'_, Student<'_>>], mean: &mut Weights, target: &mut Target) {
-    let share = (students.len() as f32).recip();
+fn take_mean(trainers: &[MutexGuard<'_, Trainer<'_>>], mean: &mut Weights, target: &mut Target) {
+    let share = (trainers.len() as f32).recip();
     mean.head.fill(0.0);
     mean.body.fill(0.0);
-    for student in students {
-        let Weights { head, body } = &student.weights;
+    for trainer in trainers {
+        let Weights { head, body } = &trainer.weights;
         for (mean, own) in [(&mut mean.head, head), (&mut mean.body, body)] {
             mean.iter_mut().zip(own).for_each(|(mean, own)| *mean += share * own);
         }
         if let (Target::Margin { largest, .. }, Target::Margin { largest: seen, .. }) =
-            (&mut *target, student.target)
+            (&mut *target, trainer.target)
         {
             *largest = largest.max(seen);
         }
@@ -136,11 +136,11 @@ fn take_mean(students: &[MutexGuard<'_, Student<'_>>], mean: &mut Weights, targe
 struct Run<'a> {
     plan: &'a Plan,
     stopwatch: Stopwatch,
-    /// Those that have been begun.
+    /// The games that have been begun.
     games: AtomicU64,
     /// The length of a round, for all threads together.
     round_plies: u64,
-    boldness: f32,
+    learning_rate: f32,
 }
 
 impl Run<'_> {
@@ -156,12 +156,11 @@ impl Run<'_> {
         self.done() == 1.0 || self.plan.is_cut_off(self.stopwatch)
     }
 
-    fn round(&self, students: &[Mutex<Student<'_>>], teach: Teach<'_>) -> Result<(), Error> {
+    fn round(&self, trainers: &[Mutex<Trainer<'_>>], train: Train<'_>) -> Result<(), Error> {
         let (seats, plies, result) = (AtomicU64::new(0), AtomicU64::new(0), Mutex::new(Ok(())));
-        on_all_cores(students.len(), &|| {
-            let student = &mut lock(&students[seats.fetch_add(1, Relaxed) as usize]);
-            if let Err(error) = teach(student, &mut Lessons { run: self, plies: &plies, rate: 0.0 })
-            {
+        on_all_cores(trainers.len(), &|| {
+            let trainer = &mut lock(&trainers[seats.fetch_add(1, Relaxed) as usize]);
+            if let Err(error) = train(trainer, &mut Batch { run: self, plies: &plies, rate: 0.0 }) {
                 *lock(&result) = Err(error);
             }
         })?;
@@ -170,18 +169,18 @@ impl Run<'_> {
 }
 
 /// One thread's part in a round.
-pub(super) struct Lessons<'a> {
+pub(super) struct Batch<'a> {
     run: &'a Run<'a>,
-    /// Those of all threads.
+    /// The plies of all threads in this round.
     plies: &'a AtomicU64,
     /// The share of the first step for the current game.
     rate: f32,
 }
 
-impl Lessons<'_> {
+impl Batch<'_> {
     /// The random numbers for the next game, if the round has one more.
     pub fn next_game(&mut self) -> Option<Xoshiro256PlusPlus> {
-        let Run { plan, games, round_plies, boldness, .. } = self.run;
+        let Run { plan, games, round_plies, learning_rate, .. } = self.run;
         if self.plies.load(Relaxed) >= *round_plies || self.run.is_over() {
             return None;
         }
@@ -190,7 +189,7 @@ impl Lessons<'_> {
         // The step falls in a straight line to 0, over the earlier games and all that this run will have.
         let expected = plan.games.map_or((game + 1) as f64 / done.max(1e-12), |games| games as f64);
         let share = expected / (plan.earlier_games as f64 + expected);
-        self.rate = boldness * (share * (1.0 - done)) as f32;
+        self.rate = learning_rate * (share * (1.0 - done)) as f32;
         let seed = derived_seed(plan.seed, &[plan.earlier_games + game]);
         Some(Xoshiro256PlusPlus::seed_from_u64(seed))
     }
@@ -199,14 +198,14 @@ impl Lessons<'_> {
     /// does not count.
     pub fn finish_game(
         &mut self,
-        student: &mut Student<'_>,
+        trainer: &mut Trainer<'_>,
         ending: Option<f32>,
     ) -> Result<(), Error> {
         let Some(ending) = ending else {
             self.run.games.fetch_sub(1, Relaxed);
             return Ok(());
         };
-        let plies = student.learn(ending, self.rate).map_err(Error::Setting)?;
+        let plies = trainer.learn(ending, self.rate).map_err(Error::Setting)?;
         self.plies.fetch_add(plies as u64, Relaxed);
         Ok(())
     }

@@ -4,7 +4,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, RngExt};
 
 use super::board::Learnable;
-use super::student::{Ply, Student};
+use super::trainer::{Ply, Trainer};
 use crate::chance::Roll;
 use crate::engine::Played;
 use crate::error::Error;
@@ -33,27 +33,27 @@ pub(super) struct SelfPlay<'a, P: Position, E> {
 }
 
 impl<'a, P: Learnable + Clone, E: Evaluator<P>> SelfPlay<'a, P, E> {
-    /// A random game lasts `usual_plies`.
-    pub fn new(start: &'a P, own: E, usual_plies: usize) -> Self {
-        let opening_plies = (usual_plies / 4).min(LONGEST_OPENING);
+    /// `mean_plies` is the mean length of a random game.
+    pub fn new(start: &'a P, own: E, mean_plies: usize) -> Self {
+        let opening_plies = (mean_plies / 4).min(LONGEST_OPENING);
         let lists = (0..=NOISY_PLIES).map(|_| MoveList::new()).collect();
         Self { start, own, opening_plies, roll: Roll::default(), lists }
     }
 
-    /// Has `student` record a game, and returns the output for its last position: `None` if the game
+    /// Has `trainer` record a game, and returns the output for its last position: `None` if the game
     /// `is_cut_off`, as on a large board one game may outlast a time limit.
     pub fn play(
         &mut self,
-        student: &mut Student<'_>,
+        trainer: &mut Trainer<'_>,
         random: &mut Xoshiro256PlusPlus,
         is_cut_off: &dyn Fn() -> bool,
     ) -> Result<Option<f32>, Error> {
         let Self { own, roll, .. } = self;
         let (moves, noisy) = self.lists.split_first_mut().expect("there is a list for each ply");
-        let (mut position, target) = (self.start.clone(), student.target);
+        let (mut position, target) = (self.start.clone(), trainer.target);
         let opening_plies = random.random_range(0..=self.opening_plies);
         own.set_root(&position);
-        student.start_game();
+        trainer.start_game();
         for ply in 0..LONGEST_GAME {
             if let Some(outcome) = position.outcome() {
                 return Ok(Some(target.output(target.terminal(own, &position, outcome))));
@@ -71,7 +71,7 @@ impl<'a, P: Learnable + Clone, E: Evaluator<P>> SelfPlay<'a, P, E> {
                 let (mut chosen, mut value) = (first, f32::NEG_INFINITY);
                 for place in (first..moves.len()).chain(0..first) {
                     let window = [value, f32::INFINITY];
-                    let found = after(own, student, &mut position, &moves[place], window, noisy);
+                    let found = after(own, trainer, &mut position, &moves[place], window, noisy);
                     if found > value {
                         (chosen, value) = (place, found);
                     }
@@ -81,12 +81,12 @@ impl<'a, P: Learnable + Clone, E: Evaluator<P>> SelfPlay<'a, P, E> {
                     chosen != first && (ply < opening_plies || random.random_bool(RANDOM_MOVES));
                 &moves[if is_explored { first } else { chosen }]
             };
-            let [least, most] = bounds(own, student, &position);
+            let [least, most] = bounds(own, trainer, &position);
             let is_evaluated =
                 least < most && (best.is_none() || own.horizon(&position) != Horizon::MustMove);
-            student.view.show(&position);
+            trainer.view.show(&position);
             let turn_passed = Played::make(own, &mut position, mv).turn_passed;
-            student.record(Ply { is_evaluated, best, is_explored, turn_passed });
+            trainer.record(Ply { is_evaluated, best, is_explored, turn_passed });
         }
         Ok(Some(0.0))
     }
@@ -117,10 +117,10 @@ pub(super) fn broken_rule(fault: Error) -> Error {
 #[inline(always)]
 fn bounds<P: Position>(
     own: &mut impl Evaluator<P>,
-    student: &Student<'_>,
+    trainer: &Trainer<'_>,
     position: &P,
 ) -> [f32; 2] {
-    let (target, bounds) = (student.target, student.target.bounds(own, position));
+    let (target, bounds) = (trainer.target, trainer.target.bounds(own, position));
     [
         bounds.lower().map_or(f32::NEG_INFINITY, |value| target.output(value)),
         bounds.upper().map_or(f32::INFINITY, |value| target.output(value)),
@@ -130,7 +130,7 @@ fn bounds<P: Position>(
 /// The output for a move, as the player who makes it sees it.
 fn after<P: Learnable>(
     own: &mut impl Evaluator<P>,
-    student: &mut Student<'_>,
+    trainer: &mut Trainer<'_>,
     position: &mut P,
     mv: &P::Move,
     [alpha, beta]: [f32; 2],
@@ -139,7 +139,7 @@ fn after<P: Learnable>(
     let played = Played::make(own, position, mv);
     let (sign, window) =
         if played.turn_passed { (-1.0, [-beta, -alpha]) } else { (1.0, [alpha, beta]) };
-    let output = sign * quiescent(own, student, position, window, lists);
+    let output = sign * quiescent(own, trainer, position, window, lists);
     played.take_back(own, position, mv);
     output
 }
@@ -148,15 +148,15 @@ fn after<P: Learnable>(
 #[inline(always)]
 fn quiescent<P: Learnable>(
     own: &mut impl Evaluator<P>,
-    student: &mut Student<'_>,
+    trainer: &mut Trainer<'_>,
     position: &mut P,
     [alpha, beta]: [f32; 2],
     lists: &mut [MoveList<P::Move>],
 ) -> f32 {
     if let Some(outcome) = position.outcome() {
-        return student.target.output(student.target.terminal(own, position, outcome));
+        return trainer.target.output(trainer.target.terminal(own, position, outcome));
     }
-    let [least, most] = bounds(own, student, position);
+    let [least, most] = bounds(own, trainer, position);
     if least >= most {
         return least;
     }
@@ -164,8 +164,8 @@ fn quiescent<P: Learnable>(
     let horizon = if is_last { Horizon::Quiet } else { own.horizon(position) };
     let mut best = f32::NEG_INFINITY;
     if horizon != Horizon::MustMove {
-        student.view.show(position);
-        best = student.estimate();
+        trainer.view.show(position);
+        best = trainer.estimate();
     }
     if let (Horizon::StandPat | Horizon::MustMove, [moves, deeper @ ..]) = (horizon, lists) {
         moves.clear();
@@ -174,7 +174,7 @@ fn quiescent<P: Learnable>(
             if best >= beta {
                 break;
             }
-            best = best.max(after(own, student, position, mv, [alpha.max(best), beta], deeper));
+            best = best.max(after(own, trainer, position, mv, [alpha.max(best), beta], deeper));
         }
     }
     best.max(least).min(most)

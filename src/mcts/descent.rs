@@ -19,7 +19,7 @@ pub(super) struct Policy<P> {
     pub key: Option<fn(&P) -> u64>,
     /// The search ends when the tree would grow deeper than this.
     pub depth: Option<u16>,
-    /// Whether it also ends when the tree is full, as no other limit would end it.
+    /// Whether the search ends when the tree is full, as no other limit would end it.
     pub ends_when_full: bool,
 }
 

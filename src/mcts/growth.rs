@@ -22,7 +22,7 @@ use crate::order::MoveOrderer;
 
 type Make<T> = Box<dyn Fn() -> Box<T> + Send + Sync>;
 
-/// Is shown the main thread's tree whenever its playouts have grown by a quarter.
+/// A callback that is shown the main thread's tree whenever its playouts have grown by a quarter.
 pub(super) type Progress<'a, P> = Option<ShowProgress<'a, <P as Position>::Move, f64>>;
 
 /// Fewer playouts are no news.

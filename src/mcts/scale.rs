@@ -5,13 +5,13 @@
 pub(super) struct Scale {
     /// The score that is as good as a win, if the user has said.
     winning: Option<f64>,
-    /// Otherwise the scale is learnt: the mean size of the scores so far, and their number.
-    usual: f64,
+    /// Without a winning score the scale is learnt: the mean size of the scores so far, and their number.
+    mean_size: f64,
     count: u32,
 }
 
 impl Scale {
-    /// A score of this many times the usual size counts as half a win.
+    /// A score of this many times the mean size counts as half a win.
     const HALF_A_WIN: f64 = 2.0;
     /// The mean goes by about this many of the latest scores, and so follows the game.
     const MEMORY: u32 = 1 << 14;
@@ -29,8 +29,8 @@ impl Scale {
         }
         self.count = Self::MEMORY.min(self.count + 1);
         // A rare huge score, as for a win in sight, must not flatten all the others.
-        let size = if self.count > 1 { score.abs().min(8.0 * self.usual) } else { score.abs() };
-        self.usual += (size - self.usual) / f64::from(self.count);
-        score.signum() / (1.0 + Self::HALF_A_WIN * (self.usual / score.abs()))
+        let size = if self.count > 1 { score.abs().min(8.0 * self.mean_size) } else { score.abs() };
+        self.mean_size += (size - self.mean_size) / f64::from(self.count);
+        score.signum() / (1.0 + Self::HALF_A_WIN * (self.mean_size / score.abs()))
     }
 }

@@ -19,7 +19,7 @@ use crate::game::{Keyed, Position};
 use crate::observe::Stats;
 use crate::order::MoveOrderer;
 
-const USUAL_BYTES: usize = 64 << 20;
+const DEFAULT_BYTES: usize = 64 << 20;
 
 /// Runs the jobs of a search. It hides the bounds that only threads need.
 type RunAll<P> = fn(Vec<Job<'_, P>>, &mut P, Progress<'_, P>) -> Vec<Grown>;
@@ -67,7 +67,7 @@ impl<P: Position> Mcts<P> {
                 orderer: None,
             },
             winning_score: None,
-            bytes: USUAL_BYTES,
+            bytes: DEFAULT_BYTES,
             threads: 1,
             run_all: |mut jobs, position, progress| vec![jobs.remove(0).run(position, progress)],
             seed: 1,
@@ -84,7 +84,7 @@ impl<P: Position> Mcts<P> {
         self
     }
 
-    /// The seed of all its random numbers: 1 unless you set it.
+    /// The seed of all random numbers: 1 unless you set it.
     pub fn seed(self, seed: u64) -> Self {
         self.with(|it| it.seed = seed)
     }
@@ -108,7 +108,7 @@ impl<P: Position> Mcts<P> {
         self.with(|it| it.setup.key = key)
     }
 
-    /// How much it favours the moves that it has tried least: 1.2 unless you set it, or 0.25 with
+    /// How much the search favours the moves that it has tried least: 1.2 unless you set it, or 0.25 with
     /// an evaluator.
     pub fn exploration(self, weight: f64) -> Self {
         self.with(|it| it.setup.exploration = Some(weight))
@@ -122,8 +122,8 @@ impl<P: Position> Mcts<P> {
 
     /// Lets an evaluator take the place of random play. Each thread of each search calls `make`.
     ///
-    /// Its relevant moves and the wins and losses of its bounds are used too. Its scores may be in
-    /// any unit: they are measured against their own usual size, unless you give a
+    /// The evaluator's relevant moves and the wins and losses of its bounds are used too. Its scores
+    /// may be in any unit: they are measured against their own mean size, unless you give a
     /// [`winning_score`](Self::winning_score).
     pub fn evaluator<E>(self, make: impl Fn() -> E + Send + Sync + 'static) -> Self
     where
@@ -216,7 +216,7 @@ impl<P: Position> Mcts<P> {
         check_settings(self.threads, self.setup.exploration, self.winning_score, has_evaluator)
     }
 
-    /// Makes it as new: it forgets its tree, and its random numbers start again from the seed.
+    /// Makes the engine as new: it forgets its tree, and its random numbers start again from the seed.
     pub fn clear(&mut self) {
         self.generator = Xoshiro256PlusPlus::seed_from_u64(self.seed);
         for Kept { tree, scale } in &mut self.kept {

@@ -10,7 +10,7 @@ use crate::sort::argsort;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Verdict {
     pub value: f64,
-    /// If it is proven: within how many plies a win or a loss comes.
+    /// If the value is proven: within how many plies a win or a loss comes.
     pub proof: Option<u16>,
 }
 
@@ -32,7 +32,7 @@ pub(super) struct Tally {
     pub visits: u64,
     /// The mean result, or the true value once there is a proof.
     pub mean: f64,
-    /// As in a verdict, the move itself included.
+    /// If the value is proven: within how many plies a win or a loss comes, the move included.
     pub proof: Option<u16>,
 }
 

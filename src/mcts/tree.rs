@@ -12,11 +12,11 @@ const FIRST_CAPACITY: usize = 1 << 10;
 
 /// A move, and the position after it. The fields of its tally stand loose, which saves padding.
 pub(super) struct Node<M> {
-    /// The root's means nothing.
+    /// The move that leads here. At the root it means nothing.
     pub mv: M,
     visits: u64,
     mean: f64,
-    /// The plies of its proof, or 0 if there is none.
+    /// The plies of the node's proof, or 0 if there is none.
     proof: u16,
     pub is_chance: bool,
     /// The position's key, once it has children.
@@ -55,7 +55,7 @@ impl<M> Node<M> {
         (self.visits, self.mean, self.proof) = (tally.visits, tally.mean, tally.proof.unwrap_or(0));
     }
 
-    /// The places of its children: none for a leaf.
+    /// The places of the node's children: none for a leaf.
     #[inline]
     pub fn children(&self) -> Range<usize> {
         let first = self.first_child as usize;

@@ -12,7 +12,7 @@ use crate::game::{KeyMethods, Keyed, Outcome, Position};
 use crate::move_list::MoveList;
 use crate::score::{Score, Value};
 
-const USUAL_BYTES: usize = 1 << 30;
+const DEFAULT_BYTES: usize = 1 << 30;
 /// The limits and the memory are looked at after at most so many moves.
 const MOVES_BETWEEN_LOOKS: u64 = 1 << 10;
 /// Once so many positions are listed, a sample tells whether the rest can fit.
@@ -46,7 +46,7 @@ pub struct Progress {
 
 impl Default for Retrograde {
     fn default() -> Self {
-        Self { bytes: USUAL_BYTES, limits: Limits::new(), name: String::new() }
+        Self { bytes: DEFAULT_BYTES, limits: Limits::new(), name: String::new() }
     }
 }
 

@@ -87,10 +87,10 @@ struct Detours<'a, P: Position> {
     lookup: &'a Lookup<P>,
     /// The keys, as the past has them, of the positions that would draw if they came again.
     drawing: HashSet<u64>,
-    /// A position this near to the end wins without passing any of those.
+    /// A position this near to the end wins without passing any drawing one.
     safe_distance: (u16, u16),
     most_quiet_plies: u16,
-    /// Those of the root.
+    /// The quiet plies that the root has left.
     quiet_plies_left: u16,
     /// Whether positions are told apart by their quiet plies.
     counts_quiet_plies: bool,
@@ -102,7 +102,7 @@ struct Detours<'a, P: Position> {
     entries: Vec<EndgameEntry>,
     /// The number and the moves of each position in doubt that has been expanded.
     expanded: Vec<(u32, Vec<Edge>)>,
-    /// The others in doubt, each with its number and the quiet plies that it has left.
+    /// The unexpanded positions in doubt, each with its number and the quiet plies that it has left.
     waiting: VecDeque<(u32, P, u16)>,
     /// Whether a draw may still turn out to be a win, though no position is waiting.
     is_unsettled: bool,

@@ -31,7 +31,7 @@ pub struct Endings {
 pub struct Ending {
     /// The value for the player to move, if no rule of the past interferes. A draw is a score of 0.
     pub value: Value<f64>,
-    /// Whether none can. If not, the position may be a draw, or be won more slowly.
+    /// Whether no rule of the past can interfere. If one can, the position may be a draw, or be won more slowly.
     pub proven: bool,
 }
 
@@ -41,7 +41,7 @@ pub(super) struct Table {
     pub signature: u64,
     /// What each level from 1 on is worth: infinity for a win, or a margin.
     pub sizes: Vec<f64>,
-    /// Each with its position's key, in the order of the scrambled keys.
+    /// Each position's key and entry, in the order of the scrambled keys.
     pub entries: Vec<(u64, EndgameEntry)>,
     /// Where each bucket's entries begin, and after those where the last one's end.
     buckets: Vec<u32>,
@@ -154,7 +154,7 @@ impl Endings {
         self.table.entries.len()
     }
 
-    /// How many of those are won, drawn and lost for the player to move, if no rule of the past interferes.
+    /// How many positions are won, drawn and lost for the player to move, if no rule of the past interferes.
     pub fn counts(&self) -> [usize; 3] {
         let signs = || self.table.entries.iter().map(|(_, entry)| entry.level.signum());
         [1, 0, -1].map(|sign| signs().filter(|&it| it == sign).count())

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-/// As an entry's quiet plies: later in the winning line, there are too many for the rules.
+/// The quiet plies of an entry whose winning line later has too many for the rules.
 const TOO_LONG: u16 = u16::MAX;
 
 /// The result of perfect play, for the player to move.
@@ -10,9 +10,9 @@ const TOO_LONG: u16 = u16::MAX;
 pub(super) struct EndgameEntry {
     /// 0 for a draw. Otherwise its sign says who wins, and its size by how much: 1 is the most.
     pub level: i16,
-    /// To the end of the game.
+    /// The plies to the end of the game.
     pub plies: u16,
-    /// The most that can pass before the next progress, if the winner plays for the quickest end.
+    /// The most plies that can pass before the next progress, if the winner plays for the quickest end.
     pub quiet_plies: u16,
 }
 

@@ -28,7 +28,7 @@ impl Edge {
         self.0 & 2 != 0
     }
 
-    /// Whether it makes no progress.
+    /// Whether the move makes no progress.
     pub fn is_quiet(self) -> bool {
         self.0 & 1 != 0
     }

@@ -1,4 +1,4 @@
-//! How well shallow searches foretell deep ones, found by regression on a game's own positions.
+//! How well shallow searches predict deep ones, found by regression on a game's own positions.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -36,17 +36,17 @@ impl Margin {
 /// follows from that of a shallower one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Margins {
-    /// By phase and depth.
+    /// The margins by phase and depth.
     fitted: Arc<[Vec<Option<Margin>>]>,
 }
 
-/// The depth of the search that foretells one of `depth`: about half, and odd or even alike.
+/// The depth of the search that predicts one of `depth`: about half, and odd or even alike.
 fn shallow(depth: u16) -> u16 {
     depth / 4 * 2 + depth % 2
 }
 
 impl Margins {
-    /// Whether no shallow search was found to foretell a deep one, so that nothing would be cut.
+    /// Whether no shallow search was found to predict a deep one, so that nothing would be cut.
     pub fn is_empty(&self) -> bool {
         self.fitted.is_empty()
     }

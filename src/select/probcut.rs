@@ -8,7 +8,7 @@ use super::policy::Policy;
 use crate::game::Position;
 use crate::order::Expected;
 
-const USUAL_DEVIATIONS: f64 = 0.7;
+const DEFAULT_DEVIATIONS: f64 = 0.7;
 
 /// Multi-ProbCut: cuts a node off if a shallow search makes it likely that the deep one would fall
 /// outside the window. It leaves the principal variation alone.
@@ -40,7 +40,7 @@ pub struct ProbCut<P> {
 impl<P> ProbCut<P> {
     /// `margins` must have been fitted with the same evaluator, and the same `phase`.
     pub fn new(margins: Margins, phase: fn(&P) -> usize) -> Self {
-        Self { margins, phase, deviations: USUAL_DEVIATIONS }
+        Self { margins, phase, deviations: DEFAULT_DEVIATIONS }
     }
 
     /// How far outside the window the forecast must lie, in its standard deviations. The default is 0.7.

@@ -20,7 +20,7 @@ const BYTES_A_SECOND: f64 = 5e8;
 const SAMPLED_BUCKETS: usize = 128;
 
 impl Table {
-    /// Allows it to grow until it takes `bytes`, together with the tables that it has outgrown.
+    /// Allows the table to grow until it takes `bytes`, together with the tables that it has outgrown.
     pub fn allow_growth(&mut self, bytes: usize) {
         self.spare_bytes = bytes.saturating_sub(self.bytes());
         if let Some(Some(larger)) = self.larger.get_mut() {
@@ -123,7 +123,7 @@ mod tests {
     }
 
     #[test]
-    fn only_dear_entries_make_it_grow_and_only_within_its_allowance() {
+    fn only_expensive_entries_make_it_grow_and_only_within_its_allowance() {
         let mut table = Table::new(640).unwrap().unwrap();
         let sizes = |table: &Table| table.generations().map(Table::bytes).collect::<Vec<_>>();
         table.allow_growth(9600);

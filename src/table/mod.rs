@@ -66,9 +66,9 @@ pub(crate) struct Table {
     /// The other bits of a tag.
     epoch: AtomicU64,
     age: u64,
-    /// What its successors may take between them.
+    /// What the table's successors may take between them.
     spare_bytes: usize,
-    /// Its successor once it is crowded, or `None` if there was no memory for one.
+    /// The successor of a crowded table, or `None` if there was no memory for one.
     larger: OnceLock<Option<Box<Self>>>,
 }
 

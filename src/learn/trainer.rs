@@ -1,8 +1,8 @@
 //! One thread's copy of the model while it learns: its estimates, and its steps by TD(λ).
 
 use super::board::View;
-use super::course::Course;
 use super::model::Body;
+use super::schedule::Schedule;
 use super::sums::Sums;
 use super::target::Target;
 
@@ -31,7 +31,7 @@ struct PlayedPosition {
 /// What happened in a position.
 #[derive(Clone, Copy)]
 pub(super) struct Ply {
-    /// Whether a search could evaluate it. Others are not learnt from.
+    /// Whether a search could evaluate the position. Others are not learnt from.
     pub is_evaluated: bool,
     /// The output after the best move. `None` at a roll of the dice.
     pub best: Option<f32>,
@@ -40,13 +40,13 @@ pub(super) struct Ply {
     pub turn_passed: bool,
 }
 
-pub(super) struct Student<'a> {
-    course: &'a Course<'a>,
+pub(super) struct Trainer<'a> {
+    schedule: &'a Schedule<'a>,
     pub target: Target,
     pub weights: Weights,
     /// The position that is to be estimated or recorded next.
     pub view: View,
-    /// The first `played` are those of this game.
+    /// Recorded positions, of which the first `played` are this game's.
     steps: Vec<PlayedPosition>,
     played: usize,
     tuple_sums: Sums<i16>,
@@ -56,9 +56,9 @@ pub(super) struct Student<'a> {
     hidden: Vec<f32>,
 }
 
-impl<'a> Student<'a> {
-    pub fn new(course: &'a Course<'a>, target: Target, weights: Weights) -> Self {
-        let Course { layout, body, .. } = *course;
+impl<'a> Trainer<'a> {
+    pub fn new(schedule: &'a Schedule<'a>, target: Target, weights: Weights) -> Self {
+        let Schedule { layout, body, .. } = *schedule;
         let (mut tuple_sums, mut images) = (Sums::new(layout, &[]), Vec::new());
         match body {
             Body::Tuples(tuples) => tuple_sums = tuples.sums(layout),
@@ -69,7 +69,18 @@ impl<'a> Student<'a> {
             Body::None => {}
         }
         let (view, steps, inputs, hidden) = (View::new(layout), Vec::new(), Vec::new(), Vec::new());
-        Self { course, target, weights, view, steps, played: 0, tuple_sums, images, inputs, hidden }
+        Self {
+            schedule,
+            target,
+            weights,
+            view,
+            steps,
+            played: 0,
+            tuple_sums,
+            images,
+            inputs,
+            hidden,
+        }
     }
 
     pub fn start_game(&mut self) {
@@ -78,21 +89,21 @@ impl<'a> Student<'a> {
     }
 
     fn forget_sums(&mut self) {
-        if let Body::Network(network) = self.course.body {
+        if let Body::Network(network) = self.schedule.body {
             let biases = network.layers(&self.weights.body).biases;
             self.images.iter_mut().for_each(|(_, sums)| sums.restart(biases));
         }
     }
 
     fn phase(&self) -> usize {
-        self.view.phase.min(self.course.layout.phases - 1)
+        self.view.phase.min(self.schedule.layout.phases - 1)
     }
 
     /// The model's output for `view`.
     pub fn estimate(&mut self) -> f32 {
         let (phase, view) = (self.phase(), &self.view);
         let head = weighted(&self.weights.head, view, phase);
-        match self.course.body {
+        match self.schedule.body {
             Body::Tuples(tuples) => {
                 let weights = &self.weights.body[phase * tuples.size..][..tuples.size];
                 head + tuples.total::<f32, f32>(weights, &mut self.tuple_sums, view)
@@ -101,7 +112,7 @@ impl<'a> Student<'a> {
                 let [(_, sums), others @ ..] = &mut self.images[..] else { return head };
                 let mut total = head + network.value(&self.weights.body, sums, view, phase);
                 for ((image, sums), symmetry) in
-                    others.iter_mut().zip(&self.course.layout.symmetries[1..])
+                    others.iter_mut().zip(&self.schedule.layout.symmetries[1..])
                 {
                     image.player = view.player;
                     for (&kind, &cell) in view.cells().iter().zip(symmetry) {
@@ -133,19 +144,20 @@ impl<'a> Student<'a> {
         if let Target::Margin { unit, largest } = &mut self.target {
             *largest = largest.max(later.abs() * *unit);
         }
-        let usual = if matches!(self.course.body, Body::None) { LINEAR_LAMBDA } else { LAMBDA };
+        let default_lambda =
+            if matches!(self.schedule.body, Body::None) { LINEAR_LAMBDA } else { LAMBDA };
         for place in (0..self.played).rev() {
             let Ply { is_evaluated, best, is_explored, turn_passed } = self.steps[place].ply;
             if turn_passed {
                 later = -later;
             }
             if let Some(best) = best {
-                let lambda = if is_explored { 0.0 } else { usual };
+                let lambda = if is_explored { 0.0 } else { default_lambda };
                 later = lambda * later + (1.0 - lambda) * self.target.forecast(best);
             }
             if is_evaluated {
                 std::mem::swap(&mut self.view, &mut self.steps[place].view);
-                self.view.misfit(self.course.layout).map_or(Ok(()), Err)?;
+                self.view.misfit(self.schedule.layout).map_or(Ok(()), Err)?;
                 self.forget_sums();
                 let output = self.estimate();
                 self.descend(rate * (later - self.target.forecast(output)));
@@ -156,7 +168,7 @@ impl<'a> Student<'a> {
 
     /// Moves the output for `view` by a share of `error`.
     fn descend(&mut self, error: f32) {
-        let Course { layout, body, entries, body_step, feature_gains } = self.course;
+        let Schedule { layout, body, entries, body_step, feature_gains } = self.schedule;
         let (phase, view) = (self.phase(), &self.view);
 
         let gains = || view.features.iter().zip(feature_gains);

@@ -1,4 +1,4 @@
-//! The size of each weight's steps, chosen from a survey of the game.
+//! The learning-rate schedule: the size of each weight's steps, chosen from a survey of the game.
 //!
 //! Steps are divided by the mean square of their gradient. So they undo about the same share of an
 //! error in any game, whatever the scale of a feature and however often a pattern comes.
@@ -12,8 +12,8 @@ const BODY_STEP: f32 = 0.3;
 /// Patterns are counted on boards with about so many cells in all. A large board shows many at once.
 const MOST_COUNTED_CELLS: usize = 1 << 20;
 
-/// What all threads share, and none changes.
-pub(super) struct Course<'a> {
+/// Each weight's first step, which all threads share. [`Batch`](super::rounds::Batch) lets it decay.
+pub(super) struct Schedule<'a> {
     pub layout: &'a Layout,
     pub body: &'a Body,
     /// The first step of the body's weights.
@@ -26,14 +26,14 @@ pub(super) struct Course<'a> {
 
 #[derive(Clone, Copy)]
 pub(super) struct TupleEntry {
-    /// What its step is multiplied by.
+    /// What the entry's step is multiplied by.
     pub gain: f32,
     /// The entries that must keep equal weights form a ring.
     pub next_twin: u32,
 }
 
-impl<'a> Course<'a> {
-    /// `views` are typical boards.
+impl<'a> Schedule<'a> {
+    /// The schedule that suits `views`, which are typical boards.
     pub fn new(layout: &'a Layout, body: &'a Body, views: &[View]) -> Self {
         let mean =
             |of: &dyn Fn(&View) -> f32| views.iter().map(of).sum::<f32>() / views.len() as f32;
