@@ -113,7 +113,7 @@ pub struct Layout {
     /// The whole group in ascending order, so the identity first. Each gives every cell's image.
     pub(crate) symmetries: Vec<Vec<usize>>,
     /// The first thing that was asked for and cannot be.
-    fault: Option<String>,
+    pub(super) fault: Option<String>,
 }
 
 impl Layout {
@@ -224,12 +224,8 @@ impl Layout {
         self
     }
 
-    pub(super) fn fault(&self) -> Option<String> {
-        self.fault.clone()
-    }
-
     pub(crate) fn validate(&self) -> Result<(), String> {
-        self.fault().map_or(Ok(()), Err)?;
+        self.fault.clone().map_or(Ok(()), Err)?;
         if self.cells == 0 && self.features.is_empty() {
             return Err("the layout has neither cells nor features".into());
         }

@@ -1,5 +1,6 @@
 //! The text in which a learned evaluator is kept. `docs/reference/files.md` defines each line.
 
+use std::collections::HashSet;
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
@@ -35,18 +36,17 @@ fn representatives(body: &Body, layout: &Layout) -> Vec<u32> {
 
 impl Display for Learned {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Knowledge {
-            name, signature, layout, target, has_dice, games, body, head, weights, ..
-        } = &*self.knowledge;
+        let known = &*self.knowledge;
+        let Knowledge { name, layout, body, head, weights, .. } = known;
         writeln!(f, "{HEADING} {VERSION}")?;
         if !name.is_empty() {
             writeln!(f, "game {name}")?;
         }
-        writeln!(f, "signature {signature:016x}")?;
-        if let Some(behaviour) = self.knowledge.behaviour {
+        writeln!(f, "signature {:016x}", known.signature)?;
+        if let Some(behaviour) = known.behaviour {
             writeln!(f, "behaviour {behaviour:016x}")?;
         }
-        writeln!(f, "games {games}")?;
+        writeln!(f, "games {}", known.games)?;
         match layout.width {
             Some(width) => writeln!(f, "grid {width} {} {}", layout.cells / width, layout.kinds)?,
             None => writeln!(f, "cells {} {}", layout.cells, layout.kinds)?,
@@ -55,12 +55,12 @@ impl Display for Learned {
         for symmetry in &layout.symmetries[1..] {
             writeln!(f, "symmetry {}", joined(symmetry, " "))?;
         }
-        match target {
+        match known.target {
             Target::Result => writeln!(f, "target result")?,
             Target::ResultForPoints => writeln!(f, "target result-for-points")?,
             Target::Margin { unit, largest } => writeln!(f, "target margin {unit} {largest}")?,
         }
-        if *has_dice {
+        if known.has_dice {
             writeln!(f, "dice")?;
         }
         let by_phase =
@@ -133,7 +133,7 @@ impl FromStr for Learned {
 #[derive(Default)]
 struct Draft {
     /// The first words of the lines that may come only once.
-    seen: Vec<String>,
+    seen: HashSet<String>,
     name: String,
     signature: Option<u64>,
     behaviour: Option<u64>,
@@ -176,12 +176,10 @@ impl Draft {
         }
         let words: Vec<&str> = line.split_whitespace().collect();
         let key = words[0].to_lowercase();
-        if !["symmetry", "feature", "margin", "table"].contains(&&*key) {
-            let kind = if key == "grid" { "cells" } else { &key };
-            if self.seen.iter().any(|seen| seen == kind) {
-                return Err(format!("`{key}` is given twice"));
-            }
-            self.seen.push(kind.into());
+        let may_repeat = ["symmetry", "feature", "margin", "table"].contains(&&*key);
+        let kind = if key == "grid" { "cells" } else { &key };
+        if !may_repeat && !self.seen.insert(kind.into()) {
+            return Err(format!("`{key}` is given twice"));
         }
         match (&*key, &words[1..]) {
             ("game", name) => self.name = name.join(" "),
@@ -237,7 +235,7 @@ impl Draft {
                 ));
             }
         }
-        self.layout.as_ref().and_then(Layout::fault).map_or(Ok(()), Err)
+        self.layout.as_ref().and_then(|it| it.fault.clone()).map_or(Ok(()), Err)
     }
 
     fn layout(&self) -> Result<&Layout, String> {
@@ -272,30 +270,28 @@ impl Draft {
         Ok(table)
     }
 
-    fn body(&mut self, layout: &Layout) -> Result<Body, String> {
-        match (self.units, self.tables.len()) {
-            (None, 0) => Ok(Body::None),
-            (None, _) => Body::tuples(layout, std::mem::take(&mut self.tables)),
-            (Some(units @ 1..=MOST_UNITS), 0) if units % LANES == 0 => Body::network(layout, units),
-            _ => Err(format!(
-                "a network has no tables, and its units are a multiple of {LANES} up to {MOST_UNITS}"
-            )),
-        }
-    }
-
-    fn finish(mut self) -> Result<Learned, String> {
+    fn finish(self) -> Result<Learned, String> {
         let missing = |key: &str| format!("the line `{key}` is missing");
-        let layout = self.layout.take().ok_or_else(|| missing("cells"))?;
+        let layout = self.layout.ok_or_else(|| missing("cells"))?;
         let signature = self.signature.ok_or_else(|| missing("signature"))?;
         let target = self.target.ok_or_else(|| missing("target"))?;
         if self.tempo.is_empty() {
             return Err(missing("tempo"));
         }
-        let columns = [vec![self.tempo.clone()], self.features.clone()].concat();
+        let columns = [vec![self.tempo], self.features].concat();
         let head =
             (0..layout.phases).flat_map(|phase| columns.iter().map(move |it| it[phase])).collect();
 
-        let body = self.body(&layout)?;
+        let body = match (self.units, self.tables.len()) {
+            (None, 0) => Ok(Body::None),
+            (None, _) => Body::tuples(&layout, self.tables),
+            (Some(units @ 1..=MOST_UNITS), 0) if units % LANES == 0 => {
+                Body::network(&layout, units)
+            }
+            _ => Err(format!(
+                "a network has no tables, and its units are a multiple of {LANES} up to {MOST_UNITS}"
+            )),
+        }?;
         let places = representatives(&body, &layout);
         let count = (0..).zip(&places).filter(|(place, first)| place == *first).count();
         let is_intact =
@@ -308,15 +304,14 @@ impl Draft {
         for first in places {
             weights.push(weights.get(first as usize).copied().or_else(|| kept.next()).unwrap_or(0));
         }
-        let Self { name, behaviour, has_dice, games, .. } = self;
         let knowledge = Knowledge {
-            name,
+            name: self.name,
             signature,
-            behaviour,
+            behaviour: self.behaviour,
             layout,
             target,
-            has_dice,
-            games,
+            has_dice: self.has_dice,
+            games: self.games,
             body,
             head,
             weights,

@@ -44,8 +44,10 @@ pub(super) struct Knowledge {
 }
 
 impl Knowledge {
-    fn game(&self) -> &str {
-        if self.name.is_empty() { "a game" } else { &self.name }
+    /// The error for a game that is not the one which was learnt.
+    fn refusal(&self, difference: &str) -> Error {
+        let game = if self.name.is_empty() { "a game" } else { &self.name };
+        Error::Setting(format!("this evaluator was learnt for {game} with {difference}"))
     }
 }
 
@@ -80,20 +82,15 @@ impl Learned {
         let layout = start.layout();
         layout.validate().map_err(Error::Setting)?;
         let known = self.fitting(&layout)?;
+        let has_changed = |old| old != behaviour(start, own, &layout, known.target);
         let cause = if known.signature != signature(start, &layout) {
             "other rules, another start or another description of the board"
-        } else if known
-            .behaviour
-            .is_some_and(|it| it != behaviour(start, own, &layout, known.target))
-        {
+        } else if known.behaviour.is_some_and(has_changed) {
             "other rules, other scores of its endings or another description of the board"
         } else {
             return Ok(());
         };
-        Err(Error::Setting(format!(
-            "this evaluator was learnt for {} with {cause}. Training can go on from it",
-            known.game()
-        )))
+        Err(known.refusal(&format!("{cause}. Training can go on from it")))
     }
 
     pub(crate) fn unchecked_evaluator<E>(&self, own: E) -> LearnedEvaluator<E> {
@@ -116,16 +113,12 @@ impl Learned {
             ]
         };
         let misfit = words(&known.layout).into_iter().zip(words(layout)).find(|(a, b)| a != b);
-        let game = known.game();
-        match misfit {
-            Some((theirs, ours)) => Err(Error::Setting(format!(
-                "this evaluator was learnt for {game} with {theirs}, and this game has {ours}"
-            ))),
-            None if known.layout != *layout => Err(Error::Setting(format!(
-                "this evaluator was learnt for {game} with other symmetries"
-            ))),
-            None => Ok(known),
-        }
+        let difference = match misfit {
+            Some((theirs, ours)) => format!("{theirs}, and this game has {ours}"),
+            None if known.layout != *layout => "other symmetries".into(),
+            None => return Ok(known),
+        };
+        Err(known.refusal(&difference))
     }
 
     /// The kind of model.

@@ -8,13 +8,12 @@ use rand::rngs::Xoshiro256PlusPlus;
 use super::board::{Layout, Learnable};
 use super::learned::{Knowledge, Learned};
 use super::model::{Body, Model};
-use super::rounds::{Batch, Plan, Progress, Train};
+use super::rounds::{Batch, Plan, Progress};
 use super::schedule::Schedule;
 use super::self_play::SelfPlay;
 use super::survey::{Survey, behaviour, signature};
-use super::target::Target;
 use super::trainer::{Trainer, Weights};
-use crate::engine::{Limits, StopHandle, Stopwatch};
+use crate::engine::{Limits, StopHandle};
 use crate::error::Error;
 use crate::eval::Evaluator;
 
@@ -24,7 +23,7 @@ const DEFAULT_TIME: Duration = Duration::from_secs(120);
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Learner {
-    pub(super) plan: Plan,
+    plan: Plan,
     model: Option<Model>,
     earlier: Option<Learned>,
     name: String,
@@ -123,45 +122,30 @@ impl Learner {
         let layout = start.layout();
         layout.validate().map_err(Error::Setting)?;
         let survey = Survey::of(start, &mut own(), &layout, &is_cut_off)?;
-        let train = |trainer: &mut Trainer<'_>, lessons: &mut Batch<'_>| {
+        let train = |trainer: &mut Trainer<'_>, batch: Batch<'_>| {
             let mut self_play = SelfPlay::new(start, own(), survey.plies);
-            while let Some(mut random) = lessons.next_game() {
-                let ending = self_play.play(trainer, &mut random, &is_cut_off)?;
-                lessons.finish_game(trainer, ending)?;
-            }
-            Ok(())
+            batch
+                .train(trainer, &mut |trainer, random| self_play.play(trainer, random, &is_cut_off))
         };
         let is_same_game = |earlier: &Learned| earlier.check(start, &mut own()).is_ok();
         let kept = self.earlier.as_ref().filter(|it| is_same_game(it)).map(|it| &*it.knowledge);
-        let (earlier_games, target) = kept.map_or((0, survey.target), |it| (it.games, it.target));
-        let learner = Self { plan: Plan { earlier_games, ..self.plan.clone() }, ..self.clone() };
-        let fingerprints =
-            [signature(start, &layout), behaviour(start, &mut own(), &layout, target)];
-        learner.train(fingerprints, layout, target, &survey, stopwatch, &train, &mut report)
-    }
+        let (earlier_games, mut target) =
+            kept.map_or((0, survey.target), |it| (it.games, it.target));
+        let signature = signature(start, &layout);
+        let behaviour = Some(behaviour(start, &mut own(), &layout, target));
 
-    #[expect(clippy::too_many_arguments)]
-    fn train(
-        &self,
-        [signature, behaviour]: [u64; 2],
-        layout: Layout,
-        mut target: Target,
-        survey: &Survey,
-        stopwatch: Stopwatch,
-        train: Train<'_>,
-        report: &mut dyn FnMut(Progress),
-    ) -> Result<Learned, Error> {
         let (body, mut weights) = self.first_model(&layout)?;
         let schedule = Schedule::new(&layout, &body, &survey.views);
+        let plan = Plan { earlier_games, ..self.plan.clone() };
         let games =
-            self.plan.carry_out(stopwatch, &schedule, &mut target, &mut weights, train, report)?;
+            plan.run(stopwatch, &schedule, &mut target, &mut weights, &train, &mut report)?;
         Ok(Learned::new(Knowledge {
             name: self.name.clone(),
             signature,
-            behaviour: Some(behaviour),
+            behaviour,
             target,
             has_dice: survey.has_dice,
-            games: self.plan.earlier_games + games,
+            games: earlier_games + games,
             head: weights.head.iter().map(|weight| weight * target.scale()).collect(),
             weights: weights.body.iter().map(|it| (it * body.parts()).round() as i16).collect(),
             layout,

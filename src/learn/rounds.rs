@@ -26,8 +26,10 @@ const LARGEST_WEIGHT: f32 = 60.0;
 const MOST_HALVINGS: u32 = 10;
 
 /// Has a trainer play a batch of games. Nothing else here knows the game's types.
-pub(super) type Train<'a> =
-    &'a (dyn Fn(&mut Trainer<'_>, &mut Batch<'_>) -> Result<(), Error> + Sync);
+type Train<'a> = &'a (dyn Fn(&mut Trainer<'_>, Batch<'_>) -> Result<(), Error> + Sync);
+/// Has a trainer record one game, and returns the output for its last position, unless it is cut off.
+type Play<'a> =
+    &'a mut dyn FnMut(&mut Trainer<'_>, &mut Xoshiro256PlusPlus) -> Result<Option<f32>, Error>;
 
 /// How far a [`Learner`](super::Learner) has come.
 #[derive(Clone, Copy, Debug)]
@@ -62,7 +64,7 @@ impl Plan {
     }
 
     /// Changes `target` and `weights` by learning, and returns the number of games.
-    pub fn carry_out(
+    pub fn run(
         &self,
         stopwatch: Stopwatch,
         schedule: &Schedule<'_>,
@@ -160,7 +162,7 @@ impl Run<'_> {
         let (seats, plies, result) = (AtomicU64::new(0), AtomicU64::new(0), Mutex::new(Ok(())));
         on_all_cores(trainers.len(), &|| {
             let trainer = &mut lock(&trainers[seats.fetch_add(1, Relaxed) as usize]);
-            if let Err(error) = train(trainer, &mut Batch { run: self, plies: &plies, rate: 0.0 }) {
+            if let Err(error) = train(trainer, Batch { run: self, plies: &plies }) {
                 *lock(&result) = Err(error);
             }
         })?;
@@ -173,40 +175,29 @@ pub(super) struct Batch<'a> {
     run: &'a Run<'a>,
     /// The plies of all threads in this round.
     plies: &'a AtomicU64,
-    /// The share of the first step for the current game.
-    rate: f32,
 }
 
 impl Batch<'_> {
-    /// The random numbers for the next game, if the round has one more.
-    pub fn next_game(&mut self) -> Option<Xoshiro256PlusPlus> {
+    /// Has `trainer` play games and learn from each, until the round is over.
+    pub fn train(self, trainer: &mut Trainer<'_>, play: Play<'_>) -> Result<(), Error> {
         let Run { plan, games, round_plies, learning_rate, .. } = self.run;
-        if self.plies.load(Relaxed) >= *round_plies || self.run.is_over() {
-            return None;
+        while self.plies.load(Relaxed) < *round_plies && !self.run.is_over() {
+            let (done, most) = (self.run.done(), plan.games.unwrap_or(u64::MAX));
+            let next = games.fetch_update(Relaxed, Relaxed, |it| (it < most).then(|| it + 1));
+            let Ok(game) = next else { break };
+            // The step falls in a straight line to 0, over the earlier games and all that this run will have.
+            let expected = plan.games.map_or((game + 1) as f64 / done.max(1e-12), |it| it as f64);
+            let share = expected / (plan.earlier_games as f64 + expected);
+            let rate = learning_rate * (share * (1.0 - done)) as f32;
+            let seed = derived_seed(plan.seed, &[plan.earlier_games + game]);
+            if let Some(ending) = play(trainer, &mut Xoshiro256PlusPlus::seed_from_u64(seed))? {
+                let plies = trainer.learn(ending, rate).map_err(Error::Setting)?;
+                self.plies.fetch_add(plies as u64, Relaxed);
+            } else {
+                // A game that was cut off does not count.
+                games.fetch_sub(1, Relaxed);
+            }
         }
-        let (done, most) = (self.run.done(), plan.games.unwrap_or(u64::MAX));
-        let game = games.fetch_update(Relaxed, Relaxed, |it| (it < most).then(|| it + 1)).ok()?;
-        // The step falls in a straight line to 0, over the earlier games and all that this run will have.
-        let expected = plan.games.map_or((game + 1) as f64 / done.max(1e-12), |games| games as f64);
-        let share = expected / (plan.earlier_games as f64 + expected);
-        self.rate = learning_rate * (share * (1.0 - done)) as f32;
-        let seed = derived_seed(plan.seed, &[plan.earlier_games + game]);
-        Some(Xoshiro256PlusPlus::seed_from_u64(seed))
-    }
-
-    /// `ending` is the output for the game's last position. A game that was cut off has none, and
-    /// does not count.
-    pub fn finish_game(
-        &mut self,
-        trainer: &mut Trainer<'_>,
-        ending: Option<f32>,
-    ) -> Result<(), Error> {
-        let Some(ending) = ending else {
-            self.run.games.fetch_sub(1, Relaxed);
-            return Ok(());
-        };
-        let plies = trainer.learn(ending, self.rate).map_err(Error::Setting)?;
-        self.plies.fetch_add(plies as u64, Relaxed);
         Ok(())
     }
 }

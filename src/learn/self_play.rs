@@ -4,6 +4,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, RngExt};
 
 use super::board::Learnable;
+use super::target::Target;
 use super::trainer::{Ply, Trainer};
 use crate::chance::Roll;
 use crate::engine::Played;
@@ -81,7 +82,7 @@ impl<'a, P: Learnable + Clone, E: Evaluator<P>> SelfPlay<'a, P, E> {
                     chosen != first && (ply < opening_plies || random.random_bool(RANDOM_MOVES));
                 &moves[if is_explored { first } else { chosen }]
             };
-            let [least, most] = bounds(own, trainer, &position);
+            let [least, most] = bounds(own, target, &position);
             let is_evaluated =
                 least < most && (best.is_none() || own.horizon(&position) != Horizon::MustMove);
             trainer.view.show(&position);
@@ -115,12 +116,8 @@ pub(super) fn broken_rule(fault: Error) -> Error {
 
 /// The least and the most that the game's own evaluator allows, as outputs.
 #[inline(always)]
-fn bounds<P: Position>(
-    own: &mut impl Evaluator<P>,
-    trainer: &Trainer<'_>,
-    position: &P,
-) -> [f32; 2] {
-    let (target, bounds) = (trainer.target, trainer.target.bounds(own, position));
+fn bounds<P: Position>(own: &mut impl Evaluator<P>, target: Target, position: &P) -> [f32; 2] {
+    let bounds = target.bounds(own, position);
     [
         bounds.lower().map_or(f32::NEG_INFINITY, |value| target.output(value)),
         bounds.upper().map_or(f32::INFINITY, |value| target.output(value)),
@@ -156,7 +153,7 @@ fn quiescent<P: Learnable>(
     if let Some(outcome) = position.outcome() {
         return trainer.target.output(trainer.target.terminal(own, position, outcome));
     }
-    let [least, most] = bounds(own, trainer, position);
+    let [least, most] = bounds(own, trainer.target, position);
     if least >= most {
         return least;
     }

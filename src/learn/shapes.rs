@@ -88,11 +88,7 @@ impl Grid {
     fn shared_tables(&self) -> Vec<Table> {
         let stretches = |direction| {
             let lines = self.lines(direction);
-            lines
-                .iter()
-                .flat_map(|line| line.windows(SHORTEST_USEFUL))
-                .map(<[usize]>::to_vec)
-                .collect()
+            lines.iter().flat_map(|line| line.windows(SHORTEST_USEFUL)).map(Vec::from).collect()
         };
         DIRECTIONS.into_iter().map(stretches).collect()
     }

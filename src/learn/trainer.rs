@@ -21,13 +21,6 @@ pub(super) struct Weights {
     pub body: Vec<f32>,
 }
 
-/// One position of the game that is being played.
-#[derive(Clone)]
-struct PlayedPosition {
-    view: View,
-    ply: Ply,
-}
-
 /// What happened in a position.
 #[derive(Clone, Copy)]
 pub(super) struct Ply {
@@ -47,7 +40,7 @@ pub(super) struct Trainer<'a> {
     /// The position that is to be estimated or recorded next.
     pub view: View,
     /// Recorded positions, of which the first `played` are this game's.
-    steps: Vec<PlayedPosition>,
+    steps: Vec<(View, Ply)>,
     played: usize,
     tuple_sums: Sums<i16>,
     /// For a network: each image of the board, with its sums.
@@ -129,11 +122,11 @@ impl<'a> Trainer<'a> {
     /// Adds `view` to the game.
     pub fn record(&mut self, ply: Ply) {
         if self.played == self.steps.len() {
-            self.steps.push(PlayedPosition { view: self.view.clone(), ply });
+            self.steps.push((self.view.clone(), ply));
         }
-        let step = &mut self.steps[self.played];
-        std::mem::swap(&mut step.view, &mut self.view);
-        step.ply = ply;
+        let (view, recorded) = &mut self.steps[self.played];
+        std::mem::swap(view, &mut self.view);
+        *recorded = ply;
         self.played += 1;
     }
 
@@ -147,7 +140,8 @@ impl<'a> Trainer<'a> {
         let default_lambda =
             if matches!(self.schedule.body, Body::None) { LINEAR_LAMBDA } else { LAMBDA };
         for place in (0..self.played).rev() {
-            let Ply { is_evaluated, best, is_explored, turn_passed } = self.steps[place].ply;
+            let (view, ply) = &mut self.steps[place];
+            let Ply { is_evaluated, best, is_explored, turn_passed } = *ply;
             if turn_passed {
                 later = -later;
             }
@@ -156,7 +150,7 @@ impl<'a> Trainer<'a> {
                 later = lambda * later + (1.0 - lambda) * self.target.forecast(best);
             }
             if is_evaluated {
-                std::mem::swap(&mut self.view, &mut self.steps[place].view);
+                std::mem::swap(&mut self.view, view);
                 self.view.misfit(self.schedule.layout).map_or(Ok(()), Err)?;
                 self.forget_sums();
                 let output = self.estimate();
@@ -177,10 +171,9 @@ impl<'a> Trainer<'a> {
         let step = HEAD_STEP * error / (1.0 + size.max(view.features.len() as f32));
         let head = &mut self.weights.head[phase * (1 + view.features.len())..];
         head[0] += step;
-        head[1..]
-            .iter_mut()
-            .zip(gains())
-            .for_each(|(it, (value, gain))| *it += step * value * gain);
+        for (weight, (value, gain)) in head[1..].iter_mut().zip(gains()) {
+            *weight += step * value * gain;
+        }
 
         let step = body_step * error;
         match body {

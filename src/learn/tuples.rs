@@ -20,17 +20,11 @@ pub(super) struct Tuples {
     pub tables: Vec<Table>,
     /// The weights of one phase.
     pub size: usize,
-    /// The tuples and their images, each set of cells once.
-    lookups: Lookups,
     /// Where each table begins, with its size and the reorderings of its digits that a symmetry makes.
     parts: Vec<(usize, usize, Vec<Vec<usize>>)>,
     kinds: usize,
-}
-
-/// What finds the entries of many tuples at once, with one lane for each.
-#[derive(Clone, Debug)]
-struct Lookups {
-    /// What each kind on each cell adds to each tuple's number.
+    /// What each kind on each cell adds to each tuple's number. The tuples and their images have a
+    /// lane each, and each set of cells comes once.
     rows: Vec<Chunk<i16>>,
     /// Where each tuple's table begins.
     starts: Vec<u32>,
@@ -60,11 +54,14 @@ impl Tuples {
             parts.push((size, entries, reorderings));
             size += entries;
         }
-        Self { tables, size, lookups: Lookups::new(layout, &placed), parts, kinds: layout.kinds }
+        let mut starts: Vec<u32> = placed.iter().map(|&(start, _)| start as u32).collect();
+        // A tuple of no cells always finds the first entry, which is 0.
+        starts.resize(starts.len().next_multiple_of(AT_ONCE), 0);
+        Self { tables, size, parts, kinds: layout.kinds, rows: rows(layout, &placed), starts }
     }
 
     pub fn sums(&self, layout: &Layout) -> Sums<i16> {
-        Sums::new(layout, &vec![[0; LANES]; self.lookups.starts.len().div_ceil(LANES)])
+        Sums::new(layout, &vec![[0; LANES]; self.starts.len().div_ceil(LANES)])
     }
 
     /// The place of each tuple's entry among the weights of a phase.
@@ -74,9 +71,9 @@ impl Tuples {
         sums: &'a mut Sums<i16>,
         view: &View,
     ) -> impl Iterator<Item = usize> + 'a {
-        let numbers = sums.of(view, &self.lookups.rows).as_flattened();
+        let numbers = sums.of(view, &self.rows).as_flattened();
         let entry = |(&start, &number): (&u32, &i16)| start as usize + usize::from(number as u16);
-        self.lookups.starts.iter().zip(numbers).map(entry)
+        self.starts.iter().zip(numbers).map(entry)
     }
 
     /// Each table's entry for empty cells.
@@ -92,9 +89,9 @@ impl Tuples {
         sums: &mut Sums<i16>,
         view: &View,
     ) -> S {
-        let numbers = sums.of(view, &self.lookups.rows).as_flattened().as_chunks::<AT_ONCE>().0;
+        let numbers = sums.of(view, &self.rows).as_flattened().as_chunks::<AT_ONCE>().0;
         let mut totals = [S::default(); AT_ONCE];
-        for (starts, numbers) in self.lookups.starts.as_chunks::<AT_ONCE>().0.iter().zip(numbers) {
+        for (starts, numbers) in self.starts.as_chunks::<AT_ONCE>().0.iter().zip(numbers) {
             for at in 0..AT_ONCE {
                 let entry = starts[at] as usize + usize::from(numbers[at] as u16);
                 totals[at] = totals[at] + weights[entry].into();
@@ -134,21 +131,17 @@ impl Tuples {
     }
 }
 
-impl Lookups {
-    fn new(layout: &Layout, placed: &[(usize, Vec<usize>)]) -> Self {
-        let (kinds, width) = (layout.kinds, placed.len().div_ceil(LANES));
-        let mut rows = vec![[0; LANES]; layout.cells * kinds * width];
-        for (lane, (_, tuple)) in placed.iter().enumerate() {
-            for (digit, cell) in tuple.iter().enumerate() {
-                for kind in 0..kinds {
-                    let row = &mut rows[(cell * kinds + kind) * width..];
-                    row.as_flattened_mut()[lane] = (kind * kinds.pow(digit as u32)) as i16;
-                }
+/// The rows for tuples that are each `placed` in a table.
+fn rows(layout: &Layout, placed: &[(usize, Vec<usize>)]) -> Vec<Chunk<i16>> {
+    let (kinds, width) = (layout.kinds, placed.len().div_ceil(LANES));
+    let mut rows = vec![[0; LANES]; layout.cells * kinds * width];
+    for (lane, (_, tuple)) in placed.iter().enumerate() {
+        for (digit, cell) in tuple.iter().enumerate() {
+            for kind in 0..kinds {
+                let row = &mut rows[(cell * kinds + kind) * width..];
+                row.as_flattened_mut()[lane] = (kind * kinds.pow(digit as u32)) as i16;
             }
         }
-        let mut starts: Vec<u32> = placed.iter().map(|&(start, _)| start as u32).collect();
-        // A tuple of no cells always finds the first entry, which is 0.
-        starts.resize(starts.len().next_multiple_of(AT_ONCE), 0);
-        Self { rows, starts }
     }
+    rows
 }
