@@ -9,7 +9,6 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use super::descent::{Descent, Policy};
 use super::reporting;
-use super::scale::Scale;
 use super::tally::{Tally, ranking};
 use super::tree::{Node, ROOT, Tree};
 use super::walk::Walk;
@@ -54,17 +53,11 @@ impl<P: Position> Setup<P> {
     }
 }
 
-/// What a thread keeps from one search to the next.
-pub(super) struct Kept<M> {
-    pub tree: Tree<M>,
-    pub scale: Scale,
-}
-
 /// One thread's part in a search.
 pub(super) struct Job<'a, P: Position> {
     pub setup: &'a Setup<P>,
     pub limits: &'a Limits,
-    pub kept: &'a mut Kept<P::Move>,
+    pub tree: &'a mut Tree<P::Move>,
     pub budget: Budget<'a>,
     pub playouts: u64,
     pub seed: u64,
@@ -74,21 +67,21 @@ pub(super) struct Job<'a, P: Position> {
 }
 
 /// A thread's work, and why it ended unless another thread ended it.
-pub(super) type Grown = Result<(Stats, Option<Stop>), Error>;
+pub(super) type Grown = (Stats, Option<Stop>);
 
 impl<P: Position> Job<'_, P> {
     /// Searches an unfinished position.
-    pub fn run(self, position: &mut P, progress: Progress<'_, P>) -> Grown {
+    pub fn run(self, position: &mut P, progress: Progress<'_, P>) -> Result<Grown, Error> {
         // Nobody chooses at a roll, so its progress has no move to show.
         let progress = progress.filter(|_| !position.is_chance());
-        let Self { setup, limits, kept, budget, playouts, seed, is_main, is_over } = self;
+        let Self { setup, limits, tree, budget, playouts, seed, is_main, is_over } = self;
         let mut orderer = setup.orderer.as_ref().map(|make| make());
         orderer.iter_mut().for_each(|orderer| orderer.search_start(position));
         let evaluator = setup.evaluator.as_ref().map(|make| make());
         let generator = Xoshiro256PlusPlus::seed_from_u64(seed);
         let descent = &mut Descent {
-            walk: Walk::new(position, evaluator, kept.scale, budget, generator),
-            tree: &mut kept.tree,
+            walk: Walk::new(position, evaluator, tree.scale, budget, generator),
+            tree,
             orderer,
             policy: setup.policy(limits),
             steps: Vec::new(),
@@ -114,7 +107,7 @@ impl<P: Position> Job<'_, P> {
         if !matches!(stop, Ok(Some(Stop::Playouts | Stop::Nodes))) {
             is_over.store(true, Relaxed);
         }
-        kept.scale = walk.scale;
+        tree.scale = walk.scale;
         Ok((std::mem::take(&mut walk.stats), stop?))
     }
 }
@@ -171,7 +164,7 @@ fn grow<P: Position>(
             watch.look(&moves, walk.stats.playouts, &mut walk.budget);
         }
         if let Some(show) = progress.as_mut().filter(|_| walk.stats.playouts >= next_progress) {
-            let mut so_far = reporting::report(&[tree], None, Stop::Running);
+            let mut so_far = reporting::report(std::slice::from_ref(*tree), None, Stop::Running);
             (so_far.stats, so_far.elapsed) = (walk.stats.clone(), walk.budget.elapsed());
             show(&so_far);
             next_progress += next_progress / 4;

@@ -62,7 +62,7 @@ impl<P: Position> OrderingContext<P> for LentEvaluator<'_, '_, P> {
         let played = Played::make(self.evaluator, position, mv);
         let ending = position.outcome().map(Verdict::of);
         let value = match ending.or_else(|| proof_by_bounds(self.evaluator, position)) {
-            Some(proven) => value_of(proven),
+            Some(proven) => proven.reported().0,
             None => Value::Score(self.evaluator.evaluate(position)),
         };
         let rank = Rank::of(value, 1).map(|rank| rank.across(played.turn_passed));
@@ -95,13 +95,5 @@ impl<P: Position> OrderingContext<P> for LentEvaluator<'_, '_, P> {
             *peek = Peek { keeps_turn: position.turn() == mover, replies, ..Peek::default() };
             position.unmake(mv, undo);
         }
-    }
-}
-
-fn value_of(proven: Verdict) -> Value<f64> {
-    match proven.proof {
-        Some(plies) if proven.value > 0.0 => Value::Win(plies),
-        Some(plies) if proven.value < 0.0 => Value::Loss(plies),
-        _ => Value::Score(0.0),
     }
 }

@@ -4,9 +4,9 @@ use super::tally::{self, Tally, Verdict, ranking};
 use super::tree::{Node, ROOT, Tree};
 use crate::engine::{Line, Report, Stop, Visits};
 
-/// `odds` are the probabilities of the root's outcomes, if it is a roll.
+/// The report for `trees`. `odds` are the probabilities of the root's outcomes, if it is a roll.
 pub(super) fn report<M: Clone + Eq>(
-    trees: &[&Tree<M>],
+    trees: &[Tree<M>],
     odds: Option<&[f64]>,
     stop: Stop,
 ) -> Report<M, f64> {
@@ -14,10 +14,10 @@ pub(super) fn report<M: Clone + Eq>(
     let (mut tallies, mut sources) = (Vec::new(), Vec::new());
     for (place, Node { mv, .. }) in moves.iter().enumerate() {
         // Each tree has shuffled the moves in its own way.
-        let found = trees[1..].iter().filter_map(|&tree| {
+        let found = trees[1..].iter().filter_map(|tree| {
             Some((tree, tree.nodes[ROOT].children().find(|&node| tree.nodes[node].mv == *mv)?))
         });
-        let mut source = (trees[0], trees[0].nodes[ROOT].children().start + place);
+        let mut source = (&trees[0], trees[0].nodes[ROOT].children().start + place);
         let mut tally = moves[place].tally();
         for (tree, node) in found {
             let other = tree.nodes[node].tally();
@@ -38,12 +38,10 @@ pub(super) fn report<M: Clone + Eq>(
         let (tally, (tree, node)) = (tallies[place], sources[place]);
         let (mv, mean) = (moves[place].mv.clone(), tally.mean + 0.0);
         report.visits.push(Visits { mv, count: tally.visits, mean });
-        let (value, bound) = tally.value();
-        report.lines.extend((tally.visits > 0).then(|| Line {
-            value,
-            bound,
-            pv: line(tree, node),
-        }));
+        if tally.visits > 0 {
+            let (value, bound) = Verdict { value: tally.mean, proof: tally.proof }.reported();
+            report.lines.push(Line { value, bound, pv: line(tree, node) });
+        }
     }
     let (best, each) = (tallies[places[0]], &mut tallies.iter().copied());
     let verdict = match odds {
@@ -55,9 +53,9 @@ pub(super) fn report<M: Clone + Eq>(
     if odds.is_some() || verdict.is_none() {
         report.lines.clear();
     }
-    let Some(Verdict { value: mean, proof }) = verdict else { return report };
-    let (value, bound) = Tally { mean, proof, ..best }.value();
-    (report.value, report.bound, report.proven) = (Some(value), bound, proof.is_some());
+    let Some(verdict) = verdict else { return report };
+    let (value, bound) = verdict.reported();
+    (report.value, report.bound, report.proven) = (Some(value), bound, verdict.proof.is_some());
     if let Some(line) = report.lines.first() {
         (report.pv, report.depth) = (line.pv.clone(), line.pv.len() as u16);
     }

@@ -6,10 +6,10 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use super::growth::{Grown, Job, Kept, Progress, Setup};
+use super::growth::{Grown, Job, Progress, Setup};
 use super::reporting;
 use super::scale::Scale;
-use super::tally::{Tally, Verdict};
+use super::tally::Verdict;
 use super::tree::Tree;
 use crate::chance::Roll;
 use crate::engine::{Budget, Engine, Goal, Limits, Report, Request, Stop, threads};
@@ -22,7 +22,7 @@ use crate::order::MoveOrderer;
 const DEFAULT_BYTES: usize = 64 << 20;
 
 /// Runs the jobs of a search. It hides the bounds that only threads need.
-type RunAll<P> = fn(Vec<Job<'_, P>>, &mut P, Progress<'_, P>) -> Vec<Grown>;
+type RunAll<P> = fn(Vec<Job<'_, P>>, &mut P, Progress<'_, P>) -> Result<Vec<Grown>, Error>;
 
 /// Monte Carlo tree search: an [`Engine`] that needs nothing but the rules. It plays many random
 /// games, called playouts, and spends ever more of them on the moves that do well.
@@ -51,8 +51,8 @@ pub struct Mcts<P: Position> {
     run_all: RunAll<P>,
     seed: u64,
     generator: Xoshiro256PlusPlus,
-    /// One for each thread, or none before the first search.
-    kept: Vec<Kept<P::Move>>,
+    /// A tree for each thread, or none before the first search.
+    trees: Vec<Tree<P::Move>>,
 }
 
 impl<P: Position> Mcts<P> {
@@ -69,17 +69,19 @@ impl<P: Position> Mcts<P> {
             winning_score: None,
             bytes: DEFAULT_BYTES,
             threads: 1,
-            run_all: |mut jobs, position, progress| vec![jobs.remove(0).run(position, progress)],
+            run_all: |mut jobs, position, progress| {
+                Ok(vec![jobs.remove(0).run(position, progress)?])
+            },
             seed: 1,
             generator: Xoshiro256PlusPlus::seed_from_u64(1),
-            kept: Vec::new(),
+            trees: Vec::new(),
         }
     }
 
     /// Any change of setting outdates the trees.
     fn with(mut self, change: impl FnOnce(&mut Self)) -> Self {
         change(&mut self);
-        self.kept.clear();
+        self.trees.clear();
         self.clear();
         self
     }
@@ -179,88 +181,73 @@ impl<P: Position> Mcts<P> {
         budget: Budget<'_>,
         progress: Progress<'_, P>,
     ) -> Result<Report<P::Move, f64>, Error> {
-        let Self { setup, threads, generator, kept, .. } = self;
+        let Self { setup, threads, generator, trees, .. } = self;
         let (bytes, scale) = (self.bytes / *threads, Scale::new(self.winning_score));
-        kept.resize_with(*threads, || Kept { tree: Tree::new(bytes), scale });
+        trees.resize_with(*threads, || Tree::new(bytes, scale));
         let (is_over, nodes_left) = (&AtomicBool::new(false), &AtomicU64::new(0));
         let (mut budget, count) = (budget, *threads as u64);
         let helpers_budget = budget.share(nodes_left);
         let playouts = limits.playouts.unwrap_or(u64::MAX);
-        let jobs = (0..).zip(&mut *kept).map(|(place, kept)| Job {
+        let jobs = (0..).zip(&mut *trees).map(|(place, tree)| Job {
             setup,
             limits,
-            kept,
+            tree,
             budget: if place == 0 { budget } else { helpers_budget },
             playouts: playouts / count + u64::from(place < playouts % count),
             seed: generator.next_u64(),
             is_main: place == 0,
             is_over,
         });
-        let grown: Result<Vec<_>, _> =
-            (self.run_all)(jobs.collect(), position, progress).into_iter().collect();
-        let grown = grown?;
+        let grown = (self.run_all)(jobs.collect(), position, progress)?;
         let stop = grown.iter().find_map(|(_, stop)| *stop).unwrap_or(Stop::Proven);
         let roll = position.is_chance().then(|| Roll::of(position)).transpose()?;
-        let mut report = reporting::report(
-            &Vec::from_iter(kept.iter().map(|it| &it.tree)),
-            roll.as_ref().map(Roll::probabilities),
-            stop,
-        );
+        let mut report = reporting::report(trees, roll.as_ref().map(Roll::probabilities), stop);
         grown.iter().for_each(|(stats, _)| report.stats += stats);
         Ok(report)
     }
 
     fn validate(&self, limits: &Limits) -> Result<(), Error> {
         limits.validate_at_full_strength()?;
-        let has_evaluator = self.setup.evaluator.is_some();
-        check_settings(self.threads, self.setup.exploration, self.winning_score, has_evaluator)
+        threads::validate(self.threads)?;
+        Err(Error::setting(match (self.setup.exploration, self.winning_score) {
+            (Some(weight), _) if !(0.0..=1e6).contains(&weight) => {
+                format!("the exploration must be from 0 to a million, not {weight}")
+            }
+            (_, Some(score)) if !(score > 0.0 && score.is_finite()) => {
+                format!("the winning score must be finite and above 0, not {score}")
+            }
+            (_, Some(_)) if self.setup.evaluator.is_none() => {
+                "a winning score needs an evaluator".into()
+            }
+            _ => return Ok(()),
+        }))
     }
 
     /// Makes the engine as new: it forgets its tree, and its random numbers start again from the seed.
     pub fn clear(&mut self) {
         self.generator = Xoshiro256PlusPlus::seed_from_u64(self.seed);
-        for Kept { tree, scale } in &mut self.kept {
+        for tree in &mut self.trees {
             tree.nodes.clear();
-            *scale = Scale::new(self.winning_score);
+            tree.scale = Scale::new(self.winning_score);
         }
     }
 
     /// The bytes that the tree takes now, without any memory that its moves own.
     pub fn tree_bytes(&self) -> usize {
-        self.kept.iter().map(|kept| kept.tree.bytes()).sum()
+        self.trees.iter().map(Tree::bytes).sum()
     }
-}
-
-fn check_settings(
-    threads: usize,
-    exploration: Option<f64>,
-    winning_score: Option<f64>,
-    has_evaluator: bool,
-) -> Result<(), Error> {
-    threads::validate(threads)?;
-    Err(Error::setting(match (exploration, winning_score) {
-        (Some(weight), _) if !(0.0..=1e6).contains(&weight) => {
-            format!("the exploration must be from 0 to a million, not {weight}")
-        }
-        (_, Some(score)) if !(score > 0.0 && score.is_finite()) => {
-            format!("the winning score must be finite and above 0, not {score}")
-        }
-        (_, Some(_)) if !has_evaluator => "a winning score needs an evaluator".into(),
-        _ => return Ok(()),
-    }))
 }
 
 fn run_on_threads<P>(
     jobs: Vec<Job<'_, P>>,
     position: &mut P,
     progress: Progress<'_, P>,
-) -> Vec<Grown>
+) -> Result<Vec<Grown>, Error>
 where
     P: Position<Move: Send> + Clone + Send,
 {
     let is_over = jobs[0].is_over;
-    let mut grown: Vec<Grown> = Vec::new();
-    grown.resize_with(jobs.len(), || Ok(Default::default()));
+    let mut grown: Vec<_> = jobs.iter().map(|_| Ok(Grown::default())).collect();
     let mut work = jobs.into_iter().zip(&mut grown);
     let mut main = work.next().map(|main| (main, progress));
     let helpers = work.map(|(job, grown)| -> threads::Job<'_> {
@@ -273,10 +260,8 @@ where
             *grown = job.run(position, progress);
         }
     };
-    match threads::run_beside(helpers, main, &|| is_over.store(true, Relaxed)) {
-        Ok(()) => grown,
-        Err(error) => vec![Err(error)],
-    }
+    threads::run_beside(helpers, main, &|| is_over.store(true, Relaxed))?;
+    grown.into_iter().collect()
 }
 
 impl<P: Position> Engine<P> for Mcts<P> {
@@ -297,9 +282,7 @@ impl<P: Position> Engine<P> for Mcts<P> {
         self.validate(limits)?;
         let mut report = match position.outcome() {
             Some(outcome) => {
-                let Verdict { value: mean, proof } = Verdict::of(outcome);
-                let (value, _) = Tally { visits: 1, mean, proof }.value();
-                Report::of_finished_game(value, Stats::default())
+                Report::of_finished_game(Verdict::of(outcome).reported().0, Stats::default())
             }
             None => self.grow(position, limits, budget, request.progress)?,
         };

@@ -12,16 +12,6 @@ pub(super) struct Choice {
     pub weight: f64,
 }
 
-impl Choice {
-    /// A player who has a proven move worth `floor` would not settle for a child that promises less.
-    #[inline]
-    fn above<M>(floor: f64, children: &[Node<M>], place: usize) -> Self {
-        let is_ignored = children[place].tally().mean < floor;
-        let (sure, weight) = if is_ignored { (floor, 0.0) } else { (0.0, 1.0) };
-        Self { place, sure, weight }
-    }
-}
-
 /// The unproven child of the highest priority.
 #[inline]
 fn best<M>(children: &[Node<M>], priority: impl Fn(usize, u64, f32) -> f32) -> Choice {
@@ -34,7 +24,10 @@ fn best<M>(children: &[Node<M>], priority: impl Fn(usize, u64, f32) -> f32) -> C
         let priority = priority(place, tally.visits, tally.mean as f32);
         (best, highest) = if priority > highest { (place, priority) } else { (best, highest) };
     }
-    Choice::above(floor, children, best)
+    // A player who has a proven move worth `floor` would not settle for a child that promises less.
+    let (sure, weight) =
+        if children[best].tally().mean < floor { (floor, 0.0) } else { (0.0, 1.0) };
+    Choice { place: best, sure, weight }
 }
 
 /// UCT: each move once, and then by its mean plus `exploration × √(ln N / n)`, where it has had

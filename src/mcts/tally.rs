@@ -24,6 +24,18 @@ impl Verdict {
     pub fn of(outcome: Outcome) -> Self {
         Self { value: f64::from(outcome as i8 - 1), proof: Some(0) }
     }
+
+    /// The value as a report gives it. A proof need not be of the quickest win, so its length is
+    /// only a bound.
+    pub fn reported(self) -> (Value<f64>, Bound) {
+        let bound = |bound| if self.proof == Some(1) { Bound::Exact } else { bound };
+        match self.proof {
+            Some(plies) if self.value == 1.0 => (Value::Win(plies), bound(Bound::Lower)),
+            Some(plies) if self.value == -1.0 => (Value::Loss(plies), bound(Bound::Upper)),
+            // Adding zero turns a negated draw back into a plain one.
+            _ => (Value::Score(self.value + 0.0), Bound::Exact),
+        }
+    }
 }
 
 /// The verdicts on a move, for the player who makes it.
@@ -56,7 +68,7 @@ impl Tally {
         Self { visits, mean: self.mean + weight * (other.mean - self.mean), proof: None }
     }
 
-    pub fn is_win(&self) -> bool {
+    fn is_win(&self) -> bool {
         self.proof.is_some() && self.mean == 1.0
     }
 
@@ -68,17 +80,6 @@ impl Tally {
     fn compare_proven(&self, other: &Self) -> Ordering {
         let key = |tally: &Self| (tally.mean, -tally.mean * f64::from(tally.proof.unwrap_or(0)));
         key(self).partial_cmp(&key(other)).unwrap_or(Ordering::Equal)
-    }
-
-    /// A proof need not be of the quickest win, so its length is only a bound.
-    pub fn value(&self) -> (Value<f64>, Bound) {
-        let bound = |bound| if self.proof == Some(1) { Bound::Exact } else { bound };
-        match self.proof {
-            Some(plies) if self.is_win() => (Value::Win(plies), bound(Bound::Lower)),
-            Some(plies) if self.is_loss() => (Value::Loss(plies), bound(Bound::Upper)),
-            // Adding zero turns a negated draw back into a plain one.
-            _ => (Value::Score(self.mean + 0.0), Bound::Exact),
-        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::scale::Scale;
 use super::tally::{Tally, Verdict};
 use crate::memory;
 
@@ -63,17 +64,19 @@ impl<M> Node<M> {
     }
 }
 
+/// What a thread keeps from one search to the next.
 pub(super) struct Tree<M> {
     pub nodes: Vec<Node<M>>,
+    pub scale: Scale,
     most_nodes: usize,
     /// Whether the root lacks some of its position's moves, and so cannot stand for it again.
     pub is_restricted: bool,
 }
 
 impl<M: Clone> Tree<M> {
-    pub fn new(bytes: usize) -> Self {
+    pub fn new(bytes: usize, scale: Scale) -> Self {
         let most_nodes = (bytes / size_of::<Node<M>>()).min(UNMARKED as usize);
-        Self { nodes: Vec::new(), most_nodes, is_restricted: false }
+        Self { nodes: Vec::new(), scale, most_nodes, is_restricted: false }
     }
 
     pub fn bytes(&self) -> usize {
