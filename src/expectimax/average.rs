@@ -1,7 +1,7 @@
 //! The arithmetic of a chance node: its mean, and the windows of its outcomes.
 //!
-//! A node's value is [`mean`] of its outcomes' values. Rounding and all, that function never falls
-//! when one of its arguments rises. So the mean of lower bounds is a true lower bound, and a cutoff
+//! A node's value is the [mean](Average::mean) of its outcomes' values. Rounding and all, that never
+//! falls when one of those rises. So the mean of lower bounds is a true lower bound, and a cutoff
 //! that rests on it cannot change a single bit of the value. The windows need no such care: one
 //! that rounding made too narrow only costs a second search.
 
@@ -56,21 +56,17 @@ impl Average {
         Known { value, proven: self.outcomes.iter().all(|(_, known)| known.proven) }
     }
 
+    /// The mean of one `end` of each outcome. It is kept between the least and the greatest, so that
+    /// six sure wins make a sure win, and not 0.9999999999999999 of one.
     #[inline]
     fn mean(&self, end: impl Fn(Interval) -> f64) -> f64 {
-        mean(self.outcomes.iter().map(|(probability, known)| (*probability, end(known.value))))
+        let (mut sum, mut low, mut high) = (0.0, f64::INFINITY, f64::NEG_INFINITY);
+        for (probability, known) in &self.outcomes {
+            let value = end(known.value);
+            sum += probability * value;
+            low = if value < low { value } else { low };
+            high = if value > high { value } else { high };
+        }
+        Interval { low, high }.clamp(sum)
     }
-}
-
-/// The mean of values with these probabilities. It is kept between the least and the greatest, so
-/// that six sure wins make a sure win, and not 0.9999999999999999 of one.
-#[inline]
-fn mean(outcomes: impl Iterator<Item = (f64, f64)>) -> f64 {
-    let (mut sum, mut low, mut high) = (0.0, f64::INFINITY, f64::NEG_INFINITY);
-    for (probability, value) in outcomes {
-        sum += probability * value;
-        low = if value < low { value } else { low };
-        high = if value > high { value } else { high };
-    }
-    Interval { low, high }.clamp(sum)
 }

@@ -173,11 +173,8 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>> Expectimax<P, E, O> {
         limits: &Limits,
         observer: &mut dyn Observer<P, f64>,
     ) -> Result<Report<P::Move, f64>, Error> {
-        self.run(
-            position,
-            limits,
-            Request { observer: Some(observer), ..Request::new(Goal::Search) },
-        )
+        let request = Request { observer: Some(observer), ..Request::new(Goal::Search) };
+        self.run(position, limits, request)
     }
 
     /// Makes the engine as new: the table and the orderer forget everything.
@@ -198,6 +195,14 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>> Expectimax<P, E, O> {
 
     pub(crate) fn utilities(&self) -> RangeInclusive<f64> {
         self.utilities.low..=self.utilities.high
+    }
+}
+
+impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>> Engine<P> for Expectimax<P, E, O> {
+    type Score = f64;
+
+    fn search(&mut self, position: &mut P, limits: &Limits) -> Result<Report<P::Move, f64>, Error> {
+        Self::search(self, position, limits)
     }
 
     /// A solve is a search: that ends when its value is proven.
@@ -268,23 +273,6 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>> Expectimax<P, E, O> {
         let pruning = if prunes { Pruning::Utilities([low, high]) } else { Pruning::Nothing };
         worker.show(position, || Fact::Concluded(report.conclusion(pruning)));
         Ok(report)
-    }
-}
-
-impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>> Engine<P> for Expectimax<P, E, O> {
-    type Score = f64;
-
-    fn search(&mut self, position: &mut P, limits: &Limits) -> Result<Report<P::Move, f64>, Error> {
-        Self::search(self, position, limits)
-    }
-
-    fn run(
-        &mut self,
-        position: &mut P,
-        limits: &Limits,
-        request: Request<'_, P, f64>,
-    ) -> Result<Report<P::Move, f64>, Error> {
-        Self::run(self, position, limits, request)
     }
 
     fn clear(&mut self) {

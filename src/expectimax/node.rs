@@ -7,7 +7,6 @@
 use super::engine::ChancePruning;
 use super::interval::{Interval, Known, Window, rank};
 use super::ordering::{self, Choice};
-use super::probe;
 use super::worker::{Frame, Probed, Worker};
 use crate::engine::{Halt, MAX_PLY};
 use crate::error::Error;
@@ -16,6 +15,7 @@ use crate::game::Position;
 use crate::observe::{Fact, Shortcut};
 use crate::order::Feedback;
 use crate::score::Bound;
+use crate::table::Entry;
 
 /// How much of a player's choice to search.
 #[derive(Clone, Copy, PartialEq)]
@@ -138,7 +138,8 @@ fn expand<P: Position, E: Evaluator<P>>(
     })?;
     let found = found.within(bounds).within(known);
     if let Some((table, hash)) = slot.filter(|_| found.value != known.value) {
-        let entry = probe::entry(found, window, depth, best.or(table_move));
+        let ((value, bound), best) = (found.value.end(window), best.or(table_move));
+        let entry = Entry { value: rank(value), bound, depth, proven: found.proven, best };
         table.store(hash, &entry, worker.stats.nodes - nodes_before);
     }
     Ok(found)

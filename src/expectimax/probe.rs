@@ -1,6 +1,6 @@
-//! How the search reads and writes the transposition table.
+//! How the search reads the transposition table.
 
-use super::interval::{Interval, Known, Window, rank};
+use super::interval::{Interval, Known};
 use crate::game::{KeyMethods, Position};
 use crate::score::{Bound, Value};
 use crate::table::{Entry, Hash, Table};
@@ -22,11 +22,8 @@ impl<'a, P: Position> TableView<'a, P> {
     #[inline]
     pub fn hash(&self, position: &P) -> Hash {
         // A mean can rest on a draw anywhere below, so only equal pasts may share an entry.
-        Hash::of(
-            position
-                .repetitions()
-                .map_or_else(|| (self.key)(position), |past| past.key_with_whole_past()),
-        )
+        let key = position.repetitions().map(|past| past.key_with_whole_past());
+        Hash::of(key.unwrap_or_else(|| (self.key)(position)))
     }
 
     /// What `entry` says of a node that is to be searched to `depth`, if anything.
@@ -51,11 +48,4 @@ pub(super) fn interval_of(entry: &Entry<f64>) -> Interval {
         (Value::Score(value), Bound::Upper) => Interval::at_most(value),
         (Value::Win(_) | Value::Loss(_), _) => Interval::ALL,
     }
-}
-
-/// The entry for a node that was searched to `depth` with `window`.
-#[inline]
-pub(super) fn entry(found: Known, window: Window, depth: u16, best: Option<usize>) -> Entry<f64> {
-    let (value, bound) = found.value.end(window);
-    Entry { value: rank(value), bound, depth, proven: found.proven, best }
 }

@@ -196,13 +196,9 @@ impl<M: Clone> Ranking<M> {
                 }
             }
         }
-        let (best, bound) = (self.lines[0].index, Bound::Exact);
-        ordering::report(
-            worker,
-            position,
-            choice,
-            &Feedback { moves, order, searched, best, bound },
-        );
+        let best = self.lines[0].index;
+        let feedback = Feedback { moves, order, searched, best, bound: Bound::Exact };
+        ordering::report(worker, position, choice, &feedback);
         // Nothing beats a sure win, so the other moves need no proof.
         let is_won = self.lines.get(wanted - 1).is_some_and(|last| last.value >= utilities.high);
         Ok((all_proven || is_won) && self.lines.iter().all(|line| line.proven))

@@ -104,10 +104,8 @@ impl<P: Position, E: Evaluator<P>> Worker<'_, P, E> {
     #[inline]
     pub fn evaluate(&mut self, position: &P, outcome: Option<Outcome>) -> Result<Known, Halt> {
         self.stats.evaluations += 1;
-        self.shortcut(
-            position,
-            if outcome.is_some() { Shortcut::Ending } else { Shortcut::Horizon },
-        );
+        let shortcut = if outcome.is_some() { Shortcut::Ending } else { Shortcut::Horizon };
+        self.shortcut(position, shortcut);
         let (value, utilities) = (self.static_value(position, outcome)?, self.utilities(position));
         if utilities.clamp(value) != value {
             return Err(out_of_range(value, position.turn(), self.utilities));

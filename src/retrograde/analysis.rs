@@ -1,6 +1,6 @@
 //! The [`Retrograde`] analysis: its settings, and the listing of a game's positions.
 
-use super::endings::{Endings, Table, key_in_table};
+use super::endings::{Endings, key_in_table};
 use super::frontier::Frontier;
 use super::graph::{Edge, Graph};
 use super::verify::signature;
@@ -171,7 +171,7 @@ impl Retrograde {
             watch.progress.decided = decided;
             watch.go_on()
         })?;
-        Ok(Endings::of(Table::new(self.name.clone(), signature, sizes, entries)))
+        Ok(Endings::new(self.name.clone(), signature, sizes, entries))
     }
 }
 

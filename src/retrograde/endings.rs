@@ -50,22 +50,6 @@ pub(super) struct Table {
 }
 
 impl Table {
-    pub fn new(
-        name: String,
-        signature: u64,
-        sizes: Vec<f64>,
-        mut entries: Vec<(u64, EndgameEntry)>,
-    ) -> Self {
-        entries.sort_unstable_by_key(|&(key, _)| scramble(key));
-        let count = entries.len() / ENTRIES_IN_A_BUCKET + 1;
-        let mut buckets = vec![0; count + 1];
-        entries.iter().for_each(|&(key, _)| buckets[bucket(key, count) + 1] += 1);
-        for place in 1..buckets.len() {
-            buckets[place] += buckets[place - 1];
-        }
-        Self { name, signature, sizes, entries, buckets, verified: AtomicI64::new(0) }
-    }
-
     pub fn entry(&self, key: u64) -> Option<EndgameEntry> {
         let bucket = bucket(key, self.buckets.len() - 1);
         let range = self.buckets[bucket] as usize..self.buckets[bucket + 1] as usize;
@@ -101,7 +85,20 @@ pub(super) fn key_in_table<P: Position>(keys: KeyMethods<P>, position: &P) -> u6
 }
 
 impl Endings {
-    pub(super) fn of(table: Table) -> Self {
+    pub(super) fn new(
+        name: String,
+        signature: u64,
+        sizes: Vec<f64>,
+        mut entries: Vec<(u64, EndgameEntry)>,
+    ) -> Self {
+        entries.sort_unstable_by_key(|&(key, _)| scramble(key));
+        let count = entries.len() / ENTRIES_IN_A_BUCKET + 1;
+        let mut buckets = vec![0; count + 1];
+        entries.iter().for_each(|&(key, _)| buckets[bucket(key, count) + 1] += 1);
+        for place in 1..buckets.len() {
+            buckets[place] += buckets[place - 1];
+        }
+        let table = Table { name, signature, sizes, entries, buckets, verified: AtomicI64::new(0) };
         Self { table: Arc::new(table), ignores_points: false }
     }
 

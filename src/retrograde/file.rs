@@ -25,14 +25,6 @@ impl EndgameEntry {
     }
 }
 
-impl Table {
-    fn checksum(&self) -> u64 {
-        let sizes = self.sizes.iter().map(|size| size.to_bits());
-        let entries = self.entries.iter().flat_map(|&(key, entry)| [key, entry.bits()]);
-        sizes.chain(entries).fold(self.signature, |sum, word| scramble(sum ^ word))
-    }
-}
-
 impl Endings {
     /// Writes the table, in 14 bytes for each position. Give it a buffered writer.
     ///
@@ -41,7 +33,7 @@ impl Endings {
     pub fn write(&self, mut writer: impl Write) -> io::Result<()> {
         let Table { name, signature, sizes, entries, .. } = &*self.table;
         write!(writer, "{HEADING} {VERSION}\n{name}\n")?;
-        let counts = [*signature, self.table.checksum(), sizes.len() as u64, entries.len() as u64];
+        let counts = [*signature, self.fingerprint(), sizes.len() as u64, entries.len() as u64];
         for word in counts.into_iter().chain(sizes.iter().map(|size| size.to_bits())) {
             writer.write_all(&word.to_le_bytes())?;
         }
@@ -58,17 +50,17 @@ impl Endings {
     /// If `reader` fails, or the data is no such table, is cut short or damaged, or is too large for
     /// the memory.
     pub fn read(mut reader: impl BufRead) -> io::Result<Self> {
-        let table = read_table(&mut reader).map_err(|error| match error.kind() {
+        read_table(&mut reader).map_err(|error| match error.kind() {
             io::ErrorKind::UnexpectedEof => invalid("the endgame table is cut short or damaged"),
             _ => error,
-        });
-        table.map(Self::of)
+        })
     }
 
-    /// A number that tells this table from every other.
-    #[cfg(feature = "cli")]
+    /// A number that tells this table from every other. It is also the file's checksum.
     pub(crate) fn fingerprint(&self) -> u64 {
-        self.table.checksum()
+        let sizes = self.table.sizes.iter().map(|size| size.to_bits());
+        let entries = self.table.entries.iter().flat_map(|&(key, entry)| [key, entry.bits()]);
+        sizes.chain(entries).fold(self.table.signature, |sum, word| scramble(sum ^ word))
     }
 }
 
@@ -84,7 +76,7 @@ fn read_word(reader: &mut impl Read, bytes: usize) -> io::Result<u64> {
     reader.read_exact(&mut word[..bytes]).map(|()| u64::from_le_bytes(word))
 }
 
-fn read_table(reader: &mut impl BufRead) -> io::Result<Table> {
+fn read_table(reader: &mut impl BufRead) -> io::Result<Endings> {
     let damaged =
         || invalid("the endgame table is damaged. It is binary, and must not be saved as text");
     match read_line(reader)?.strip_prefix(HEADING).map(|version| version.trim().parse::<u32>()) {
@@ -117,8 +109,8 @@ fn read_table(reader: &mut impl BufRead) -> io::Result<Table> {
         entries.push((key, EndgameEntry { level: level as i16, plies, quiet_plies }));
     }
     entries.shrink_to_fit();
-    let table = Table::new(name, signature, sizes, entries);
-    if table.checksum() != checksum || !reader.fill_buf()?.is_empty() {
+    let table = Endings::new(name, signature, sizes, entries);
+    if table.fingerprint() != checksum || !reader.fill_buf()?.is_empty() {
         return Err(damaged());
     }
     Ok(table)

@@ -111,8 +111,8 @@ impl Endings {
         let key = |position: &P| key_in_table(keys, position);
         let own_ending = position.outcome().map(|it| (it, scores.score_ending(position, it)));
         let is_ended_by_past = position.repetitions().is_some_and(|it| it.outcome().is_some());
-        let mut change = self.changed_ending(key(position), own_ending, margins);
-        change.take_if(|_| is_ended_by_past);
+        let mut change =
+            self.changed_ending(key(position), own_ending, margins).filter(|_| !is_ended_by_past);
         // The latest game in which each position was seen.
         let mut seen = HashMap::new();
         let visit = &mut |position: &P, game: u64, children: &mut Vec<Child>| {

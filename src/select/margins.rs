@@ -90,10 +90,8 @@ impl Samples {
         for &(depth, deep) in values.iter().filter(|it| (SHALLOWEST_CUT..=MAX_PLY).contains(&it.0))
         {
             if let Some(&(_, shallow)) = values.iter().rfind(|it| it.0 == shallow(depth)) {
-                self.0
-                    .entry((phase.min(MOST_PHASES - 1), depth))
-                    .or_default()
-                    .push([shallow, deep]);
+                let key = (phase.min(MOST_PHASES - 1), depth);
+                self.0.entry(key).or_default().push([shallow, deep]);
             }
         }
     }
@@ -110,15 +108,9 @@ impl Samples {
             let offset = y - slope * x;
             let variance = mean(&|a, b| (b - slope * a - offset).powi(2)) * count / (count - 2.0);
             let [slope, offset, deviation] = [slope, offset, variance.sqrt()].map(|it| it as f32);
+            let margin = Margin { phase, depth, shallow: shallow(depth), slope, offset, deviation };
             // A shallow value that says little of the deep one gives no cut.
-            (count >= FEWEST_PAIRS && slope >= 0.25 && deviation.is_finite()).then(|| Margin {
-                phase,
-                depth,
-                shallow: shallow(depth),
-                slope,
-                offset,
-                deviation,
-            })
+            (count >= FEWEST_PAIRS && slope >= 0.25 && deviation.is_finite()).then_some(margin)
         };
         self.0.iter().filter_map(fit).collect()
     }

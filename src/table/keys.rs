@@ -11,43 +11,38 @@ pub enum NoTable {}
 pub enum WithTable {}
 
 /// [`NoTable`] or [`WithTable`]: a search without a table has no table code in it.
-pub trait TableUse<P: Position>: sealed::Keys<P> {}
+pub trait TableUse<P: Position>: Keys<P> {}
 
 impl<P: Position> TableUse<P> for NoTable {}
 impl<P: Keyed> TableUse<P> for WithTable {}
 
-pub(crate) use sealed::Keys;
+/// The keys of a search. Other crates cannot name this trait, which seals [`TableUse`].
+pub trait Keys<P: Position> {
+    const KEYED: bool;
+    fn key(position: &P) -> Option<u64>;
+    fn key_after(position: &P, mv: &P::Move) -> Option<u64>;
+}
 
-mod sealed {
-    use super::{Keyed, NoTable, Position, WithTable};
-
-    pub trait Keys<P: Position> {
-        const KEYED: bool;
-        fn key(position: &P) -> Option<u64>;
-        fn key_after(position: &P, mv: &P::Move) -> Option<u64>;
+impl<P: Position> Keys<P> for NoTable {
+    const KEYED: bool = false;
+    #[inline]
+    fn key(_: &P) -> Option<u64> {
+        None
     }
-
-    impl<P: Position> Keys<P> for NoTable {
-        const KEYED: bool = false;
-        #[inline]
-        fn key(_: &P) -> Option<u64> {
-            None
-        }
-        #[inline]
-        fn key_after(_: &P, _: &P::Move) -> Option<u64> {
-            None
-        }
+    #[inline]
+    fn key_after(_: &P, _: &P::Move) -> Option<u64> {
+        None
     }
+}
 
-    impl<P: Keyed> Keys<P> for WithTable {
-        const KEYED: bool = true;
-        #[inline]
-        fn key(position: &P) -> Option<u64> {
-            Some(position.canonical_key())
-        }
-        #[inline]
-        fn key_after(position: &P, mv: &P::Move) -> Option<u64> {
-            position.key_after(mv)
-        }
+impl<P: Keyed> Keys<P> for WithTable {
+    const KEYED: bool = true;
+    #[inline]
+    fn key(position: &P) -> Option<u64> {
+        Some(position.canonical_key())
+    }
+    #[inline]
+    fn key_after(position: &P, mv: &P::Move) -> Option<u64> {
+        position.key_after(mv)
     }
 }
