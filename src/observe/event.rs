@@ -5,7 +5,7 @@ use crate::number::Number;
 use crate::score::{Bound, Value};
 
 /// The two ends of a window or a range. `None` is an open end.
-pub(crate) type Ends = (Option<Value<Number>>, Option<Value<Number>>);
+pub(crate) type Ends<S = Number> = (Option<Value<S>>, Option<Value<S>>);
 
 /// The work of a search so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

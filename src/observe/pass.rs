@@ -1,6 +1,6 @@
 //! The tree of one pass over the root, as far down as there is room for it.
 
-use super::event::Event;
+use super::event::{Ends, Event};
 use super::observer::Shortcut;
 use crate::score::{Bound, Value};
 
@@ -39,7 +39,7 @@ pub(crate) struct NodeRecord<M, S> {
 pub(crate) struct Visit<S> {
     pub maximises: bool,
     pub depth: u16,
-    pub window: (Option<Value<S>>, Option<Value<S>>),
+    pub window: Ends<S>,
     pub result: Option<(Value<S>, Bound)>,
     pub shortcut: Option<Shortcut>,
     pub events: Vec<Event>,
@@ -102,19 +102,17 @@ impl<M: Eq, S> Pass<M, S> {
         if ply == self.levels.len() {
             self.levels.push(Vec::new());
         }
-        let (place, odds, children, branches, listed) = (None, Vec::new(), 0, 0, 0);
-        let record = NodeRecord {
+        self.levels[ply].push(NodeRecord {
             mv,
-            place,
+            place: None,
             probability,
-            odds,
+            odds: Vec::new(),
             first_child,
-            children,
-            branches,
-            listed,
+            children: 0,
+            branches: 0,
+            listed: 0,
             visit,
-        };
-        self.levels[ply].push(record);
+        });
         self.recorded += 1;
     }
 

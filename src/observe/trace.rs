@@ -2,7 +2,7 @@
 
 use super::conclusion::{Conclusion, Pruning};
 use super::detail::{Detail, Fact};
-use super::event::{Counts, Event, What};
+use super::event::{Counts, Ends, Event, What};
 use super::observer::{Arrival, Departure, Observer, Shortcut};
 use super::pass::{NodeRecord, Pass, Visit};
 use super::trace_node::TraceNode;
@@ -140,7 +140,7 @@ impl<M, S> Trace<M, S> {
     }
 }
 
-impl<M: Eq, S> Trace<M, S> {
+impl<M: Eq, S: Score> Trace<M, S> {
     /// Records a child of the current node, and drops the deepest level if that is one too many.
     fn add(&mut self, mv: Option<M>, visit: Option<Visit<S>>) {
         if let Some(pass) = self.passes.last_mut() {
@@ -149,9 +149,7 @@ impl<M: Eq, S> Trace<M, S> {
             pass.cut(usize::MAX, self.most_nodes);
         }
     }
-}
 
-impl<M: Eq, S: Score> Trace<M, S> {
     fn conclude(&mut self, root: &impl Position, mut conclusion: Conclusion<S>) {
         if self.has_min_root {
             conclusion.result = conclusion.result.map(|(value, bound)| (-value, bound.flipped()));
@@ -159,8 +157,8 @@ impl<M: Eq, S: Score> Trace<M, S> {
         if let (Some(_), Some((value, _))) = (root.outcome(), conclusion.result) {
             self.add_finished_root(root.turn(), value);
         }
-        if let (Pruning::Utilities([least, most]), Player::Second) =
-            (conclusion.pruning, self.max_player)
+        if let Pruning::Utilities([least, most]) = conclusion.pruning
+            && self.max_player == Player::Second
         {
             conclusion.pruning = Pruning::Utilities([0.0 - most, 0.0 - least]);
         }
@@ -203,7 +201,7 @@ impl<P: Position, S: Score> Observer<P, S> for Trace<P::Move, S> {
         self.add(arrival.last_move().cloned(), Some(visit));
         self.open += 1;
         self.counts.nodes += 1;
-        self.note(What::Entered((window.0.map(untyped), window.1.map(untyped))));
+        self.note(What::Entered(untyped_ends(window)));
         if let Some(record) = self.current()
             && position.outcome().is_none()
             && position.is_chance()
@@ -221,10 +219,7 @@ impl<P: Position, S: Score> Observer<P, S> for Trace<P::Move, S> {
     fn detail(&mut self, position: &P, Detail(fact): &Detail<S>) {
         let maximises = position.turn() == self.max_player;
         let number = |rank: Rank<S>| untyped(if maximises { rank.value() } else { -rank.value() });
-        let ends = |window: Window<S>| {
-            let (low, high) = ends_for_max(window, maximises);
-            (low.map(untyped), high.map(untyped))
-        };
+        let ends = |window: Window<S>| untyped_ends(ends_for_max(window, maximises));
         let what = match *fact {
             Fact::Evaluated(value) => What::Evaluated(number(value)),
             Fact::TableHit(known) => What::TableHit(ends(known.window())),
@@ -268,10 +263,11 @@ fn untyped<S: Score>(value: Value<S>) -> Value<Number> {
     value.map(Number::of)
 }
 
-fn ends_for_max<S: Score>(
-    window: Window<S>,
-    maximises: bool,
-) -> (Option<Value<S>>, Option<Value<S>>) {
+fn untyped_ends<S: Score>((low, high): Ends<S>) -> Ends {
+    (low.map(untyped), high.map(untyped))
+}
+
+fn ends_for_max<S: Score>(window: Window<S>, maximises: bool) -> Ends<S> {
     let window = if maximises { window } else { window.negated() };
     (window.alpha.finite(), window.beta.finite())
 }

@@ -44,8 +44,8 @@ impl Drawing {
             (Bound::Lower, side) => side == Some(Side::Max),
             (Bound::Upper, side) => side == Some(Side::Min),
         };
-        let mut moves = sheet.nodes[0].children.iter().map(|&child| &sheet.nodes[child]);
-        let why = match moves.find(|child| Some(&child.mv) == pv.first()) {
+        let played = sheet.children(&sheet.nodes[0]).find(|child| Some(&child.mv) == pv.first());
+        let why = match played {
             Some(child) if is_earned => format!("{} earns it", child.name("move")),
             _ if is_earned => "the search did not go on to find the value".into(),
             _ => "no move reaches the window, so the best is not known".into(),

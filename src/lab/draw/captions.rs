@@ -15,7 +15,6 @@ use crate::lab::markup::printable;
 const LARGEST_BOARD: (usize, usize) = (24, 12);
 
 /// All that is written at a node, by where it stands.
-#[derive(Default)]
 pub(super) struct Captions {
     pub above: Option<Caption>,
     inside: Option<Caption>,
@@ -60,47 +59,40 @@ impl Captions {
 impl Drawing {
     pub(super) fn captions(&self, node: &Figure) -> Captions {
         let ink = if self.is_grey(node) { GREY } else { INK };
-        let edge_ink = if node.moved_from.is_some() {
-            PURPLE
-        } else if self.is_grey(node) {
-            GREY
-        } else {
-            NOTE
+        let edge_ink = match node.moved_from {
+            Some(_) => PURPLE,
+            None if self.is_grey(node) => GREY,
+            None => NOTE,
         };
-        let mut all = Captions {
-            above: self.edge_text(node).map(|text| Caption(text, SMALL, edge_ink)),
-            ..Captions::default()
-        };
-        let board =
-            node.board.iter().filter(|_| !self.is_grey(node)).flat_map(|board| board.lines());
-        all.board = board.map(|line| printable(line.trim_end())).collect();
-        if all.board.len() > LARGEST_BOARD.1
-            || all.board.iter().any(|line| line.width() > LARGEST_BOARD.0)
-        {
-            all.board.clear();
+        let above = self.edge_text(node).map(|text| Caption(text, SMALL, edge_ink));
+        let lines = node.board.iter().filter(|_| !self.is_grey(node)).flat_map(|it| it.lines());
+        let mut board: Vec<String> = lines.map(|line| printable(line.trim_end())).collect();
+        let (columns, rows) = LARGEST_BOARD;
+        if board.len() > rows || board.iter().any(|line| line.width() > columns) {
+            board.clear();
         }
         let value = self.value_text(node).map(|text| Caption(text, LARGE, ink));
         let label = node.label.clone().map(|label| Caption(label, SMALL, ink));
         let window = self.window_texts(node).into_iter().map(|text| Caption(text, SMALL, NOTE));
-        let (short_label, long_label) = match label {
+        let (mut inside, label) = match label {
             Some(label) if !node.is_leaf && label.0.width() < 2 => (Some(label), None),
             label => (None, label),
         };
+        let (mut left, mut right, mut below) = (Vec::new(), Vec::new(), Vec::new());
         if node.is_leaf {
-            (all.inside, all.below) = (value, long_label.into_iter().collect());
-        } else if all.board.is_empty() {
-            (all.inside, all.left, all.right) =
-                (short_label, long_label.into_iter().chain(value).collect(), window.collect());
+            inside = value;
+            below.extend(label);
+        } else if board.is_empty() {
+            left.extend(label.into_iter().chain(value));
+            right.extend(window);
         } else {
             // A board takes the width that the sides would need.
-            (all.inside, all.below) =
-                (short_label, long_label.into_iter().chain(value).chain(window).collect());
+            below.extend(label.into_iter().chain(value).chain(window));
         }
         let is_unfinished = node.visit.is_some() && node.result().is_none();
         let remark = node.remark().or(is_unfinished.then_some("unfinished"));
-        all.below
-            .extend(remark.map(|remark| Caption(remark.replace("from the ", ""), SMALL, NOTE)));
-        all
+        below.extend(remark.map(|remark| Caption(remark.replace("from the ", ""), SMALL, NOTE)));
+        Captions { above, inside, left, right, below, board }
     }
 }
 

@@ -97,6 +97,15 @@ impl Figure {
         self.visit.as_ref().map_or(&[], |visit| &visit.events)
     }
 
+    /// The plies left to search, or 0 if the search never came here.
+    pub fn depth(&self) -> u16 {
+        self.visit.as_ref().map_or(0, |visit| visit.depth)
+    }
+
+    pub fn shortcut(&self) -> Option<Shortcut> {
+        self.visit.as_ref()?.shortcut
+    }
+
     /// `None` if the node was pruned or broken off.
     pub fn result(&self) -> Option<(Value<Number>, Bound)> {
         let What::Left(result) = self.events().last()?.what else { return None };
@@ -138,7 +147,7 @@ impl Figure {
 
     /// Why a node that is no leaf has no children, or fewer than it seems to need.
     pub fn remark(&self) -> Option<&'static str> {
-        match self.visit.as_ref().and_then(|visit| visit.shortcut) {
+        match self.shortcut() {
             Some(Shortcut::Table) => Some("from the table"),
             Some(Shortcut::Bounds) => Some("from bounds"),
             Some(Shortcut::NullMove) => Some("by null move"),
@@ -165,7 +174,11 @@ impl Sheet {
     }
 
     pub fn depth(&self) -> u16 {
-        self.nodes[0].visit.as_ref().map_or(0, |visit| visit.depth)
+        self.nodes[0].depth()
+    }
+
+    pub fn children(&self, node: &Figure) -> impl Iterator<Item = &Figure> {
+        node.children.iter().map(|&child| &self.nodes[child])
     }
 
     /// The nodes on the way from the root to a node, without the root.
@@ -179,8 +192,7 @@ impl Sheet {
 
     /// The children of a node that the search did not try.
     pub fn pruned(&self, node: usize) -> Vec<&Figure> {
-        let children = self.nodes[node].children.iter().map(|&child| &self.nodes[child]);
-        children.filter(|child| child.visit.is_none()).collect()
+        self.children(&self.nodes[node]).filter(|child| child.visit.is_none()).collect()
     }
 
     /// A node's children from left to right, which is the game's own order of their moves.

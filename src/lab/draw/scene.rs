@@ -49,10 +49,8 @@ impl Drawing {
             // Edges fan out below the tallest node of a level, so that they cross none.
             let (foot, fork) = (from_y + captions[parent].height(), from_y + heights[node.ply - 1]);
             if foot < fork {
-                scene.marks.push(Mark::Line(
-                    [(from_x, foot), (from_x, fork)],
-                    self.pen(&sheet.nodes[parent]),
-                ));
+                let pen = self.pen(&sheet.nodes[parent]);
+                scene.marks.push(Mark::Line([(from_x, foot), (from_x, fork)], pen));
             }
             scene.marks.push(Mark::Line([(from_x, fork), to], self.pen(node)));
             if self.is_grey(node) && sheet.nodes[parent].visit.is_some() {
@@ -99,10 +97,8 @@ impl Scene {
         for back in [length / 3.0 - 2.0, length / 3.0 + 2.0] {
             let (x, y) = (to.0 - back * dx, to.1 - back * dy);
             let pen = Pen { colour: RED, width: 1.5, is_dashed: false };
-            self.marks.push(Mark::Line(
-                [(x - 5.0 * dy, y + 5.0 * dx), (x + 5.0 * dy, y - 5.0 * dx)],
-                pen,
-            ));
+            let ends = [(x - 5.0 * dy, y + 5.0 * dx), (x + 5.0 * dy, y - 5.0 * dx)];
+            self.marks.push(Mark::Line(ends, pen));
         }
     }
 }

@@ -20,6 +20,9 @@ pub(super) struct Narrator<'a> {
     pub is_whole_search: bool,
 }
 
+/// A node's parent, the node's place among its children, and the parent's window.
+pub(super) type Parent<'a> = (&'a Figure, usize, Ends);
+
 fn player(node: &Figure) -> &'static str {
     node.side.map_or("", Side::name)
 }
@@ -34,9 +37,8 @@ impl Narrator<'_> {
     }
 
     pub fn ruling_out(node: &Figure) -> String {
-        let moves: Vec<&str> = node.ruled_out.iter().map(|mv| &**mv).collect();
-        let (noun, moves) =
-            (if moves.len() == 1 { "move" } else { "moves" }, list(&moves, " and "));
+        let noun = if node.ruled_out.len() == 1 { "move" } else { "moves" };
+        let moves = list(&node.ruled_out, " and ");
         format!(
             "The evaluator rules out {noun} {moves}, knowing that another move is at least as good."
         )
@@ -81,14 +83,7 @@ impl Narrator<'_> {
         self.notation.worth((value, Bound::Exact))
     }
 
-    /// `place` is the node's among its parent's children, and `parents` is the parent's window.
-    pub fn entry(
-        &self,
-        node: &Figure,
-        place: Option<usize>,
-        window: Ends,
-        parents: Ends,
-    ) -> String {
+    pub fn entry(&self, node: &Figure, window: Ends, parent: Option<Parent<'_>>) -> String {
         let kind = match node.side {
             _ if node.is_leaf => "a leaf".into(),
             Some(Side::Chance) => "a chance node".into(),
@@ -96,8 +91,7 @@ impl Narrator<'_> {
         };
         let named = node.label.as_ref().map_or(kind.clone(), |label| format!("{label}, {kind}"));
         let with = node.windows().map(|_| format!(" with {}", self.window(window)));
-        let Some((parent, place)) = node.parent.map(|parent| &self.sheet.nodes[parent]).zip(place)
-        else {
+        let Some((parent, place, parents)) = parent else {
             let with = with.map(|with| format!(",{with}")).unwrap_or_default();
             if self.is_whole_search {
                 return format!("The search starts at the root, {named}{with}.");
@@ -124,20 +118,18 @@ impl Narrator<'_> {
             }
             _ => format!("tries move {mv}, which leads"),
         };
-        let depths = [parent, node].map(|it| it.visit.as_ref().map_or(0, |visit| visit.depth));
-        let further = match depths {
-            [above, depth] if depth == above.saturating_sub(1) => String::new(),
-            [above, depth] => {
-                format!(", to be searched to depth {depth} and not {}", above.saturating_sub(1))
-            }
+        let (depth, default) = (node.depth(), parent.depth().saturating_sub(1));
+        let further = if depth == default {
+            String::new()
+        } else {
+            format!(", to be searched to depth {depth} and not {default}")
         };
         format!("{} {tries} to {named}{with}{further}.", player(parent))
     }
 
     pub fn order(&self, node: &Figure) -> String {
         let mut children: Vec<&Figure> =
-            node.children.iter().map(|&child| &self.sheet.nodes[child]).collect();
-        children.retain(|child| child.place.is_some());
+            self.sheet.children(node).filter(|child| child.place.is_some()).collect();
         children.dedup_by_key(|child| child.place);
         let order = list(&children.iter().map(|it| it.short_name()).collect::<Vec<_>>(), ", ");
         let moved = children.iter().enumerate().find_map(|(turn, child)| {
@@ -148,7 +140,7 @@ impl Narrator<'_> {
     }
 
     pub fn evaluation(&self, node: &Figure, value: Value<Number>) -> String {
-        match node.visit.as_ref().and_then(|visit| visit.shortcut) {
+        match node.shortcut() {
             Some(Shortcut::Ending) => format!("This leaf is worth {}.", self.worth(value)),
             _ => format!("The evaluator estimates this position at {}.", self.worth(value)),
         }
@@ -168,10 +160,8 @@ impl Narrator<'_> {
     }
 
     pub fn narrowing(&self, window: Ends) -> String {
-        format!(
-            "The window narrows to {}, since no value outside it matters here.",
-            self.window(window)
-        )
+        let window = self.window(window);
+        format!("The window narrows to {window}, since no value outside it matters here.")
     }
 
     pub fn new_best(
@@ -194,13 +184,9 @@ impl Narrator<'_> {
         }
     }
 
-    pub fn cutoff(
-        &self,
-        node: usize,
-        found: (Value<Number>, Bound),
-        (alpha, beta): Ends,
-    ) -> String {
-        let ((value, bound), figure) = (found, &self.sheet.nodes[node]);
+    pub fn cutoff(&self, node: usize, found: (Value<Number>, Bound), window: Ends) -> String {
+        let ((value, bound), (alpha, beta)) = (found, window);
+        let figure = &self.sheet.nodes[node];
         // Where the moves are not shown, the node's own value stands in, and that is only a bound.
         let worth = if figure.is_cut { self.notation.worth(found) } else { self.worth(value) };
         let claim = match figure.side {
@@ -265,21 +251,17 @@ impl Narrator<'_> {
             }
             all => {
                 let names: Vec<String> = all.iter().map(|child| child.name(noun)).collect();
-                format!("{} are", list(&names.iter().map(|it| &**it).collect::<Vec<_>>(), " and "))
+                format!("{} are", list(&names, " and "))
             }
         })
     }
 
-    /// `parents` is the parent's window.
-    pub fn departure(&self, node: &Figure, place: Option<usize>, parents: Ends) -> String {
+    pub fn departure(&self, node: &Figure, parent: Option<Parent<'_>>) -> String {
         let Some(result) = node.result() else {
             return "A limit breaks off the search of this node.".into();
         };
         let worth = self.notation.worth(result);
-        let Some((parent, place)) = node.parent.map(|parent| &self.sheet.nodes[parent]).zip(place)
-        else {
-            return self.ending(node, result);
-        };
+        let Some((parent, place, parents)) = parent else { return self.ending(node, result) };
         if parent.side == Some(Side::Chance) {
             let outcome = node.name("outcome");
             return format!("The chance node learns that {outcome} is worth {worth}.");
@@ -287,10 +269,8 @@ impl Narrator<'_> {
         if parent.passes_to(node) {
             return format!("{} learns that passing is worth {worth}.", player(parent));
         }
-        let is_searched_again = parent
-            .children
-            .get(place + 1)
-            .is_some_and(|&next| self.sheet.nodes[next].mv == node.mv);
+        let next = parent.children.get(place + 1).map(|&next| &self.sheet.nodes[next]);
+        let is_searched_again = next.is_some_and(|next| next.mv == node.mv);
         let matters = parent.events().iter().any(|event| {
             let is_news = matches!(
                 event.what,
@@ -313,7 +293,7 @@ impl Narrator<'_> {
 
     fn ending(&self, root: &Figure, result: (Value<Number>, Bound)) -> String {
         let worth = format!("the root is worth {}", self.notation.worth(result));
-        if root.visit.as_ref().is_some_and(|visit| visit.shortcut == Some(Shortcut::Ending)) {
+        if root.shortcut() == Some(Shortcut::Ending) {
             let result = match result.0 {
                 Value::Win(_) => "MAX has won",
                 Value::Loss(_) => "MIN has won",

@@ -87,20 +87,22 @@ pub(super) fn sheet<P: Position + Clone, S: Copy>(
         let listed = traced.filter(|node| {
             depth > 0 && node.record().listed > 0 && !node.is_truncated() && !is_unlisted
         });
-        let is_probe = traced.is_some_and(|node| node.shortcut() == Some(Shortcut::Probe));
+        let shortcut = traced.and_then(|node| node.shortcut());
+        let is_probe = shortcut == Some(Shortcut::Probe);
         let is_filled_in = room.is_some() && (is_unexpanded || is_probe) && depth > 0;
-        let lists_moves = listed.is_some() || is_filled_in;
+
         let Annotation { label, board, given } = annotate(position, &path);
         let given = given.map(|score| if position.turn() == max_player { score } else { -score });
-        let mut moves = if lists_moves { legal_moves(position) } else { Vec::new() };
-        let mut ruled_out = Vec::new();
+        let (mut moves, mut ruled_out) = (Vec::new(), Vec::new());
         if let Some(node) = listed {
-            let legal = std::mem::take(&mut moves);
+            let legal = legal_moves(position);
             if legal.len() > node.record().listed {
                 let is_kept =
                     |mv: &P::Move| node.children().any(|child| child.last_move() == Some(mv));
                 ruled_out.extend(legal.iter().filter(|mv| !is_kept(mv)).map(name));
             }
+        } else if is_filled_in {
+            moves = legal_moves(position);
         }
 
         let visit = traced.and_then(|node| node.record().visit.as_ref());
@@ -109,9 +111,9 @@ pub(super) fn sheet<P: Position + Clone, S: Copy>(
             mover if mover == max_player => Side::Max,
             _ => Side::Min,
         };
-        let is_scored = match visit.and_then(|it| it.shortcut) {
+        let is_scored = match shortcut {
             Some(Shortcut::Ending | Shortcut::Horizon) => true,
-            shortcut => shortcut == Some(Shortcut::Table) && depth == 0,
+            _ => shortcut == Some(Shortcut::Table) && depth == 0,
         };
         let index = sheet.add(Figure {
             parent,
@@ -126,11 +128,7 @@ pub(super) fn sheet<P: Position + Clone, S: Copy>(
             is_unlisted,
             ruled_out,
             is_cut: traced.is_some_and(|node| node.is_truncated()),
-            visit: visit.map(|it| Visit {
-                depth,
-                shortcut: it.shortcut,
-                events: it.events.clone(),
-            }),
+            visit: visit.map(|it| Visit { depth, shortcut, events: it.events.clone() }),
             ..Figure::default()
         });
 

@@ -21,7 +21,6 @@ pub(crate) struct Step {
     pub window: Ends,
     pub value: Option<(Value<Number>, Bound)>,
     /// Why a cutoff is one.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command's JSON has it"))]
     pub reason: Option<&'static str>,
     /// The work so far.
     pub counts: Counts,
@@ -79,8 +78,8 @@ impl Drawing {
                     counts: event.counts,
                     sentence: String::new(),
                 };
-                let is_child_first = current.children < event.after_children;
-                if let Some(&child) = node.children.get(current.children).filter(|_| is_child_first)
+                if current.children < event.after_children
+                    && let Some(&child) = node.children.get(current.children)
                 {
                     let is_first = sheet.first_move(node) == Some(child);
                     if is_first && !node.ruled_out.is_empty() {
@@ -101,9 +100,12 @@ impl Drawing {
                     take(Step { sentence, ..step.clone() });
                 }
                 step.window = node.window_after(current.window, event.what);
-                tell(&narrator, step.clone(), (event, current.window), open.last(), take);
-                (current.events, current.window, counts) =
-                    (current.events + 1, step.window, event.counts);
+                let before = std::mem::replace(&mut current.window, step.window);
+                if let Some(step) = tell(&narrator, step, event, before, open.last()) {
+                    take(step);
+                }
+                current.events += 1;
+                counts = event.counts;
                 open.push(current);
             }
         }
@@ -130,73 +132,58 @@ impl Drawing {
     }
 }
 
-/// Makes the step of one event, given the window `before` it.
+/// Fills in `step` for an event, given the window `before` it. `None` if there is nothing to tell.
 fn tell(
     narrator: &Narrator<'_>,
-    step: Step,
-    (event, before): (&Event, Ends),
+    mut step: Step,
+    event: &Event,
+    before: Ends,
     parent: Option<&Open>,
-    take: &mut dyn FnMut(Step),
-) {
+) -> Option<Step> {
     let (sheet, window) = (narrator.sheet, step.window);
-    let (node, place) = (&sheet.nodes[step.node], parent.map(|parent| parent.children - 1));
-    let parents = parent.map_or(window, |parent| parent.window);
-    let mut add = |event: &'static str, value, reason, sentence: String| {
-        take(Step { event, value, reason, sentence, ..step.clone() });
-    };
-    match event.what {
-        What::Entered(_) => add("enter", None, None, narrator.entry(node, place, window, parents)),
+    let node = &sheet.nodes[step.node];
+    let parent = parent.map(|it| (&sheet.nodes[it.node], it.children - 1, it.window));
+    (step.event, step.value, step.sentence) = match event.what {
+        What::Entered(_) => ("enter", None, narrator.entry(node, window, parent)),
         What::Evaluated(value) => {
-            add("evaluate", Some((value, Bound::Exact)), None, narrator.evaluation(node, value));
+            ("evaluate", Some((value, Bound::Exact)), narrator.evaluation(node, value))
         }
         What::TableHit(known) => {
             let value = match known {
-                (Some(low), high) => {
-                    Some((low, if high == Some(low) { Bound::Exact } else { Bound::Lower }))
-                }
+                (Some(low), Some(high)) if low == high => Some((low, Bound::Exact)),
+                (Some(low), _) => Some((low, Bound::Lower)),
                 (None, high) => high.map(|high| (high, Bound::Upper)),
             };
-            add("table_hit", value, None, narrator.table_hit(node, value));
+            ("table_hit", value, narrator.table_hit(node, value))
         }
-        What::Narrowed(_) if window != before => {
-            add("update", None, None, narrator.narrowing(window))
-        }
+        What::Narrowed(_) if window != before => ("update", None, narrator.narrowing(window)),
         What::NewBest { value, .. } => {
             let child = sheet.latest_child(node, event);
             let bound = if node.side == Some(Side::Min) { Bound::Upper } else { Bound::Lower };
-            let sentence = narrator.new_best(node, child, value, (before, window));
-            add(
-                if window == before { "best" } else { "update" },
-                Some((value, bound)),
-                None,
-                sentence,
-            );
+            let name = if window == before { "best" } else { "update" };
+            (name, Some((value, bound)), narrator.new_best(node, child, value, (before, window)))
         }
-        What::Shortcut(Shortcut::Probe) => {
-            add("probe", node.result(), None, Narrator::PROBE.into())
-        }
-        What::Shortcut(_) if node.is_leaf => {}
-        What::Shortcut(shortcut) => {
-            if let Some((reason, sentence)) = Narrator::shortcut(shortcut) {
-                add("cutoff", node.result(), Some(reason), sentence.into());
-            }
+        What::Shortcut(Shortcut::Probe) => ("probe", node.result(), Narrator::PROBE.into()),
+        What::Shortcut(shortcut) if !node.is_leaf => {
+            let (reason, sentence) = Narrator::shortcut(shortcut)?;
+            step.reason = Some(reason);
+            ("cutoff", node.result(), sentence.into())
         }
         What::MovesDone(bound) => match sheet.cutoff(node, event, bound) {
             Some(found) => {
-                let reason = if found.1 == Bound::Lower { "beta" } else { "alpha" };
-                add("cutoff", Some(found), Some(reason), narrator.cutoff(step.node, found, window));
+                step.reason = Some(if found.1 == Bound::Lower { "beta" } else { "alpha" });
+                ("cutoff", Some(found), narrator.cutoff(step.node, found, window))
             }
             None if node.side == Some(Side::Chance) => {
-                if let Some(sentence) = narrator.mean(step.node) {
-                    add("mean", node.result(), None, sentence);
-                }
+                ("mean", node.result(), narrator.mean(step.node)?)
             }
-            None if sheet.pruned(step.node).is_empty() => {}
-            None => add("skip", None, None, narrator.skip(step.node)),
+            None if sheet.pruned(step.node).is_empty() => return None,
+            None => ("skip", None, narrator.skip(step.node)),
         },
-        What::Left(result) => add("leave", result, None, narrator.departure(node, place, parents)),
-        What::Narrowed(_) | What::Unbeatable => {}
-    }
+        What::Left(result) => ("leave", result, narrator.departure(node, parent)),
+        What::Narrowed(_) | What::Shortcut(_) | What::Unbeatable => return None,
+    };
+    Some(step)
 }
 
 impl Sheet {

@@ -9,27 +9,18 @@ use crate::score::Value;
 impl Drawing {
     /// How to read a picture.
     pub(super) fn key(&self) -> Vec<String> {
-        let nodes = || self.nodes();
-        let has_wins = nodes().any(|node| {
-            matches!(
-                node.result().map(|it| it.0).or(node.given),
-                Some(Value::Win(_) | Value::Loss(_))
-            )
-        });
-        let has_line = nodes().any(|node| node.on_pv);
+        let mut values = self.nodes().filter_map(|it| it.result().map(|it| it.0).or(it.given));
+        let has_wins = values.any(|value| matches!(value, Value::Win(_) | Value::Loss(_)));
+        let has_line = self.nodes().any(|node| node.on_pv);
+        let has_turns = self.nodes().any(|node| node.turn.is_some());
+        let has_moved = self.nodes().any(|node| node.moved_from.is_some());
         let notes = [
             (true, "▲ is MAX and ▼ is MIN. Values are MAX's."),
             (has_line, "Green is the principal variation, and grey was not searched."),
             (!has_line && !self.is_exercise, "Grey was not searched."),
             (has_wins, "W3 is a win for MAX in 3 plies from the root, and L3 a loss."),
-            (
-                nodes().any(|node| node.turn.is_some()),
-                "1st, 2nd and so on give the order in which moves were tried.",
-            ),
-            (
-                nodes().any(|node| node.moved_from.is_some()),
-                "Purple moves come earlier than they did last time.",
-            ),
+            (has_turns, "1st, 2nd and so on give the order in which moves were tried."),
+            (has_moved, "Purple moves come earlier than they did last time."),
         ];
         let notes = notes.into_iter().filter(|&(applies, _)| applies).map(|(_, note)| note.into());
         notes.chain(self.notes()).collect()
@@ -84,10 +75,10 @@ impl Drawing {
     pub(super) fn window_texts(&self, node: &Figure) -> Vec<String> {
         let Some((first, last)) = node.windows() else { return Vec::new() };
         let [first, last] = [first, last].map(|window| self.notation.brief().ends(window));
-        let text = |((name, first), last): ((&str, String), String)| match first == last {
-            true => format!("{name}={first}"),
-            false => format!("{name}={first}→{last}"),
+        let text = |name: &str, end: usize| match (&first[end], &last[end]) {
+            (first, last) if first == last => format!("{name}={first}"),
+            (first, last) => format!("{name}={first}→{last}"),
         };
-        ["α", "β"].into_iter().zip(first).zip(last).map(text).collect()
+        vec![text("α", 0), text("β", 1)]
     }
 }

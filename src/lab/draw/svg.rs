@@ -33,10 +33,8 @@ fn element(mark: &Mark) -> String {
             format!("<polygon points=\"{}\" fill=\"#{fill}\" {}/>\n", points.join(" "), stroke(pen))
         }
         Mark::Circle((x, y), radius, pen, fill) => {
-            format!(
-                "<circle cx=\"{x}\" cy=\"{y}\" r=\"{radius}\" fill=\"#{fill}\" {}/>\n",
-                stroke(pen)
-            )
+            let stroke = stroke(pen);
+            format!("<circle cx=\"{x}\" cy=\"{y}\" r=\"{radius}\" fill=\"#{fill}\" {stroke}/>\n")
         }
         Mark::Text { at: (x, y), anchor, size, colour, text } => {
             let anchor = match anchor {

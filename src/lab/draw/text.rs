@@ -39,9 +39,7 @@ impl Drawing {
             text += &self.line(node);
             text.push('\n');
             // What lies below a node that was not searched is for pictures.
-            if self.is_exercise
-                || node.children.iter().any(|&child| sheet.nodes[child].visit.is_some())
-            {
+            if self.is_exercise || sheet.children(node).any(|child| child.visit.is_some()) {
                 let children = node.children.iter().rev().enumerate();
                 pending.extend(children.map(|(place, &child)| (child, place == 0)));
             }

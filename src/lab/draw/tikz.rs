@@ -50,26 +50,18 @@ fn command(mark: &Mark, scale: f64) -> String {
         let dashes = if pen.is_dashed { ",dashed" } else { "" };
         format!("draw={},line width={:.2}pt{dashes}", colour(pen.colour), pen.width * scale)
     };
+    let filled = |pen: &Pen, fill: Colour| format!("{},fill={}", stroke(pen), colour(fill));
     match mark {
         Mark::Line([from, to], pen) => {
             format!("\\path[{}] {} -- {};\n", stroke(pen), point(from), point(to))
         }
         Mark::Polygon(corners, pen, fill) => {
             let corners: Vec<String> = corners.iter().map(point).collect();
-            format!(
-                "\\path[{},fill={}] {} -- cycle;\n",
-                stroke(pen),
-                colour(fill),
-                corners.join(" -- ")
-            )
+            format!("\\path[{}] {} -- cycle;\n", filled(pen, fill), corners.join(" -- "))
         }
         Mark::Circle(centre, radius, pen, fill) => {
             let (centre, radius) = (point(centre), radius * scale);
-            format!(
-                "\\path[{},fill={}] {centre} circle[radius={radius:.2}pt];\n",
-                stroke(pen),
-                colour(fill)
-            )
+            format!("\\path[{}] {centre} circle[radius={radius:.2}pt];\n", filled(pen, fill))
         }
         Mark::Text { at, anchor, size, colour: ink, text } => {
             let anchor = match anchor {
@@ -79,11 +71,8 @@ fn command(mark: &Mark, scale: f64) -> String {
             };
             let scale = 0.95 * size * ADVANCE * scale / TYPEWRITER_ADVANCE;
             let text: String = text.chars().map(escape).collect();
-            format!(
-                "\\node[anchor={anchor},scale={scale:.3},text={}] at {} {{{text}}};\n",
-                colour(ink),
-                point(at)
-            )
+            let (ink, at) = (colour(ink), point(at));
+            format!("\\node[anchor={anchor},scale={scale:.3},text={ink}] at {at} {{{text}}};\n")
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Values, windows and lists in words.
 
+use std::borrow::Borrow;
+
 use unicode_width::UnicodeWidthStr;
 
 use crate::chance::{is_long_fraction, probability_text, rounded};
@@ -110,16 +112,13 @@ pub(super) fn ordinal(turn: usize) -> String {
 }
 
 /// As in `a, b and c`, if `last_joint` is ` and `.
-pub(super) fn list(items: &[&str], last_joint: &str) -> String {
-    match items {
-        [] => String::new(),
-        [only] => (*only).into(),
-        [first @ .., last] if items.len() <= LONGEST_LIST => {
-            format!("{}{last_joint}{last}", first.join(", "))
-        }
-        _ => {
-            let (named, others) = items.split_at(LONGEST_LIST - 1);
-            format!("{} and {} more", named.join(", "), others.len())
-        }
+pub(super) fn list(items: &[impl Borrow<str>], last_joint: &str) -> String {
+    if items.len() > LONGEST_LIST {
+        let (named, others) = items.split_at(LONGEST_LIST - 1);
+        return format!("{} and {} more", named.join(", "), others.len());
+    }
+    match items.split_last() {
+        Some((last, others @ [_, ..])) => [&others.join(", "), last_joint, last.borrow()].concat(),
+        _ => items.concat(),
     }
 }
