@@ -86,7 +86,7 @@ impl<M: Eq> Accountant<M> {
             .right_move
             .and_then(|right| children.iter().position(|child| child.mv.as_ref() == Some(&right)));
         let (wrong, kept) = children.split_at(right.unwrap_or(0));
-        let (mover, other) = (mover as usize, mover.other() as usize);
+        let (mover, other) = (mover.index(), mover.other().index());
         let strategies = strategies(children, right, own, (mover, other));
         let lines = own + sum(kept, |child| child.continues_line.into());
         let continues_line = lines > 0 && !is_root;

@@ -1,6 +1,6 @@
 //! Who won a comparison.
 
-use super::ranking::listed;
+use super::ranking::winner;
 use super::summary::{Standing, Summary};
 use crate::sort::sort_by;
 
@@ -62,31 +62,17 @@ impl Merit {
     }
 
     fn winner(self, summary: &Summary) -> String {
-        let best = self.best;
         let yardsticks = summary.standings.iter().filter(|it| it.used_oracle).count();
         let is_mixed = (1..summary.standings.len()).contains(&yardsticks);
         let opening = if is_mixed { "Yardsticks aside, the" } else { "The" };
-        match &self.names(summary)[..] {
-            [name] => format!("{opening} {best} is {name}."),
-            all if all.len() == summary.standings.len() => {
-                format!("No contender is clearly the {best}.")
-            }
-            names => {
-                format!("{opening} {best} are {}, which do not clearly differ.", listed(names))
-            }
-        }
+        winner(opening, self.best, &self.names(summary), summary.standings.len())
     }
 }
 
 /// The rankings of three or more, and then the winners. A lone contender has neither.
 pub(super) fn sentences(summary: &Summary) -> Vec<String> {
-    let merits = merits(summary.is_cut_short()).iter();
-    let mut sentences = Vec::new();
-    if summary.standings.len() > 2 {
-        sentences.extend(merits.clone().map(|merit| merit.ranking(summary)));
-    }
-    sentences.extend(winners(summary));
-    sentences
+    let ranked = if summary.standings.len() > 2 { merits(summary.is_cut_short()) } else { &[] };
+    ranked.iter().map(|merit| merit.ranking(summary)).chain(winners(summary)).collect()
 }
 
 /// The answer to a comparison, in a sentence for each way of being the best.

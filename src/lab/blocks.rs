@@ -24,14 +24,13 @@ pub(crate) fn table(
     columns: impl IntoIterator<Item = (String, Vec<Option<String>>)>,
 ) -> Vec<Vec<String>> {
     let mut rows: Vec<Vec<String>> = Vec::new();
-    for (heading, cells) in
-        columns.into_iter().filter(|(_, cells)| cells.iter().any(Option::is_some))
-    {
+    let columns = columns.into_iter().filter(|(_, cells)| cells.iter().any(Option::is_some));
+    for (heading, cells) in columns {
         rows.resize(cells.len() + 1, Vec::new());
-        let cells = cells.into_iter().map(|cell| cell.unwrap_or("-".into()));
-        rows.iter_mut()
-            .zip(std::iter::once(heading).chain(cells))
-            .for_each(|(row, cell)| row.push(cell));
+        rows[0].push(heading);
+        for (row, cell) in rows[1..].iter_mut().zip(cells) {
+            row.push(cell.unwrap_or("-".into()));
+        }
     }
     rows
 }
@@ -87,12 +86,8 @@ impl fmt::Display for Block {
 
 /// The blocks, with a blank line between them.
 pub(crate) fn text(blocks: &[Block]) -> String {
-    blocks
-        .iter()
-        .filter(|block| !matches!(block, Block::Key(_)))
-        .map(Block::to_string)
-        .collect::<Vec<_>>()
-        .join("\n\n")
+    let shown = blocks.iter().filter(|block| !matches!(block, Block::Key(_)));
+    shown.map(Block::to_string).collect::<Vec<_>>().join("\n\n")
 }
 
 /// A whole number with its thousands marked.

@@ -73,18 +73,11 @@ impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
     /// It returns a `Result` because [`table`](Searcher::table) does: write `|| Ok(searcher)` without
     /// a table, and `|| searcher.table(bytes)` with one.
     pub fn contender<N: Engine<P, Score = S> + 'a>(
-        mut self,
+        self,
         name: impl Into<String>,
         build: impl Fn() -> Result<N, Error> + Sync + 'a,
     ) -> Self {
-        let (name, build) = (name.into(), boxed(build));
-        self.contenders.push(Contender {
-            name,
-            build,
-            is_explained: false,
-            has_other_evaluator: false,
-        });
-        self
+        self.add(name.into(), boxed(build), false)
     }
 
     /// Like [`contender`](Self::contender), and also finds where its cost goes, by searching each
@@ -106,17 +99,15 @@ impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn explained<N: Engine<P, Score = S> + 'a>(
-        mut self,
+        self,
         name: impl Into<String>,
         build: impl Fn() -> Result<N, Error> + Sync + 'a,
     ) -> Self {
-        let (name, build) = (name.into(), boxed(build));
-        self.contenders.push(Contender {
-            name,
-            build,
-            is_explained: true,
-            has_other_evaluator: false,
-        });
+        self.add(name.into(), boxed(build), true)
+    }
+
+    fn add(mut self, name: String, build: Build<'a, P, S>, is_explained: bool) -> Self {
+        self.contenders.push(Contender { name, build, is_explained, has_other_evaluator: false });
         self
     }
 
@@ -185,10 +176,9 @@ impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
     pub fn tally(&self) -> Tally {
         let mut tally = Tally::new(self.contenders.iter().map(|it| it.name.clone()));
         tally.depth = self.limits.depth;
-        if let Baseline::Uniform(width) = self.baseline {
-            tally.uniform_width(width)
-        } else {
-            tally
+        match self.baseline {
+            Baseline::Uniform(width) => tally.uniform_width(width),
+            _ => tally,
         }
     }
 

@@ -53,8 +53,8 @@ pub(super) fn blocks(summary: &Summary) -> Vec<Block> {
     blocks.extend(with_key(totals(&explained), &MEANINGS));
     blocks.extend(explained.iter().map(|(standing, breakdown)| by_depth(standing, breakdown)));
     blocks.push(Block::Sentences(KEY.map(String::from).to_vec()));
-    let reasons = summary.standings[1..].iter().filter_map(|it| reason(it, &summary.standings[0]));
-    let reasons: Vec<String> = reasons.collect();
+    let (first, others) = (&summary.standings[0], &summary.standings[1..]);
+    let reasons: Vec<String> = others.iter().filter_map(|it| reason(it, first)).collect();
     if !reasons.is_empty() {
         blocks.extend([Block::Heading("Why they differ".into()), Block::Sentences(reasons)]);
     }
@@ -92,9 +92,9 @@ fn by_depth(standing: &Standing, breakdown: &Breakdown) -> Block {
         for (bound, node_type) in NODE_TYPES {
             let total = breakdown.sum(|part| if part.bound == bound { count(part) } else { 0.0 });
             let cell = |depth| mean(count(&breakdown.part(depth, bound)));
-            columns.extend(
-                (total > 0.0).then(|| column(format!("{kind} {node_type}"), &cell, mean(total))),
-            );
+            if total > 0.0 {
+                columns.push(column(format!("{kind} {node_type}"), &cell, mean(total)));
+            }
         }
     }
     let refutation = |depth| breakdown.refutation(depth).map(|size| format!("{size:.2}"));
@@ -121,11 +121,12 @@ pub(crate) fn reason(standing: &Standing, first: &Standing) -> Option<String> {
         ));
     }
     let effects = own.effects(theirs);
+    let effect = |cause, raises| effect(cause, raises, [own, theirs], [standing.cost, first.cost]);
     // The strongest effect that raises the cost, or that lowers it.
     let strongest = |raises: bool| {
         let pulls = effects.map(|(cause, log)| (cause, if raises { log } else { -log }));
         let (cause, pull) = pulls.into_iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
-        (pull > NOTABLE).then(|| effect(cause, raises, standing, first)).flatten()
+        (pull > NOTABLE).then(|| effect(cause, raises))
     };
     let Some(cause) = standing.cause else {
         let reason = match (strongest(false), strongest(true)) {
@@ -140,11 +141,9 @@ pub(crate) fn reason(standing: &Standing, first: &Standing) -> Option<String> {
     };
     let ratio = standing.cost / first.cost;
     let is_dearer = ratio > 1.0;
-    let mut sentences = vec![format!(
-        "{name} costs {} than {baseline}, mainly because {}.",
-        change(ratio, "less"),
-        effect(cause, is_dearer, standing, first)?
-    )];
+    let (change, reason) = (change(ratio, "less"), effect(cause, is_dearer));
+    let mut sentences =
+        vec![format!("{name} costs {change} than {baseline}, mainly because {reason}.")];
     match cause {
         Cause::Waste => sentences.extend(widest_gap(own, theirs, KINDS[0], is_dearer)),
         Cause::Ordering => sentences.extend(widest_gap(own, theirs, KINDS[2], is_dearer)),
@@ -156,10 +155,8 @@ pub(crate) fn reason(standing: &Standing, first: &Standing) -> Option<String> {
             }));
             // Each pass adds to the best case, however cheap its refutations are.
             if !(0.9..1.1).contains(&(own.passes / theirs.passes)) {
-                sentences.push(format!(
-                    "Its passes over the root number {}.",
-                    against(own.passes, theirs.passes)
-                ));
+                let passes = against(own.passes, theirs.passes);
+                sentences.push(format!("Its passes over the root number {passes}."));
             }
         }
     }
@@ -172,10 +169,9 @@ fn against(own: f64, theirs: f64) -> String {
 }
 
 /// A clause on one cause, which `raises` the cost or lowers it.
-fn effect(cause: Cause, raises: bool, standing: &Standing, first: &Standing) -> Option<String> {
-    let (own, theirs) = standing.breakdown.as_ref().zip(first.breakdown.as_ref())?;
+fn effect(cause: Cause, raises: bool, [own, theirs]: [&Breakdown; 2], costs: [f64; 2]) -> String {
     let word = |raising, lowering| if raises { raising } else { lowering };
-    Some(match cause {
+    match cause {
         Cause::Waste => format!(
             "its order leaves it {} its best case (it needs {:.2} times that, against {:.2})",
             word("further from", "nearer to"),
@@ -191,11 +187,11 @@ fn effect(cause: Cause, raises: bool, standing: &Standing, first: &Standing) -> 
             "{} of its cost is its orderer's own evaluations ({:.1} of {:.1}, against {:.1} of {:.1})",
             word("more", "less"),
             own.sum(|part| part.ordering),
-            standing.cost,
+            costs[0],
             theirs.sum(|part| part.ordering),
-            first.cost,
+            costs[1],
         ),
-    })
+    }
 }
 
 /// A sentence on the nodes that differ most in the direction of the whole cost.

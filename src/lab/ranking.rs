@@ -26,6 +26,15 @@ pub(crate) fn listed(names: &[impl AsRef<str>]) -> String {
     }
 }
 
+/// The sentence that names the `leaders` among so many `contenders` as the `best`, such as "cheapest".
+pub(super) fn winner(opening: &str, best: &str, leaders: &[&str], contenders: usize) -> String {
+    match leaders {
+        [name] => format!("{opening} {best} is {name}."),
+        all if all.len() == contenders => format!("No contender is clearly the {best}."),
+        names => format!("{opening} {best} are {}, which do not clearly differ.", listed(names)),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -17,7 +17,7 @@ type Measures = [f64; 4];
 
 #[derive(Clone, Debug)]
 pub(super) struct Sample {
-    trials: u64,
+    pub trials: u64,
     contenders: Vec<Observations>,
     /// Each contender's sums on each position. `None` unless every position is known.
     by_position: Option<BTreeMap<String, Vec<Measures>>>,
@@ -62,10 +62,6 @@ impl Sample {
         Self { trials: 0, contenders, by_position: Some(BTreeMap::new()) }
     }
 
-    pub fn trials(&self) -> u64 {
-        self.trials
-    }
-
     pub fn positions(&self) -> u64 {
         self.by_position.as_ref().map_or(self.trials, |positions| positions.len() as u64)
     }
@@ -98,9 +94,9 @@ impl Sample {
         let has_repeats = (2..self.trials).contains(&self.positions());
         if let Some(positions) = self.by_position.as_ref().filter(|_| has_repeats) {
             observations = Default::default();
-            positions
-                .values()
-                .for_each(|sums| observe(&mut observations, sums[other], sums[place]));
+            for sums in positions.values() {
+                observe(&mut observations, sums[other], sums[place]);
+            }
         }
         // Positions that are known to differ are observations, even if they all cost the same.
         let differ = self.by_position.is_some() && self.positions() > 1;

@@ -7,10 +7,12 @@
 //! nudges only one kind.
 
 use std::collections::{HashMap, VecDeque};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex};
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
+
+use super::workers::lock;
 
 /// How far a step nudges each weight.
 const NUDGE: f32 = 0.5;
@@ -67,10 +69,6 @@ impl Spsa {
         Self { steps, seed, kinds, state: Mutex::new(state), changed: Condvar::new() }
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Whether this step is for the depths, and its nudge of each weight.
     fn nudges(&self, step: u64) -> (bool, Vec<f32>) {
         let mut generator = Xoshiro256PlusPlus::seed_from_u64(!self.seed.wrapping_add(step));
@@ -91,7 +89,7 @@ impl Spsa {
     pub fn next(&self) -> Option<TuningStep<'_>> {
         let is_early =
             |state: &mut State| state.started > state.applied + LAG && !state.is_abandoned;
-        let mut state = self.changed.wait_while(self.state(), is_early).ok()?;
+        let mut state = self.changed.wait_while(lock(&self.state), is_early).ok()?;
         let number =
             Some(state.started).filter(|&number| number < self.steps && !state.is_abandoned)?;
         state.started += 1;
@@ -100,13 +98,8 @@ impl Spsa {
         let (nudges_depths, nudges) = self.nudges(number);
         let nudged =
             |sign: f32| base.iter().zip(&nudges).map(|(weight, by)| weight + sign * by).collect();
-        Some(TuningStep {
-            spsa: self,
-            number,
-            nudges_depths,
-            weights: [nudged(1.0), nudged(-1.0)],
-            costs: None,
-        })
+        let weights = [1.0, -1.0].map(nudged);
+        Some(TuningStep { spsa: self, number, nudges_depths, weights, costs: None })
     }
 
     /// Moves the weights by every finished step whose turn it is.
@@ -124,11 +117,9 @@ impl Spsa {
             };
             let moved: Vec<f32> = moved.zip(&self.kinds).map(floor).collect();
             if state.applied >= self.steps / 2 {
-                state
-                    .sums
-                    .iter_mut()
-                    .zip(&moved)
-                    .for_each(|(sum, &weight)| *sum += f64::from(weight));
+                for (sum, &weight) in state.sums.iter_mut().zip(&moved) {
+                    *sum += f64::from(weight);
+                }
             }
             state.recent.push_back(moved);
             if state.recent.len() as u64 > LAG + 1 {
@@ -141,7 +132,7 @@ impl Spsa {
     /// The mean over the later half of the steps, or the latest weights if it stopped before those.
     /// Weights have two decimals, which is finer than they can tell.
     pub fn weights(&self) -> Vec<f32> {
-        let state = self.state();
+        let state = lock(&self.state);
         let means: Vec<f64> = match state.applied.saturating_sub(self.steps / 2) {
             0 => state.recent.back().into_iter().flatten().map(|&it| it.into()).collect(),
             summed => state.sums.iter().map(|sum| sum / summed as f64).collect(),
@@ -157,7 +148,7 @@ impl Spsa {
 
 impl Drop for TuningStep<'_> {
     fn drop(&mut self) {
-        let state = &mut *self.spsa.state();
+        let state = &mut *lock(&self.spsa.state);
         state.waiting.extend(self.costs.map(|costs| (self.number, costs)));
         state.is_abandoned |= self.costs.is_none();
         self.spsa.apply(state);

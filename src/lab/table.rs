@@ -81,12 +81,8 @@ impl Summary {
             _ => ratio.map(|ratio| ratio.to_string()),
         };
         let percent = |rate: f64| format!("{:.1}%", 100.0 * rate);
-        let accuracy = |share: Ratio| {
-            let ends = share
-                .interval
-                .map(|(low, high)| format!(" [{:.1}, {:.1}]", 100.0 * low, 100.0 * high));
-            percent(share.value) + &ends.unwrap_or_default()
-        };
+        let ends = |(low, high): (f64, f64)| format!(" [{:.1}, {:.1}]", 100.0 * low, 100.0 * high);
+        let accuracy = |it: Ratio| percent(it.value) + &it.interval.map(ends).unwrap_or_default();
         table([
             column("contender", &|it| Some(it.name.clone())),
             column("depth reached", &|it| self.is_cut_short().then(|| format!("{:.2}", it.depth))),
@@ -111,12 +107,10 @@ impl Summary {
             let position = it.position.as_ref().filter(|text| !text.is_empty());
             let position =
                 position.map_or(String::new(), |text| format!(" ({})", shorten(text, 40)));
+            let times = cost / first_cost.max(1.0);
             let against = match is_first {
                 true => String::new(),
-                false => format!(
-                    " against {first_cost}, {:.2} times as much",
-                    cost / first_cost.max(1.0)
-                ),
+                false => format!(" against {first_cost}, {times:.2} times as much"),
             };
             (format!("Trial {trial}{position} cost {cost}{against}."), it.replay.clone())
         };

@@ -98,7 +98,7 @@ impl Tally {
 
     /// The result of the trials so far.
     pub fn summary(&self) -> Summary {
-        let (trials, positions) = (self.sample.trials(), self.sample.positions());
+        let (trials, positions) = (self.sample.trials, self.sample.positions());
         let standing = |(place, sums): (usize, &Sums)| {
             sums.standing(self.sample.ratios(place, 0), trials, positions)
         };
@@ -159,10 +159,9 @@ impl Sums {
         self.nodes += run.nodes as f64;
         self.seconds += run.seconds;
         self.cutoffs_by_rank.resize(self.cutoffs_by_rank.len().max(run.cutoffs_by_rank.len()), 0.0);
-        self.cutoffs_by_rank
-            .iter_mut()
-            .zip(&run.cutoffs_by_rank)
-            .for_each(|(sum, &count)| *sum += count as f64);
+        for (sum, &count) in self.cutoffs_by_rank.iter_mut().zip(&run.cutoffs_by_rank) {
+            *sum += count as f64;
+        }
         for &(depth, evaluations) in &run.progress {
             self.progress.entry(depth).or_default().add(evaluations as f64);
         }
@@ -173,9 +172,9 @@ impl Sums {
         self.interrupted |= run.interrupted;
         self.differences += u64::from(run.differs);
         self.used_oracle |= run.used_oracle;
-        run.chose_best
-            .into_iter()
-            .for_each(|is_best| self.chose_best.add(u8::from(is_best).into()));
+        if let Some(is_best) = run.chose_best {
+            self.chose_best.add(is_best.into());
+        }
         if let Some(breakdown) = &run.breakdown {
             self.breakdowns.0.add(breakdown);
             self.breakdowns.1 += 1;
@@ -204,6 +203,8 @@ impl Sums {
     fn standing(&self, ratios: Ratios, trials: u64, positions: u64) -> Standing {
         let count = trials.max(1) as f64;
         let cutoffs: f64 = self.cutoffs_by_rank.iter().sum();
+        let shares = self.cutoffs_by_rank.iter().filter_map(|&count| quotient(count, cutoffs));
+        let progress = self.progress.iter().map(|(&depth, mean)| (depth, mean.sum / mean.count));
         let cost = self.evaluations + self.ordering_evaluations;
         let has_minimal = self.minimal_pass.count == count && !self.interrupted;
         let (chose_best, (breakdown, explained)) = (self.chose_best, &self.breakdowns);
@@ -220,16 +221,8 @@ impl Sums {
             nodes: self.nodes / count,
             seconds: self.seconds / count,
             time_ratio_to_first: ratios.time,
-            cutoffs_by_rank: self
-                .cutoffs_by_rank
-                .iter()
-                .filter_map(|&count| quotient(count, cutoffs))
-                .collect(),
-            progress: self
-                .progress
-                .iter()
-                .map(|(&depth, mean)| (depth, mean.sum / mean.count))
-                .collect(),
+            cutoffs_by_rank: shares.collect(),
+            progress: progress.collect(),
             total_ratio_to_first: ratios.cost,
             verdict: Verdict::NoClearDifference,
             rank: 1,

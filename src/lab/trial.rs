@@ -156,9 +156,10 @@ impl<P: Position, S: Score> Contender<'_, P, S> {
         position: &mut P,
         limits: &Limits,
     ) -> Result<(Run, Report<P::Move, S>), Error> {
-        let mut engine = (self.build)().map_err(Error::of_contender(&self.name))?;
-        let Timed { report, time } = search_afresh(&mut *engine, trial, position, limits)
-            .map_err(Error::of_contender(&self.name))?;
+        let blame = Error::of_contender(&self.name);
+        let mut engine = (self.build)().map_err(&blame)?;
+        let Timed { report, time } =
+            search_afresh(&mut *engine, trial, position, limits).map_err(&blame)?;
         let is_exact = engine.is_exact() && !self.has_other_evaluator;
         if !self.is_explained {
             return Ok((Run::of(&report, is_exact, time), report));
@@ -168,8 +169,7 @@ impl<P: Position, S: Score> Contender<'_, P, S> {
         engine.clear();
         engine.trial_start(trial);
         let request = Request { observer: Some(&mut accountant), ..Request::new(Goal::Search) };
-        let report =
-            engine.run(position, limits, request).map_err(Error::of_contender(&self.name))?;
+        let report = engine.run(position, limits, request).map_err(&blame)?;
         let breakdown = accountant.finish(report.depth, &report.stats).ok_or_else(|| {
             let name = &self.name;
             Error::Setting(format!("{name} cannot be explained, as it searches on several threads"))
@@ -197,7 +197,8 @@ impl<P: Position, S: Score> Comparison<'_, P, S> {
             let choice = best_moves.as_ref().zip(report.best_move.as_ref());
             run.chose_best = choice.map(|(best_moves, mv)| best_moves.contains(mv));
         }
-        self.add_minimal_tree(position, &mut runs)?;
+        let minimal_pass = self.minimal_pass(position, &runs)?;
+        runs.iter_mut().for_each(|run| run.minimal_pass = minimal_pass);
         Ok((!self.limits.is_stopped()).then_some(Trial { index, position: None, runs }))
     }
 
@@ -209,9 +210,8 @@ impl<P: Position, S: Score> Comparison<'_, P, S> {
     ) -> Result<(), Error> {
         let mut verified = (0..runs.len()).filter(|&place| !runs[place].may_differ);
         while let Some(first) = verified.next() {
-            if let Some(second) =
-                verified.clone().find(|&second| !agree(&reports[first], &reports[second]))
-            {
+            let disagrees = |&second: &usize| !agree(&reports[first], &reports[second]);
+            if let Some(second) = verified.clone().find(disagrees) {
                 let values = [first, second]
                     .map(|place| (self.contenders[place].name.clone(), runs[place].value.clone()));
                 return Err(Error::Disagreement { trial, values });
@@ -230,25 +230,16 @@ impl<P: Position, S: Score> Comparison<'_, P, S> {
         Ok((best.len() < lines.len()).then_some(best))
     }
 
-    fn add_minimal_tree(&self, position: &mut P, runs: &mut [Run]) -> Result<(), Error> {
+    /// The evaluations of one pass over the minimal tree, if the baseline gives them.
+    fn minimal_pass(&self, position: &mut P, runs: &[Run]) -> Result<Option<f64>, Error> {
         let deepest = runs.iter().flat_map(|run| &run.progress).map(|&(depth, _)| depth).max();
-        // A uniform tree may end before the limit, and every contender then ends with it.
-        let depth = match self.baseline {
-            Baseline::Uniform(_) => deepest,
-            _ => self.limits.depth.or(deepest),
-        };
-        let leaves = self.minimal(position, depth.unwrap_or(1))?;
-        runs.iter_mut().for_each(|run| run.minimal_pass = leaves);
-        Ok(())
-    }
-
-    fn minimal(&self, position: &mut P, depth: u16) -> Result<Option<f64>, Error> {
+        let deepest = deepest.unwrap_or(1);
         match &self.baseline {
             Baseline::None => Ok(None),
-            Baseline::Uniform(width) => {
-                Ok(theory::minimal(*width, depth).map(|leaves| leaves as f64))
-            }
+            // A uniform tree may end before the limit, and every contender then ends with it.
+            Baseline::Uniform(width) => Ok(theory::minimal(*width, deepest).map(|it| it as f64)),
             Baseline::Perfect(build) => {
+                let depth = self.limits.depth.unwrap_or(deepest);
                 let report = yardstick(build, position, &self.limits.clone().depth(depth))
                     .map_err(Error::of_contender("the perfect baseline"))?;
                 let is_whole = matches!(report.stop, Stop::Depth | Stop::Proven | Stop::GameOver);

@@ -1,8 +1,8 @@
 //! Fits an orderer's weights to the time of real searches.
 
 use std::fmt;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use super::ratio::{Pairs, Ratio, Verdict};
@@ -236,9 +236,11 @@ impl<'a> Tuner<'a> {
             all.0.extend(own.0);
         }
         let nothing = "there is no weight to tune: the tuner needs a game whose orderer has some, as `Auto` does";
-        fault
-            .or(all.0.is_empty().then(|| nothing.into()))
-            .map_or(Ok(all), |why| Err(Error::Setting(why)))
+        match fault {
+            Some(why) => Err(Error::Setting(why)),
+            None if all.0.is_empty() => Err(Error::setting(nothing)),
+            None => Ok(all),
+        }
     }
 
     /// The games take turns.
@@ -254,7 +256,7 @@ impl<'a> Tuner<'a> {
         work: &(dyn Fn(Search<'_>) -> Result<(), Error> + Sync),
     ) -> Result<(), Error> {
         let limits = limits.stop_on(&self.stop);
-        let first_error = Mutex::new(Ok(()));
+        let first_error = OnceLock::new();
         let run = || {
             let games = self.games.iter().map(|build| build().map_err(blame));
             let mut games = games.collect::<Result<Vec<_>, _>>()?;
@@ -266,18 +268,17 @@ impl<'a> Tuner<'a> {
                 });
                 let expense = game.search((self.seed << 32).wrapping_add(position), &limits)?;
                 if self.stop.is_stopped() {
-                    Err(Error::Setting("the tuning was stopped".into()))
-                } else {
-                    Ok(expense)
+                    return Err(Error::setting("the tuning was stopped"));
                 }
+                Ok(expense)
             })
         };
         on_all_cores(self.jobs, &|| {
-            let result = run();
-            let mut first = lock(&first_error);
-            *first = first.clone().and(result);
+            if let Err(error) = run() {
+                first_error.get_or_init(|| error);
+            }
         })?;
-        lock(&first_error).clone()
+        first_error.into_inner().map_or(Ok(()), Err)
     }
 
     /// Learns from a trial run how many steps fit beside the test that must follow them.

@@ -91,9 +91,8 @@ impl<P: Position, N: Engine<P>, F: Fn(u64) -> Result<P, Error>> Workload for Sea
         let limits = limits.clone().depth(self.depth).nodes(300);
         let mut position = (self.sample)(seed)?;
         for _ in 0..3 {
-            let report = search_afresh(&mut self.engine, seed, &mut position, &limits)
-                .map_err(blame)?
-                .report;
+            let Timed { report, .. } =
+                search_afresh(&mut self.engine, seed, &mut position, &limits).map_err(blame)?;
             let evaluations = report.stats.evaluations + report.stats.ordering_evaluations;
             let least = SLOW_EVALUATION.max(SLOW_BESIDE_THE_RULES * time_of_move(&mut position));
             if report.elapsed < SHORTEST_SLOW_SEARCH.max(least * evaluations as u32) {

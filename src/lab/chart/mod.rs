@@ -15,6 +15,7 @@ use crate::sort::sort_by;
 
 const LONGEST_NAME: usize = 60;
 const TO_FIRST: &str = "ratio to the first, with its 95% interval";
+const SWEPT_TO_FIRST: &str = "ratio to the first (95% intervals)";
 
 /// A chart of a [`Summary`] or of a sweep. Cost is always evaluations plus ordering evaluations.
 ///
@@ -61,6 +62,10 @@ fn to_first(standing: &Standing, ratio: Option<Ratio>) -> Option<Estimate> {
 
 fn cost_ratio(standing: &Standing) -> Option<Estimate> {
     to_first(standing, standing.total_ratio_to_first)
+}
+
+fn time_ratio(standing: &Standing) -> Option<Estimate> {
+    to_first(standing, standing.time_ratio_to_first)
 }
 
 fn own_cost(standing: &Standing) -> Option<Estimate> {
@@ -168,24 +173,18 @@ impl Chart {
 
     /// Each contender's time over the first one's, with its 95% interval.
     pub fn times(summary: &Summary) -> Self {
-        let rows = rows(summary, 3, |it| to_first(it, it.time_ratio_to_first));
+        let rows = rows(summary, 3, time_ratio);
         Self::new("Time: less is better", TO_FIRST, Kind::Intervals(rows, true))
     }
 
     /// The share of cutoffs that the first move tried caused, the second, and so on.
     pub fn cutoffs(summary: &Summary) -> Self {
         let curves = curves(summary, |_, standing| {
-            (1..)
-                .zip(&standing.cutoffs_by_rank)
-                .map(|(rank, share)| exact(rank, 100.0 * share))
-                .collect()
+            let shares = (1..).zip(&standing.cutoffs_by_rank);
+            shares.map(|(rank, share)| exact(rank, 100.0 * share)).collect()
         });
-        let plot = Curves {
-            y_label: "% of cutoffs (log scale)",
-            logarithmic: true,
-            curves,
-            x_names: None,
-        };
+        let y_label = "% of cutoffs (log scale)";
+        let plot = Curves { y_label, logarithmic: true, curves, x_names: None };
         let x_label = "its place in the order (16 takes in the rest)";
         Self::new("Which move cut off (not a cost)", x_label, Kind::Curves(plot))
     }
@@ -209,21 +208,13 @@ impl Chart {
     /// What a [refutation](Breakdown::refutation) takes by the plies left, over what the first
     /// explained contender's takes. For a lone contender it shows the size itself.
     pub fn refutations(summary: &Summary) -> Self {
-        if explained(summary).len() == 1 {
-            return Self::by_plies_left(
-                "Size of a refutation",
-                "evaluations",
-                summary,
-                Breakdown::refutation,
-            );
+        let (title, explained) = ("Size of a refutation", explained(summary));
+        if explained.len() == 1 {
+            return Self::by_plies_left(title, "evaluations", summary, Breakdown::refutation);
         }
-        let first = explained(summary).first().map(|it| it.1);
-        Self::by_plies_left(
-            "Size of a refutation",
-            "ratio to the first",
-            summary,
-            |parts, depth| Some(parts.refutation(depth)? / first?.refutation(depth)?),
-        )
+        Self::by_plies_left(title, "ratio to the first", summary, |parts, depth| {
+            Some(parts.refutation(depth)? / explained.first()?.1.refutation(depth)?)
+        })
     }
 
     fn by_plies_left(
@@ -233,15 +224,11 @@ impl Chart {
         y: impl Fn(&Breakdown, u16) -> Option<f64>,
     ) -> Self {
         let curves = curves(summary, |_, standing| {
-            let depths =
-                standing.breakdown.iter().flat_map(|it| it.depths().map(move |depth| (it, depth)));
-            depths.filter_map(|(it, depth)| Some(exact(depth, y(it, depth)?))).collect()
+            let Some(parts) = &standing.breakdown else { return Vec::new() };
+            parts.depths().filter_map(|depth| Some(exact(depth, y(parts, depth)?))).collect()
         });
-        Self::new(
-            title,
-            "plies left",
-            Kind::Curves(Curves { y_label, curves, ..Curves::default() }),
-        )
+        let plot = Curves { y_label, logarithmic: false, curves, x_names: None };
+        Self::new(title, "plies left", Kind::Curves(plot))
     }
 
     /// Each contender's cost over the first one's, with 95% intervals, across the values of a swept
@@ -249,25 +236,17 @@ impl Chart {
     /// depth reached. The values are spaced evenly, in the order given.
     pub fn sweep(parameter: &str, points: &[(f64, Summary)]) -> Self {
         if points.iter().any(|(_, summary)| summary.is_cut_short()) {
-            return Self::across("Depth reached", "plies", parameter, points, depth_reached);
+            Self::across("Depth reached", "plies", parameter, points, depth_reached)
+        } else if points.iter().any(|(_, summary)| summary.standings.len() > 1) {
+            Self::across("Cost", SWEPT_TO_FIRST, parameter, points, cost_ratio)
+        } else {
+            Self::across("Cost", "cost (95% intervals)", parameter, points, own_cost)
         }
-        if points.iter().any(|(_, summary)| summary.standings.len() > 1) {
-            return Self::across(
-                "Cost",
-                "ratio to the first (95% intervals)",
-                parameter,
-                points,
-                cost_ratio,
-            );
-        }
-        Self::across("Cost", "cost (95% intervals)", parameter, points, own_cost)
     }
 
     /// Each contender's time over the first one's, across the values of a swept parameter.
     pub fn sweep_times(parameter: &str, points: &[(f64, Summary)]) -> Self {
-        Self::across("Time", "ratio to the first (95% intervals)", parameter, points, |it| {
-            to_first(it, it.time_ratio_to_first)
-        })
+        Self::across("Time", SWEPT_TO_FIRST, parameter, points, time_ratio)
     }
 
     /// How often each contender [picked a best move](super::Comparison::accuracy), with 95%

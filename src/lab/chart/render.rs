@@ -31,7 +31,7 @@ const LEGEND_ROW: u32 = 22;
 const BAR_ROW: u32 = 44;
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
+type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
 
 #[derive(Clone, Debug)]
 pub struct Plot {
@@ -49,7 +49,7 @@ pub enum Kind {
     Bars([&'static str; 3], Vec<(String, [f64; 3])>),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Curves {
     pub y_label: &'static str,
     pub logarithmic: bool,
@@ -117,14 +117,12 @@ impl Plot {
         let size =
             (WIDTH.max(70 + CHARACTER * longest), height + LEGEND_ROW * legend.len() as u32 + 6);
         let mut svg = String::new();
-        {
-            let area = SVGBackend::with_string(&mut svg, size).into_drawing_area();
-            self.draw(&area, height, &legend).expect("drawing into a string cannot fail");
-        }
+        self.draw(SVGBackend::with_string(&mut svg, size).into_drawing_area(), height, &legend)
+            .expect("drawing into a string cannot fail");
         svg
     }
 
-    fn draw(&self, whole: &Area<'_>, height: u32, legend: &[(&str, RGBColor, Mark)]) -> Drawn {
+    fn draw(&self, whole: Area<'_>, height: u32, legend: &[(&str, RGBColor, Mark)]) -> Drawn {
         whole.fill(&WHITE)?;
         let (area, below) = whole.split_vertically(height);
         let area = area.margin(8, 0, 0, 0).titled(&self.title, ("sans-serif", 23))?;
@@ -166,10 +164,8 @@ impl Plot {
         };
         let (floor, ceiling) = (y_axis.from, y_axis.to);
         let x_name = |x: &f64| {
-            x_names
-                .as_ref()
-                .and_then(|names| names.get(*x as usize).cloned())
-                .unwrap_or(x.to_string())
+            let name = x_names.as_ref().and_then(|names| names.get(*x as usize));
+            name.cloned().unwrap_or(x.to_string())
         };
         let longest = all.iter().map(|(x, _)| x_name(x).len()).max().unwrap_or(1);
         let x_axis = Axis::whole(left, right, (40 / (longest + 1)).max(1) as f64);
@@ -193,15 +189,11 @@ impl Plot {
         for curve in curves.iter().rev() {
             let (estimates, colour) = (shown(curve), colour(curve.place));
             let points: Vec<_> = estimates.iter().map(|&(x, (y, _))| (x, scale(y))).collect();
+            let line = colour.stroke_width(2);
             if curve.mark() == Mark::Dashes {
-                chart.draw_series(DashedLineSeries::new(
-                    points.clone(),
-                    6,
-                    4,
-                    colour.stroke_width(2),
-                ))?;
+                chart.draw_series(DashedLineSeries::new(points.clone(), 6, 4, line))?;
             } else {
-                chart.draw_series(LineSeries::new(points.clone(), colour.stroke_width(2)))?;
+                chart.draw_series(LineSeries::new(points.clone(), line))?;
             }
             for (x, (low, high)) in estimates.iter().filter_map(|&(x, it)| Some((x, it.1?))) {
                 let strokes = whisker((scale(low), scale(high)), (floor, ceiling), x, cap);
@@ -209,8 +201,7 @@ impl Plot {
                 chart.draw_series(upright.map(|stroke| PathElement::new(stroke, colour)))?;
             }
             let is_lone = curve.mark() == Mark::Ring;
-            let (radius, style) =
-                if is_lone { (6, colour.stroke_width(2)) } else { (3, colour.filled()) };
+            let (radius, style) = if is_lone { (6, line) } else { (3, colour.filled()) };
             let dots = points.into_iter().filter(|_| is_lone || curve.place.is_some());
             chart.draw_series(dots.map(|point| Circle::new(point, radius, style)))?;
         }
@@ -218,18 +209,18 @@ impl Plot {
     }
 
     /// Draws an axis from 0 to `highest`, and a row for each name. Row *i* has room at *i* + 0.7.
-    fn rows<'a, 'b>(
+    fn rows<'a, 'b, T>(
         &self,
         area: &'a Area<'b>,
-        names: Vec<String>,
+        rows: &[(String, T)],
         highest: f64,
-    ) -> Result<RowChart<'a, 'b>, DrawingAreaErrorKind<std::io::Error>> {
+    ) -> Drawn<RowChart<'a, 'b>> {
         let mut chart = ChartBuilder::on(area)
             .margin(10)
             .margin_left(20)
             .margin_right(30)
             .x_label_area_size(45)
-            .build_cartesian_2d(Axis::from_zero(highest), names.len().max(1) as f64 + 0.1..0.0)?;
+            .build_cartesian_2d(Axis::from_zero(highest), rows.len().max(1) as f64 + 0.1..0.0)?;
         let x_name = |x: &f64| label(*x);
         let mut mesh = chart.configure_mesh();
         mesh.x_desc(&self.x_label).x_label_formatter(&x_name).disable_y_mesh();
@@ -240,7 +231,7 @@ impl Plot {
         let name = |(row, name)| {
             EmptyElement::at((0.0, f64::from(row) + 0.18)) + Text::new(name, (4, 0), FONT)
         };
-        chart.draw_series((0u32..).zip(names).map(name))?;
+        chart.draw_series((0u32..).zip(rows.iter().map(|row| row.0.clone())).map(name))?;
         Ok(chart)
     }
 
@@ -251,8 +242,7 @@ impl Plot {
         are_ratios: bool,
     ) -> Drawn {
         let highest = rows.iter().map(|row| reach(&row.1)).fold(f64::from(are_ratios), f64::max);
-        let names = rows.iter().map(|(label, _)| label.clone()).collect();
-        let mut chart = self.rows(area, names, highest)?;
+        let mut chart = self.rows(area, rows, highest)?;
         let end = chart.x_range().end;
         for (place, &(_, (value, interval))) in rows.iter().enumerate() {
             let (y, colour) = (place as f64 + 0.7, colour(Some(place)));
@@ -261,19 +251,15 @@ impl Plot {
                 chart.draw_series([PathElement::new([(1.0, y - 0.2), (1.0, y + 0.4)], GREY)])?;
             }
             let strokes = interval.into_iter().flat_map(|ends| whisker(ends, (0.0, end), y, 0.14));
-            chart.draw_series(
-                strokes.map(|stroke| PathElement::new(stroke, colour.stroke_width(2))),
-            )?;
+            chart.draw_series(strokes.map(|it| PathElement::new(it, colour.stroke_width(2))))?;
             chart.draw_series([Circle::new((value, y), 4, colour.filled())])?;
         }
         Ok(())
     }
 
     fn draw_bars(&self, area: &Area<'_>, rows: &[(String, [f64; 3])]) -> Drawn {
-        let total = |sizes: &[f64; 3]| sizes.iter().sum::<f64>();
-        let highest = rows.iter().map(|row| total(&row.1)).fold(0.0, f64::max);
-        let names = rows.iter().map(|(label, _)| label.clone()).collect();
-        let mut chart = self.rows(area, names, highest)?;
+        let highest = rows.iter().map(|row| row.1.iter().sum()).fold(0.0, f64::max);
+        let mut chart = self.rows(area, rows, highest)?;
         for (place, (_, sizes)) in rows.iter().enumerate() {
             let (y, mut start) = (place as f64, 0.0);
             for (size, shade) in sizes.iter().zip(SHADES).filter(|it| *it.0 > 0.0) {

@@ -111,29 +111,25 @@ impl<'a, P: Position + Clone + Sync> Match<'a, P> {
 
     /// Ends each pairing as soon as this test has a verdict. The test sees the pairs in the order of
     /// the openings, whichever ends first.
-    pub fn sprt(mut self, test: Sprt) -> Self {
-        self.sprt = Some(test);
-        self
+    pub fn sprt(self, test: Sprt) -> Self {
+        Self { sprt: Some(test), ..self }
     }
 
     /// Calls a game a draw after this many moves and rolls from its opening: 1,000 unless you set it.
-    pub fn max_plies(mut self, plies: usize) -> Self {
-        self.max_plies = plies;
-        self
+    pub fn max_plies(self, plies: usize) -> Self {
+        Self { max_plies: plies, ..self }
     }
 
     /// Seeds the dice, and the [trial numbers](Engine::trial_start) of engines that draw random
     /// numbers. A player's rolls are the same in both games of a pair. The default is 1.
-    pub fn seed(mut self, seed: u64) -> Self {
-        self.seed = seed;
-        self
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
     }
 
     /// Plays at most this many games at once. The default, 0, uses every core. Without the
     /// `parallel` feature there is only ever one.
-    pub fn jobs(mut self, jobs: usize) -> Self {
-        self.jobs = jobs;
-        self
+    pub fn jobs(self, jobs: usize) -> Self {
+        Self { jobs, ..self }
     }
 
     /// Plays the match. The pairings come in the order A–B, A–C, B–C.
@@ -228,9 +224,7 @@ impl<'a, P: Position + Clone + Sync> Match<'a, P> {
         )?;
         Ok(scoreboards.into_iter().map(Scoreboard::finish).collect())
     }
-}
 
-impl<P: Position> Match<'_, P> {
     pub(super) fn is_stopped(&self) -> bool {
         self.contenders.iter().any(|it| it.limits.is_stopped())
     }

@@ -24,6 +24,12 @@ pub(super) fn elo_of(score: f64) -> f64 {
     400.0 * (score / (1.0 - score)).log10()
 }
 
+/// The Elo of a `score` from so many `games`. A clean sweep counts as if the loser had got a quarter of a point.
+pub(super) fn finite_elo(score: f64, games: u64) -> f64 {
+    let least = 0.25 / games.max(1) as f64;
+    elo_of(score.clamp(least, 1.0 - least))
+}
+
 /// The point between `inside` and `outside` at which `is_inside` stops holding.
 fn boundary(mut inside: f64, mut outside: f64, is_inside: impl Fn(f64) -> bool) -> f64 {
     for _ in 0..44 {

@@ -24,7 +24,7 @@ pub fn derived_seed(seed: u64, uses: &[u64]) -> u64 {
     uses.iter().fold(mixed(seed), |seed, number| mixed(seed ^ number))
 }
 
-impl<P: Position + Clone> Match<'_, P> {
+impl<P: Position + Clone + Sync> Match<'_, P> {
     /// Plays from `position`, which `text` names unless it is empty. `None` if a stop was requested.
     pub(super) fn play(
         &self,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::elo::{Pentanomial, elo_of};
+use super::elo::{Pentanomial, elo_of, finite_elo};
 use super::record::{Effort, Ending, GameRecord};
 use super::sprt::Sprt;
 use crate::game::Outcome;
@@ -56,8 +56,7 @@ impl Pairing {
     /// The first's lead in logistic Elo. A clean sweep has no finite estimate, so it counts as if the loser
     /// had got a quarter of a point.
     pub fn elo(&self) -> f64 {
-        let least = 0.25 / self.games().max(1) as f64;
-        elo_of(self.score().clamp(least, 1.0 - least))
+        finite_elo(self.score(), self.games())
     }
 
     /// The ends of the 95% confidence interval of that lead. After a clean sweep, one is infinite.
@@ -115,36 +114,32 @@ impl Pairing {
         format!("{} [{}, {}]", signed(self.elo()), signed(low), signed(high))
     }
 
+    /// What the games show: by the sequential test if there is one, and otherwise by the interval.
+    fn verdict(&self) -> String {
+        let Self { first, second, .. } = self;
+        let Some((test, llr)) = self.sprt.zip(self.llr()) else {
+            return match self.elo_interval() {
+                (low, _) if low > 0.0 => format!("{first} is stronger than {second}."),
+                (_, high) if high < 0.0 => format!("{second} is stronger than {first}."),
+                _ => format!("These games do not tell {first} and {second} apart."),
+            };
+        };
+        let (Sprt { elo0, elo1, .. }, unit) = (test, test.unit());
+        let verdict = match self.passed {
+            Some(true) => format!("accepts H1: {first} leads {second} by more than {elo0} {unit}"),
+            Some(false) => {
+                format!("accepts H0: {first} leads {second} by less than {elo1} {unit}, if at all")
+            }
+            None => format!("is undecided between {first} and {second}"),
+        };
+        let (low, high) = test.bounds();
+        format!("The test of {test}, {verdict} (LLR {llr:.2}, bounds {low:.2} and {high:.2}).")
+    }
+
     /// What the games show, and what a reader should know of them.
     pub(crate) fn sentences(&self) -> Vec<String> {
         let Self { first, second, repeated_pairs, adjudicated, time_draws, .. } = self;
-        let games = self.games();
-        let mut sentences = vec![match (self.sprt.zip(self.llr()), self.elo_interval()) {
-            (Some((test, llr)), _) => {
-                let verdict = match self.passed {
-                    Some(true) => {
-                        format!(
-                            "accepts H1: {first} leads {second} by more than {} {}",
-                            test.elo0,
-                            test.unit()
-                        )
-                    }
-                    Some(false) => format!(
-                        "accepts H0: {first} leads {second} by less than {} {}, if at all",
-                        test.elo1,
-                        test.unit()
-                    ),
-                    None => format!("is undecided between {first} and {second}"),
-                };
-                let (low, high) = test.bounds();
-                format!(
-                    "The test of {test}, {verdict} (LLR {llr:.2}, bounds {low:.2} and {high:.2})."
-                )
-            }
-            (None, (low, _)) if low > 0.0 => format!("{first} is stronger than {second}."),
-            (None, (_, high)) if high < 0.0 => format!("{second} is stronger than {first}."),
-            (None, _) => format!("These games do not tell {first} and {second} apart."),
-        }];
+        let (games, mut sentences) = (self.games(), vec![self.verdict()]);
         let timed_out = [first, second].into_iter().zip(self.time_losses).filter(|it| it.1 > 0);
         sentences.extend(
             timed_out.map(|(name, lost)| format!("{name} lost {lost} of {games} games on time.")),

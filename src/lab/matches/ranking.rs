@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use super::elo::elo_of;
+use super::elo::finite_elo;
 use super::pairing::Pairing;
 use crate::lab::blocks::{self, Block, table};
-use crate::lab::ranking::{listed, ranks};
+use crate::lab::ranking::{ranks, winner};
 use crate::sort::sort_by;
 
 /// The contenders of a match, by their mean score against the others. `Display` prints a table.
@@ -35,22 +35,17 @@ impl Ranking {
         }
         // A mean score is ½ plus a weighted sum of the leads in the pairings.
         let weights_of = |name: &&str| {
-            let sides: Vec<f64> = pairings
-                .iter()
-                .map(|it| f64::from(it.first == *name) - f64::from(it.second == *name))
-                .collect();
-            let opponents: f64 = sides.iter().map(|side| side.abs()).sum();
-            sides.iter().map(|side| side / opponents.max(1.0)).collect()
+            let side = |it: &Pairing| f64::from(it.first == *name) - f64::from(it.second == *name);
+            let opponents: f64 = pairings.iter().map(|it| side(it).abs()).sum();
+            pairings.iter().map(|it| side(it) / opponents.max(1.0)).collect()
         };
         let weights: Vec<Vec<f64>> = names.iter().map(weights_of).collect();
-        let lead_of = |weights: &Vec<f64>| {
-            pairings
-                .iter()
-                .zip(weights)
-                .map(|(it, weight)| weight * (it.score() - 0.5))
-                .sum::<f64>()
+        let deficit_of = |weights: &Vec<f64>| {
+            let leads =
+                pairings.iter().zip(weights).map(|(it, weight)| weight * (it.score() - 0.5));
+            -leads.sum::<f64>()
         };
-        let deficits: Vec<f64> = weights.iter().map(|weights| -lead_of(weights)).collect();
+        let deficits: Vec<f64> = weights.iter().map(deficit_of).collect();
         let intervals: Vec<_> =
             pairings.iter().map(|it| (it.score(), it.score_interval())).collect();
 
@@ -85,11 +80,7 @@ impl fmt::Display for Ranking {
         let column = |heading: &str, cell: &dyn Fn(&Place) -> String| {
             (heading.to_string(), self.0.iter().map(|place| Some(cell(place))).collect())
         };
-        let elo = |place: &Place| {
-            // As in a pairing, a clean sweep counts as if the losers had got a quarter of a point.
-            let least = 0.25 / place.games as f64;
-            format!("{:+}", elo_of(place.score.clamp(least, 1.0 - least)).round() + 0.0)
-        };
+        let elo = |it: &Place| format!("{:+}", finite_elo(it.score, it.games).round() + 0.0);
         let standings = table([
             column("contender", &|it| it.name.clone()),
             column("rank", &|it| it.rank.to_string()),
@@ -99,16 +90,8 @@ impl fmt::Display for Ranking {
         ]);
         let best: Vec<&str> =
             self.iter().filter(|place| place.0 == 1).map(|place| place.1).collect();
-        let answer = match &best[..] {
-            [name] => format!("The strongest is {name}."),
-            all if all.len() == self.0.len() => "No contender is clearly the strongest.".into(),
-            names => format!("The strongest are {}, which do not clearly differ.", listed(names)),
-        };
+        let answer = Block::Sentences(vec![winner("The", "strongest", &best, self.0.len())]);
         let heading = Block::Heading("Ranking".into());
-        f.write_str(&blocks::text(&[
-            heading,
-            Block::Standings(standings),
-            Block::Sentences(vec![answer]),
-        ]))
+        f.write_str(&blocks::text(&[heading, Block::Standings(standings), answer]))
     }
 }
