@@ -36,7 +36,7 @@ impl Merit {
         standings
     }
 
-    /// The contenders with the best rank. A yardstick is no answer, as part of its work is in no count.
+    /// The contenders with the best rank. An oracle is no answer, as part of its work is in no count.
     pub fn leaders(self, summary: &Summary) -> Vec<&Standing> {
         let mut leaders = self.sorted(summary);
         if leaders.iter().any(|it| !it.used_oracle) {
@@ -62,8 +62,8 @@ impl Merit {
     }
 
     fn winner(self, summary: &Summary) -> String {
-        let yardsticks = summary.standings.iter().filter(|it| it.used_oracle).count();
-        let is_mixed = (1..summary.standings.len()).contains(&yardsticks);
+        let oracles = summary.standings.iter().filter(|it| it.used_oracle).count();
+        let is_mixed = (1..summary.standings.len()).contains(&oracles);
         let opening = if is_mixed { "Yardsticks aside, the" } else { "The" };
         winner(opening, self.best, &self.names(summary), summary.standings.len())
     }

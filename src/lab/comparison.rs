@@ -30,7 +30,7 @@ use crate::search::Searcher;
 #[must_use]
 pub struct Comparison<'a, P: Position, S> {
     pub(super) limits: Limits,
-    pub(crate) contenders: Vec<Contender<'a, P, S>>,
+    pub(crate) contenders: Vec<ComparisonContender<'a, P, S>>,
     pub(crate) baseline: Baseline<'a, P, S>,
     /// The depth at which moves have their true values, and an engine that values every move.
     pub(crate) judge: Option<(u16, Build<'a, P, S>)>,
@@ -40,7 +40,7 @@ pub struct Comparison<'a, P: Position, S> {
 pub(crate) type Build<'a, P, S> =
     Box<dyn Fn() -> Result<Box<dyn Engine<P, Score = S> + 'a>, Error> + Sync + 'a>;
 
-pub(crate) struct Contender<'a, P: Position, S> {
+pub(crate) struct ComparisonContender<'a, P: Position, S> {
     pub name: String,
     pub build: Build<'a, P, S>,
     pub is_explained: bool,
@@ -107,7 +107,12 @@ impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
     }
 
     fn add(mut self, name: String, build: Build<'a, P, S>, is_explained: bool) -> Self {
-        self.contenders.push(Contender { name, build, is_explained, has_other_evaluator: false });
+        self.contenders.push(ComparisonContender {
+            name,
+            build,
+            is_explained,
+            has_other_evaluator: false,
+        });
         self
     }
 
@@ -221,10 +226,11 @@ impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
     where
         P: Clone,
     {
-        let benchmark = |Contender { name, build, .. }: &Contender<'a, P, S>| {
-            let engine = build().map_err(Error::of_contender(name))?;
-            Ok(Benchmark::new(name, engine, positions, &self.limits))
-        };
+        let benchmark =
+            |ComparisonContender { name, build, .. }: &ComparisonContender<'a, P, S>| {
+                let engine = build().map_err(Error::of_contender(name))?;
+                Ok(Benchmark::new(name, engine, positions, &self.limits))
+            };
         self.contenders.iter().map(benchmark).collect()
     }
 }

@@ -140,17 +140,17 @@ pub(crate) fn reason(standing: &Standing, first: &Standing) -> Option<String> {
         return Some(format!("{name} and {baseline} do not clearly differ in cost. {reason}."));
     };
     let ratio = standing.cost / first.cost;
-    let is_dearer = ratio > 1.0;
-    let (change, reason) = (change(ratio, "less"), effect(cause, is_dearer));
+    let is_costlier = ratio > 1.0;
+    let (change, reason) = (change(ratio, "less"), effect(cause, is_costlier));
     let mut sentences =
         vec![format!("{name} costs {change} than {baseline}, mainly because {reason}.")];
     match cause {
-        Cause::Waste => sentences.extend(widest_gap(own, theirs, KINDS[0], is_dearer)),
-        Cause::Ordering => sentences.extend(widest_gap(own, theirs, KINDS[2], is_dearer)),
+        Cause::Waste => sentences.extend(widest_gap(own, theirs, KINDS[0], is_costlier)),
+        Cause::Ordering => sentences.extend(widest_gap(own, theirs, KINDS[2], is_costlier)),
         Cause::Proofs => {
             sentences.extend(gap_opens(own, theirs).map(|depth| {
                 let [own, theirs] = [own, theirs].map(|it| it.refutation(depth).unwrap_or(0.0));
-                let (kind, place) = (if is_dearer { "costlier" } else { "cheaper" }, plies_left(depth));
+                let (kind, place) = (if is_costlier { "costlier" } else { "cheaper" }, plies_left(depth));
                 format!("It chooses {kind} refutations: {place}, one takes {own:.2} against {theirs:.2}.")
             }));
             // Each pass adds to the best case, however cheap its refutations are.
@@ -160,7 +160,7 @@ pub(crate) fn reason(standing: &Standing, first: &Standing) -> Option<String> {
             }
         }
     }
-    sentences.extend(strongest(!is_dearer).map(|other| format!("On the other hand, {other}.")));
+    sentences.extend(strongest(!is_costlier).map(|other| format!("On the other hand, {other}.")));
     Some(sentences.join(" "))
 }
 
@@ -199,14 +199,14 @@ fn widest_gap(
     own: &Breakdown,
     theirs: &Breakdown,
     (kind, count): Kind,
-    is_dearer: bool,
+    is_costlier: bool,
 ) -> Option<String> {
     let gap = |depth: u16, (bound, node_type)| {
         let [own, theirs] = [own, theirs].map(|of| count(&of.part(depth, bound)));
         let (place, figures) = (plies_left(depth), against(own, theirs));
         let sentence =
             format!("The gap in {kind} work is widest at {node_type} nodes {place}: {figures}.");
-        (if is_dearer { own - theirs } else { theirs - own }, sentence)
+        (if is_costlier { own - theirs } else { theirs - own }, sentence)
     };
     let depths = own.depths().chain(theirs.depths());
     let gaps = depths.flat_map(|depth| NODE_TYPES.map(|node_type| gap(depth, node_type)));

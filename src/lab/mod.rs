@@ -19,7 +19,6 @@
 //! # Ok::<(), plyward::Error>(())
 //! ```
 
-mod accountant;
 pub(crate) mod answer;
 mod benchmark;
 pub(crate) mod blocks;
@@ -27,6 +26,7 @@ pub(crate) mod breakdown;
 #[cfg(feature = "charts")]
 mod chart;
 pub(crate) mod comparison;
+mod cost_observer;
 pub mod draw;
 mod experiment;
 pub(crate) mod explanation;

@@ -127,7 +127,7 @@ impl Page {
 
     /// Adds a summary's table, verdicts and notes, its worst positions, and any explanation.
     pub fn summary(self, summary: &Summary) -> Self {
-        self.blocks(&summary.blocks(summary.usual_setbacks()))
+        self.blocks(&summary.blocks(summary.default_setbacks()))
     }
 
     pub(crate) fn blocks(self, blocks: &[Block]) -> Self {

@@ -17,7 +17,7 @@ pub(super) fn ranks(measures: &[f64], is_behind: impl Fn(usize, usize) -> bool) 
     ranks
 }
 
-/// As in "a, b and c".
+/// The names as a list, such as "a, b and c".
 pub(crate) fn listed(names: &[impl AsRef<str>]) -> String {
     let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
     match names.split_last() {

@@ -9,7 +9,7 @@ use super::summary::{Setback, Standing, Summary};
 use super::{answer, explanation, verdicts};
 
 /// How many of each contender's worst positions a page or an explanation lists.
-const USUAL_SETBACKS: usize = 3;
+const DEFAULT_SETBACKS: usize = 3;
 
 const MEANINGS: [(&str, &str); 11] = [
     (
@@ -46,8 +46,8 @@ impl Summary {
     }
 
     /// How many of the worst positions to list unasked. Under a limit, a high cost is no setback.
-    pub(crate) fn usual_setbacks(&self) -> usize {
-        if self.is_cut_short() { 0 } else { USUAL_SETBACKS }
+    pub(crate) fn default_setbacks(&self) -> usize {
+        if self.is_cut_short() { 0 } else { DEFAULT_SETBACKS }
     }
 
     /// All that there is to say, with so many of each contender's worst positions.
@@ -123,7 +123,7 @@ impl Summary {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let setbacks = if self.is_explained() { self.usual_setbacks() } else { 0 };
+        let setbacks = if self.is_explained() { self.default_setbacks() } else { 0 };
         f.write_str(&blocks::text(&self.blocks(setbacks)))
     }
 }

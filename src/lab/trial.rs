@@ -1,12 +1,12 @@
-//! One trial: every contender searches a position, and is held against the others and the yardsticks.
+//! One trial: every contender searches a position, and is held against the others and the oracles.
 
 use std::cmp::Ordering;
 use std::fmt::Debug;
 use std::time::Duration;
 
-use super::accountant::Accountant;
 use super::breakdown::Breakdown;
-use super::comparison::{Baseline, Build, Comparison, Contender};
+use super::comparison::{Baseline, Build, Comparison, ComparisonContender};
+use super::cost_observer::CostObserver;
 use super::{judge, theory};
 use crate::engine::{Engine, Goal, Limits, Report, Request, Stop, processor_time, thread_time};
 use crate::error::Error;
@@ -35,26 +35,26 @@ pub struct Run {
     pub value: String,
     /// The move found, as its `Debug` text. `None` if the game was over.
     pub best_move: Option<String>,
-    /// Whether its settings or a limit allow another value than minimax's, so that it went unverified.
+    /// Whether the value went unverified, as the settings or a limit allow another than minimax's.
     pub may_differ: bool,
     /// Whether a node or time limit ended the search, so that it did not do the whole job.
     pub interrupted: bool,
-    /// Whether its value did differ from that of the first contender.
+    /// Whether the value did differ from that of the first contender.
     pub differs: bool,
     /// Whether an orderer ranked by true value, which is work that no count includes.
     pub used_oracle: bool,
-    /// As in [`Stats`](crate::Stats).
+    /// The search's own [evaluations](crate::Stats::evaluations).
     pub evaluations: u64,
-    /// As in [`Stats`](crate::Stats).
+    /// The orderer's [evaluations](crate::Stats::ordering_evaluations).
     pub ordering_evaluations: u64,
-    /// As in [`Stats`](crate::Stats).
+    /// The [peeks](crate::Stats::peeks) at the position after a move.
     pub peeks: u64,
-    /// As in [`Stats`](crate::Stats).
+    /// The [nodes](crate::Stats::nodes) entered.
     pub nodes: u64,
     /// How long the search took: in processor time, if the engine
     /// [runs on one thread](Engine::runs_on_one_thread).
     pub seconds: f64,
-    /// As in [`Stats`](crate::Stats), without the zeros at the end.
+    /// The [cutoffs by rank](crate::Stats::cutoffs_by_rank), without the zeros at the end.
     pub cutoffs_by_rank: Vec<u64>,
     /// Each finished iteration's depth, with the evaluations up to its end.
     pub progress: Vec<(u16, u64)>,
@@ -62,10 +62,10 @@ pub struct Run {
     pub(crate) ordering_progress: Vec<u64>,
     /// The evaluations of one pass over the minimal tree at full depth: the same for every contender.
     pub(crate) minimal_pass: Option<f64>,
-    /// Whether its move is truly a best one. `None` if that was not
+    /// Whether the move is truly a best one. `None` if that was not
     /// [judged](super::Comparison::accuracy), or if all moves are equally good.
     pub chose_best: Option<bool>,
-    /// Where its cost went, if it is [explained](super::Comparison::explained).
+    /// Where the cost went, if the contender is [explained](super::Comparison::explained).
     pub breakdown: Option<Breakdown>,
     /// A command that makes this very search again.
     pub(crate) replay: Option<String>,
@@ -77,7 +77,7 @@ impl Run {
         self.evaluations as f64 + self.ordering_evaluations as f64
     }
 
-    /// That of the last finished iteration.
+    /// The depth of the last finished iteration.
     pub(super) fn depth(&self) -> f64 {
         self.progress.last().map_or(0.0, |&(depth, _)| depth.into())
     }
@@ -149,7 +149,7 @@ pub(super) fn search_afresh<P: Position, S: Score>(
     Ok(Timed { report, time })
 }
 
-impl<P: Position, S: Score> Contender<'_, P, S> {
+impl<P: Position, S: Score> ComparisonContender<'_, P, S> {
     fn run(
         &self,
         trial: u64,
@@ -165,12 +165,12 @@ impl<P: Position, S: Score> Contender<'_, P, S> {
             return Ok((Run::of(&report, is_exact, time), report));
         }
         // Being watched slows a search, so the time is the first one's.
-        let mut accountant = Accountant::new();
+        let mut observer = CostObserver::new();
         engine.clear();
         engine.trial_start(trial);
-        let request = Request { observer: Some(&mut accountant), ..Request::new(Goal::Search) };
+        let request = Request { observer: Some(&mut observer), ..Request::new(Goal::Search) };
         let report = engine.run(position, limits, request).map_err(&blame)?;
-        let breakdown = accountant.finish(report.depth, &report.stats).ok_or_else(|| {
+        let breakdown = observer.finish(report.depth, &report.stats).ok_or_else(|| {
             let name = &self.name;
             Error::Setting(format!("{name} cannot be explained, as it searches on several threads"))
         })?;
@@ -224,7 +224,7 @@ impl<P: Position, S: Score> Comparison<'_, P, S> {
     fn best_moves(&self, position: &mut P) -> Result<Option<Vec<P::Move>>, Error> {
         let Some((depth, build)) = &self.judge else { return Ok(None) };
         let lines =
-            judge::lines(*depth, &self.limits, |limits| yardstick(build, position, limits))?;
+            judge::lines(*depth, &self.limits, |limits| oracle_search(build, position, limits))?;
         let best = lines.iter().take_while(|line| line.value == lines[0].value);
         let best: Vec<P::Move> = best.map(|line| line.pv[0].clone()).collect();
         Ok((best.len() < lines.len()).then_some(best))
@@ -240,7 +240,7 @@ impl<P: Position, S: Score> Comparison<'_, P, S> {
             Baseline::Uniform(width) => Ok(theory::minimal(*width, deepest).map(|it| it as f64)),
             Baseline::Perfect(build) => {
                 let depth = self.limits.depth.unwrap_or(deepest);
-                let report = yardstick(build, position, &self.limits.clone().depth(depth))
+                let report = oracle_search(build, position, &self.limits.clone().depth(depth))
                     .map_err(Error::of_contender("the perfect baseline"))?;
                 let is_whole = matches!(report.stop, Stop::Depth | Stop::Proven | Stop::GameOver);
                 Ok(is_whole.then_some(report.stats.evaluations as f64))
@@ -249,7 +249,7 @@ impl<P: Position, S: Score> Comparison<'_, P, S> {
     }
 }
 
-fn yardstick<P: Position, S: Score>(
+fn oracle_search<P: Position, S: Score>(
     build: &Build<'_, P, S>,
     position: &mut P,
     limits: &Limits,

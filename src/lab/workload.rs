@@ -85,7 +85,7 @@ impl<P: Position, N: Engine<P>, F: Fn(u64) -> Result<P, Error>> Workload for Sea
         Ok(Expense { stats: report.stats, time })
     }
 
-    /// It goes by the time that passes, as an evaluator may be waiting for another device. The
+    /// Judges by wall-clock time, as an evaluator may be waiting for another device. The
     /// quickest of three tries is the least disturbed.
     fn has_slow_evaluator(&mut self, seed: u64, limits: &Limits) -> Result<bool, Error> {
         let limits = limits.clone().depth(self.depth).nodes(300);

@@ -278,7 +278,7 @@ impl Chart {
         Self::new(format!("{subject} by {parameter}"), parameter, Kind::Curves(plot))
     }
 
-    /// Whether it has nothing to show, as where no move cut off.
+    /// Whether the chart has nothing to show, as where no move cut off.
     #[cfg(feature = "cli")]
     pub(crate) fn is_empty(&self) -> bool {
         matches!(&self.0.kind, Kind::Curves(plot) if plot.curves.is_empty())

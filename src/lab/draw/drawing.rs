@@ -37,7 +37,7 @@ pub struct Drawing {
     /// Whether the game is a tree, whose moves are only the places of the children.
     pub(super) is_given_tree: bool,
     pub(super) is_exercise: bool,
-    /// Sentences on how the search departs from the usual one.
+    /// Sentences on how the search departs from the default one.
     pub(crate) conditions: Vec<String>,
     /// `None` in an exercise, and if the trace was not told.
     pub(super) conclusion: Option<Conclusion<Number>>,
@@ -152,7 +152,7 @@ impl Drawing {
         (passes > 1).then(|| format!("Pass {} of {passes}, {}", pass + 1, reach(depth)))
     }
 
-    /// Those of all passes.
+    /// The nodes of all passes.
     pub(super) fn nodes(&self) -> impl Iterator<Item = &Figure> {
         self.sheets.iter().flat_map(|sheet| &sheet.nodes)
     }

@@ -38,7 +38,7 @@ pub(super) struct Figure {
     pub turn: Option<usize>,
     /// When it came up last time, if that was later.
     pub moved_from: Option<usize>,
-    /// Whether its moves come in another order than last time, or the first time than the game's.
+    /// Whether the node's moves come in another order than last time, or the first time than the game's.
     pub is_reordered: bool,
     pub label: Option<String>,
     pub board: Option<String>,
@@ -46,16 +46,16 @@ pub(super) struct Figure {
     pub side: Option<Side>,
     /// The score that a given tree has here.
     pub given: Option<Value<Number>>,
-    /// Whether it ends the game, or lies at the depth limit and has no children.
+    /// Whether the node ends the game, or lies at the depth limit and has no children.
     pub is_leaf: bool,
-    /// Whether it has children that the trace had no room for.
+    /// Whether the node has children that the trace had no room for.
     pub is_cut: bool,
     /// Whether the table's move cut off before the other moves were listed.
     pub is_unlisted: bool,
     /// The legal moves that the evaluator left out as irrelevant. They may be too many to draw.
     pub ruled_out: Vec<String>,
     pub on_pv: bool,
-    /// Whether its window plays no part, as in minimax.
+    /// Whether the node's window plays no part, as in minimax.
     pub is_windowless: bool,
     /// `None` if the search never came here.
     pub visit: Option<Visit>,
@@ -79,12 +79,12 @@ impl Side {
 }
 
 impl Figure {
-    /// What a sentence calls it: its label, or as in `move 2` if `noun` is `move`.
+    /// What a sentence calls the node: its label, or a name such as `move 2` if `noun` is `move`.
     pub fn name(&self, noun: &str) -> String {
         self.label.clone().unwrap_or_else(|| format!("{noun} {}", self.mv))
     }
 
-    /// What a list calls it.
+    /// What a list calls the node.
     pub fn short_name(&self) -> &str {
         self.label.as_deref().unwrap_or(&self.mv)
     }

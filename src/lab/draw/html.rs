@@ -2,7 +2,7 @@
 
 use super::drawing::Drawing;
 use super::figure::{Figure, Sheet, Side};
-use super::steps::Step;
+use super::steps::TraceStep;
 use super::words::reach;
 use crate::lab::json::{Json, json};
 use crate::lab::markup::escape;
@@ -54,7 +54,7 @@ impl Drawing {
     fn step_rows(&self) -> Json {
         let (mut rows, notation) = (Vec::new(), self.notation.brief());
         self.for_each_step(&mut |step| {
-            let Step { pass, node, event, sentence, counts, .. } = step;
+            let TraceStep { pass, node, event, sentence, counts, .. } = step;
             let has_window = !self.sheets[pass].nodes[node].is_windowless;
             let [alpha, beta] = notation.ends(step.window).map(|end| has_window.then_some(end));
             let value = step.value.map(|value| notation.result(value, "").replace(' ', ""));

@@ -51,7 +51,7 @@ impl Mean {
         self.assumed = Some(extreme);
     }
 
-    /// As in `0.9×3 + 0.1×(-10)`.
+    /// The sum written out, such as `0.9×3 + 0.1×(-10)`.
     pub fn text(&self, notation: Notation) -> String {
         let term = |&(probability, value): &(f64, f64)| {
             let (odds, text) = (words::odds(probability), notation.score(value));

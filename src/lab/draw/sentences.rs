@@ -238,7 +238,7 @@ impl Narrator<'_> {
         format!("As not worth a search, {} skipped.", self.pruned(node).unwrap_or_default())
     }
 
-    /// As in `moves 2 and 3 are`, or `H and I are`.
+    /// The pruned moves with their verb, such as `moves 2 and 3 are` or `H and I are`.
     fn pruned(&self, node: usize) -> Option<String> {
         let noun =
             if self.sheet.nodes[node].side == Some(Side::Chance) { "outcome" } else { "move" };

@@ -11,7 +11,7 @@ use crate::score::{Bound, Value};
 
 /// One step. Values are as MAX sees them.
 #[derive(Clone, Debug)]
-pub(crate) struct Step {
+pub(crate) struct TraceStep {
     /// What happens, by the name that the JSON output gives it.
     pub event: &'static str,
     /// The pass, and the node's index in it, both from 0.
@@ -54,7 +54,7 @@ impl Drawing {
         aligned("rll", &rows).into_iter().map(|line| line + "\n").collect()
     }
 
-    pub(crate) fn for_each_step(&self, take: &mut dyn FnMut(Step)) {
+    pub(crate) fn for_each_step(&self, take: &mut dyn FnMut(TraceStep)) {
         let (mut counts, answer) = (Counts::default(), self.answer());
         for (pass, sheet) in self.sheets.iter().enumerate() {
             let narrator = Narrator {
@@ -68,7 +68,7 @@ impl Drawing {
             while let Some(mut current) = open.pop() {
                 let node = &sheet.nodes[current.node];
                 let Some(event) = node.events().get(current.events) else { continue };
-                let mut step = Step {
+                let mut step = TraceStep {
                     event: "hidden",
                     pass,
                     node: current.node,
@@ -84,11 +84,11 @@ impl Drawing {
                     let is_first = sheet.first_move(node) == Some(child);
                     if is_first && !node.ruled_out.is_empty() {
                         let sentence = Narrator::ruling_out(node);
-                        take(Step { event: "rule_out", counts, sentence, ..step.clone() });
+                        take(TraceStep { event: "rule_out", counts, sentence, ..step.clone() });
                     }
                     if is_first && node.is_reordered {
                         let sentence = narrator.order(node);
-                        take(Step { event: "order", counts, sentence, ..step });
+                        take(TraceStep { event: "order", counts, sentence, ..step });
                     }
                     current.children += 1;
                     let window = current.window;
@@ -97,7 +97,7 @@ impl Drawing {
                 }
                 if node.is_cut && event.counts.nodes > counts.nodes && current.events > 0 {
                     let sentence = Narrator::hidden(event.counts.nodes - counts.nodes);
-                    take(Step { sentence, ..step.clone() });
+                    take(TraceStep { sentence, ..step.clone() });
                 }
                 step.window = node.window_after(current.window, event.what);
                 let before = std::mem::replace(&mut current.window, step.window);
@@ -112,13 +112,13 @@ impl Drawing {
         if let Some((sentence, pass)) = answer.zip(self.answering_pass()) {
             let (value, window) = (self.conclusion.and_then(|it| it.result), (None, None));
             let (event, reason) = ("result", None);
-            take(Step { event, pass, node: 0, window, value, reason, counts, sentence });
+            take(TraceStep { event, pass, node: 0, window, value, reason, counts, sentence });
         }
     }
 
     /// The moves from the root to a step's node, the moves that the step prunes, and the depth of its pass.
     #[cfg(feature = "cli")]
-    pub(crate) fn whereabouts(&self, step: &Step) -> (Vec<&str>, Vec<&str>, u16) {
+    pub(crate) fn whereabouts(&self, step: &TraceStep) -> (Vec<&str>, Vec<&str>, u16) {
         fn moves(nodes: Vec<&Figure>) -> Vec<&str> {
             nodes.into_iter().map(|node| &*node.mv).collect()
         }
@@ -135,11 +135,11 @@ impl Drawing {
 /// Fills in `step` for an event, given the window `before` it. `None` if there is nothing to tell.
 fn tell(
     narrator: &Narrator<'_>,
-    mut step: Step,
+    mut step: TraceStep,
     event: &Event,
     before: Ends,
     parent: Option<&Open>,
-) -> Option<Step> {
+) -> Option<TraceStep> {
     let (sheet, window) = (narrator.sheet, step.window);
     let node = &sheet.nodes[step.node];
     let parent = parent.map(|it| (&sheet.nodes[it.node], it.children - 1, it.window));

@@ -56,7 +56,7 @@ impl Notation {
             .map(|(end, open)| end.map_or(open.into(), |it| self.value(it)))
     }
 
-    /// As in `≥ 3`, with `equals` before an exact value.
+    /// A result in symbols, such as `≥ 3`, with `equals` before an exact value.
     pub fn result(self, (value, bound): (Value<Number>, Bound), equals: &str) -> String {
         let sign = match bound {
             Bound::Exact => equals,
@@ -66,7 +66,7 @@ impl Notation {
         format!("{sign}{}", self.value(value))
     }
 
-    /// As in `at least 3`.
+    /// A result in words, such as `at least 3`.
     pub fn worth(self, (value, bound): (Value<Number>, Bound)) -> String {
         let article = if self.value(value).starts_with(['w', 'l']) { "a " } else { "" };
         format!("{}{article}{}", bound.in_words(), self.value(value))
@@ -111,7 +111,7 @@ pub(super) fn ordinal(turn: usize) -> String {
     format!("{number}{ending}")
 }
 
-/// As in `a, b and c`, if `last_joint` is ` and `.
+/// A list such as `a, b and c`, if `last_joint` is ` and `.
 pub(super) fn list(items: &[impl Borrow<str>], last_joint: &str) -> String {
     if items.len() > LONGEST_LIST {
         let (named, others) = items.split_at(LONGEST_LIST - 1);

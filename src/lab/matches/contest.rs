@@ -15,13 +15,13 @@ use crate::error::Error;
 use crate::game::Position;
 use crate::lab::workers::in_order;
 
-const USUAL_MAX_PLIES: usize = 1000;
+const DEFAULT_MAX_PLIES: usize = 1000;
 
 /// An engine of any score type: it answers with a move, and the work of finding it.
 type Answering<'a, P> =
     Box<dyn FnMut(&mut P, &Limits) -> Result<(Option<<P as Position>::Move>, Effort), Error> + 'a>;
 
-pub(super) struct Contender<'a, P: Position> {
+pub(super) struct MatchContender<'a, P: Position> {
     pub name: String,
     pub limits: Limits,
     /// Makes a fresh engine for the trial with some number.
@@ -50,7 +50,7 @@ pub(super) struct Contender<'a, P: Position> {
 #[must_use]
 pub struct Match<'a, P: Position> {
     limits: Limits,
-    pub(super) contenders: Vec<Contender<'a, P>>,
+    pub(super) contenders: Vec<MatchContender<'a, P>>,
     pub(super) seed: u64,
     pub(super) max_plies: usize,
     sprt: Option<Sprt>,
@@ -68,7 +68,7 @@ impl<'a, P: Position + Clone + Sync> Match<'a, P> {
             limits,
             contenders: Vec::new(),
             seed: 1,
-            max_plies: USUAL_MAX_PLIES,
+            max_plies: DEFAULT_MAX_PLIES,
             sprt: None,
             jobs: 0,
         }
@@ -105,7 +105,7 @@ impl<'a, P: Position + Clone + Sync> Match<'a, P> {
                 Ok((report.best_move, Effort { searches: 1, depths, nodes, time: report.elapsed }))
             }))
         };
-        self.contenders.push(Contender { name: name.into(), limits, build: Box::new(build) });
+        self.contenders.push(MatchContender { name: name.into(), limits, build: Box::new(build) });
         self
     }
 
@@ -171,7 +171,7 @@ impl<'a, P: Position + Clone + Sync> Match<'a, P> {
         if self.max_plies == 0 {
             return Err(Error::setting("the limit on plies must be at least 1"));
         }
-        for Contender { name, limits, .. } in &self.contenders {
+        for MatchContender { name, limits, .. } in &self.contenders {
             limits.validate_for_any_engine().map_err(Error::of_contender(name))?;
         }
         self.sprt.iter().try_for_each(Sprt::validate)

@@ -74,7 +74,7 @@ impl Sprt {
         of(self.elo1) - of(self.elo0)
     }
 
-    /// Whether it accepts H1, if it accepts either.
+    /// Whether the test accepts H1, if it accepts either.
     pub(super) fn verdict(&self, pairs: &Pentanomial) -> Option<bool> {
         let (ratio, (low, high)) = (self.log_likelihood_ratio(pairs), self.bounds());
         (ratio <= low || ratio >= high).then_some(ratio >= high)

@@ -74,7 +74,7 @@ impl Lineup {
         let mut comparison = Comparison::new(self.limits.clone().stop_on(interrupt::handle()));
         for (name, config) in &self.contenders {
             let first = &self.contenders[0].1;
-            comparison.contenders.push(comparison::Contender {
+            comparison.contenders.push(comparison::ComparisonContender {
                 name: name.clone(),
                 build: build(config),
                 is_explained: self.explains,

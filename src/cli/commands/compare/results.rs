@@ -77,7 +77,7 @@ impl ReportArgs {
     /// How many worst positions to list, where they are listed `by_default` or not.
     fn setbacks(&self, summary: &Summary, by_default: bool) -> usize {
         self.worst
-            .map_or(if by_default { summary.usual_setbacks() } else { 0 }, |most| most as usize)
+            .map_or(if by_default { summary.default_setbacks() } else { 0 }, |most| most as usize)
     }
 
     pub fn print(&self, results: &Results, printer: &mut Printer) -> Result<()> {

@@ -9,10 +9,10 @@ use crate::observe::{Arrival, Departure, Observer, Shortcut, Spent, Stats};
 use crate::order::Feedback;
 use crate::score::{Bound, Score};
 
-pub(super) struct Accountant<M> {
+pub(super) struct CostObserver<M> {
     /// The nodes that the search is inside.
     open: Vec<Open<M>>,
-    /// Their finished children, each node's side by side.
+    /// The finished children of the open nodes, each node's side by side.
     closed: Vec<Closed<M>>,
     ledger: Vec<StoredCost>,
     breakdown: Breakdown,
@@ -48,7 +48,7 @@ struct StoredCost {
     proof: u64,
 }
 
-impl<M: Eq> Accountant<M> {
+impl<M: Eq> CostObserver<M> {
     pub fn new() -> Self {
         let breakdown = Breakdown::default();
         Self { open: Vec::new(), closed: Vec::new(), ledger: Vec::new(), breakdown }
@@ -164,7 +164,7 @@ fn strategies<M: Eq>(
     leaves
 }
 
-impl<P: Position, S: Score> Observer<P, S> for Accountant<P::Move> {
+impl<P: Position, S: Score> Observer<P, S> for CostObserver<P::Move> {
     fn enter(&mut self, _: &P, arrival: &Arrival<'_, P::Move, S>) {
         self.open.push(Open {
             mv: arrival.last_move().cloned(),
