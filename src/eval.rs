@@ -160,8 +160,44 @@ macro_rules! forward_unscored {
     };
 }
 
-#[cfg(feature = "learn")]
 pub(crate) use forward_unscored;
+
+/// What an ending is worth beside learnt estimates.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum EndingScale {
+    /// What the game's own evaluator says.
+    Own,
+    /// A win or a loss, whatever points that evaluator gives.
+    #[cfg_attr(not(feature = "learn"), expect(dead_code))]
+    PlainWins,
+}
+
+impl EndingScale {
+    #[inline(always)]
+    pub fn terminal<P: Position, E: Evaluator<P>>(
+        self,
+        own: &mut E,
+        position: &P,
+        outcome: Outcome,
+    ) -> Value<E::Score> {
+        match (self, outcome) {
+            (Self::Own, _) => own.terminal(position, outcome),
+            (Self::PlainWins, Outcome::Win) => Value::Win(0),
+            (Self::PlainWins, Outcome::Loss) => Value::Loss(0),
+            (Self::PlainWins, Outcome::Draw) => Value::Score(num_traits::zero()),
+        }
+    }
+
+    #[inline(always)]
+    pub fn bounds<P: Position, E: Evaluator<P>>(
+        self,
+        own: &mut E,
+        position: &P,
+    ) -> Bounds<E::Score> {
+        let bounds = own.bounds(position);
+        if self == Self::Own { bounds } else { Bounds { span: Span::full(), ..bounds } }
+    }
+}
 
 // A box of just any evaluator would clash with the closures above, so each kind is listed.
 macro_rules! boxed {

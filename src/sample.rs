@@ -79,10 +79,8 @@ pub(crate) fn sample_games<P: Position>(
             children.extend((0..moves.len()).map(|it| child(position, scores, &moves, it, label)));
             seen += children.len();
             visit(position, game, &mut children);
-            let seed = scramble(game << 32 | played.len() as u64);
-            let rank = |child: &&Child| (child.ending.is_some(), scramble(child.label ^ seed));
-            let Some(next) = children.iter().min_by_key(rank) else { break };
-            let mv = moves.swap_remove(next.place);
+            let Some(place) = next_place(&children, game, played.len()) else { break };
+            let mv = moves.swap_remove(place);
             scores.before_move(position, &mv);
             played.push((position.make(&mv), mv));
         }
@@ -94,6 +92,12 @@ pub(crate) fn sample_games<P: Position>(
             break;
         }
     }
+}
+
+fn next_place(children: &[Child], game: u64, ply: usize) -> Option<usize> {
+    let seed = scramble(game << 32 | ply as u64);
+    let rank = |child: &&Child| (child.ending.is_some(), scramble(child.label ^ seed));
+    children.iter().min_by_key(rank).map(|child| child.place)
 }
 
 fn child<P: Position>(
@@ -131,6 +135,16 @@ pub(crate) fn fingerprint<P: Position + Clone>(
 ) -> u64 {
     /// A few milliseconds in most games.
     const SIZE: usize = 8000;
+    let mut hash = 0;
+    evaluator.set_root(start);
+    sample_games(&mut start.clone(), evaluator, SIZE, label, &mut |_, _, children| {
+        hash = hash_with(hash, children);
+    });
+    hash
+}
+
+#[cfg(feature = "learn")]
+fn hash_with(hash: u64, children: &[Child]) -> u64 {
     let digest = |child: &Child| {
         // A liking for draws is a way to play, and no rule.
         let ending = child.ending.map(|(outcome, value)| match value {
@@ -139,10 +153,5 @@ pub(crate) fn fingerprint<P: Position + Clone>(
         });
         crate::key_of(&(child.label, child.keeps_turn, ending))
     };
-    let mut hash = 0;
-    evaluator.set_root(start);
-    sample_games(&mut start.clone(), evaluator, SIZE, label, &mut |_, _, children| {
-        hash = children.iter().map(digest).fold(scramble(hash), u64::wrapping_add);
-    });
-    hash
+    children.iter().map(digest).fold(scramble(hash), u64::wrapping_add)
 }

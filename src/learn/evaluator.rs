@@ -115,11 +115,11 @@ impl<P: Learnable, E: Evaluator<P>> Evaluator<P> for LearnedEvaluator<E> {
     }
     #[inline]
     fn terminal(&mut self, position: &P, outcome: Outcome) -> Value<E::Score> {
-        self.estimator.learned.knowledge.target.terminal(&mut self.own, position, outcome)
+        self.estimator.learned.ending_scale().terminal(&mut self.own, position, outcome)
     }
     #[inline]
     fn bounds(&mut self, position: &P) -> Bounds<E::Score> {
-        self.estimator.learned.knowledge.target.bounds(&mut self.own, position)
+        self.estimator.learned.ending_scale().bounds(&mut self.own, position)
     }
     forward_unscored!(self => self.own);
 }

@@ -11,7 +11,7 @@ use super::sums::Chunk;
 use super::survey::{behaviour, signature};
 use super::target::Target;
 use crate::error::Error;
-use crate::eval::Evaluator;
+use crate::eval::{EndingScale, Evaluator};
 use crate::select::Margins;
 
 /// A model with its weights. Copies share them, so they cost next to nothing.
@@ -95,6 +95,10 @@ impl Learned {
 
     pub(crate) fn unchecked_evaluator<E>(&self, own: E) -> LearnedEvaluator<E> {
         LearnedEvaluator::new(self.clone(), own)
+    }
+
+    pub(crate) fn ending_scale(&self) -> EndingScale {
+        self.knowledge.target.ending_scale()
     }
 
     /// The knowledge, if it is for a game with this layout.

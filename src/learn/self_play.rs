@@ -57,7 +57,9 @@ impl<'a, P: Learnable + Clone, E: Evaluator<P>> SelfPlay<'a, P, E> {
         trainer.start_game();
         for ply in 0..LONGEST_GAME {
             if let Some(outcome) = position.outcome() {
-                return Ok(Some(target.output(target.terminal(own, &position, outcome))));
+                return Ok(Some(
+                    target.output(target.ending_scale().terminal(own, &position, outcome)),
+                ));
             } else if is_cut_off() {
                 return Ok(None);
             }
@@ -117,7 +119,7 @@ pub(super) fn broken_rule(fault: Error) -> Error {
 /// The least and the most that the game's own evaluator allows, as outputs.
 #[inline(always)]
 fn bounds<P: Position>(own: &mut impl Evaluator<P>, target: Target, position: &P) -> [f32; 2] {
-    let bounds = target.bounds(own, position);
+    let bounds = target.ending_scale().bounds(own, position);
     [
         bounds.lower().map_or(f32::NEG_INFINITY, |value| target.output(value)),
         bounds.upper().map_or(f32::INFINITY, |value| target.output(value)),
@@ -151,7 +153,9 @@ fn quiescent<P: Learnable>(
     lists: &mut [MoveList<P::Move>],
 ) -> f32 {
     if let Some(outcome) = position.outcome() {
-        return trainer.target.output(trainer.target.terminal(own, position, outcome));
+        return trainer
+            .target
+            .output(trainer.target.ending_scale().terminal(own, position, outcome));
     }
     let [least, most] = bounds(own, trainer.target, position);
     if least >= most {

@@ -1,7 +1,6 @@
 //! What a model learns to predict, and how its output and the game's scores convert.
 
-use crate::eval::{Bounds, Evaluator};
-use crate::game::{Outcome, Position};
+use crate::eval::EndingScale;
 use crate::score::{Score, Value};
 
 /// The output that stands for a win on the spot. No estimate comes near it.
@@ -52,30 +51,11 @@ impl Target {
     }
 
     #[inline(always)]
-    pub fn terminal<P: Position, E: Evaluator<P>>(
-        self,
-        own: &mut E,
-        position: &P,
-        outcome: Outcome,
-    ) -> Value<E::Score> {
-        match (self, outcome) {
-            (Self::ResultForPoints, Outcome::Win) => Value::Win(0),
-            (Self::ResultForPoints, Outcome::Loss) => Value::Loss(0),
-            (Self::ResultForPoints, Outcome::Draw) => Value::Score(num_traits::zero()),
-            _ => own.terminal(position, outcome),
-        }
-    }
-
-    #[inline(always)]
-    pub fn bounds<P: Position, E: Evaluator<P>>(
-        self,
-        own: &mut E,
-        position: &P,
-    ) -> Bounds<E::Score> {
-        let bounds = own.bounds(position);
+    pub fn ending_scale(self) -> EndingScale {
         if matches!(self, Self::ResultForPoints) {
-            return Bounds::unknown().ends_within(bounds.longest().unwrap_or(u16::MAX));
+            EndingScale::PlainWins
+        } else {
+            EndingScale::Own
         }
-        bounds
     }
 }

@@ -7,13 +7,15 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use super::endings::{key_in_table, rank};
+use super::endings::{Endings, key_in_table, rank};
 use super::entry::EndgameEntry;
 use super::graph::Edge;
 use super::lookup::Lookup;
-use crate::game::{Outcome, Position, legal_moves};
+use crate::game::{KeyMethods, Outcome, Position, legal_moves};
 use crate::rank::Span;
+use crate::repetitions::Repetitions;
 use crate::score::{Score, Value};
+use crate::sort::sort_by;
 
 /// The moves are rated anew whenever so many positions have been found. The last is the limit.
 const STAGES: [usize; 6] = [0, 1 << 7, 1 << 10, 1 << 13, 1 << 15, 1 << 17];
@@ -34,23 +36,89 @@ impl<M> RatedMove<M> {
     }
 }
 
-/// See [`Lookup::rate_moves`]. Of equal margins the quickest comes first, so the winner makes progress.
+/// A position without its type, so that all but listing its children is compiled once.
+trait Parent<'a> {
+    /// Shows `visit` each child until it returns `None`.
+    fn for_each_child(&mut self, visit: &mut dyn FnMut(Child<'_, 'a>) -> Option<()>) -> Option<()>;
+}
+
+struct Child<'c, 'a> {
+    key: u64,
+    keeps_turn: bool,
+    past: Option<&'c Repetitions>,
+    /// Whether it is a draw, if its past has ended the game.
+    is_drawn: Option<bool>,
+    /// Copies it without its past.
+    keep: &'c dyn Fn() -> Box<dyn Parent<'a> + 'a>,
+}
+
+/// A position, and its moves if not all legal ones are meant.
+struct Typed<'a, P: Position>(P, Option<&'a [P::Move]>, KeyMethods<P>);
+
+impl<'a, P: Position + Clone + 'a> Parent<'a> for Typed<'a, P> {
+    fn for_each_child(&mut self, visit: &mut dyn FnMut(Child<'_, 'a>) -> Option<()>) -> Option<()> {
+        let Self(ref mut position, moves, keys) = *self;
+        for mv in &moves.map_or_else(|| legal_moves(position), <[_]>::to_vec) {
+            let (mover, undo) = (position.turn(), position.make(mv));
+            let past = position.repetitions();
+            let visited = visit(Child {
+                key: key_in_table(keys, position),
+                keeps_turn: position.turn() == mover,
+                past,
+                is_drawn: past
+                    .and_then(Repetitions::outcome)
+                    .map(|_| position.outcome() == Some(Outcome::Draw)),
+                keep: &|| {
+                    let mut copy = position.clone();
+                    copy.forget_past();
+                    Box::new(Self(copy, None, keys))
+                },
+            });
+            position.unmake(mv, undo);
+            visited?;
+        }
+        Some(())
+    }
+}
+
+/// See [`Lookup::rate_moves`].
 pub(super) fn rate_moves<P: Position + Clone>(
-    lookup: &Lookup<P>,
+    &Lookup { ref endings, keys, .. }: &Lookup<P>,
     root: &P,
     moves: Vec<P::Move>,
     lines: usize,
     go_on: &mut dyn FnMut() -> bool,
 ) -> Option<Vec<RatedMove<P::Move>>> {
+    let (key, past) = (key_in_table(keys, root), root.repetitions());
+    let root = Root { endings, key, past, position: &mut Typed(root.clone(), Some(&moves), keys) };
+    let rated = |(place, range): (usize, [EndgameEntry; 2])| RatedMove {
+        mv: moves[place].clone(),
+        range: range.map(|entry| endings.value(entry)),
+    };
+    Some(ranges(root, moves.len(), lines, go_on)?.into_iter().map(rated).collect())
+}
+
+struct Root<'r, 'a> {
+    endings: &'a Endings,
+    key: u64,
+    past: Option<&'a Repetitions>,
+    position: &'r mut dyn Parent<'a>,
+}
+
+/// The place and the range of each of the root's `count` moves, the best first. Of equal margins the
+/// quickest comes first, so the winner makes progress.
+fn ranges(
+    mut root: Root<'_, '_>,
+    count: usize,
+    lines: usize,
+    go_on: &mut dyn FnMut() -> bool,
+) -> Option<Vec<(usize, [EndgameEntry; 2])>> {
     let widest = [-1, 1].map(|level| EndgameEntry { level, ..EndgameEntry::DRAW });
-    let mut ranges: Vec<(usize, [EndgameEntry; 2])> =
-        (0..moves.len()).map(|it| (it, widest)).collect();
-    let has_quiet_rule = root.repetitions().is_some_and(|it| it.most_quiet_plies() < u16::MAX);
+    let mut ranges = Vec::from_iter((0..count).map(|place| (place, widest)));
+    let has_quiet_rule = root.past.is_some_and(|it| it.most_quiet_plies() < u16::MAX);
     // Counting quiet plies multiplies the positions, so it is the second resort.
-    'rating: for counts_quiet_plies in
-        [false, true].into_iter().take(1 + usize::from(has_quiet_rule))
-    {
-        let mut detours = Detours::new(lookup, root, &moves, counts_quiet_plies)?;
+    for counts_quiet_plies in [false, true].into_iter().take(1 + usize::from(has_quiet_rule)) {
+        let mut detours = Detours::new(&mut root, counts_quiet_plies)?;
         for size in STAGES {
             let is_in_time = detours.expand(size, go_on)? && detours.solve(go_on);
             for (place, [low, high]) in &mut ranges {
@@ -58,20 +126,19 @@ pub(super) fn rate_moves<P: Position + Clone>(
                 *low = std::cmp::max_by_key(*low, new_low, |it| it.merit());
                 *high = std::cmp::min_by_key(*high, new_high, |it| it.merit());
             }
-            ranges.sort_by_key(|(place, range)| (Reverse(range.map(EndgameEntry::merit)), *place));
+            let order = |&(place, range): &(usize, [_; 2])| {
+                (Reverse(range.map(EndgameEntry::merit)), place)
+            };
+            sort_by(&mut ranges, |a, b| order(a).cmp(&order(b)));
             if !is_in_time || are_certain(&ranges, lines) {
-                break 'rating;
+                return Some(ranges);
             }
             if detours.waiting.is_empty() {
                 break;
             }
         }
     }
-    let rated = |(place, range): (usize, [EndgameEntry; 2])| RatedMove {
-        mv: moves[place].clone(),
-        range: range.map(|entry| lookup.endings.value(entry)),
-    };
-    Some(ranges.into_iter().map(rated).collect())
+    Some(ranges)
 }
 
 /// Whether the first `lines` of the sorted `ranges` are exact, and no other move can be better.
@@ -83,8 +150,8 @@ fn are_certain(ranges: &[(usize, [EndgameEntry; 2])], lines: usize) -> bool {
 }
 
 /// The positions whose entries the past may spoil, as far as they have been found.
-struct Detours<'a, P: Position> {
-    lookup: &'a Lookup<P>,
+struct Detours<'a> {
+    endings: &'a Endings,
     /// The keys, as the past has them, of the positions that would draw if they came again.
     drawing: HashSet<u64>,
     /// A position this near to the end wins without passing any drawing one.
@@ -103,29 +170,22 @@ struct Detours<'a, P: Position> {
     /// The number and the moves of each position in doubt that has been expanded.
     expanded: Vec<(u32, Vec<Edge>)>,
     /// The unexpanded positions in doubt, each with its number and the quiet plies that it has left.
-    waiting: VecDeque<(u32, P, u16)>,
+    waiting: VecDeque<(u32, Box<dyn Parent<'a> + 'a>, u16)>,
     /// Whether a draw may still turn out to be a win, though no position is waiting.
     is_unsettled: bool,
     /// Whether some game is won just as the quiet plies run out. Only the rules know which counts.
     has_last_ply_win: bool,
 }
 
-impl<'a, P: Position + Clone> Detours<'a, P> {
-    fn new(
-        lookup: &'a Lookup<P>,
-        root: &P,
-        moves: &[P::Move],
-        counts_quiet_plies: bool,
-    ) -> Option<Self> {
-        let past = root.repetitions();
+impl<'a> Detours<'a> {
+    fn new(root: &mut Root<'_, 'a>, counts_quiet_plies: bool) -> Option<Self> {
+        let Root { endings, key, past, .. } = *root;
         let drawing: HashSet<u64> =
             past.iter().flat_map(|it| it.keys_that_end_it_later()).collect();
-        let least_distance = past.and_then(|past| {
-            let key = key_in_table(lookup.keys, root);
-            lookup.endings.table.least_distance(key, past, drawing.iter().copied())
-        });
+        let least_distance =
+            past.and_then(|past| endings.table.least_distance(key, past, drawing.iter().copied()));
         let mut detours = Self {
-            lookup,
+            endings,
             drawing,
             safe_distance: least_distance.unwrap_or((u16::MAX, u16::MAX)),
             most_quiet_plies: past.map_or(u16::MAX, |it| it.most_quiet_plies()),
@@ -139,49 +199,45 @@ impl<'a, P: Position + Clone> Detours<'a, P> {
             is_unsettled: false,
             has_last_ply_win: false,
         };
-        let (root, left) = (&mut root.clone(), detours.quiet_plies_left);
-        detours.root_moves =
-            moves.iter().map(|mv| detours.follow(root, mv, left)).collect::<Option<_>>()?;
+        detours.root_moves = detours.follow(root.position, detours.quiet_plies_left)?;
         Some(detours)
     }
 
-    /// Finds or adds the position after `mv`, and tells what the table gives for that move.
+    /// Finds or adds the position after each move, and tells what the table gives for that move.
     fn follow(
         &mut self,
-        position: &mut P,
-        mv: &P::Move,
+        position: &mut dyn Parent<'a>,
         left: u16,
-    ) -> Option<(Edge, EndgameEntry)> {
-        let (mover, undo) = (position.turn(), position.make(mv));
-        let keeps_turn = position.turn() == mover;
-        let is_quiet = position.repetitions().is_none_or(|it| it.quiet_plies() > 0);
-        let left = if is_quiet { left.saturating_sub(1) } else { self.most_quiet_plies };
-        let found = self.find_or_add(position, is_quiet, left);
-        position.unmake(mv, undo);
-        let (number, entry) = found?;
-        let promised = entry.before_move(keeps_turn, is_quiet, self.most_quiet_plies);
-        Some((Edge::new(number, keeps_turn, is_quiet), promised))
+    ) -> Option<Vec<(Edge, EndgameEntry)>> {
+        let mut moves = Vec::new();
+        position.for_each_child(&mut |child| {
+            let is_quiet = child.past.is_none_or(|it| it.quiet_plies() > 0);
+            let left = if is_quiet { left.saturating_sub(1) } else { self.most_quiet_plies };
+            let (number, entry) = self.find_or_add(&child, is_quiet, left)?;
+            let promised = entry.before_move(child.keeps_turn, is_quiet, self.most_quiet_plies);
+            moves.push((Edge::new(number, child.keeps_turn, is_quiet), promised));
+            Some(())
+        })?;
+        Some(moves)
     }
 
     /// The number of a position that has `left` quiet plies left, and its entry in the table.
     fn find_or_add(
         &mut self,
-        position: &P,
+        &Child { key, past, is_drawn, keep, .. }: &Child<'_, 'a>,
         is_quiet: bool,
         left: u16,
     ) -> Option<(u32, EndgameEntry)> {
-        let key = key_in_table(self.lookup.keys, position);
-        let (entry, past) = (self.lookup.endings.table.entry(key)?, position.repetitions());
+        let entry = self.endings.table.entry(key)?;
         let left = if self.counts_quiet_plies { left } else { u16::MAX };
-        let is_drawn = match past {
-            Some(past) if past.outcome().is_some() => position.outcome() == Some(Outcome::Draw),
+        let is_drawn = is_drawn.unwrap_or_else(|| match past {
             Some(past) if left > 0 => self.drawing.contains(&past.key()),
             Some(_) => {
                 self.has_last_ply_win |= entry.is_final();
                 true
             }
             None => false,
-        };
+        });
         if is_drawn || entry.level == 0 {
             return Some((DRAWN, entry));
         }
@@ -193,9 +249,7 @@ impl<'a, P: Position + Clone> Detours<'a, P> {
             let is_in_doubt = !entry.is_final() && (may_repeat || may_stall);
             self.entries.push(if is_in_doubt { EndgameEntry::DRAW } else { entry });
             if is_in_doubt {
-                let mut position = position.clone();
-                position.forget_past();
-                self.waiting.push_back((number, position, left));
+                self.waiting.push_back((number, keep(), left));
             }
         }
         Some((number, entry))
@@ -210,9 +264,7 @@ impl<'a, P: Position + Clone> Detours<'a, P> {
             if !go_on() {
                 return Some(false);
             }
-            let moves = legal_moves(&position);
-            let edges = moves.iter().map(|mv| Some(self.follow(&mut position, mv, left)?.0));
-            let edges = edges.collect::<Option<_>>()?;
+            let edges = self.follow(&mut *position, left)?.into_iter().map(|it| it.0).collect();
             self.expanded.push((number, edges));
         }
         Some(true)

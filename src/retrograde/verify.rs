@@ -9,6 +9,7 @@ use super::entry::EndgameEntry;
 use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::game::{KeyMethods, Keyed, Outcome, Position, legal_moves};
+use crate::repetitions::Repetitions;
 use crate::sample::{Child, EndingScores, sample_games};
 use crate::score::Value;
 use crate::zobrist::scramble;
@@ -111,41 +112,14 @@ impl Endings {
         let key = |position: &P| key_in_table(keys, position);
         let own_ending = position.outcome().map(|it| (it, scores.score_ending(position, it)));
         let is_ended_by_past = position.repetitions().is_some_and(|it| it.outcome().is_some());
-        let mut change =
+        let change =
             self.changed_ending(key(position), own_ending, margins).filter(|_| !is_ended_by_past);
-        // The latest game in which each position was seen.
-        let mut seen = HashMap::new();
+        let mut audit = Audit { endings: self, margins, change, seen: HashMap::new() };
         let visit = &mut |position: &P, game: u64, children: &mut Vec<Child>| {
-            let most_quiet_plies =
-                position.repetitions().map_or(u16::MAX, |it| it.most_quiet_plies());
-            let entry = self.table.entry(key(position));
-            let worth = |child: &Child| {
-                let entry = self.table.entry(child.label)?;
-                Some(entry.before_move(child.keeps_turn, child.is_quiet, most_quiet_plies))
-            };
-            let mut by_rules = children.iter().filter(|child| !child.is_ended_by_past);
-            change = change
-                .or_else(|| {
-                    by_rules.find_map(|it| self.changed_ending(it.label, it.ending, margins))
-                })
-                .or_else(|| changed_moves(entry?, children.iter().map(worth).collect()));
-            match entry {
-                _ if change.is_some() => children.clear(),
-                // Random play seldom reaches the end, so in every other game the winner plays well.
-                Some(entry) if entry.level > 0 && game.is_multiple_of(2) => {
-                    children.retain(|it| worth(it).map(EndgameEntry::merit) == Some(entry.merit()));
-                }
-                _ => {}
-            }
-            // Going round a cycle shows nothing new, and a position that was seen shows less than another.
-            seen.insert(key(position), game);
-            children.retain(|it| it.ending.is_none() && seen.get(&it.label) != Some(&game));
-            if children.iter().any(|it| !seen.contains_key(&it.label)) {
-                children.retain(|it| !seen.contains_key(&it.label));
-            }
+            audit.visit(key(position), position.repetitions(), game, children);
         };
         sample_games(position, scores, SAMPLE_SIZE, &mut |child, _| key(child), visit);
-        change.map_or(Ok(()), |change| {
+        audit.change.map_or(Ok(()), |change| {
             Err(Error::Setting(format!(
                 "the game has changed since this endgame table was made: {change}. Make the table again"
             )))
@@ -174,6 +148,54 @@ impl Endings {
         match entry.plies {
             0 => (!agrees).then_some("a finished game has another result or score"),
             _ => Some("a game that went on is now over"),
+        }
+    }
+}
+
+/// What sampled games have shown of a table so far.
+struct Audit<'a> {
+    endings: &'a Endings,
+    margins: Margins,
+    change: Option<&'static str>,
+    /// The latest game in which each position was seen.
+    seen: HashMap<u64, u64>,
+}
+
+impl Audit<'_> {
+    /// Holds the entry of `key` against its `children`, and keeps those to which the `game` may go on.
+    fn visit(
+        &mut self,
+        key: u64,
+        past: Option<&Repetitions>,
+        game: u64,
+        children: &mut Vec<Child>,
+    ) {
+        let Self { endings, margins, change, seen } = self;
+        let most_quiet_plies = past.map_or(u16::MAX, |it| it.most_quiet_plies());
+        let entry = endings.table.entry(key);
+        let worth = |child: &Child| {
+            let entry = endings.table.entry(child.label)?;
+            Some(entry.before_move(child.keeps_turn, child.is_quiet, most_quiet_plies))
+        };
+        let mut by_rules = children.iter().filter(|child| !child.is_ended_by_past);
+        *change = change
+            .or_else(|| {
+                by_rules.find_map(|it| endings.changed_ending(it.label, it.ending, *margins))
+            })
+            .or_else(|| changed_moves(entry?, children.iter().map(worth).collect()));
+        match entry {
+            _ if change.is_some() => children.clear(),
+            // Random play seldom reaches the end, so in every other game the winner plays well.
+            Some(entry) if entry.level > 0 && game.is_multiple_of(2) => {
+                children.retain(|it| worth(it).map(EndgameEntry::merit) == Some(entry.merit()));
+            }
+            _ => {}
+        }
+        // Going round a cycle shows nothing new, and a position that was seen shows less than another.
+        seen.insert(key, game);
+        children.retain(|it| it.ending.is_none() && seen.get(&it.label) != Some(&game));
+        if children.iter().any(|it| !seen.contains_key(&it.label)) {
+            children.retain(|it| !seen.contains_key(&it.label));
         }
     }
 }

@@ -109,7 +109,7 @@ impl Setup<'_> {
             usual = self.selective_defaults(asked);
         }
         let mut config = self.decide(asked, &usual, limits, seed)?;
-        let is_sized = asked.table.or_else(|| self.game.defaults.get("solve")?.table).is_some();
+        let is_sized = asked.table.or_else(|| self.game.defaults_for("solve")?.table).is_some();
         let has_table = config.table_bytes > 0 && config.method.alpha_beta().is_some();
         if purpose == Purpose::Solve && has_table && !is_sized {
             let [first, most] = SOLVING_TABLE_BYTES;

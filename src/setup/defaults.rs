@@ -63,7 +63,12 @@ impl Description {
             self.note_fault(format!("the defaults for {command}: {reason}"));
         }
         self.has_additions = true;
-        self.defaults.insert(command.into(), options);
+        self.defaults.push((command.into(), options));
+    }
+
+    /// The latest defaults that the game was given for `command`.
+    pub fn defaults_for(&self, command: &str) -> Option<&Options> {
+        self.defaults.iter().rfind(|(name, _)| name == command).map(|(_, options)| options)
     }
 }
 
@@ -104,7 +109,7 @@ pub fn textbook() -> Options {
 impl Setup<'_> {
     /// How to search, and within what limits, before any option has had its say.
     pub fn defaults(&self, purpose: Purpose) -> Options {
-        let own = |command: &str| self.game.defaults.get(command);
+        let own = |command: &str| self.game.defaults_for(command);
         let with_own = |general: Options, own: Option<&Options>| match own {
             // The rest stays as it is for the other engines, which can still be asked for.
             Some(own) if own.is_monte_carlo() => {
@@ -189,12 +194,12 @@ impl Setup<'_> {
         let general = Options { null_move, staged, ..Options::new() }.algorithm(Algorithm::Pvs);
         let general =
             general.selective().policy(policy).deepening(true).deeper_hits().on(&searching);
-        self.game.defaults.get("selective").map_or(general.clone(), |own| own.on(&general))
+        self.game.defaults_for("selective").map_or(general.clone(), |own| own.on(&general))
     }
 
     /// The options `asked` with the game's own filled in, if they come to Monte Carlo search.
     pub fn monte_carlo_options(&self, purpose: Purpose, asked: &Options) -> Option<Options> {
-        let options = match self.game.defaults.get("search") {
+        let options = match self.game.defaults_for("search") {
             Some(own) if own.is_monte_carlo() && purpose.only_plays() => asked.over(own),
             _ => asked.clone(),
         };

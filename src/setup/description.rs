@@ -33,7 +33,7 @@ pub struct Description {
     /// Those that the program registered.
     pub policies: Vec<String>,
     /// The game's own defaults, by command.
-    pub defaults: BTreeMap<String, Options>,
+    pub(super) defaults: Vec<(String, Options)>,
     pub learned: Option<Stored<Learned>>,
     pub endings: Option<Stored<Endings>>,
     /// The best stack of the classic orderers, where `search` takes another orderer.

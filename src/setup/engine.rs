@@ -91,7 +91,7 @@ impl<P: Portable, S: Score> Start for InGame<P, S> {
 
     fn fit_endings(&self, endings: &Endings, config: &Config) -> Result<Endings, Error> {
         let keys = self.parts.keys.expect("a configuration has an endgame table only with keys");
-        endings.fitted_to(keys, &self.start, &mut self.parts.evaluator_for(config).boxed())
+        endings.fitted_to(keys, &self.start, &mut self.parts.evaluators_for(config)())
     }
 
     fn fit_margins(&self, exact: &Config, _: &Limits) -> Result<Margins, Error> {

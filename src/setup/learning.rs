@@ -1,25 +1,66 @@
-//! What a game that describes its board adds: self-play, and a search for the learned evaluator.
-//! Only a program that asks for these compiles them.
+//! What a game that describes its board adds: self-play, and learnt estimates. Only a program that
+//! asks for these compiles them.
 
 use std::sync::Arc;
 
-use super::parts::{BoxedEvaluator, Evaluators};
+use super::parts::BoxedEvaluator;
+use crate::eval::{EndingScale, forward_unscored};
 #[cfg(feature = "cli")]
 use crate::learn::{Layout, Learner, Progress};
-use crate::{Error, Position, Score};
+use crate::{Bounds, Error, Evaluator, Outcome, Position, Score, Value};
 
-type Own<P, S> = Arc<dyn Evaluators<P, S>>;
-type WithLearned<P, S> = fn(&Learned, Own<P, S>, Option<[f64; 2]>) -> Own<P, S>;
+type Estimate<P, S> = Box<dyn FnMut(&P) -> S + Send>;
+/// Makes the estimates for one evaluator, and says what endings are worth beside them.
+pub type Estimates<P, S> = Arc<dyn Fn() -> (Estimate<P, S>, EndingScale) + Send + Sync>;
 type Check<P, S> = fn(&Learned, &P, &mut BoxedEvaluator<P, S>) -> Result<(), Error>;
 #[cfg(feature = "cli")]
-type Learn<P, S> = fn(&Learner, &P, &Own<P, S>, &mut dyn FnMut(Progress)) -> Result<Learned, Error>;
+type Own<'a, P, S> = &'a (dyn Fn() -> BoxedEvaluator<P, S> + Sync);
+#[cfg(feature = "cli")]
+type Learn<P, S> =
+    fn(&Learner, &P, Own<'_, P, S>, &mut dyn FnMut(Progress)) -> Result<Learned, Error>;
+
+/// A game's own evaluator, perhaps with learnt estimates. As one type serves both, a game's search is
+/// compiled once.
+pub struct MaybeLearned<P: Position, E: Evaluator<P>> {
+    own: E,
+    estimate: Option<Estimate<P, E::Score>>,
+    scale: EndingScale,
+}
+
+impl<P: Position, E: Evaluator<P>> MaybeLearned<P, E> {
+    pub fn new(own: E, estimates: &Option<Estimates<P, E::Score>>) -> Self {
+        let (estimate, scale) = estimates.as_ref().map(|make| make()).unzip();
+        Self { own, estimate, scale: scale.unwrap_or(EndingScale::Own) }
+    }
+}
+
+impl<P: Position, E: Evaluator<P>> Evaluator<P> for MaybeLearned<P, E> {
+    type Score = E::Score;
+
+    #[inline]
+    fn evaluate(&mut self, position: &P) -> E::Score {
+        match &mut self.estimate {
+            None => self.own.evaluate(position),
+            Some(estimate) => estimate(position),
+        }
+    }
+    #[inline]
+    fn terminal(&mut self, position: &P, outcome: Outcome) -> Value<E::Score> {
+        self.scale.terminal(&mut self.own, position, outcome)
+    }
+    #[inline]
+    fn bounds(&mut self, position: &P) -> Bounds<E::Score> {
+        self.scale.bounds(&mut self.own, position)
+    }
+    forward_unscored!(self => self.own);
+}
 
 #[derive(Clone)]
 pub struct Learning<P: Position, S: Score> {
     pub phase: fn(&P) -> usize,
     pub check: Check<P, S>,
-    /// Puts learnt estimates into an evaluator of the game's own. With dice, it takes the utilities.
-    pub evaluators: WithLearned<P, S>,
+    /// With dice, it takes the utilities.
+    pub estimates: fn(&Learned, Option<[f64; 2]>) -> Estimates<P, S>,
     #[cfg(feature = "cli")]
     pub training: Training<P, S>,
 }
@@ -39,7 +80,6 @@ pub use implementation::Learned;
 #[cfg(feature = "learn")]
 mod implementation {
     use super::super::options::{Options, Stored};
-    use super::super::parts::{Portable, WithKeys};
     use super::*;
     use crate::learn::Learnable;
     pub use crate::learn::Learned;
@@ -56,15 +96,13 @@ mod implementation {
             self.parts.learning = Some(Learning {
                 phase: P::phase,
                 check: Learned::check,
-                evaluators: with_learned,
+                estimates,
                 #[cfg(feature = "cli")]
                 training: Training {
                     layout: P::layout,
                     cells: P::cells,
                     features: P::features,
-                    learn: |learner, start, own, report| {
-                        learner.run_with(start, || own.boxed(), report)
-                    },
+                    learn: |learner, start, own, report| learner.run_with(start, own, report),
                 },
             });
             self
@@ -104,19 +142,18 @@ mod implementation {
         }
     }
 
-    fn with_learned<P: Portable + Learnable + Keyed, S: Score>(
+    fn estimates<P: Learnable + 'static, S: Score>(
         learned: &Learned,
-        own: Own<P, S>,
         utilities: Option<[f64; 2]>,
-    ) -> Own<P, S> {
+    ) -> Estimates<P, S> {
         let learned = learned.clone();
-        Arc::new(WithKeys(move || {
-            let evaluator = learned.unchecked_evaluator(own.boxed());
-            match utilities {
-                Some([loss, win]) => evaluator.utilities(loss..=win),
-                None => evaluator,
+        Arc::new(move || {
+            let mut evaluator = learned.unchecked_evaluator(|_: &P| S::zero());
+            if let Some([loss, win]) = utilities {
+                evaluator = evaluator.utilities(loss..=win);
             }
-        }))
+            (Box::new(move |position| evaluator.evaluate(position)), learned.ending_scale())
+        })
     }
 }
 

@@ -26,6 +26,11 @@ fn with_unit(text: &str) -> Option<(f64, String)> {
 
 /// A whole number, such as `1000000`, `1,000,000`, `1_000_000`, `1e6`, `1000k` or `1M`.
 pub fn whole<T: TryFrom<u64>>(text: &str) -> Result<T, String> {
+    let number = whole_u64(text)?;
+    number.try_into().map_err(|_| format!("{number} is too large"))
+}
+
+fn whole_u64(text: &str) -> Result<u64, String> {
     let digits = ungrouped(text);
     if digits.is_some() && text.matches('.').count() == 1 {
         return Err("that point may mark thousands or decimals: leave it out".into());
@@ -45,8 +50,7 @@ pub fn whole<T: TryFrom<u64>>(text: &str) -> Result<T, String> {
         let number: f64 = format!("{number}e{power}").parse().ok()?;
         (number.fract() == 0.0 && number < u64::MAX as f64).then_some(number as u64)
     };
-    let number = exact.or_else(scaled).ok_or("expected a whole number, such as 20, 10k or 1e6")?;
-    number.try_into().map_err(|_| format!("{number} is too large"))
+    exact.or_else(scaled).ok_or("expected a whole number, such as 20, 10k or 1e6".into())
 }
 
 pub fn positive(text: &str) -> Result<u64, String> {

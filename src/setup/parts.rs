@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::config::Config;
 use super::description::Description;
-use super::learning::Learning;
+use super::learning::{Estimates, Learning, MaybeLearned};
 use super::options::Method;
 use super::order::Order;
 use super::orderers::{BoxedOrderer, Orderers};
@@ -99,14 +99,19 @@ impl<P: Portable, S: Score> Parts<P, S> {
         &found.expect("a configuration names one of the game's evaluators").1
     }
 
-    /// The one that `config` names, with the learnt estimates if it has any.
-    pub fn evaluator_for(&self, config: &Config) -> Arc<dyn Evaluators<P, S>> {
-        let own = self.evaluator(&config.evaluator).clone();
-        match (&config.learned, &self.learning) {
-            (Some(file), Some(learning)) => {
-                (learning.evaluators)(&file.content, own, config.utilities)
-            }
-            _ => own,
+    fn estimates(&self, config: &Config) -> Option<Estimates<P, S>> {
+        Some((self.learning.as_ref()?.estimates)(
+            &config.learned.as_ref()?.content,
+            config.utilities,
+        ))
+    }
+
+    /// Makes the evaluator that `config` names, with the learnt estimates if it has any.
+    pub fn evaluators_for(&self, config: &Config) -> impl Fn() -> BoxedEvaluator<P, S> + use<P, S> {
+        let (own, estimates) = (self.evaluator(&config.evaluator).clone(), self.estimates(config));
+        move || match estimates {
+            Some(_) => Box::new(MaybeLearned::new(own.boxed(), &estimates)),
+            None => own.boxed(),
         }
     }
 
@@ -132,7 +137,8 @@ impl<P: Portable, S: Score> Parts<P, S> {
             endings: endings.map(|(file, keys)| Lookup::new(file.content, keys)),
             policy: (!policies.is_empty()).then(|| Box::new(policies) as Box<dyn Policy<P>>),
         };
-        self.evaluator_for(config).searcher(config, extras, orderer, self.orderers_for(config))
+        let own = self.evaluator(&config.evaluator).clone();
+        own.searcher(config, extras, self.estimates(config), orderer, self.orderers_for(config))
     }
 
     /// Its scores are means, and so fractions whatever the evaluator's are.
@@ -144,8 +150,7 @@ impl<P: Portable, S: Score> Parts<P, S> {
         engine = playouts.exploration.into_iter().fold(engine, Mcts::exploration);
         engine = playouts.plies.into_iter().fold(engine, Mcts::playout_plies);
         if playouts.use_evaluator {
-            let evaluator = self.evaluator_for(config);
-            engine = engine.evaluator(move || evaluator.boxed());
+            engine = engine.evaluator(self.evaluators_for(config));
         }
         if !config.order.0.is_empty() {
             engine = engine.orderer(self.orderers_for(config));
@@ -183,7 +188,7 @@ pub fn expectimax<P: Portable>(
     orderer: BoxedOrderer<P>,
 ) -> Result<BoxedEngine<P, f64>, Error> {
     let [loss, win] = config.utilities.unwrap_or_default();
-    let evaluator = parts.evaluator_for(config).boxed();
+    let evaluator = parts.evaluators_for(config)();
     let mut engine = Expectimax::new(evaluator, loss..=win).orderer(orderer).pruning(pruning);
     let crate::Settings { deepening, depth_step, multi_pv, equal_depth_only, .. } = config.settings;
     engine = engine
@@ -206,12 +211,13 @@ pub trait Evaluators<P: Position, S: Score>: Send + Sync {
         self: Arc<Self>,
         config: &Config,
         extras: Extras<P>,
+        estimates: Option<Estimates<P, S>>,
         orderer: BoxedOrderer<P>,
         make_orderer: MakeOrderer<P>,
     ) -> Result<BoxedEngine<P, S>, Error>;
 }
 
-/// A factory for a game without keys. `refusals.rs` keeps it from a table and threads.
+/// A factory for a game without keys. `refusals.rs` keeps it from a table, threads and learning.
 pub struct Unkeyed<F>(pub F);
 
 /// A factory for a game with keys, whose searchers have a table and threads.
@@ -228,6 +234,7 @@ impl<P: Portable, E: Evaluator<P> + Send + 'static, F: Fn() -> E + Send + Sync>
         self: Arc<Self>,
         config: &Config,
         extras: Extras<P>,
+        _: Option<Estimates<P, E::Score>>,
         orderer: BoxedOrderer<P>,
         _: MakeOrderer<P>,
     ) -> Result<BoxedEngine<P, E::Score>, Error> {
@@ -254,15 +261,17 @@ where
         self: Arc<Self>,
         config: &Config,
         extras: Extras<P>,
+        estimates: Option<Estimates<P, E::Score>>,
         orderer: BoxedOrderer<P>,
         make_orderer: MakeOrderer<P>,
     ) -> Result<BoxedEngine<P, E::Score>, Error> {
-        let searcher = Searcher::new(self.0())
+        let evaluator = move || MaybeLearned::new(self.0(), &estimates);
+        let searcher = Searcher::new(evaluator())
             .orderer(orderer)
             .settings(config.settings.clone())
             .extras(extras);
         let searcher = searcher.table(config.table_bytes)?.table_grows_to(config.table_grows_to);
-        Ok(Box::new(searcher.threads(config.threads, move || (self.0(), make_orderer()))))
+        Ok(Box::new(searcher.threads(config.threads, move || (evaluator(), make_orderer()))))
     }
 }
 

@@ -52,7 +52,7 @@ impl<P: Position + 'static> Policies<P> {
         margins: Option<&Margins>,
         phase: fn(&P) -> usize,
     ) -> Result<Option<Shared<P>>, String> {
-        let numbers = Vec::from_iter(parameter.iter().flat_map(|it| it.split(':')).map(str::trim));
+        let numbers = numbers(parameter);
         let amount = |text: &str| amount(name, text);
         let own = self.0.iter().rfind(|(known, _)| known == name);
         let probcut = || ProbCut::new(margins.expect("probcut has margins").clone(), phase);
@@ -85,6 +85,10 @@ impl<P: Position + 'static> Policies<P> {
             _ => return Err(usage(name, &mut self.0.iter().map(|(name, _)| &name[..]))),
         }))
     }
+}
+
+fn numbers(parameter: &Option<String>) -> Vec<&str> {
+    parameter.iter().flat_map(|it| it.split(':')).map(str::trim).collect()
 }
 
 fn amount(policy: &str, text: &str) -> Result<f64, String> {

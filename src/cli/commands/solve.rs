@@ -50,7 +50,7 @@ impl SolveArgs {
 
 pub fn run(args: &SolveArgs, game: &Variant<'_>, printer: &mut Printer) -> Result<Status> {
     let flags = &args.common.search.options;
-    let defaults = game.info.defaults.get("solve");
+    let defaults = game.info.defaults_for("solve");
     if flags.algorithm.or_else(|| defaults?.algorithm) == Some(Method::Retrograde) {
         return retrograde::run(args, game, printer);
     }

@@ -11,6 +11,7 @@ use crate::cli::formats::Notation;
 use crate::cli::formats::case::{BadLine, Case};
 use crate::cli::tool::Tool;
 use crate::games::ParseError;
+use crate::setup::Description;
 use crate::setup::GameOption;
 use crate::setup::parts::Parts;
 use crate::{Game, Position, Score};
@@ -111,17 +112,10 @@ where
             }));
             notation.write_position = Some(Box::new(move |position| write(position)));
         }
-        let description = self.parts.description.clone();
-        let info = GameInfo {
-            flags: tree_flags.into_iter().chain(description.options.iter().map(flag)).collect(),
-            alias,
-            has_own_lines: notation.read_line.is_some(),
-            gather: notation.gather,
-            write_pgn: notation.write_pgn,
-            tools,
-            in_integers: in_integers.filter(|_| !description.has_additions),
-            description,
-        };
+        let mut info = GameInfo::new(&self.parts.description, tree_flags, in_integers);
+        (info.alias, info.tools) = (alias, tools);
+        (info.gather, info.write_pgn) = (notation.gather, notation.write_pgn);
+        info.has_own_lines = notation.read_line.is_some();
         let declaration =
             Arc::new(Declaration { parts: Arc::new(self.parts), notation, label, for_perft });
         let set_up = match starts {
@@ -129,6 +123,21 @@ where
             None => starting_at(any_position(&declaration, self.start)),
         };
         AnyGame { info, set_up }
+    }
+}
+
+impl GameInfo {
+    fn new(description: &Description, tree_flags: Vec<Arg>, in_integers: Option<SetUp>) -> Self {
+        Self {
+            description: description.clone(),
+            alias: None,
+            flags: tree_flags.into_iter().chain(description.options.iter().map(flag)).collect(),
+            has_own_lines: false,
+            gather: None,
+            write_pgn: None,
+            tools: Vec::new(),
+            in_integers: in_integers.filter(|_| !description.has_additions),
+        }
     }
 }
 

@@ -147,12 +147,8 @@ impl<P: Portable, S: Score> Rules for Typed<P, S> {
         evaluator: &str,
         report: &mut dyn FnMut(Progress),
     ) -> Result<Learned, Error> {
-        (self.training().learn)(
-            learner,
-            &self.position,
-            self.game.parts.evaluator(evaluator),
-            report,
-        )
+        let own = self.game.parts.evaluator(evaluator);
+        (self.training().learn)(learner, &self.position, &|| own.boxed(), report)
     }
     fn analyse(
         &self,
