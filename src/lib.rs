@@ -59,6 +59,7 @@ mod key;
 pub mod lab;
 #[cfg(feature = "learn")]
 pub mod learn;
+mod limits;
 mod mcts;
 mod memory;
 mod move_list;
@@ -85,8 +86,8 @@ pub mod table;
 mod zobrist;
 
 pub use engine::{
-    Algorithm, Background, Engine, GameClock, Goal, IterationReport, Level, Limits, Line, MAX_PLY,
-    MAX_THREADS, Report, Request, Settings, Stop, StopHandle, Visits, random_seed,
+    Algorithm, Background, Engine, Goal, IterationReport, Level, Line, MAX_THREADS, Report,
+    Request, Settings, Stop, Visits, random_seed,
 };
 pub use error::Error;
 pub use eval::{Bounds, Evaluator, Horizon};
@@ -95,6 +96,7 @@ pub use game::{
     IndexedMoves, Keyed, NullMove, Outcome, Player, Position, StagedMoves, legal_moves,
 };
 pub use key::key_of;
+pub use limits::{GameClock, Limits, MAX_PLY, StopHandle};
 pub use mcts::Mcts;
 pub use move_list::MoveList;
 pub use observe::Stats;

@@ -8,8 +8,9 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 use crate::chance::{Roll, value_text};
-use crate::engine::{Engine, GameClock, Limits};
+use crate::engine::Engine;
 use crate::game::{Outcome, Player, Position, legal_moves, outcome_on_time};
+use crate::limits::{GameClock, Limits};
 use crate::notation::ReadMove;
 use crate::score::{Bound, Value};
 

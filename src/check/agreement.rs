@@ -3,9 +3,9 @@
 use super::reference::{Estimates, Reference};
 use super::rules::is_ended_by_past;
 use super::{Rule, Violation, minimax};
-use crate::engine::Limits;
 use crate::eval::Evaluator;
 use crate::game::{Position, legal_moves};
+use crate::limits::Limits;
 use crate::move_list::MoveList;
 use crate::order::MoveOrderer;
 use crate::search::Searcher;

@@ -5,11 +5,11 @@ use num_traits::ToPrimitive;
 
 use super::agreement::{DEEPEST, GAMES, NODES};
 use super::{Rule, Violation};
-use crate::engine::{Limits, MAX_PLY};
 use crate::error::Error;
 use crate::eval::{Evaluator, Horizon};
 use crate::expectimax::Expectimax;
 use crate::game::{Player, Position, legal_moves};
+use crate::limits::{Limits, MAX_PLY};
 use crate::move_list::MoveList;
 use crate::order::MoveOrderer;
 use crate::score::Value;

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use crate::engine::MAX_PLY;
 use crate::eval::Evaluator;
 use crate::game::{Position, legal_moves};
+use crate::limits::MAX_PLY;
 use crate::observe::Stats;
 use crate::order::{Candidates, Deferral, Feedback, Iteration, MoveOrderer, Permutation, Site};
 use crate::score::Bound;

@@ -1,8 +1,8 @@
 //! Plain minimax. It shares no code with the search, so that it can judge the search.
 
-use crate::engine::MAX_PLY;
 use crate::eval::{Evaluator, Horizon};
 use crate::game::Position;
+use crate::limits::MAX_PLY;
 use crate::move_list::MoveList;
 use crate::score::{Score, Value};
 

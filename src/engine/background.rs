@@ -2,15 +2,16 @@
 
 use std::fmt;
 use std::panic::resume_unwind;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 
 use super::interface::{Engine, Goal, Request};
-use super::limits::{Limits, StopHandle};
 use super::report::Report;
 use super::threads::STACK_BYTES;
+use super::workers::lock;
 use crate::error::Error;
 use crate::game::Position;
+use crate::limits::{Limits, StopHandle};
 use crate::score::Score;
 
 type BoxedEngine<P, S> = Box<dyn Engine<P, Score = S> + Send>;
@@ -154,10 +155,6 @@ impl<P: Position<Move: Send> + Clone + Send + 'static, S: Score> Background<P, S
         let _unwanted = self.wait();
         *lock(&self.progress) = None;
     }
-}
-
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<P: Position, S> Drop for Background<P, S> {

@@ -4,11 +4,11 @@ use std::fmt::Debug;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::clock::{Clock, Stopwatch};
-use super::game_clock::GameClock;
-use super::limits::{Limits, StopHandle};
 use super::report::Stop;
 use crate::error::Error;
+use crate::limits::GameClock;
+use crate::limits::clock::{Clock, Stopwatch};
+use crate::limits::{Limits, StopHandle};
 
 /// The time between two looks at the clock, whatever a node costs.
 const INTERVAL: Duration = Duration::from_micros(50);

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use super::budget::{Budget, Halt};
 use super::interface::ShowProgress;
-use super::limits::{Limits, MAX_PLY};
 use super::pace::Pace;
 use super::report::{IterationReport, Line, Report, Stop};
 use super::settings::Settings;
 use crate::error::Error;
+use crate::limits::{Limits, MAX_PLY};
 use crate::observe::Stats;
 use crate::score::Bound;
 

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use super::limits::Limits;
 use super::report::Report;
 use crate::error::Error;
 use crate::game::Position;
+use crate::limits::Limits;
 use crate::observe::Observer;
 use crate::score::Score;
 

@@ -7,10 +7,10 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, RngExt, SeedableRng};
 
 use super::interface::{Engine, Goal, Request};
-use super::limits::Limits;
 use super::report::{Line, Report, Stop};
 use crate::error::Error;
 use crate::game::Position;
+use crate::limits::Limits;
 use crate::observe::Stats;
 use crate::score::{Bound, Score, Value};
 

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::budget::Budget;
-use super::game_clock::GameClock;
-use super::limits::Limits;
 use super::report::Stop;
+use crate::limits::GameClock;
+use crate::limits::Limits;
 
 /// No iteration starts once this part of the move's time is gone.
 const LAST_START: f64 = 0.6;

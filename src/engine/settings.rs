@@ -4,8 +4,8 @@ use std::fmt;
 
 use num_traits::NumCast;
 
-use super::limits::{Limits, MAX_PLY};
 use crate::error::Error;
+use crate::limits::{Limits, MAX_PLY};
 use crate::rank::{Rank, Window};
 use crate::score::{Score, holds_fractions};
 

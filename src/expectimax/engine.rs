@@ -9,12 +9,11 @@ use super::interval::Interval;
 use super::probe::TableView;
 use super::root::Root;
 use super::worker::{Frames, Worker};
-use crate::engine::{
-    Budget, Engine, Features, Goal, Halt, Limits, Report, Request, Settings, deepening,
-};
+use crate::engine::{Budget, Engine, Features, Goal, Halt, Report, Request, Settings, deepening};
 use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::game::{KeyMethods, Keyed, Position};
+use crate::limits::Limits;
 use crate::observe::{Fact, Observer, Pruning, Stats};
 use crate::order::{MoveOrderer, Unordered};
 use crate::score::Value;

@@ -5,9 +5,10 @@ use super::interval::{Interval, Window, rank};
 use super::node::search_move;
 use super::probe::interval_of;
 use super::worker::{Frame, Worker};
-use crate::engine::{Halt, Limits};
+use crate::engine::Halt;
 use crate::eval::Evaluator;
 use crate::game::Position;
+use crate::limits::Limits;
 use crate::observe::Stats;
 use crate::order::{
     Candidates, Deferral, ErasedWindow, Expected, Feedback, OrderingContext, Peek, Site, Stored,

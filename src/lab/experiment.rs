@@ -3,10 +3,11 @@
 use std::cmp::Ordering;
 
 use super::blocks::count;
-use crate::engine::{Limits, Report, Settings};
+use crate::engine::{Report, Settings};
 use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::game::Position;
+use crate::limits::Limits;
 use crate::order::PvFirst;
 use crate::search::Searcher;
 

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use crate::engine::{Limits, Line, Report, Stop};
+use crate::engine::{Line, Report, Stop};
 use crate::error::Error;
+use crate::limits::Limits;
 
 /// The judge must see further than the contenders, so it gets this many times their limit.
 const SHARE: u32 = 20;

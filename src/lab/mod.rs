@@ -49,7 +49,6 @@ pub mod theory;
 pub(crate) mod trial;
 mod tuner;
 mod verdicts;
-pub(crate) mod workers;
 mod workload;
 
 #[doc(no_inline)]

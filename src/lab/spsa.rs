@@ -12,7 +12,7 @@ use std::sync::{Condvar, Mutex};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use super::workers::lock;
+use crate::engine::workers::lock;
 
 /// How far a step nudges each weight.
 const NUDGE: f32 = 0.5;

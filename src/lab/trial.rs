@@ -8,9 +8,11 @@ use super::breakdown::Breakdown;
 use super::comparison::{Baseline, Build, Comparison, ComparisonContender};
 use super::cost_observer::CostObserver;
 use super::{judge, theory};
-use crate::engine::{Engine, Goal, Limits, Report, Request, Stop, processor_time, thread_time};
+use crate::engine::{Engine, Goal, Report, Request, Stop};
 use crate::error::Error;
 use crate::game::Position;
+use crate::limits::Limits;
+use crate::limits::clock::{processor_time, thread_time};
 use crate::score::{Bound, Score, Value};
 
 /// What every contender did on one position.

@@ -7,11 +7,12 @@ use std::time::Duration;
 
 use super::ratio::{Pairs, Ratio, Verdict};
 use super::spsa::{Kind, Spsa};
-use super::workers::{lock, on_all_cores};
 use super::workload::{Expense, Objective, Searches, Workload, blame};
-use crate::engine::{Engine, Limits, StopHandle};
+use crate::engine::Engine;
+use crate::engine::workers::{lock, on_all_cores};
 use crate::error::Error;
 use crate::game::Position;
+use crate::limits::{Limits, StopHandle};
 use crate::order::Weights;
 use crate::sort::sort_by;
 

@@ -4,9 +4,10 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use super::trial::{Timed, search_afresh};
-use crate::engine::{Engine, Limits};
+use crate::engine::Engine;
 use crate::error::Error;
 use crate::game::{Position, legal_moves};
+use crate::limits::Limits;
 use crate::observe::Stats;
 
 /// The time of other work, in nodes. These are means over the bundled games.

@@ -13,9 +13,9 @@ use super::schedule::Schedule;
 use super::self_play::SelfPlay;
 use super::survey::{Survey, behaviour, signature};
 use super::trainer::{Trainer, Weights};
-use crate::engine::{Limits, StopHandle};
 use crate::error::Error;
 use crate::eval::Evaluator;
+use crate::limits::{Limits, StopHandle};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(120);
 

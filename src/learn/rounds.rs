@@ -11,10 +11,11 @@ use rand::rngs::Xoshiro256PlusPlus;
 use super::schedule::Schedule;
 use super::target::Target;
 use super::trainer::{Trainer, Weights};
-use crate::engine::{Limits, StopHandle, Stopwatch};
+use crate::engine::workers::derived_seed;
+use crate::engine::workers::{cores, lock, on_all_cores};
 use crate::error::Error;
-use crate::lab::matches::derived_seed;
-use crate::lab::workers::{cores, lock, on_all_cores};
+use crate::limits::clock::Stopwatch;
+use crate::limits::{Limits, StopHandle};
 
 /// A thread's round has at least so many plies, and more if taking the mean would cost much of it.
 const SHORTEST_ROUND: usize = 20_000;

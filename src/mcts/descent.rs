@@ -8,8 +8,9 @@ use super::tally::{self, Verdict};
 use super::tree::{Node, ROOT, Tree};
 use super::walk::{Walk, no_moves};
 use crate::engine::Halt;
-use crate::engine::{MAX_PLY, Stop};
+use crate::engine::Stop;
 use crate::game::{Player, Position};
+use crate::limits::MAX_PLY;
 use crate::order::MoveOrderer;
 
 /// The settings that a playout reads.

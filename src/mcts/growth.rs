@@ -12,10 +12,11 @@ use super::reporting;
 use super::tally::{Tally, ranking};
 use super::tree::{Node, ROOT, Tree};
 use super::walk::Walk;
-use crate::engine::{Budget, Halt, Limits, MAX_PLY, Pace, ShowProgress, Stop};
+use crate::engine::{Budget, Halt, Pace, ShowProgress, Stop};
 use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::game::{Position, legal_moves};
+use crate::limits::{Limits, MAX_PLY};
 use crate::observe::Stats;
 use crate::order::MoveOrderer;
 

@@ -2,10 +2,11 @@
 
 use super::tally::Verdict;
 use super::walk::{Walk, proof_by_bounds};
-use crate::engine::{Budget, Halt, Limits, Played};
+use crate::engine::{Budget, Halt, Played};
 use crate::error::Error;
 use crate::eval::FloatEvaluator;
 use crate::game::Position;
+use crate::limits::Limits;
 use crate::order::{
     Candidates, Deferral, MoveOrderer, OrderingContext, Peek, Permutation, Site, Wanted,
     count_moves,

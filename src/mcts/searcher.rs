@@ -12,10 +12,11 @@ use super::scale::Scale;
 use super::tally::Verdict;
 use super::tree::Tree;
 use crate::chance::Roll;
-use crate::engine::{Budget, Engine, Goal, Limits, Report, Request, Stop, threads};
+use crate::engine::{Budget, Engine, Goal, Report, Request, Stop, threads};
 use crate::error::Error;
 use crate::eval::{Evaluator, InFloats};
 use crate::game::{Keyed, Position};
+use crate::limits::Limits;
 use crate::observe::Stats;
 use crate::order::MoveOrderer;
 

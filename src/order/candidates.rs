@@ -6,8 +6,8 @@ use super::context::{Node, Site};
 use super::peek::{Peek, Wanted};
 use super::permutation::Permutation;
 use super::priority::Priority;
-use crate::engine::Limits;
 use crate::game::Position;
+use crate::limits::Limits;
 use crate::observe::Stats;
 use crate::score::Value;
 

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::Permutation;
-use crate::engine::Limits;
 use crate::game::{Player, Position};
+use crate::limits::Limits;
 use crate::rank::{Rank, Window};
 use crate::score::{Bound, Score, Value};
 

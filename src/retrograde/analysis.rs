@@ -5,10 +5,11 @@ use super::frontier::Frontier;
 use super::graph::{Edge, Graph};
 use super::verify::signature;
 use super::{induction, size};
-use crate::engine::{Budget, Limits};
+use crate::engine::Budget;
 use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::game::{KeyMethods, Keyed, Outcome, Position};
+use crate::limits::Limits;
 use crate::move_list::MoveList;
 use crate::score::{Score, Value};
 

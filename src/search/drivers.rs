@@ -4,7 +4,8 @@ use num_traits::ToPrimitive;
 
 use super::root::{Pass, Passes, Progress, RootLine};
 use super::scored::Certainty;
-use crate::engine::{Algorithm, Halt, MAX_PLY};
+use crate::engine::{Algorithm, Halt};
+use crate::limits::MAX_PLY;
 use crate::rank::{Rank, Window};
 use crate::score::{Bound, Score, Value};
 

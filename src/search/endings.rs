@@ -6,8 +6,8 @@
 use super::root::{Root, RootLine};
 use super::scored::Certainty;
 use super::worker::Types;
-use crate::engine::Limits;
 use crate::error::Error;
+use crate::limits::Limits;
 use crate::rank::{Span, Window};
 use crate::score::Score;
 

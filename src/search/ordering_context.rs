@@ -3,10 +3,11 @@
 use super::node::{Context, search_child};
 use super::probe::TableView;
 use super::worker::{NodeSettings, Stack, Types, Worker, new_stack, static_value};
-use crate::engine::{Budget, Halt, Limits, Played};
+use crate::engine::{Budget, Halt, Played};
 use crate::error::Error;
 use crate::eval::{Evaluator, Horizon};
 use crate::game::Position;
+use crate::limits::Limits;
 use crate::order::{OrderingContext, PEEKS_AT_ONCE, Peek, Stored, Unordered, Wanted};
 use crate::rank::{Rank, Span, Window};
 use crate::score::Value;

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use crate::engine::MAX_PLY;
+use crate::limits::MAX_PLY;
 use crate::rank::{Rank, Span};
 use crate::score::{Bound, Score};
 

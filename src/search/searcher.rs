@@ -12,12 +12,13 @@ use super::root::Root;
 use super::threads::{Helpers, Shared, Thread, ThreadContext};
 use super::worker::{Extras, Frame, NodeSettings, Types, Worker, new_stack};
 use crate::engine::{
-    Algorithm, Budget, Engine, Features, Goal, IterationReport, Limits, Report, Request, Settings,
+    Algorithm, Budget, Engine, Features, Goal, IterationReport, Report, Request, Settings,
     ShowProgress, Stop, deepening, threads,
 };
 use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::game::{KeyMethods, Keyed, NullMove, Position, StagedMoves};
+use crate::limits::Limits;
 use crate::observe::{Fact, Observer, Pruning};
 use crate::order::{MoveOrderer, Unordered};
 use crate::rank::Span;

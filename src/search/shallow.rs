@@ -5,9 +5,9 @@ use std::fmt;
 use num_traits::ToPrimitive;
 
 use super::Searcher;
-use crate::engine::Limits;
 use crate::eval::Evaluator;
 use crate::game::Position;
+use crate::limits::Limits;
 use crate::observe::Stats;
 use crate::order::{Candidates, FirstGuess, MoveOrderer};
 use crate::score::Value;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::MAX_PLY;
+use crate::limits::MAX_PLY;
 
 const SHALLOWEST_CUT: u16 = 3;
 /// A line is fitted to no fewer pairs of values.

@@ -5,7 +5,7 @@ use std::borrow::Borrow;
 use unicode_width::UnicodeWidthStr;
 
 use crate::chance::{is_long_fraction, probability_text, rounded};
-use crate::engine::MAX_PLY;
+use crate::limits::MAX_PLY;
 use crate::number::Number;
 use crate::observe::event::Ends;
 use crate::score::{Bound, Value};

@@ -10,10 +10,11 @@ use super::pairing::Pairing;
 use super::record::{Effort, GameRecord};
 use super::scoreboard::{Scoreboard, round_robin};
 use super::sprt::Sprt;
-use crate::engine::{Engine, GameClock, Limits};
+use crate::engine::Engine;
+use crate::engine::workers::in_order;
 use crate::error::Error;
 use crate::game::Position;
-use crate::lab::workers::in_order;
+use crate::limits::{GameClock, Limits};
 
 const DEFAULT_MAX_PLIES: usize = 1000;
 

@@ -6,6 +6,7 @@ use rand::{Rng, SeedableRng};
 use super::contest::Match;
 use super::record::{Effort, Ending, GameRecord, side_in};
 use crate::chance::Roll;
+use crate::engine::workers::derived_seed;
 use crate::error::Error;
 use crate::game::{Outcome, Player, Position, legal_moves, outcome_on_time};
 
@@ -16,12 +17,6 @@ pub(super) struct Fixture {
     /// The places of the pairing's first and second contender.
     pub contenders: [usize; 2],
     pub number: u64,
-}
-
-/// A seed for each use of the match's seed. Nearby seeds and numbers give unrelated results.
-pub fn derived_seed(seed: u64, uses: &[u64]) -> u64 {
-    let mixed = |seed: u64| Xoshiro256PlusPlus::seed_from_u64(seed).next_u64();
-    uses.iter().fold(mixed(seed), |seed, number| mixed(seed ^ number))
 }
 
 impl<P: Position + Clone + Sync> Match<'_, P> {

@@ -10,8 +10,6 @@ pub(crate) mod scoreboard;
 mod sprt;
 
 pub use contest::Match;
-#[cfg(feature = "learn")]
-pub(crate) use game::derived_seed;
 pub use pairing::Pairing;
 pub use ranking::Ranking;
 pub use record::{Effort, Ending, GameRecord};

@@ -25,7 +25,7 @@ use crate::cli::io::output::Printer;
 use crate::cli::io::results::merge::{Findings, Totals};
 use crate::cli::io::results::pool::{TrialId, Trials};
 use crate::cli::io::results::row::{Design, Kind};
-use crate::lab::workers::in_order;
+use crate::engine::workers::in_order;
 
 #[derive(clap::Args)]
 pub struct Args {

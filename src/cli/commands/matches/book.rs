@@ -9,7 +9,7 @@ use crate::cli::erased::variant::{AnyCase, Variant};
 use crate::cli::failure::{Result, refuse};
 use crate::cli::io::output::{count, tell};
 use crate::cli::io::results::row::fingerprint;
-use crate::lab::matches::derived_seed;
+use crate::engine::workers::derived_seed;
 use crate::{Keyed, Position};
 
 /// After so many random openings in a row that are known, there are taken to be no others.

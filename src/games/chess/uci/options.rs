@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use crate::engine::USUAL_LAG;
 use crate::games::chess::{CLASSIC, Chess, game};
+use crate::limits::game_clock::USUAL_LAG;
 use crate::{Algorithm, Engine, MAX_TABLE_BYTES, MAX_THREADS};
 
 const HASH_MIB: RangeInclusive<u64> = 0..=MAX_TABLE_BYTES >> 20;

@@ -5,7 +5,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 
-use crate::engine::threads::{OnPanic, STACK_BYTES};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+use super::threads::{OnPanic, STACK_BYTES};
 use crate::error::Error;
 use crate::table::recycling_tables;
 
@@ -97,4 +100,11 @@ pub(crate) fn on_all_cores(jobs: usize, work: &(dyn Fn() + Sync)) -> Result<(), 
         }
         Ok(())
     })
+}
+
+/// A seed for each task of a run, so that none depends on the thread that does it. Nearby seeds and
+/// numbers give unrelated results.
+pub(crate) fn derived_seed(seed: u64, uses: &[u64]) -> u64 {
+    let mixed = |seed: u64| Xoshiro256PlusPlus::seed_from_u64(seed).next_u64();
+    uses.iter().fold(mixed(seed), |seed, number| mixed(seed ^ number))
 }

@@ -1,4 +1,7 @@
-//! When a search must stop.
+//! When a search must stop, and the clocks that it goes by.
+
+pub(crate) mod clock;
+pub(crate) mod game_clock;
 
 use std::collections::HashSet;
 use std::fmt::Debug;
@@ -6,8 +9,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::clock::{Clock, SYSTEM_CLOCK, Stopwatch};
-use super::game_clock::GameClock;
+use clock::{Clock, SYSTEM_CLOCK, Stopwatch};
+pub use game_clock::GameClock;
+
 use crate::error::Error;
 use crate::game::{Position, legal_moves};
 
@@ -207,12 +211,12 @@ impl Limits {
     }
 
     /// The time limit, with the game clock's part in it as `part` gives it.
-    pub(super) fn time_with(&self, part: fn(&GameClock) -> Duration) -> Option<Duration> {
+    pub(crate) fn time_with(&self, part: fn(&GameClock) -> Duration) -> Option<Duration> {
         self.time.into_iter().chain(self.game_clock.as_ref().map(part)).min()
     }
 
     /// The limits for each of `count` searches that together keep to these.
-    pub(super) fn divided(&self, count: u32) -> Self {
+    pub(crate) fn divided(&self, count: u32) -> Self {
         if count == 1 {
             return self.clone();
         }

@@ -4,14 +4,14 @@ use std::time::Duration;
 
 /// Gives the time since any fixed moment. As it is a plain function, a browser needs no feature for
 /// it, and tests can fake the time.
-pub(super) type Clock = fn() -> Duration;
+pub(crate) type Clock = fn() -> Duration;
 
 /// Bare WebAssembly has no clock, and asking the standard library for one panics.
 #[cfg(all(target_family = "wasm", target_os = "unknown"))]
-pub(super) const SYSTEM_CLOCK: Option<Clock> = None;
+pub(crate) const SYSTEM_CLOCK: Option<Clock> = None;
 
 #[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
-pub(super) const SYSTEM_CLOCK: Option<Clock> = Some(|| {
+pub(crate) const SYSTEM_CLOCK: Option<Clock> = Some(|| {
     use std::{sync::LazyLock, time::Instant};
     static FIRST_READING: LazyLock<Instant> = LazyLock::new(Instant::now);
     FIRST_READING.elapsed()
@@ -45,7 +45,7 @@ pub(crate) struct Stopwatch {
 }
 
 impl Stopwatch {
-    pub(super) fn start(clock: Option<Clock>) -> Self {
+    pub(crate) fn start(clock: Option<Clock>) -> Self {
         Self { clock, start: clock.map_or(Duration::ZERO, |now| now()) }
     }
 
