@@ -52,7 +52,7 @@ pub fn random_seed() -> u64 {
 ///
 /// Below 10 it searches few nodes, values the best few moves, and picks among those that are
 /// nearly the best. So it makes small mistakes often, yet takes a win or a piece that it sees.
-/// At 10, once it has a [seed](Self::seed), it picks among equally good moves.
+/// At 10, once it has a [seed](Self::seed), it picks among equally good moves, and keeps an eighth of the limits for finding those.
 /// One search can have [another level](Limits::level). The same seed gives the same game, unless a time limit cuts a search short.
 ///
 /// ```
@@ -167,8 +167,10 @@ impl<E> Level<E> {
         let (stopwatch, part) = (limits.start_stopwatch(), limits.divided(SHARE_FOR_VARIETY));
         let nodes = limits.nodes.map(|nodes| nodes - part.nodes.unwrap_or(0));
         let time = limits.time.map(|time| time - time / SHARE_FOR_VARIETY);
-        let mut report =
-            self.engine.run(position, &Limits { nodes, time, ..limits.clone() }, request)?;
+        // The orderer's ties vary the play where that part is too little for the second search.
+        let tie_seed = Some(self.chooser.generator.next_u64());
+        let first = Limits { nodes, time, tie_seed, ..limits.clone() };
+        let mut report = self.engine.run(position, &first, request)?;
         let (Some(last), [best]) = (report.iterations.last(), &report.lines[..]) else {
             return Ok(report);
         };
@@ -178,7 +180,9 @@ impl<E> Level<E> {
         // Of moves that keep a proven margin, only the engine's own is known to bring the end nearer.
         let keeps_margin =
             report.proven && as_float(best.value).is_some_and(|margin| margin != 0.0);
-        if is_settled || best.bound != Bound::Exact || keeps_margin {
+        // A search that has overrun its share of a game clock is not to go on.
+        let is_late = limits.game_clock.is_some() && limits.max_time() < Some(stopwatch.elapsed());
+        if is_settled || is_late || best.bound != Bound::Exact || keeps_margin {
             return Ok(report);
         }
         let rest = self.engine.search(position, &part.depth(last.depth).root_moves(&rivals))?;

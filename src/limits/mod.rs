@@ -47,6 +47,8 @@ pub struct Limits {
     pub(crate) level: Option<u8>,
     /// Whether a level below 10 is asking, which needs every depth.
     pub(crate) is_weakened: bool,
+    /// Chooses among the root moves that the orderer ranks alike.
+    pub(crate) tie_seed: Option<u64>,
 }
 
 impl Limits {

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::priority::Levels;
 use crate::memory;
+use crate::zobrist::scramble;
 
 /// Lists up to this long are sorted without a branch, which a processor could not predict.
 const SHORT: usize = 16;
@@ -30,6 +31,12 @@ impl Permutation {
     #[inline]
     pub fn reset(&mut self) {
         self.indices.clear();
+    }
+
+    /// Puts `count` moves in an order that depends only on `seed`.
+    pub fn shuffle(&mut self, count: usize, seed: u64) {
+        self.reset();
+        self.sort(count, |index| scramble(seed ^ index as u64));
     }
 
     /// Whether the moves may have been rearranged. If not, they are tried as generated.

@@ -235,6 +235,22 @@ impl<'a, T: Types> MovePicker<'a, T> {
         Ok(())
     }
 
+    /// At the root: has the orderer arrange the moves anew, from the order that `seed` gives them.
+    #[cold]
+    pub fn break_ties(
+        &mut self,
+        seed: u64,
+        worker: &mut Worker<'_, T>,
+        position: &mut T::Position,
+        below: &mut Stack<T::Move>,
+        node: Context,
+    ) -> Result<(), Halted> {
+        self.order.shuffle(self.moves.len(), seed);
+        self.request(node).ask(worker, position, below, self.order)?;
+        self.is_reordered = self.order.is_permuted();
+        Ok(())
+    }
+
     /// In stages: finds the table's move by its `code`. Unless that names a legal move, all are listed.
     fn find_table_move(
         &mut self,

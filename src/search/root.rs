@@ -119,6 +119,7 @@ pub(super) struct Root<'r, 'a, T: Types> {
     allowed: Vec<T::Move>,
     /// The place of the latest best move among the `allowed`. It stands in for the table's move.
     best_allowed: Option<usize>,
+    tie_seed: Option<u64>,
     /// The uncounted nodes that have gone into completing lines.
     spent_on_lines: u64,
     established: Span<T::Score>,
@@ -142,6 +143,7 @@ impl<'r, 'a, T: Types> Root<'r, 'a, T> {
             ply,
             allowed: Vec::new(),
             best_allowed: None,
+            tie_seed: None,
             spent_on_lines: 0,
             established: Span::full(),
             on_narrowing: None,
@@ -154,6 +156,7 @@ impl<'r, 'a, T: Types> Root<'r, 'a, T> {
         if self.position.outcome().is_none() && self.position.is_chance() {
             return Err(Error::ChanceNode { path: Vec::new() });
         }
+        self.tie_seed = limits.tie_seed;
         self.worker.evaluator.set_root(self.position);
         if let Some(orderer) = &mut self.worker.orderer {
             orderer.search_start(self.position);
@@ -239,6 +242,9 @@ impl<'r, 'a, T: Types> Root<'r, 'a, T> {
         worker.show_probe(position, &probe, node.steps);
         let mut picker = MovePicker::of(moves, &mut listing.order);
         picker.start(worker, position, below, window, &probe, node)?;
+        if let Some(seed) = self.tie_seed {
+            picker.break_ties(seed, worker, position, below, node)?;
+        }
         pv.clear();
         let mut best = Best::none(pv);
         let selector = &mut Selector::new(node);

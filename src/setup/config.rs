@@ -227,9 +227,10 @@ impl Setup<'_> {
         all
     }
 
-    /// Without an evaluator or an orderer unless they are named, as it needs neither.
+    /// Without an orderer, or any evaluator but a learned one, unless they are named. It needs neither.
     fn monte_carlo(&self, asked: &Options, seed: u64) -> Result<Config, Error> {
-        let use_evaluator = asked.evaluator.is_some() || asked.learned.is_some();
+        let learned = asked.on(&self.defaults(Purpose::Search)).learned;
+        let use_evaluator = asked.evaluator.is_some() || learned.is_some();
         self.refuse_ignored(Method::MonteCarlo, asked)?;
         refuse(asked.table == Some(0.0), "--table 0", "would leave mcts no memory for its tree")?;
         let order = asked.order.clone().or(asked.weights.as_ref().map(|_| self.best_auto()));
@@ -242,7 +243,7 @@ impl Setup<'_> {
             refuse(needs(name, Need::Evaluator) && !use_evaluator, flag, because)?;
         }
         refuse(use_evaluator && !self.can_deepen(), "--evaluator", NO_ESTIMATES)?;
-        let Options { evaluator, learned, exploration, playout_plies: plies, .. } = asked.clone();
+        let Options { evaluator, exploration, playout_plies: plies, .. } = asked.clone();
         let plain = Options { evaluator, learned, ..Options::new() };
         let config = Config {
             method: Method::MonteCarlo,

@@ -90,12 +90,14 @@ impl Options {
         // What tunes the default algorithm goes with it. What makes a search selective stays.
         if self.algorithm.is_some() || gives_way {
             (under.algorithm, under.fail_hard) = (Some(Method::PVS), false);
-            (under.depth_step, under.aspiration, under.table_from_depth) = (None, None, None);
+            (under.depth_step, under.aspiration) = (None, None);
+            under.table_from_depth.take_if(|_| self.algorithm.is_some());
             if !under.selective {
                 (under.policy, under.null_move, under.staged) = (None, false, false);
             }
         }
         under.learned.take_if(|_| self.evaluator.is_some());
+        under.endings.take_if(|_| self.no_endings);
         under.weights.take_if(|_| self.order.is_some() && self.order != defaults.order);
         self.over(&under)
     }
@@ -148,10 +150,15 @@ impl Setup<'_> {
             }
             Purpose::Trace => with_own(textbook(), own("trace")),
         };
-        usual.learned = usual.learned.or_else(|| self.game.learned.clone());
+        // An embedded file knows nothing of the game's other variants.
+        let declared = || self.game.meaning(&Default::default());
+        let fits = |name: &str| [name.into(), declared()].contains(&self.start.meaning());
+        let learned = self.game.learned.clone().filter(|file| fits(file.content.name()));
+        usual.learned = usual.learned.or(learned);
         // An endgame table changes values, which the other commands hold against each other.
         if matches!(purpose, Purpose::Search | Purpose::Solve) {
-            usual.endings = usual.endings.or_else(|| self.game.endings.clone());
+            let endings = self.game.endings.clone().filter(|file| fits(file.content.name()));
+            usual.endings = usual.endings.or(endings);
         }
         usual
     }

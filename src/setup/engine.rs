@@ -113,7 +113,7 @@ pub fn at_level<E>(engine: E, config: &Config) -> Result<Level<E>, Error> {
 }
 
 struct GameEngine<P: Position, S: Score> {
-    player: Level<BoxedEngine<P, S>>,
+    player: BoxedEngine<P, S>,
     /// It is made for the first solve, with its configuration.
     solver: Option<(BoxedEngine<P, S>, Config)>,
     game: InGame<P, S>,
@@ -133,25 +133,31 @@ impl Setup<'_> {
 
     /// Its solve. That keeps the options which say what positions are worth, and what may be spent.
     fn for_solving(&self, asked: &Options) -> Result<Config, Error> {
-        let Options { evaluator, learned, endings, table, threads, multi_pv, .. } = asked.clone();
-        let (table, threads) = match self.monte_carlo_options(Purpose::Search, asked) {
-            Some(_) => (None, None),
-            None => (table, threads),
-        };
-        let asked =
-            Options { evaluator, learned, endings, table, threads, multi_pv, ..Options::new() };
-        self.config(Purpose::Solve, &asked, None, 1)
+        let Options { evaluator, learned, endings, no_endings, multi_pv, .. } = asked.clone();
+        let mut kept =
+            Options { evaluator, learned, endings, no_endings, multi_pv, ..Options::new() };
+        if self.monte_carlo_options(Purpose::Search, asked).is_none() {
+            (kept.table, kept.threads) = (asked.table, asked.threads);
+        }
+        // Retrograde analysis is no engine.
+        if self.defaults(Purpose::Solve).algorithm == Some(Method::Retrograde) {
+            kept.algorithm = Some(Method::PVS);
+        }
+        self.config(Purpose::Solve, &kept, None, 1)
     }
 }
 
 impl<P: Portable, S: Score> GameEngine<P, S> {
     fn boxed(game: InGame<P, S>, options: Options) -> Result<BoxedEngine<P, S>, Error> {
         let config = game.setup().for_program(&options)?;
-        let engine = match config.method {
-            Method::MonteCarlo => Box::new(Rescored::<P, S>(game.parts.monte_carlo(&config)?, [])),
-            _ => game.parts.engine(&config)?,
+        let player: BoxedEngine<P, S> = if config.method == Method::MonteCarlo {
+            // A level chooses by the means, so it comes before they are left out.
+            let engine = at_level(game.parts.monte_carlo(&config)?, &config)?;
+            Box::new(Rescored::<P, S>(Box::new(engine), []))
+        } else {
+            Box::new(at_level(game.parts.engine(&config)?, &config)?)
         };
-        Ok(Box::new(Self { player: at_level(engine, &config)?, solver: None, game, options }))
+        Ok(Box::new(Self { player, solver: None, game, options }))
     }
 }
 

@@ -131,6 +131,8 @@ options! {
         deeper_hits;
         /// Clamp every result to its window
         fail_hard;
+        /// Do without the endgame table that the game has embedded
+        no_endings;
     }
 }
 
@@ -204,6 +206,8 @@ impl From<&Options> for Options {
     }
 }
 
+const EMBEDDED: &str = "(embedded)";
+
 /// What a file holds, with the name by which messages know it.
 #[derive(Clone, Debug)]
 pub(crate) struct Stored<T> {
@@ -213,7 +217,17 @@ pub(crate) struct Stored<T> {
 
 impl<T> Stored<T> {
     pub fn embedded(content: T) -> Self {
-        Self { path: "(embedded)".into(), content }
+        Self { path: EMBEDDED.into(), content }
+    }
+
+    /// The path as a flag takes it, unless it is embedded.
+    pub fn file(&self) -> Option<String> {
+        Some(self.path.display().to_string()).filter(|path| path != EMBEDDED)
+    }
+
+    /// What a message calls it: by its `flag` and path, or as an embedded `kind`.
+    pub fn named(&self, flag: &str, kind: &str) -> String {
+        self.file().map_or(format!("the embedded {kind}"), |path| format!("{flag} {path}"))
     }
 }
 

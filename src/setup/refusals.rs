@@ -32,6 +32,8 @@ impl Setup<'_> {
         ];
         const NOT_MCTS: [&str; 5] =
             ["deepening", "no-deepening", "depth-step", "deeper-hits", "multi-pv"];
+        let because = "is for a game that embeds an endgame table";
+        refuse(asked.no_endings && self.game.endings.is_none(), "--no-endings", because)?;
         refuse(method == Method::Retrograde, "--algorithm retrograde", "is only for solve")?;
         let is_monte_carlo = method == Method::MonteCarlo;
         refuse(asked.exploration.is_some() && !is_monte_carlo, "--exploration", NEEDS_MCTS)?;
@@ -121,14 +123,16 @@ impl Setup<'_> {
     /// table on the evaluator's scale.
     pub(super) fn check_files(&self, config: &Config) -> Result<Option<Stored<Endings>>, Error> {
         let blame = |flag: &str, error| Error::Setting(format!("{flag}: {error}"));
-        if let Some(Stored { path, content }) = &config.learned {
-            let flag = &format!("--learned {}", path.display());
+        if let Some(file @ Stored { content, .. }) = &config.learned {
+            let flag = &file
+                .named("--learned", "evaluator (embed a new one, or give --evaluator default)");
             self.need_description(flag)?;
             self.refuse_another_game(flag, "learnt", content.name())?;
             self.start.check_learned(content, &config.evaluator).map_err(|it| blame(flag, it))?;
         }
-        let Some(Stored { path, content }) = &config.endings else { return Ok(None) };
-        let flag = &format!("--endings {}", path.display());
+        let Some(file @ Stored { path, content }) = &config.endings else { return Ok(None) };
+        let flag =
+            &file.named("--endings", "endgame table (embed a new one, or give --no-endings)");
         self.need_key(true, flag)?;
         self.refuse_another_game(flag, "made", content.name())?;
         let content = self.start.fit_endings(content, config).map_err(|it| blame(flag, it))?;

@@ -8,7 +8,7 @@ use crate::support::*;
 #[test]
 fn play_takes_moves_hints_and_undo_and_asks_again_after_an_illegal_move() {
     let screen =
-        feed("play tictactoe --seed 2", "undo\n1\n1\nten\nundo\nhint\n2\n3\n4\n6\n7\n8\n9\n")
+        feed("play tictactoe --seed 4", "undo\n1\n1\nten\nundo\nhint\n2\n3\n4\n6\n7\n8\n9\n")
             .ok()
             .out;
     assert!(

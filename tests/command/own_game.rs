@@ -1,8 +1,10 @@
 //! The command for a game that has nothing but `Position`.
 
+use std::fmt;
 use std::process::{Command, ExitCode, Stdio};
 
 use plyward::cli::{Case, Game, Program};
+use plyward::games::connect4::{self, ConnectFour};
 use plyward::{MoveList, Outcome, Player, Position, order};
 
 use crate::support::*;
@@ -12,6 +14,12 @@ use crate::support::*;
 struct Take {
     pile: usize,
     stones: u32,
+}
+
+impl fmt::Display for Take {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", ["-", "+"][self.pile], self.stones)
+    }
 }
 
 #[derive(Clone)]
@@ -87,6 +95,11 @@ fn dressed_game() -> Game<Nim, i32> {
         .defaults("compare", "--opening-plies 3")
 }
 
+/// Connect Four with the evaluator of the file `learned` embedded.
+fn embedding_game() -> Game<ConnectFour, i32> {
+    connect4::game().learned(&std::fs::read_to_string("learned").unwrap())
+}
+
 const ARGUMENTS: &str = "PLYWARD_TEST_ARGUMENTS";
 const MARK: &str = "The program starts here.\n";
 
@@ -111,13 +124,19 @@ fn every_command_works_without_a_game_argument() {
         print!("{MARK}");
         let (game, arguments) = match arguments.strip_prefix("dressed\n") {
             Some(arguments) => (dressed_game(), arguments),
+            None if arguments.contains("-2 -1") => (game().display_moves(), &*arguments),
             None if arguments.contains("--second\n4") => (
                 game().defaults("search", "--algorithm mcts --playouts 5 --order level"),
                 &*arguments,
             ),
             None => (game(), &*arguments),
         };
-        let status = Program::new("nim").game(game).run_with(arguments.lines());
+        let status = match arguments.strip_prefix("embedding\n") {
+            Some(arguments) => {
+                Program::new("c4").game(embedding_game()).run_with(arguments.lines())
+            }
+            None => Program::new("nim").game(game).run_with(arguments.lines()),
+        };
         std::process::exit(
             (0..=u8::MAX).find(|&code| ExitCode::from(code) == status).unwrap().into(),
         );
@@ -130,6 +149,9 @@ fn every_command_works_without_a_game_argument() {
         // With this pile, Monte Carlo search is the default.
         ("search --second 4", "", "playouts     5"),
         ("search --second 4 --algorithm pvs", "", "win in 7 (proven)"),
+        // After these moves, they are named by `Display`.
+        ("search --position '-2 -1'", "", "best move    +5"),
+        ("search --position '-2 -1' --root-moves '+2'", "", "best move    +2"),
         ("solve --second 4", "", "win in 7 (proven)"),
         ("solve --second 3 --weak", "", "-1 (proven)"),
         (
@@ -254,4 +276,30 @@ fn check_also_tests_the_position_for_solving() {
     };
     assert_eq!(check(|nim| nim), ExitCode::SUCCESS);
     assert_eq!(check(|nim| Nim { forgets_turn: true, ..nim }), ExitCode::from(1));
+}
+
+#[test]
+fn an_embedded_evaluator_is_in_replays_and_stays_out_of_other_variants() {
+    let here = Folder::new();
+    here.run("learn connect4 --out learned --jobs 1 --games 0 --training-games 200").ok();
+    let records =
+        |line: &str| nim(&here, &format!("embedding {line} --format json"), "").ok().records();
+    let nodes = ["", "--evaluator default"].map(|flags| {
+        let contenders = format!("--contender 'a: --order pv' --contender 'b: {flags}'");
+        let line = format!("compare --depth 4 --trials 1 --no-minimal --worst 1 {contenders}");
+        let row = records(&line).remove(1);
+        let replay = row["worst"][0]["replay"].as_str().unwrap().strip_prefix("c4 ").unwrap();
+        assert_eq!(records(replay)[0]["nodes"].as_f64(), row["mean_nodes"].as_f64(), "{replay}");
+        row["mean_nodes"].as_f64()
+    });
+    assert_ne!(nodes[0], nodes[1]);
+
+    let small = "--size 5x4 --depth 5";
+    let plain = json(&format!("search connect4 {small}"));
+    assert_eq!(records(&format!("search {small}"))[0]["nodes"], plain[0]["nodes"]);
+
+    nim(&here, "embedding check --games 2", "").ok();
+    here.run("learn connect4 --size 5x4 --out learned --jobs 1 --games 0 --training-games 9").ok();
+    let ran = nim(&here, "embedding check --games 2", "");
+    assert!(ran.status == 2 && ran.err.contains("the embedded evaluator"), "{}", ran.err);
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use std::time::Duration;
 
 use plyward::games::connect4::{self, ConnectFour};
+use plyward::games::othello::{self, Othello};
 use plyward::games::tictactoe::{self, Lines, TicTacToe};
 use plyward::retrograde::Retrograde;
 use plyward::{
@@ -96,6 +97,29 @@ fn variety_at_full_strength_gives_nothing_away() {
 }
 
 #[test]
+fn mirror_images_are_all_played_under_any_node_limit() {
+    for nodes in [3000, 8000, 20_000] {
+        let first_move = |seed| {
+            let mut engine = othello::game().engine_with(Options::new().seed(seed)).unwrap();
+            let report = engine.search(&mut Othello::new(), &Limits::new().nodes(nodes)).unwrap();
+            assert!(report.stats.nodes <= nodes);
+            format!("{:?}", report.best_move)
+        };
+        assert_eq!((0..24).map(first_move).collect::<BTreeSet<_>>().len(), 4, "{nodes}");
+    }
+}
+
+#[test]
+fn a_level_limits_monte_carlo_search_with_integer_scores() {
+    with_deadline(|| {
+        let options = Options::new().monte_carlo().level(5);
+        let mut engine = connect4::game().engine_with(options).unwrap();
+        let report = engine.search(&mut ConnectFour::new(), &Limits::new()).unwrap();
+        assert!(report.best_move.is_some() && report.stats.nodes <= 2500);
+    });
+}
+
+#[test]
 fn a_hint_is_at_full_strength_and_leaves_the_level_weak() {
     let mut engine = pile().engine_with(Options::new().level(1).seed(2)).unwrap();
     let mut search = |limits: &Limits| engine.search(&mut PILE.clone(), limits).unwrap();
@@ -126,7 +150,8 @@ fn the_last_word_of_progress_is_the_move_played() {
 fn any_options_solve_exactly_also_in_the_background() {
     let options = || Options::new().level(1);
     for options in [options(), options().selective(), options().monte_carlo()] {
-        let mut engine = pile().engine_with(options).unwrap();
+        let game = pile().defaults("solve", "--algorithm retrograde");
+        let mut engine = game.engine_with(options).unwrap();
         let report = engine.solve(&mut PILE.clone(), &Limits::new()).unwrap();
         assert_eq!((report.value, report.proven), (Some(Value::Win(11)), true));
 
@@ -163,7 +188,7 @@ fn a_default_changes_only_what_it_names() {
 
     // The step was for MTD(f), which aspiration displaces.
     let aspiring = Options::new().aspiration(2.0);
-    let with_pvs = search(pile(), aspiring.clone().algorithm(Algorithm::Pvs));
+    let with_pvs = search(pile(), aspiring.clone().algorithm(Algorithm::Pvs).table_from_depth(2));
     assert_eq!(with_pvs.0, [1, 2, 3, 4, 5, 6, 7, 8]);
     assert_eq!(search(pile(), aspiring), with_pvs);
 }
@@ -190,6 +215,8 @@ fn an_embedded_endgame_table_is_used_and_held_against_the_game() {
     endings.write(&mut file).unwrap();
     let report = pile().endings(&file).engine().unwrap().search(&mut PILE.clone(), &depth(1));
     assert_eq!(report.unwrap().value, Some(Value::Win(11)));
+    let mut without = pile().endings(&file).engine_with(Options::new().no_endings()).unwrap();
+    assert!(!without.search(&mut PILE.clone(), &depth(1)).unwrap().proven);
     assert!(pile().endings(&file[..file.len() - 1]).engine().is_err());
     assert!(tictactoe::game().endings(&file).engine().is_err());
 }
@@ -206,6 +233,11 @@ fn an_embedded_evaluator_serves_unless_another_is_named() {
     assert_eq!(value(learned.engine()), value(plain.engine_with_learned(text, Options::new())));
     let own = learned.engine_with(Options::new().evaluator("default"));
     assert_eq!(value(own), value(plain.engine()));
+    let visits = |engine: Result<Box<dyn Engine<TicTacToe, Score = i32> + Send>, Error>| {
+        engine.unwrap().search(&mut TicTacToe::new(), &Limits::new().playouts(50)).unwrap().visits
+    };
+    let mcts = Options::new().monte_carlo();
+    assert_eq!(visits(learned.engine_with(&mcts)), visits(plain.engine_with_learned(text, &mcts)));
     assert!(connect4::game().learned(text).engine().is_err());
     assert!(tictactoe::game().learned("not learnt").engine().is_err());
 }

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use crate::Options;
 use crate::check::{Check, Rule, TABLE_BYTES, Violation};
 use crate::cli::args::numbers::between;
 use crate::cli::erased::any::AnyPosition;
@@ -13,6 +14,7 @@ use crate::cli::suite::reader::Suite;
 use crate::eval::InFloats;
 use crate::lab::json::json;
 use crate::order::TableMove;
+use crate::setup::Purpose;
 use crate::{Expectimax, Position};
 
 #[derive(clap::Args)]
@@ -35,7 +37,12 @@ pub fn run(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<Sta
     };
     let mut suite = Suite::open(game)?;
     let worked = check_all(args, game, &evaluators, &mut suite, printer);
-    suite.conclude(worked)
+    let status = suite.conclude(worked)?;
+    if status == Status::Done && (game.info.learned.is_some() || game.info.endings.is_some()) {
+        // Deciding a search holds the embedded files against the game.
+        game.setup().config(Purpose::Search, &Options::new(), None, 1)?;
+    }
+    Ok(status)
 }
 
 fn check_all(

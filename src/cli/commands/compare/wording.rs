@@ -8,8 +8,8 @@ use crate::cli::erased::variant::Variant;
 use crate::cli::io::results::row::{Entry, Identity, Row};
 use crate::lab::Trial;
 use crate::order::Random;
-use crate::setup::Config;
 use crate::setup::orderers::own_seed;
+use crate::setup::{Config, Stored};
 use crate::{Limits, MAX_PLY};
 
 /// One point of a comparison.
@@ -156,10 +156,16 @@ impl Config {
         let deepening = if settings.deepening { "deepening" } else { "no-deepening" };
         let switch = |is_on: bool| is_on.then(String::new);
         let above_one = |count: usize| (count > 1).then(|| count.to_string());
+        let names_evaluator = match &self.learned {
+            // Naming one would displace the embedded evaluator.
+            Some(learned) if learned.file().is_none() => false,
+            None if game.info.learned.is_some() => true,
+            _ => game.info.evaluators.len() > 1,
+        };
         let flags = [
             ("algorithm", Some(self.method.to_string())),
             ("order", Some(order)),
-            ("weights", self.weights.as_ref().map(|file| file.path.display().to_string())),
+            ("weights", self.weights.as_ref().and_then(Stored::file)),
             ("table", Some((*table_bytes as f64 / f64::from(1 << 20)).to_string())),
             ("table-from-depth", settings.table_from_depth.map(|plies| plies.to_string())),
             ("deeper-hits", switch(*table_bytes > 0 && !settings.equal_depth_only)),
@@ -173,9 +179,10 @@ impl Config {
             ("multi-pv", above_one(settings.multi_pv)),
             ("threads", above_one(self.threads)),
             ("level", self.level.map(|level| level.to_string())),
-            ("evaluator", (game.info.evaluators.len() > 1).then(|| self.evaluator.clone())),
-            ("learned", self.learned.as_ref().map(|file| file.path.display().to_string())),
-            ("endings", self.endings.as_ref().map(|file| file.path.display().to_string())),
+            ("evaluator", names_evaluator.then(|| self.evaluator.clone())),
+            ("learned", self.learned.as_ref().and_then(Stored::file)),
+            ("endings", self.endings.as_ref().and_then(Stored::file)),
+            ("no-endings", switch(self.endings.is_none() && game.info.endings.is_some())),
         ];
         flags.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
     }
