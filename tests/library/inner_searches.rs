@@ -113,6 +113,7 @@ fn slow_ordering_is_stopped_however_quick_the_nodes_have_been() {
     }
 }
 
+#[cfg(feature = "learn")]
 #[test]
 fn a_solve_of_othello_orders_its_moves_within_the_node_limit() {
     use plyward::games::othello::{Mobility, Othello, orderer};
