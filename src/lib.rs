@@ -38,9 +38,10 @@
 //!
 //! | Feature | Adds |
 //! | --- | --- |
-//! | `cli` (default) | `cli`, the command line for any game; the `plyward` program; `charts`, `grow-stack`, `learn` and `parallel` |
+//! | `cli` (default) | `cli`, the command line for any game; the `plyward` program; `charts`, `draw`, `grow-stack`, `learn` and `parallel` |
 //! | `chess` (default) | `games::chess` |
 //! | `charts` | `lab::Chart` and `lab::Page` |
+//! | `draw` | `lab::draw`, the pictures and the page of a trace |
 //! | `grow-stack` | room for [a very long line](MAX_PLY) in a debug build |
 //! | `learn` | `learn`, an evaluator that learns by self-play |
 //! | `parallel` | trials of a comparison on all cores; a search needs no feature for its threads |

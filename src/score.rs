@@ -198,6 +198,7 @@ impl Bound {
     }
 
     /// What stands before a value in a sentence.
+    #[cfg(feature = "draw")]
     pub(crate) fn in_words(self) -> &'static str {
         match self {
             Self::Exact => "",

@@ -7,6 +7,7 @@ pub(crate) fn printable(text: &str) -> String {
 }
 
 /// `text` as the content of an SVG or HTML element, or of an attribute.
+#[cfg(any(feature = "charts", feature = "draw"))]
 pub(super) fn escape(text: &str) -> String {
     printable(text)
         .replace('&', "&amp;")

@@ -27,9 +27,11 @@ pub(crate) mod breakdown;
 mod chart;
 pub(crate) mod comparison;
 mod cost_observer;
+#[cfg(feature = "draw")]
 pub mod draw;
 mod experiment;
 pub(crate) mod explanation;
+#[cfg(feature = "draw")]
 pub(crate) mod json;
 mod judge;
 pub(crate) mod markup;

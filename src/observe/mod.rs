@@ -2,6 +2,7 @@
 
 mod conclusion;
 mod detail;
+#[cfg_attr(not(feature = "draw"), expect(dead_code))]
 pub(crate) mod event;
 mod observer;
 pub(crate) mod pass;

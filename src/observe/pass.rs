@@ -51,6 +51,7 @@ impl<M, S> Pass<M, S> {
     }
 
     /// Whether every node is recorded.
+    #[cfg(feature = "draw")]
     pub fn is_whole(&self) -> bool {
         self.cut_ply == usize::MAX
     }

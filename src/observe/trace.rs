@@ -12,7 +12,7 @@ use crate::order::Feedback;
 use crate::rank::{Rank, Window};
 use crate::score::{Bound, Score, Value};
 
-/// Records a search, for teaching and debugging. A [`Drawing`](crate::lab::draw::Drawing) turns it
+/// Records a search, for teaching and debugging. A `lab::draw::Drawing` turns it
 /// into steps, pictures, or a page to step through.
 ///
 /// Of each pass over the root, it keeps the levels nearest the root that fit the size given. The

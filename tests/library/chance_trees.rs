@@ -1,7 +1,9 @@
 //! Chance nodes in tree text: reading, writing, searching and drawing them.
 
 use plyward::games::tree::{Estimates, Scores, TextFormat, Tree};
+#[cfg(feature = "draw")]
 use plyward::lab::draw::Drawing;
+#[cfg(feature = "draw")]
 use plyward::observe::Trace;
 use plyward::{ChancePruning, Expectimax, Limits, MAX_PLY, Player, Position, Report, Value};
 
@@ -132,6 +134,7 @@ fn the_widest_utilities_overflow_nothing() {
     }
 }
 
+#[cfg(feature = "draw")]
 fn drawing(pruning: ChancePruning) -> Drawing {
     let tree: Tree<f64> =
         "[?[[6,8],[7,9]],?[1/3@[1,9],2/3@[9,8]],?[3/4@[2,9],1/4@[9,9]]]".parse().unwrap();
@@ -143,6 +146,7 @@ fn drawing(pruning: ChancePruning) -> Drawing {
     Drawing::new(&trace, &report.pv, &tree.root())
 }
 
+#[cfg(feature = "draw")]
 #[test]
 fn a_trace_shows_rolls_with_their_odds_and_their_cutoffs() {
     let star1 = drawing(ChancePruning::Star1);

@@ -2,8 +2,10 @@
 
 use plyward::games::connect4::{ConnectFour, Threats};
 use plyward::games::tree::{Estimates, Model, Synthetic, SyntheticNode};
+#[cfg(feature = "draw")]
 use plyward::lab::draw::Drawing;
 use plyward::lab::{self, Comparison, Run, Tally, Trial, Verdict, theory};
+#[cfg(feature = "draw")]
 use plyward::observe::Trace;
 use plyward::order::{Perfect, PvFirst, Random, Static, TableMove, from_fn};
 use plyward::*;
@@ -301,6 +303,7 @@ fn on_p_games_a_deeper_search_chooses_worse() {
     assert!(shallow > deep + 0.02 && whole == 1.0, "{shallow}, {deep}, {whole}");
 }
 
+#[cfg(feature = "draw")]
 fn drawing(text: &str, most_nodes: usize) -> Drawing {
     let (tree, mut trace) = (tree(text), Trace::new(most_nodes));
     let report = searcher_of(Estimates::new())
@@ -312,6 +315,7 @@ fn drawing(text: &str, most_nodes: usize) -> Drawing {
     })
 }
 
+#[cfg(feature = "draw")]
 #[test]
 fn a_trace_shows_windows_bounds_pruned_branches_and_the_pv() {
     let expected = "\
@@ -333,6 +337,7 @@ root MAX α=-∞ β=+∞ = 3 *
     );
 }
 
+#[cfg(feature = "draw")]
 #[test]
 fn labels_stay_text_in_svg_and_dot() {
     let drawing = drawing("[\"<b>&\\\"\\\\N\u{1b}\"=1,2]", 10);

@@ -6,13 +6,11 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::TreeNode;
 use crate::games::fold_key;
-use crate::lab::draw::Annotation;
-use crate::lab::draw::Drawing;
-use crate::number::Number;
-use crate::observe::Trace;
 use crate::rank::Rank;
 use crate::score::holds_fractions;
 use crate::{Error, Player, Position, Score};
+#[cfg(feature = "draw")]
+use crate::{lab::draw::Annotation, lab::draw::Drawing, number::Number, observe::Trace};
 
 /// The most nodes that a stored [`Tree`] may have.
 pub(super) const MAX_STORED_NODES: u64 = 100_000_000;
@@ -167,6 +165,7 @@ impl<S: Score> Tree<S> {
     }
 
     /// Draws a search of this tree with its labels, and with the pruned part too, in grey.
+    #[cfg(feature = "draw")]
     pub fn drawing<T: Score>(&self, trace: &Trace<u32, T>, pv: &[u32]) -> Drawing {
         Drawing::annotated(trace, pv, &self.root(), true, &mut |node, _| Annotation {
             label: node.label().map(String::from),
