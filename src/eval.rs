@@ -129,31 +129,31 @@ impl<P: Position, S: Score, F: FnMut(&P) -> S> Evaluator<P> for F {
 /// Inside `impl Evaluator<P>`: passes each method that has no score in it on to an inner evaluator.
 macro_rules! forward_unscored {
     ($this:ident => $inner:expr) => {
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn relevant_moves(&mut $this, position: &P, out: &mut $crate::MoveList<P::Move>) {
             $inner.relevant_moves(position, out);
         }
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn is_near_end(&mut $this, position: &P) -> bool {
             $inner.is_near_end(position)
         }
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn horizon(&mut $this, position: &P) -> $crate::Horizon {
             $inner.horizon(position)
         }
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn noisy_moves(&mut $this, position: &P, out: &mut $crate::MoveList<P::Move>) {
             $inner.noisy_moves(position, out);
         }
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn set_root(&mut $this, position: &P) {
             $inner.set_root(position);
         }
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn push(&mut $this, position: &P, mv: &P::Move) {
             $inner.push(position, mv);
         }
-        #[inline]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn pop(&mut $this, position: &P, mv: &P::Move) {
             $inner.pop(position, mv);
         }

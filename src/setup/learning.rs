@@ -37,18 +37,18 @@ impl<P: Position, E: Evaluator<P>> MaybeLearned<P, E> {
 impl<P: Position, E: Evaluator<P>> Evaluator<P> for MaybeLearned<P, E> {
     type Score = E::Score;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn evaluate(&mut self, position: &P) -> E::Score {
         match &mut self.estimate {
             None => self.own.evaluate(position),
             Some(estimate) => estimate(position),
         }
     }
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn terminal(&mut self, position: &P, outcome: Outcome) -> Value<E::Score> {
         self.scale.terminal(&mut self.own, position, outcome)
     }
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn bounds(&mut self, position: &P) -> Bounds<E::Score> {
         self.scale.bounds(&mut self.own, position)
     }
