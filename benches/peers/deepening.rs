@@ -5,24 +5,22 @@
 
 use std::marker::PhantomData;
 
-use minimax::{IterativeOptions, IterativeSearch, Strategy, Winner};
+use minimax::{IterativeOptions, Winner};
 use plyward::games::connect4::{ConnectFour, Threats, ThreatsFirst};
 use plyward::games::othello::{FewestRepliesFirst, Mobility, Othello};
 use plyward::order::TableMove;
 use plyward::{
-    Algorithm, Engine, Evaluator, IndexedMoves, Keyed, Limits, MoveList, Outcome, Searcher,
-    Settings, Value,
+    Algorithm, Engine, Evaluator, IndexedMoves, Keyed, Limits, MoveList, Searcher, Settings, Value,
 };
 
-use crate::breakthrough::{self, Board, Pawns};
-use crate::timing::{Row, medians, seconds};
+use crate::peer_options::{Chosen, Work, winner};
+use crate::timing::{Row, medians, processor_seconds};
 
 const POSITIONS: usize = 6;
 
 /// A game as the peer sees it.
 trait Shared: Keyed<Move: Copy> + IndexedMoves + Copy {
     type Evaluator: Evaluator<Self, Score = i32> + Default;
-    const LAST_MOVE_INDEX: u16 = 64;
 
     /// The peer cannot tell the depth when it lists moves, so it may choose the one way or the other.
     fn priority(&self, mv: &Self::Move, thorough: bool) -> i32;
@@ -50,16 +48,6 @@ impl Shared for Othello {
     }
 }
 
-impl Shared for Board {
-    type Evaluator = Pawns;
-    const LAST_MOVE_INDEX: u16 = 36 * 36;
-
-    #[inline]
-    fn priority(&self, step: &Self::Move, thorough: bool) -> i32 {
-        8 * i32::from(self.captures(step)) + if thorough { self.progress_of(step) } else { 0 }
-    }
-}
-
 #[inline]
 fn after<P: Shared>(position: &P, mv: &P::Move) -> P {
     let mut child = *position;
@@ -68,6 +56,12 @@ fn after<P: Shared>(position: &P, mv: &P::Move) -> P {
 }
 
 struct Peer<P, const THOROUGH: bool>(PhantomData<P>);
+
+impl<P, const THOROUGH: bool> Default for Peer<P, THOROUGH> {
+    fn default() -> Self {
+        Self(PhantomData)
+    }
+}
 
 impl<P: Shared, const THOROUGH: bool> minimax::Game for Peer<P, THOROUGH> {
     type S = P;
@@ -99,9 +93,7 @@ impl<P: Shared, const THOROUGH: bool> minimax::Game for Peer<P, THOROUGH> {
     #[inline]
     fn get_winner(position: &P) -> Option<Winner> {
         match position.outcome() {
-            Some(Outcome::Win) => Some(Winner::PlayerToMove),
-            Some(Outcome::Draw) => Some(Winner::Draw),
-            Some(Outcome::Loss) => Some(Winner::PlayerJustMoved),
+            Some(outcome) => Some(winner(outcome)),
             None => match P::Evaluator::default().bounds(position) {
                 bounds if matches!(bounds.lower(), Some(Value::Win(_))) => {
                     Some(Winner::PlayerToMove)
@@ -119,11 +111,15 @@ impl<P: Shared, const THOROUGH: bool> minimax::Game for Peer<P, THOROUGH> {
         let mixed = position.canonical_key().wrapping_mul(0x9E37_79B9_7F4A_7C15);
         mixed ^ (mixed >> 32)
     }
+    /// The peer fills its table of countermoves with this, and otherwise goes without one.
+    fn null_move(position: &P) -> Option<P::Move> {
+        plyward::legal_moves(position).pop()
+    }
     fn table_index(mv: P::Move) -> u16 {
         P::move_index(&mv) as u16
     }
     fn max_table_index() -> u16 {
-        P::LAST_MOVE_INDEX
+        64
     }
 }
 
@@ -134,65 +130,6 @@ impl<P: Shared, const THOROUGH: bool> minimax::Evaluator for Peer<P, THOROUGH> {
     fn evaluate(&self, position: &P) -> i16 {
         P::Evaluator::default().evaluate(position) as i16
     }
-}
-
-const OPTIONS: [&str; 9] = [
-    "thorough ordering",
-    "double step",
-    "MTD(f)",
-    "aspiration",
-    "countermoves",
-    "countermove history",
-    "reordering",
-    "4 MiB",
-    "4 times the table",
-];
-
-/// The peer's time, with those of [`OPTIONS`] whose bits are set in `chosen`. `None` if it gets a value wrong.
-fn peer_time<P: Shared>(positions: &[(P, i32)], depth: u8, chosen: u32) -> Option<f64> {
-    fn run<P: Shared, const THOROUGH: bool>(
-        positions: &[(P, i32)],
-        depth: u8,
-        options: IterativeOptions,
-    ) -> Option<f64> {
-        let one = |(position, value): &(P, i32)| {
-            let mut peer = IterativeSearch::new(Peer::<P, THOROUGH>(PhantomData), options);
-            peer.set_max_depth(depth);
-            let (time, _) = seconds(|| peer.choose_move(position));
-            (i32::from(peer.root_value()) == *value).then_some(time)
-        };
-        positions.iter().map(one).sum()
-    }
-    let changes: [fn(IterativeOptions) -> IterativeOptions; 6] = [
-        IterativeOptions::with_double_step_increment,
-        IterativeOptions::with_mtdf,
-        |options| options.with_aspiration_window(4),
-        IterativeOptions::with_countermoves,
-        IterativeOptions::with_countermove_history,
-        |options| options.with_min_reorder_moves_depth(4),
-    ];
-    let options =
-        IterativeOptions::new().with_table_byte_size(1 << (20 + 2 * (chosen >> 7).count_ones()));
-    let options = (1..)
-        .zip(changes)
-        .filter(|(bit, _)| chosen >> bit & 1 == 1)
-        .fold(options, |options, (_, change)| change(options));
-    if chosen & 1 == 1 {
-        run::<P, true>(positions, depth, options)
-    } else {
-        run::<P, false>(positions, depth, options)
-    }
-}
-
-/// Switches one option at a time, keeping each change that helps, twice over.
-fn best_options<P: Shared>(positions: &[(P, i32)], depth: u8) -> u32 {
-    let time = |chosen: u32| peer_time(positions, depth, chosen).unwrap_or(f64::INFINITY);
-    let mut best = (0b11, time(0b11));
-    for bit in (0..OPTIONS.len()).cycle().take(2 * OPTIONS.len()) {
-        let other = (best.0 ^ 1 << bit, time(best.0 ^ 1 << bit));
-        best = if other.1 < best.1 { other } else { best };
-    }
-    best.0
 }
 
 fn compare<P: Shared>(
@@ -212,20 +149,22 @@ fn compare<P: Shared>(
     };
     let openings = (1..).map(|seed| plyward::lab::opening(&start, plies, seed).0);
     let positions: Vec<(P, i32)> = openings.filter_map(undecided).take(POSITIONS).collect();
-    let chosen = best_options(&positions, depth);
-    let [ours, peer] = medians(
+    let (positions, required) = (&positions[..], IterativeOptions::new());
+    let quick = Work::<Peer<P, false>> { positions, depth, required };
+    let thorough = Work::<Peer<P, true>> { positions, depth, required };
+    let chosen =
+        [quick.best_options(Chosen::LIKELY, 2).0, thorough.best_options(Chosen::LIKELY, 2).0];
+    let [ours, quick, thorough] = medians(
         7,
         [
-            &mut || positions.iter().map(|&(position, _)| seconds(|| search(position)).0).sum(),
-            &mut || peer_time(&positions, depth, chosen).expect("the peer finds our values"),
+            &mut || positions.iter().map(|&(it, _)| processor_seconds(|| search(it)).0).sum(),
+            &mut || quick.time(chosen[0], f64::INFINITY),
+            &mut || thorough.time(chosen[1], f64::INFINITY),
         ],
     );
-    let options: Vec<&str> = (0..)
-        .zip(OPTIONS)
-        .filter(|(bit, _)| chosen >> bit & 1 == 1)
-        .map(|(_, name)| name)
-        .collect();
-    let figures = format!("{ours:.3} against {peer:.3} s (peer with {})", options.join(", "));
+    let (peer, options) = (quick.min(thorough), chosen[usize::from(thorough < quick)].names());
+    assert!(peer.is_finite(), "the peer finds other values in {game}");
+    let figures = format!("{ours:.3} against {peer:.3} s (peer with {options})");
     Row::new(
         format!("Time to depth {depth}, {game}: our speed over `minimax::IterativeSearch`"),
         figures,
@@ -250,10 +189,4 @@ pub fn rows() -> Vec<Row> {
         compare("Connect Four", ConnectFour::new(), 4, 18, connect4),
         compare("Othello", Othello::new(), 20, 10, othello),
     ]
-}
-
-/// The engine that a game gets without any setting.
-pub fn one_call() -> Vec<Row> {
-    let engine = breakthrough::game().engine().expect("16 MiB");
-    vec![compare("the tutorial's game, with `Game::engine`", Board::new(), 2, 11, engine)]
 }

@@ -3,12 +3,13 @@
 //! `cargo bench --bench peers -- solve threads` runs only those parts. If `PLYWARD_SUITES` names
 //! the folder of public suites, the solvers get its positions, and otherwise generated ones.
 
-mod breakthrough;
 mod command;
 mod deepening;
 mod lean;
 mod limits;
 mod monte_carlo;
+mod ordinary;
+mod peer_options;
 mod plain;
 mod solving;
 mod threads;
@@ -19,11 +20,12 @@ use timing::Row;
 
 type Part = (&'static str, fn() -> Vec<Row>);
 
-const PARTS: [Part; 9] = [
+const PARTS: [Part; 10] = [
+    ("ordinary", ordinary::search),
+    ("ordinary-mcts", ordinary::monte_carlo),
     ("plain", plain::connect_four),
     ("tree", plain::stored_tree),
     ("depth", deepening::rows),
-    ("one-call", deepening::one_call),
     ("solve", solving::rows),
     ("threads", threads::rows),
     ("mcts", monte_carlo::rows),

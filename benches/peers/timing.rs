@@ -29,6 +29,13 @@ pub fn seconds<T>(work: impl FnOnce() -> T) -> (f64, T) {
     (start.elapsed().as_secs_f64(), result)
 }
 
+/// The processor time of all threads, which the other core's work does not lengthen as it does the clock's.
+pub fn processor_seconds<T>(work: impl FnOnce() -> T) -> (f64, T) {
+    let start = cpu_time::ProcessTime::now();
+    let result = std::hint::black_box(work());
+    (start.elapsed().as_secs_f64(), result)
+}
+
 /// Lets the contenders take turns, so that noise falls on all alike, and returns the median of each.
 pub fn medians<const N: usize>(
     rounds: usize,

@@ -1,0 +1,161 @@
+//! Games as a hurried user writes them, with `Game::engine`, against `minimax` at its best.
+//!
+//! They have array boards, derived traits, `key_of`, and no optional hook. Both sides run the same
+//! rules and evaluators, and the peer also gets a hand-written move index.
+
+mod amazons;
+mod ataxx;
+mod dots;
+mod hex;
+mod konane;
+mod lines_of_action;
+mod peer;
+mod ultimate;
+
+use std::hash::Hash;
+
+use minimax::{MCTSOptions, MonteCarloTreeSearch, Strategy};
+use plyward::lab::opening;
+use plyward::{Game, Keyed, Limits, Mcts, Value, key_of};
+
+use crate::peer_options::{Chosen, Work};
+use crate::timing::{Row, medians, processor_seconds};
+use peer::{Peer, State};
+
+/// The openings start from a seed that no tuning has used.
+const FIRST_SEED: u64 = 1000;
+const DIRECTIONS: [(i32, i32); 8] =
+    [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)];
+
+/// The next square in a direction, on a board of `size` by `size`.
+fn step(square: usize, (down, right): (i32, i32), size: usize) -> Option<usize> {
+    let (row, column) = ((square / size) as i32 + down, (square % size) as i32 + right);
+    let inside = 0..size as i32;
+    (inside.contains(&row) && inside.contains(&column))
+        .then(|| row as usize * size + column as usize)
+}
+
+/// What the benchmark and the peer need of a game. Our engine is given only `start` and `evaluate`.
+pub trait Ordinary: Keyed<Move: Send + Sync> + Clone + Hash + Send + Sync + 'static {
+    /// The peer's move. The default is what it passes with.
+    type Plain: Copy + Default + Eq + Sync;
+    const NAME: &str;
+    /// The depth and the opening's random plies, for two searches of about 10 ms and two of about 1 s.
+    const SEARCHES: [(u8, usize); 4];
+    /// Every `index` is below this.
+    const INDICES: usize;
+    const HAS_EXTRA_TURNS: bool = false;
+
+    fn start() -> Self;
+    fn evaluate(&self) -> i32;
+    fn each_move(&self, add: impl FnMut(Self::Plain));
+    fn index(mv: Self::Plain) -> usize;
+    /// Plays a move in place, or returns the next position.
+    fn apply(&mut self, mv: Self::Plain) -> Option<Self>;
+    fn undo(&mut self, _mv: Self::Plain) {}
+}
+
+macro_rules! games {
+    ($($game:ty),+) => {
+        $(impl Keyed for $game {
+            fn key(&self) -> u64 {
+                key_of(self)
+            }
+        })+
+
+        pub fn search() -> Vec<Row> {
+            with_summary("Ordinary games", [$(to_depths::<$game>()),+].into_iter().flatten().collect())
+        }
+
+        pub fn monte_carlo() -> Vec<Row> {
+            with_summary("Monte Carlo search in them", vec![$(playouts::<$game>()),+])
+        }
+    };
+}
+
+games!(
+    amazons::Amazons,
+    dots::Dots,
+    ultimate::Ultimate,
+    konane::Konane,
+    hex::Hex,
+    ataxx::Ataxx,
+    lines_of_action::LinesOfAction
+);
+
+fn with_summary(work: &str, mut rows: Vec<Row>) -> Vec<Row> {
+    let ratios = || rows.iter().map(|row| row.ratio);
+    let mean = (ratios().map(f64::ln).sum::<f64>() / rows.len() as f64).exp();
+    let worst = ratios().fold(f64::INFINITY, f64::min);
+    rows.push(Row::new(
+        format!("{work}: the geometric mean"),
+        format!("the worst is {worst:.2}"),
+        mean,
+    ));
+    rows
+}
+
+fn openings<P: Ordinary>(plies: usize) -> impl Iterator<Item = P> {
+    (FIRST_SEED..).map(move |seed| opening(&P::start(), plies, seed).0)
+}
+
+fn to_depths<P: Ordinary>() -> Vec<Row> {
+    let game = Game::keyed("ordinary", P::start(), || |position: &P| position.evaluate());
+    let mut engine = game.engine().expect("16 MiB");
+    let mut chosen = Chosen::LIKELY;
+    // For each depth: the positions, the rounds of tuning the peer, and those of timing.
+    let sizes = [(24, 2, 5), (24, 2, 5), (4, 1, 3), (4, 1, 3)];
+    let row = |((depth, plies), (count, tunings, rounds)): ((u8, usize), (usize, usize, usize))| {
+        let mut search = |position: &P| {
+            let (position, limits) = (&mut position.clone(), Limits::new().depth(depth.into()));
+            engine.clear();
+            processor_seconds(|| engine.search(position, &limits).expect("a sound game").value)
+        };
+        let undecided = openings(plies).filter_map(|position| match search(&position).1 {
+            Some(Value::Score(value)) => Some((position, value)),
+            _ => None,
+        });
+        let positions: Vec<(P, i32)> = undecided.take(count).collect();
+        let states: Vec<_> =
+            positions.iter().map(|(it, value)| (State::new(it.clone()), *value)).collect();
+        let work = Work::<Peer<P>> { positions: &states, depth, required: Peer::<P>::required() };
+        chosen = work.best_options(chosen, tunings).0;
+        let [ours, peer] = medians(
+            rounds,
+            [&mut || positions.iter().map(|(position, _)| search(position).0).sum(), &mut || {
+                work.time(chosen, f64::INFINITY)
+            }],
+        );
+        assert!(peer.is_finite(), "the peer finds other values in {}", P::NAME);
+        let [our_ms, peer_ms] = [ours, peer].map(|seconds| 1e3 * seconds / count as f64);
+        let figures = format!("{our_ms:.1} against {peer_ms:.1} ms (peer with {})", chosen.names());
+        Row::new(format!("{}, depth {depth} after {plies} plies", P::NAME), figures, peer / ours)
+    };
+    P::SEARCHES.into_iter().zip(sizes).map(row).collect()
+}
+
+/// Both sides play random games to their end.
+fn playouts<P: Ordinary>() -> Row {
+    const PLAYOUTS: u32 = 2000;
+    let search = |position: &P| {
+        let limits = Limits::new().playouts(PLAYOUTS.into());
+        Mcts::new().search(&mut position.clone(), &limits).expect("a sound game")
+    };
+    let positions: Vec<P> =
+        openings(P::SEARCHES[1].1).filter(|it| !search(it).proven).take(4).collect();
+    let options = MCTSOptions::default().with_num_threads(1).with_max_rollout_depth(1000);
+    // Expanding a leaf only on its second visit, as we do, is quicker in a wide game.
+    let peer = |waits: u32| {
+        let options = options.clone().with_rollouts_before_expanding(waits);
+        let mut peer = MonteCarloTreeSearch::<Peer<P>>::new(options);
+        peer.set_max_rollouts(PLAYOUTS);
+        let choose = |position: &P| peer.choose_move(&State::new(position.clone()));
+        processor_seconds(|| positions.iter().filter_map(choose).count()).0
+    };
+    let ours = &mut || processor_seconds(|| positions.iter().map(search).collect::<Vec<_>>()).0;
+    let [ours, at_once, later] = medians(5, [ours, &mut || peer(0), &mut || peer(1)]);
+    let thousands = |seconds: f64| f64::from(PLAYOUTS) * positions.len() as f64 / seconds / 1e3;
+    let peer = at_once.min(later);
+    let figures = format!("{:.1} against {:.1} thousand", thousands(ours), thousands(peer));
+    Row::new(format!("{}: playouts a second", P::NAME), figures, peer / ours)
+}
