@@ -1,6 +1,7 @@
 //! The rules of a game: [`Position`], and the optional traits that unlock more of the search.
 
 use std::fmt::Debug;
+use std::hash::Hash;
 
 use crate::move_list::MoveList;
 pub use crate::player::{Outcome, Player};
@@ -36,8 +37,9 @@ use crate::repetitions::Repetitions;
     note = "implement `plyward::Position` for it: turn, outcome, moves, make and unmake"
 )]
 pub trait Position {
-    /// A move. Its `Debug` text names it in errors, traces and [`play`](mod@crate::play).
-    type Move: Clone + Eq + Debug;
+    /// A move. Its `Debug` text names it in errors, traces and [`play`](mod@crate::play), and orderers
+    /// know it again in another position by its `Hash`.
+    type Move: Clone + Eq + Hash + Debug;
 
     /// What [`unmake`](Self::unmake) needs: `()` if the move is enough. To keep a copy of the
     /// position instead, let [`copy_make!`](crate::copy_make) write this type, `make` and `unmake`.

@@ -16,7 +16,7 @@ const GOAL: u8 = 24;
 pub const GONE: u8 = 31;
 const HOME: [u8; 6] = [0, 1, 2, 5, 6, 10];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Move {
     /// The die shows this number.
     Roll(u8),

@@ -27,7 +27,7 @@ static THROUGH: LazyLock<Vec<Vec<usize>>> = LazyLock::new(|| {
 });
 
 /// A cell, and the move that puts a stone on it: `a1` to `o15`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Cell(u8);
 
 impl Cell {

@@ -86,6 +86,7 @@ impl<P: Position> OrderProbe<P> {
                 deferral: Deferral::Refused,
             })
         });
+        order.finish();
         order.arrange(&moves, 0..moves.len()).cloned().collect()
     }
 

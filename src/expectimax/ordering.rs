@@ -72,6 +72,7 @@ pub(super) fn order<P: Position, E: Evaluator<P>>(
     if let Some(mv) = first.and_then(|first| frame.moves.get(first)) {
         candidates.promote(mv);
     }
+    frame.order.finish();
     let halt = lent.halt;
     worker.orderer = orderer;
     worker.path = path;

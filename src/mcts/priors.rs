@@ -37,6 +37,7 @@ pub(super) fn arrange<P: Position>(
         stats: &mut walk.stats,
         deferral: Deferral::Refused,
     });
+    order.finish();
     walk.moves.clear();
     walk.moves.extend(order.arrange(&moves, 0..moves.len()).cloned());
     context.halt.map_or(Ok(()), Err)

@@ -59,12 +59,17 @@ pub struct Candidates<'a, P: Position> {
     pub(crate) deferral: Deferral,
 }
 
-/// Whether the orderer may leave all but its first move for a second call.
+/// Whether the orderer may have some moves tried first, and leave the others for a later call.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Deferral {
     Refused,
-    Allowed,
-    Taken,
+    /// It may, and `taken` moves have been tried before this call. It has promoted the first `promoted`.
+    Allowed {
+        taken: usize,
+        promoted: usize,
+    },
+    /// It has put so many untried moves first.
+    Taken(usize),
 }
 
 impl<'a, P: Position> Candidates<'a, P> {
@@ -77,21 +82,74 @@ impl<'a, P: Position> Candidates<'a, P> {
     /// The moves in their present order.
     #[inline]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &P::Move> {
-        self.order.arrange(self.moves, 0..self.moves.len())
+        let finished = self.order.finished();
+        (0..self.moves.len())
+            .map(move |place| &self.moves[finished.as_deref().unwrap_or(self.order).index(place)])
     }
 
     /// Moves `mv` to the front, and tells whether it is among the moves at all.
     #[inline]
     pub fn promote(&mut self, mv: &P::Move) -> bool {
-        let place = self.iter().position(|candidate| candidate == mv);
-        place.inspect(|&place| self.order.promote(place, self.moves.len())).is_some()
+        self.index_of(mv).inspect(|&index| self.promote_index(index)).is_some()
     }
 
-    /// Has the table's move tried before the others are ranked, which its cutoff would make needless.
+    /// The place of `mv` in generation order.
+    #[inline]
+    fn index_of(&self, mv: &P::Move) -> Option<usize> {
+        let is_it = |&index: &usize| self.moves.get(index).is_some_and(|it| std::ptr::eq(it, mv));
+        self.site.table_move.filter(is_it).or_else(|| self.moves.iter().position(|it| it == mv))
+    }
+
+    #[inline]
+    fn promote_index(&mut self, index: usize) {
+        let place = self.order.place_of(index);
+        self.order.bring_forward(place, 0, self.moves.len());
+        if let Deferral::Allowed { promoted, .. } = &mut self.deferral {
+            *promoted += usize::from(place >= *promoted);
+        }
+    }
+
+    /// Has the promoted moves tried before the orderer is called again, if any of them is untried.
+    #[inline]
+    pub(super) fn try_promoted_first(&mut self) -> bool {
+        if let Deferral::Allowed { taken, promoted } = self.deferral {
+            let is_untried = |&place: &usize| self.is_untried(self.order.index(place), taken);
+            if let untried @ 1.. = (0..promoted).filter(is_untried).count() {
+                self.deferral = Deferral::Taken(untried);
+            }
+        }
+        matches!(self.deferral, Deferral::Taken(_))
+    }
+
+    #[inline]
+    fn is_untried(&self, index: usize, taken: usize) -> bool {
+        taken == 0 || !self.order.taken().contains(&(index as u32))
+    }
+
+    /// Has `mv` tried before the others are ranked, which its cutoff would make needless.
     ///
     /// If this returns `true`, return at once: the orderer is called again if that move fails. It
-    /// returns `false` in that second call, where the table has no move, and where the search needs
-    /// the whole order at once.
+    /// returns `false` if the move has been tried or is not among the moves, and where the search
+    /// needs the whole order at once.
+    #[inline]
+    pub fn try_first(&mut self, mv: &P::Move) -> bool {
+        self.index_of(mv).is_some_and(|index| self.try_index_first(index))
+    }
+
+    /// The same for the move at `index` in generation order.
+    #[inline]
+    pub(super) fn try_index_first(&mut self, index: usize) -> bool {
+        let Deferral::Allowed { taken, .. } = self.deferral else { return false };
+        if !self.is_untried(index, taken) {
+            return false;
+        }
+        self.promote_index(index);
+        self.deferral = Deferral::Taken(1);
+        true
+    }
+
+    /// [`try_first`](Self::try_first) for the table's move, if there is one. An orderer that comes
+    /// after [`TableMove`](super::TableMove) in a tuple has no need of this.
     ///
     /// ```
     /// use plyward::games::kalah::Kalah;
@@ -109,17 +167,11 @@ impl<'a, P: Position> Candidates<'a, P> {
     /// ```
     #[inline]
     pub fn try_table_move_first(&mut self) -> bool {
-        let Some(index) = self.site.table_move else { return false };
-        if self.deferral == Deferral::Refused || index >= self.moves.len() {
-            return false;
-        }
-        self.order.put_first(index, self.moves.len());
-        self.deferral = Deferral::Taken;
-        true
+        self.node().table_move().is_some_and(|mv| self.try_first(mv))
     }
 
     /// Ranks the moves like [`rank_by`](Self::rank_by), but of more than 16 it only brings the best six
-    /// to the front. That is quicker, and a cutoff seldom comes later. By a tuple it ranks them all.
+    /// to the front. That is quicker where all are tried. By a tuple it ranks them all.
     #[inline]
     pub fn rank_best_by<K: Priority>(&mut self, priority: impl FnMut(&P, &P::Move) -> K) {
         self.rank_all_or_best(false, priority);
@@ -241,6 +293,7 @@ impl<'a, P: Position> Candidates<'a, P> {
     /// Shows `each` move, in the present order, with what the search's evaluator makes of the position
     /// after it. Each counts as an ordering evaluation.
     pub fn evaluate(&mut self, mut each: impl FnMut(&P::Move, Value<f64>)) {
+        self.order.finish();
         for mv in self.order.arrange(self.moves, 0..self.moves.len()) {
             if self.context.goes_on() {
                 self.stats.ordering_evaluations += 1;
@@ -285,6 +338,7 @@ impl<'a, P: Position> Candidates<'a, P> {
     #[inline]
     fn peek_for(&mut self, wanted: Wanted, mut each: impl FnMut(&P::Move, &Peek)) {
         let count = self.moves.len();
+        self.order.finish();
         self.stats.peeks += count as u64;
         let mut peeks = [Peek::default(); PEEKS_AT_ONCE];
         for first in (0..count).step_by(PEEKS_AT_ONCE) {
@@ -310,6 +364,7 @@ impl<'a, P: Position> Candidates<'a, P> {
     #[inline]
     pub fn peek_at_turn(&mut self, mut each: impl FnMut(&P::Move, bool)) {
         let mover = self.position.turn();
+        self.order.finish();
         for mv in self.order.arrange(self.moves, 0..self.moves.len()) {
             self.stats.peeks += 1;
             let undo = self.position.make(mv);
@@ -327,6 +382,7 @@ impl<'a, P: Position> Candidates<'a, P> {
         if noisy.is_empty() {
             return;
         }
+        self.order.finish();
         for mv in self.order.arrange(self.moves, 0..self.moves.len()) {
             each(mv, noisy.iter().position(|noisy| noisy == mv));
         }

@@ -1,12 +1,51 @@
 //! Orderers made of orderers.
 //!
 //! Rearrangements are stable, so running the members from last to first gives the first priority
-//! and leaves its ties to the next.
+//! and leaves its ties to the next. A leading member that only promotes needs none of the later ones,
+//! so those are left until its moves have failed.
 
-use super::{Candidates, Feedback, FirstGuess, Iteration, MoveOrderer, Node};
+use super::{Candidates, Deferral, Feedback, FirstGuess, Iteration, MoveOrderer, Node};
 use crate::game::Position;
 
-/// Inside `impl MoveOrderer<P>`: `$each!(self, call)` passes each call but `order` on to every member.
+/// Orders by `first`, and what that leaves open by the `later` members.
+#[inline(always)]
+fn in_turn<'a, P: Position>(
+    moves: &mut Candidates<'a, P>,
+    first: &mut impl MoveOrderer<P>,
+    later: impl FnOnce(&mut Candidates<'a, P>),
+) {
+    let (deferral, only_promotes) = (moves.deferral, first.only_promotes(moves.site.depth));
+    let leads = only_promotes && deferral != Deferral::Refused;
+    if leads {
+        if let Deferral::Allowed { promoted, .. } = &mut moves.deferral {
+            *promoted = 0;
+        }
+        first.order(moves);
+        if moves.try_promoted_first() {
+            return;
+        }
+    } else {
+        moves.deferral = Deferral::Refused;
+    }
+    later(moves);
+    if !leads {
+        moves.deferral = deferral;
+        if !only_promotes {
+            moves.order.finish();
+        }
+        first.order(moves);
+    }
+}
+
+fn order_by_all<P: Position>(members: &mut [impl MoveOrderer<P>], moves: &mut Candidates<'_, P>) {
+    match members {
+        [] => {}
+        [last] => last.order(moves),
+        [first, later @ ..] => in_turn(moves, first, |moves| order_by_all(later, moves)),
+    }
+}
+
+/// Inside `impl MoveOrderer<P>`: `$each!(self, call)` passes each call that does not order on to every member.
 macro_rules! forward_all_but_order {
     ($each:ident $(, $index:tt)*) => {
         #[inline]
@@ -34,19 +73,6 @@ macro_rules! forward_all_but_order {
     };
 }
 
-/// Implements the trait by passing every call on.
-macro_rules! forward {
-    ([$($generics:tt)*] $whole:ty, $each:ident $(, $index:tt)*) => {
-        impl<P: Position, $($generics)*> MoveOrderer<P> for $whole {
-            #[inline]
-            fn order(&mut self, moves: &mut Candidates<'_, P>) {
-                $each!(self, order(moves) $(, $index)*);
-            }
-            forward_all_but_order!($each $(, $index)*);
-        }
-    };
-}
-
 macro_rules! pointee {
     ($this:ident, $method:ident $arguments:tt) => {
         (**$this).$method $arguments
@@ -69,21 +95,69 @@ macro_rules! fields {
 
 pub(super) use {fields, forward_all_but_order};
 
-macro_rules! tuple {
-    ($($member:ident)+; $($index:tt)+) => {
-        forward!([$($member: MoveOrderer<P>),+] ($($member,)+), fields $(, $index)+);
+macro_rules! pointer {
+    ($($pointer:ty),+) => {$(
+        impl<P: Position, O: MoveOrderer<P> + ?Sized> MoveOrderer<P> for $pointer {
+            #[inline]
+            fn order(&mut self, moves: &mut Candidates<'_, P>) {
+                (**self).order(moves);
+            }
+            #[inline]
+            fn only_promotes(&self, depth: u16) -> bool {
+                (**self).only_promotes(depth)
+            }
+            forward_all_but_order!(pointee);
+        }
+    )+};
+}
+
+macro_rules! list {
+    ($($list:ty),+) => {$(
+        impl<P: Position, O: MoveOrderer<P>> MoveOrderer<P> for $list {
+            #[inline]
+            fn order(&mut self, moves: &mut Candidates<'_, P>) {
+                order_by_all(self.as_mut_slice(), moves);
+            }
+            fn only_promotes(&self, depth: u16) -> bool {
+                self.iter().all(|member| member.only_promotes(depth))
+            }
+            forward_all_but_order!(elements);
+        }
+    )+};
+}
+
+macro_rules! order_by_fields {
+    ($this:ident, $moves:ident, $last:tt) => {
+        $this.$last.order($moves)
+    };
+    ($this:ident, $moves:ident, $first:tt $($later:tt)+) => {
+        in_turn($moves, &mut $this.$first, |$moves| order_by_fields!($this, $moves, $($later)+))
     };
 }
 
-forward!([O: MoveOrderer<P> + ?Sized] &mut O, pointee);
-forward!([O: MoveOrderer<P> + ?Sized] Box<O>, pointee);
-forward!([O: MoveOrderer<P>] Option<O>, elements);
-forward!([O: MoveOrderer<P>] Vec<O>, elements);
-tuple!(A; 0);
-tuple!(A B; 1 0);
-tuple!(A B C; 2 1 0);
-tuple!(A B C D; 3 2 1 0);
-tuple!(A B C D E; 4 3 2 1 0);
-tuple!(A B C D E F; 5 4 3 2 1 0);
-tuple!(A B C D E F G; 6 5 4 3 2 1 0);
-tuple!(A B C D E F G H; 7 6 5 4 3 2 1 0);
+macro_rules! tuple {
+    ($($member:ident $index:tt)+; $($reversed:tt)+) => {
+        impl<P: Position, $($member: MoveOrderer<P>),+> MoveOrderer<P> for ($($member,)+) {
+            #[inline]
+            fn order(&mut self, moves: &mut Candidates<'_, P>) {
+                order_by_fields!(self, moves, $($index)+);
+            }
+            #[inline]
+            fn only_promotes(&self, depth: u16) -> bool {
+                $(self.$index.only_promotes(depth))&&+
+            }
+            forward_all_but_order!(fields $(, $reversed)+);
+        }
+    };
+}
+
+pointer!(&mut O, Box<O>);
+list!(Option<O>, Vec<O>);
+tuple!(A 0; 0);
+tuple!(A 0 B 1; 1 0);
+tuple!(A 0 B 1 C 2; 2 1 0);
+tuple!(A 0 B 1 C 2 D 3; 3 2 1 0);
+tuple!(A 0 B 1 C 2 D 3 E 4; 4 3 2 1 0);
+tuple!(A 0 B 1 C 2 D 3 E 4 F 5; 5 4 3 2 1 0);
+tuple!(A 0 B 1 C 2 D 3 E 4 F 5 G 6; 6 5 4 3 2 1 0);
+tuple!(A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7; 7 6 5 4 3 2 1 0);

@@ -1,7 +1,7 @@
 //! The countermove heuristic.
 
 use super::{Candidates, Feedback, MoveOrderer, Node, grown, slot_of};
-use crate::game::IndexedMoves;
+use crate::game::Position;
 
 /// Tries first the move that last refuted the move just played.
 #[derive(Clone, Debug)]
@@ -22,11 +22,11 @@ impl<M> Default for Countermove<M> {
     }
 }
 
-fn slot_of_previous<P: IndexedMoves>(node: &Node<'_, P>) -> Option<usize> {
+fn slot_of_previous<P: Position>(node: &Node<'_, P>) -> Option<usize> {
     node.path().last().map(|previous| slot_of(node.position(), previous))
 }
 
-impl<P: IndexedMoves> MoveOrderer<P> for Countermove<P::Move> {
+impl<P: Position> MoveOrderer<P> for Countermove<P::Move> {
     #[inline]
     fn order(&mut self, moves: &mut Candidates<'_, P>) {
         if let Some(Some(reply)) =
@@ -34,6 +34,11 @@ impl<P: IndexedMoves> MoveOrderer<P> for Countermove<P::Move> {
         {
             moves.promote(reply);
         }
+    }
+
+    #[inline]
+    fn only_promotes(&self, _depth: u16) -> bool {
+        true
     }
 
     #[inline]

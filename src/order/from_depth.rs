@@ -42,5 +42,10 @@ impl<P: Position, O: MoveOrderer<P>> MoveOrderer<P> for FromDepth<O> {
         }
     }
 
+    #[inline]
+    fn only_promotes(&self, depth: u16) -> bool {
+        depth < self.plies || self.orderer.only_promotes(depth)
+    }
+
     forward_all_but_order!(fields, orderer);
 }

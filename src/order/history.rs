@@ -1,7 +1,7 @@
 //! The history heuristic.
 
 use super::{Candidates, Feedback, MoveOrderer, Node, grown, slot_of};
-use crate::game::IndexedMoves;
+use crate::game::Position;
 use crate::score::Bound;
 
 /// Ranks moves by how they have done anywhere in the tree, for the same player.
@@ -20,7 +20,7 @@ impl History {
     }
 }
 
-impl<P: IndexedMoves> MoveOrderer<P> for History {
+impl<P: Position> MoveOrderer<P> for History {
     #[inline]
     fn order(&mut self, moves: &mut Candidates<'_, P>) {
         moves.rank_by(|position, mv| self.totals.get(slot_of(position, mv)).copied().unwrap_or(0));

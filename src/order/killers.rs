@@ -41,6 +41,11 @@ impl<P: Position> MoveOrderer<P> for Killers<P::Move> {
     }
 
     #[inline]
+    fn only_promotes(&self, _depth: u16) -> bool {
+        true
+    }
+
+    #[inline]
     fn node_done(&mut self, node: &Node<'_, P>, result: &Feedback<'_, P::Move>) {
         let Some(mv) = result.cutoff().filter(|_| self.slots > 0) else { return };
         let (first, last) = (node.ply() * self.slots, (node.ply() + 1) * self.slots - 1);

@@ -2,7 +2,7 @@
 //!
 //! The search has no ordering of its own. Start with [`Auto`], which suits any game. Orderers compose as tuples, the first having priority:
 //! `(TableMove::new(), Killers::new(), History::new())` tries the table's move, then the killers,
-//! then the rest by history. Every orderer here could be written with the public API.
+//! then the rest by history, and asks each only once those before it have failed. Every orderer here could be written with the public API.
 
 mod auto;
 mod candidates;
@@ -12,7 +12,7 @@ mod countermove;
 mod from_depth;
 mod history;
 mod killers;
-mod name;
+mod move_hash;
 mod peek;
 mod permutation;
 mod priority;
@@ -44,7 +44,7 @@ pub use stateless::{
 };
 pub use weights::Weights;
 
-use crate::game::{IndexedMoves, Position};
+use crate::game::Position;
 // `Shallow` owns a searcher, so it is defined there and only named here.
 pub use crate::search::shallow::Shallow;
 
@@ -79,8 +79,20 @@ pub use crate::search::shallow::Shallow;
 )]
 pub trait MoveOrderer<P: Position> {
     /// Puts the moves of one node in order, the most promising first. It is not called where there
-    /// is only one move, nor in quiescence search.
+    /// is only one move, nor in quiescence search, nor where an earlier member of a tuple has
+    /// [promoted](Self::only_promotes) a move that causes a cutoff.
     fn order(&mut self, moves: &mut Candidates<'_, P>);
+
+    /// Whether `order` does nothing but [`promote`](Candidates::promote) moves where `depth` plies are
+    /// left, and chooses them without a look at the present order, as [`Killers`] does.
+    ///
+    /// A tuple then has those moves tried before it asks its later members, and may call `order`
+    /// several times for one node.
+    #[inline]
+    fn only_promotes(&self, depth: u16) -> bool {
+        let _ = depth;
+        false
+    }
 
     /// Learns from a node whose moves have been searched.
     #[inline]
@@ -128,8 +140,9 @@ pub trait MoveOrderer<P: Position> {
 }
 
 /// Where a table indexed by player and move keeps `mv`.
-fn slot_of<P: IndexedMoves>(position: &P, mv: &P::Move) -> usize {
-    P::move_index(mv) % (1 << 16) * 2 + position.turn().index()
+#[inline]
+fn slot_of<P: Position>(position: &P, mv: &P::Move) -> usize {
+    usize::from(move_hash::number_of(mv)) % (1 << 14) * 2 + position.turn().index()
 }
 
 /// The element at `index`, growing the list to hold it.

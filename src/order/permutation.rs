@@ -1,4 +1,6 @@
 //! The order in which a node's moves are tried. The moves themselves stay where they were generated.
+//!
+//! Ranking a long list only notes each move's level. The picker has it sorted as far as it gets.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -7,22 +9,28 @@ use super::priority::Levels;
 use crate::memory;
 use crate::zobrist::scramble;
 
-/// Lists up to this long are sorted without a branch, which a processor could not predict.
+/// Lists up to this long are sorted at once and without a branch, which a processor could not predict.
 const SHORT: usize = 16;
-/// How many moves are selected from a list that is longer than [`SHORT`].
+/// So many moves of a longer list are selected one by one. A node that gets past them tries nearly all.
 const FEW: usize = 6;
 
 /// For each place, the move's index in generation order. Empty means as generated, which costs nothing.
 #[derive(Debug, Default)]
 pub(crate) struct Permutation {
     indices: Vec<u32>,
-    /// Room for the levels of a long list, and to sort it in: level, place before, index.
+    /// While a long list is not yet sorted: the level of the move at each place.
     levels: Vec<i64>,
+    /// The places before this one are decided, and `selected` of those were by their levels.
+    sorted: usize,
+    selected: usize,
+    /// Whether the moves after the first [`FEW`] are to be sorted too.
+    sorts_all: bool,
+    /// The moves that were handed out before the orderer was called again.
+    taken: Vec<u32>,
+    /// Room to sort a long list in: level, place before, index.
     long: Vec<(Reverse<i64>, u32, u32)>,
     /// Room for the levels of tuples: those of each move side by side, in generation order.
     tuples: Vec<i64>,
-    /// The places that postponed moves had, in the order of their postponing.
-    postponed: Vec<u32>,
     /// Set if memory could not hold the order, and a rearrangement was left undone.
     has_overflowed: bool,
 }
@@ -34,9 +42,11 @@ impl Permutation {
     }
 
     /// Puts `count` moves in an order that depends only on `seed`.
+    #[cold]
     pub fn shuffle(&mut self, count: usize, seed: u64) {
         self.reset();
         self.sort(count, |index| scramble(seed ^ index as u64));
+        self.finish();
     }
 
     /// Whether the moves may have been rearranged. If not, they are tried as generated.
@@ -45,7 +55,7 @@ impl Permutation {
         !self.indices.is_empty()
     }
 
-    /// Which generated move is tried in this place.
+    /// Which generated move is in this place. That is final only where the place is [decided](Self::decided).
     #[inline]
     pub fn index(&self, place: usize) -> usize {
         self.indices.get(place).map_or(place, |&index| index as usize)
@@ -60,29 +70,87 @@ impl Permutation {
         places.map(move |place| &moves[self.index(place)])
     }
 
-    /// Sends the first `sent` moves of `places` to the back of those. There are `count` in all.
-    pub fn send_back(&mut self, places: Range<usize>, sent: usize, count: usize) {
-        if sent < places.len() && self.list_indices(count) {
-            self.indices[places].rotate_left(sent);
+    #[inline]
+    fn is_unsorted(&self) -> bool {
+        self.is_permuted() && !self.levels.is_empty()
+    }
+
+    /// How many of the `count` places have their final move.
+    #[inline]
+    pub fn decided(&self, count: usize) -> usize {
+        if self.is_unsorted() { self.sorted } else { count }
+    }
+
+    /// Decides at least one more place of an unsorted list.
+    #[inline(never)]
+    pub fn sort_further(&mut self) {
+        let first = self.sorted;
+        if self.selected < FEW && first < self.levels.len() {
+            let mut best = (first, self.levels[first]);
+            for (place, &level) in (first..).zip(&self.levels[first..]) {
+                best = if level > best.1 { (place, level) } else { best };
+            }
+            self.bring_forward(best.0, first, self.levels.len());
+            self.selected += 1;
+            return;
+        }
+        if self.sorts_all {
+            let slots = self.levels.iter().zip(0..).zip(&self.indices).skip(first);
+            self.long.clear();
+            self.long.extend(slots.map(|((&level, place), &index)| (Reverse(level), place, index)));
+            self.long.sort_unstable();
+            self.indices[first..].iter_mut().zip(&self.long).for_each(|(index, it)| *index = it.2);
+        }
+        self.levels.clear();
+    }
+
+    /// Decides every place.
+    #[inline]
+    pub fn finish(&mut self) {
+        if self.is_unsorted() && self.sorts_all {
+            self.selected = FEW;
+        }
+        while self.is_unsorted() {
+            self.sort_further();
         }
     }
 
-    /// Sends back the first move of `places`, which the orderer had put in `place`.
-    pub fn postpone(&mut self, places: Range<usize>, place: usize, count: usize) {
-        // Older places are those of other nodes, which have been left.
-        if self.postponed.len() >= 2 * count {
-            self.postponed.drain(..self.postponed.len() - count);
-        }
-        self.postponed.push(place as u32);
-        self.send_back(places, 1, count);
+    /// A finished copy of an unsorted list, for a reader that may not change it.
+    #[inline]
+    pub(super) fn finished(&self) -> Option<Box<Self>> {
+        self.is_unsorted().then(|| {
+            let (indices, levels) = (self.indices.clone(), self.levels.clone());
+            let (taken, long, tuples) = Default::default();
+            let mut copy = Box::new(Self { indices, levels, taken, long, tuples, ..*self });
+            copy.finish();
+            copy
+        })
     }
 
-    /// The place that a postponed move had, given how many were postponed after it.
-    pub fn place_before_postponing(&self, later: usize) -> usize {
-        self.postponed.iter().nth_back(later).map_or(0, |&place| place as usize)
+    /// Starts afresh for another call of the orderer. The first `taken` moves have had their turn.
+    #[inline]
+    pub fn reopen(&mut self, taken: usize) {
+        self.taken.clear();
+        (0..taken).for_each(|place| self.taken.push(self.index(place) as u32));
+        self.reset();
+    }
+
+    /// The moves that were taken at the latest [`reopen`](Self::reopen).
+    #[inline]
+    pub(super) fn taken(&self) -> &[u32] {
+        &self.taken
+    }
+
+    /// Puts the taken moves back at the front, whatever the orderer has said.
+    #[inline]
+    pub fn restore_taken(&mut self, count: usize) {
+        for place in 0..self.taken.len() {
+            self.bring_forward(self.place_of(self.taken[place] as usize), place, count);
+        }
     }
 
     pub(super) fn reverse(&mut self, count: usize) {
+        self.finish();
         if self.list_indices(count) {
             self.indices.reverse();
         }
@@ -103,56 +171,27 @@ impl Permutation {
                 return false;
             }
             self.indices.extend(0..count as u32);
+            self.levels.clear();
         }
         true
     }
 
+    /// The place of the generated move with this `index`.
     #[inline]
-    pub fn promote(&mut self, place: usize, count: usize) {
-        if place > 0 && self.list_indices(count) {
-            let indices = &mut self.indices[..=place];
-            let mut carried = indices[place];
-            for index in indices {
-                std::mem::swap(index, &mut carried);
-            }
-        }
+    pub fn place_of(&self, index: usize) -> usize {
+        self.indices.iter().position(|&it| it as usize == index).unwrap_or(index)
     }
 
-    /// Moves the generated move with this `index` to the front.
+    /// Moves the move at the place `from` to the earlier or same place `to`, which is then decided.
     #[inline]
-    pub fn put_first(&mut self, index: usize, count: usize) {
-        let place = (0..count).position(|place| self.index(place) == index);
-        self.promote(place.unwrap_or(0), count);
-    }
-
-    /// Moves the [`FEW`] of the highest level to the front, highest first. The others keep their order.
-    fn select(&mut self, levels: Vec<i64>) {
-        let mut best = [(i64::MIN, usize::MAX); FEW];
-        for (place, &level) in levels.iter().enumerate() {
-            let mut rank = FEW - 1;
-            if level > best[rank].0 {
-                while rank > 0 && level > best[rank - 1].0 {
-                    best[rank] = best[rank - 1];
-                    rank -= 1;
-                }
-                best[rank] = (level, place);
-            }
+    pub fn bring_forward(&mut self, from: usize, to: usize, count: usize) {
+        if self.is_unsorted() && from >= self.sorted {
+            last_to_front(&mut self.levels[to..=from]);
+            self.sorted += 1;
         }
-        self.bring_forward(best.map(|(_, place)| place), levels.len());
-        self.levels = levels;
-    }
-
-    /// Brings the moves at the `chosen` places to the front. The last of those may lie beyond `count`.
-    fn bring_forward(&mut self, mut chosen: [usize; FEW], count: usize) {
-        let length = chosen.partition_point(|&place| place < count);
-        let indices = chosen.map(|place| self.indices.get(place).copied().unwrap_or(0));
-        chosen.sort_unstable();
-        // The others close up towards the back.
-        for (before, &place) in chosen[..length].iter().enumerate().rev() {
-            let start = if before == 0 { 0 } else { chosen[before - 1] + 1 };
-            self.indices.copy_within(start..place, start + length - before);
+        if from > to && self.list_indices(count) {
+            last_to_front(&mut self.indices[to..=from]);
         }
-        self.indices[..length].copy_from_slice(&indices[..length]);
     }
 
     /// Sorts stably by the priority of each generated move, highest first.
@@ -162,7 +201,7 @@ impl Permutation {
     }
 
     /// Ranks by the priority of each generated move. Unless it `sorts_all` or the priorities are
-    /// tuples, it selects only the best few of a long list.
+    /// tuples, only the best few of a long list will be brought to the front.
     #[inline(always)]
     pub(super) fn rank<K: Levels>(
         &mut self,
@@ -170,6 +209,7 @@ impl Permutation {
         sorts_all: bool,
         priority: impl FnMut(usize) -> K,
     ) {
+        self.finish();
         if const { K::PARTS == 1 } {
             self.rank_by_level(count, sorts_all, priority);
         } else {
@@ -191,6 +231,7 @@ impl Permutation {
             (0..K::PARTS).for_each(|part| tuples[index * K::PARTS + part] = key.level(part));
         }
         for part in (0..K::PARTS).rev() {
+            self.finish();
             self.rank_by_level(count, true, |index| tuples[index * K::PARTS + part]);
         }
         self.tuples = tuples;
@@ -212,10 +253,8 @@ impl Permutation {
         }
         if count <= SHORT {
             self.sort_short(&short, count)
-        } else if sorts_all {
-            self.sort_long(long)
         } else {
-            self.select(long)
+            (self.levels, self.sorted, self.selected, self.sorts_all) = (long, 0, 0, sorts_all);
         }
     }
 
@@ -234,6 +273,7 @@ impl Permutation {
             places[place] = ahead;
             indices[place] = self.index(place) as u32;
         }
+        self.levels.clear();
         self.indices.clear();
         self.indices.extend_from_slice(&[0; SHORT]);
         self.indices.truncate(count);
@@ -257,12 +297,17 @@ impl Permutation {
         }
         levels
     }
+}
 
-    fn sort_long(&mut self, levels: Vec<i64>) {
-        let slots = levels.iter().zip(0..).zip(&self.indices);
-        self.long.extend(slots.map(|((&level, place), &index)| (Reverse(level), place, index)));
-        self.long.sort_unstable();
-        self.indices.iter_mut().zip(&self.long).for_each(|(index, slot)| *index = slot.2);
-        self.levels = levels;
+#[inline]
+fn last_to_front<T: Copy>(items: &mut [T]) {
+    let last = items.len() - 1;
+    let mut carried = items[last];
+    // A short loop is quicker than a call.
+    if last < SHORT {
+        items.iter_mut().for_each(|item| std::mem::swap(item, &mut carried));
+    } else {
+        items.copy_within(..last, 1);
+        items[0] = carried;
     }
 }

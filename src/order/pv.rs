@@ -39,6 +39,11 @@ impl<P: Position> MoveOrderer<P> for PvFirst<P::Move> {
         }
     }
 
+    #[inline]
+    fn only_promotes(&self, _depth: u16) -> bool {
+        true
+    }
+
     fn iteration_done(&mut self, iteration: &Iteration<'_, P::Move>) {
         let mut node = 0;
         for step in iteration.pv() {

@@ -1,9 +1,8 @@
 //! The refutation table.
 
 use std::collections::HashMap;
-use std::fmt::Debug;
+use std::hash::Hash;
 
-use super::name::hash_of_name;
 use super::{Candidates, Feedback, Iteration, MoveOrderer, Node, grown};
 use crate::game::Position;
 
@@ -21,38 +20,21 @@ pub struct Refutation<M> {
 #[derive(Clone, Debug)]
 struct Refutations<M> {
     lines: Vec<Vec<M>>,
-    places: Places,
+    places: HashMap<M, usize>,
     /// The line that was wanted last, which is nearly always the one wanted next.
     latest: usize,
 }
 
-/// Where each line is, by a hash of its move's name, since moves have no hash of their own.
-#[derive(Clone, Debug, Default)]
-struct Places(HashMap<u64, usize>);
-
-impl Places {
-    /// The place of a move's line, which for a new move is the next one.
-    fn find(&mut self, mut hash: u64, is_its_line: &dyn Fn(usize) -> bool) -> usize {
-        // Where two moves have one name, the later takes the next free hash.
-        while self.0.get(&hash).is_some_and(|&place| !is_its_line(place)) {
-            hash = hash.wrapping_add(1);
-        }
-        let next = self.0.len();
-        *self.0.entry(hash).or_insert(next)
-    }
-}
-
 impl<M> Refutations<M> {
     fn new() -> Self {
-        Self { lines: Vec::new(), places: Places::default(), latest: 0 }
+        Self { lines: Vec::new(), places: HashMap::new(), latest: 0 }
     }
 }
 
-impl<M: Clone + Eq + Debug> Refutations<M> {
+impl<M: Clone + Eq + Hash> Refutations<M> {
     fn of(&mut self, root_move: &M) -> &mut Vec<M> {
         if self.lines.get(self.latest).is_none_or(|line| line[0] != *root_move) {
-            let is_its_line = &|place: usize| self.lines[place][0] == *root_move;
-            self.latest = self.places.find(hash_of_name(root_move), is_its_line);
+            self.latest = *self.places.entry(root_move.clone()).or_insert(self.lines.len());
             if self.latest == self.lines.len() {
                 self.lines.push(vec![root_move.clone()]);
             }
@@ -105,6 +87,11 @@ impl<P: Position> MoveOrderer<P> for Refutation<P::Move> {
         if let Some(mv) = next {
             moves.promote(mv);
         }
+    }
+
+    #[inline]
+    fn only_promotes(&self, _depth: u16) -> bool {
+        true
     }
 
     fn node_done(&mut self, node: &Node<'_, P>, result: &Feedback<'_, P::Move>) {

@@ -6,9 +6,9 @@ use super::{Candidates, MoveOrderer, Priority};
 use crate::game::Position;
 
 /// Defines a public type without fields, leaving room to give it some later. With a closure after
-/// its name, the type is an orderer for any game.
+/// its name, the type is an orderer for any game, and with `only_promotes` after that it says so.
 macro_rules! stateless {
-    ($(#[$doc:meta])* $name:ident $(, |$moves:pat_param| $order:block)?) => {
+    ($(#[$doc:meta])* $name:ident $(, |$moves:pat_param| $order:block $(, $only_promotes:ident)?)?) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default)]
         #[non_exhaustive]
@@ -24,6 +24,11 @@ macro_rules! stateless {
         $(impl<P: Position> MoveOrderer<P> for $name {
             #[inline]
             fn order(&mut self, $moves: &mut Candidates<'_, P>) $order
+
+            $(#[inline]
+            fn $only_promotes(&self, _depth: u16) -> bool {
+                true
+            })?
         })?
     };
 }
@@ -33,7 +38,8 @@ pub(crate) use stateless;
 stateless!(
     /// Leaves the moves as the game generates them: the baseline.
     Unordered,
-    |_| {}
+    |_| {},
+    only_promotes
 );
 
 stateless!(
@@ -49,7 +55,8 @@ stateless!(
         if let Some(mv) = moves.node().table_move() {
             moves.promote(mv);
         }
-    }
+    },
+    only_promotes
 );
 
 stateless!(

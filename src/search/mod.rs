@@ -3,7 +3,7 @@
 //! | File | Holds |
 //! | --- | --- |
 //! | `node` | One node, step by step, and its move loop |
-//! | `picker` | Listing a node's moves, having them ordered, and handing them out |
+//! | `listing`, `picker` | Listing a node's moves; having them ordered, and handing them out |
 //! | `quiescence` | The search beyond the depth limit |
 //! | `selective` | Policies and null moves, which may pass over lines |
 //! | `probe`, `past` | The use of the table, and what repetitions ask of it |
@@ -22,6 +22,7 @@ mod drivers;
 mod endings;
 mod game_length;
 mod iteration;
+mod listing;
 mod node;
 mod ordering_context;
 mod past;
@@ -39,4 +40,4 @@ mod worker;
 
 pub(crate) use ordering_context::lend_evaluator;
 pub use searcher::Searcher;
-pub(crate) use {picker::Stages, worker::Extras};
+pub(crate) use {listing::Stages, worker::Extras};

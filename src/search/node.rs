@@ -9,8 +9,9 @@
 //! The *worker* is one thread's evaluator, orderer, table and counts. The *stack* has a frame of
 //! buffers for each ply, from the node's own on. An exact value leaves its line in that frame.
 
+use super::listing;
 use super::past::PathUse;
-use super::picker::{self, MovePicker};
+use super::picker::MovePicker;
 use super::probe::Probe;
 use super::quiescence;
 use super::scored::{Best, Certainty, Halted, Scored, Searched};
@@ -148,7 +149,7 @@ fn search<T: Types>(
 
     // 2. A finished game has its value. In stages, finding that out may already list the moves.
     let outcome = if steps.has(Step::Stages) && depth > 0 {
-        picker::outcome_in_stages(worker, position, &mut stack[0].listing, node)
+        listing::outcome_in_stages(worker, position, &mut stack[0].listing, node)
     } else {
         position.outcome()
     };
@@ -245,7 +246,7 @@ fn expand<T: Types, N: Specialisation>(
     }
 
     // 8. Order the moves. In stages, the picker does so once the table's move has failed.
-    picker.start(worker, position, below, window, &probe, node)?;
+    picker.start(worker, position, below, window, &probe, None, node)?;
     if picker.is_forced() {
         probe.forgo_entry(); // In stages, that a move is forced is known only now.
     }
@@ -396,8 +397,7 @@ fn test_and_search<T: Types>(
         worker.stats.re_searches += 1;
         child.cut_node_player = Some(position.turn());
     }
-    // A leaf's score is exact whatever the window, so scouting it would only repeat it.
-    if tests.scouts && child.depth > 0 {
+    if tests.scouts && worker.table.scouts_at(child.depth) {
         let test = search_child(worker, position, below, mv, null_window, child)?;
         if window.bound_of(test.value) != Bound::Exact {
             return Ok(test);

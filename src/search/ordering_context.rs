@@ -1,20 +1,115 @@
-//! Lends the search's evaluator and table to an orderer, and finds true values for the oracles.
+//! Calls an orderer, lends it the search's evaluator and table, and finds true values for the oracles.
 
-use super::node::{Context, search_child};
+use super::listing::out_of_memory;
+use super::node::{Context, Step, search_child};
 use super::probe::TableView;
+use super::scored::Halted;
 use super::worker::{NodeSettings, Stack, Types, Worker, new_stack, static_value};
 use crate::engine::{Budget, Halt, Played};
 use crate::error::Error;
 use crate::eval::{Evaluator, Horizon};
 use crate::game::Position;
 use crate::limits::Limits;
-use crate::order::{OrderingContext, PEEKS_AT_ONCE, Peek, Stored, Unordered, Wanted};
+use crate::order::{
+    Candidates, Deferral, ErasedWindow, Expected, MoveOrderer, OrderingContext, PEEKS_AT_ONCE,
+    Peek, Permutation, Site, Stored, Unordered, Wanted,
+};
 use crate::rank::{Rank, Span, Window};
 use crate::score::Value;
 use crate::table::{Hash, Keys, NoTable};
 
+/// What an orderer is told when it is asked to arrange a node's moves.
+pub(super) struct Request<'a, T: Types> {
+    pub moves: &'a [T::Move],
+    pub window: Window<T::Score>,
+    pub table_move: Option<usize>,
+    pub node: Context,
+}
+
+impl<T: Types> Request<'_, T> {
+    #[inline]
+    pub fn site<'p>(&self, position: &T::Position, path: &'p [T::Move]) -> Site<'p, T::Move> {
+        Site {
+            path: path.get(..self.node.ply.into()).unwrap_or_default(),
+            depth: self.node.depth,
+            table_move: self.table_move,
+            window: ErasedWindow::of(self.window),
+            expected: Expected::of(self.node.cut_node_player, position.turn()),
+        }
+    }
+
+    /// Calls the orderer. If it is told how many moves were `taken` before, it may defer ranking all but
+    /// a few more. The result is then the number of places that are decided.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn ask(
+        self,
+        worker: &mut Worker<'_, T>,
+        position: &mut T::Position,
+        below: &mut Stack<T::Move>,
+        order: &mut Permutation,
+        taken: Option<usize>,
+    ) -> Result<Option<usize>, Halted> {
+        let mut context = LentEvaluator::<T> {
+            evaluator: &mut *worker.evaluator,
+            below,
+            ply: self.node.ply,
+            budget: &mut worker.budget,
+            table: &worker.table,
+            beta: self.window.beta,
+            used_oracle: false,
+            halt: None,
+        };
+        let candidates = &mut Candidates {
+            site: self.site(position, &worker.path),
+            position,
+            moves: self.moves,
+            order,
+            context: &mut context,
+            stats: &mut worker.stats,
+            deferral: taken
+                .map_or(Deferral::Refused, |taken| Deferral::Allowed { taken, promoted: 0 }),
+        };
+        if self.node.steps.has(Step::Uncounted) {
+            candidates.rank_for_uncounted_work();
+        } else if let Some(orderer) = &mut worker.orderer {
+            orderer.order(candidates);
+        }
+        let deferred = match candidates.deferral {
+            Deferral::Taken(untried) => taken.map(|taken| taken + untried),
+            _ => None,
+        };
+        if context.used_oracle {
+            worker.stats.used_oracle = true;
+        }
+        if let Some(why) = context.halt {
+            return Err(worker.halt(why));
+        }
+        if order.take_overflow(self.moves.len()) {
+            return Err(worker.fail(out_of_memory));
+        }
+        Ok(deferred)
+    }
+
+    /// Calls the orderer again. The first `taken` moves have had their turn, and stay first whatever it says.
+    #[inline(never)]
+    pub fn ask_again(
+        self,
+        worker: &mut Worker<'_, T>,
+        position: &mut T::Position,
+        below: &mut Stack<T::Move>,
+        order: &mut Permutation,
+        taken: usize,
+    ) -> Result<Option<usize>, Halted> {
+        let count = self.moves.len();
+        order.reopen(taken);
+        let deferred = self.ask(worker, position, below, order, Some(taken))?;
+        order.restore_taken(count);
+        Ok(deferred)
+    }
+}
+
 /// What an orderer may use to judge the moves of a node at `ply`.
-pub(super) struct LentEvaluator<'a, 'limits, T: Types> {
+struct LentEvaluator<'a, 'limits, T: Types> {
     pub evaluator: &'a mut T::Evaluator,
     /// The stack of the children.
     pub below: &'a mut Stack<T::Move>,

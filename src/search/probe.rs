@@ -144,6 +144,13 @@ impl<'a> TableView<'a> {
         self.from_depth = u16::MAX;
     }
 
+    /// Whether PVS tries a null window on a node with `depth` plies left. A leaf's score is exact whatever
+    /// the window, and a re-search of a frontier node that the table leaves out repeats all its leaves.
+    #[inline]
+    pub fn scouts_at(&self, depth: u16) -> bool {
+        depth > u16::from(self.table.is_some() && self.from_depth > 1)
+    }
+
     pub fn takes_deeper_hits(&self) -> bool {
         !self.equal_depth_only
     }
@@ -264,6 +271,22 @@ impl<T: Types> Worker<'_, T> {
         self.table.read(hash, &entry, node.ply, node.depth).within(quiet_plies_left(position), node)
     }
 
+    /// Whether the node's children are looked up in the table.
+    #[inline(always)]
+    pub fn has_entries_below(&self, Context { depth, steps, .. }: Context) -> bool {
+        T::Table::KEYED
+            && steps.has(Step::TableAndOrderer)
+            && depth > 1
+            && self.table.is_used_at(depth - 1)
+    }
+
+    /// Starts fetching the children's entries, which can arrive while the moves are ordered.
+    #[inline(always)]
+    pub fn prefetch_children(&self, position: &T::Position, moves: &[T::Move]) {
+        let keys = moves.iter().filter_map(|mv| T::Table::key_after(position, mv));
+        keys.for_each(|key| self.table.prefetch(Hash::of(key)));
+    }
+
     /// Tells the observer what the search takes from the table, if that has the node.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn show_probe(&mut self, position: &T::Position, probe: &Probe<T::Score>, steps: Steps) {
@@ -316,7 +339,7 @@ impl<T: Types> Worker<'_, T> {
         let value = known.clamp(best.value);
         let Some(hash) = probe.hash else { return Scored { value, certainty: best.certainty } };
         let certainty = best.certainty.and(probe.certainty);
-        let mut code = picker.place_at(best.picked_before);
+        let mut code = picker.index_at(best.picked_before);
         if steps.has(Step::Stages) {
             code = self.code_of(position, picker.move_at(best.picked_before), code);
         }

@@ -4,8 +4,8 @@
 //! it, usually straight from the table. This work is uncounted, so it must leave no mark on the
 //! counted search: it has an orderer of its own, and its changes to the table are undone.
 
+use super::listing::list_moves;
 use super::node::Step;
-use super::picker::list_moves;
 use super::quiescence;
 use super::root::{Pass, Root, RootLine, RootMoves};
 use super::scored::Halted;

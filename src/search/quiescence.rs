@@ -3,8 +3,8 @@
 //! This search uses neither the orderer nor the table's results. What it returns is always an estimate,
 //! since quiet moves go unsearched.
 
+use super::listing::required;
 use super::node::{Context, Step};
-use super::picker::required;
 use super::scored::{Best, Halted, Scored, Searched};
 use super::worker::{Frame, Stack, Types, Worker, split_frame};
 use crate::eval::{Evaluator, Horizon};

@@ -2,9 +2,10 @@
 //! shortcut, as it must name a move.
 
 use super::game_length::LengthEstimate;
+use super::listing::{list_moves, required};
 use super::node::{AnyNode, Context, Step, search_moves};
 use super::past::PathUse;
-use super::picker::{MovePicker, list_moves, required};
+use super::picker::MovePicker;
 use super::probe::Probe;
 use super::pv;
 use super::scored::{Best, Certainty, Halted};
@@ -241,10 +242,8 @@ impl<'r, 'a, T: Types> Root<'r, 'a, T> {
         };
         worker.show_probe(position, &probe, node.steps);
         let mut picker = MovePicker::of(moves, &mut listing.order);
-        picker.start(worker, position, below, window, &probe, node)?;
-        if let Some(seed) = self.tie_seed {
-            picker.break_ties(seed, worker, position, below, node)?;
-        }
+        picker.start(worker, position, below, window, &probe, self.tie_seed, node)?;
+
         pv.clear();
         let mut best = Best::none(pv);
         let selector = &mut Selector::new(node);
@@ -283,7 +282,7 @@ impl<'r, 'a, T: Types> Root<'r, 'a, T> {
         picker.report(worker, position, &best, node);
         let certainty = worker.store(position, &probe, known, &best, &picker, node).certainty;
         if pass.moves == RootMoves::Allowed && best.bound != Bound::Upper {
-            *best_allowed = Some(picker.place_at(best.picked_before));
+            *best_allowed = Some(picker.index_at(best.picked_before));
         }
         // The evaluator's lower bound holds for some move, which need not be this one.
         let value = best.value.min(known.high);
@@ -331,10 +330,12 @@ impl<'a, T: Types> Passes<'a, T::Move, T::Score> for Root<'_, 'a, T> {
         let node = self.context(depth);
         let (frame, below) = split_frame(self.stack);
         let mut picker = MovePicker::of(&self.allowed, &mut frame.listing.order);
-        let started =
-            picker.start(self.worker, self.position, below, Window::full(), &Probe::unused(), node);
+        let (window, probe) = (Window::full(), &Probe::unused());
+        let started = picker.start(self.worker, self.position, below, window, probe, None, node);
         started.map_err(|halted| self.worker.reason(halted))?;
-        Ok((0..self.allowed.len()).map(|turn| picker.place_at(turn)).collect())
+        let order = &mut frame.listing.order;
+        order.finish();
+        Ok((0..self.allowed.len()).map(|place| order.index(place)).collect())
     }
 
     fn best_guess(&mut self, among: RootMoves, so_far: Option<&T::Move>) -> Result<T::Move, Halt> {

@@ -5,8 +5,8 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use super::iteration::Iterating;
+use super::listing::Stages;
 use super::node::Context;
-use super::picker::Stages;
 use super::probe::TableView;
 use super::root::Root;
 use super::threads::{Helpers, Shared, Thread, ThreadContext};

@@ -189,7 +189,8 @@ impl<S: Score> Selector<S> {
                 depths.reduction = plies.min(depths.full);
             }
             Some(skip @ (Treatment::Skip | Treatment::SkipRest)) if !best.is_loss() => {
-                worker.stats.skipped_moves += picker.skip(skip == Treatment::SkipRest) as u64;
+                worker.stats.skipped_moves +=
+                    picker.skip(worker, skip == Treatment::SkipRest) as u64;
                 self.has_skipped = true;
                 return Ok(None);
             }

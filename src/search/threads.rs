@@ -106,9 +106,20 @@ pub(super) struct Thread<'a, S: Score> {
     version: u64,
     /// The nodes on this thread's path at which threads may split up, the shallowest first.
     split_points: Vec<SplitPoint<S>>,
+    /// The moves that those nodes have postponed.
+    postponed: Vec<Postponed>,
+}
+
+struct Postponed {
+    hash: Hash,
+    /// The move's index in generation order, and the place that the orderer gave it.
+    index: usize,
+    place: usize,
 }
 
 struct SplitPoint<S: Score> {
+    /// Where the node's moves start among the postponed ones.
+    first_postponed: usize,
     hash: Hash,
     node: Context,
     window: Window<S>,
@@ -123,7 +134,7 @@ struct SplitPoint<S: Score> {
 
 impl<'a, S: Score> Thread<'a, S> {
     pub fn new(shared: &'a Shared<S>, is_main: bool) -> Self {
-        Self { shared, is_main, version: 0, split_points: Vec::new() }
+        Self { shared, is_main, version: 0, split_points: Vec::new(), postponed: Vec::new() }
     }
 
     /// Tells the helpers which pass the main thread is in.
@@ -155,6 +166,7 @@ impl<'a, S: Score> Thread<'a, S> {
         node: Context,
     ) {
         self.split_points.push(SplitPoint {
+            first_postponed: self.postponed.len(),
             hash,
             node,
             window,
@@ -165,9 +177,35 @@ impl<'a, S: Score> Thread<'a, S> {
         });
     }
 
+    /// Starts on a move of the latest node, or tells that it is postponed. Every thread searches the
+    /// first move, which sets the window for the others.
+    #[inline]
+    pub fn claim_or_postpone(&mut self, hash: Hash, index: usize, place: usize) -> bool {
+        let is_postponed = !self.claim(hash, place > 0);
+        if is_postponed {
+            self.postponed.push(Postponed { hash, index, place });
+        }
+        is_postponed
+    }
+
+    /// Starts on the latest node's next postponed move, which waits no more. Returns its index and place.
+    #[inline]
+    pub fn resume(&mut self) -> Option<(usize, usize)> {
+        let first = self.split_points.last()?.first_postponed;
+        let next = (first < self.postponed.len()).then(|| self.postponed.remove(first))?;
+        self.claim(next.hash, false);
+        Some((next.index, next.place))
+    }
+
+    /// Drops the latest node's postponed moves, and tells how many there were.
+    pub fn forget_postponed(&mut self) -> usize {
+        let first = self.split_points.last().map_or(0, |node| node.first_postponed);
+        self.postponed.drain(first..).len()
+    }
+
     /// Starts on a move of the latest node, unless it `may_wait` and another thread is searching it.
     #[inline]
-    pub fn claim(&mut self, mv: Hash, may_wait: bool) -> bool {
+    fn claim(&mut self, mv: Hash, may_wait: bool) -> bool {
         let Some(node) = self.split_points.last_mut() else { return true };
         let mark = self.shared.mark(mv);
         let is_busy = if node.is_large {
@@ -188,6 +226,7 @@ impl<'a, S: Score> Thread<'a, S> {
     #[inline]
     pub fn leave(&mut self) -> Option<Scored<S>> {
         let node = self.split_points.pop()?;
+        self.postponed.truncate(node.first_postponed);
         if node.is_large {
             Self::unmark(self.shared, node.current);
         }

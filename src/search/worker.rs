@@ -6,9 +6,9 @@
 
 use std::fmt::Debug;
 
+use super::listing::{Listing, Stages};
 use super::node::{Context, Step, Steps};
 use super::past::PathUse;
-use super::picker::{Listing, Stages};
 use super::probe::TableView;
 use super::scored::{Halted, Scored, Searched};
 use super::selective::Selection;

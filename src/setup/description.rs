@@ -78,16 +78,14 @@ impl Description {
 
     pub fn add_orderer(&mut self, name: &str) -> String {
         let name = self.register("orderer", name);
-        self.unlock_orderers(&[&name]);
+        self.unlock_orderer(&name);
         name
     }
 
-    pub fn unlock_orderers(&mut self, names: &[&str]) {
+    pub fn unlock_orderer(&mut self, name: &str) {
         self.has_additions = true;
-        for name in names {
-            if self.orderers.iter().all(|known| known != name) {
-                self.orderers.push(name.to_string());
-            }
+        if self.orderers.iter().all(|known| known != name) {
+            self.orderers.push(name.into());
         }
     }
 

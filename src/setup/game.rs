@@ -120,7 +120,7 @@ where
     /// let game = connect4::game().auto(move || Auto::indexed().signal("centre", 0.5, central));
     /// ```
     pub fn auto(mut self, make: impl Fn() -> Auto<P> + Send + Sync + 'static) -> Self {
-        self.parts.description.unlock_orderers(&[GAMES_AUTO]);
+        self.parts.description.unlock_orderer(GAMES_AUTO);
         self.parts.orderers.own.push((GAMES_AUTO.into(), Arc::new(move |_| Ok(Box::new(make())))));
         self
     }
@@ -168,8 +168,8 @@ where
     where
         P: IndexedMoves,
     {
-        self.parts.description.unlock_orderers(&["history", "countermove"]);
-        self.parts.orderers.unlock_indexed();
+        self.parts.description.has_additions = true;
+        self.parts.orderers.auto = Auto::indexed;
         self
     }
 

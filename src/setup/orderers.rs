@@ -8,7 +8,7 @@ use crate::order::{
     Auto, Countermove, FromDepth, History, Killers, Perfect, PvFirst, Random, Refutation,
     RightToLeft, Static, TableCutoff, TableMove, Unordered, Worst,
 };
-use crate::{IndexedMoves, MoveOrderer, Position};
+use crate::{MoveOrderer, Position};
 
 /// The name under which a game's own features are registered.
 pub const GAMES_AUTO: &str = "auto:game";
@@ -42,8 +42,6 @@ pub struct BuiltIn {
 /// In the order in which `compare` lists them.
 pub const BUILT_IN: [BuiltIn; 16] = {
     use Need::*;
-    const INDICES: Option<&str> =
-        Some("move indices: implement `plyward::IndexedMoves`, and call `Game::indexed_moves`");
     const ORDERER: Option<&str> = Some(
         "the game's own orderer: implement `plyward::MoveOrderer`, and call `Game::orderer(\"game\", …)`",
     );
@@ -63,8 +61,8 @@ pub const BUILT_IN: [BuiltIn; 16] = {
             takes: None,
         },
         BuiltIn { name: "killer", needs: &[AlphaBeta], is_compared: true, takes: None },
-        BuiltIn { name: "history", needs: &[AlphaBeta], is_compared: true, takes: INDICES },
-        BuiltIn { name: "countermove", needs: &[AlphaBeta], is_compared: false, takes: INDICES },
+        BuiltIn { name: "history", needs: &[AlphaBeta], is_compared: true, takes: None },
+        BuiltIn { name: "countermove", needs: &[AlphaBeta], is_compared: false, takes: None },
         BuiltIn { name: "static", needs: &[Evaluator], is_compared: true, takes: None },
         BuiltIn { name: "game", needs: &[Knowledge], is_compared: true, takes: ORDERER },
         BuiltIn { name: "etc", needs: &[Table, AlphaBeta], is_compared: false, takes: None },
@@ -89,28 +87,16 @@ pub type BoxedOrderer<P> = Box<dyn MoveOrderer<P> + Send>;
 pub type Make<P> = Arc<dyn Fn(Option<&str>) -> Result<BoxedOrderer<P>, String> + Send + Sync>;
 
 #[derive(Clone)]
-pub struct Orderers<P> {
+pub struct Orderers<P: Position> {
     /// The program's own. A later one takes the place of any that has its name.
     pub own: Vec<(String, Make<P>)>,
-    /// Makes those built-in ones that a game's move indices unlock or improve.
-    indexed: fn(&str) -> Option<BoxedOrderer<P>>,
+    /// Makes `auto`, which a game's move indices improve.
+    pub auto: fn() -> Auto<P>,
 }
 
 impl<P: Position<Move: Send> + 'static> Orderers<P> {
     pub fn new() -> Self {
-        Self { own: Vec::new(), indexed: |_| None }
-    }
-
-    pub fn unlock_indexed(&mut self)
-    where
-        P: IndexedMoves,
-    {
-        self.indexed = |name| match name {
-            "auto" => Some(Box::new(Auto::indexed())),
-            "history" => Some(Box::new(History::new())),
-            "countermove" => Some(Box::new(Countermove::new())),
-            _ => None,
-        };
+        Self { own: Vec::new(), auto: Auto::new }
     }
 
     pub fn build(&self, order: &Order, seed: u64) -> Result<BoxedOrderer<P>, String> {
@@ -127,9 +113,6 @@ impl<P: Position<Move: Send> + 'static> Orderers<P> {
         if let Some((_, make)) = self.own.iter().rfind(|(known, _)| known == name) {
             return make(parameter);
         }
-        if let Some(orderer) = (self.indexed)(name) {
-            return from_depth(parameter, orderer);
-        }
         let orderer: BoxedOrderer<P> = match name {
             "random" => return Ok(Box::new(Random::new(own_seed(parameter, seed)?))),
             "killer" => {
@@ -144,7 +127,9 @@ impl<P: Position<Move: Send> + 'static> Orderers<P> {
             "refutation" => Box::new(Refutation::new()),
             "static" => Box::new(Static::new()),
             "etc" => Box::new(TableCutoff::new()),
-            "auto" => Box::new(Auto::new()),
+            "history" => Box::new(History::new()),
+            "countermove" => Box::new(Countermove::new()),
+            "auto" => Box::new((self.auto)()),
             "perfect" => Box::new(Perfect::new()),
             "worst" => Box::new(Worst::new()),
             _ => return Err("there is no such orderer".into()),

@@ -10,7 +10,7 @@ use plyward::{MoveList, Outcome, Player, Position, order};
 use crate::support::*;
 
 /// A move whose name has spaces and a comma in it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Take {
     pile: usize,
     stones: u32,
@@ -212,7 +212,6 @@ fn asking_for_what_the_game_lacks_says_what_to_add() {
         ("search --table 1", "`Game::keyed`"),
         ("search --threads 2", "implement `plyward::Keyed`"),
         ("compare --order table", "`Game::keyed`"),
-        ("search --order level+history", "call `Game::indexed_moves`"),
         ("search --order game", "`Game::orderer(\"game\""),
         ("search --null-move", "`Game::null_move`"),
         ("search --order levle", "Did you mean 'level'"),

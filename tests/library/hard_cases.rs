@@ -194,6 +194,12 @@ thread_local!(static COMPARISONS: Cell<u64> = const { Cell::new(0) });
 #[derive(Clone, Debug, Eq)]
 struct Counted(u32);
 
+impl std::hash::Hash for Counted {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
+
 impl PartialEq for Counted {
     fn eq(&self, other: &Self) -> bool {
         COMPARISONS.set(COMPARISONS.get() + 1);

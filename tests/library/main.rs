@@ -23,6 +23,7 @@ mod inner_searches;
 mod known_games;
 mod known_trees;
 mod lab;
+mod lazy_ordering;
 #[cfg(feature = "learn")]
 mod learning;
 mod levels;

@@ -28,7 +28,7 @@ impl Position for Minimal {
     fn unmake(&mut self, _: &Self::Move, _: Self) {}
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 struct Step(u32);
 
 fn a_closure_that_borrows_and_is_not_send(

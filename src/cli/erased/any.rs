@@ -6,6 +6,7 @@
 
 use std::any::Any;
 use std::fmt::{self, Debug};
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use crate::cli::formats::case::Read;
@@ -96,9 +97,10 @@ trait Moves: Any {
     fn write(&self, place: usize, f: &mut fmt::Formatter<'_>) -> fmt::Result;
     fn unnamed(&self, place: usize) -> &dyn Debug;
     fn has_at(&self, place: usize, mv: &AnyMove) -> bool;
+    fn hash_at(&self, place: usize, state: &mut dyn Hasher);
 }
 
-impl<M: Eq + Debug + 'static> Moves for (Vec<M>, WriteMove<M>) {
+impl<M: Eq + Hash + Debug + 'static> Moves for (Vec<M>, WriteMove<M>) {
     fn write(&self, place: usize, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.1(&self.0[place], f)
     }
@@ -110,12 +112,25 @@ impl<M: Eq + Debug + 'static> Moves for (Vec<M>, WriteMove<M>) {
     fn has_at(&self, place: usize, mv: &AnyMove) -> bool {
         self.0[place] == *mv.typed()
     }
+
+    fn hash_at(&self, place: usize, mut state: &mut dyn Hasher) {
+        self.0[place].hash(&mut state);
+    }
+}
+
+impl Hash for AnyMove {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.list.hash_at(self.place, state);
+    }
 }
 
 impl AnyMove {
     /// `write` gives each move its name, which becomes its `Debug` text.
     #[inline(never)]
-    pub fn list<M: Clone + Eq + Debug + 'static>(moves: &[M], write: WriteMove<M>) -> Vec<Self> {
+    pub fn list<M: Clone + Eq + Hash + Debug + 'static>(
+        moves: &[M],
+        write: WriteMove<M>,
+    ) -> Vec<Self> {
         Self::each_of(moves.len(), Rc::new((moves.to_vec(), write)))
     }
 
@@ -123,7 +138,7 @@ impl AnyMove {
         (0..count).map(|place| Self { list: list.clone(), place }).collect()
     }
 
-    pub fn of<M: Clone + Eq + Debug + 'static>(mv: &M, write: WriteMove<M>) -> Self {
+    pub fn of<M: Clone + Eq + Hash + Debug + 'static>(mv: &M, write: WriteMove<M>) -> Self {
         Self::list(std::slice::from_ref(mv), write).swap_remove(0)
     }
 

@@ -3,6 +3,7 @@
 
 use std::any::Any;
 use std::fmt::Debug;
+use std::hash::Hash;
 use std::sync::Arc;
 
 use super::any::{
@@ -52,7 +53,7 @@ fn typed_mut<P: Portable, S: Score>(position: &mut AnyPosition) -> &mut P {
 }
 
 /// Adds to `out` the moves that `list` gives.
-fn add_moves<M: Clone + Eq + Debug + 'static>(
+fn add_moves<M: Clone + Eq + Hash + Debug + 'static>(
     out: &mut MoveList<AnyMove>,
     write: WriteMove<M>,
     list: &mut dyn FnMut(&mut MoveList<M>),
@@ -316,7 +317,7 @@ impl<P: Portable, T: Score> Engine<AnyPosition> for ErasedEngine<P, T> {
     }
 }
 
-pub fn any_report<M: Clone + Eq + Debug + 'static, S: Score>(
+pub fn any_report<M: Clone + Eq + Hash + Debug + 'static, S: Score>(
     report: &Report<M, S>,
     write: WriteMove<M>,
 ) -> AnyReport {

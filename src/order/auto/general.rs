@@ -5,7 +5,7 @@ use super::lookahead::{self, Lookahead};
 use super::quick::{self, Quick};
 use super::weighting::{Weighting, general_weight};
 use crate::game::Position;
-use crate::order::{Candidates, Expected, Node};
+use crate::order::{Candidates, Expected, Node, grown};
 
 const ALL_NODE_EXTRA: &str = "all-node-extra-depth";
 
@@ -24,6 +24,10 @@ pub(super) struct General {
     table_move: Weighting,
     /// A depth without signals. Below it, only the best few of a long list are put in order.
     sort: Weighting,
+    /// Another such depth. Below it, the killer is tried before any move is ranked.
+    killer_waits: Weighting,
+    /// For each ply, the number of the latest best move.
+    killers: Vec<Option<u16>>,
     noisy: Weighting,
     extra_turn: Weighting,
     peek: Weighting,
@@ -44,6 +48,8 @@ impl General {
             lookahead: Lookahead::default(),
             table_move: single("table-move"),
             sort: Weighting::general(&[], "sort.from-depth"),
+            killer_waits: Weighting::general(&[], "killer-waits-from-depth"),
+            killers: Vec::new(),
             noisy: Weighting::general(&["noisy.move", "noisy.rank"], "noisy.from-depth"),
             extra_turn: single("extra-turn"),
             peek: Weighting::general(&lookahead::SIGNALS, "peek.from-depth"),
@@ -59,6 +65,7 @@ impl General {
             &mut self.experience.1,
             &mut self.table_move,
             &mut self.sort,
+            &mut self.killer_waits,
             &mut self.noisy,
             &mut self.extra_turn,
             &mut self.peek,
@@ -81,6 +88,18 @@ impl General {
     #[inline]
     pub fn is_thorough_at(&self, depth: u16) -> bool {
         self.table_move.applies_at(depth)
+    }
+
+    /// The number of the move that is to be tried before any is ranked, where the table has none.
+    #[inline]
+    pub fn killer<P: Position>(&self, node: &Node<'_, P>) -> Option<u16> {
+        let goes_first = !self.killer_waits.applies_at(node.depth()) && node.table_move().is_none();
+        self.killers.get(node.ply()).copied().flatten().filter(|_| goes_first)
+    }
+
+    #[inline]
+    pub fn note_best<P: Position>(&mut self, node: &Node<'_, P>, number: u16) {
+        *grown(&mut self.killers, node.ply()) = Some(number);
     }
 
     #[inline]
@@ -127,17 +146,24 @@ impl General {
         } else if self.lookahead.has_extra_turns && self.extra_turn.applies_at(depth) {
             lookahead::add_extra_turns(moves, extra_turn, sums);
         }
-        let may_cut_off = moves.node().expected() != Expected::All;
-        if self.evaluation.applies_at(depth) && remembered.is_none() && may_cut_off {
+        let evaluates = match moves.node().expected() {
+            // PV nodes are few, and each move that improves on the best costs a whole subtree.
+            Expected::Pv => depth > 1,
+            Expected::Cut => self.evaluation.applies_at(depth) && remembered.is_none(),
+            Expected::All => false,
+        };
+        if evaluates {
             self.lookahead.evaluate(moves, self.evaluation.weights[0], sums);
         }
     }
 
     pub fn search_start(&mut self) {
+        self.killers.clear();
         self.experience.0.search_start();
     }
 
     pub fn clear(&mut self) {
+        self.killers.clear();
         self.quick.0.clear();
         self.experience.0.clear();
         self.lookahead.has_extra_turns = false;

@@ -1,7 +1,7 @@
 //! How a move is known again at another node, and what the moves of one node have in common.
 
 use crate::game::{IndexedMoves, Position};
-use crate::order::name::hash_of_name;
+use crate::order::move_hash::number_of;
 use crate::order::{Candidates, Feedback, Node};
 use crate::score::Bound;
 
@@ -27,7 +27,7 @@ impl HistoryContext {
     #[inline(always)]
     pub fn of<P: Position, N: Numbering<P>>(node: &Node<'_, P>) -> Self {
         let mut context = Self::without_uses::<P, N>(node);
-        if N::COUNTS_USES {
+        if node.path().last().is_some_and(N::counts_uses_after) {
             for mv in node.path() {
                 let count = &mut context.uses[usize::from(N::number(mv)) % 64];
                 *count = count.wrapping_add(1);
@@ -69,31 +69,37 @@ impl HistoryContext {
 
 /// A way to give each move a number.
 pub(super) trait Numbering<P: Position> {
-    /// Whether the numbering is quick enough for a node's whole path.
-    const COUNTS_USES: bool;
-
     fn number(mv: &P::Move) -> u16;
+
+    /// Whether it pays to number the whole of a path that ends in `last`.
+    fn counts_uses_after(last: &P::Move) -> bool;
 }
 
-/// Numbers a move by its `Debug` text.
-pub(super) struct ByName;
+pub(super) struct ByHash;
 pub(super) struct ByIndex;
 
-impl<P: Position> Numbering<P> for ByName {
-    const COUNTS_USES: bool = false;
-
+impl<P: Position> Numbering<P> for ByHash {
+    #[inline(always)]
     fn number(mv: &P::Move) -> u16 {
-        // The high bits depend on all of the name.
-        (hash_of_name(mv).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 40) as u16
+        number_of(mv)
+    }
+
+    /// A move that is one small integer, such as a column, is cheap to hash and often comes again.
+    #[inline(always)]
+    fn counts_uses_after(last: &P::Move) -> bool {
+        number_of(last) < 64
     }
 }
 
 impl<P: IndexedMoves> Numbering<P> for ByIndex {
-    const COUNTS_USES: bool = true;
-
     #[inline(always)]
     fn number(mv: &P::Move) -> u16 {
         P::move_index(mv) as u16
+    }
+
+    #[inline(always)]
+    fn counts_uses_after(_: &P::Move) -> bool {
+        true
     }
 }
 

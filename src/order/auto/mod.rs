@@ -13,7 +13,7 @@ use std::fmt;
 use experience::{Experience, KeyedExperience};
 use general::{General, Learner};
 use history_context::{
-    ByIndex, ByName, HistoryContext, HistoryContextOf, Numbering, failure, has_best_of_several,
+    ByHash, ByIndex, HistoryContext, HistoryContextOf, Numbering, failure, has_best_of_several,
     number_all, number_tried,
 };
 pub use signal::Signal;
@@ -63,12 +63,12 @@ pub struct Auto<P: Position> {
 }
 
 impl<P: Position> Auto<P> {
-    /// The orderer for any game. It knows a move again by its `Debug` text, which takes time.
+    /// The orderer for any game. It knows a move again by its `Hash`.
     pub fn new() -> Self {
-        Self::of::<ByName>(Some(Box::new(General::new())))
+        Self::of::<ByHash>(Some(Box::new(General::new())))
     }
 
-    /// The orderer for a game with [`IndexedMoves`]: quicker than [`new`](Self::new), and a little better.
+    /// The orderer for a game with [`IndexedMoves`]: it knows a move again by its index.
     pub fn indexed() -> Self
     where
         P: IndexedMoves,
@@ -78,7 +78,7 @@ impl<P: Position> Auto<P> {
 
     /// A sum of no signals, to build one of your own. Moves with equal sums keep their order.
     pub fn empty() -> Self {
-        Self::of::<ByName>(None)
+        Self::of::<ByHash>(None)
     }
 
     fn of<N: Numbering<P>>(general: Option<Box<General>>) -> Self {
@@ -153,7 +153,13 @@ impl<P: Position> Auto<P> {
         if !is_thorough && (moves.try_table_move_first() || depth == 0) {
             return;
         }
-        let count = moves.iter().len();
+        if let Some(killer) = self.general.as_ref().and_then(|it| it.killer(&moves.node()))
+            && let Some(index) = moves.moves.iter().position(|mv| N::number(mv) == killer)
+            && moves.try_index_first(index)
+        {
+            return;
+        }
+        let count = moves.moves.len();
         self.sums.clear();
         // Filling a fixed length takes a few instructions, where any other takes a call.
         self.sums.extend_from_slice(&[0.0; 16]);
@@ -205,6 +211,9 @@ impl<P: Position> Auto<P> {
 
     fn learn_by<N: Numbering<P>>(&mut self, node: &Node<'_, P>, result: &Feedback<'_, P::Move>) {
         let failure = failure(result);
+        if let Some(general) = &mut self.general {
+            general.note_best(node, N::number(result.best()));
+        }
         match self.general.as_mut().and_then(|general| general.learner(node.depth())) {
             Some(Learner::Quick(quick, _)) => {
                 let context = &HistoryContext::of::<P, N>(node);
