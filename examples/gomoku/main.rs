@@ -22,7 +22,7 @@ fn main() -> std::process::ExitCode {
         .drawing()
         .orderer("game", || ThreatsFirst)
         .openings(opening)
-        .defaults("search", "--order table+game --depth 4")
+        .defaults("search", "--depth 4")
         .defaults("compare", "--opening-plies 6")
         .run()
 }

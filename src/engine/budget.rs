@@ -135,6 +135,13 @@ impl<'a> Budget<'a> {
         })
     }
 
+    /// Whether the limits allow for `growth` times the work so far, which was `nodes`.
+    pub(super) fn allows_growth(&self, nodes: u64, growth: u32) -> bool {
+        let left = self.nodes.saturating_add(self.pool.map_or(0, |pool| pool.load(Relaxed)));
+        let has_time = || self.has_time_for(self.elapsed().saturating_mul(growth));
+        nodes.saturating_mul(growth.into()) <= left && (self.time.is_none() || has_time())
+    }
+
     /// Takes back nodes that were granted and not used.
     pub fn refund(&mut self, nodes: u64) {
         self.nodes += nodes;

@@ -60,11 +60,10 @@ pub(crate) fn run<M: Clone + Eq, S: Copy>(
     let last = limits.depth.unwrap_or(MAX_PLY);
     let first = if settings.deepening { (last - 1) % settings.depth_step + 1 } else { last };
     let mut next = first;
-    while next <= last {
-        let depth = search.skip_depths(next).clamp(next, last);
-        let has_skipped_depths = depth > next;
-        next = depth + settings.depth_step;
-        let Finished { lines, mut depth, proof_depth } = match search.search(depth) {
+    loop {
+        let asked = search.skip_depths(next).clamp(next, last);
+        let has_skipped_depths = asked > next;
+        let Finished { lines, mut depth, proof_depth } = match search.search(asked) {
             Ok(finished) => finished,
             Err(Halt::Failed(error)) => return Err(*error),
             Err(Halt::Stopped(stop)) => {
@@ -88,7 +87,11 @@ pub(crate) fn run<M: Clone + Eq, S: Copy>(
             report.stop = Stop::Proven;
             break;
         }
+        if asked == last {
+            break;
+        }
         pace.iteration_done(search.budget(), best_changed);
+        next = last.min(asked + step_after(asked, settings, report.stats.nodes, search.budget()));
     }
     if report.stop == Stop::Running {
         report.stop = if limits.depth.is_some() { Stop::Depth } else { Stop::MaxPly };
@@ -101,6 +104,19 @@ pub(crate) fn run<M: Clone + Eq, S: Copy>(
     }
     report.stats += &search.take_stats();
     Ok(report)
+}
+
+/// The step to the next depth, after `nodes` have reached `depth`. A default step shrinks to 1 where
+/// the limits would end the longer one before it has a result.
+fn step_after(depth: u16, settings: &Settings, nodes: u64, budget: &Budget<'_>) -> u16 {
+    // The tree is taken to grow as it has so far. In whole bits, that is the same on every platform.
+    let bits = (nodes | 1).ilog2() * u32::from(settings.depth_step) / u32::from(depth);
+    let growth = 1 << bits.min(24);
+    if settings.is_step_a_default && !budget.allows_growth(nodes, growth) {
+        1
+    } else {
+        settings.depth_step
+    }
 }
 
 impl<M: Clone, S: Copy> Report<M, S> {

@@ -315,7 +315,7 @@ impl Learnable for Kalah {
 /// Kalah with the options `--pits`, `--stones` and `--empty-capture`, declared with its orderers and its best defaults.
 #[inline] // Only a program that calls it compiles its search.
 pub fn game() -> Game<Kalah, i32> {
-    const SEARCH: &str = "--algorithm mtdf --table-from-depth 2 --order table+game --table 16 --depth-step 2 --depth 14";
+    const SEARCH: &str = "--algorithm mtdf --table-from-depth 5 --order table+game:2 --table 16 --depth-step 3 --depth 14";
     const EMPTY_CAPTURE: &str = "capture the last stone even if the pit opposite is empty";
     Game::keyed("kalah", Kalah::new(), Stores::new)
         .indexed_moves()

@@ -214,13 +214,13 @@ impl Learnable for TicTacToe {
 /// Tic-tac-toe, declared with its orderers and its best defaults.
 #[inline] // Only a program that calls it compiles its search.
 pub fn game() -> Game<TicTacToe, i32> {
-    const METHOD: &str = "--algorithm pvs --order table+killer+game --table 1";
+    const METHOD: &str = "--algorithm pvs --order table+game --table 1 --table-from-depth 2";
     Game::keyed("tictactoe", TicTacToe::new(), Lines::new)
         .indexed_moves()
         .drawing()
         .orderer("game", CentreFirst::new)
         .auto(auto)
-        .defaults("search", &format!("{METHOD} --no-limit"))
+        .defaults("search", &format!("{METHOD} --depth-step 9 --no-limit"))
         .defaults("solve", &format!("{METHOD} --no-deepening"))
         .defaults("compare", "--no-limit --opening-plies 2")
         .defaults("trace", "--no-limit")

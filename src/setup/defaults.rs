@@ -125,7 +125,7 @@ impl Setup<'_> {
             Purpose::Play => self.defaults(Purpose::Search).deeper_hits(),
             Purpose::Solve => {
                 let searching = own("search").map(|own| Options { limits: None, ..own.clone() });
-                let usual = with_own(self.general(), own("solve").or(searching.as_ref()));
+                let usual = with_own(self.general("game"), own("solve").or(searching.as_ref()));
                 Options { null_move: false, selective: false, policy: None, ..usual }.deeper_hits()
             }
             Purpose::Tune => {
@@ -163,11 +163,11 @@ impl Setup<'_> {
         usual
     }
 
-    /// A sound way to search with whatever the game has.
-    fn general(&self) -> Options {
+    /// A sound way to search with whatever the game has. `own` stands for its orderer, if it has one.
+    fn general(&self, own: &str) -> Options {
         let first = if self.game.has_key { "table" } else { "pv" };
         let order = if self.game.has_orderer("game") && !self.game.has_orderer(GAMES_AUTO) {
-            Order::of([first, "game", "auto"])
+            Order::of([first, own, "auto"])
         } else if self.game.has_key {
             self.best_auto()
         } else {
@@ -177,16 +177,15 @@ impl Setup<'_> {
         general.table(if self.game.has_key { 16 << 20 } else { 0 }).deepening(true)
     }
 
-    /// The quickest way to a depth in most games. With a table, a leaf's parent costs less to search
-    /// than to look up, and values swing from one ply to the next but not over two.
+    /// The quickest way to a depth in most games. A frontier node costs less to search than to look up,
+    /// or to rank by the game's own orderer. Values swing from one ply to the next, but not over two.
     fn quickest(&self) -> Options {
-        let general = Options { limits: Some(Limits::new().nodes(USUAL_NODES)), ..self.general() };
-        match general {
-            _ if !self.game.has_key || self.has_chance() => general,
-            // Between two fractions there is always another to test for.
-            _ if self.game.has_fractions => general.table_from_depth(2).depth_step(2),
-            _ => general.table_from_depth(2).depth_step(2).algorithm(Algorithm::Mtdf),
+        let limits = Some(Limits::new().nodes(USUAL_NODES));
+        if self.has_chance() {
+            return Options { limits, ..self.general("game") };
         }
+        let general = Options { limits, ..self.general("game:2") };
+        if self.game.has_key { general.table_from_depth(2).depth_step(2) } else { general }
     }
 
     /// What `--selective` means: the way to play best, with all that the game has.

@@ -19,7 +19,7 @@ use crate::support::*;
 #[derive(Clone, Debug, Hash, PartialEq)]
 struct Pile(u32, Player);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Take {
     stones: u32,
 }
@@ -188,6 +188,7 @@ fn a_default_changes_only_what_it_names() {
 
     // The step was for MTD(f), which aspiration displaces.
     let aspiring = Options::new().aspiration(2.0);
+    let pile = || pile().defaults("search", "--algorithm mtdf --depth-step 2 --table-from-depth 2");
     let with_pvs = search(pile(), aspiring.clone().algorithm(Algorithm::Pvs).table_from_depth(2));
     assert_eq!(with_pvs.0, [1, 2, 3, 4, 5, 6, 7, 8]);
     assert_eq!(search(pile(), aspiring), with_pvs);

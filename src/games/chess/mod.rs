@@ -34,8 +34,7 @@ const CLASSIC: &str = "table+game+killer+history";
 /// Chess, declared with its orderers and its best defaults.
 #[inline] // Only a program that calls it compiles its search.
 pub fn game() -> Game<Chess, i32> {
-    const SEARCH: &str =
-        "--algorithm mtdf --order auto:game --table 16 --table-from-depth 1 --depth 6";
+    const SEARCH: &str = "--algorithm mtdf --order auto:game --table 16 --table-from-depth 1 --depth-step 2 --depth 6";
     let mut game = Game::keyed("chess", Chess::new(), Material::new);
     game.parts.description.classic_stack = Some(CLASSIC);
     game.move_notation(Chess::parse_move)

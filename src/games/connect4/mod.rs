@@ -27,7 +27,7 @@ use crate::setup::numbers::whole;
 /// Connect Four with the option `--size`, declared with its orderers and its best defaults.
 #[inline] // Only a program that calls it compiles its search.
 pub fn game() -> Game<ConnectFour, i32> {
-    const SEARCH: &str = "--algorithm mtdf --table-from-depth 2 --order table+game --table 4 --depth-step 6 --depth 14";
+    const SEARCH: &str = "--algorithm mtdf --table-from-depth 2 --order table+game:2 --table 4 --depth-step 6 --depth 14";
     Game::keyed("connect4", ConnectFour::new(), Threats::new)
         .indexed_moves()
         .drawing()

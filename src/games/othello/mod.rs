@@ -30,13 +30,14 @@ use crate::Game;
 /// Othello, declared with its orderers and its best defaults.
 #[inline] // Only a program that calls it compiles its search.
 pub fn game() -> Game<Othello, i32> {
-    const SEARCH: &str = "--algorithm mtdf --table-from-depth 2 --order table+game --table 16 --depth-step 2 --depth 10";
+    const SEARCH: &str = "--algorithm mtdf --table-from-depth 3 --order auto:game --table 16 --depth-step 2 --depth 10";
     const SOLVE: &str =
         "--algorithm mtdf --order etc:22+table+game --table-from-depth 14 --no-deepening";
     #[cfg(not(feature = "learn"))]
     let orderer = FewestRepliesFirst::new;
-    Game::keyed("othello", Othello::new(), Mobility::new)
-        .move_notation(Othello::move_named)
+    let mut game = Game::keyed("othello", Othello::new(), Mobility::new);
+    game.parts.description.classic_stack = Some("table+game");
+    game.move_notation(Othello::move_named)
         .indexed_moves()
         .drawing()
         .orderer("game", orderer)
