@@ -88,7 +88,7 @@ impl fmt::Display for Verdict {
 /// Running means and co-moments of pairs (x, y), by Welford's method, in constant memory.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Pairs {
-    count: u64,
+    pub count: u64,
     mean_x: f64,
     mean_y: f64,
     xx: f64,

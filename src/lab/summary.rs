@@ -21,6 +21,16 @@ pub struct Summary {
     pub uniform_width: Option<u32>,
     /// The depth limit, if there was one.
     pub depth: Option<u16>,
+    /// What [`cost_to_minimal`](Standing::cost_to_minimal) rests on, if it is an estimate.
+    pub(crate) minimal_sample: Option<MinimalSample>,
+}
+
+/// The trials in which the minimal tree was measured or estimated, where it is not known in all.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct MinimalSample {
+    pub trials: u64,
+    /// The 95% interval reaches from the estimate over this factor to the estimate times it.
+    pub factor: Option<f64>,
 }
 
 impl Summary {

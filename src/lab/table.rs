@@ -23,7 +23,7 @@ const MEANINGS: [(&str, &str); 11] = [
     ),
     (
         "× minimal",
-        "The cost over that of one search at full depth that always tries the best move first, and has no table. Deepening adds to it, and a table can bring it below 1.",
+        "The cost over that of one search at full depth that always tries the best move first, and has no table. Deepening adds to it, and a table can bring it below 1. A ~ marks an estimate from a sample.",
     ),
     ("ordering", "The part of the cost that is the orderer's own evaluations."),
     (
@@ -80,6 +80,7 @@ impl Summary {
             Verdict::Baseline => (self.standings.len() > 1).then(|| "1".into()),
             _ => ratio.map(|ratio| ratio.to_string()),
         };
+        let about = if self.minimal_sample.is_some() { "~" } else { "" };
         let percent = |rate: f64| format!("{:.1}%", 100.0 * rate);
         let ends = |(low, high): (f64, f64)| format!(" [{:.1}, {:.1}]", 100.0 * low, 100.0 * high);
         let accuracy = |it: Ratio| percent(it.value) + &it.interval.map(ends).unwrap_or_default();
@@ -88,7 +89,9 @@ impl Summary {
             column("depth reached", &|it| self.is_cut_short().then(|| format!("{:.2}", it.depth))),
             column("cost", &|it| Some(mean(it.cost))),
             column("ratio to first [95%]", &|it| to_first(it, it.total_ratio_to_first)),
-            column("× minimal", &|it| it.cost_to_minimal.map(|ratio| format!("{ratio:.2}"))),
+            column("× minimal", &|it| {
+                it.cost_to_minimal.map(|ratio| format!("{about}{ratio:.2}"))
+            }),
             column("ordering", &|it| orders.then(|| mean(it.ordering_evaluations))),
             column("peeks", &|it| peeks.then(|| mean(it.peeks))),
             column("nodes", &|it| Some(mean(it.nodes))),

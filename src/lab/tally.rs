@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::breakdown::Breakdown;
 use super::ranking::ranks;
-use super::ratio::{Ratio, Verdict};
+use super::ratio::{Pairs, Ratio, Verdict};
 use super::sample::{Ratios, Sample};
-use super::summary::{MOST_SETBACKS, Setback, Standing, Summary};
+use super::summary::{MOST_SETBACKS, MinimalSample, Setback, Standing, Summary};
 use super::theory;
 use super::trial::{Run, Trial};
 use crate::error::Error;
@@ -33,6 +33,8 @@ struct Sums {
     progress: BTreeMap<u16, Mean>,
     iterations: Iterations,
     minimal_pass: Mean,
+    /// The minimal tree, or its estimate, with the cost in the same trial.
+    minimal_and_cost: Pairs,
     may_differ: bool,
     interrupted: bool,
     depth: f64,
@@ -108,9 +110,28 @@ impl Tally {
             others.iter_mut().for_each(|standing| standing.judge(first));
         }
         let Self { uniform_width, depth, .. } = *self;
-        let mut summary = Summary { trials, positions, standings, uniform_width, depth };
+        let minimal_sample = self.estimate_minimal(&mut standings);
+        let mut summary =
+            Summary { trials, positions, standings, uniform_width, depth, minimal_sample };
         self.rank(&mut summary);
         summary
+    }
+
+    /// Gives each cost over the minimal tree's from a sample, unless all trials have given it.
+    ///
+    /// The cheapest contender follows the minimal tree most closely from one position to the next. So
+    /// the sample gives only its ratio, and the others follow from their costs in all trials.
+    fn estimate_minimal(&self, standings: &mut [Standing]) -> Option<MinimalSample> {
+        if standings.iter().any(|it| it.cost_to_minimal.is_some() || it.interrupted) {
+            return None;
+        }
+        let costs = standings.iter().map(|it| it.cost).zip(&self.sums);
+        let (least, cheapest) = costs.filter(|it| it.0 > 0.0).min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let Ratio { value, interval } =
+            cheapest.minimal_and_cost.ratio().filter(|it| it.value > 0.0)?;
+        standings.iter_mut().for_each(|it| it.cost_to_minimal = Some(value * it.cost / least));
+        let factor = interval.map(|(_, high)| high / value);
+        Some(MinimalSample { trials: cheapest.minimal_and_cost.count, factor })
     }
 
     fn rank(&self, summary: &mut Summary) {
@@ -168,6 +189,9 @@ impl Sums {
         self.iterations.add(run);
         self.depth += run.depth();
         minimal_pass.into_iter().for_each(|leaves| self.minimal_pass.add(leaves));
+        if let Some(leaves) = minimal_pass.or(run.minimal_estimate) {
+            self.minimal_and_cost.add(leaves, run.cost());
+        }
         self.may_differ |= run.may_differ;
         self.interrupted |= run.interrupted;
         self.differences += u64::from(run.differs);

@@ -64,6 +64,8 @@ pub struct Run {
     pub(crate) ordering_progress: Vec<u64>,
     /// The evaluations of one pass over the minimal tree at full depth: the same for every contender.
     pub(crate) minimal_pass: Option<f64>,
+    /// An estimate of that from a part of the tree, which only a sample of the trials has.
+    pub(crate) minimal_estimate: Option<f64>,
     /// Whether the move is truly a best one. `None` if that was not
     /// [judged](super::Comparison::accuracy), or if all moves are equally good.
     pub chose_best: Option<bool>,

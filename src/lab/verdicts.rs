@@ -1,7 +1,7 @@
 //! A summary in sentences.
 
 use super::ratio::{Ratio, Verdict};
-use super::summary::{Standing, Summary};
+use super::summary::{MinimalSample, Standing, Summary};
 
 /// Time and the counts must differ by this factor to be worth a remark.
 const CLEAR_GAP: f64 = 1.1;
@@ -32,6 +32,13 @@ pub(super) fn sentences(summary: &Summary) -> Vec<String> {
         sentences.push(format!(
             "Best move is how often the move found is truly best, in the {} trials where the choice matters.",
             first.judged
+        ));
+    }
+    if let Some(MinimalSample { trials, factor }) = summary.minimal_sample {
+        let error = factor.map_or("far off".into(), |it| format!("off by a factor of {it:.2}"));
+        sentences.push(format!(
+            "× minimal is estimated from a sample of the minimal tree in {trials} of the {} trials, and may be {error}.",
+            summary.trials
         ));
     }
     let positions = match (summary.trials, summary.positions) {

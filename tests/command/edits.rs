@@ -115,7 +115,9 @@ fn unfinished_runs_of_release_0_2_are_searched_again_before_they_resume() {
         }
         here.run("merge r.csv").refused(&format!("missing {rows}"));
         assert!(edited(here, "none", resume).ok().err.contains("Resuming after"));
-        edited(here, "none", &format!("{line} --rows fresh.csv")).ok();
+        // That release measured every minimal tree in full, and so does the rest of its run.
+        let exact = if line == COMPARE { "--exact-minimal" } else { "" };
+        edited(here, "none", &format!("{line} {exact} --rows fresh.csv")).ok();
         assert_eq!(here.counts("merge r.csv"), here.counts("merge fresh.csv"));
     }
 }

@@ -15,6 +15,7 @@ mod learning;
 mod limits;
 mod lost_work;
 mod matches;
+mod minimal_tree;
 mod monte_carlo;
 mod own_game;
 mod pasts;

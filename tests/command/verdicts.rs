@@ -168,6 +168,18 @@ fn the_default_depth_is_near_the_one_played_at_and_is_stated_and_kept() {
 }
 
 #[test]
+fn the_default_depth_is_the_one_played_at_unless_the_contenders_are_too_slow() {
+    let depth = |flags: &str| {
+        let line = format!("compare {flags} --trials 1 --no-minimal");
+        json(&line)[0]["depth"].as_u64().unwrap()
+    };
+    assert_eq!(depth("kalah --order table+game --order auto"), 14);
+    assert!(depth("kalah --order game --algorithm minimax --algorithm pvs") < 10);
+    // Its work is in no count.
+    assert!(depth("kalah --order perfect") < 13);
+}
+
+#[test]
 fn under_a_limit_tables_and_charts_go_by_the_depth_reached() {
     let here = Folder::new();
     let line = "compare connect4 --order none --order static --sweep nodes=1k,10k --trials 20";

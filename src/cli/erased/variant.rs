@@ -5,7 +5,7 @@ use std::sync::Once;
 
 use clap::Arg;
 
-use super::any::{AnyEngine, AnyPosition};
+use super::any::{AnyEngine, AnyEvaluator, AnyPosition};
 use super::notation;
 use crate::cli::args::GameArgs;
 use crate::cli::failure::{Result, fail, refuse};
@@ -150,6 +150,15 @@ impl Variant<'_> {
         self.start.position.engine(config)
     }
 
+    /// The evaluator that the engine of this `config` has.
+    pub fn evaluator(&self, config: &Config) -> AnyEvaluator {
+        let own = self.start.position.evaluator(&config.evaluator);
+        match &config.learned {
+            Some(file) => Box::new(file.content.unchecked_evaluator(own)),
+            None => own,
+        }
+    }
+
     /// The engine at its level, if it has one.
     pub fn player(&self, config: &Config) -> std::result::Result<Level<AnyEngine>, Error> {
         at_level(self.engine(config)?, config)
@@ -202,11 +211,7 @@ impl Start for Variant<'_> {
         config: &Config,
     ) -> std::result::Result<Endings, Error> {
         let start = &self.start.position;
-        let mut evaluator = start.evaluator(&config.evaluator);
-        if let Some(file) = &config.learned {
-            evaluator = Box::new(file.content.unchecked_evaluator(evaluator));
-        }
-        endings.fitted_to(KeyMethods::OF_GAME, start, &mut evaluator)
+        endings.fitted_to(KeyMethods::OF_GAME, start, &mut self.evaluator(config))
     }
 
     fn fit_margins(&self, exact: &Config, limits: &Limits) -> std::result::Result<Margins, Error> {

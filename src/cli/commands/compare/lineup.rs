@@ -11,7 +11,7 @@ use crate::lab::comparison::{self, Baseline, Build, Comparison};
 use crate::lab::roster::Contender;
 use crate::number::Number;
 use crate::setup::{Config, Purpose, textbook};
-use crate::{Limits, MAX_PLY, Options};
+use crate::{Error, Limits, MAX_PLY, Options, Report, Stop};
 
 /// What to measure beside the cost.
 #[derive(clap::Args, Default)]
@@ -22,16 +22,34 @@ pub struct MeasureArgs {
     /// Report how often the move found is truly best, by a search to DEPTH [default: to the end]
     #[arg(long, value_name = "DEPTH", value_parser = plies)]
     accuracy: Option<Option<u16>>,
-    /// Do not measure the minimal tree, which is slow where the perfect orderer has to find it
+    /// Leave out the column × minimal
     #[arg(long)]
     no_minimal: bool,
+    /// Measure the whole minimal tree of every position and not a sample, which may take far longer than the contenders
+    #[arg(long, conflicts_with = "no_minimal")]
+    pub exact_minimal: bool,
+}
+
+/// The uncounted work of an oracle orderer is about that of so many searches without any ordering.
+const ORACLE_PRICE: u64 = 4;
+
+/// What some searches took.
+pub struct Work {
+    /// Their nodes and ordering evaluations.
+    pub nodes: u64,
+    /// Whether all ended in a proof.
+    pub is_proven: bool,
+    /// Whether a limit other than the depth ended any.
+    pub is_cut_short: bool,
 }
 
 pub struct Lineup {
     pub contenders: Vec<(String, Config)>,
     pub limits: Limits,
-    /// The minimal tree comes from Knuth's formula, or from a search with the perfect orderer.
+    /// The width, if Knuth's formula gives the minimal tree.
     pub uniform_width: Option<u32>,
+    /// Otherwise, the search whose evaluations are the minimal tree's. It is run only on a given
+    /// tree, as in a game [`Minimal`](super::minimal::Minimal) finds its count far sooner.
     pub perfect: Option<Config>,
     pub explains: bool,
     /// The search that gives every move its true value, and its depth.
@@ -85,10 +103,45 @@ impl Lineup {
         comparison.judge = self.judge.as_ref().map(|(depth, config)| (*depth, build(config)));
         comparison.baseline = match (self.uniform_width, &self.perfect) {
             (Some(width), _) => Baseline::Uniform(width),
-            (None, Some(config)) => Baseline::Perfect(build(config)),
-            (None, None) => Baseline::None,
+            (None, Some(config)) if game.trees.is_some() => Baseline::Perfect(build(config)),
+            (None, _) => Baseline::None,
         };
         comparison
+    }
+
+    /// What all contenders take on these positions, to plan a comparison by. Each searches on one
+    /// thread, so that the counts are repeatable. They share the nodes of `limits`.
+    pub fn work(
+        &self,
+        game: &Variant<'_>,
+        positions: &mut [AnyPosition],
+        limits: &Limits,
+        most_table_bytes: usize,
+    ) -> Result<Work> {
+        let limits = limits.clone().stop_on(interrupt::handle());
+        let mut work = Work { nodes: 0, is_proven: true, is_cut_short: false };
+        for (name, config) in &self.contenders {
+            let blame = Error::of_contender(name);
+            for position in &mut *positions {
+                let nodes = limits.nodes.map(|nodes| nodes.saturating_sub(work.nodes).max(1));
+                let limits = Limits { nodes, ..limits.clone() };
+                let mut search = |config: &Config| {
+                    let table_bytes = config.table_bytes.min(most_table_bytes);
+                    let config = Config { threads: 1, table_bytes, ..config.clone() };
+                    game.engine(&config).and_then(|mut it| it.search(position, &limits))
+                };
+                let Report { stats, proven, stop, .. } = search(config).map_err(&blame)?;
+                work.nodes += stats.nodes + stats.ordering_evaluations;
+                work.is_proven &= proven;
+                work.is_cut_short |= matches!(stop, Stop::Nodes | Stop::Time | Stop::Requested);
+                if stats.used_oracle {
+                    let plain =
+                        game.setup().decide(&config.evaluating(), &textbook(), Some(&limits), 0)?;
+                    work.nodes += ORACLE_PRICE * search(&plain).map_err(&blame)?.stats.nodes;
+                }
+            }
+        }
+        Ok(work)
     }
 }
 

@@ -2,6 +2,8 @@
 
 pub mod contenders;
 pub mod lineup;
+mod minimal;
+mod minimal_tree;
 mod overview;
 pub mod results;
 mod staleness;
@@ -10,6 +12,7 @@ mod wording;
 
 use contenders::ContenderArgs;
 use lineup::{Lineup, MeasureArgs};
+use minimal::Minimal;
 use results::ReportArgs;
 use sweep::{Point, Sweep};
 use wording::Wording;
@@ -24,7 +27,7 @@ use crate::cli::io::interrupt;
 use crate::cli::io::output::Printer;
 use crate::cli::io::results::merge::{Findings, Totals};
 use crate::cli::io::results::pool::{TrialId, Trials};
-use crate::cli::io::results::row::{Design, Kind};
+use crate::cli::io::results::row::{Design, Entry, Kind};
 use crate::engine::workers::in_order;
 
 #[derive(clap::Args)]
@@ -73,17 +76,20 @@ pub fn run(args: &Args, call: &Call<'_>, printer: &mut Printer) -> Result<Status
     let mut points = args.points(call)?;
     let variant = |point: &Point| call.game.variant(&point.game, point.limits.depth);
     let first = variant(&points[0])?;
+    let openings: Vec<_> = points.iter().map(|point| point.opening_plies).collect();
+    let (mut positions, status) = Positions::read(&first, args.samples.trials, &openings)?;
+    let naming = positions.naming(&first);
     if !points[0].limits.is_given() {
         // A resumed comparison keeps its depth, which another release may have chosen.
         let depth = match args.run.earlier_design().and_then(|design| design.depth(None)) {
             Some(depth) if first.trees.is_none() => Some(depth),
-            _ => first.depth_to_compare()?,
+            _ => first.depth_to_compare(|limits| {
+                let point = Point { limits, ..points[0].clone() };
+                Lineup::new(args, &first, &point, positions.are_sampled())
+            })?,
         };
         points.iter_mut().for_each(|point| point.limits.depth = depth);
     }
-    let openings: Vec<_> = points.iter().map(|point| point.opening_plies).collect();
-    let (mut positions, status) = Positions::read(&first, args.samples.trials, &openings)?;
-    let naming = positions.naming(&first);
 
     // The first point stands for all, as the sweep gives the others.
     let lineup = &Lineup::new(args, &first, &points[0], positions.are_sampled())?;
@@ -124,18 +130,27 @@ pub fn run(args: &Args, call: &Call<'_>, printer: &mut Printer) -> Result<Status
     let driven =
         args.run.drive(&design, files, &args.report, printer, |mut earlier, share, journal| {
             let mut totals = Totals::default();
+            // A run that began by measuring whole minimal trees goes on so.
+            let has_pass =
+                |it: &Entry| matches!(it, Entry::Run(row) if row.run.minimal_pass.is_some());
+            let is_exact = args.measures.exact_minimal || earlier.values().flatten().any(has_pass);
             for (place, point) in points.iter().enumerate().take_while(|_| !interrupt::happened()) {
                 let (game, lineup) = &prepare(point, &mut positions)?;
                 let behaviour = args.run.rows.as_ref().map(|_| lineup.behaviour(game, &positions));
                 let behaviour = &behaviour.transpose()?.unwrap_or_default();
                 let wording = Wording { search: &call.search, game, lineup, naming };
                 let comparison = lineup.comparison(game);
+                let minimal = Minimal::plan(lineup, game, &positions, is_exact)?;
                 in_order(
                     args.run.jobs.unwrap_or(0) as usize,
                     (0..positions.trials).filter(|&trial| share.has(place, trial)),
                     |number| -> Result<_> {
                         let mut case = positions.case(game, number)?;
-                        let trial = comparison.trial(number, &mut case.position)?;
+                        let trial = match (comparison.trial(number, &mut case.position)?, &minimal)
+                        {
+                            (Some(trial), Some(it)) => it.measure(trial, &mut case.position)?,
+                            (trial, _) => trial,
+                        };
                         let text = case.about.text;
                         Ok(trial.map(|trial| {
                             (number, wording.rows(place, point.value, text, trial, behaviour))

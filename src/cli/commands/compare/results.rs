@@ -219,6 +219,7 @@ fn json(
     let ([time, time_low, time_high], [best, best_low, best_high]) =
         (parts(standing.time_ratio_to_first), parts(standing.accuracy));
     let (first, breakdown) = (&summary.standings[0], standing.breakdown.as_ref());
+    let estimate = standing.cost_to_minimal.zip(summary.minimal_sample.and_then(|it| it.factor));
     let worst = standing.worst.iter().take(setbacks).map(setback_json);
     json!({
         "name": standing.name,
@@ -261,6 +262,9 @@ fn json(
         "depth": summary.depth,
         "rank": standing.rank,
         "time_rank": standing.time_rank,
+        "minimal_trials": summary.minimal_sample.map(|it| it.trials),
+        "cost_to_minimal_low": estimate.map(|(ratio, factor)| ratio / factor),
+        "cost_to_minimal_high": estimate.map(|(ratio, factor)| ratio * factor),
     })
 }
 

@@ -186,6 +186,7 @@ impl Fields {
             progress: depths.into_iter().zip(totals).collect(),
             ordering_progress: self.added_list("ordering_by_depth", whole)?,
             minimal_pass: self.added_value("minimal_pass", leaves)?,
+            minimal_estimate: self.added_value("minimal_estimate", leaves)?,
             chose_best: self.added_value("chose_best", truth)?,
             breakdown: self.breakdown()?,
             replay: self.added("replay"),

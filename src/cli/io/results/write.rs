@@ -104,6 +104,7 @@ fn record(design: &Design, entry: &Entry, is_first: bool, repeats: bool) -> Json
         "replay": run.replay,
         "setup": is_first.then(|| setup.collect::<Json>().to_string()),
         "behaviour": Vec::from_iter(row.behaviour.iter().map(Identity::to_string)),
+        "minimal_estimate": run.minimal_estimate,
     })
 }
 
