@@ -99,12 +99,22 @@ impl<P: Position<Move: Send> + 'static> Orderers<P> {
         Self { own: Vec::new(), auto: Auto::new }
     }
 
-    pub fn build(&self, order: &Order, seed: u64) -> Result<BoxedOrderer<P>, String> {
-        let mut members = Vec::new();
-        for member in &order.0 {
-            members.push(self.one(member, seed).map_err(|reason| order.fault(member, &reason))?);
+    pub fn build<'a>(&self, order: &'a Order, seed: u64) -> Result<BoxedOrderer<P>, String> {
+        let one = |member| self.one(member, seed).map_err(|reason| order.fault(member, &reason));
+        let all = |members: &'a [Member]| match members {
+            [only] => one(only),
+            _ => Ok(Box::new(members.iter().map(one).collect::<Result<Vec<_>, _>>()?) as _),
+        };
+        let is_built_in = self.own.iter().all(|(name, _)| name != "table");
+        match &order.0[..] {
+            // Most stacks start so, and this saves them three virtual calls a node.
+            [Member { name, parameter: None }, later @ ..]
+                if name == "table" && is_built_in && !later.is_empty() =>
+            {
+                Ok(Box::new((TableMove::new(), all(later)?)))
+            }
+            members => all(members),
         }
-        Ok(if members.len() == 1 { members.remove(0) } else { Box::new(members) })
     }
 
     fn one(&self, member: &Member, seed: u64) -> Result<BoxedOrderer<P>, String> {
