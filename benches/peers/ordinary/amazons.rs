@@ -77,7 +77,7 @@ impl Position for Amazons {
 impl Ordinary for Amazons {
     type Plain = Move;
     const NAME: &str = "Amazons";
-    const SEARCHES: [(u8, usize); 4] = [(2, 2), (3, 14), (3, 1), (4, 4)];
+    const SEARCHES: [(u8, usize); 4] = [(2, 2), (3, 14), (3, 1), (4, 8)];
     const INDICES: usize = 1 << 16;
 
     fn start() -> Self {

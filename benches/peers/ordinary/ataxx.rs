@@ -66,7 +66,7 @@ impl Position for Ataxx {
 impl Ordinary for Ataxx {
     type Plain = Move;
     const NAME: &str = "Ataxx";
-    const SEARCHES: [(u8, usize); 4] = [(4, 16), (5, 16), (7, 16), (8, 16)];
+    const SEARCHES: [(u8, usize); 4] = [(5, 16), (6, 16), (7, 16), (8, 16)];
     const INDICES: usize = 50 * 50;
 
     fn start() -> Self {

@@ -83,7 +83,7 @@ impl Position for Hex {
 impl Ordinary for Hex {
     type Plain = usize;
     const NAME: &str = "Hex";
-    const SEARCHES: [(u8, usize); 4] = [(3, 8), (4, 8), (6, 8), (7, 8)];
+    const SEARCHES: [(u8, usize); 4] = [(3, 8), (4, 8), (6, 8), (7, 16)];
     const INDICES: usize = CELLS;
 
     fn start() -> Self {

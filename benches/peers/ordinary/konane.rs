@@ -107,7 +107,7 @@ impl Position for Konane {
 impl Ordinary for Konane {
     type Plain = Packed;
     const NAME: &str = "Kōnane";
-    const SEARCHES: [(u8, usize); 4] = [(6, 10), (7, 10), (11, 10), (12, 10)];
+    const SEARCHES: [(u8, usize); 4] = [(6, 10), (7, 10), (10, 10), (11, 10)];
     const INDICES: usize = 1024;
 
     fn start() -> Self {

@@ -104,7 +104,7 @@ fn to_depths<P: Ordinary>() -> Vec<Row> {
     let mut engine = game.engine().expect("16 MiB");
     let mut chosen = Chosen::LIKELY;
     // For each depth: the positions, the rounds of tuning the peer, and those of timing.
-    let sizes = [(24, 2, 5), (24, 2, 5), (4, 1, 3), (4, 1, 3)];
+    let sizes = [(16, 2, 5), (16, 1, 5), (3, 1, 3), (3, 1, 3)];
     let row = |((depth, plies), (count, tunings, rounds)): ((u8, usize), (usize, usize, usize))| {
         let mut search = |position: &P| {
             let (position, limits) = (&mut position.clone(), Limits::new().depth(depth.into()));

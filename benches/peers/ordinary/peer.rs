@@ -35,10 +35,15 @@ impl<P> Default for Peer<P> {
 }
 
 impl<P: Ordinary> Peer<P> {
-    /// Extending single moves keeps a pass from using up depth.
+    /// Extending single moves keeps a pass from using up depth. The peer files such a node one ply
+    /// too deep, so with a step of 1 it would take the last iteration's value for this one's.
     pub fn required() -> IterativeOptions {
         let options = IterativeOptions::new();
-        if P::HAS_EXTRA_TURNS { options.with_singular_extension() } else { options }
+        if P::HAS_EXTRA_TURNS {
+            options.with_singular_extension().with_double_step_increment()
+        } else {
+            options
+        }
     }
 }
 

@@ -71,7 +71,7 @@ impl Position for Ultimate {
 impl Ordinary for Ultimate {
     type Plain = Mark;
     const NAME: &str = "Ultimate Tic-Tac-Toe";
-    const SEARCHES: [(u8, usize); 4] = [(8, 14), (9, 14), (13, 14), (14, 14)];
+    const SEARCHES: [(u8, usize); 4] = [(8, 14), (9, 14), (12, 14), (13, 14)];
     const INDICES: usize = 81;
 
     fn start() -> Self {
