@@ -223,7 +223,8 @@ impl<P: Keyed> KeyMethods<P> {
         Self { key: P::key, canonical: P::canonical_key, after: P::key_after };
 }
 
-/// A position whose moves have small numbers, which unlocks the history and countermove orderers.
+/// A position whose moves have small numbers, for [`Auto::indexed`](crate::order::Auto::indexed). That is a
+/// little quicker than hashing a large move.
 #[diagnostic::on_unimplemented(
     message = "the moves of `{Self}` have no index, which this orderer needs",
     note = "implement `plyward::IndexedMoves` for it"

@@ -193,7 +193,7 @@ impl<'a, M> Feedback<'a, M> {
         self.order.arrange(self.moves, 0..self.searched)
     }
 
-    /// The moves that a cutoff made needless.
+    /// The moves that a cutoff made needless. They may never have been put in order.
     #[inline]
     pub fn pruned(&self) -> impl ExactSizeIterator<Item = &'a M> + use<'a, M> {
         self.order.arrange(self.moves, self.searched..self.moves.len())

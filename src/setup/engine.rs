@@ -35,7 +35,7 @@ where
     /// use plyward::games::kalah::{Kalah, Stores};
     /// use plyward::{Game, Limits};
     ///
-    /// let mut engine = Game::keyed("kalah", Kalah::new(), Stores::new).indexed_moves().engine()?;
+    /// let mut engine = Game::keyed("kalah", Kalah::new(), Stores::new).engine()?;
     /// let report = engine.search(&mut Kalah::new(), &Limits::new().depth(8))?;
     /// assert_eq!(report.best_move, Some(3));
     /// # Ok::<(), plyward::Error>(())

@@ -33,7 +33,6 @@ type Compile<P, S> = fn(Box<dyn Factory<P, S>>) -> Arc<dyn Evaluators<P, S>>;
 /// use plyward::{Game, Limits, Options};
 ///
 /// let game = Game::keyed("kalah", Kalah::new(), Stores::new)
-///     .indexed_moves()
 ///     .orderer("game", ExtraTurnsFirst::new)
 ///     .defaults("search", Options::new().order("table+game"));
 /// let mut opponent = game.engine_with(Options::new().level(5).seed(7))?;
@@ -117,7 +116,7 @@ where
     /// use plyward::{games::connect4::{self, ConnectFour}, order::Auto};
     ///
     /// let central = |_: &ConnectFour, column: &u8| -f32::from(column.abs_diff(4));
-    /// let game = connect4::game().auto(move || Auto::indexed().signal("centre", 0.5, central));
+    /// let game = connect4::game().auto(move || Auto::new().signal("centre", 0.5, central));
     /// ```
     pub fn auto(mut self, make: impl Fn() -> Auto<P> + Send + Sync + 'static) -> Self {
         self.parts.description.unlock_orderer(GAMES_AUTO);
@@ -163,7 +162,7 @@ where
         self
     }
 
-    /// Unlocks the orderers `history` and `countermove`, and makes `auto` quicker.
+    /// Has `auto` know a move by its index, which is a little quicker than hashing a large move.
     pub fn indexed_moves(mut self) -> Self
     where
         P: IndexedMoves,

@@ -269,3 +269,19 @@ fn an_engine_of_ones_own_reads_its_limits_and_says_that_it_cannot_solve() {
     assert_eq!(shown, [Some(Take { stones: 2 })]);
     assert!(matches!(LastMove.solve(&mut PILE.clone(), &limits), Err(Error::Setting(_))));
 }
+
+#[test]
+fn a_default_step_shrinks_where_the_limit_would_end_the_longer_iteration() {
+    use plyward::games::tree::{Estimates, Synthetic};
+
+    let depths = |width: u32, options: &str| {
+        let root = Synthetic::new().width(width).depth(8).root().unwrap();
+        let mut engine =
+            Game::keyed("tree", root.clone(), Estimates::new).engine_with(options).unwrap();
+        let report = engine.search(&mut root.clone(), &Limits::new().nodes(150_000)).unwrap();
+        report.iterations.iter().map(|it| it.depth).collect::<Vec<_>>()
+    };
+    assert_eq!(depths(3, ""), [2, 4, 6, 8]);
+    assert_eq!(depths(150, ""), [2, 3]);
+    assert_eq!(depths(150, "--depth-step 2"), [2]);
+}

@@ -59,7 +59,10 @@ pub fn synthetic() -> Game<SyntheticNode, i32> {
     let mut game =
         as_tree::<SyntheticOptions, _, _>(Game::keyed("synthetic", root, Estimates::new))
             .auto(crate::games::tree::auto)
-            .defaults("search", "--algorithm mtdf --order table --table-from-depth 2 --depth-step 2");
+            .defaults(
+                "search",
+                "--algorithm mtdf --order table --table-from-depth 2 --depth-step 2",
+            );
     game.parts.seeded_tree = Some(|depth, seed| Synthetic::new().depth(depth).seed(seed).root());
     game.for_command(|it| {
         it.starts = Some(Box::new(starts));

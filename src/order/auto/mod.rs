@@ -38,7 +38,7 @@ const CONTEXT_SHARE: f32 = 0.5;
 /// use plyward::{Limits, Searcher};
 ///
 /// let (mut board, limits) = (Kalah::new(), Limits::new().depth(9));
-/// let auto = Searcher::new(Stores::new()).orderer(Auto::indexed()).table(1 << 20)?.search(&mut board, &limits)?;
+/// let auto = Searcher::new(Stores::new()).orderer(Auto::new()).table(1 << 20)?.search(&mut board, &limits)?;
 /// let classic = (TableMove::new(), History::new());
 /// let classic = Searcher::new(Stores::new()).orderer(classic).table(1 << 20)?.search(&mut board, &limits)?;
 /// assert!(auto.stats.evaluations + auto.stats.ordering_evaluations < classic.stats.evaluations);
@@ -99,7 +99,7 @@ impl<P: Position> Auto<P> {
     /// use plyward::games::connect4::ConnectFour;
     ///
     /// let central = |_: &ConnectFour, column: &u8| -f32::from(column.abs_diff(4));
-    /// let orderer = plyward::order::Auto::indexed().signal("centre", 0.5, central);
+    /// let orderer = plyward::order::Auto::new().signal("centre", 0.5, central);
     /// ```
     pub fn signal(self, name: &str, weight: f32, signal: impl Signal<P> + Send + 'static) -> Self {
         self.with(Box::new(Single(signal)), Weighting::of(&[(name, weight)]))
@@ -110,7 +110,7 @@ impl<P: Position> Auto<P> {
     /// ```
     /// use plyward::games::connect4::ConnectFour;
     ///
-    /// let orderer = plyward::order::Auto::indexed().features(
+    /// let orderer = plyward::order::Auto::new().features(
     ///     [("threats", 1.0), ("two-threats", 2.0)],
     ///     |board: &ConnectFour, &column| {
     ///         let threats = board.threats_after(column);

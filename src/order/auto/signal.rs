@@ -28,7 +28,7 @@ use crate::order::{Candidates, Feedback, Node};
 ///     }
 /// }
 ///
-/// let orderer = Auto::indexed().signal("nearby", 0.5, Nearby(4));
+/// let orderer = Auto::new().signal("nearby", 0.5, Nearby(4));
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a signal for `{P}`",
