@@ -4,7 +4,7 @@ use num_traits::Zero;
 
 use crate::game::{Outcome, Position};
 use crate::move_list::MoveList;
-use crate::rank::{Rank, Span};
+use crate::rank::{Rank, Span, Window};
 use crate::score::{Score, Value};
 
 /// Says what a position is worth to the player to move.
@@ -61,6 +61,17 @@ pub trait Evaluator<P: Position> {
     fn bounds(&mut self, position: &P) -> Bounds<Self::Score> {
         let _ = position;
         Bounds::unknown()
+    }
+
+    /// [`bounds`](Self::bounds), for a node whose α and β are the ends of `window`.
+    ///
+    /// Implement both if the bounds take a search of your own, which a window shortens. Where `bounds`
+    /// would lie wholly at or beyond one end of the window, any wider bounds that do so too may be
+    /// returned. Otherwise the two methods must agree.
+    #[inline(always)]
+    fn bounds_within(&mut self, position: &P, window: Bounds<Self::Score>) -> Bounds<Self::Score> {
+        let _ = window;
+        self.bounds(position)
     }
 
     /// Adds the moves that are worth searching to `out`: by default all legal moves.
@@ -194,7 +205,12 @@ impl EndingScale {
         own: &mut E,
         position: &P,
     ) -> Bounds<E::Score> {
-        let bounds = own.bounds(position);
+        self.on_this_scale(own.bounds(position))
+    }
+
+    /// What holds of the game's own `bounds` on this scale.
+    #[inline(always)]
+    pub fn on_this_scale<S: Score>(self, bounds: Bounds<S>) -> Bounds<S> {
         if self == Self::Own { bounds } else { Bounds { span: Span::full(), ..bounds } }
     }
 }
@@ -213,6 +229,9 @@ macro_rules! boxed {
             }
             fn bounds(&mut self, position: &P) -> Bounds<S> {
                 (**self).bounds(position)
+            }
+            fn bounds_within(&mut self, position: &P, window: Bounds<S>) -> Bounds<S> {
+                (**self).bounds_within(position, window)
             }
             forward_unscored!(self => (**self));
         }
@@ -334,6 +353,13 @@ impl<S: Score> Bounds<S> {
     #[inline]
     pub fn longest(&self) -> Option<u16> {
         (self.longest < u16::MAX).then_some(self.longest)
+    }
+
+    /// The window of a node at `ply`, with its wins counted from that node.
+    #[inline]
+    pub(crate) fn of_window(Window { alpha, beta }: Window<S>, ply: u16) -> Self {
+        let sooner = |end: Rank<S>| end.delayed(-i32::from(ply));
+        Self { span: Span { low: sooner(alpha), high: sooner(beta) }, longest: u16::MAX }
     }
 
     pub(crate) fn converted<T: Score>(self, convert: fn(S) -> T) -> Bounds<T> {

@@ -121,6 +121,13 @@ impl<P: Learnable, E: Evaluator<P>> Evaluator<P> for LearnedEvaluator<E> {
     fn bounds(&mut self, position: &P) -> Bounds<E::Score> {
         self.estimator.learned.ending_scale().bounds(&mut self.own, position)
     }
+    #[inline]
+    fn bounds_within(&mut self, position: &P, window: Bounds<E::Score>) -> Bounds<E::Score> {
+        self.estimator
+            .learned
+            .ending_scale()
+            .on_this_scale(self.own.bounds_within(position, window))
+    }
     forward_unscored!(self => self.own);
 }
 

@@ -17,7 +17,7 @@ use super::quiescence;
 use super::scored::{Best, Certainty, Halted, Scored, Searched};
 use super::selective::{Depths, Selector};
 use super::worker::{Frame, Stack, Types, Worker, split_frame};
-use crate::eval::Evaluator;
+use crate::eval::{Bounds, Evaluator};
 use crate::game::{Player, Position};
 use crate::observe::{Fact, Shortcut};
 use crate::rank::{Span, Window};
@@ -160,7 +160,7 @@ fn search<T: Types>(
     // 3. The value is `known` to lie within the bounds of the evaluator and of an endgame table, which
     // may put it outside the window. A selective search adds mate distance pruning, or it
     // could never prove that a win is the quickest.
-    let bounds = worker.evaluator.bounds(position);
+    let bounds = worker.evaluator.bounds_within(position, Bounds::of_window(window, ply));
     let bounded = worker.with_endings(position, bounds.span(ply), node)?;
     let known = if steps.has(Step::HasPolicy) { bounded.unfinished_at(ply) } else { bounded };
     if let Some(value) = worker.bounds_cutoff(position, known, window, node)? {

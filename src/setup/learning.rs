@@ -52,6 +52,10 @@ impl<P: Position, E: Evaluator<P>> Evaluator<P> for MaybeLearned<P, E> {
     fn bounds(&mut self, position: &P) -> Bounds<E::Score> {
         self.scale.bounds(&mut self.own, position)
     }
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn bounds_within(&mut self, position: &P, window: Bounds<E::Score>) -> Bounds<E::Score> {
+        self.scale.on_this_scale(self.own.bounds_within(position, window))
+    }
     forward_unscored!(self => self.own);
 }
 
