@@ -24,12 +24,6 @@ pub(super) trait Lanes:
 
     fn words(self) -> [u64; 4];
 
-    /// The words beside which `test` is not zero, and zero for the others.
-    fn where_any(self, test: Self) -> Self;
-
-    /// The words beside which `a` is greater than `b`, and zero for the others. Both are below 2^63.
-    fn where_greater(self, a: Self, b: Self) -> Self;
-
     #[inline(always)]
     fn doubled(self) -> Self {
         self + self
@@ -55,10 +49,10 @@ pub(super) trait Lanes:
         a.count_ones() + b.count_ones() + c.count_ones() + d.count_ones()
     }
 
-    /// The bits that are in every word.
+    /// The bits that are in every word, in each of them.
     #[inline(always)]
-    fn intersection(self) -> u64 {
-        !(!self).union()
+    fn intersection(self) -> Self {
+        !(!self).merged()
     }
 }
 
@@ -168,16 +162,6 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    fn where_any(self, test: Self) -> Self {
-        self.zip(test, |word, test| if test != 0 { word } else { 0 })
-    }
-
-    #[inline(always)]
-    fn where_greater(self, a: Self, b: Self) -> Self {
-        self.where_any(a.zip(b, |a, b| u64::from(a > b)))
-    }
-
-    #[inline(always)]
     fn union(self) -> u64 {
         self.0[0] | self.0[1] | self.0[2] | self.0[3]
     }
@@ -247,16 +231,6 @@ pub(super) mod avx2 {
         fn words(self) -> [u64; 4] {
             // SAFETY: both types are 32 bytes, for which any bits will do.
             unsafe { std::mem::transmute(self.0) }
-        }
-
-        #[inline(always)]
-        fn where_any(self, test: Self) -> Self {
-            self & !Self(unsafe { _mm256_cmpeq_epi64(test.0, _mm256_setzero_si256()) })
-        }
-
-        #[inline(always)]
-        fn where_greater(self, a: Self, b: Self) -> Self {
-            self & Self(unsafe { _mm256_cmpgt_epi64(a.0, b.0) })
         }
 
         #[inline(always)]

@@ -134,7 +134,7 @@ fn connect4_boards_for_solving_have_the_same_value_in_fewer_nodes() {
 fn othello_margins_hold_and_solves_are_exact() {
     let (mut narrowed, mut exact) = (0, 0);
     let mut count = |board: &Othello, bounds: Bounds<i32>| {
-        narrowed += u32::from(board.empty_squares() > 3 && bounds.upper() < Some(Value::Score(60)));
+        narrowed += u32::from(board.empty_squares() > 7 && bounds.upper() < Some(Value::Score(60)));
         exact += u32::from(bounds.lower() == bounds.upper());
     };
     for seed in 0..20 {
@@ -148,7 +148,34 @@ fn othello_margins_hold_and_solves_are_exact() {
             assert_eq!((solved.value, solved.proven), (Some(value), true), "\n{board}");
         }
     }
-    assert!(narrowed > 50 && exact > 10_000, "{narrowed} and {exact}");
+    assert!(narrowed > 20 && exact > 10_000, "{narrowed} and {exact}");
+}
+
+#[test]
+fn othellos_last_squares_settle_every_window_as_minimax_does() {
+    let mut inexact = 0;
+    for seed in 0..60 {
+        let board = lab::opening(&Othello::new(), 53, seed).0.for_solving();
+        // The referee has held bounds that are exact against minimax.
+        Referee::new(Mobility::new()).value(board, &mut |board, exact| {
+            let Some(Value::Score(margin)) =
+                exact.lower().filter(|_| exact.lower() == exact.upper())
+            else {
+                return assert!(board.empty_squares() > 7);
+            };
+            let random = |range: u64| (key_of(&(board.key(), range)) % range) as i32;
+            let (near, any) = (margin - 2 + random(4), random(140) - 70);
+            for (alpha, beta) in [(near, near + 1), (any, any + 1), (any, any + 2 + random(30))] {
+                let window = Bounds::between(Value::Score(alpha), Value::Score(beta));
+                let found = Mobility::new().bounds_within(board, window);
+                let holds = found.lower() <= exact.lower() && exact.upper() <= found.upper();
+                let settles = found.lower() >= window.upper() || found.upper() <= window.lower();
+                assert!(holds && (settles || found == exact), "{found:?} in {window:?}\n{board}");
+                inexact += u32::from(found != exact);
+            }
+        });
+    }
+    assert!(inexact > 10_000, "{inexact}");
 }
 
 #[test]

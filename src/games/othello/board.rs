@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use super::flips::flipped;
 use super::last_squares::final_margin;
-use super::lines::{flipped, legal_squares};
+use super::lines::legal_squares;
 use crate::games::lanes::{Lanes, Processor, with_lanes};
 use crate::games::{fold_key, set_bits};
 use crate::{IndexedMoves, Keyed, MoveList, Outcome, Player, Position};
@@ -17,7 +18,7 @@ impl Move {
 
     /// The moves to `squares`, from a1 on.
     #[inline]
-    pub(super) fn to_each(squares: u64) -> impl Iterator<Item = Self> {
+    fn to_each(squares: u64) -> impl Iterator<Item = Self> {
         set_bits(squares).map(|square| Self(square as u8))
     }
 
@@ -85,16 +86,22 @@ impl Othello {
             processor,
         };
         let unset = &mut board;
-        with_lanes!(processor, |lanes| unset.set_discs(lanes.splat(own), lanes.splat(theirs)));
+        with_lanes!(processor, |lanes| unset.set_discs(lanes, own, theirs));
         board
     }
 
     #[inline(always)]
-    fn set_discs<L: Lanes>(&mut self, own: L, theirs: L) {
-        (self.own, self.theirs) = (own.words()[0], theirs.words()[0]);
-        self.empty = (self.own | self.theirs).count_zeros() as u8;
+    fn set_discs<L: Lanes>(&mut self, lanes: L, own: u64, theirs: u64) {
+        (self.own, self.theirs, self.empty) = (own, theirs, (own | theirs).count_zeros() as u8);
+        let (own, theirs) = (lanes.splat(own), lanes.splat(theirs));
         self.legal = legal_squares(own, theirs);
         self.is_over = self.legal == 0 && legal_squares(theirs, own) == 0;
+    }
+
+    /// The empty squares.
+    #[inline]
+    pub(super) fn vacant(&self) -> u64 {
+        !(self.own | self.theirs)
     }
 
     /// Where the other player could play.
@@ -109,7 +116,7 @@ impl Othello {
     /// This board, with the knowledge that pays when a game is searched to its end.
     ///
     /// [`Mobility`](super::Mobility) then bounds the margin by the discs that can never be flipped,
-    /// and knows what the last three empty squares are worth. [`FewestRepliesFirst`](super::FewestRepliesFirst)
+    /// and knows what the last seven empty squares are worth. [`FewestRepliesFirst`](super::FewestRepliesFirst)
     /// also weighs those discs, and who gets the last move in each region. Proven values stay the
     /// same. Those at a fixed depth may not.
     #[must_use]
@@ -117,13 +124,10 @@ impl Othello {
         Self { is_for_solving: true, ..self }
     }
 
-    /// The discs that placing `disc` flips.
-    #[inline]
-    pub(super) fn flips(&self, disc: u64) -> u64 {
-        let Self { own, theirs, .. } = *self;
-        with_lanes!(self.processor, |lanes| {
-            flipped(disc.trailing_zeros(), lanes.splat(own), lanes.splat(theirs)).union()
-        })
+    /// The discs that `mv` flips.
+    #[inline(always)]
+    pub(super) fn flips(&self, mv: Move) -> u64 {
+        mv.square().map_or(0, |square| flipped(square.into(), self.own, self.theirs))
     }
 
     /// A player's discs, one bit for each [square](Move::square).
@@ -174,11 +178,10 @@ impl Position for Othello {
 
     #[inline(always)]
     fn make(&mut self, mv: &Move) -> Self {
-        let (before, board, square) = (*self, &mut *self, mv.0);
+        let (before, board, mv) = (*self, &mut *self, *mv);
         with_lanes!(before.processor, |lanes| {
-            let (own, theirs) = (lanes.splat(board.own), lanes.splat(board.theirs));
-            let flips = flipped(square.into(), own, theirs).merged();
-            board.set_discs(theirs ^ flips, own | lanes.splat(Move(square).disc()) | flips);
+            let flips = board.flips(mv);
+            board.set_discs(lanes, board.theirs ^ flips, board.own | mv.disc() | flips);
         });
         self.turn = before.turn.other();
         before
@@ -203,7 +206,7 @@ impl Keyed for Othello {
     #[inline]
     fn key_after(&self, mv: &Move) -> Option<u64> {
         self.is_for_solving.then(|| {
-            let flips = self.flips(mv.disc());
+            let flips = self.flips(*mv);
             let (own, theirs) = (self.theirs ^ flips, self.own | flips | mv.disc());
             Self { own, theirs, turn: self.turn.other(), ..*self }.key()
         })

@@ -1,13 +1,13 @@
 //! What we know about playing Othello.
 
-use super::solving::{self, FEW_SQUARES};
+use super::solving;
 use super::squares::{CORNERS, EDGES, around, risky_squares};
 use super::{Move, Othello};
 use crate::games::{count, fold_key, stateless, tuned};
 #[cfg(feature = "learn")]
 use crate::learn::{Layout, Learnable, put_bits};
 use crate::order::{Auto, Candidates};
-use crate::{Bounds, Evaluator, MoveList, MoveOrderer, Outcome, Position, Value};
+use crate::{Bounds, Evaluator, MoveOrderer, Outcome, Value};
 
 stateless!(
     /// Estimates the final margin in discs from mobility and corners. An ending is worth its margin.
@@ -20,7 +20,8 @@ impl Evaluator<Othello> for Mobility {
     #[inline]
     fn evaluate(&mut self, board: &Othello) -> i32 {
         let worth = |discs: u64, legal: u64| {
-            count(legal) + 8 * count(discs & CORNERS) - 4 * count(discs & risky_squares(board))
+            count(legal) + 8 * count(discs & CORNERS)
+                - 4 * count(discs & risky_squares(board.vacant()))
         };
         worth(board.own, board.legal) - worth(board.theirs, board.their_legal())
     }
@@ -32,24 +33,23 @@ impl Evaluator<Othello> for Mobility {
 
     #[inline(always)]
     fn bounds(&mut self, board: &Othello) -> Bounds<i32> {
-        let (least, most) = if board.is_for_solving { solving::margins(board) } else { (-64, 64) };
-        // At most one pass comes before each disc.
-        Bounds::between(Value::Score(least.into()), Value::Score(most.into()))
-            .ends_within(2 * board.empty_squares() as u16)
+        self.bounds_within(board, Bounds::unknown())
     }
 
     #[inline(always)]
-    fn relevant_moves(&mut self, board: &Othello, out: &mut MoveList<Move>) {
-        if self.is_near_end(board) && board.legal != 0 {
-            out.extend(solving::last_moves(board));
-        } else {
-            board.moves(out);
+    fn bounds_within(&mut self, board: &Othello, window: Bounds<i32>) -> Bounds<i32> {
+        let (mut least, mut most) = (-64, 64);
+        if board.is_for_solving {
+            let margin = |end: Option<Value<i32>>, beyond: i32| match end {
+                Some(Value::Score(margin)) => margin.clamp(-65, 65),
+                _ => beyond,
+            };
+            let (alpha, beta) = (margin(window.lower(), -65), margin(window.upper(), 65));
+            (least, most) = solving::margins(board, alpha, beta);
         }
-    }
-
-    #[inline]
-    fn is_near_end(&mut self, board: &Othello) -> bool {
-        board.is_for_solving && board.empty <= FEW_SQUARES
+        // At most one pass comes before each disc.
+        Bounds::between(Value::Score(least), Value::Score(most))
+            .ends_within(2 * board.empty_squares() as u16)
     }
 }
 
@@ -65,7 +65,7 @@ impl FewestRepliesFirst {
     pub fn priority_by_replies(child: &Othello) -> i32 {
         let replies = count(child.legal) + count(child.legal & CORNERS);
         3 * count(child.theirs & CORNERS)
-            - 2 * count(child.theirs & risky_squares(child))
+            - 2 * count(child.theirs & risky_squares(child.vacant()))
             - 2 * replies
     }
 
@@ -73,7 +73,7 @@ impl FewestRepliesFirst {
     #[inline]
     pub fn priority_by_square(board: &Othello, mv: &Move) -> i32 {
         let square = mv.disc();
-        i32::from(square & CORNERS != 0) - i32::from(square & risky_squares(board) != 0)
+        i32::from(square & CORNERS != 0) - i32::from(square & risky_squares(board.vacant()) != 0)
     }
 }
 
@@ -82,9 +82,7 @@ impl MoveOrderer<Othello> for FewestRepliesFirst {
     fn order(&mut self, moves: &mut Candidates<'_, Othello>) {
         let node = moves.node();
         if node.depth() > 2 && node.position().is_for_solving {
-            if node.position().empty > FEW_SQUARES {
-                moves.rank_by_child(solving::priority);
-            }
+            solving::order(moves);
         } else if node.depth() > 2 && node.position().empty_squares() > 4 {
             moves.rank_by_child(Self::priority_by_replies);
         } else {
@@ -103,11 +101,12 @@ pub fn auto() -> Auto<Othello> {
 
 fn with_features(orderer: Auto<Othello>) -> Auto<Othello> {
     let square = |board: &Othello, mv: &Move| {
-        [CORNERS, risky_squares(board), EDGES].map(|squares| f32::from(mv.disc() & squares != 0))
+        [CORNERS, risky_squares(board.vacant()), EDGES]
+            .map(|squares| f32::from(mv.disc() & squares != 0))
     };
     let flipped = |board: &Othello, mv: &Move| {
         let disc = mv.disc();
-        let (flips, empty) = (board.flips(disc), !(board.own | board.theirs | disc));
+        let (flips, empty) = (board.flips(*mv), board.vacant() & !disc);
         let count = |squares: u64| squares.count_ones() as f32;
         [
             count(flips) / 2.0,

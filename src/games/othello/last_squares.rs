@@ -1,109 +1,137 @@
-//! What the last three empty squares are worth. The orders of filling them are so few that working
-//! them all out is quicker than pruning, whose branches a processor cannot predict.
+//! Solves the last few empty squares, where most of a solve's tree lies. A position is two words here,
+//! and no table or orderer could repay its cost.
 
 use std::hint::select_unpredictable;
+use std::marker::PhantomData;
 
-use super::lines::{diagonals, flipped, legal_squares};
-use crate::games::lanes::Lanes;
-use crate::games::set_bits;
+use super::flips::{flipped, last_flips};
+use super::lines::{legal_squares, sheltered, stable};
+use super::squares::{CORNERS, EDGES, lone_squares};
+use crate::games::count;
+use crate::games::lanes::{Lanes, Processor, with_lanes};
 
 /// The most empty squares that [`margin`] takes.
-pub(super) const LAST_SQUARES: u8 = 3;
-
+pub(super) const LAST_SQUARES: u8 = 7;
+/// Stable discs are looked for only if they would decide with this many of a player's discs unstable.
+const UNSTABLE_DISCS: i32 = 8;
 /// Below every margin.
 const NO_MOVE: i32 = -100;
 
-/// The final margin under perfect play, for the player to move, who owns `own` and may play on `legal`.
+/// A position, seen by the player to move, and the window with which it is searched.
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    pub own: u64,
+    pub theirs: u64,
+    pub alpha: i32,
+    pub beta: i32,
+}
+
+/// The final margin under perfect play. It is fail-soft: outside the window, it is only a bound.
 #[inline(always)]
-pub(super) fn margin<L: Lanes>(lanes: L, own: u64, theirs: u64, legal: u64) -> i32 {
-    let empty = !(own | theirs);
-    match empty.count_ones() {
-        1 => with_one(own, theirs, empty.trailing_zeros()),
-        2 => with_two(lanes.splat(own), lanes.splat(theirs), empty),
-        _ => with_three(lanes.splat(own), lanes.splat(theirs), empty, legal),
-    }
+pub(super) fn margin(processor: Processor, node: Node) -> i32 {
+    type Three = OneMore<OneMore<One>>;
+    type Five = OneMore<OneMore<Three>>;
+    with_lanes!(processor, |lanes| match (node.own | node.theirs).count_zeros() {
+        0 => final_margin(node.own, node.theirs),
+        1 => One::margin(processor, lanes, node),
+        2 => OneMore::<One>::margin(processor, lanes, node),
+        3 => Three::margin(processor, lanes, node),
+        4 => OneMore::<Three>::margin(processor, lanes, node),
+        5 => Five::margin(processor, lanes, node),
+        6 => OneMore::<Five>::margin(processor, lanes, node),
+        _ => OneMore::<OneMore<Five>>::margin(processor, lanes, node),
+    })
 }
 
 /// The margin if the game ends now. Empty squares go to the winner.
 #[inline(always)]
 pub(super) fn final_margin(own: u64, theirs: u64) -> i32 {
-    let lead = own.count_ones() as i32 - theirs.count_ones() as i32;
-    lead + lead.signum() * (own | theirs).count_zeros() as i32
+    let lead = count(own) - count(theirs);
+    lead + lead.signum() * count(!(own | theirs))
 }
 
-#[inline(always)]
-fn with_three<L: Lanes>(mut own: L, mut theirs: L, empty: u64, mut legal: u64) -> i32 {
-    let (mut best, mut sign) = (NO_MOVE, 1);
-    if legal == 0 {
-        (own, theirs, legal, sign) = (theirs, own, legal_squares(theirs, own), -1);
-    }
-    for square in set_bits(legal) {
-        let (flips, disc) = (flipped(square, own, theirs).merged(), 1 << square);
-        best = best.max(-with_two(theirs ^ flips, own | flips | own.splat(disc), empty ^ disc));
-    }
-    sign * if legal == 0 { final_margin(own.words()[0], theirs.words()[0]) } else { best }
+/// A number of empty squares. Each gets its own copy of the search, whose branches are predicted apart.
+trait Squares {
+    const COUNT: u32;
+
+    fn margin<L: Lanes>(processor: Processor, lanes: L, node: Node) -> i32;
 }
 
-#[inline(always)]
-fn with_two<L: Lanes>(own: L, theirs: L, empty: u64) -> i32 {
-    match best_of_two(own, theirs, empty) {
-        NO_MOVE => match best_of_two(theirs, own, empty) {
-            NO_MOVE => final_margin(own.words()[0], theirs.words()[0]),
-            margin => -margin,
-        },
-        margin => margin,
+struct One;
+struct OneMore<Rest>(PhantomData<Rest>);
+
+impl Squares for One {
+    const COUNT: u32 = 1;
+
+    #[inline(always)]
+    fn margin<L: Lanes>(_: Processor, _: L, Node { own, theirs, .. }: Node) -> i32 {
+        let (square, discs) = ((own | theirs).trailing_ones(), count(own));
+        let (won, lost) = (last_flips(square, own), last_flips(square, theirs));
+        let after_pass =
+            select_unpredictable(lost > 0, discs - lost, discs + i32::from(discs > 31));
+        2 * select_unpredictable(won > 0, discs + won + 1, after_pass) - 64
     }
 }
 
-/// Both moves are worked out, legal or not, and an illegal one is then set aside.
-#[inline(always)]
-fn best_of_two<L: Lanes>(own: L, theirs: L, empty: u64) -> i32 {
-    let (first, second, mut best) = (empty.trailing_zeros(), (empty | 1).ilog2(), NO_MOVE);
-    for (square, last) in [(first, second), (second, first)] {
-        let flips = flipped(square, own, theirs).union();
-        let margin =
-            -with_one(theirs.words()[0] ^ flips, own.words()[0] | flips | 1 << square, last);
-        best = best.max(select_unpredictable(flips != 0, margin, NO_MOVE));
+impl<Rest: Squares> Squares for OneMore<Rest> {
+    const COUNT: u32 = Rest::COUNT + 1;
+
+    #[inline(always)]
+    fn margin<L: Lanes>(processor: Processor, lanes: L, node: Node) -> i32 {
+        if Self::COUNT >= 4 {
+            with_lanes!(processor, |lanes| Self::alpha_beta(processor, lanes, node))
+        } else {
+            Self::alpha_beta(processor, lanes, node)
+        }
     }
-    best
 }
 
-#[inline(always)]
-fn with_one(own: u64, theirs: u64, square: u32) -> i32 {
-    let (won, lost) = (last_flips(own, square), last_flips(theirs, square));
-    let discs = own.count_ones() as i32;
-    let after_pass = select_unpredictable(lost > 0, discs - lost, discs + i32::from(discs > 31));
-    2 * select_unpredictable(won > 0, discs + won + 1, after_pass) - 64
-}
-
-/// For a square's place on a line of eight, and the squares of that line that are a player's: how
-/// many discs that player flips by playing there, if all others are the opponent's.
-static FLIPPED_ON_LINE: [[u8; 256]; 8] = {
-    let (mut table, mut entry) = ([[0; 256]; 8], 0);
-    while entry < 8 * 256 {
-        let (place, own) = (entry / 256, entry % 256);
-        let (above, below) = (own >> (place + 1), own & ((1 << place) - 1));
-        let upwards = if above == 0 { 0 } else { usize::trailing_zeros(above) };
-        let downwards = if below == 0 { 0 } else { place as u32 - 1 - usize::ilog2(below) };
-        table[place][own] = (upwards + downwards) as u8;
-        entry += 1;
+impl<Rest: Squares> OneMore<Rest> {
+    #[inline(always)]
+    fn alpha_beta<L: Lanes>(processor: Processor, lanes: L, node: Node) -> i32 {
+        let Node { mut own, mut theirs, mut alpha, mut beta } = node;
+        let empty = !(own | theirs);
+        if Self::COUNT > 2 && 64 - 2 * (count(theirs) - UNSTABLE_DISCS) <= alpha {
+            let most = 64 - 2 * count(stable(sheltered(lanes, empty), theirs, Self::COUNT.min(5)));
+            if most <= alpha {
+                return most;
+            }
+        }
+        // With very few squares, trying each is quicker than finding the legal ones and ordering them.
+        let lists_moves = Self::COUNT > 3;
+        let [lone, corners, edges] =
+            if lists_moves { [lone_squares(empty), CORNERS, EDGES] } else { [0; 3] };
+        let mut sign = 1;
+        loop {
+            let mut left = if lists_moves {
+                legal_squares(lanes.splat(own), lanes.splat(theirs))
+            } else {
+                empty
+            };
+            let mut best = NO_MOVE;
+            while left != 0 {
+                let prefer = |squares: u64, others| {
+                    select_unpredictable(left & squares != 0, left & squares, others)
+                };
+                let first = prefer(lone, prefer(corners, prefer(edges, left)));
+                let (square, disc) = (first.trailing_zeros(), first & first.wrapping_neg());
+                left ^= disc;
+                let flips = flipped(square, own, theirs);
+                if lists_moves || flips != 0 {
+                    let (own, theirs) = (theirs ^ flips, own | flips | disc);
+                    let child = Node { own, theirs, alpha: -beta, beta: -alpha.max(best) };
+                    best = best.max(-Rest::margin(processor, lanes, child));
+                    if best >= beta {
+                        break;
+                    }
+                }
+            }
+            if best != NO_MOVE {
+                return sign * best;
+            } else if sign < 0 {
+                return -final_margin(own, theirs);
+            }
+            (own, theirs, alpha, beta, sign) = (theirs, own, -beta, -alpha, -1);
+        }
     }
-    table
-};
-
-/// How many discs the owner of `own` flips by playing on the last `square`.
-#[inline(always)]
-fn last_flips(own: u64, square: u32) -> i32 {
-    let (column, row) = (square % 8, square / 8 % 8);
-    // Each product gathers the squares of one line in its top byte.
-    let by_column = |line: u64| (own & line).wrapping_mul(0x0101_0101_0101_0101) >> 56;
-    let in_column =
-        (own >> column & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    let on_line =
-        |place: u32, own: u64| i32::from(FLIPPED_ON_LINE[place as usize][own as u8 as usize]);
-    let [rising, falling] = diagonals(square);
-    on_line(column, own >> (8 * row))
-        + on_line(row, in_column)
-        + on_line(column, by_column(rising))
-        + on_line(column, by_column(falling))
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::{FewestRepliesFirst, Mobility, Othello, solving};
 use crate::learn::{Learnable, Learned, LearnedEvaluator};
-use crate::order::{Shallow, TableMove};
+use crate::order::{Candidates, Shallow, TableMove};
 use crate::select::ProbCut;
 use crate::table::WithTable;
 use crate::{Algorithm, MoveOrderer, Searcher, Settings};
@@ -20,7 +20,7 @@ const SEARCHED_FROM: u8 = 18;
 const MOST_SQUARES: u8 = 34;
 const DEEPEST: u16 = 11;
 /// How much of a move's [priority](solving::priority) weighs as much as a disc.
-const PRIORITY_FOR_A_DISC: f64 = 15.0;
+const PRIORITY_FOR_A_DISC: f64 = 4.2;
 
 type OrderingSearcher =
     Searcher<Othello, LearnedEvaluator<Mobility>, (TableMove, FewestRepliesFirst), WithTable>;
@@ -35,7 +35,19 @@ pub fn orderer() -> impl MoveOrderer<Othello> + Send {
             board.is_for_solving = false;
             board
         });
-    (shallow, FewestRepliesFirst::new())
+    (shallow, Unsearched)
+}
+
+/// [`FewestRepliesFirst`] where there is no shallow search. Where there is one, its bonus knows as much.
+struct Unsearched;
+
+impl MoveOrderer<Othello> for Unsearched {
+    #[inline]
+    fn order(&mut self, moves: &mut Candidates<'_, Othello>) {
+        if depth(moves.node().position()).is_none() {
+            FewestRepliesFirst::new().order(moves);
+        }
+    }
 }
 
 #[inline]

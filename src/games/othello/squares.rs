@@ -1,14 +1,12 @@
 //! Kinds of squares, and their neighbours.
 
-use super::board::Othello;
-
 pub(super) const CORNERS: u64 = 0x8100_0000_0000_0081;
 pub(super) const EDGES: u64 = 0xFF81_8181_8181_81FF;
 
-/// The squares diagonally inside those corners that are still empty: a disc there gives one away.
+/// The squares diagonally inside those corners that are still `empty`: a disc there gives one away.
 #[inline]
-pub(super) fn risky_squares(board: &Othello) -> u64 {
-    let open = CORNERS & !(board.own | board.theirs);
+pub(super) fn risky_squares(empty: u64) -> u64 {
+    let open = CORNERS & empty;
     (open << 9 | open << 7 | open >> 7 | open >> 9) & 0x0042_0000_0000_4200
 }
 
