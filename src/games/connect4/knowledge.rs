@@ -91,7 +91,15 @@ impl Evaluator<ConnectFour> for Threats {
         };
         board.list_columns(cells, out);
     }
+
+    #[inline]
+    fn is_near_end(&mut self, board: &ConnectFour) -> bool {
+        board.is_for_solving && board.empty_cells() <= FEW_CELLS
+    }
 }
+
+/// With at most this many empty cells, the table and the orderer save no time.
+const FEW_CELLS: u32 = 8;
 
 stateless!(
     /// Tries first the moves that leave the most threats, above all two that cannot both be met.
