@@ -16,6 +16,7 @@ mod keys;
 mod memory;
 mod recycling;
 
+use std::hint::select_unpredictable;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -147,7 +148,7 @@ impl Table {
     }
 
     #[inline]
-    fn slots<S: Score>(&self, hash: Hash) -> impl Iterator<Item = &[AtomicU64]> {
+    fn slots<S: Score>(&self, hash: Hash) -> impl DoubleEndedIterator<Item = &[AtomicU64]> {
         self.bucket(hash).0.chunks_exact(slot_words::<S>())
     }
 
@@ -170,10 +171,13 @@ impl Table {
     #[inline]
     pub fn probe_with_cost<S: Score>(&self, hash: Hash) -> Option<(Entry<S>, u64)> {
         let wanted = self.tag(hash);
-        self.slots::<S>(hash).find_map(|slot| {
-            let (tag, main, rest) = read(slot);
-            (tag == wanted && main != 0).then(|| (Entry::unpack(main, rest), 1 << WORK.get(main)))
-        })
+        // A branch for each slot could not be predicted. Empty slots come last, so the first match counts.
+        let (mut main, mut rest) = (0, 0);
+        for (tag, its_main, its_rest) in self.slots::<S>(hash).map(read).rev() {
+            main = select_unpredictable(tag == wanted, its_main, main);
+            rest = select_unpredictable(tag == wanted, its_rest, rest);
+        }
+        (main != 0).then(|| (Entry::unpack(main, rest), 1 << WORK.get(main)))
     }
 
     /// Files an entry that cost `nodes` to find. It replaces the same position's entry, unless that
