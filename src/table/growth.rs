@@ -1,9 +1,10 @@
 //! Lets a table grow while it is being searched.
 //!
 //! A small table is quick, as it stays in the processor's cache, until it starts to lose results that
-//! were expensive. A crowded table then gets a larger successor with a copy of its entries. Threads move
-//! over when they next poll, and until then the old table serves them as before.
+//! were expensive. A crowded table then gets a larger successor with a copy of its entries. One thread
+//! makes it. The others go on with the old table meanwhile, and move over when they next poll.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::entry::WORK;
@@ -55,6 +56,7 @@ impl Table {
             |&(tag, main, _): &_| self.is_in_use(tag, main) && WORK.get(main) >= EXPENSIVE_WORK;
         if self.may_grow()
             && 2 * slots.clone().map(read).filter(is_expensive).count() > slots.count()
+            && !self.is_growing.swap(true, Relaxed)
         {
             self.larger.get_or_init(|| self.successor(slot_words).map(Box::new));
         }

@@ -18,7 +18,7 @@ mod recycling;
 
 use std::hint::select_unpredictable;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 pub(crate) use entry::Entry;
 use entry::{AGE, WORK, outweighs};
@@ -69,6 +69,8 @@ pub(crate) struct Table {
     age: u64,
     /// What the table's successors may take between them.
     spare_bytes: usize,
+    /// Whether a thread has set about making the successor.
+    is_growing: AtomicBool,
     /// The successor of a crowded table, or `None` if there was no memory for one.
     larger: OnceLock<Option<Box<Self>>>,
 }
@@ -106,7 +108,8 @@ impl Table {
     fn of(buckets: Vec<Bucket>, epoch: u64) -> Self {
         let key_mask = u64::MAX >> buckets.len().ilog2();
         let epoch = AtomicU64::new(epoch);
-        Self { buckets, key_mask, epoch, age: 0, spare_bytes: 0, larger: OnceLock::new() }
+        let (is_growing, larger) = Default::default();
+        Self { buckets, key_mask, epoch, age: 0, spare_bytes: 0, is_growing, larger }
     }
 
     pub fn bytes(&self) -> usize {
@@ -115,7 +118,7 @@ impl Table {
 
     /// Makes the table as new.
     pub fn clear(&mut self) {
-        (self.age, self.larger) = (0, OnceLock::new());
+        (self.age, self.is_growing, self.larger) = Default::default();
         self.forget_entries();
     }
 
