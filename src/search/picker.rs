@@ -138,6 +138,7 @@ impl<'a, T: Types> MovePicker<'a, T> {
         if has_entries_below
             && let Some((hash, thread)) = probe.hash.zip(worker.thread.as_mut())
             && node.ply > 0
+            && thread.shares(node.depth)
         {
             thread.enter(hash, position, window, node);
             self.shared = Some(hash);

@@ -104,6 +104,9 @@ pub(super) struct Thread<'a, S: Score> {
     pub is_main: bool,
     /// The version of the shared state that this thread has acted on.
     version: u64,
+    /// Nodes with less depth are not shared. Polls keep this where a node's search is about as long as
+    /// the time between them.
+    least_shared_depth: u16,
     /// The nodes on this thread's path at which threads may split up, the shallowest first.
     split_points: Vec<SplitPoint<S>>,
     /// The moves that those nodes have postponed.
@@ -134,7 +137,14 @@ struct SplitPoint<S: Score> {
 
 impl<'a, S: Score> Thread<'a, S> {
     pub fn new(shared: &'a Shared<S>, is_main: bool) -> Self {
-        Self { shared, is_main, version: 0, split_points: Vec::new(), postponed: Vec::new() }
+        Self {
+            shared,
+            is_main,
+            version: 0,
+            least_shared_depth: 0,
+            split_points: Vec::new(),
+            postponed: Vec::new(),
+        }
     }
 
     /// Tells the helpers which pass the main thread is in.
@@ -154,6 +164,12 @@ impl<'a, S: Score> Thread<'a, S> {
         let state = state.unwrap_or_else(PoisonError::into_inner);
         self.version = shared.version.load(Relaxed);
         if state.is_over { None } else { state.pass }
+    }
+
+    /// Whether a node with this depth left is likely to be large enough to share.
+    #[inline]
+    pub fn shares(&self, depth: u16) -> bool {
+        depth >= self.least_shared_depth
     }
 
     /// Starts on the moves of a node below the root.
@@ -246,6 +262,10 @@ impl<'a, S: Score> Thread<'a, S> {
             }
             self.version = version;
         }
+        self.least_shared_depth = match self.split_points.last() {
+            Some(latest) if !latest.is_large => self.least_shared_depth + 1,
+            _ => self.least_shared_depth.saturating_sub(1),
+        };
         for point in &mut self.split_points {
             let mark = self.shared.mark(point.current);
             if mark.load(Relaxed) != point.current.0 {
