@@ -19,8 +19,9 @@ const SEARCHED_FROM: u8 = 18;
 /// With more, no solve would end, so ordering is not worth a search.
 const MOST_SQUARES: u8 = 34;
 const DEEPEST: u16 = 11;
-/// How much of a move's [priority](solving::priority) weighs as much as a disc.
-const PRIORITY_FOR_A_DISC: f64 = 4.2;
+/// How much of a move's [priority](solving::priority) weighs as much as a disc: beside an evaluation or
+/// a single ply, and beside a deeper search, which has more to say.
+const PRIORITY_FOR_A_DISC: [f64; 2] = [4.2, 10.0];
 
 type OrderingSearcher =
     Searcher<Othello, LearnedEvaluator<Mobility>, (TableMove, FewestRepliesFirst), WithTable>;
@@ -30,7 +31,10 @@ type OrderingSearcher =
 #[inline]
 pub fn orderer() -> impl MoveOrderer<Othello> + Send {
     let shallow = Shallow::new(ordering_searcher, depth)
-        .bonus(|child| f64::from(solving::priority(child)) / PRIORITY_FOR_A_DISC)
+        .bonus(|child| {
+            let for_a_disc = PRIORITY_FOR_A_DISC[usize::from(child.empty >= SEARCHED_FROM)];
+            f64::from(solving::priority(child)) / for_a_disc
+        })
         .searching(|mut board| {
             board.is_for_solving = false;
             board
