@@ -2,8 +2,8 @@
 //!
 //! Code that is written for [`Lanes`] is compiled twice: for any processor, and for those with AVX2,
 //! where an operation on all four is one instruction. [`with_lanes`] chooses at run time.
-//! That is the reason for the unsafe code here: solves of generated positions are 1.4 times as fast
-//! with it as without in Othello, and 1.2 times in Connect Four.
+//! That is the reason for the unsafe code here: solves of generated positions are 1.2 times as fast
+//! with it as without, in Othello and in Connect Four.
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
