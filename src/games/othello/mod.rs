@@ -33,7 +33,7 @@ use crate::Game;
 pub fn game() -> Game<Othello, i32> {
     const SEARCH: &str = "--algorithm mtdf --table-from-depth 3 --order auto:game --table 16 --depth-step 2 --depth 10";
     const SOLVE: &str =
-        "--algorithm mtdf --order etc:24+table+game --table-from-depth 16 --no-deepening";
+        "--algorithm mtdf --order table+etc:24+game --table-from-depth 16 --no-deepening";
     #[cfg(not(feature = "learn"))]
     let orderer = FewestRepliesFirst::new;
     let mut game = Game::keyed("othello", Othello::new(), Mobility::new);
