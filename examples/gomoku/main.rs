@@ -23,6 +23,7 @@ fn main() -> std::process::ExitCode {
         .orderer("game", || ThreatsFirst)
         .openings(opening)
         .defaults("search", "--depth 4")
+        .defaults("selective", "--order table+game")
         .defaults("compare", "--opening-plies 6")
         .run()
 }

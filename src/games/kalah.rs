@@ -328,6 +328,7 @@ pub fn game() -> Game<Kalah, i32> {
         })
         .switch("empty-capture", EMPTY_CAPTURE, |board| board.empty_capture(true))
         .defaults("search", SEARCH)
+        .defaults("selective", "--order table+game")
         .defaults("solve", "--algorithm mtdf --order table+game --no-deepening")
         .defaults("compare", "--opening-plies 6")
         .defaults("trace", "--depth 2")

@@ -198,8 +198,12 @@ impl Setup<'_> {
         };
         let (null_move, staged) = (self.game.has_null_move, self.game.has_stages);
         let general = Options { null_move, staged, ..Options::new() }.algorithm(Algorithm::Pvs);
-        let general =
+        let mut general =
             general.selective().policy(policy).deepening(true).deeper_hits().on(&searching);
+        // A policy prunes by the order, at the frontier too.
+        if self.game.defaults_for("search").is_none_or(|own| own.order.is_none()) {
+            general.order = self.general("game").order;
+        }
         self.game.defaults_for("selective").map_or(general.clone(), |own| own.on(&general))
     }
 

@@ -36,6 +36,7 @@ pub fn game() -> Game<ConnectFour, i32> {
         .for_solving(ConnectFour::for_solving)
         .option("size", "7x6", "width x height", |_, size| board_of_size(size))
         .defaults("search", SEARCH)
+        .defaults("selective", "--order table+game")
         .defaults("solve", "--algorithm bisection --order game --no-deepening")
         .defaults("compare", "--opening-plies 6")
         .defaults("trace", "--depth 2")

@@ -45,6 +45,7 @@ pub fn game() -> Game<Othello, i32> {
         .auto(auto)
         .for_solving(Othello::for_solving)
         .defaults("search", SEARCH)
+        .defaults("selective", "--order table+game")
         .defaults("solve", SOLVE)
         .defaults("compare", "--opening-plies 12")
         .defaults("trace", "--depth 2")
