@@ -13,7 +13,7 @@ use plyward::{
     Algorithm, Engine, Evaluator, IndexedMoves, Keyed, Limits, MoveList, Searcher, Settings, Value,
 };
 
-use crate::peer_options::{Chosen, Work, winner};
+use crate::peer_options::{ALL, Chosen, Work, winner};
 use crate::timing::{Row, medians, processor_seconds};
 
 const POSITIONS: usize = 6;
@@ -152,8 +152,10 @@ fn compare<P: Shared>(
     let (positions, required) = (&positions[..], IterativeOptions::new());
     let quick = Work::<Peer<P, false>> { positions, depth, required };
     let thorough = Work::<Peer<P, true>> { positions, depth, required };
-    let chosen =
-        [quick.best_options(Chosen::LIKELY, 2).0, thorough.best_options(Chosen::LIKELY, 2).0];
+    let chosen = [
+        quick.best_options(Chosen::LIKELY, ALL.chain(ALL)),
+        thorough.best_options(Chosen::LIKELY, ALL.chain(ALL)),
+    ];
     let [ours, quick, thorough] = medians(
         7,
         [

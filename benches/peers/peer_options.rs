@@ -1,5 +1,6 @@
 //! `minimax::IterativeSearch`, and a search for its best options.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use minimax::{Evaluator, Game, IterativeOptions, IterativeSearch, Replacement, Strategy, Winner};
@@ -21,6 +22,10 @@ const OPTIONS: [(&str, Change); 9] = [
     ("no null windows", |it| it.with_null_window_search(false)),
 ];
 
+/// The places of all options, and of those that set the table's size.
+pub const ALL: Range<usize> = 0..OPTIONS.len();
+pub const TABLE_SIZES: Range<usize> = 4..6;
+
 /// A choice among the peer's options, one bit each.
 #[derive(Clone, Copy)]
 pub struct Chosen(u32);
@@ -28,6 +33,10 @@ pub struct Chosen(u32);
 impl Chosen {
     /// The first four options, which most games want.
     pub const LIKELY: Self = Self(0b1111);
+
+    pub fn with_large_table(self) -> Self {
+        Self(self.0 | 1 << (TABLE_SIZES.end - 1))
+    }
 
     fn options(self) -> impl Iterator<Item = (&'static str, Change)> {
         (0..).zip(OPTIONS).filter(move |(bit, _)| self.0 >> bit & 1 == 1).map(|(_, option)| option)
@@ -64,15 +73,15 @@ impl<E: Evaluator<G: Game<S: Clone, M: Eq>> + Default> Work<'_, E> {
         total
     }
 
-    /// Switches one option at a time, `rounds` times over, and keeps each change that helps.
-    pub fn best_options(&self, first: Chosen, rounds: usize) -> (Chosen, f64) {
+    /// Switches each of the `options` in turn, and keeps each change that helps.
+    pub fn best_options(&self, first: Chosen, options: impl Iterator<Item = usize>) -> Chosen {
         let mut best = (first, self.time(first, f64::INFINITY));
-        for bit in (0..OPTIONS.len()).cycle().take(rounds * OPTIONS.len()) {
-            let other = Chosen(best.0.0 ^ 1 << bit);
+        for option in options {
+            let other = Chosen(best.0.0 ^ 1 << option);
             let time = self.time(other, best.1);
             best = if time < best.1 { (other, time) } else { best };
         }
-        best
+        best.0
     }
 }
 

@@ -89,7 +89,7 @@ impl Position for Dots {
 impl Ordinary for Dots {
     type Plain = Line;
     const NAME: &str = "Dots and Boxes";
-    const SEARCHES: [(u8, usize); 4] = [(8, 12), (9, 12), (13, 12), (14, 12)];
+    const SEARCHES: [(u8, usize); 4] = [(8, 12), (9, 12), (12, 12), (13, 12)];
     const INDICES: usize = 64;
     const HAS_EXTRA_TURNS: bool = true;
 

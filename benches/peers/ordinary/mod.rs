@@ -18,7 +18,7 @@ use minimax::{MCTSOptions, MonteCarloTreeSearch, Strategy};
 use plyward::lab::opening;
 use plyward::{Game, Keyed, Limits, Mcts, Value, key_of};
 
-use crate::peer_options::{Chosen, Work};
+use crate::peer_options::{ALL, Chosen, TABLE_SIZES, Work};
 use crate::timing::{Row, medians, processor_seconds};
 use peer::{Peer, State};
 
@@ -102,36 +102,46 @@ fn openings<P: Ordinary>(plies: usize) -> impl Iterator<Item = P> {
 fn to_depths<P: Ordinary>() -> Vec<Row> {
     let game = Game::keyed("ordinary", P::start(), || |position: &P| position.evaluate());
     let mut engine = game.engine().expect("16 MiB");
+    let mut search = |position: &P, depth: u8| {
+        let (position, limits) = (&mut position.clone(), Limits::new().depth(depth.into()));
+        engine.clear();
+        match processor_seconds(|| engine.search(position, &limits).expect("a sound game").value) {
+            (seconds, Some(Value::Score(value))) => (seconds, Some(value)),
+            (seconds, _) => (seconds, None),
+        }
+    };
     let mut chosen = Chosen::LIKELY;
-    // For each depth: the positions, the rounds of tuning the peer, and those of timing.
-    let sizes = [(16, 2, 5), (16, 1, 5), (3, 1, 3), (3, 1, 3)];
-    let row = |((depth, plies), (count, tunings, rounds)): ((u8, usize), (usize, usize, usize))| {
-        let mut search = |position: &P| {
-            let (position, limits) = (&mut position.clone(), Limits::new().depth(depth.into()));
-            engine.clear();
-            processor_seconds(|| engine.search(position, &limits).expect("a sound game").value)
+    let row = |(number, (depth, plies)): (usize, (u8, usize))| {
+        let (is_large, required) = (number >= 2, Peer::<P>::required());
+        let (count, rounds) = if is_large { (3, 1) } else { (16, 5) };
+        let mut undecided = |depth: u8| {
+            let valued = |it: P| search(&it, depth).1.map(|value| (State::new(it), value));
+            openings(plies).filter_map(valued).take(count).collect::<Vec<_>>()
         };
-        let undecided = openings(plies).filter_map(|position| match search(&position).1 {
-            Some(Value::Score(value)) => Some((position, value)),
-            _ => None,
-        });
-        let positions: Vec<(P, i32)> = undecided.take(count).collect();
-        let states: Vec<_> =
-            positions.iter().map(|(it, value)| (State::new(it.clone()), *value)).collect();
-        let work = Work::<Peer<P>> { positions: &states, depth, required: Peer::<P>::required() };
-        chosen = work.best_options(chosen, tunings).0;
+        let positions = &undecided(depth);
+        let work = Work::<Peer<P>> { positions, depth, required };
+        // Trying every option on a large search would take an hour, so most are chosen two plies short.
+        if is_large && depth > 4 {
+            let positions = &undecided(depth - 2);
+            let shallower = Work::<Peer<P>> { positions, depth: depth - 2, required };
+            let likely = shallower.best_options(chosen, ALL).with_large_table();
+            chosen = work.best_options(likely, TABLE_SIZES);
+        } else {
+            chosen = work.best_options(chosen, ALL.chain(if is_large { 0..0 } else { ALL }));
+        }
         let [ours, peer] = medians(
             rounds,
-            [&mut || positions.iter().map(|(position, _)| search(position).0).sum(), &mut || {
-                work.time(chosen, f64::INFINITY)
-            }],
+            [
+                &mut || positions.iter().map(|(state, _)| search(&state.position, depth).0).sum(),
+                &mut || work.time(chosen, f64::INFINITY),
+            ],
         );
         assert!(peer.is_finite(), "the peer finds other values in {}", P::NAME);
         let [our_ms, peer_ms] = [ours, peer].map(|seconds| 1e3 * seconds / count as f64);
         let figures = format!("{our_ms:.1} against {peer_ms:.1} ms (peer with {})", chosen.names());
         Row::new(format!("{}, depth {depth} after {plies} plies", P::NAME), figures, peer / ours)
     };
-    P::SEARCHES.into_iter().zip(sizes).map(row).collect()
+    P::SEARCHES.into_iter().enumerate().map(row).collect()
 }
 
 /// Both sides play random games to their end.

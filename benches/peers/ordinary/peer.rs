@@ -11,7 +11,7 @@ use crate::peer_options::winner;
 /// The peer's players strictly alternate, so between two moves of one player the other passes.
 #[derive(Clone)]
 pub struct State<P> {
-    position: P,
+    pub position: P,
     /// One bit for each ply, the latest lowest: whether its player had to pass.
     passes: u64,
 }
