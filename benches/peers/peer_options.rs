@@ -62,6 +62,9 @@ impl<E: Evaluator<G: Game<S: Clone, M: Eq>> + Default> Work<'_, E> {
         let mut total = 0.0;
         for (position, value) in self.positions {
             let mut peer = IterativeSearch::new(E::default(), options);
+            // The peer makes its tables of moves in its first search, and this one searches nothing.
+            peer.set_max_depth(0);
+            peer.choose_move(position);
             // A timeout of zero is none. The clock may run on while the other core has the turn.
             let timeout = Duration::try_from_secs_f64(1.0 + 2.0 * (limit - total));
             peer.set_depth_or_timeout(self.depth, timeout.unwrap_or_default());
