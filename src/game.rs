@@ -232,7 +232,7 @@ impl<P: Keyed> KeyMethods<P> {
 pub trait IndexedMoves: Position {
     /// A move's number, which is the same in any position, such as `64 * from + to`.
     ///
-    /// Indices are taken modulo 65,536. Moves that share one share their history.
+    /// Indices are taken modulo 65,536. Moves that share one share what `Auto` learns.
     fn move_index(mv: &Self::Move) -> usize
     where
         Self: Sized;

@@ -87,7 +87,7 @@ pub trait MoveOrderer<P: Position> {
     /// left, and chooses them without a look at the present order, as [`Killers`] does.
     ///
     /// A tuple then has those moves tried before it asks its later members, and may call `order`
-    /// several times for one node.
+    /// several times for one node. An orderer that calls such a tuple may find only those moves placed.
     #[inline]
     fn only_promotes(&self, depth: u16) -> bool {
         let _ = depth;

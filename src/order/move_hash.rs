@@ -13,7 +13,8 @@ pub(super) fn number_of(mv: &impl Hash) -> u16 {
     hasher.finish() as u16
 }
 
-/// One multiplication for each field. It is the same on every platform, and so are the counts.
+/// One multiplication for each field. Like [`key_of`](crate::key_of), it is the same on every platform
+/// unless a move holds an array or a `Vec` of `usize`.
 struct MoveHasher(u64);
 
 macro_rules! widen {

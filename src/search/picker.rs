@@ -205,6 +205,10 @@ impl<'a, T: Types> MovePicker<'a, T> {
     /// Takes over the orderer's answer: the moves that it has decided on, if it has `deferred` the rest.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn follow(&mut self, deferred: Option<usize>) {
+        // An orderer that wraps a tuple may have gone on to rank.
+        while deferred > Some(self.order.decided(self.moves.len())) {
+            self.order.sort_further();
+        }
         self.stage = if deferred.is_some() { Stage::Deferred } else { Stage::Ranked };
         self.decided = deferred.unwrap_or_else(|| self.order.decided(self.moves.len()));
         self.is_reordered = self.order.is_permuted();

@@ -184,7 +184,8 @@ impl Setup<'_> {
         if self.has_chance() {
             return Options { limits, ..self.general("game") };
         }
-        let general = Options { limits, ..self.general("game:2") };
+        let own = if self.game.orderer_reads_parameter { "game" } else { "game:2" };
+        let general = Options { limits, ..self.general(own) };
         if self.game.has_key { general.table_from_depth(2).depth_step(2) } else { general }
     }
 

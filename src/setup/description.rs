@@ -38,6 +38,8 @@ pub struct Description {
     pub endings: Option<Stored<Endings>>,
     /// The best stack of the classic orderers, where `search` takes another orderer.
     pub classic_stack: Option<&'static str>,
+    /// Whether its orderer `game` reads its own parameter, and so cannot be given a first depth.
+    pub orderer_reads_parameter: bool,
     pub has_key: bool,
     /// Whether its scores are floats.
     pub has_fractions: bool,
@@ -76,8 +78,11 @@ impl Description {
         name.to_lowercase()
     }
 
-    pub fn add_orderer(&mut self, name: &str) -> String {
+    pub fn add_orderer(&mut self, name: &str, reads_parameter: bool) -> String {
         let name = self.register("orderer", name);
+        if name == "game" {
+            self.orderer_reads_parameter = reads_parameter;
+        }
         self.unlock_orderer(&name);
         name
     }

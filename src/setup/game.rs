@@ -102,7 +102,7 @@ where
     where
         O: MoveOrderer<P> + Send + 'static,
     {
-        let name = self.parts.description.add_orderer(name);
+        let name = self.parts.description.add_orderer(name, false);
         self.parts
             .orderers
             .own
@@ -142,7 +142,7 @@ where
     where
         O: MoveOrderer<P> + Send + 'static,
     {
-        let name = self.parts.description.add_orderer(name);
+        let name = self.parts.description.add_orderer(name, true);
         self.parts.orderers.own.push((
             name,
             Arc::new(move |parameter| {

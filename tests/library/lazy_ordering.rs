@@ -190,3 +190,34 @@ fn orderers_that_learn_know_any_move_again_without_its_text_or_an_index() {
         assert!(nodes(order) < nodes("none"), "{order}");
     }
 }
+
+/// Calls a lazy tuple, and then ranks the last move highest.
+struct Wrapper((TableMove, History));
+
+impl MoveOrderer<SyntheticNode> for Wrapper {
+    fn order(&mut self, moves: &mut Candidates<'_, SyntheticNode>) {
+        self.0.order(moves);
+        moves.rank_by(|_, &mv| mv);
+    }
+    fn node_done(&mut self, _: &Node<'_, SyntheticNode>, result: &Feedback<'_, u32>) {
+        assert!(result.searched().copied().eq((1..=20).rev().take(result.searched().len())));
+    }
+}
+
+#[test]
+fn a_ranking_after_a_lazy_tuple_has_the_last_say() {
+    let orderer = Wrapper((TableMove::new(), History::new()));
+    let mut searcher = Searcher::new(Estimates::new()).orderer(orderer).table(1 << 20).unwrap();
+    let report = searcher.search(&mut Synthetic::new().width(20).root().unwrap(), &depth(4));
+    assert!(report.unwrap().stats.table_hits > 20);
+}
+
+#[test]
+fn the_default_order_gives_no_depth_to_an_orderer_that_reads_its_own_parameter() {
+    let game = Game::new("sum", Sum(0, Player::First), || |sum: &Sum| sum.0);
+    let game = game.orderer_with("game", |parameter| match parameter {
+        None => Ok(Unordered::new()),
+        Some(other) => Err(other.into()),
+    });
+    assert_eq!(game.engine().err(), None);
+}
