@@ -84,6 +84,8 @@ pub mod select;
 mod setup;
 mod sort;
 pub mod table;
+#[cfg(any(feature = "chess", feature = "cli"))]
+mod ugi;
 mod zobrist;
 
 pub use engine::{

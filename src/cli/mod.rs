@@ -1,5 +1,5 @@
 //! The whole command line for your game: `search`, `solve`, `perft`, `compare`, `match`, `merge`,
-//! `trace`, `tune`, `learn`, `play`, `check` and `completions`.
+//! `trace`, `tune`, `learn`, `play`, `ugi`, `check` and `completions`.
 //!
 //! Describe the game to a [`Game`], and [`run`](Game::run) it:
 //!

@@ -136,7 +136,7 @@ impl Program {
         };
         let Some((name, matches)) = all.subcommand() else { return fail("a command is needed") };
         let format = matches.get_one::<Format>("format").copied().unwrap_or_default();
-        let converses = ["play", "uci", "completions"].contains(&name);
+        let converses = ["play", "ugi", "uci", "completions"].contains(&name);
         refuse(
             converses && format != Format::Table,
             "--format",

@@ -251,7 +251,7 @@ fn bad_usage_names_its_cause_and_exits_with_2() {
 fn every_command_has_an_example_in_its_help_and_in_the_completions() {
     let completions = run("completions bash").ok().out;
     for command in
-        "experiment generate theory search solve perft compare merge trace play uci completions"
+        "experiment generate theory search solve perft compare merge trace play ugi uci completions"
             .split(' ')
     {
         let help = run(&format!("{command} --help")).ok().out;

@@ -32,4 +32,5 @@ mod trace_answers;
 mod trace_pictures;
 mod trace_steps;
 mod tuning;
+mod ugi;
 mod verdicts;

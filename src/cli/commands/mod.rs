@@ -22,12 +22,12 @@ mod solve;
 pub mod theory;
 mod trace;
 mod tune;
-#[cfg(feature = "chess")]
-pub mod uci;
+pub mod ugi;
 
 use clap::Subcommand;
 
 use super::args::GameArgs;
+use super::args::search::SearchArgs;
 use super::erased::variant::AnyGame;
 use super::failure::{Result, Status};
 use super::io::claims::Claims;
@@ -67,6 +67,9 @@ pub enum GameCommand {
     /// Play against the engine
     #[command(after_help = "--time 500ms")]
     Play(play::Args),
+    /// Be an engine for other programs, by the Universal Game Interface
+    #[command(after_help = "--table 64 < commands.txt")]
+    Ugi(SearchArgs),
     /// Test the rules, the keys and the evaluators on random games
     #[command(after_help = "--games 50")]
     Check(check::Args),
@@ -111,6 +114,7 @@ impl GameCommand {
             Self::Learn(args) => learn::run(args, &variant(None)?, printer),
             Self::Trace(args) => trace::run(args, &variant(args.search.limits.depth)?, printer),
             Self::Play(args) => play::run(args, variant(args.search.limits.depth)?),
+            Self::Ugi(args) => ugi::run(args, &variant(args.limits.depth)?),
             Self::Check(args) => check::run(args, &variant(None)?, printer),
         }
     }
@@ -122,6 +126,7 @@ impl GameCommand {
             Self::Solve(args) => vec![args.common.search.options.clone()],
             Self::Trace(args) => vec![args.search.options.clone()],
             Self::Play(args) => vec![args.search.options.clone()],
+            Self::Ugi(args) => vec![args.options.clone()],
             Self::Tune(args) => vec![args.flags.clone()],
             Self::Compare(args) => args.contenders.all_flags(),
             Self::Match(args) => args.entrants.all_flags(),
@@ -145,7 +150,7 @@ impl GameCommand {
             Self::Match(args) => args.claim(&mut claims)?,
             Self::Trace(args) => args.claim(&mut claims)?,
             Self::Solve(args) => args.claim(&mut claims)?,
-            Self::Search(_) | Self::Perft(_) | Self::Play(_) | Self::Check(_) => {}
+            Self::Search(_) | Self::Perft(_) | Self::Play(_) | Self::Ugi(_) | Self::Check(_) => {}
         }
         Ok(claims)
     }

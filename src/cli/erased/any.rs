@@ -40,6 +40,8 @@ pub(crate) trait Rules:
     /// The same position with the knowledge for solving, if the game has any.
     fn for_solving(&self) -> Option<AnyPosition>;
 
+    fn without_draw_rules(&self) -> AnyPosition;
+
     fn perft(&self, depth: u16) -> Result<u64, Error>;
 
     /// The moves of an opening, if the game chooses its own.

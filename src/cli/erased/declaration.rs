@@ -22,8 +22,8 @@ type Starts<P, S> = Box<dyn FnOnce(Arc<Declaration<P, S>>) -> SetUp + Send + Syn
 pub struct ForCommand<P: Position, S: Score> {
     pub notation: Notation<P>,
     pub label: fn(&P) -> Option<String>,
-    /// The position as perft figures mean it.
-    pub for_perft: fn(P) -> P,
+    /// The position as perft figures mean it, and as a runner may play on from it.
+    pub without_draw_rules: fn(P) -> P,
     pub alias: Option<&'static str>,
     /// The commands that come with the game.
     pub tools: Vec<fn() -> Tool>,
@@ -41,7 +41,7 @@ pub struct Declaration<P: Position, S: Score> {
     pub parts: Arc<Parts<P, S>>,
     pub notation: Notation<P>,
     pub label: fn(&P) -> Option<String>,
-    pub for_perft: fn(P) -> P,
+    pub without_draw_rules: fn(P) -> P,
 }
 
 impl<P: Position, S: Score> Default for ForCommand<P, S> {
@@ -49,7 +49,7 @@ impl<P: Position, S: Score> Default for ForCommand<P, S> {
         Self {
             notation: Notation::of_moves(),
             label: |_| None,
-            for_perft: |position| position,
+            without_draw_rules: |position| position,
             alias: None,
             tools: Vec::new(),
             tree_flags: Vec::new(),
@@ -99,7 +99,7 @@ where
         let ForCommand {
             mut notation,
             label,
-            for_perft,
+            without_draw_rules,
             alias,
             tools,
             tree_flags,
@@ -116,8 +116,12 @@ where
         (info.alias, info.tools) = (alias, tools);
         (info.gather, info.write_pgn) = (notation.gather, notation.write_pgn);
         info.has_own_lines = notation.read_line.is_some();
-        let declaration =
-            Arc::new(Declaration { parts: Arc::new(self.parts), notation, label, for_perft });
+        let declaration = Arc::new(Declaration {
+            parts: Arc::new(self.parts),
+            notation,
+            label,
+            without_draw_rules,
+        });
         let set_up = match starts {
             Some(starts) => starts(declaration),
             None => starting_at(any_position(&declaration, self.start)),

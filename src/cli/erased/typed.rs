@@ -96,8 +96,11 @@ impl<P: Portable, S: Score> Rules for Typed<P, S> {
     fn for_solving(&self) -> Option<AnyPosition> {
         Some(any_position(&self.game, self.game.parts.for_solving?(self.position.clone())))
     }
+    fn without_draw_rules(&self) -> AnyPosition {
+        any_position(&self.game, (self.game.without_draw_rules)(self.position.clone()))
+    }
     fn perft(&self, depth: u16) -> Result<u64, Error> {
-        try_perft(&mut (self.game.for_perft)(self.position.clone()), depth)
+        try_perft(&mut (self.game.without_draw_rules)(self.position.clone()), depth)
     }
     fn own_opening(&self, plies: usize, seed: u64) -> Option<Vec<AnyMove>> {
         Some(AnyMove::list(

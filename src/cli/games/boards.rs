@@ -40,7 +40,7 @@ pub fn kalah() -> Game<Kalah, i32> {
 pub fn checkers() -> Game<Checkers, i32> {
     checkers::game().for_command(|it| {
         (it.notation, it.alias) = (notations::checkers(), Some("draughts"));
-        it.for_perft = Checkers::without_draw_rules;
+        it.without_draw_rules = Checkers::without_draw_rules;
     })
 }
 
@@ -49,7 +49,7 @@ pub fn checkers() -> Game<Checkers, i32> {
 #[inline]
 pub fn chess() -> Game<Chess, i32> {
     chess::game().for_command(|it| {
-        (it.notation, it.for_perft) = (super::epd::notation(), Chess::without_draw_rules);
-        it.tools.push(crate::cli::commands::uci::tool);
+        (it.notation, it.without_draw_rules) = (super::epd::notation(), Chess::without_draw_rules);
+        it.tools.push(crate::cli::commands::ugi::uci);
     })
 }

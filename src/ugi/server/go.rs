@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::games::chess::{Chess, Move};
+use super::host::{Host, Move};
 use crate::{GameClock, Limits, MAX_PLY, Player};
 
 #[derive(Default)]
@@ -12,7 +12,7 @@ pub(super) struct Go {
     pub mate: Option<u64>,
     nodes: Option<u64>,
     move_time: Option<u64>,
-    /// In milliseconds, for White and for Black.
+    /// In milliseconds, for the first player and the second.
     clocks: [Option<u64>; 2],
     increments: [Option<u64>; 2],
     moves_left: Option<u64>,
@@ -20,7 +20,7 @@ pub(super) struct Go {
     perft: Option<u64>,
     pub infinite: bool,
     pub ponder: bool,
-    /// What could not be understood. A chess program waits for a move all the same.
+    /// What could not be understood. The other program waits for a move all the same.
     pub complaints: Vec<String>,
 }
 
@@ -29,9 +29,9 @@ fn number(word: &str) -> Option<u64> {
     Some(word.parse::<i128>().ok()?.clamp(0, u64::MAX.into()) as u64)
 }
 
-/// No keyword has a digit in it, and every move has one, bar castling.
 fn is_move(word: &str) -> bool {
-    word.contains(|c: char| c.is_ascii_digit() || c == '-')
+    let word = &*word.to_lowercase();
+    !["infinite", "ponder"].contains(&word) && Go::default().field(word).is_none()
 }
 
 impl Go {
@@ -68,10 +68,10 @@ impl Go {
             "mate" => Some(&mut self.mate),
             "nodes" => Some(&mut self.nodes),
             "movetime" => Some(&mut self.move_time),
-            "wtime" => Some(&mut self.clocks[0]),
-            "btime" => Some(&mut self.clocks[1]),
-            "winc" => Some(&mut self.increments[0]),
-            "binc" => Some(&mut self.increments[1]),
+            "p1time" | "wtime" => Some(&mut self.clocks[0]),
+            "p2time" | "btime" => Some(&mut self.clocks[1]),
+            "p1inc" | "winc" => Some(&mut self.increments[0]),
+            "p2inc" | "binc" => Some(&mut self.increments[1]),
             "movestogo" => Some(&mut self.moves_left),
             "perft" => Some(&mut self.perft),
             _ => None,
@@ -79,10 +79,10 @@ impl Go {
     }
 
     /// The legal ones among `searchmoves`, if that was given. The others earn a complaint.
-    pub fn root_moves(&mut self, game: &Chess) -> Option<Vec<Move>> {
+    pub fn root_moves<H: Host>(&mut self, host: &H, game: &H::Game) -> Option<Vec<Move<H>>> {
         let mut moves = Vec::new();
         for text in &self.search_moves {
-            match game.parse_move(text) {
+            match host.play(&mut game.clone(), text).ok() {
                 Some(mv) if moves.contains(&mv) => {}
                 Some(mv) => moves.push(mv),
                 None => self.complaints.push(format!("searchmoves: {text:?} is not a legal move")),
@@ -105,16 +105,17 @@ impl Go {
     }
 
     pub fn has_limit(&self, mover: Player) -> bool {
-        self.depth.or(self.nodes).or(self.perft).or(self.move_time).is_some()
-            || self.clock(mover).is_some()
+        self.perft.is_some() || self.limits(mover, Duration::ZERO).is_given()
     }
 
     pub fn limits(&self, mover: Player, lag: Duration) -> Limits {
-        let limits = Limits::new()
-            .depth(self.depth.map_or(MAX_PLY, plies))
-            .nodes(self.nodes.unwrap_or(u64::MAX))
-            .time(self.move_time.map_or(Duration::MAX, Duration::from_millis));
-        self.clock(mover).map(|clock| clock.lag(lag)).into_iter().fold(limits, Limits::game_clock)
+        Limits {
+            depth: self.depth.map(plies),
+            nodes: self.nodes,
+            time: self.move_time.map(Duration::from_millis),
+            game_clock: self.clock(mover).map(|clock| clock.lag(lag)),
+            ..Limits::new()
+        }
     }
 }
 

@@ -1,12 +1,14 @@
-//! Writes to the chess program, from any thread.
+//! Writes to the other program, from any thread.
 
-use std::fmt::Display;
+use std::fmt::{Debug, Display};
 use std::io::{self, Write};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use crate::games::chess::Move;
-use crate::{Bound, Line, Value};
+use super::host::About;
+use crate::number::Number;
+use crate::ugi::word;
+use crate::{Bound, Line, Score, Value};
 
 pub(super) struct Output<'a>(Mutex<&'a mut (dyn Write + Send)>);
 
@@ -26,7 +28,8 @@ impl<'a> Output<'a> {
     /// Sends an `info` for each of the best lines. `nodes` are those of all iterations so far.
     pub fn send_lines(
         &self,
-        lines: &[Line<Move, i32>],
+        about: &About,
+        lines: &[Line<impl Debug, impl Score>],
         (depth, deepest): (u16, u16),
         nodes: u64,
         elapsed: Duration,
@@ -34,9 +37,9 @@ impl<'a> Output<'a> {
         let speed = (nodes as f64 / elapsed.as_secs_f64().max(1e-6)) as u64;
         let effort = format!("nodes {nodes} nps {speed} time {}", elapsed.as_millis());
         (1..).zip(lines).try_for_each(|(rank, line)| {
-            let score = score(line.value);
+            let score = score(about, line.value);
             let bound = if line.bound == Bound::Lower { " lowerbound" } else { "" };
-            let pv = line.pv.iter().map(Move::to_string).collect::<Vec<_>>().join(" ");
+            let pv = line.pv.iter().map(word).collect::<Vec<_>>().join(" ");
             self.send(format_args!(
                 "info depth {depth} seldepth {deepest} multipv {rank} {score}{bound} {effort} pv {pv}"
             ))
@@ -45,13 +48,16 @@ impl<'a> Output<'a> {
 }
 
 pub(super) fn complaint(reason: impl Display) -> String {
-    format!("info string error: {reason}")
+    format!("info string error: {reason}").replace('\n', " ")
 }
 
-pub(super) fn score(value: Value<i32>) -> String {
+pub(super) fn score(about: &About, value: Value<impl Score>) -> String {
+    let scale = if about.has_fractions { 100.0 } else { 1.0 };
     match value {
-        Value::Score(score) => format!("score cp {score}"),
+        Value::Score(score) => {
+            format!("score cp {}", (Number::of(score).float() * scale).round() as i32)
+        }
         Value::Win(plies) => format!("score mate {}", plies.div_ceil(2)),
-        Value::Loss(plies) => format!("score mate {}", -i32::from(plies / 2)),
+        Value::Loss(plies) => format!("score mate {}", -i32::from(plies.div_ceil(2))),
     }
 }

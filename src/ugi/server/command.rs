@@ -2,17 +2,17 @@
 
 use super::go::Go;
 use super::options::{Change, parse_change};
-use crate::games::ParseError;
-use crate::games::chess::Chess;
 
 pub(super) enum Command {
-    Uci,
+    /// `ugi` or `uci`.
+    Hello(&'static str),
     IsReady,
-    /// `ucinewgame`, or the option `Clear Hash`.
+    /// A new game, or the option `Clear Hash`.
     Clear,
     SetOption(Change),
     /// Even a position that cannot be read replaces the previous one.
-    Position(Result<Box<Chess>, String>),
+    Position(Result<Vec<String>, String>),
+    Query(String),
     Go(Box<Go>),
     PonderHit,
     Stop,
@@ -29,11 +29,13 @@ impl Command {
         for (place, word) in words.iter().enumerate() {
             let rest = &words[place + 1..];
             return Ok(match word.to_lowercase().as_str() {
-                "uci" => Self::Uci,
+                "ugi" => Self::Hello("ugi"),
+                "uci" => Self::Hello("uci"),
                 "isready" => Self::IsReady,
-                "ucinewgame" => Self::Clear,
+                "uginewgame" | "ucinewgame" => Self::Clear,
                 "setoption" => option(rest)?,
-                "position" => Self::Position(position(rest).map(Box::new)),
+                "position" => Self::Position(Ok(rest.iter().map(|&word| word.into()).collect())),
+                "query" => Self::Query(rest.join(" ").to_lowercase()),
                 "go" => Self::Go(Go::parse(rest).into()),
                 "ponderhit" => Self::PonderHit,
                 "stop" => Self::Stop,
@@ -64,25 +66,4 @@ fn option(words: &[&str]) -> Result<Command, String> {
         "clear hash" => Ok(Command::Clear),
         _ => parse_change(&name, &value.join(" ")).map(Command::SetOption),
     }
-}
-
-fn position(words: &[&str]) -> Result<Chess, String> {
-    let (start, moves) = split_at_word(words, "moves");
-    let start = match start {
-        [word] if word.eq_ignore_ascii_case("startpos") => start,
-        [word, pieces, ..] if word.eq_ignore_ascii_case("fen") && pieces.contains('/') => {
-            &start[1..]
-        }
-        _ => {
-            return Err("expected position startpos or position fen FEN, then perhaps moves".into());
-        }
-    };
-    let text = format!("{} moves {}", start.join(" "), moves.join(" "));
-    text.parse().map_err(|error: ParseError| {
-        let before: String = text.chars().take(error.column()).collect();
-        match before.split(' ').count().saturating_sub(start.len() + 1) {
-            0 => format!("bad FEN: {}", error.reason()),
-            number => format!("move {number}: {}", error.reason()),
-        }
-    })
 }
