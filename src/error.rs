@@ -55,6 +55,8 @@ pub enum Error {
     Resources(String),
     /// There is a time limit, and this platform has no clock: give one to [`Limits::time_source`](crate::Limits::time_source).
     NoClock,
+    /// Another program has failed in the way that the text says. In a match it loses the game.
+    Forfeit(String),
     /// A contender could not be built, or its search failed.
     #[non_exhaustive]
     Search {
@@ -118,6 +120,7 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (cause, path) = match self {
             Self::Setting(reason) | Self::Resources(reason) => return f.write_str(reason),
+            Self::Forfeit(fault) => return write!(f, "the program {fault}"),
             Self::NoClock => {
                 return f.write_str("a time limit needs a clock, and this platform has none: pass one to `Limits::time_source`");
             }

@@ -38,13 +38,14 @@
 //!
 //! | Feature | Adds |
 //! | --- | --- |
-//! | `cli` (default) | `cli`, the command line for any game; the `plyward` program; `charts`, `draw`, `grow-stack`, `learn` and `parallel` |
+//! | `cli` (default) | `cli`, the command line for any game; the `plyward` program; `charts`, `draw`, `grow-stack`, `learn`, `parallel` and `ugi` |
 //! | `chess` (default) | `games::chess` |
 //! | `charts` | `lab::Chart` and `lab::Page` |
 //! | `draw` | `lab::draw`, the pictures and the page of a trace |
 //! | `grow-stack` | room for [a very long line](MAX_PLY) in a debug build |
 //! | `learn` | `learn`, an evaluator that learns by self-play |
 //! | `parallel` | trials of a comparison on all cores; a search needs no feature for its threads |
+//! | `ugi` | `ugi::Program`, an engine in another process, on Unix and Windows |
 
 mod chance;
 pub mod check;
@@ -84,8 +85,8 @@ pub mod select;
 mod setup;
 mod sort;
 pub mod table;
-#[cfg(any(feature = "chess", feature = "cli"))]
-mod ugi;
+#[cfg(any(feature = "chess", feature = "ugi"))]
+pub mod ugi;
 mod zobrist;
 
 pub use engine::{

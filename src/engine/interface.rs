@@ -90,6 +90,12 @@ pub trait Engine<P: Position> {
         let _ = trial;
     }
 
+    /// The next position is the one that `moves` lead to from `opening`, which is as UGI's `position`
+    /// takes it, or empty if unknown. Only an engine that cannot see the position needs this.
+    fn set_history(&mut self, opening: &str, moves: &[String]) {
+        let _ = (opening, moves);
+    }
+
     /// Shows `visit` each number that a [`Tuner`](crate::lab::Tuner) may change: for a searcher,
     /// [its orderer's](crate::MoveOrderer::for_each_weight).
     fn for_each_weight(&mut self, visit: &mut dyn FnMut(&str, &mut f32)) {
@@ -205,6 +211,9 @@ impl<P: Position, E: Engine<P> + ?Sized> Engine<P> for Box<E> {
     }
     fn trial_start(&mut self, trial: u64) {
         (**self).trial_start(trial);
+    }
+    fn set_history(&mut self, opening: &str, moves: &[String]) {
+        (**self).set_history(opening, moves);
     }
     fn for_each_weight(&mut self, visit: &mut dyn FnMut(&str, &mut f32)) {
         (**self).for_each_weight(visit);

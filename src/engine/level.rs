@@ -240,6 +240,10 @@ impl<P: Position, E: Engine<P>> Engine<P> for Level<E> {
         *generator = Xoshiro256PlusPlus::seed_from_u64(generator.next_u64() ^ trial);
     }
 
+    fn set_history(&mut self, opening: &str, moves: &[String]) {
+        self.engine.set_history(opening, moves);
+    }
+
     fn for_each_weight(&mut self, visit: &mut dyn FnMut(&str, &mut f32)) {
         self.engine.for_each_weight(visit);
     }

@@ -39,6 +39,8 @@ pub struct Limits {
     pub(crate) playouts: Option<u64>,
     pub(crate) time: Option<Duration>,
     pub(crate) game_clock: Option<GameClock>,
+    /// Only another program is told of it.
+    pub(crate) opponents_clock: Option<GameClock>,
     pub(crate) stop: Option<StopHandle>,
     pub(crate) ponder: Option<StopHandle>,
     pub(crate) clock: Option<Clock>,

@@ -1,5 +1,6 @@
 //! The `plyward` command, run as users run it.
 
+mod bad_programs;
 mod compare;
 mod contract;
 mod conversations;
@@ -19,12 +20,14 @@ mod minimal_tree;
 mod monte_carlo;
 mod own_game;
 mod pasts;
+mod programs;
 mod records;
 mod result_files;
 mod running;
 mod selective;
 mod solving;
 mod spellings;
+mod stand_in;
 mod suites;
 mod support;
 mod timing;

@@ -144,6 +144,16 @@ fn every_command_works_without_a_game_argument() {
     let here = Folder::new();
     for (line, input, shown) in [
         ("search", "", "best move    Take { pile: 1, stones: 2 }"),
+        (
+            "ugi",
+            "position startpos moves Take{pile:0,stones:1}\ngo depth 9\n",
+            "bestmove Take{pile:1,stones:3}\n",
+        ),
+        (
+            "dressed ugi",
+            "position fen 0/2 moves Take{pile:1,stones:2}\nquery result\n",
+            "response p1win",
+        ),
         ("solve --position 'take{pile:1,stones:2}'", "", "loss in 6 (proven)"),
         ("search --algorithm mcts --threads 2", "", "best move    Take { pile: 1, stones: 2 }"),
         // With this pile, Monte Carlo search is the default.

@@ -6,7 +6,7 @@
 
 use crate::cli::commands::compare::lineup::Lineup;
 use crate::cli::commands::compare::sweep::Sweep;
-use crate::cli::commands::matches::{self, Entrant};
+use crate::cli::commands::matches::{self, Entrant, Player};
 use crate::cli::io::results::row::{Identity, fingerprint};
 use crate::games::tree::{Distribution, Model, Parameters, Synthetic};
 use crate::lab::Sprt;
@@ -68,10 +68,13 @@ fn list<T>(items: impl IntoIterator<Item = T>, text: impl Fn(T) -> String) -> St
     format!("[{}]", items.into_iter().map(text).collect::<Vec<_>>().join(", "))
 }
 
-fn entrant(Entrant { name, config: method, limits }: &Entrant) -> String {
+fn entrant(Entrant { name, player, limits }: &Entrant) -> String {
+    let recipe = match player {
+        Player::Own(method) => config(method),
+        Player::Program(it) => format!("Program({:?}, {:?})", it.words, it.options),
+    };
     format!(
-        "Entrant {{ name: {name:?}, recipe: {}, limits: {}, clock: {} }}",
-        config(method),
+        "Entrant {{ name: {name:?}, recipe: {recipe}, limits: {}, clock: {} }}",
         limit_args(limits),
         optional(limits.game_clock, game_clock)
     )

@@ -205,8 +205,7 @@ fn closing_match(
     let (learned, own) = (learned?, own?);
     let (positions, _) = Positions::read(game, None, &[None])?;
     let mut book = Book::new(game, &positions)?;
-    let openings =
-        (0..args.games / 2).map(|_| Ok(book.next()?.position)).collect::<Result<Vec<_>>>()?;
+    let openings = (0..args.games / 2).map(|_| Ok(book.next()?.1)).collect::<Result<Vec<_>>>()?;
     let bar = progress_bar(Some(args.games.into()));
     let pairings = Match::new(limits.clone().stop_on(interrupt::handle()))
         .contender("learned", || game.player(&learned))

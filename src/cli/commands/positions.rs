@@ -1,8 +1,9 @@
 //! The positions of a comparison: seeded trees, seeded openings, or those of a file.
 
 use crate::cli::args::numbers::{between, positive};
+use crate::cli::erased::any::AnyMove;
 use crate::cli::erased::notation;
-use crate::cli::erased::variant::{AnyCase, Variant};
+use crate::cli::erased::variant::{AnyCase, Variant, opening_moves};
 use crate::cli::failure::{Result, Status, fail, refuse};
 use crate::cli::io::output::count;
 use crate::cli::io::results::row::fingerprint;
@@ -144,6 +145,13 @@ impl Positions {
             |case: &AnyCase| case.position.repetitions().map(Repetitions::key_with_whole_past);
         let add = |hash, case| fingerprint(format_args!("{hash} {}", past(case).unwrap_or(0)));
         self.listed.iter().any(AnyCase::has_past).then(|| self.listed.iter().fold(0, add))
+    }
+
+    /// The position that a random opening starts from, and its moves.
+    pub fn line(&self, game: &Variant<'_>, trial: u64) -> Result<Option<(&AnyCase, Vec<AnyMove>)>> {
+        let Some(plies) = self.plies.filter(|_| game.trees.is_none()) else { return Ok(None) };
+        let from = &self.listed[0];
+        Ok(Some((from, opening_moves(from, plies, game.args.seed().wrapping_add(trial))?)))
     }
 
     pub fn case(&self, game: &Variant<'_>, trial: u64) -> Result<AnyCase> {

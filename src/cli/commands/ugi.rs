@@ -47,7 +47,7 @@ pub fn run(flags: &SearchArgs, game: &Variant<'_>) -> Result<Status> {
     ];
     let about = About {
         name: format!("{} (plyward {})", game.info.name, env!("CARGO_PKG_VERSION")),
-        game: game.meaning(),
+        game: game.id(),
         defaults: Options {
             hash_mib: config.table_bytes.div_ceil(1 << 20) as u64,
             threads: config.threads as u64,

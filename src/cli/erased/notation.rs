@@ -4,9 +4,10 @@ use super::any::{AnyMove, AnyPosition, rename};
 use super::variant::AnyCase;
 use crate::cli::formats::case::{BadLine, Case, Read, is_start};
 use crate::cli::formats::{line_text, move_texts, operations};
-use crate::game::{Position, legal_moves};
+use crate::game::{Keyed, Position, legal_moves};
 use crate::games::notation::History;
 use crate::notation::MoveNames;
+use crate::ugi;
 
 pub const MOVES: MoveNames<AnyPosition> =
     MoveNames { read: |position, text| position.read_own_move(text), ..MoveNames::DEBUG };
@@ -94,6 +95,30 @@ pub fn after(from: &AnyCase, moves: &[AnyMove]) -> AnyCase {
     let before = Some(from.about.text.clone()).filter(|text| !text.is_empty());
     let names: Vec<String> = before.into_iter().chain(move_texts(moves)).collect();
     Case::new(names.join(position.joiner()), position)
+}
+
+/// The position after `moves` from `from`, as UGI's `position` takes it. `start` is the game's.
+/// It is empty if the game has no notation, and the text of `from` is not its moves.
+pub fn for_programs(start: &AnyPosition, from: &AnyCase, moves: &[AnyMove]) -> String {
+    let (fen, past) = match (&from.about.history, from.position.own_text()) {
+        (Some(history), _) => (Some(history.start.clone()), history.moves.clone()),
+        (None, Some(own)) => (Some(own), Vec::new()),
+        (None, None) => {
+            let digits = || identity(from).chars().flat_map(|digit| [digit, ' ']).collect();
+            let text = if start.joiner().is_empty() { digits() } else { from.about.text.clone() };
+            match MOVES.play(start, &text) {
+                Ok((reached, past)) if reached.key() == from.position.key() => {
+                    (None, move_texts(&past))
+                }
+                _ => return String::new(),
+            }
+        }
+    };
+    let fen = fen.filter(|fen| Some(fen) != start.own_text().as_ref());
+    ugi::history(
+        &fen.map_or("startpos".into(), |fen| format!("fen {fen}")),
+        &[past, move_texts(moves)].concat(),
+    )
 }
 
 /// A case's text, without what may vary in the writing of one position.

@@ -5,7 +5,7 @@ use std::sync::Once;
 
 use clap::Arg;
 
-use super::any::{AnyEngine, AnyEvaluator, AnyPosition};
+use super::any::{AnyEngine, AnyEvaluator, AnyMove, AnyPosition};
 use super::notation;
 use crate::cli::args::GameArgs;
 use crate::cli::failure::{Result, fail, refuse};
@@ -169,11 +169,7 @@ impl Variant<'_> {
         if let Some(seeded) = self.trees.as_ref().and_then(|trees| trees.seeded.as_ref()) {
             return seeded(seed);
         }
-        let Some(moves) = from.position.own_opening(plies, seed) else {
-            return Ok(notation::after(from, &opening(&from.position, plies, seed).1));
-        };
-        after_opening(&from.position, &moves, seed)?;
-        Ok(notation::after(from, &moves))
+        Ok(notation::after(from, &opening_moves(from, plies, seed)?))
     }
 
     /// The game and its options, for people.
@@ -194,6 +190,20 @@ impl Variant<'_> {
         }
         self.info.meaning(&self.args.options)
     }
+
+    /// The game and only its unusual options, so that a build with a further option plays the same game.
+    pub fn id(&self) -> String {
+        let (all, usual) = (self.meaning(), self.info.meaning(&Default::default()));
+        let is_usual = |word: &&str| word.contains('=') && usual.split(' ').any(|it| it == *word);
+        Vec::from_iter(all.split_whitespace().filter(|word| !is_usual(word))).join(" ")
+    }
+}
+
+pub fn opening_moves(from: &AnyCase, plies: usize, seed: u64) -> Result<Vec<AnyMove>> {
+    let Some(moves) = from.position.own_opening(plies, seed) else {
+        return Ok(opening(&from.position, plies, seed).1);
+    };
+    Ok(after_opening(&from.position, &moves, seed).map(|_| moves)?)
 }
 
 impl Start for Variant<'_> {

@@ -17,6 +17,8 @@ struct Catcher {
     signal: Arc<AtomicUsize>,
     /// While this is set there is nothing to salvage, and a signal has its default effect.
     is_idle: Arc<AtomicBool>,
+    /// The action by which a second Ctrl-C ends the program.
+    second: OnceLock<signal_hook::SigId>,
 }
 
 static CATCHER: OnceLock<Catcher> = OnceLock::new();
@@ -26,7 +28,7 @@ impl Catcher {
     fn catch(&self, signal: c_int) -> std::io::Result<()> {
         flag::register_conditional_default(signal, self.is_idle.clone())?;
         if signal == SIGINT {
-            flag::register_conditional_default(signal, self.stop.flag())?;
+            let _ = self.second.set(flag::register_conditional_default(signal, self.stop.flag())?);
         }
         flag::register_usize(signal, self.signal.clone(), signal as usize)?;
         flag::register(signal, self.stop.flag()).map(drop)
@@ -53,6 +55,19 @@ pub fn handle() -> &'static StopHandle {
         catcher
     });
     &catcher.stop
+}
+
+/// Like `handle`, for a command that must live to end the processes it starts: after a second Ctrl-C too,
+/// and when its terminal closes.
+pub fn handle_with_children() -> &'static StopHandle {
+    let stop = handle();
+    let _catcher =
+        CATCHER.get().filter(|it| it.second.get().is_none_or(|&id| low_level::unregister(id)));
+    #[cfg(unix)]
+    _catcher
+        .filter(|_| !is_ignored(signal_hook::consts::SIGHUP))
+        .map(|it| it.catch(signal_hook::consts::SIGHUP));
+    stop
 }
 
 /// Waits for input that may never come, and so lets a signal end the program meanwhile.

@@ -18,9 +18,9 @@ use crate::limits::{GameClock, Limits};
 
 const DEFAULT_MAX_PLIES: usize = 1000;
 
-/// An engine of any score type: it answers with a move, and the work of finding it.
-type Answering<'a, P> =
-    Box<dyn FnMut(&mut P, &Limits) -> Result<(Option<<P as Position>::Move>, Effort), Error> + 'a>;
+/// An engine of any score type: told the history, it answers with a move and the work of finding it.
+type Answering<'a, P> = Box<dyn FnMut(&mut P, &Limits, &str, &[String]) -> Answer<P> + 'a>;
+type Answer<P> = Result<(Option<<P as Position>::Move>, Effort), Error>;
 
 pub(super) struct MatchContender<'a, P: Position> {
     pub name: String,
@@ -100,7 +100,8 @@ impl<'a, P: Position + Clone + Sync> Match<'a, P> {
         let build = move |trial| -> Result<Answering<'a, P>, Error> {
             let mut engine = build()?;
             engine.trial_start(trial);
-            Ok(Box::new(move |position, limits| {
+            Ok(Box::new(move |position, limits, opening, moves| {
+                engine.set_history(opening, moves);
                 let report = engine.search(position, limits)?;
                 let (depths, nodes) = (report.depth.into(), report.stats.nodes);
                 Ok((report.best_move, Effort { searches: 1, depths, nodes, time: report.elapsed }))
@@ -147,12 +148,30 @@ impl<'a, P: Position + Clone + Sync> Match<'a, P> {
     pub fn run_with(
         &self,
         openings: &[P],
+        finished: impl FnMut(GameRecord, &Pairing) + Send,
+    ) -> Result<Vec<Pairing>, Error> {
+        self.run_all(openings.iter().map(|position| ("", position)).collect(), finished)
+    }
+
+    /// Like [`run`](Self::run), for contenders in other processes. Each opening has its text as UGI's
+    /// `position` takes it, such as `startpos moves 4 4` or `fen FEN`.
+    pub fn run_named(&self, openings: &[(String, P)]) -> Result<Vec<Pairing>, Error> {
+        self.run_all(
+            openings.iter().map(|(text, position)| (&**text, position)).collect(),
+            |_, _| {},
+        )
+    }
+
+    fn run_all(
+        &self,
+        openings: Vec<(&str, &P)>,
         mut finished: impl FnMut(GameRecord, &Pairing) + Send,
     ) -> Result<Vec<Pairing>, Error> {
         if openings.is_empty() {
             return Err(Error::Setting("a match needs at least one opening".into()));
         }
-        let openings = openings.iter().map(|position| ("", position));
+        let openings =
+            openings.into_iter().map(|(text, position)| ([text.into(), text.into()], position));
         self.stream(self.scoreboards(), openings, &|_, _| true, |game, so_far| {
             finished(game, so_far);
             Ok(())
@@ -178,13 +197,13 @@ impl<'a, P: Position + Clone + Sync> Match<'a, P> {
         self.sprt.iter().try_for_each(Sprt::validate)
     }
 
-    /// Plays each named opening in every pairing, before the next one. `is_wanted` gets a pairing
+    /// Plays each opening in every pairing, before the next one. It has a name for people, and one for
+    /// programs. `is_wanted` gets a pairing
     /// and the number of a game, and `scoreboards` may hold games already.
     pub(crate) fn stream<X: From<Error> + Send>(
         &self,
         mut scoreboards: Vec<Scoreboard>,
-        openings: impl Iterator<Item = (impl AsRef<str> + Send + Sync, impl Borrow<P> + Send + Sync)>
-        + Send,
+        openings: impl Iterator<Item = ([String; 2], impl Borrow<P> + Send + Sync)> + Send,
         is_wanted: &(dyn Fn(usize, u64) -> bool + Sync),
         mut finished: impl FnMut(GameRecord, &Pairing) -> Result<(), X> + Send,
     ) -> Result<Vec<Pairing>, X> {
@@ -209,7 +228,7 @@ impl<'a, P: Position + Clone + Sync> Match<'a, P> {
             fixtures,
             // A fault is passed on as a result, since one in a game after the verdict must not count.
             |(fixture, opening)| {
-                let game = self.play(fixture, opening.0.as_ref(), opening.1.borrow().clone());
+                let game = self.play(fixture, &opening.0, opening.1.borrow().clone());
                 Ok(game.transpose().map(|game| (fixture.pairing, game)))
             },
             |(pairing, game)| -> Result<(), X> {

@@ -24,7 +24,7 @@ impl<P: Position + Clone + Sync> Match<'_, P> {
     pub(super) fn play(
         &self,
         fixture: Fixture,
-        text: &str,
+        [text, history]: &[String; 2],
         mut position: P,
     ) -> Result<Option<GameRecord>, Error> {
         let Fixture { pairing, contenders, number } = fixture;
@@ -34,6 +34,9 @@ impl<P: Position + Clone + Sync> Match<'_, P> {
         let trial = derived_seed(self.seed, &[number]);
         let [first, second] =
             contenders.map(|it| (it.build)(trial).map_err(Error::of_contender(&it.name)));
+        if self.is_stopped() {
+            return Ok(None);
+        }
         let mut engines = [first?, second?];
         let mut limits = contenders.map(|contender| contender.limits.clone());
         // Each player has dice of its own, so that its nth roll is the same in both games of a pair.
@@ -41,7 +44,7 @@ impl<P: Position + Clone + Sync> Match<'_, P> {
             Xoshiro256PlusPlus::seed_from_u64(derived_seed(self.seed, &[number / 2, player]))
         });
         let mut moves: Vec<String> = Vec::new();
-        let mut rolls = 0;
+        let (mut rolls, mut forfeit) = (0, String::new());
         let mut effort = [Effort::default(); 2];
 
         let (outcome, ending) = loop {
@@ -64,14 +67,19 @@ impl<P: Position + Clone + Sync> Match<'_, P> {
                 let blame = |reason: &str| {
                     fault(format!("contender {} failed: {reason}", contenders[seat].name))
                 };
+                limits[seat].opponents_clock = limits[1 - seat].game_clock;
                 let stopwatch = limits[seat].start_stopwatch();
                 // The engine gets a copy, so that no fault of its own can change the game.
-                let answer = engines[seat](&mut position.clone(), &limits[seat]);
+                let answer = engines[seat](&mut position.clone(), &limits[seat], history, &moves);
                 let time = stopwatch.elapsed();
-                let (mv, work) = answer.map_err(|error| blame(&error.to_string()))?;
-                if self.is_stopped() {
-                    return Ok(None);
-                }
+                let (mv, work) = match answer {
+                    _ if self.is_stopped() => return Ok(None),
+                    Err(Error::Forfeit(fault)) => {
+                        forfeit = fault;
+                        break (Outcome::Loss, Ending::Forfeit);
+                    }
+                    answer => answer.map_err(|error| blame(&error.to_string()))?,
+                };
                 effort[seat] += Effort { time, ..work };
                 if let Some(clock) = &mut limits[seat].game_clock {
                     let Some(left) = clock.after_move(time) else {
@@ -93,8 +101,18 @@ impl<P: Position + Clone + Sync> Match<'_, P> {
             (Outcome::Loss, 1) => Outcome::Win,
             (outcome, _) => outcome,
         };
-        let position = text.into();
-        Ok(Some(GameRecord { pairing, number, moves, rolls, outcome, ending, effort, position }))
+        let (position, fault) = (text.into(), forfeit);
+        Ok(Some(GameRecord {
+            pairing,
+            number,
+            moves,
+            rolls,
+            outcome,
+            ending,
+            fault,
+            effort,
+            position,
+        }))
     }
 
     fn fault(&self, fixture: Fixture, opening: &str, moves: &[String], reason: String) -> Error {

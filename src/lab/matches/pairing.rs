@@ -29,6 +29,8 @@ pub struct Pairing {
     pub repeated_pairs: u64,
     /// The games that the first lost on time, and those that the second did.
     pub time_losses: [u64; 2],
+    /// The games that the first [forfeited](Ending::Forfeit), and those that the second did.
+    pub forfeits: [u64; 2],
     /// The draws that came from a clock running out against a side that could not win.
     pub time_draws: u64,
     /// The draws that came from the limit on plies.
@@ -98,6 +100,7 @@ impl Pairing {
                 Ending::Rules => {}
                 Ending::Time if game.outcome == Outcome::Draw => self.time_draws += 1,
                 Ending::Time => self.time_losses[usize::from(game.outcome == Outcome::Win)] += 1,
+                Ending::Forfeit => self.forfeits[usize::from(game.outcome == Outcome::Win)] += 1,
                 Ending::MaxPlies => self.adjudicated += 1,
             }
             self.effort.iter_mut().zip(game.effort).for_each(|(sum, more)| *sum += more);
@@ -140,10 +143,11 @@ impl Pairing {
     pub(crate) fn sentences(&self) -> Vec<String> {
         let Self { first, second, repeated_pairs, adjudicated, time_draws, .. } = self;
         let (games, mut sentences) = (self.games(), vec![self.verdict()]);
-        let timed_out = [first, second].into_iter().zip(self.time_losses).filter(|it| it.1 > 0);
-        sentences.extend(
-            timed_out.map(|(name, lost)| format!("{name} lost {lost} of {games} games on time.")),
-        );
+        for (losses, how) in [(self.time_losses, "on time"), (self.forfeits, "by forfeit")] {
+            for (name, lost) in [first, second].into_iter().zip(losses).filter(|it| it.1 > 0) {
+                sentences.push(format!("{name} lost {lost} of {games} games {how}."));
+            }
+        }
         if *time_draws > 0 {
             sentences.push(format!(
                 "In {time_draws} of {games} games a clock ran out against a side that could not win, which is a draw."

@@ -22,6 +22,8 @@ pub struct GameRecord {
     pub outcome: Outcome,
     /// What ended the game.
     pub ending: Ending,
+    /// What the loser did, if the game was a [forfeit](Ending::Forfeit).
+    pub fault: String,
     /// The work of the first contender, and of the second.
     pub effort: [Effort; 2],
     /// The opening as `--position` takes it. Only the command knows that.
@@ -54,6 +56,8 @@ pub enum Ending {
     Time,
     /// The game reached the [limit on plies](super::Match::max_plies), and counts as a draw.
     MaxPlies,
+    /// Another program crashed, hung, flooded its output or played an illegal move, and so lost.
+    Forfeit,
 }
 
 impl fmt::Display for Ending {
@@ -62,6 +66,7 @@ impl fmt::Display for Ending {
             Self::Rules => "rules",
             Self::Time => "time",
             Self::MaxPlies => "max_plies",
+            Self::Forfeit => "forfeit",
         })
     }
 }

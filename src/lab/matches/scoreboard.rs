@@ -42,7 +42,7 @@ impl Scoreboard {
     pub fn add(&mut self, game: &GameRecord) {
         let mut play = DefaultHasher::new();
         (&game.position, game.moves.join(" "), game.outcome).hash(&mut play);
-        let kept = GameRecord { moves: Vec::new(), position: String::new(), ..*game };
+        let kept = GameRecord { moves: Vec::new(), position: String::new(), ..game.clone() };
         self.waiting.insert(game.number, (kept, play.finish()));
         let Some(test) = self.pairing.sprt else {
             self.count(game.number / 2);

@@ -4,8 +4,9 @@
 use std::collections::HashSet;
 
 use crate::cli::commands::positions::Positions;
+use crate::cli::erased::any::AnyPosition;
 use crate::cli::erased::notation;
-use crate::cli::erased::variant::{AnyCase, Variant};
+use crate::cli::erased::variant::Variant;
 use crate::cli::failure::{Result, refuse};
 use crate::cli::io::output::{count, tell};
 use crate::cli::io::results::row::fingerprint;
@@ -83,7 +84,8 @@ impl<'a> Book<'a> {
         Ok(if is_endless { default } else { 2 * self.numbers.len() as u64 })
     }
 
-    pub fn next(&mut self) -> Result<AnyCase> {
+    /// The opening, with its texts for people and for programs.
+    pub fn next(&mut self) -> Result<([String; 2], AnyPosition)> {
         self.draw_up_to(self.handed_out + 1)?;
         let number = self.numbers[self.handed_out % self.numbers.len()];
         self.handed_out += 1;
@@ -91,7 +93,14 @@ impl<'a> Book<'a> {
         // Random plies alone are no game's past, so a game in PGN starts afresh from their FEN.
         let starts_afresh = self.game.info.write_pgn.is_some() && self.pasts.is_none();
         let fen = case.position.own_text().filter(|_| starts_afresh);
-        Ok(fen.and_then(|fen| notation::position(&case.position, &fen).ok()).unwrap_or(case))
+        let afresh = fen.and_then(|fen| notation::position(&case.position, &fen).ok());
+        let (from, moves) = match &afresh {
+            Some(case) => (case, Vec::new()),
+            None => self.positions.line(self.game, number)?.unwrap_or((&case, Vec::new())),
+        };
+        let history = notation::for_programs(&self.game.start.position, from, &moves);
+        let case = afresh.unwrap_or(case);
+        Ok(([case.about.text, history], case.position))
     }
 
     /// The game and its openings, whatever file they came from.

@@ -1,11 +1,15 @@
 //! The contenders of a match, each with its own way to search and its own limits.
 
-use crate::cli::args::numbers::game_clock;
+use std::time::Duration;
+
+use crate::cli::args::numbers::{duration, game_clock};
 use crate::cli::commands::compare::contenders::Named;
 use crate::cli::erased::variant::Variant;
 use crate::cli::failure::{Result, refuse};
+use crate::cli::io::interrupt;
 use crate::lab::roster::{limit_number, make_unique};
 use crate::setup::{Config, Purpose};
+use crate::ugi::Program;
 use crate::{Error, GameClock, Limits, Options};
 
 /// The flags that all contenders may share, and that each may have for itself.
@@ -16,6 +20,15 @@ struct Flags {
     /// Each side's time for a game, such as 10+0.1 in seconds, 10s+100ms or 40/1m; it loses if that runs out
     #[arg(long, value_name = "[MOVES/]TIME[+INCREMENT]", value_parser = game_clock)]
     clock: Option<GameClock>,
+    /// Let another process play, by UGI or in chess UCI; the command is split into words, and no shell sees it
+    #[arg(long, value_name = "COMMAND", help_heading = "Programs")]
+    program: Option<String>,
+    /// Send this to the program as setoption; it may be repeated
+    #[arg(long, value_name = "NAME=VALUE", help_heading = "Programs")]
+    option: Vec<String>,
+    /// How long a program's move may take beyond its time [default: 3s, or 1m if it has no time limit]
+    #[arg(long, value_name = "TIME", value_parser = duration, help_heading = "Programs")]
+    program_timeout: Option<Duration>,
     #[command(flatten)]
     search: Options,
 }
@@ -25,7 +38,32 @@ impl Flags {
     fn over(&self, shared: &Self) -> Self {
         let search = self.search.over(&shared.search);
         let has_limits = self.limits.is_given() || self.clock.is_some();
-        Self { search, ..if has_limits { self } else { shared }.clone() }
+        let program = self.program.clone().or(shared.program.clone());
+        let option = [&shared.option[..], &self.option].concat();
+        let program_timeout = self.program_timeout.or(shared.program_timeout);
+        Self {
+            search,
+            program,
+            option,
+            program_timeout,
+            ..if has_limits { self } else { shared }.clone()
+        }
+    }
+
+    fn program(&self, command: &str, game: &Variant<'_>) -> Result<Program> {
+        let flag = self.search.given().next().map(|name| format!("--{name}"));
+        let because =
+            "does not reach a --program: put it in that command, or in another contender's flags";
+        flag.map_or(Ok(()), |flag| refuse(true, &flag, because))?;
+        refuse(game.trees.is_some(), "--program", "cannot be told a tree")?;
+        let mut program = Program::new(command)?;
+        for option in &self.option {
+            let (name, value) = option.split_once('=').unwrap_or((option, ""));
+            program = program.option(name, value);
+        }
+        (program.timeout, program.game) = (self.program_timeout, Some(game.id()));
+        program.while_starting = Limits::new().stop_on(interrupt::handle_with_children());
+        Ok(if game.info.write_pgn.is_some() { program.or_uci() } else { program })
     }
 }
 
@@ -41,8 +79,26 @@ pub struct EntrantArgs {
 /// A contender, fully decided.
 pub struct Entrant {
     pub name: String,
-    pub config: Config,
+    pub player: Player,
     pub limits: Limits,
+}
+
+pub enum Player {
+    Own(Box<Config>),
+    Program(Box<Program>),
+}
+
+impl Entrant {
+    pub fn threads(&self) -> usize {
+        match &self.player {
+            Player::Own(config) => config.threads,
+            Player::Program(it) => {
+                let threads =
+                    it.options.iter().rfind(|(name, _)| name.eq_ignore_ascii_case("threads"));
+                threads.and_then(|(_, count)| count.parse().ok()).unwrap_or(1)
+            }
+        }
+    }
 }
 
 impl EntrantArgs {
@@ -63,14 +119,28 @@ impl EntrantArgs {
             "needs two or more contenders, such as --contender 'deep: --depth 4' --contender 'shallow: --depth 2'",
         )?;
         limit_number(self.contender.len())?;
-        let decide = |place: u64, Named { name, flags }: &Named<Flags>| {
-            let (Flags { limits, clock, search }, setup) = (flags.over(&self.shared), game.setup());
+        let decide = |place: u64, Named { name, flags: own }: &Named<Flags>| {
+            let (flags, setup) = (own.over(&self.shared), game.setup());
+            let Flags { limits, clock, search, .. } = flags.clone();
             let limits =
                 setup.limits(Purpose::Play, &search, &Limits { game_clock: clock, ..limits })?;
-            let seed = game.args.seed().wrapping_add(place);
-            let config = setup.config(Purpose::Play, &search, Some(&limits), seed)?;
-            game.note_blind_orderer(&search);
-            Ok(Entrant { name: name.clone(), config, limits })
+            let player = if let Some(command) = &flags.program {
+                refuse(
+                    limits.playouts.is_some(),
+                    "--playouts",
+                    "cannot be sent to a program: give it --nodes or --time",
+                )?;
+                Player::Program(flags.program(command, game)?.into())
+            } else {
+                let has_program = self.contender.iter().any(|it| it.flags.program.is_some());
+                let Flags { option, program_timeout, .. } = if has_program { own } else { &flags };
+                let is_given = !option.is_empty() || program_timeout.is_some();
+                refuse(is_given, "--option or --program-timeout", "is for a --program")?;
+                let seed = game.args.seed().wrapping_add(place);
+                game.note_blind_orderer(&search);
+                Player::Own(setup.config(Purpose::Play, &search, Some(&limits), seed)?.into())
+            };
+            Ok(Entrant { name: name.clone(), player, limits })
         };
         let mut entrants = Vec::new();
         for (place, contender) in (0..).zip(&self.contender) {

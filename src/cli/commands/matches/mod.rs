@@ -9,23 +9,23 @@ mod staleness;
 use std::path::PathBuf;
 
 use book::Book;
-pub use entrants::Entrant;
 use entrants::EntrantArgs;
+pub use entrants::{Entrant, Player};
 use pgn_file::PgnFile;
 
 use super::compare::results::ReportArgs;
 use super::journal::RunArgs;
 use super::positions::Positions;
 use super::{Call, identity};
-use crate::Limits;
 use crate::cli::args::numbers::{between, whole};
 use crate::cli::failure::{Result, Status, fail, refuse};
 use crate::cli::io::claims::Claims;
-use crate::cli::io::output::Printer;
+use crate::cli::io::output::{Printer, tell};
 use crate::cli::io::results::merge::Findings;
 use crate::cli::io::results::row::{Design, Entry, GameRow, Kind, MOST_GAMES};
 use crate::cli::io::{growing_file, interrupt};
 use crate::lab::{Match, Pairing, Sprt};
+use crate::{Error, Limits, Outcome};
 
 const DEFAULT_GAMES: u64 = 100;
 /// A sequential test seldom gets this far.
@@ -112,7 +112,7 @@ impl Args {
 
     /// Every thread of a search gets a core, or the contenders would take each other's time.
     fn jobs(&self, entrants: &[Entrant]) -> usize {
-        let threads = entrants.iter().map(|entrant| entrant.config.threads).fold(1, usize::max);
+        let threads = entrants.iter().map(Entrant::threads).fold(1, usize::max);
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         self.run.jobs.map_or((cores / threads).max(1), |jobs| jobs as usize)
     }
@@ -148,8 +148,16 @@ pub fn run(args: &Args, call: &Call<'_>, printer: &mut Printer) -> Result<Status
     };
 
     let mut contest = Match::new(Limits::new().stop_on(interrupt::handle()));
-    for Entrant { name, config, limits } in &entrants {
-        contest = contest.contender_within(name, limits.clone(), || game.player(config));
+    for Entrant { name, player, limits } in &entrants {
+        contest = match player {
+            Player::Own(config) => {
+                contest.contender_within(name, limits.clone(), || game.player(config))
+            }
+            Player::Program(program) => {
+                program.client().map_err(Error::of_contender(name))?;
+                contest.contender_within(name, limits.clone(), || program.client())
+            }
+        };
     }
     contest = contest.seed(seed).max_plies(args.max_plies as usize).jobs(args.jobs(&entrants));
     if let Some(test) = args.test() {
@@ -171,7 +179,6 @@ pub fn run(args: &Args, call: &Call<'_>, printer: &mut Printer) -> Result<Status
         let mut failure = None;
         let openings = (0..design.trials / 2)
             .map_while(|_| book.next().map_err(|cause| failure = Some(cause)).ok());
-        let openings = openings.map(|case| (case.about.text, case.position));
         let is_wanted = &|pairing, game| share.has(pairing, game);
         let pairings = contest.stream(scoreboards, openings, is_wanted, |game, so_far| {
             if !journal.bar.is_hidden() {
@@ -180,6 +187,13 @@ pub fn run(args: &Args, call: &Call<'_>, printer: &mut Printer) -> Result<Status
                     .set_message(progress((design.points > 1).then_some(game.pairing), so_far));
             }
             let names = [so_far.first.clone(), so_far.second.clone()];
+            if !game.fault.is_empty() {
+                let (name, number) =
+                    (&names[usize::from(game.outcome == Outcome::Win)], game.number);
+                journal.bar.suspend(|| {
+                    tell(format_args!("note: {name} forfeits game {number}: it {}", game.fault))
+                });
+            }
             let behaviour = behaviour.get(game.pairing).map(|it| it.fingerprints.clone());
             let row = GameRow { names, game, behaviour: behaviour.unwrap_or_default() };
             journal.add(&[Entry::Game(Box::new(row))])

@@ -104,6 +104,7 @@ impl PgnFile {
             Ending::Rules => "normal",
             Ending::Time => "time forfeit",
             Ending::MaxPlies => "adjudication",
+            Ending::Forfeit => "rules infraction",
         };
         let round = format!("{}.{}", game.number / 2 + 1, game.number % 2 + 1);
         let tags = [

@@ -78,5 +78,7 @@ fn json(pairing: &Pairing) -> Json {
         "normalized_elo": pairing.normalized_elo(),
         "sprt_model": pairing.sprt.map(|test| if test.is_normalized { "normalized" } else { "logistic" }),
         "time_draws": pairing.time_draws,
+        "first_forfeits": pairing.forfeits[0],
+        "second_forfeits": pairing.forfeits[1],
     })
 }

@@ -1,9 +1,10 @@
 //! Tells whether the saved games of a match are those that the code gives now.
 
 use std::collections::HashMap;
+use std::{env, fs, path::Path};
 
-use super::Entrant;
 use super::book::Book;
+use super::{Entrant, Player};
 use crate::cli::commands::behaviour::{self, is_repeatable};
 use crate::cli::commands::positions::Positions;
 use crate::cli::erased::any::AnyPosition;
@@ -15,6 +16,7 @@ use crate::cli::io::results::row::{Entry, GameRow, Identity};
 use crate::lab::Match;
 use crate::lab::matches::GameRecord;
 use crate::lab::matches::scoreboard::round_robin;
+use crate::{key_of, ugi::Program};
 
 /// How one pairing behaves.
 pub struct Behaviour {
@@ -30,17 +32,30 @@ pub fn of_pairings(
     entrants: &[Entrant],
 ) -> Result<Vec<Behaviour>> {
     let positions = behaviour::positions_of_games(&openings.case(game, 0)?.position);
-    let engine =
-        |it: &Entrant| behaviour::of_engine(game, &it.name, &it.config, &it.limits, &positions);
+    let engine = |Entrant { name, player, limits }: &Entrant| match player {
+        Player::Own(config) => behaviour::of_engine(game, name, config, limits, &positions)
+            .map(|engine| (is_repeatable(&engine, config, limits), engine)),
+        Player::Program(program) => Ok((false, of_program(program)?)),
+    };
     let engines = entrants.iter().map(engine).collect::<Result<Vec<_>>>()?;
     let rules = behaviour::of_rules(game);
-    let repeats =
-        |it: usize| is_repeatable(&engines[it], &entrants[it].config, &entrants[it].limits);
     let pairing = |[first, second]: [usize; 2]| Behaviour {
-        fingerprints: vec![rules.clone(), engines[first].clone(), engines[second].clone()],
-        is_repeatable: repeats(first) && repeats(second),
+        fingerprints: vec![rules.clone(), engines[first].1.clone(), engines[second].1.clone()],
+        is_repeatable: engines[first].0 && engines[second].0,
     };
     Ok(round_robin(entrants.len()).map(pairing).collect())
+}
+
+/// A program need not search the same way twice, so it is known by its name and the files in its command.
+fn of_program(program: &Program) -> Result<Identity> {
+    let paths = program
+        .words
+        .iter()
+        .flat_map(|it| [it.clone(), format!("{it}{}", env::consts::EXE_SUFFIX)]);
+    let files =
+        paths.filter(|path| Path::new(path).is_file()).map(|path| key_of(&fs::read(path).ok()));
+    let name = program.client()?.session.as_ref().map(|session| session.name.clone());
+    Ok(Identity::of(format_args!("{name:?} {:?}", Vec::from_iter(files))))
 }
 
 /// Holds the `saved` games against the fingerprints, and plays each pairing's first again. That sees
@@ -59,8 +74,7 @@ pub fn refuse_stale(
         }
     }
     let Some(last) = firsts.values().map(|row| row.game.number / 2).max() else { return Ok(()) };
-    let openings = (0..=last).map(|_| book.next().map(|case| (case.about.text, case.position)));
-    let openings = openings.collect::<Result<Vec<_>>>()?.into_iter();
+    let openings = (0..=last).map(|_| book.next()).collect::<Result<Vec<_>>>()?.into_iter();
     let is_first =
         |pairing, number| firsts.get(&pairing).is_some_and(|it| it.game.number == number);
     contest.stream(contest.scoreboards(), openings, &is_first, |new, _| {

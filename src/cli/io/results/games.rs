@@ -60,6 +60,7 @@ pub fn record(design: &Design, row: &GameRow, describes: bool) -> Json {
         "sprt_nelo0": normalized.map(|it| it.elo0),
         "sprt_nelo1": normalized.map(|it| it.elo1),
         "behaviour": Vec::from_iter(behaviour.iter().map(Identity::to_string)),
+        "fault": game.fault,
     })
 }
 
@@ -84,6 +85,7 @@ pub fn read(fields: &Fields) -> Parsed<(Design, Entry)> {
         rolls: fields.or_default("rolls", whole)?,
         outcome: fields.required("points", outcome)?,
         ending: fields.required("ending", ending)?,
+        fault: fields.added("fault").unwrap_or_default(),
         effort: [effort(fields, EFFORT[0])?, effort(fields, EFFORT[1])?],
         position: play(fields, "position")?.into(),
     };
@@ -152,7 +154,7 @@ fn outcome(text: &str) -> Option<Outcome> {
 }
 
 fn ending(text: &str) -> Option<Ending> {
-    let mut endings = [Ending::Rules, Ending::Time, Ending::MaxPlies].into_iter();
+    let mut endings = [Ending::Rules, Ending::Time, Ending::MaxPlies, Ending::Forfeit].into_iter();
     endings.find(|ending| ending.to_string().eq_ignore_ascii_case(text))
 }
 
