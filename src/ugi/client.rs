@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::program::{Program, Session, after, before};
-use super::{history, word};
+use super::{history, read_move, word};
 use crate::engine::workers::lock;
 use crate::notation::MoveNames;
 use crate::{Engine, Error, Limits, MAX_PLY, Player, Position, Report, Stop, Value};
@@ -138,15 +138,10 @@ impl<P: Position> Engine<P> for Client<'_> {
             is_ready && words.first() == Some(&"bestmove")
         });
         answered.map_err(Error::Forfeit)?;
-        let mv = match MoveNames::DEBUG.first_move(position, &name, &name) {
-            Ok((mv, "")) if allowed.contains(&mv) => mv,
-            _ => {
-                return Err(Error::Forfeit(format!(
-                    "played the illegal move {:?}{said:.400}",
-                    format!("{name:.80}")
-                )));
-            }
-        };
+        let mv =
+            read_move(&MoveNames::DEBUG, position, &name).ok().filter(|mv| allowed.contains(mv));
+        let fault = || format!("played the illegal move {:?}{said:.400}", format!("{name:.80}"));
+        let mv = mv.ok_or_else(|| Error::Forfeit(fault()))?;
         (self.session, self.is_in_game) = (Some(session), true);
         Ok(Report { pv: vec![mv.clone()], best_move: Some(mv), elapsed: start.elapsed(), ..report })
     }

@@ -45,6 +45,7 @@ pub(crate) struct Session {
     pub(super) process: Process,
     pub(super) dialect: &'static str,
     pub(super) takes_seed: bool,
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub name: String,
 }
 

@@ -1,9 +1,11 @@
 //! `match` with `--program`, against this command's own `ugi`.
 
+use std::fmt;
+
 use plyward::games::{chess, connect4};
 use plyward::lab::{Match, opening};
 use plyward::ugi::Program;
-use plyward::{Engine, Limits, Value};
+use plyward::{Engine, Limits, MoveList, Outcome, Player, Position, Value};
 
 use crate::support::{Folder, run};
 
@@ -98,6 +100,51 @@ fn what_cannot_reach_a_program_is_refused() {
     let line =
         format!("match kalah --contender a: --contender 'b: {}'", program("ugi kalah > out"));
     run(&line).refused("unexpected argument '>'");
+}
+
+/// A game of one move, whose two names are the same without their spaces.
+#[derive(Clone)]
+struct Choice(bool);
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Cell(u8, u8);
+
+impl fmt::Debug for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.0, self.1)
+    }
+}
+
+impl Position for Choice {
+    type Move = Cell;
+    type Undo = ();
+
+    fn turn(&self) -> Player {
+        Player::First
+    }
+    fn outcome(&self) -> Option<Outcome> {
+        self.0.then_some(Outcome::Win)
+    }
+    fn moves(&self, out: &mut MoveList<Cell>) {
+        out.extend([Cell(1, 12), Cell(11, 2)]);
+    }
+    fn make(&mut self, _: &Cell) {
+        self.0 = true;
+    }
+    fn unmake(&mut self, _: &Cell, (): ()) {
+        self.0 = false;
+    }
+}
+
+#[test]
+fn a_space_that_tells_two_moves_apart_is_kept() -> Result<(), plyward::Error> {
+    let folder = Folder::new();
+    let other = Program::new(&crate::stand_in::command(&folder, "go: say bestmove 11_2"))?;
+    let mut engine = other.engine()?;
+    engine.set_history("startpos", &["1 12".into()]);
+    assert_eq!(engine.search(&mut Choice(false), &Limits::new())?.best_move, Some(Cell(11, 2)));
+    assert!(folder.read("heard").contains("position startpos moves 1_12\n"));
+    Ok(())
 }
 
 #[test]

@@ -14,11 +14,17 @@ use crate::support::Folder;
 
 const ARGUMENTS: &str = "--exact stand_in::follows_its_script --ignored --nocapture";
 
-/// The contender `bad`, which follows `script` in `folder`.
-pub fn contender(folder: &Folder, script: &str) -> String {
+/// The command of a stand-in that follows `script`, and keeps its files in `folder`.
+pub fn command(folder: &Folder, script: &str) -> String {
     folder.write("the.script", script);
-    let path = env::current_exe().unwrap().display().to_string().replace('\\', "/");
-    format!(r#"--contender 'bad: --program "\"{path}\" {ARGUMENTS} the.script"'"#)
+    let [program, script] = [env::current_exe().unwrap(), folder.path().join("the.script")]
+        .map(|path| path.display().to_string().replace('\\', "/"));
+    format!(r#""{program}" {ARGUMENTS} "{script}""#)
+}
+
+/// Such a stand-in as the contender `bad`.
+pub fn contender(folder: &Folder, script: &str) -> String {
+    format!(r#"--contender 'bad: --program "{}"'"#, command(folder, script).replace('"', r#"\""#))
 }
 
 /// Every stand-in shares a lock on one file for as long as it lives.
@@ -54,6 +60,8 @@ fn act(action: &str) {
 #[ignore = "it is the stand-in that other tests start"]
 fn follows_its_script() {
     let Some(path) = env::args().find(|it| it.ends_with(".script")) else { return };
+    let path = std::path::absolute(path).unwrap();
+    env::set_current_dir(path.parent().unwrap()).unwrap();
     let open = |name| File::options().read(true).append(true).create(true).open(name).unwrap();
     let (script, alive, mut log) =
         (fs::read_to_string(path).unwrap(), open("alive"), open("heard"));

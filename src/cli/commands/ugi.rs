@@ -11,6 +11,7 @@ use crate::cli::failure::{Result, Status, refuse};
 use crate::cli::io::input::Input;
 use crate::number::Number;
 use crate::setup::{self, Config, Method, Purpose};
+use crate::ugi::read_move;
 use crate::ugi::server::{About, Host, HostEngine, Options, serve};
 use crate::{Error, Limits, Position};
 
@@ -87,11 +88,7 @@ impl Host for AnyHost<'_> {
 
     fn play(&self, game: &mut AnyPosition, word: &str) -> std::result::Result<AnyMove, String> {
         // A runner may play on past a draw that it has not claimed.
-        let read = notation::MOVES.first_move(&game.without_draw_rules(), word, word);
-        let (mv, rest) = read.map_err(|bad| bad.reason().to_string())?;
-        if !rest.is_empty() {
-            return Err(format!("{word:?} is more than one move"));
-        }
+        let mv = read_move(&notation::MOVES, &game.without_draw_rules(), word)?;
         game.make(&mv);
         Ok(mv)
     }
