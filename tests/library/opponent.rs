@@ -275,10 +275,9 @@ fn a_default_step_shrinks_where_the_limit_would_end_the_longer_iteration() {
     use plyward::games::tree::{Estimates, Synthetic};
 
     let depths = |width: u32, options: &str| {
-        let root = Synthetic::new().width(width).depth(8).root().unwrap();
-        let mut engine =
-            Game::keyed("tree", root.clone(), Estimates::new).engine_with(options).unwrap();
-        let report = engine.search(&mut root.clone(), &Limits::new().nodes(150_000)).unwrap();
+        let mut root = Synthetic::new().width(width).depth(8).root().unwrap();
+        let mut engine = Game::keyed("tree", root, Estimates::new).engine_with(options).unwrap();
+        let report = engine.search(&mut root, &Limits::new().nodes(150_000)).unwrap();
         report.iterations.iter().map(|it| it.depth).collect::<Vec<_>>()
     };
     assert_eq!(depths(3, ""), [2, 4, 6, 8]);

@@ -16,7 +16,7 @@ use crate::setup::{Config, Purpose};
 use crate::{Error, Limits, MAX_PLY, Options};
 
 /// The minimal tree gets about this share of the contenders' work.
-const SHARE: f64 = 0.12;
+const SHARE: f64 = 0.08;
 /// Fewer estimates than this say too little. With fewer trials, each tree is measured in full.
 const LEAST_TRIALS: u64 = 5;
 /// The pilot searches so many positions, and stops so many plies short.
