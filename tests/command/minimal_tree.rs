@@ -31,7 +31,7 @@ fn the_whole_minimal_tree_is_what_the_perfect_orderer_evaluates() {
 
 #[test]
 fn estimates_of_the_minimal_tree_have_its_size_as_their_mean() {
-    let line = "compare kalah --depth 6 --trials 600 --order none --order random --order game";
+    let line = "compare kalah --depth 6 --trials 900 --order none --order random --order game";
     let (exact, sampled) = (json(&format!("{line} --exact-minimal")), json(line));
     for (exact, sampled) in exact.iter().zip(&sampled) {
         let [low, high] = ["low", "high"].map(|end| &sampled[format!("cost_to_minimal_{end}")]);

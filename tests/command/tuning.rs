@@ -5,7 +5,8 @@ use crate::support::*;
 #[test]
 fn tuned_weights_repeat_and_lower_the_cost_of_a_search() {
     let folder = Folder::new();
-    folder.write("bad.txt", "plyward weights 1\nquick.success -4\nquick.after-own-move -4\n");
+    let bad = "quick.success -4\nquick.after-own-move -4\nkiller-waits-from-depth 1";
+    folder.write("bad.txt", format!("plyward weights 1\n{bad}\n"));
     let tune =
         "tune kalah --order auto --weights bad.txt --depth 6 --table 1 --steps 400 --format json";
     let result = &folder.run(&format!("{tune} --out a.txt")).ok().records()[0];

@@ -160,7 +160,7 @@ fn auto_beats_the_classic_stack_with_or_without_indices_and_keys() {
     let (plain, with_table) = (classic(0), classic(1 << 20));
     assert!(kalah_cost(Auto::new(), 0) < plain * 4 / 5);
     assert!(kalah_cost(Auto::new(), 1 << 20) < with_table * 4 / 5);
-    assert!(kalah_cost(kalah::auto(), 1 << 20) < kalah_cost(Auto::indexed(), 1 << 20));
+    assert!(kalah_cost(kalah::auto(), 1 << 20) < kalah_cost(Auto::indexed(), 1 << 20) * 9 / 10);
 }
 
 #[test]
