@@ -5,7 +5,7 @@ use crate::support::*;
 #[test]
 fn tuned_weights_repeat_and_lower_the_cost_of_a_search() {
     let folder = Folder::new();
-    let bad = "quick.success -4\nquick.after-own-move -4\nkiller-waits-from-depth 1";
+    let bad = "quick.success -4\nquick.after-own-move -4\nextra-turn -1";
     folder.write("bad.txt", format!("plyward weights 1\n{bad}\n"));
     let tune =
         "tune kalah --order auto --weights bad.txt --depth 6 --table 1 --steps 400 --format json";
