@@ -59,6 +59,7 @@ mod game;
 pub mod games;
 mod key;
 pub mod lab;
+mod lanes;
 #[cfg(feature = "learn")]
 pub mod learn;
 mod limits;

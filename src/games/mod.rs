@@ -9,7 +9,6 @@ pub mod checkers;
 pub mod chess;
 pub mod connect4;
 pub mod kalah;
-mod lanes;
 pub(crate) mod movetext;
 pub(crate) mod notation;
 pub mod othello;

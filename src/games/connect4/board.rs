@@ -3,9 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::games::lanes::Processor;
 use crate::games::notation::play_numbers;
 use crate::games::{ParseError, set_bits, variant_key};
+use crate::lanes::Processor;
 use crate::{Error, IndexedMoves, Keyed, MoveList, Outcome, Player, Position};
 
 /// The bits of a column on the standard board.

@@ -5,8 +5,8 @@
 use super::ConnectFour;
 use super::lines::Lines;
 use super::zugzwang::{Ceiling, Zugzwang};
-use crate::games::lanes::{Lanes, with_lanes};
 use crate::games::{stateless, tuned};
+use crate::lanes::{Lanes, with_lanes};
 #[cfg(feature = "learn")]
 use crate::learn::{Layout, Learnable, put_bits};
 use crate::order::{Auto, Candidates, Node};

@@ -1,7 +1,7 @@
 //! Lines of four cells, in all four directions at once. A line is written as its lowest bit.
 
 use super::board::ConnectFour;
-use crate::games::lanes::Lanes;
+use crate::lanes::Lanes;
 
 /// The lines of one size of board.
 #[derive(Clone, Copy)]

@@ -5,8 +5,8 @@
 
 use super::board::ConnectFour;
 use super::lines::Lines;
-use crate::games::lanes::{Lanes, with_lanes};
 use crate::games::set_bits;
+use crate::lanes::{Lanes, with_lanes};
 
 /// The most that the player to move can get.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -94,7 +94,7 @@ impl<'a, L: Lanes> Zugzwang<'a, L> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::lanes::Processor;
+    use crate::lanes::Processor;
     use crate::{Position, key_of, legal_moves};
 
     #[test]

@@ -5,8 +5,8 @@ use std::fmt;
 use super::flips::flipped;
 use super::last_squares::final_margin;
 use super::lines::legal_squares;
-use crate::games::lanes::{Lanes, Processor, with_lanes};
 use crate::games::{fold_key, set_bits};
+use crate::lanes::{Lanes, Processor, with_lanes};
 use crate::{IndexedMoves, Keyed, MoveList, Outcome, Player, Position};
 
 /// A disc placed on a square, or a pass. It prints as `d3` or `pass`.

@@ -8,7 +8,7 @@ use super::flips::{flipped, last_flips};
 use super::lines::{legal_squares, sheltered, stable};
 use super::squares::{CORNERS, EDGES, lone_squares};
 use crate::games::count;
-use crate::games::lanes::{Lanes, Processor, with_lanes};
+use crate::lanes::{Lanes, Processor, with_lanes};
 
 /// The most empty squares that [`margin`] takes.
 pub(super) const LAST_SQUARES: u8 = 7;

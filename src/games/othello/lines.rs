@@ -1,6 +1,6 @@
 //! What happens along rows, columns and diagonals, all four at once. Bit 0 is a1, and bit 63 is h8.
 
-use crate::games::lanes::Lanes;
+use crate::lanes::Lanes;
 
 /// How far apart two neighbours are in a row, in a column, and on each diagonal.
 const STEPS: [u64; 4] = [1, 8, 7, 9];

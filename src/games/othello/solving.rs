@@ -9,8 +9,8 @@ use super::last_squares::{self, LAST_SQUARES, Node};
 use super::lines::{legal_squares, sheltered, stable};
 use super::squares::{CORNERS, EDGES, around, lone_squares, risky_squares};
 use crate::IndexedMoves;
-use crate::games::lanes::{Lanes, with_lanes};
 use crate::games::{count, set_bits};
+use crate::lanes::{Lanes, with_lanes};
 use crate::order::Candidates;
 
 /// From this many empty squares on, it pays to weigh all that we know of a position.
@@ -95,8 +95,8 @@ fn weigh<L: Lanes>(lanes: L, own: u64, theirs: u64, replies: u64) -> i32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::lanes::Processor;
     use crate::games::othello::Move;
+    use crate::lanes::Processor;
     use crate::{Position, key_of, legal_moves};
 
     /// Shows `step` each position of some random games, with the move that is played in it.

@@ -3,14 +3,14 @@
 //! Code that is written for [`Lanes`] is compiled twice: for any processor, and for those with AVX2,
 //! where an operation on all four is one instruction. [`with_lanes`] chooses at run time.
 //! That is the reason for the unsafe code here: solves of generated positions are 1.2 times as fast
-//! with it as without, in Othello and in Connect Four.
+//! with it as without, in Othello and in Connect Four. Learned evaluators use it for the compiler's own vector code.
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 /// Four words. The operators work on each, a sum wraps, and a shift must be by less than 64.
 ///
 /// Only lanes can make more lanes, so that holding some proves that the processor can use them.
-pub(super) trait Lanes:
+pub(crate) trait Lanes:
     Copy
     + Add<Output = Self>
     + BitAnd<Output = Self>
@@ -58,7 +58,7 @@ pub(super) trait Lanes:
 
 /// Which lanes this processor has. A position keeps it, as asking takes longer than reading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Processor {
+pub(crate) struct Processor {
     #[cfg(target_arch = "x86_64")]
     pub avx2: Option<avx2::Detected>,
 }
@@ -86,11 +86,11 @@ macro_rules! with_lanes {
     ($processor:expr, |$lanes:ident| $body:expr) => {
         match $processor {
             #[cfg(target_arch = "x86_64")]
-            $crate::games::lanes::Processor { avx2: Some(avx2) } => avx2.run(
+            $crate::lanes::Processor { avx2: Some(avx2) } => avx2.run(
                 #[inline(always)]
                 move |$lanes| $body,
             ),
-            _ => $crate::games::lanes::Portable::run(
+            _ => $crate::lanes::Portable::run(
                 #[inline(always)]
                 move |$lanes| $body,
             ),
@@ -98,7 +98,7 @@ macro_rules! with_lanes {
     };
 }
 
-pub(super) use with_lanes;
+pub(crate) use with_lanes;
 
 macro_rules! operators {
     ($lanes:ty, |$a:ident, $b:ident| $($name:ident $method:ident $result:expr;)+) => {$(
@@ -115,7 +115,7 @@ macro_rules! operators {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Portable([u64; 4]);
+pub(crate) struct Portable([u64; 4]);
 
 impl Portable {
     // Inlined beside the call of the other path, it would crowd the search's loops for nothing.
@@ -171,7 +171,7 @@ impl Lanes for Portable {
 // comes from another or from `Detected::run`, so wherever one exists the processor has them.
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
-pub(super) mod avx2 {
+pub(crate) mod avx2 {
     use std::arch::x86_64::*;
 
     use super::Lanes;
