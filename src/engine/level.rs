@@ -182,7 +182,9 @@ impl<E> Level<E> {
             report.proven && as_float(best.value).is_some_and(|margin| margin != 0.0);
         // A search that has overrun its share of a game clock is not to go on.
         let is_late = limits.game_clock.is_some() && limits.max_time() < Some(stopwatch.elapsed());
-        if is_settled || is_late || best.bound != Bound::Exact || keeps_margin {
+        // Where a solve has proven only that its move wins, no other is known to be as good.
+        let keeps_win = !report.proven && report.lower.is_some();
+        if is_settled || is_late || best.bound != Bound::Exact || keeps_margin || keeps_win {
             return Ok(report);
         }
         let rest = self.engine.search(position, &part.depth(last.depth).root_moves(&rivals))?;

@@ -1,5 +1,6 @@
 //! How a game describes its board: [`Learnable`] and its [`Layout`].
 
+use super::patterns::MOST_ENTRIES;
 use crate::game::Position;
 use crate::order::Weights;
 use crate::select::margins::MOST_PHASES;
@@ -7,6 +8,7 @@ use crate::select::margins::MOST_PHASES;
 const MOST_CELLS: usize = 1024;
 const MOST_KINDS: usize = 256;
 const MOST_FEATURES: usize = 1024;
+const MOST_TUPLES: usize = 1024;
 /// A hexagon has 12, and a cube 48.
 const MOST_SYMMETRIES: usize = 48;
 
@@ -98,9 +100,9 @@ pub fn put_bits(cells: &mut [u8], bits: u64, kind: u8) {
     }
 }
 
-/// The shape of a game's description: its cells, and perhaps a grid, symmetries, phases and features.
+/// The shape of a game's description: its cells, and perhaps a grid, tuples, symmetries, phases and features.
 ///
-/// It holds at most 1,024 cells, 256 kinds, 48 symmetries, 64 phases and 1,024 features.
+/// It holds at most 1,024 cells, 256 kinds, 1,024 tuples, 48 symmetries, 64 phases and 1,024 features.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Layout {
@@ -112,6 +114,8 @@ pub struct Layout {
     pub(crate) features: Vec<String>,
     /// The whole group in ascending order, so the identity first. Each gives every cell's image.
     pub(crate) symmetries: Vec<Vec<usize>>,
+    /// The tuples that the game names itself.
+    pub(super) tuples: Vec<Vec<usize>>,
     /// The first thing that was asked for and cannot be.
     pub(super) fault: Option<String>,
 }
@@ -128,6 +132,7 @@ impl Layout {
             phases: 1,
             features: Vec::new(),
             symmetries: vec![(0..cells).collect()],
+            tuples: Vec::new(),
             fault: None,
         };
         layout.require(count <= MOST_CELLS, &format!("has more than {MOST_CELLS} cells")).require(
@@ -164,6 +169,42 @@ impl Layout {
                 bad.unwrap_or_default()
             ),
         )
+    }
+
+    /// Names groups of cells that belong together, such as the small boards of Ultimate Tic-Tac-Toe. The model
+    /// learns what each pattern on such a tuple is worth. A grid has its lines and windows besides.
+    ///
+    /// A tuple may show at most 65,536 patterns: 16 cells of 2 kinds, 10 of 3, 8 of 4, or 6 of 6.
+    ///
+    /// ```
+    /// let small_boards = (0..9).map(|board| 9 * board..9 * board + 9);
+    /// let layout = plyward::learn::Layout::cells(81, 3).tuples(small_boards);
+    /// ```
+    pub fn tuples(mut self, tuples: impl IntoIterator<Item: IntoIterator<Item = usize>>) -> Self {
+        for tuple in tuples.into_iter().take(MOST_TUPLES + 1) {
+            let tuple: Vec<usize> = tuple.into_iter().take(MOST_CELLS).collect();
+            if let Some(fault) = self.fault_of_tuple(&tuple) {
+                return self.require(false, &fault);
+            }
+            self.tuples.push(tuple);
+        }
+        let is_within_limit = self.tuples.len() <= MOST_TUPLES;
+        self.require(is_within_limit, &format!("names more than {MOST_TUPLES} tuples"))
+    }
+
+    pub(super) fn fault_of_tuple(&self, tuple: &[usize]) -> Option<String> {
+        let (Self { cells, kinds, .. }, longest) = (self, MOST_ENTRIES.ilog(self.kinds) as usize);
+        if !(1..=longest).contains(&tuple.len()) {
+            let length = tuple.len();
+            return Some(format!(
+                "has a tuple of {length} cells, where {kinds} kinds allow 1 to {longest}"
+            ));
+        }
+        let is_sound =
+            (0..tuple.len()).all(|at| tuple[at] < *cells && !tuple[..at].contains(&tuple[at]));
+        (!is_sound).then(|| {
+            format!("has the tuple {tuple:?}, whose cells must differ and be below {cells}")
+        })
     }
 
     /// Gives each of `count` stages of the game its own weights. Each has fewer games to learn from.

@@ -2,18 +2,20 @@
 
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use num_traits::{Bounded, cast};
 
 use super::board::{Learnable, View};
 use super::learned::{Knowledge, Learned};
 use super::model::Body;
-use super::network::whole_value;
-use super::sums::Sums;
+use super::network::Accumulator;
+use super::patterns::Reading;
 use super::target::Target;
 use super::trainer::weighted;
 use crate::eval::{Bounds, Evaluator, forward_unscored};
 use crate::game::Outcome;
+use crate::lanes::{Processor, with_lanes};
 use crate::score::{Value, holds_fractions};
 
 /// What [`Learned::evaluator`](super::Learned::evaluator) gives. Its scores have the type of `E`'s.
@@ -30,13 +32,17 @@ pub struct LearnedEvaluator<E> {
 /// The part of the evaluator that is the same for all games. Its sums are integers, so no estimate depends on those
 /// before it.
 #[derive(Clone)]
-struct Estimator {
+pub(super) struct Estimator {
     learned: Learned,
     view: View,
-    sums: Sums<i16>,
+    /// For each player to move, the last board that was read, and a network's sums there.
+    seen: Vec<(Reading, Accumulator)>,
     /// The score for one part of the body's output.
     part: f32,
+    /// No score is further from zero than this.
+    limit: f32,
     utilities: [f64; 2],
+    processor: Processor,
 }
 
 impl<E> LearnedEvaluator<E> {
@@ -54,38 +60,76 @@ impl<E> LearnedEvaluator<E> {
 }
 
 impl Estimator {
-    fn new(learned: Learned) -> Self {
-        let Knowledge { layout, body, target, .. } = &*learned.knowledge;
-        let (sums, parts) = match body {
-            Body::Tuples(tuples) => (tuples.sums(layout), body.parts()),
-            _ => (Sums::new(layout, &learned.layers.biases), body.parts().powi(2)),
+    pub fn new(learned: Learned) -> Self {
+        let Knowledge { layout, body, target, weights, .. } = &*learned.knowledge;
+        let (accumulator, parts) = match &**body {
+            Body::Network(network) => (network.accumulator(weights), body.parts().powi(2)),
+            _ => (Accumulator::default(), body.parts()),
         };
-        let utilities = match *target {
-            Target::Margin { largest, .. } => [-largest, largest].map(f64::from),
-            _ => [-1.0, 1.0],
+        let (limit, utilities) = match *target {
+            // No estimate is to be as good as the best ending, which the player would then put off.
+            Target::Margin { largest, .. } => (0.98 * largest, [-largest, largest].map(f64::from)),
+            _ => (f32::INFINITY, [-1.0, 1.0]),
         };
-        Self { view: View::new(layout), sums, part: target.scale() / parts, utilities, learned }
+        Self {
+            view: View::new(layout),
+            seen: body.patterns().map_or(Vec::new(), |it| vec![(it.reading(), accumulator); 2]),
+            part: target.scale() / parts,
+            limit,
+            utilities,
+            processor: Processor::detect(),
+            learned,
+        }
+    }
+
+    pub fn learned(&self) -> &Learned {
+        &self.learned
+    }
+
+    /// Goes by `learned` from now on.
+    pub fn change_to(&mut self, learned: &Learned) {
+        if !Arc::ptr_eq(&self.learned.knowledge, &learned.knowledge) {
+            *self = Self::new(learned.clone());
+        }
+    }
+
+    /// The description of `position`, or what is wrong with it.
+    pub fn checked_view(&mut self, position: &impl Learnable) -> Result<&View, String> {
+        self.view.show(position);
+        self.view.misfit(&self.learned.knowledge.layout).map_or(Ok(&self.view), Err)
+    }
+
+    /// The model's output for `position`.
+    #[inline(always)]
+    pub fn output(&mut self, position: &impl Learnable) -> f32 {
+        self.view.show(position);
+        self.score() / self.learned.knowledge.target.scale()
+    }
+
+    /// The score for `view`, were there no dice.
+    #[inline(never)]
+    fn score(&mut self) -> f32 {
+        with_lanes!(self.processor, |_lanes| {
+            let Knowledge { layout, body, head, weights, .. } = &*self.learned.knowledge;
+            let (view, phase) = (&self.view, self.view.phase.min(layout.phases - 1));
+            let parts = match (&**body, self.seen.get_mut(view.player)) {
+                (Body::Tuples(tuples), Some((reading, _))) => {
+                    tuples.total(weights, reading, view, phase)
+                }
+                (Body::Network(network), Some((reading, accumulator))) => {
+                    network.total(weights, (reading, accumulator), view, phase)
+                }
+                _ => 0,
+            };
+            (weighted(head, view, phase) + self.part * parts as f32).clamp(-self.limit, self.limit)
+        })
     }
 
     /// The score for `view`.
+    #[inline]
     fn estimate(&mut self) -> f64 {
-        let Knowledge { layout, body, head, weights, target, has_dice, .. } =
-            &*self.learned.knowledge;
-        let (view, phase) = (&self.view, self.view.phase.min(layout.phases - 1));
-        let parts = match body {
-            Body::Tuples(tuples) => {
-                let weights = &weights[phase * tuples.size..][..tuples.size];
-                tuples.total(weights, &mut self.sums, view)
-            }
-            Body::Network(_) => whole_value(&self.learned.layers, &mut self.sums, view, phase),
-            Body::None => 0,
-        };
-        let score = weighted(head, view, phase) + self.part * parts as f32;
-        let score = match *target {
-            // No estimate is to be as good as the best ending, which the player would then put off.
-            Target::Margin { largest, .. } => score.clamp(-0.98 * largest, 0.98 * largest),
-            _ => score,
-        };
+        let score = self.score();
+        let (Knowledge { target, has_dice, .. }, view) = (&*self.learned.knowledge, &self.view);
         if !has_dice {
             return score.into();
         }

@@ -3,35 +3,28 @@
 use std::collections::HashSet;
 use std::fmt::{self, Display};
 use std::str::FromStr;
+use std::sync::Arc;
 
 use super::board::Layout;
 use super::digits::{checksum, decode, encode};
 use super::learned::{Knowledge, Learned};
-use super::model::Body;
-use super::sums::LANES;
+use super::model::{Body, Weights};
+use super::network::LANES;
+use super::patterns::Table;
+use super::shapes::single_cells;
 use super::target::Target;
-use super::tuples::{MOST_ENTRIES, Table};
 use crate::error::Error;
 use crate::order::weights::{check_heading, read_decimal};
 use crate::select::{Margin, Margins};
 
 /// Raise this when an older release would misread the text, and keep reading the older forms.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const HEADING: &str = "plyward learned";
 const LETTERS_IN_A_LINE: usize = 120;
 const MOST_UNITS: usize = 256;
 
 fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
-}
-
-/// For each weight of the body, the first that has the same value by symmetry. Only those are kept.
-fn representatives(body: &Body, layout: &Layout) -> Vec<u32> {
-    let Body::Tuples(tuples) = body else { return (0..body.size(layout) as u32).collect() };
-    let of_one_phase = tuples.representatives();
-    let of_phase =
-        |phase: usize| of_one_phase.iter().map(move |it| it + (phase * tuples.size) as u32);
-    (0..layout.phases).flat_map(of_phase).collect()
 }
 
 impl Display for Learned {
@@ -77,18 +70,31 @@ impl Display for Learned {
             let Margin { phase, depth, shallow, slope, offset, deviation } = margin;
             writeln!(f, "margin {phase} {depth} {shallow} {slope} {offset} {deviation}")?;
         }
-        match body {
-            Body::Tuples(tuples) => {
-                for table in &tuples.tables {
-                    writeln!(f, "table {}", joined(table.iter().map(|it| joined(it, ",")), " "))?;
-                }
-            }
-            Body::Network(network) => writeln!(f, "network {}", network.units)?,
-            Body::None => return writeln!(f, "end"),
+        if let Some(policy) = &self.policy {
+            writeln!(f, "policy {policy}")?;
         }
-        let places = (0..).zip(representatives(body, layout));
-        let kept = places.filter(|(place, first)| place == first).map(|it| weights[it.1 as usize]);
-        let text = encode(&kept.collect::<Vec<_>>());
+        let (tables, text) = match &**body {
+            Body::Tuples(tuples) => {
+                let places = (0..).zip(tuples.representatives());
+                let kept = Vec::from_iter(places.filter(|(place, first)| place == first));
+                let of_phase = |weights: &'_ [i16]| {
+                    Vec::from_iter(kept.iter().map(|it| weights[it.1 as usize]))
+                };
+                (
+                    &tuples.tables[..],
+                    encode(&Vec::from_iter(weights.chunks(tuples.size).flat_map(of_phase))),
+                )
+            }
+            Body::Network(network) => {
+                writeln!(f, "network {}", network.units)?;
+                let has_tuples = network.tables != single_cells(layout);
+                (if has_tuples { &network.tables[..] } else { &[] }, encode(weights))
+            }
+            Body::None => return writeln!(f, "end"),
+        };
+        for table in tables {
+            writeln!(f, "table {}", joined(table.iter().map(|it| joined(it, ",")), " "))?;
+        }
         writeln!(f, "weights {:016x}", checksum(text.bytes()))?;
         for first in (0..text.len()).step_by(LETTERS_IN_A_LINE) {
             writeln!(f, "+{}", &text[first..text.len().min(first + LETTERS_IN_A_LINE)])?;
@@ -144,6 +150,7 @@ struct Draft {
     tempo: Vec<f32>,
     features: Vec<Vec<f32>>,
     margins: Vec<Margin>,
+    policy: Option<String>,
     tables: Vec<Table>,
     units: Option<usize>,
     checksum: Option<u64>,
@@ -225,6 +232,7 @@ impl Draft {
                 margin.validate()?;
                 self.margins.push(margin);
             }
+            ("policy", names @ [_, ..]) => self.policy = Some(names.concat()),
             ("table", tuples @ [_, ..]) => self.tables.push(self.table(tuples)?),
             ("network", [units]) => self.units = Some(whole(units)?),
             ("weights", [sum]) => self.checksum = Some(hexadecimal(sum)?),
@@ -256,16 +264,13 @@ impl Draft {
     }
 
     fn table(&self, tuples: &[&str]) -> Result<Table, String> {
-        let Layout { cells, kinds, .. } = *self.layout()?;
+        let layout = self.layout()?;
         let tuple = |text: &&str| text.split(',').map(whole).collect::<Result<Vec<usize>, _>>();
         let table: Table = tuples.iter().map(tuple).collect::<Result<_, _>>()?;
-        let is_valid = |tuple: &Vec<usize>| {
-            tuple.len() == table[0].len()
-                && tuple.len() <= MOST_ENTRIES.ilog(kinds) as usize
-                && (0..tuple.len()).all(|at| tuple[at] < cells && !tuple[..at].contains(&tuple[at]))
-        };
-        if !table.iter().all(is_valid) {
-            return Err("a table's tuples must be equally long, short enough, and of different cells of the board".into());
+        if let Some(fault) = table.iter().find_map(|tuple| layout.fault_of_tuple(tuple)) {
+            return Err(format!("the table {fault}"));
+        } else if table.iter().any(|tuple| tuple.len() != table[0].len()) {
+            return Err("a table's tuples must be equally long".into());
         }
         Ok(table)
     }
@@ -282,28 +287,20 @@ impl Draft {
         let head =
             (0..layout.phases).flat_map(|phase| columns.iter().map(move |it| it[phase])).collect();
 
-        let body = match (self.units, self.tables.len()) {
-            (None, 0) => Ok(Body::None),
-            (None, _) => Body::tuples(&layout, self.tables),
-            (Some(units @ 1..=MOST_UNITS), 0) if units % LANES == 0 => {
-                Body::network(&layout, units)
+        let body = match self.units {
+            None if self.tables.is_empty() => Ok(Body::None),
+            None => Body::tuples(&layout, self.tables),
+            Some(units @ 1..=MOST_UNITS) if units % LANES == 0 && layout.cells > 0 => {
+                let tables =
+                    if self.tables.is_empty() { single_cells(&layout) } else { self.tables };
+                Body::network(&layout, tables, units)
             }
-            _ => Err(format!(
-                "a network has no tables, and its units are a multiple of {LANES} up to {MOST_UNITS}"
+            Some(_) => Err(format!(
+                "a network needs cells, and a multiple of {LANES} units up to {MOST_UNITS}"
             )),
         }?;
-        let places = representatives(&body, &layout);
-        let count = (0..).zip(&places).filter(|(place, first)| place == *first).count();
-        let is_intact =
-            self.checksum.map_or(count == 0, |sum| sum == checksum(self.letters.iter().copied()));
-        let kept = decode(&self.letters, count).filter(|_| is_intact);
-        let mut kept = kept
-            .ok_or("the weights are damaged: they do not match their checksum or their model")?
-            .into_iter();
-        let mut weights: Vec<i16> = Vec::with_capacity(places.len());
-        for first in places {
-            weights.push(weights.get(first as usize).copied().or_else(|| kept.next()).unwrap_or(0));
-        }
+        let weights = read_weights(&body, &layout, &self.letters, self.checksum)
+            .ok_or("the weights are damaged: they do not match their checksum or their model")?;
         let knowledge = Knowledge {
             name: self.name,
             signature,
@@ -312,11 +309,40 @@ impl Draft {
             target,
             has_dice: self.has_dice,
             games: self.games,
-            body,
+            body: Arc::new(body),
             head,
             weights,
         };
         let margins = (!self.margins.is_empty()).then(|| Margins::of(self.margins));
-        Ok(Learned { margins, ..Learned::new(knowledge) })
+        Ok(Learned { margins, policy: self.policy, ..Learned::new(knowledge) })
     }
+}
+
+/// The weights of `body`, if the `letters` hold those and match their checksum. Of the tuples' weights that are equal
+/// by symmetry, they hold only the first.
+fn read_weights(
+    body: &Body,
+    layout: &Layout,
+    letters: &[u8],
+    sum: Option<u64>,
+) -> Option<Weights<i16>> {
+    let mut weights = Weights::zeros(body.size(layout));
+    if sum.map_or(!weights.is_empty(), |sum| sum != checksum(letters.iter().copied())) {
+        return None;
+    }
+    let Body::Tuples(tuples) = body else {
+        let all = decode(letters, weights.len())?;
+        weights.copy_from_slice(&all);
+        return Some(weights);
+    };
+    let representatives = tuples.representatives();
+    let count = (0..).zip(&representatives).filter(|(place, first)| place == *first).count();
+    let mut kept = decode(letters, count * layout.phases)?.into_iter();
+    for weights in weights.chunks_mut(tuples.size) {
+        for (place, &first) in representatives.iter().enumerate() {
+            weights[place] =
+                if place == first as usize { kept.next()? } else { weights[first as usize] };
+        }
+    }
+    Some(weights)
 }

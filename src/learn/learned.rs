@@ -5,9 +5,7 @@ use std::sync::Arc;
 
 use super::board::{Layout, Learnable};
 use super::evaluator::LearnedEvaluator;
-use super::model::{Body, Model};
-use super::network::Layers;
-use super::sums::Chunk;
+use super::model::{Body, Model, Weights};
 use super::survey::{behaviour, signature};
 use super::target::Target;
 use crate::error::Error;
@@ -21,9 +19,8 @@ use crate::select::Margins;
 #[derive(Clone)]
 pub struct Learned {
     pub(super) knowledge: Arc<Knowledge>,
-    /// A network's weights, as an evaluator reads them.
-    pub(super) layers: Arc<Layers<Vec<Chunk<i16>>>>,
     pub(super) margins: Option<Margins>,
+    pub(super) policy: Option<String>,
 }
 
 pub(super) struct Knowledge {
@@ -36,11 +33,11 @@ pub(super) struct Knowledge {
     pub target: Target,
     pub has_dice: bool,
     pub games: u64,
-    pub body: Body,
+    pub body: Arc<Body>,
     /// For each phase, the score for having the move, and then that for each feature.
     pub head: Vec<f32>,
     /// The weights of the body.
-    pub weights: Vec<i16>,
+    pub weights: Weights<i16>,
 }
 
 impl Knowledge {
@@ -53,11 +50,7 @@ impl Knowledge {
 
 impl Learned {
     pub(super) fn new(knowledge: Knowledge) -> Self {
-        let layers = match &knowledge.body {
-            Body::Network(network) => network.widened(&knowledge.layout, &knowledge.weights),
-            _ => Layers::default(),
-        };
-        Self { knowledge: Arc::new(knowledge), layers: Arc::new(layers), margins: None }
+        Self { knowledge: Arc::new(knowledge), margins: None, policy: None }
     }
 
     /// An evaluator with the learnt estimates, and all else from the game's `own`. `start` is the
@@ -119,7 +112,7 @@ impl Learned {
         let misfit = words(&known.layout).into_iter().zip(words(layout)).find(|(a, b)| a != b);
         let difference = match misfit {
             Some((theirs, ours)) => format!("{theirs}, and this game has {ours}"),
-            None if known.layout != *layout => "other symmetries".into(),
+            None if known.layout.symmetries != layout.symmetries => "other symmetries".into(),
             None => return Ok(known),
         };
         Err(known.refusal(&difference))
@@ -151,6 +144,17 @@ impl Learned {
     #[must_use]
     pub fn with_margins(self, margins: Margins) -> Self {
         Self { margins: Some(margins), ..self }
+    }
+
+    /// The selective policies that played best with it in the matches of the command `learn`, as
+    /// [`Options::policy`](crate::Options::policy) takes them. A game's [selective](crate::Options::selective) engine uses them.
+    pub fn policy(&self) -> Option<&str> {
+        self.policy.as_deref()
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn with_policy(self, policy: String) -> Self {
+        Self { policy: Some(policy), ..self }
     }
 
     /// The game and its variant, if the command has named them.

@@ -1,5 +1,6 @@
 //! The [`Learner`]: its settings, and the way from a game to what has been learnt.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use rand::SeedableRng;
@@ -7,12 +8,11 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use super::board::{Layout, Learnable};
 use super::learned::{Knowledge, Learned};
-use super::model::{Body, Model};
-use super::rounds::{Batch, Plan, Progress};
-use super::schedule::Schedule;
+use super::model::{Body, Model, Weights};
+use super::rounds::{Plan, Play, Progress};
 use super::self_play::SelfPlay;
 use super::survey::{Survey, behaviour, signature};
-use super::trainer::{Trainer, Weights};
+use super::target::Target;
 use crate::error::Error;
 use crate::eval::Evaluator;
 use crate::limits::{Limits, StopHandle};
@@ -32,8 +32,7 @@ pub struct Learner {
 impl Default for Learner {
     fn default() -> Self {
         let limits = Limits::new().time(DEFAULT_TIME);
-        let plan =
-            Plan { limits, games: None, earlier_games: 0, seed: 1, jobs: 0, learning_rate: 1.0 };
+        let plan = Plan { limits, games: None, seed: 1, jobs: 0 };
         Self { plan, model: None, earlier: None, name: String::new() }
     }
 }
@@ -100,8 +99,8 @@ impl Learner {
     /// used, so `|| |_: &MyGame| 0` will do.
     ///
     /// # Errors
-    /// If the description does not fit its layout, the game gives nothing to learn from, the model
-    /// does not suit the game, or the weights keep diverging.
+    /// If the description does not fit its layout, the game gives nothing to learn from, or the model
+    /// does not suit the game.
     pub fn run<P: Learnable + Clone + Sync, E: Evaluator<P>>(
         &self,
         start: &P,
@@ -122,47 +121,57 @@ impl Learner {
         let layout = start.layout();
         layout.validate().map_err(Error::Setting)?;
         let survey = Survey::of(start, &mut own(), &layout, &is_cut_off)?;
-        let train = |trainer: &mut Trainer<'_>, batch: Batch<'_>| {
+        let first = self.first_model(start, &mut own(), layout, &survey)?;
+        let (own, is_cut_off) = (&own, &is_cut_off);
+        let new_player = || -> Play<'_> {
             let mut self_play = SelfPlay::new(start, own(), survey.plies);
-            batch
-                .train(trainer, &mut |trainer, random| self_play.play(trainer, random, &is_cut_off))
+            Box::new(move |estimator, reach, random, samples| {
+                self_play.play(estimator, reach, random, samples, is_cut_off)
+            })
         };
-        let is_same_game = |earlier: &Learned| earlier.check(start, &mut own()).is_ok();
-        let kept = self.earlier.as_ref().filter(|it| is_same_game(it)).map(|it| &*it.knowledge);
-        let (earlier_games, mut target) =
-            kept.map_or((0, survey.target), |it| (it.games, it.target));
-        let signature = signature(start, &layout);
-        let behaviour = Some(behaviour(start, &mut own(), &layout, target));
+        self.plan.run(stopwatch, &first, &new_player, &mut report)
+    }
 
-        let (body, mut weights) = self.first_model(&layout)?;
-        let schedule = Schedule::new(&layout, &body, &survey.views);
-        let plan = Plan { earlier_games, ..self.plan.clone() };
-        let games =
-            plan.run(stopwatch, &schedule, &mut target, &mut weights, &train, &mut report)?;
+    /// The model that this run begins with.
+    fn first_model<P: Learnable + Clone, E: Evaluator<P>>(
+        &self,
+        start: &P,
+        own: &mut E,
+        layout: Layout,
+        survey: &Survey,
+    ) -> Result<Learned, Error> {
+        let is_same_game = |earlier: &&Learned| earlier.check(start, own).is_ok();
+        let kept = self.earlier.as_ref().filter(is_same_game).map(|it| &*it.knowledge);
+        let (games, target) = kept.map_or((0, survey.target), |it| (it.games, it.target));
+        let (body, head, weights) = self.first_weights(&layout, target)?;
         Ok(Learned::new(Knowledge {
             name: self.name.clone(),
-            signature,
-            behaviour,
+            signature: signature(start, &layout),
+            behaviour: Some(behaviour(start, own, &layout, target)),
+            layout,
             target,
             has_dice: survey.has_dice,
-            games: earlier_games + games,
-            head: weights.head.iter().map(|weight| weight * target.scale()).collect(),
-            weights: weights.body.iter().map(|it| (it * body.parts()).round() as i16).collect(),
-            layout,
+            games,
             body,
+            head,
+            weights,
         }))
     }
 
-    fn first_model(&self, layout: &Layout) -> Result<(Body, Weights), Error> {
+    fn first_weights(
+        &self,
+        layout: &Layout,
+        target: Target,
+    ) -> Result<(Arc<Body>, Vec<f32>, Weights<i16>), Error> {
         let Some(earlier) = &self.earlier else {
             let body = Body::choose(layout, self.model).map_err(Error::Setting)?;
-            let head = vec![0.0; layout.phases * (1 + layout.features.len())];
-            let mut weights = Weights { head, body: vec![0.0; body.size(layout)] };
+            let mut weights = Weights::zeros(body.size(layout));
             if let Body::Network(network) = &body {
                 let mut random = Xoshiro256PlusPlus::seed_from_u64(self.plan.seed);
-                network.initialise(layout, &mut weights.body, &mut random);
+                network.initialise(layout, &mut weights, &mut random);
             }
-            return Ok((body, weights));
+            let head = vec![0.0; layout.phases * (1 + layout.features.len())];
+            return Ok((Arc::new(body), head, weights));
         };
         let known = earlier.fitting(layout)?;
         if let Some(asked) = self.model.filter(|&asked| asked != earlier.model()) {
@@ -171,30 +180,9 @@ impl Learner {
                 "the earlier model is {kept}, and cannot become {asked}"
             )));
         }
-        let weights = Weights {
-            head: known.head.iter().map(|weight| weight / known.target.scale()).collect(),
-            body: known.weights.iter().map(|&it| f32::from(it) / known.body.parts()).collect(),
-        };
-        Ok((known.body.clone(), weights))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::games::kalah::{Kalah, Stores};
-
-    #[test]
-    fn a_step_that_is_too_great_is_caught_and_halved() {
-        let learn = |learning_rate| {
-            let (mut learner, mut setbacks) = (Learner::new().games(6000).jobs(1), 0);
-            learner.plan.learning_rate = learning_rate;
-            let learned = learner.run_with(&Kalah::new(), Stores::new, |it| setbacks = it.setbacks);
-            learned.map(|learned| (setbacks, learned.weight("lead", 0).unwrap()))
-        };
-        assert_eq!(learn(1.0).unwrap().0, 0);
-        let (setbacks, lead) = learn(200.0).unwrap();
-        assert!(setbacks > 0 && (0.7..1.3).contains(&lead), "{setbacks}, {lead}");
-        assert!(learn(1e9).unwrap_err().to_string().contains("diverge"));
+        let mut weights = Weights::zeros(known.weights.len());
+        weights.copy_from_slice(&known.weights);
+        let head = known.head.iter().map(|weight| weight * (target.scale() / known.target.scale()));
+        Ok((known.body.clone(), head.collect(), weights))
     }
 }

@@ -1,20 +1,24 @@
-//! The kinds of model, and the choice among them.
+//! The kinds of model, the choice among them, and the room for their weights.
 
 use std::fmt;
+use std::ops::{Deref, DerefMut};
 
 use super::board::Layout;
-use super::network::Network;
+use super::network::{self, Network};
+use super::patterns::{Patterns, Table, table_size};
 use super::shapes;
-use super::tuples::{Table, Tuples};
+use super::tuples::Tuples;
 
 /// What turns a board into a value. Each model also adds up the game's weighted
 /// [features](Layout::features).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Model {
-    /// Tables of the patterns on a grid's lines and windows. It is chosen for a grid of up to 6 kinds.
+    /// One weight for each pattern on the board's [tuples](Layout::tuples). It plays less well than a
+    /// network, but its file is smaller.
     Tuples,
-    /// A small neural network. It is chosen for other cells.
+    /// A small neural network, which sees the patterns on the tuples, and each cell that is in none. It is the
+    /// default.
     Network,
     /// The features alone. It is chosen where there are no cells.
     Linear,
@@ -30,15 +34,15 @@ impl fmt::Display for Model {
     }
 }
 
-/// No model has more weights than this, which is 64 MiB for each thread that trains.
-const MOST_WEIGHTS: usize = 1 << 24;
-/// The most tuples, with their images. Their rows then take at most about 100 MB.
-const MOST_TUPLES: usize = 8192;
+/// No model has more weights than this, which is 128 MiB while it trains.
+const MOST_WEIGHTS: usize = 1 << 25;
+/// The most tuples, with their images.
+const MOST_TUPLES: usize = 1 << 16;
 const TOO_LARGE: &str =
-    "the model would be too large: use fewer cells, kinds, phases or symmetries";
+    "the model would be too large: use fewer cells, kinds, tuples, phases or symmetries";
 
 /// The part of a model that looks at the cells.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) enum Body {
     Tuples(Tuples),
     Network(Network),
@@ -48,44 +52,37 @@ pub(super) enum Body {
 impl Body {
     /// The body of the `asked` model, or the one that suits the layout.
     pub fn choose(layout: &Layout, asked: Option<Model>) -> Result<Self, String> {
-        let tuples = || {
-            let lacking = "tuples need a grid of up to 6 kinds: see `Layout::grid`";
-            Self::tuples(layout, shapes::tables(layout).ok_or(lacking)?)
-        };
-        let network = || Self::network(layout, Network::default_units(layout));
-        match asked {
-            Some(Model::Linear) if layout.features.is_empty() => {
+        match asked.unwrap_or(if layout.cells == 0 { Model::Linear } else { Model::Network }) {
+            Model::Linear if layout.features.is_empty() => {
                 Err("a linear model needs features: see `Layout::features`".into())
             }
-            Some(Model::Network) if layout.cells == 0 => {
+            Model::Linear => Ok(Self::None),
+            Model::Network if layout.cells == 0 => {
                 Err("a network needs cells: see `Layout::cells`".into())
             }
-            Some(Model::Linear) => Ok(Self::None),
-            Some(Model::Tuples) => tuples(),
-            Some(Model::Network) => network(),
-            None if layout.cells == 0 => Ok(Self::None),
-            None => tuples().or_else(|_| network()),
+            Model::Network => {
+                let tables =
+                    shapes::tables(layout, |tables| Network::default_units(layout, tables));
+                let units = Network::default_units(layout, &tables);
+                Self::network(layout, tables, units)
+            }
+            Model::Tuples => match shapes::tables(layout, |_| layout.phases) {
+                tables if tables.iter().all(|table| table[0].len() == 1) => {
+                    Err("tuples need a grid of up to 6 kinds, or `Layout::tuples`".into())
+                }
+                tables => Self::tuples(layout, tables),
+            },
         }
     }
 
     pub fn tuples(layout: &Layout, tables: Vec<Table>) -> Result<Self, String> {
-        let count = tables.iter().map(Vec::len).sum::<usize>() * layout.symmetries.len();
-        let entries = tables.iter().map(|table| layout.kinds.pow(table[0].len() as u32));
-        if layout.kinds > 6
-            || count > MOST_TUPLES
-            || entries.sum::<usize>() > MOST_WEIGHTS / layout.phases
-        {
-            return Err(TOO_LARGE.into());
-        }
+        refuse_large(layout, &tables, layout.phases)?;
         Ok(Self::Tuples(Tuples::new(layout, tables)))
     }
 
-    pub fn network(layout: &Layout, units: usize) -> Result<Self, String> {
-        let network = Network::new(layout, units);
-        if network.size() > MOST_WEIGHTS / layout.symmetries.len() {
-            return Err(TOO_LARGE.into());
-        }
-        Ok(Self::Network(network))
+    pub fn network(layout: &Layout, tables: Vec<Table>, units: usize) -> Result<Self, String> {
+        refuse_large(layout, &tables, units)?;
+        Ok(Self::Network(Network::new(layout, tables, units)))
     }
 
     pub fn model(&self) -> Model {
@@ -93,6 +90,14 @@ impl Body {
             Self::Tuples(_) => Model::Tuples,
             Self::Network(_) => Model::Network,
             Self::None => Model::Linear,
+        }
+    }
+
+    pub fn patterns(&self) -> Option<&Patterns> {
+        match self {
+            Self::Tuples(tuples) => Some(&tuples.patterns),
+            Self::Network(network) => Some(&network.patterns),
+            Self::None => None,
         }
     }
 
@@ -108,6 +113,44 @@ impl Body {
     /// Learnt weights are whole numbers of parts, so many to one. A table's weights
     /// add up, and most should fit into one letter of the file. A network's are multiplied.
     pub fn parts(&self) -> f32 {
-        if matches!(self, Self::Tuples(_)) { 256.0 } else { 512.0 }
+        if matches!(self, Self::Tuples(_)) { 256.0 } else { network::PARTS }
+    }
+}
+
+fn refuse_large(layout: &Layout, tables: &[Table], weights_of_entry: usize) -> Result<(), String> {
+    let tuples = tables.iter().map(Vec::len).sum::<usize>() * layout.symmetries.len();
+    let entries: usize = tables.iter().map(|table| table_size(table, layout)).sum();
+    let fits = tuples <= MOST_TUPLES && entries <= MOST_WEIGHTS / weights_of_entry;
+    if fits { Ok(()) } else { Err(TOO_LARGE.into()) }
+}
+
+/// Weights that begin at a cache line, so that no row of a network lies in more lines than it must.
+pub(super) struct Weights<T> {
+    padded: Vec<T>,
+    first: usize,
+}
+
+impl<T: Copy + Default> Weights<T> {
+    pub fn zeros(count: usize) -> Self {
+        let mut padded = vec![T::default(); count + 32];
+        let first = padded.as_ptr().align_offset(64).min(32);
+        padded.truncate(first + count);
+        Self { padded, first }
+    }
+}
+
+impl<T> Deref for Weights<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        &self.padded[self.first..]
+    }
+}
+
+impl<T> DerefMut for Weights<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.padded[self.first..]
     }
 }

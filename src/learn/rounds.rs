@@ -1,36 +1,43 @@
-//! The rounds in which threads learn, each on a copy of its own, and then take the copies' mean.
-//!
-//! So no thread waits for another's memory, and a round that has diverged can be taken back.
+//! The course of a run. All threads play games with the latest model. After each round of games, the
+//! first thread trains on them and on stored positions, while the others play on.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::schedule::Schedule;
-use super::target::Target;
-use super::trainer::{Trainer, Weights};
-use crate::engine::workers::derived_seed;
-use crate::engine::workers::{cores, lock, on_all_cores};
+use super::evaluator::Estimator;
+use super::learned::Learned;
+use super::lookahead::Reach;
+use super::replay::{Replay, Samples};
+use super::trainer::Trainer;
+use crate::engine::threads::{Job, run_beside};
+use crate::engine::workers::{cores, derived_seed, lock};
 use crate::error::Error;
+use crate::limits::Limits;
 use crate::limits::clock::Stopwatch;
-use crate::limits::{Limits, StopHandle};
 
-/// A thread's round has at least so many plies, and more if taking the mean would cost much of it.
-const SHORTEST_ROUND: usize = 20_000;
-/// The copies of all threads have no more than this many weights, which is 1 GiB.
-const MOST_COPIED: usize = 1 << 28;
-/// A greater weight would not fit into 16 bits. In any sound model, all are far smaller.
-const LARGEST_WEIGHT: f32 = 60.0;
-/// The step is halved whenever a round diverges, but only so often.
-const MOST_HALVINGS: u32 = 10;
+/// The first round has so many positions. Each later one adds an eighth of all before it.
+const FIRST_ROUND: usize = 200;
+/// Rounds grow to this many positions, or to more if handing the weights over would cost much of the time.
+const LONGEST_ROUND: usize = 20_000;
+/// The games wait while this many rounds' positions are waiting for the trainer.
+const MOST_ROUNDS_WAITING: usize = 4;
+/// Many quick games teach most at first, and better ones later. Odd depths favour the player to move, and teach
+/// far less.
+const QUICK_GAMES: Reach = Reach { depth: 2, moves: 4 };
+const DEEP_GAMES: Reach = Reach { depth: 4, moves: 3 };
+/// Games are deep after so many, and this share of the run; or while the trainer cannot keep up with quick ones.
+const DEEP_FROM: (u64, f64) = (300_000, 0.4);
 
-/// Has a trainer play a batch of games. Nothing else here knows the game's types.
-type Train<'a> = &'a (dyn Fn(&mut Trainer<'_>, Batch<'_>) -> Result<(), Error> + Sync);
-/// Has a trainer record one game, and returns the output for its last position, unless it is cut off.
-type Play<'a> =
-    &'a mut dyn FnMut(&mut Trainer<'_>, &mut Xoshiro256PlusPlus) -> Result<Option<f32>, Error>;
+/// Plays one game, and adds its positions to the samples. Returns whether it was
+/// finished. Nothing else here knows the game's types.
+pub(super) type Play<'a> = Box<
+    dyn FnMut(&mut Estimator, Reach, &mut Xoshiro256PlusPlus, &mut Samples) -> Result<bool, Error>
+        + 'a,
+>;
 
 /// How far a [`Learner`](super::Learner) has come.
 #[derive(Clone, Copy, Debug)]
@@ -40,8 +47,6 @@ pub struct Progress {
     pub games: u64,
     /// The share of the time or of the games that is used up, from 0 to 1.
     pub done: f64,
-    /// How often the weights have diverged. Each time, a round was taken back and the step halved.
-    pub setbacks: u32,
 }
 
 /// How much is to be learnt, and by how many threads.
@@ -50,88 +55,56 @@ pub(super) struct Plan {
     /// The time and the stop handle.
     pub limits: Limits,
     pub games: Option<u64>,
-    pub earlier_games: u64,
     pub seed: u64,
     pub jobs: usize,
-    /// The first step, as a multiple of the schedule's.
-    pub learning_rate: f32,
 }
 
 impl Plan {
     /// Whether the time on `stopwatch` is up, or a stop was requested.
     pub fn is_cut_off(&self, stopwatch: Stopwatch) -> bool {
-        self.limits.time.is_some_and(|time| stopwatch.elapsed() >= time)
-            || self.limits.stop.iter().any(StopHandle::is_stopped)
+        self.limits.time.is_some_and(|time| stopwatch.elapsed() >= time) || self.limits.is_stopped()
     }
 
-    /// Changes `target` and `weights` by learning, and returns the number of games.
-    pub fn run(
+    /// What becomes of the `first` model. Each thread calls `new_player` once.
+    pub fn run<'a>(
         &self,
         stopwatch: Stopwatch,
-        schedule: &Schedule<'_>,
-        target: &mut Target,
-        weights: &mut Weights,
-        train: Train<'_>,
+        first: &Learned,
+        new_player: &(dyn Fn() -> Play<'a> + Sync),
         report: &mut dyn FnMut(Progress),
-    ) -> Result<u64, Error> {
+    ) -> Result<Learned, Error> {
         self.limits.validate_for_any_engine()?;
-        let jobs = cores(self.jobs).min(MOST_COPIED / weights.body.len().max(1));
-        let trainer = |_| Mutex::new(Trainer::new(schedule, *target, weights.clone()));
-        let trainers: Vec<_> = (0..jobs).map(trainer).collect();
-        let mut run = Run {
+        let (known, no_samples) = (&first.knowledge, Samples::new(&first.knowledge.layout));
+        let run = &Run {
             plan: self,
             stopwatch,
+            earlier_games: known.games,
+            longest_round: LONGEST_ROUND
+                .max(known.weights.len() / 64)
+                .min(no_samples.capacity() / 8),
             games: AtomicU64::new(0),
-            round_plies: (jobs * SHORTEST_ROUND.max(weights.body.len() / 16)) as u64,
-            // The mean of several copies is steadier than one, so each may take greater steps.
-            learning_rate: self.learning_rate * (jobs.min(16) as f32).sqrt(),
+            shared: Mutex::new(Shared { latest: first.clone(), waiting: no_samples, error: None }),
+            has_ended: AtomicBool::new(false),
         };
-        let mut setbacks = 0;
-        while !run.is_over() {
-            let games_before = run.games.load(Relaxed);
-            run.round(&trainers, train)?;
-            let mut trainers: Vec<_> = trainers.iter().map(lock).collect();
-            if trainers.iter().all(|trainer| is_sound(&trainer.weights)) {
-                take_mean(&trainers, weights, target);
-            } else if setbacks == MOST_HALVINGS {
-                return Err(Error::setting(
-                    "the weights diverge even with the smallest step: are the game's margins and features bounded?",
-                ));
-            } else {
-                setbacks += 1;
-                run.learning_rate /= 2.0;
-                run.games.store(games_before, Relaxed);
-            }
-            for trainer in &mut trainers {
-                trainer.weights.head.copy_from_slice(&weights.head);
-                trainer.weights.body.copy_from_slice(&weights.body);
-                trainer.target = *target;
-            }
-            report(Progress { games: run.games.load(Relaxed), done: run.done(), setbacks });
-        }
-        Ok(run.games.into_inner())
-    }
-}
-
-fn is_sound(weights: &Weights) -> bool {
-    let fits = weights.body.iter().fold(true, |fits, it| fits & (it.abs() <= LARGEST_WEIGHT));
-    fits && weights.head.iter().all(|weight| weight.abs() < 1e12)
-}
-
-fn take_mean(trainers: &[MutexGuard<'_, Trainer<'_>>], mean: &mut Weights, target: &mut Target) {
-    let share = (trainers.len() as f32).recip();
-    mean.head.fill(0.0);
-    mean.body.fill(0.0);
-    for trainer in trainers {
-        let Weights { head, body } = &trainer.weights;
-        for (mean, own) in [(&mut mean.head, head), (&mut mean.body, body)] {
-            mean.iter_mut().zip(own).for_each(|(mean, own)| *mean += share * own);
-        }
-        if let (Target::Margin { largest, .. }, Target::Margin { largest: seen, .. }) =
-            (&mut *target, trainer.target)
-        {
-            *largest = largest.max(seen);
-        }
+        let mut course = Course {
+            trainer: Trainer::new(known.clone()),
+            replay: Replay::new(&known.layout),
+            random: Xoshiro256PlusPlus::seed_from_u64(derived_seed(self.seed, &[known.games, 0])),
+            done: 0.0,
+        };
+        let helper = |_| Box::new(|| run.play(new_player(), &mut |_| ())) as Job<'_>;
+        let main = &mut || {
+            run.play(new_player(), &mut |waiting| {
+                if waiting >= run.longest_round.min(FIRST_ROUND + course.replay.count() / 8) {
+                    report(run.train(&mut course));
+                }
+            });
+        };
+        let end = &|| run.has_ended.store(true, Relaxed);
+        run_beside((1..cores(self.jobs)).map(helper).collect(), main, end)?;
+        lock(&run.shared).error.take().map_or(Ok(()), Err)?;
+        report(run.train(&mut course));
+        Ok(lock(&run.shared).latest.clone())
     }
 }
 
@@ -139,11 +112,28 @@ fn take_mean(trainers: &[MutexGuard<'_, Trainer<'_>>], mean: &mut Weights, targe
 struct Run<'a> {
     plan: &'a Plan,
     stopwatch: Stopwatch,
+    earlier_games: u64,
+    longest_round: usize,
     /// The games that have been begun.
     games: AtomicU64,
-    /// The length of a round, for all threads together.
-    round_plies: u64,
-    learning_rate: f32,
+    shared: Mutex<Shared>,
+    has_ended: AtomicBool,
+}
+
+struct Shared {
+    latest: Learned,
+    /// The positions of the games that have ended since the trainer last took them.
+    waiting: Samples,
+    error: Option<Error>,
+}
+
+/// What the first thread keeps from one round to the next.
+struct Course {
+    trainer: Trainer,
+    replay: Replay,
+    random: Xoshiro256PlusPlus,
+    /// The share of the run that was done when this round began.
+    done: f64,
 }
 
 impl Run<'_> {
@@ -155,50 +145,58 @@ impl Run<'_> {
         done.min(1.0)
     }
 
-    fn is_over(&self) -> bool {
-        self.done() == 1.0 || self.plan.is_cut_off(self.stopwatch)
-    }
-
-    fn round(&self, trainers: &[Mutex<Trainer<'_>>], train: Train<'_>) -> Result<(), Error> {
-        let (seats, plies, result) = (AtomicU64::new(0), AtomicU64::new(0), Mutex::new(Ok(())));
-        on_all_cores(trainers.len(), &|| {
-            let trainer = &mut lock(&trainers[seats.fetch_add(1, Relaxed) as usize]);
-            if let Err(error) = train(trainer, Batch { run: self, plies: &plies }) {
-                *lock(&result) = Err(error);
+    /// Plays games until the run is over. Before each, it tells `between_games` how many positions are waiting.
+    fn play(&self, mut play: Play<'_>, between_games: &mut dyn FnMut(usize)) {
+        let first = lock(&self.shared).latest.clone();
+        let (mut samples, mut estimator) =
+            (Samples::new(&first.knowledge.layout), Estimator::new(first));
+        let most_games = self.plan.games.unwrap_or(u64::MAX);
+        while !self.has_ended.load(Relaxed) && !self.plan.is_cut_off(self.stopwatch) {
+            let waiting = lock(&self.shared).waiting.len();
+            between_games(waiting);
+            let rounds_waiting = {
+                let shared = lock(&self.shared);
+                estimator.change_to(&shared.latest);
+                shared.waiting.len() / self.longest_round
+            };
+            if rounds_waiting >= MOST_ROUNDS_WAITING {
+                std::thread::sleep(Duration::from_millis(1));
+                continue;
             }
-        })?;
-        result.into_inner().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// One thread's part in a round.
-pub(super) struct Batch<'a> {
-    run: &'a Run<'a>,
-    /// The plies of all threads in this round.
-    plies: &'a AtomicU64,
-}
-
-impl Batch<'_> {
-    /// Has `trainer` play games and learn from each, until the round is over.
-    pub fn train(self, trainer: &mut Trainer<'_>, play: Play<'_>) -> Result<(), Error> {
-        let Run { plan, games, round_plies, learning_rate, .. } = self.run;
-        while self.plies.load(Relaxed) < *round_plies && !self.run.is_over() {
-            let (done, most) = (self.run.done(), plan.games.unwrap_or(u64::MAX));
-            let next = games.fetch_update(Relaxed, Relaxed, |it| (it < most).then(|| it + 1));
-            let Ok(game) = next else { break };
-            // The step falls in a straight line to 0, over the earlier games and all that this run will have.
-            let expected = plan.games.map_or((game + 1) as f64 / done.max(1e-12), |it| it as f64);
-            let share = expected / (plan.earlier_games as f64 + expected);
-            let rate = learning_rate * (share * (1.0 - done)) as f32;
-            let seed = derived_seed(plan.seed, &[plan.earlier_games + game]);
-            if let Some(ending) = play(trainer, &mut Xoshiro256PlusPlus::seed_from_u64(seed))? {
-                let plies = trainer.learn(ending, rate).map_err(Error::Setting)?;
-                self.plies.fetch_add(plies as u64, Relaxed);
-            } else {
-                // A game that was cut off does not count.
-                games.fetch_sub(1, Relaxed);
+            let next = |games: u64| (games < most_games).then(|| games + 1);
+            let Ok(game) = self.games.fetch_update(Relaxed, Relaxed, next) else { break };
+            let seed = derived_seed(self.plan.seed, &[self.earlier_games + game]);
+            let is_late = self.earlier_games + game >= DEEP_FROM.0 && self.done() >= DEEP_FROM.1;
+            let reach = if is_late || rounds_waiting > 1 { DEEP_GAMES } else { QUICK_GAMES };
+            samples.clear();
+            match play(
+                &mut estimator,
+                reach,
+                &mut Xoshiro256PlusPlus::seed_from_u64(seed),
+                &mut samples,
+            ) {
+                Ok(true) => lock(&self.shared).waiting.append(&mut samples),
+                Ok(false) => _ = self.games.fetch_sub(1, Relaxed),
+                Err(error) => {
+                    lock(&self.shared).error.get_or_insert(error);
+                    self.has_ended.store(true, Relaxed);
+                }
             }
         }
-        Ok(())
+    }
+
+    /// Trains on the positions that are waiting, and hands the new model to the games.
+    fn train(&self, course: &mut Course) -> Progress {
+        let Course { trainer, replay, random, .. } = course;
+        let fresh = lock(&self.shared).waiting.take();
+        let (games, done) = (self.games.load(Relaxed), self.done());
+        // The learning rate falls in a straight line to 0, over the earlier games and all that this run will have.
+        let expected = self.plan.games.map_or(games as f64 / done.max(1e-12), |it| it as f64);
+        let share = expected / (self.earlier_games as f64 + expected);
+        let rate = share * (1.0 - std::mem::replace(&mut course.done, done));
+        trainer.train(&replay.batch(&fresh, random), rate as f32);
+        let learned = trainer.learned(games);
+        lock(&self.shared).latest = learned;
+        Progress { games, done }
     }
 }

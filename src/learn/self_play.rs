@@ -1,11 +1,15 @@
-//! One game of self-play. Each side looks one ply ahead, and now and then moves at random.
+//! One game of self-play, and the targets of its positions by TD(λ).
+
+use std::marker::PhantomData;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, RngExt};
 
 use super::board::Learnable;
-use super::target::Target;
-use super::trainer::{Ply, Trainer};
+use super::evaluator::Estimator;
+use super::lookahead::{Frame, Lookahead, Reach};
+use super::model::Model;
+use super::replay::Samples;
 use crate::chance::Roll;
 use crate::engine::Played;
 use crate::error::Error;
@@ -18,9 +22,25 @@ pub(super) const LONGEST_GAME: usize = 1000;
 /// A game begins with random moves: at most so many, and a quarter of a random game.
 const LONGEST_OPENING: usize = 12;
 /// The share of the later moves that are random.
-const RANDOM_MOVES: f64 = 0.07;
-/// Noisy moves are followed for so many plies.
-const NOISY_PLIES: usize = 8;
+const RANDOM_MOVES: f64 = 0.05;
+/// This share of the random moves are among the few that look best. In a wide game, any other just wastes a turn.
+const LIKELY_SHARE: f64 = 0.6;
+const LIKELY_MOVES: usize = 8;
+/// How far a position's target rests on the later positions, and not on its own search.
+const LAMBDA: f32 = 0.7;
+/// Features alone estimate too roughly to learn much from their own estimates.
+const LINEAR_LAMBDA: f32 = 0.95;
+
+/// What happened in a position.
+struct Ply {
+    /// Its place among the samples. A position that no search would evaluate has none.
+    sample: Option<usize>,
+    /// The output that its search found. `None` at a roll of the dice.
+    best: Option<f32>,
+    /// Whether the game went on by a worse move, so that its end says nothing of this position.
+    is_explored: bool,
+    turn_passed: bool,
+}
 
 pub(super) struct SelfPlay<'a, P: Position, E> {
     start: &'a P,
@@ -29,69 +49,87 @@ pub(super) struct SelfPlay<'a, P: Position, E> {
     /// A game begins with up to so many random moves.
     opening_plies: usize,
     roll: Roll<P::Move>,
-    /// The moves of the position, and then the noisy ones of each further ply.
-    lists: Vec<MoveList<P::Move>>,
+    frames: Vec<Frame<P::Move>>,
+    plies: Vec<Ply>,
 }
 
 impl<'a, P: Learnable + Clone, E: Evaluator<P>> SelfPlay<'a, P, E> {
     /// `mean_plies` is the mean length of a random game.
     pub fn new(start: &'a P, own: E, mean_plies: usize) -> Self {
-        let opening_plies = (mean_plies / 4).min(LONGEST_OPENING);
-        let lists = (0..=NOISY_PLIES).map(|_| MoveList::new()).collect();
-        Self { start, own, opening_plies, roll: Roll::default(), lists }
+        let (opening_plies, frames) =
+            ((mean_plies / 4).min(LONGEST_OPENING), Frame::for_each_ply());
+        Self { start, own, opening_plies, roll: Roll::default(), frames, plies: Vec::new() }
     }
 
-    /// Has `trainer` record a game, and returns the output for its last position: `None` if the game
-    /// `is_cut_off`, as on a large board one game may outlast a time limit.
+    /// Plays a game, and adds its positions to `samples`. Returns `false` if the game `is_cut_off`, as on a
+    /// large board one game may outlast a time limit.
     pub fn play(
         &mut self,
-        trainer: &mut Trainer<'_>,
+        estimator: &mut Estimator,
+        reach: Reach,
         random: &mut Xoshiro256PlusPlus,
+        samples: &mut Samples,
         is_cut_off: &dyn Fn() -> bool,
-    ) -> Result<Option<f32>, Error> {
-        let Self { own, roll, .. } = self;
-        let (moves, noisy) = self.lists.split_first_mut().expect("there is a list for each ply");
-        let (mut position, target) = (self.start.clone(), trainer.target);
+    ) -> Result<bool, Error> {
+        let Self { own, roll, frames, plies, .. } = self;
+        let lambda =
+            if estimator.learned().model() == Model::Linear { LINEAR_LAMBDA } else { LAMBDA };
+        let (mut position, target) = (self.start.clone(), estimator.learned().knowledge.target);
         let opening_plies = random.random_range(0..=self.opening_plies);
         own.set_root(&position);
-        trainer.start_game();
-        for ply in 0..LONGEST_GAME {
-            if let Some(outcome) = position.outcome() {
-                return Ok(Some(
-                    target.output(target.ending_scale().terminal(own, &position, outcome)),
-                ));
-            } else if is_cut_off() {
-                return Ok(None);
+        let mut search = Lookahead { own, estimator, target, reach, game: PhantomData };
+        plies.clear();
+        let ending = loop {
+            match search.ending(&position) {
+                Some(ending) => break ending,
+                None if plies.len() == LONGEST_GAME => break 0.0,
+                None if is_cut_off() => return Ok(false),
+                None => {}
             }
             let (mut best, mut is_explored) = (None, false);
             let mv = if position.is_chance() {
                 roll.fill(&position).map_err(broken_rule)?;
                 roll.draw(random.next_u64())
             } else {
-                list_moves(own, &position, moves)?;
+                list_moves(search.own, &position, &mut frames[0].moves)?;
                 // Starting at a random move breaks ties fairly.
-                let first = random.random_range(0..moves.len());
-                let (mut chosen, mut value) = (first, f32::NEG_INFINITY);
-                for place in (first..moves.len()).chain(0..first) {
-                    let window = [value, f32::INFINITY];
-                    let found = after(own, trainer, &mut position, &moves[place], window, noisy);
-                    if found > value {
-                        (chosen, value) = (place, found);
-                    }
+                let first = random.random_range(0..frames[0].moves.len());
+                frames[0].moves.rotate_left(first);
+                best = Some(search.best_output(&mut position, frames));
+                let Frame { moves, ranking, best: chosen, .. } = &frames[0];
+                let mut played = *chosen;
+                if plies.len() < opening_plies || random.random_bool(RANDOM_MOVES) {
+                    let among =
+                        if random.random_bool(LIKELY_SHARE) { LIKELY_MOVES } else { usize::MAX };
+                    played = ranking[random.random_range(0..ranking.len().min(among))].1;
                 }
-                best = Some(value);
-                is_explored =
-                    chosen != first && (ply < opening_plies || random.random_bool(RANDOM_MOVES));
-                &moves[if is_explored { first } else { chosen }]
+                is_explored = played != *chosen;
+                &moves[played]
             };
-            let [least, most] = bounds(own, target, &position);
-            let is_evaluated =
-                least < most && (best.is_none() || own.horizon(&position) != Horizon::MustMove);
-            trainer.view.show(&position);
-            let turn_passed = Played::make(own, &mut position, mv).turn_passed;
-            trainer.record(Ply { is_evaluated, best, is_explored, turn_passed });
+            let [least, most] = search.bounds(&position);
+            let mut sample = None;
+            if least < most
+                && (best.is_none() || search.own.horizon(&position) != Horizon::MustMove)
+            {
+                sample = Some(samples.len());
+                samples.push(search.estimator.checked_view(&position).map_err(Error::Setting)?);
+            }
+            let turn_passed = Played::make(search.own, &mut position, mv).turn_passed;
+            plies.push(Ply { sample, best, is_explored, turn_passed });
+        };
+
+        let mut later = target.forecast(ending);
+        for &Ply { sample, best, is_explored, turn_passed } in plies.iter().rev() {
+            if turn_passed {
+                later = -later;
+            }
+            if let Some(best) = best {
+                let lambda = if is_explored { 0.0 } else { lambda };
+                later = lambda * later + (1.0 - lambda) * target.forecast(best);
+            }
+            sample.into_iter().for_each(|place| samples.set_target(place, later));
         }
-        Ok(Some(0.0))
+        Ok(true)
     }
 }
 
@@ -114,69 +152,4 @@ pub(super) fn broken_rule(fault: Error) -> Error {
     Error::Setting(format!(
         "in a game of self-play, {reason}: `check` finds the moves that lead there"
     ))
-}
-
-/// The least and the most that the game's own evaluator allows, as outputs.
-#[inline(always)]
-fn bounds<P: Position>(own: &mut impl Evaluator<P>, target: Target, position: &P) -> [f32; 2] {
-    let bounds = target.ending_scale().bounds(own, position);
-    [
-        bounds.lower().map_or(f32::NEG_INFINITY, |value| target.output(value)),
-        bounds.upper().map_or(f32::INFINITY, |value| target.output(value)),
-    ]
-}
-
-/// The output for a move, as the player who makes it sees it.
-fn after<P: Learnable>(
-    own: &mut impl Evaluator<P>,
-    trainer: &mut Trainer<'_>,
-    position: &mut P,
-    mv: &P::Move,
-    [alpha, beta]: [f32; 2],
-    lists: &mut [MoveList<P::Move>],
-) -> f32 {
-    let played = Played::make(own, position, mv);
-    let (sign, window) =
-        if played.turn_passed { (-1.0, [-beta, -alpha]) } else { (1.0, [alpha, beta]) };
-    let output = sign * quiescent(own, trainer, position, window, lists);
-    played.take_back(own, position, mv);
-    output
-}
-
-/// The output for a position, once its noisy moves have been played out.
-#[inline(always)]
-fn quiescent<P: Learnable>(
-    own: &mut impl Evaluator<P>,
-    trainer: &mut Trainer<'_>,
-    position: &mut P,
-    [alpha, beta]: [f32; 2],
-    lists: &mut [MoveList<P::Move>],
-) -> f32 {
-    if let Some(outcome) = position.outcome() {
-        return trainer
-            .target
-            .output(trainer.target.ending_scale().terminal(own, position, outcome));
-    }
-    let [least, most] = bounds(own, trainer.target, position);
-    if least >= most {
-        return least;
-    }
-    let is_last = lists.is_empty() || position.is_chance();
-    let horizon = if is_last { Horizon::Quiet } else { own.horizon(position) };
-    let mut best = f32::NEG_INFINITY;
-    if horizon != Horizon::MustMove {
-        trainer.view.show(position);
-        best = trainer.estimate();
-    }
-    if let (Horizon::StandPat | Horizon::MustMove, [moves, deeper @ ..]) = (horizon, lists) {
-        moves.clear();
-        own.noisy_moves(position, moves);
-        for mv in moves.iter() {
-            if best >= beta {
-                break;
-            }
-            best = best.max(after(own, trainer, position, mv, [alpha.max(best), beta], deeper));
-        }
-    }
-    best.max(least).min(most)
 }

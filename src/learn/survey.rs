@@ -26,8 +26,6 @@ const SMALLEST_WHOLE_UNIT: f32 = 3.0;
 pub(super) struct Survey {
     pub target: Target,
     pub has_dice: bool,
-    /// Boards from all over the games.
-    pub views: Vec<View>,
     /// The mean length of a game.
     pub plies: usize,
 }
@@ -71,7 +69,7 @@ impl Survey {
         }
         refuse_useless(&views, &margins, layout).map_err(Error::Setting)?;
         let target = target(&margins, holds_fractions::<E::Score>());
-        Ok(Self { target, has_dice, views, plies: plies / GAMES })
+        Ok(Self { target, has_dice, plies: plies / GAMES })
     }
 }
 

@@ -7,6 +7,10 @@ use crate::score::{Score, Value};
 const WON: f32 = 1e5;
 /// A score is this many times the logarithm of the odds of winning.
 const SCORE_FOR_LOG_ODDS: f32 = 100.0;
+/// Errors count for less where the margin, in typical ones, is beyond the inverse of this.
+const FLATTENING: f32 = 0.7;
+/// In typical margins.
+const LARGEST_ERROR: f32 = 4.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Target {
@@ -42,11 +46,39 @@ impl Target {
     #[inline]
     pub fn forecast(self, output: f32) -> f32 {
         match self {
-            Self::Margin { unit, largest } if output.abs() > WON / 4.0 => {
+            Self::Margin { unit, largest } if Self::is_loss(-output.abs()) => {
                 output.signum() * largest / unit
             }
             Self::Margin { .. } => output,
             _ => output.tanh(),
+        }
+    }
+
+    /// Whether an output stands for a certain loss.
+    #[inline(always)]
+    pub fn is_loss(output: f32) -> bool {
+        output < -WON / 4.0
+    }
+
+    /// How far the forecast of `output` falls short of `target`. It is bounded, so no step can be too great.
+    #[inline(always)]
+    pub fn error(self, target: f32, output: f32, has_dice: bool) -> f32 {
+        // Without dice, only the games that are still open need an accurate margin.
+        let flattened = |margin: f32| (FLATTENING * margin).tanh() / FLATTENING;
+        match self {
+            Self::Margin { .. } if has_dice => {
+                (target - output).clamp(-LARGEST_ERROR, LARGEST_ERROR)
+            }
+            Self::Margin { .. } => flattened(target) - flattened(output),
+            _ => target - output.tanh(),
+        }
+    }
+
+    /// Notes that a game was worth `forecast`.
+    #[inline(always)]
+    pub fn allow_for(&mut self, forecast: f32) {
+        if let Self::Margin { unit, largest } = self {
+            *largest = largest.max(forecast.abs() * *unit);
         }
     }
 

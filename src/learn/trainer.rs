@@ -1,208 +1,174 @@
-//! One thread's copy of the model while it learns: its estimates, and its steps by TD(λ).
+//! Fits a model's weights to positions and their targets, by stochastic gradient descent.
+//!
+//! Each step is divided by the mean square of its gradient. So it undoes about the same share of an
+//! error in any game, whatever the scale of a feature and however often a pattern comes.
+
+use std::sync::Arc;
 
 use super::board::View;
-use super::model::Body;
-use super::schedule::Schedule;
-use super::sums::Sums;
+use super::learned::{Knowledge, Learned};
+use super::model::{Body, Weights};
+use super::network::{Chunk, LANES};
+use super::patterns::Shown;
+use super::replay::Samples;
 use super::target::Target;
+use crate::lanes::{Processor, with_lanes};
 
-/// How far a position's target rests on the later positions, and not on the next.
-const LAMBDA: f32 = 0.7;
-/// Features alone estimate too roughly to learn much from their own estimates.
-const LINEAR_LAMBDA: f32 = 0.95;
-/// The share of an error that the first step undoes through the features.
+/// The share of an error that the first step undoes through the patterns.
+const PATTERN_STEP: f32 = 0.9;
+/// The share that it undoes through the features.
 const HEAD_STEP: f32 = 0.003;
+/// The gradients are measured on at most so many positions.
+const MEASURED: usize = 4000;
 
-/// A model's weights, in floats.
-#[derive(Clone)]
-pub(super) struct Weights {
+pub(super) struct Trainer {
+    /// The model as it was before this run.
+    first: Arc<Knowledge>,
+    target: Target,
     /// For each phase, the worth of having the move, and then the weight of each feature.
-    pub head: Vec<f32>,
-    pub body: Vec<f32>,
+    head: Vec<f32>,
+    weights: Weights<f32>,
+    /// What the step of each pattern and of each feature is multiplied by.
+    pattern_gains: Vec<f32>,
+    feature_gains: Vec<f32>,
+    /// For tuples: the entry that is trained in the place of each.
+    representatives: Vec<u32>,
+    batches: u64,
+    view: View,
+    shown: Option<Shown>,
+    hidden: Vec<Chunk<f32>>,
 }
 
-/// What happened in a position.
-#[derive(Clone, Copy)]
-pub(super) struct Ply {
-    /// Whether a search could evaluate the position. Others are not learnt from.
-    pub is_evaluated: bool,
-    /// The output after the best move. `None` at a roll of the dice.
-    pub best: Option<f32>,
-    /// Whether the game went on by a worse move, so that its end says nothing of this position.
-    pub is_explored: bool,
-    pub turn_passed: bool,
-}
-
-pub(super) struct Trainer<'a> {
-    schedule: &'a Schedule<'a>,
-    pub target: Target,
-    pub weights: Weights,
-    /// The position that is to be estimated or recorded next.
-    pub view: View,
-    /// Recorded positions, of which the first `played` are this game's.
-    steps: Vec<(View, Ply)>,
-    played: usize,
-    tuple_sums: Sums<i16>,
-    /// For a network: each image of the board, with its sums.
-    images: Vec<(View, Sums<f32>)>,
-    inputs: Vec<usize>,
-    hidden: Vec<f32>,
-}
-
-impl<'a> Trainer<'a> {
-    pub fn new(schedule: &'a Schedule<'a>, target: Target, weights: Weights) -> Self {
-        let Schedule { layout, body, .. } = *schedule;
-        let (mut tuple_sums, mut images) = (Sums::new(layout, &[]), Vec::new());
-        match body {
-            Body::Tuples(tuples) => tuple_sums = tuples.sums(layout),
+impl Trainer {
+    pub fn new(first: Arc<Knowledge>) -> Self {
+        let Knowledge { layout, body, target, head, weights: whole, .. } = &*first;
+        let mut weights = Weights::zeros(whole.len());
+        weights
+            .iter_mut()
+            .zip(&**whole)
+            .for_each(|(it, &whole)| *it = f32::from(whole) / body.parts());
+        let (entries, images, units, representatives) = match &**body {
+            Body::Tuples(tuples) => (tuples.size, 1, 0, tuples.representatives()),
             Body::Network(network) => {
-                let sums = Sums::new(layout, network.layers(&weights.body).biases);
-                images = vec![(View::new(layout), sums); layout.symmetries.len()];
+                (network.rows, network.images, network.images * network.units, Vec::new())
             }
-            Body::None => {}
-        }
-        let (view, steps, inputs, hidden) = (View::new(layout), Vec::new(), Vec::new(), Vec::new());
+            Body::None => (0, 0, 0, Vec::new()),
+        };
         Self {
-            schedule,
-            target,
+            target: *target,
+            head: head.iter().map(|weight| weight / target.scale()).collect(),
             weights,
-            view,
-            steps,
-            played: 0,
-            tuple_sums,
-            images,
-            inputs,
-            hidden,
+            pattern_gains: vec![0.0; entries],
+            feature_gains: vec![0.0; layout.features.len()],
+            representatives,
+            batches: 0,
+            view: View::new(layout),
+            shown: body.patterns().map(|patterns| Shown::new(patterns, images)),
+            hidden: vec![[0.0; LANES]; units / LANES],
+            first,
         }
     }
 
-    pub fn start_game(&mut self) {
-        self.played = 0;
-        self.forget_sums();
-    }
-
-    fn forget_sums(&mut self) {
-        if let Body::Network(network) = self.schedule.body {
-            let biases = network.layers(&self.weights.body).biases;
-            self.images.iter_mut().for_each(|(_, sums)| sums.restart(biases));
-        }
-    }
-
-    fn phase(&self) -> usize {
-        self.view.phase.min(self.schedule.layout.phases - 1)
-    }
-
-    /// The model's output for `view`.
-    pub fn estimate(&mut self) -> f32 {
-        let (phase, view) = (self.phase(), &self.view);
-        let head = weighted(&self.weights.head, view, phase);
-        match self.schedule.body {
-            Body::Tuples(tuples) => {
-                let weights = &self.weights.body[phase * tuples.size..][..tuples.size];
-                head + tuples.total::<f32, f32>(weights, &mut self.tuple_sums, view)
-            }
-            Body::Network(network) => {
-                let [(_, sums), others @ ..] = &mut self.images[..] else { return head };
-                let mut total = head + network.value(&self.weights.body, sums, view, phase);
-                for ((image, sums), symmetry) in
-                    others.iter_mut().zip(&self.schedule.layout.symmetries[1..])
-                {
-                    image.player = view.player;
-                    for (&kind, &cell) in view.cells().iter().zip(symmetry) {
-                        image.blocks.as_flattened_mut()[cell] = kind;
-                    }
-                    total += network.value(&self.weights.body, sums, image, phase);
+    /// The model as it is now, after so many further games.
+    pub fn learned(&self, games: u64) -> Learned {
+        let (first, mut weights) = (&*self.first, Weights::zeros(self.weights.len()));
+        round_all(&self.weights, first.body.parts(), &mut weights);
+        if let Body::Tuples(tuples) = &*first.body {
+            for phase in weights.chunks_mut(tuples.size) {
+                for (entry, &first) in self.representatives.iter().enumerate() {
+                    phase[entry] = phase[first as usize];
                 }
-                total
             }
-            Body::None => head,
         }
+        Learned::new(Knowledge {
+            name: first.name.clone(),
+            layout: first.layout.clone(),
+            target: self.target,
+            games: first.games + games,
+            body: first.body.clone(),
+            head: self.head.iter().map(|weight| weight * self.target.scale()).collect(),
+            weights,
+            ..*first
+        })
     }
 
-    /// Adds `view` to the game.
-    pub fn record(&mut self, ply: Ply) {
-        if self.played == self.steps.len() {
-            self.steps.push((self.view.clone(), ply));
+    /// Takes one step for each position, in their order. `rate` is the share of the first step.
+    pub fn train(&mut self, batch: &Samples, rate: f32) {
+        self.batches += 1;
+        // Play changes quickly at first, and then ever more slowly.
+        if self.batches.is_power_of_two() {
+            self.measure_gradients(batch);
         }
-        let (view, recorded) = &mut self.steps[self.played];
-        std::mem::swap(view, &mut self.view);
-        *recorded = ply;
-        self.played += 1;
+        with_lanes!(Processor::detect(), |_lanes| {
+            for place in 0..batch.len() {
+                let target = batch.show(place, &mut self.view);
+                self.step(target, rate);
+            }
+        });
     }
 
-    /// Learns from the game, from its end back to its start. `ending` is the output for its last
-    /// position, and `rate` the share of the first step that is taken. Returns the plies.
-    pub fn learn(&mut self, ending: f32, rate: f32) -> Result<usize, String> {
-        let mut later = self.target.forecast(ending);
-        if let Target::Margin { unit, largest } = &mut self.target {
-            *largest = largest.max(later.abs() * *unit);
-        }
-        let default_lambda =
-            if matches!(self.schedule.body, Body::None) { LINEAR_LAMBDA } else { LAMBDA };
-        for place in (0..self.played).rev() {
-            let (view, ply) = &mut self.steps[place];
-            let Ply { is_evaluated, best, is_explored, turn_passed } = *ply;
-            if turn_passed {
-                later = -later;
+    /// Sets the gains by the first positions of `batch`.
+    fn measure_gradients(&mut self, batch: &Samples) {
+        let places = 0..batch.len().min(MEASURED);
+        let Self { pattern_gains, feature_gains, view, .. } = self;
+        let (share, mut counts) = ((places.len() as f32).recip(), vec![0.0; pattern_gains.len()]);
+        pattern_gains.fill(0.0);
+        feature_gains.fill(0.0);
+        for place in places {
+            batch.show(place, view);
+            for (square, feature) in feature_gains.iter_mut().zip(&view.features) {
+                *square += share * feature * feature;
             }
-            if let Some(best) = best {
-                let lambda = if is_explored { 0.0 } else { default_lambda };
-                later = lambda * later + (1.0 - lambda) * self.target.forecast(best);
-            }
-            if is_evaluated {
-                std::mem::swap(&mut self.view, view);
-                self.view.misfit(self.schedule.layout).map_or(Ok(()), Err)?;
-                self.forget_sums();
-                let output = self.estimate();
-                self.descend(rate * (later - self.target.forecast(output)));
+            if let Some((shown, patterns)) = self.shown.as_mut().zip(self.first.body.patterns()) {
+                shown.read(patterns, &self.representatives, view);
+                let entries = || shown.all().iter().map(|&entry| entry as usize);
+                entries().for_each(|entry| counts[entry] += 1.0);
+                for entry in entries() {
+                    let count: f32 = std::mem::take(&mut counts[entry]);
+                    pattern_gains[entry] += share * count * count;
+                }
             }
         }
-        Ok(self.played)
+        // A pattern that a board shows many times takes smaller steps. Some boards show more than the mean.
+        let gradient: f32 = pattern_gains.iter().map(|square| square.min(1.0)).sum();
+        let step = PATTERN_STEP / (gradient + 2.0);
+        pattern_gains.iter_mut().for_each(|square| *square = step / square.max(1.0));
+        feature_gains.iter_mut().for_each(|it| *it = if *it > 0.0 { it.recip() } else { 1.0 });
     }
 
-    /// Moves the output for `view` by a share of `error`.
-    fn descend(&mut self, error: f32) {
-        let Schedule { layout, body, entries, body_step, feature_gains } = self.schedule;
-        let (phase, view) = (self.phase(), &self.view);
+    /// Moves the output for `view` towards `target`.
+    #[inline(always)]
+    fn step(&mut self, target: f32, rate: f32) {
+        let Self { first, weights, view, hidden, pattern_gains, feature_gains, .. } = self;
+        self.target.allow_for(target);
+        let (phase, head) = (view.phase, weighted(&self.head, view, view.phase));
+        let error_of = |body: f32| rate * self.target.error(target, head + body, first.has_dice);
+        let error = match (&*first.body, &mut self.shown) {
+            (Body::Tuples(tuples), Some(shown)) => {
+                shown.read(&tuples.patterns, &self.representatives, view);
+                let entries = || shown.all().iter().map(|&entry| entry as usize);
+                let weights = &mut weights[phase * tuples.size..];
+                let error = error_of(entries().map(|entry| weights[entry]).sum());
+                entries().for_each(|entry| weights[entry] += error * pattern_gains[entry]);
+                error
+            }
+            (Body::Network(network), Some(shown)) => {
+                shown.read(&network.patterns, &[], view);
+                let error = error_of(network.forward(weights, shown, phase, hidden));
+                network.backward(weights, (shown, pattern_gains), phase, hidden, error);
+                error
+            }
+            _ => error_of(0.0),
+        };
 
-        let gains = || view.features.iter().zip(feature_gains);
+        let features = || view.features.iter().zip(&*feature_gains);
         // Dividing by this keeps a feature that is far greater than usual from overshooting.
-        let size = gains().map(|(value, gain)| value * value * gain).sum::<f32>();
+        let size = features().map(|(value, gain)| value * value * gain).sum::<f32>();
         let step = HEAD_STEP * error / (1.0 + size.max(view.features.len() as f32));
-        let head = &mut self.weights.head[phase * (1 + view.features.len())..];
+        let head = &mut self.head[phase * (1 + view.features.len())..];
         head[0] += step;
-        for (weight, (value, gain)) in head[1..].iter_mut().zip(gains()) {
+        for (weight, (value, gain)) in head[1..].iter_mut().zip(features()) {
             *weight += step * value * gain;
-        }
-
-        let step = body_step * error;
-        match body {
-            Body::Tuples(tuples) => {
-                let weights = &mut self.weights.body[phase * tuples.size..][..tuples.size];
-                for entry in tuples.entries(&mut self.tuple_sums, view) {
-                    let weight = weights[entry] + step * entries[entry].gain;
-                    let mut twin = entry;
-                    loop {
-                        weights[twin] = weight;
-                        twin = entries[twin].next_twin as usize;
-                        if twin == entry {
-                            break;
-                        }
-                    }
-                }
-            }
-            Body::Network(network) => {
-                for symmetry in &layout.symmetries {
-                    let filled = view.cells().iter().zip(symmetry).filter(|(kind, _)| **kind != 0);
-                    self.inputs.clear();
-                    self.inputs.extend(
-                        filled.map(|(&kind, cell)| cell * layout.kinds + usize::from(kind)),
-                    );
-                    let weights = &mut self.weights.body;
-                    network.descend(weights, &self.inputs, phase, step, &mut self.hidden);
-                }
-            }
-            Body::None => {}
         }
     }
 }
@@ -212,4 +178,14 @@ impl<'a> Trainer<'a> {
 pub(super) fn weighted(head: &[f32], view: &View, phase: usize) -> f32 {
     let weights = &head[phase * (1 + view.features.len())..];
     view.features.iter().zip(&weights[1..]).fold(weights[0], |sum, (a, b)| sum + a * b)
+}
+
+/// Puts the nearest whole number of `parts` for each weight into `whole`.
+fn round_all(weights: &[f32], parts: f32, whole: &mut [i16]) {
+    /// A sum with this has no fraction, and its lowest bits are the whole number. Unlike `round`, that
+    /// is done with vector instructions.
+    const SHIFT: f32 = (3 << 22) as f32;
+    for (whole, weight) in whole.iter_mut().zip(weights) {
+        *whole = ((weight * parts).clamp(-32767.0, 32767.0) + SHIFT).to_bits() as i16;
+    }
 }

@@ -92,7 +92,7 @@ pub(crate) fn read_decimal(word: &str) -> Option<f32> {
     word.replace(',', ".").replace(['−', '–'], "-").parse().ok()
 }
 
-/// Checks that the `words` of a first line are `heading` and `version`. The phrases begin the errors.
+/// Checks that the `words` of a first line are `heading` and a format up to `version`. The phrases begin the errors.
 pub(crate) fn check_heading(
     words: &[&str],
     heading: &str,
@@ -100,9 +100,12 @@ pub(crate) fn check_heading(
     [text_starts, text_is]: [&str; 2],
 ) -> Result<(), String> {
     match words.split_last().filter(|(_, title)| title.join(" ").eq_ignore_ascii_case(heading)) {
-        Some((found, _)) if found.parse() == Ok(version) => Ok(()),
+        Some((found, _)) if found.parse().is_ok_and(|it| (1..=version).contains(&it)) => Ok(()),
         Some((found, _)) => {
-            Err(format!("{text_is} in format {found}, and this release reads format {version}"))
+            let earlier = if version > 1 { " and earlier ones" } else { "" };
+            Err(format!(
+                "{text_is} in format {found}, and this release reads format {version}{earlier}"
+            ))
         }
         None => Err(format!("{text_starts} with the line `{heading} {version}`")),
     }

@@ -52,6 +52,14 @@ pub struct Config {
     pub level: Option<u8>,
     /// For Monte Carlo search.
     pub playouts: Option<Playouts>,
+    pub solving: Option<Box<Solving>>,
+}
+
+/// How an engine solves near the end of a game.
+#[derive(Clone)]
+pub struct Solving {
+    pub solver: Config,
+    pub needs_time_limit: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -107,6 +115,8 @@ impl Setup<'_> {
             let because = "can change the value, so it cannot be used to solve";
             refuse(purpose == Purpose::Solve, "--selective", because)?;
             usual = self.selective_defaults(asked);
+            let in_file = |fault| Err(Error::Setting(format!("in the learned evaluator: {fault}")));
+            usual.fault.clone().map_or(Ok(()), in_file)?;
         }
         let mut config = self.decide(asked, &usual, limits, seed)?;
         let is_sized = asked.table.or_else(|| self.game.defaults_for("solve")?.table).is_some();
@@ -115,7 +125,57 @@ impl Setup<'_> {
             let [first, most] = SOLVING_TABLE_BYTES;
             (config.table_grows_to, config.table_bytes) = (most.max(config.table_bytes), first);
         }
+        if purpose.only_plays() {
+            let is_opponent = purpose == Purpose::Play || asked.level.is_some();
+            let is_for_play = usual.selective || (is_opponent && asked.algorithm.is_none());
+            config.solving = self.solving_in_play(&config, asked, limits, is_for_play)?;
+        }
+        refuse(
+            asked.no_solving && !purpose.only_plays(),
+            "--no-solving",
+            "is for search, play and match",
+        )?;
         Ok(config)
+    }
+
+    /// How the engine of `config` solves near the end of a game, if it does. One that is not for play does so
+    /// only as the default search and under a time limit, so that counts stay those of the search asked for.
+    fn solving_in_play(
+        &self,
+        config: &Config,
+        asked: &Options,
+        limits: Option<&Limits>,
+        is_for_play: bool,
+    ) -> Result<Option<Box<Solving>>, Error> {
+        let is_default = asked.algorithm.is_none() && asked.order.is_none();
+        let is_wanted =
+            !asked.no_solving && (is_for_play || is_default && limits.is_none_or(Limits::is_timed));
+        let is_possible = config.method.alpha_beta().is_some()
+            && config.settings.multi_pv == 1
+            && limits.is_none_or(|limits| limits.depth.is_none());
+        if !is_wanted || !is_possible {
+            return Ok(None);
+        }
+        // A table that starts small is quick to fill, and it grows no larger than the player's.
+        let mut solver = self.for_solving(asked)?;
+        let most = if solver.table_bytes == 0 { 0 } else { config.table_bytes };
+        (solver.table_bytes, solver.table_grows_to) = (most.min(SOLVING_TABLE_BYTES[0]), most);
+        Ok(Some(Box::new(Solving { solver, needs_time_limit: !is_for_play })))
+    }
+
+    /// The solve of an engine with the options `asked`. It keeps those which say what positions are worth, and what may be spent.
+    pub(super) fn for_solving(&self, asked: &Options) -> Result<Config, Error> {
+        let Options { evaluator, learned, endings, no_endings, multi_pv, .. } = asked.clone();
+        let mut kept =
+            Options { evaluator, learned, endings, no_endings, multi_pv, ..Options::new() };
+        if self.monte_carlo_options(Purpose::Search, asked).is_none() {
+            (kept.table, kept.threads) = (asked.table, asked.threads);
+        }
+        // Retrograde analysis is no engine.
+        if self.defaults(Purpose::Solve).algorithm == Some(Method::Retrograde) {
+            kept.algorithm = Some(Method::PVS);
+        }
+        self.config(Purpose::Solve, &kept, None, 1)
     }
 
     /// The `usual` options give way to those `asked`, so only the latter can contradict each other.
@@ -168,6 +228,7 @@ impl Setup<'_> {
             seed,
             level: options.level,
             playouts: None,
+            solving: None,
         };
         self.refuse_missing_parts(&config)?;
         config.endings = self.check_files(&config)?;

@@ -192,11 +192,17 @@ impl Setup<'_> {
     /// What `--selective` means: the way to play best, with all that the game has.
     pub(super) fn selective_defaults(&self, asked: &Options) -> Options {
         let searching = self.defaults(Purpose::Search);
-        let policy = match asked.on(&searching).learned {
-            _ if self.game.policies.iter().any(|name| name == "game") => "game",
-            Some(file) if file.content.margins().is_some() => PROBCUT,
+        let learned = asked.on(&searching).learned.map(|file| file.content);
+        let has_own = self.game.policies.iter().any(|name| name == "game");
+        // The game may have given up its own policy since the file chose that.
+        let chosen =
+            learned.as_ref().and_then(|it| it.policy()).filter(|&it| has_own || it != "game");
+        let policy = match &learned {
+            _ if has_own => "game",
+            Some(learned) if learned.margins().is_some() => PROBCUT,
             _ => "general",
         };
+        let policy = chosen.unwrap_or(policy);
         let (null_move, staged) = (self.game.has_null_move, self.game.has_stages);
         let general = Options { null_move, staged, ..Options::new() }.algorithm(Algorithm::Pvs);
         let mut general =

@@ -8,6 +8,7 @@ use num_traits::NumCast;
 use super::config::{Config, QUICK_FIT};
 use super::defaults::Purpose;
 use super::description::{Setup, Start};
+use super::endgame::Solver;
 use super::game::Game;
 use super::learning::Learned;
 use super::options::{Method, Options};
@@ -114,8 +115,8 @@ pub fn at_level<E>(engine: E, config: &Config) -> Result<Level<E>, Error> {
 
 struct GameEngine<P: Position, S: Score> {
     player: BoxedEngine<P, S>,
-    /// It is made for the first solve, with its configuration.
-    solver: Option<(BoxedEngine<P, S>, Config)>,
+    /// It is made for the first solve.
+    solver: Option<Solver<P, S>>,
     game: InGame<P, S>,
     options: Options,
 }
@@ -129,21 +130,6 @@ impl Setup<'_> {
         refuse(asked.opening_plies.is_some(), "--opening-plies", "is not for an engine")?;
         let asked = Options { level: asked.level.or(asked.seed.and(Some(10))), ..asked.clone() };
         self.config(Purpose::Search, &asked, None, asked.seed.unwrap_or(1))
-    }
-
-    /// Its solve. That keeps the options which say what positions are worth, and what may be spent.
-    fn for_solving(&self, asked: &Options) -> Result<Config, Error> {
-        let Options { evaluator, learned, endings, no_endings, multi_pv, .. } = asked.clone();
-        let mut kept =
-            Options { evaluator, learned, endings, no_endings, multi_pv, ..Options::new() };
-        if self.monte_carlo_options(Purpose::Search, asked).is_none() {
-            (kept.table, kept.threads) = (asked.table, asked.threads);
-        }
-        // Retrograde analysis is no engine.
-        if self.defaults(Purpose::Solve).algorithm == Some(Method::Retrograde) {
-            kept.algorithm = Some(Method::PVS);
-        }
-        self.config(Purpose::Solve, &kept, None, 1)
     }
 }
 
@@ -175,18 +161,14 @@ impl<P: Portable, S: Score> Engine<P> for GameEngine<P, S> {
         if request.goal == Goal::Search {
             return self.player.run(position, limits, request);
         }
-        let (solver, config) = match &mut self.solver {
+        let solver = match &mut self.solver {
             Some(solver) => solver,
             none => {
                 let config = self.game.setup().for_solving(&self.options)?;
-                none.insert((self.game.parts.engine(&config)?, config))
+                none.insert(self.game.parts.solver(&config)?)
             }
         };
-        // A position for solving has other keys than those in an endgame table.
-        let convert = self.game.parts.for_solving.filter(|_| config.endings.is_none());
-        let mut converted = convert.map(|convert| convert(position.clone()));
-        let limits = Limits { level: None, ..limits.clone() };
-        solver.run(converted.as_mut().unwrap_or(position), &limits, request)
+        solver.run(position, limits, request)
     }
 
     fn clear(&mut self) {

@@ -172,6 +172,10 @@ mod implementation {
             match *self {}
         }
 
+        pub fn policy(&self) -> Option<&str> {
+            match *self {}
+        }
+
         pub fn name(&self) -> &str {
             match *self {}
         }

@@ -7,6 +7,7 @@
 mod config;
 mod defaults;
 mod description;
+mod endgame;
 mod engine;
 pub(crate) mod flags;
 mod game;

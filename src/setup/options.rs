@@ -133,6 +133,8 @@ options! {
         fail_hard;
         /// Do without the endgame table that the game has embedded
         no_endings;
+        /// Do not turn to the solver when the end of the game is in reach
+        no_solving;
     }
 }
 

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::config::Config;
 use super::description::Description;
+use super::endgame::{Solver, SolvingPlayer};
 use super::learning::{Estimates, Learning, MaybeLearned};
 use super::options::Method;
 use super::order::Order;
@@ -61,6 +62,8 @@ pub struct Parts<P: Position, S: Score> {
     /// In a family of trees: the one of a height and a seed.
     pub seeded_tree: Option<SeededTree<P>>,
     pub for_solving: Option<fn(P) -> P>,
+    /// Loads what the game's solver needs, which would otherwise take the time of a move.
+    pub prepare_solver: fn(),
 }
 
 impl<P: Portable, S: Score> Parts<P, S> {
@@ -82,6 +85,7 @@ impl<P: Portable, S: Score> Parts<P, S> {
             sampler: None,
             seeded_tree: None,
             for_solving: None,
+            prepare_solver: || (),
         }
     }
 
@@ -138,7 +142,24 @@ impl<P: Portable, S: Score> Parts<P, S> {
             policy: (!policies.is_empty()).then(|| Box::new(policies) as Box<dyn Policy<P>>),
         };
         let own = self.evaluator(&config.evaluator).clone();
-        own.searcher(config, extras, self.estimates(config), orderer, self.orderers_for(config))
+        let player = own.searcher(
+            config,
+            extras,
+            self.estimates(config),
+            orderer,
+            self.orderers_for(config),
+        )?;
+        let Some(solving) = &config.solving else { return Ok(player) };
+        (self.prepare_solver)();
+        let (solver, own) =
+            (self.solver(&solving.solver)?, self.evaluator(&config.evaluator).boxed());
+        Ok(Box::new(SolvingPlayer::new(player, solver, own, solving.needs_time_limit)))
+    }
+
+    pub(super) fn solver(self: &Arc<Self>, config: &Config) -> Result<Solver<P, S>, Error> {
+        // A position for solving has other keys than those in an endgame table.
+        let convert = self.for_solving.filter(|_| config.endings.is_none());
+        Ok(Solver { engine: self.engine(config)?, convert })
     }
 
     /// Its scores are means, and so fractions whatever the evaluator's are.

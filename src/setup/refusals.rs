@@ -20,7 +20,8 @@ pub fn refuse(given: bool, flag: &str, because: impl Display) -> Result<(), Erro
 impl Setup<'_> {
     /// Refuses an engine that the game lacks, and the options that this engine would ignore.
     pub(super) fn refuse_ignored(&self, method: Method, asked: &Options) -> Result<(), Error> {
-        const ALPHA_BETA: [&str; 8] = [
+        const ALPHA_BETA: [&str; 9] = [
+            "no-solving",
             "fail-hard",
             "aspiration",
             "null-move",

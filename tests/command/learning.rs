@@ -128,3 +128,37 @@ fn selective_with_a_learned_evaluator_means_probcut() {
     };
     assert!(nodes("") == nodes("--policy probcut") && nodes("") != nodes("--policy general"));
 }
+
+#[test]
+fn learn_chooses_a_policy_by_matches_and_selective_takes_it() {
+    let folder = Folder::new();
+    let result =
+        &folder.counts(&format!("learn kalah --pits 3 --stones 1 --out k {QUICK} 200k"))[0];
+    let chosen = format!("\npolicy {}\n", result["policy"].as_str().unwrap());
+    assert!(folder.read("k").contains(&chosen));
+
+    folder.run(&format!("learn kalah --out k {QUICK} 2000")).ok();
+    let text = folder.read("k");
+    let search = |stored: &str, flags: &str| {
+        folder.write("p", text.replace("\nnetwork", &format!("\npolicy {stored}\nnetwork")));
+        format!("search kalah --depth 9 --learned p --selective {flags}")
+    };
+    let nodes = |stored, flags| folder.counts(&search(stored, flags))[0]["nodes"].clone();
+    let general = nodes("general", "");
+    assert!(general == nodes("probcut", "--policy general") && general != nodes("probcut", ""));
+    // Kalah has no policy of its own, or no longer.
+    assert_eq!(nodes("game", ""), nodes("probcut", ""));
+    folder.run(&search("genral", "")).refused("genral");
+}
+
+#[test]
+fn a_match_solves_its_endings_unless_it_is_told_not_to() {
+    let nodes = |flags: &str| {
+        let line = format!("match othello --nodes 3000 --games 2 --opening-plies 48 {flags}");
+        json(&format!("{line} --contender a: --contender b:")).pop().unwrap()["first_mean_nodes"]
+            .clone()
+    };
+    assert_ne!(nodes(""), nodes("--no-solving"));
+    assert_eq!(nodes("--algorithm pvs"), nodes("--algorithm pvs --no-solving"));
+    run("solve othello --no-solving").refused("--no-solving");
+}

@@ -180,7 +180,9 @@ fn learning_stops_within_a_game() {
     };
     let (games, first_game_ends) = learn(1, u64::MAX);
     assert_eq!(games, 1);
-    assert_eq!(learn(9, first_game_ends + 3), (1, first_game_ends + 3));
+    // Only the search for the move in hand is finished.
+    let (games, listed) = learn(9, first_game_ends + 3);
+    assert!(games == 1 && listed < first_game_ends + 10, "{listed} after {first_game_ends}");
     // The random games that come before self-play stop too.
     let (games, listed) = learn(9, 1);
     assert!(games == 0 && listed * 20 < first_game_ends, "{listed} of {first_game_ends}");

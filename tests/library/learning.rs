@@ -7,7 +7,7 @@ use plyward::games::kalah::{Kalah, Stores};
 use plyward::games::othello::{Mobility, Othello};
 use plyward::games::tictactoe::{Lines, TicTacToe};
 use plyward::lab::{Match, opening, openings};
-use plyward::learn::{Layout, Learnable, Learned, Learner, Model};
+use plyward::learn::{Layout, Learnable, Learned, Learner, Model, Progress};
 use plyward::*;
 
 use crate::support::*;
@@ -22,8 +22,7 @@ where
     P: Learnable + Keyed + Clone + Sync,
     E: Evaluator<P, Score = i32> + Clone + Sync,
 {
-    let learned = learner(games).run(&start, own).unwrap();
-    assert_eq!(learned.model(), model);
+    let learned = learner(games).model(model).run(&start, own).unwrap();
     let evaluator = learned.evaluator(&start, own()).unwrap();
     check::Check::new().games(5).keyed_game(&start, evaluator.clone()).unwrap();
     let results = Match::new(depth(2))
@@ -35,7 +34,12 @@ where
 
 #[test]
 fn tuples_beat_the_evaluator_of_connect4() {
-    assert!(lead(ConnectFour::new(), Threats::new, 15_000, Model::Tuples) > 0.0);
+    assert!(lead(ConnectFour::new(), Threats::new, 10_000, Model::Tuples) > 0.0);
+}
+
+#[test]
+fn a_network_of_patterns_beats_the_evaluator_of_othello() {
+    assert!(lead(Othello::new(), Mobility::new, 1500, Model::Network) > 0.0);
 }
 
 #[test]
@@ -172,9 +176,10 @@ fn a_seed_and_a_number_of_games_give_one_result() {
 fn a_stopped_run_keeps_what_it_has_and_a_later_one_goes_on_from_it() {
     let (start, stop) = (Kalah::new(), StopHandle::new());
     let endless = learner(u64::MAX).model(Model::Linear).stop_on(&stop);
-    let first = endless.run_with(&start, Stores::new, |_| stop.stop()).unwrap();
+    let report = |so_far: Progress| (so_far.games > 500).then(|| stop.stop()).unwrap_or(());
+    let first = endless.run_with(&start, Stores::new, report).unwrap();
     let second = learner(1).resume(&first).run(&start, Stores::new).unwrap();
-    assert!(first.games() > 100 && second.games() == first.games() + 1);
+    assert!(first.games() > 500 && second.games() == first.games() + 1);
     let [before, after] = [&first, &second].map(|it| it.weight("lead", 0).unwrap());
     assert!((0.7..1.5).contains(&before) && (after - before).abs() < 0.01, "{before}, {after}");
     let other = learner(1).resume(&first).model(Model::Network).run(&start, Stores::new);
@@ -198,7 +203,7 @@ fn a_linear_evaluator_can_be_edited() {
 
 #[test]
 fn a_text_that_is_cut_short_or_damaged_is_refused_or_still_sound() {
-    for text in [GOLDEN[0], GOLDEN[1]] {
+    for text in [GOLDEN[0], GOLDEN[1], GOLDEN[3]] {
         for end in (0..text.len() - 1).step_by(7) {
             let error = text[..end].parse::<Learned>().unwrap_err().to_string();
             assert!(error.contains("cut short") || error.contains("line 1"), "{error}");
@@ -215,18 +220,19 @@ fn a_text_that_is_cut_short_or_damaged_is_refused_or_still_sound() {
             }
         }
     }
-    let newer = GOLDEN[0].replace("learned 1", "learned 2").parse::<Learned>();
-    assert!(newer.unwrap_err().to_string().contains("format 2"));
+    let newer = GOLDEN[0].replace("learned 1", "learned 3").parse::<Learned>();
+    assert!(newer.unwrap_err().to_string().contains("in format 3"));
 }
 
-const GOLDEN: [&str; 3] = [
+const GOLDEN: [&str; 4] = [
     include_str!("../golden/learned-1-tuples.txt"),
     include_str!("../golden/learned-1-network.txt"),
     include_str!("../golden/learned-1-linear.txt"),
+    include_str!("../golden/learned-2-network.txt"),
 ];
 
 #[test]
-fn format_1_gives_the_estimates_that_it_always_did() {
+fn each_format_gives_the_estimates_that_it_always_did() {
     fn estimates<P: Learnable + Clone>(
         text: &str,
         start: P,
@@ -240,7 +246,72 @@ fn format_1_gives_the_estimates_that_it_always_did() {
         estimates(GOLDEN[1], TicTacToe::new(), Lines::new()),
         estimates(GOLDEN[2], Kalah::new(), Stores::new()),
     ];
+    assert_eq!(estimates(GOLDEN[3], TicTacToe::new(), Lines::new()), [21, -52, -18, 107, 21, 21]);
+    assert_eq!(GOLDEN[3].parse::<Learned>().unwrap().policy(), Some("general"));
     assert_eq!(found, [[3, 0, 0, 324, -73, 120], [2, 4, 12, 3, 167, 310], [1, 0, 0, 1, 1, -2]]);
+}
+
+#[test]
+fn a_file_of_format_1_can_be_trained_further() {
+    let start = TicTacToe::new();
+    let boards = openings(&start, 60, 3, 1);
+    let estimates = |learned: &Learned| {
+        let mut evaluator = learned.evaluator(&start, Lines::new()).unwrap();
+        Vec::from_iter(boards.iter().map(|board| evaluator.evaluate(board)))
+    };
+    let exact = |board: &TicTacToe| match check::minimax(
+        &mut board.clone(),
+        &mut Lines::new(),
+        9,
+        u64::MAX,
+    ) {
+        Some(Value::Win(_)) => 1.0,
+        Some(Value::Loss(_)) => -1.0,
+        _ => 0.0,
+    };
+    let error = |learned: &Learned| -> f64 {
+        let miss = |(board, score)| (exact(board) - (f64::from(score) / 200.0).tanh()).powi(2);
+        boards.iter().zip(estimates(learned)).map(miss).sum()
+    };
+    for text in [GOLDEN[0], GOLDEN[1]] {
+        let old: Learned = text.parse().unwrap();
+        let trained = |games| -> Learned {
+            learner(games)
+                .resume(&old)
+                .run(&start, Lines::new)
+                .unwrap()
+                .to_string()
+                .parse()
+                .unwrap()
+        };
+        let (barely, well) = (trained(1), trained(20_000));
+        assert_eq!((estimates(&barely), barely.model()), (estimates(&old), old.model()));
+        assert!(well.games() == old.games() + 20_000 && error(&well) < error(&old));
+    }
+}
+
+#[test]
+fn a_game_that_names_its_tuples_gets_those_and_keeps_its_earlier_files() {
+    let cells = || Layout::cells(9, 3).symmetry(|cell| 8 - cell);
+    let [plain, named] =
+        [cells(), cells().tuples([0..3, 6..9, 4..6])].map(|it| Described(TicTacToe::new(), it));
+    let own = || |_: &Described<TicTacToe>| 0;
+    let tables = |learner: Learner, start| {
+        let text = learner.run(start, own).map_err(|error| error.to_string())?.to_string();
+        Ok::<_, String>(
+            Vec::from_iter(text.lines().filter_map(|it| it.strip_prefix("table "))).join(" "),
+        )
+    };
+    assert_eq!(tables(learner(5), &plain).unwrap(), "");
+    // The last row is an image of the first.
+    assert_eq!(tables(learner(5), &named).unwrap(), "0,1,2 4,5");
+    assert_eq!(tables(learner(5).model(Model::Tuples), &named).unwrap(), "0,1,2 4,5");
+    assert!(
+        tables(learner(5).model(Model::Tuples), &plain).unwrap_err().contains("Layout::tuples")
+    );
+    let partly = Described(TicTacToe::new(), Layout::cells(9, 3).tuples([0..7]));
+    assert_eq!(tables(learner(5), &partly).unwrap(), "0,1,2,3,4,5,6 7 8");
+    learner(5).run(&plain, own).unwrap().evaluator(&named, own()).unwrap();
 }
 
 /// A file is refused once its game's signature changes, so these are part of the format.
@@ -359,6 +430,11 @@ fn a_wrong_layout_is_named_by_the_check_and_by_the_learner() {
             Layout::grid(3, 3, 3).mirrored().symmetry(|cell| (cell + 1) % 9),
             "more than 48 symmetries",
         ),
+        (Layout::cells(9, 3).tuples([[1, 9]]), "must differ and be below 9"),
+        (Layout::cells(9, 3).tuples([[1, 1]]), "must differ"),
+        (Layout::cells(9, 3).tuples([0..0]), "a tuple of 0 cells"),
+        (Layout::cells(9, 4).tuples([0..9]), "4 kinds allow 1 to 8"),
+        (Layout::cells(9, 3).tuples(std::iter::repeat([0])), "more than 1024 tuples"),
         (Layout::of_features(["a b"]), "cannot name a feature"),
         (Layout::of_features(["idle"]), "same"),
     ] {

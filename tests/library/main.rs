@@ -40,6 +40,7 @@ mod retrograde;
 mod selective;
 mod signature;
 mod solving;
+mod solving_in_play;
 mod stack;
 mod support;
 mod synthetic;

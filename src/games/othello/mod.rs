@@ -37,6 +37,10 @@ pub fn game() -> Game<Othello, i32> {
     #[cfg(not(feature = "learn"))]
     let orderer = FewestRepliesFirst::new;
     let mut game = Game::keyed("othello", Othello::new(), Mobility::new);
+    #[cfg(feature = "learn")]
+    {
+        game.parts.prepare_solver = ordering_search::load;
+    }
     game.parts.description.classic_stack = Some("table+game");
     game.move_notation(Othello::move_named)
         .indexed_moves()

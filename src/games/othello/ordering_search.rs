@@ -9,9 +9,14 @@ use crate::select::ProbCut;
 use crate::table::WithTable;
 use crate::{Algorithm, MoveOrderer, Searcher, Settings};
 
-/// What `plyward learn othello --out othello.learned` wrote.
+/// Two minutes of `plyward learn othello --fit tuples`. That model is small, and quick to read.
 static LEARNED: LazyLock<Learned> =
     LazyLock::new(|| include_str!("othello.learned").parse().expect("the bundled file is tested"));
+
+/// Reads that file now, and not when a solve first needs it.
+pub(super) fn load() {
+    LazyLock::force(&LEARNED);
+}
 
 /// From this many empty squares on, the positions after the moves are evaluated, and then searched.
 const EVALUATED_FROM: u8 = 14;

@@ -1,8 +1,11 @@
 //! The command `learn`.
 
+mod policy;
+
 use std::path::PathBuf;
 use std::time::Duration;
 
+use self::policy::Allowance;
 use super::matches::book::Book;
 use super::positions::Positions;
 use crate::cli::args::numbers::{between, duration, positive};
@@ -10,7 +13,7 @@ use crate::cli::args::search::read;
 use crate::cli::erased::variant::Variant;
 use crate::cli::failure::{Result, Status, fail, refuse};
 use crate::cli::io::claims::Claims;
-use crate::cli::io::output::{Printer, count, grouped, progress_bar, tell};
+use crate::cli::io::output::{Printer, count, grouped, progress_bar};
 use crate::cli::io::{files, interrupt};
 use crate::lab::json::json;
 use crate::lab::{Match, Pairing};
@@ -25,6 +28,14 @@ const MOVE_TIMES: [Duration; 2] = [Duration::from_millis(1), Duration::from_mill
 /// Fitting ProbCut's margins takes this share of the time, or after counted games this many nodes for each.
 const FITS_IN_THE_TIME: u32 = 30;
 const FITTED_NODES_FOR_A_GAME: u64 = 20;
+/// So does choosing the policy, whose moves take the second share of the time. After counted games, a move has a
+/// node for so many of those, and there are so many pairs of games.
+const CHOICES_IN_THE_TIME: [u32; 2] = [10, 400_000];
+const GAMES_FOR_A_NODE: u64 = 400;
+const PAIRS_OF_THE_CHOICE: usize = 600;
+/// Shorter moves than these say nothing of a policy.
+const SHORTEST_MOVE: Duration = Duration::from_micros(100);
+const FEWEST_NODES: u64 = 500;
 const STEPS_OF_THE_BAR: u64 = 1000;
 
 #[derive(clap::Args)]
@@ -32,7 +43,7 @@ pub struct Args {
     /// Write the evaluator into this file; - is standard output
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Train for this long; the closing match adds to it
+    /// Train for this long, which includes choosing the selective policy; the closing match adds to it
     #[arg(long, default_value = "2m", value_parser = duration)]
     time: Duration,
     /// Train on this many games instead; with --jobs 1, every run then writes the same file
@@ -77,7 +88,10 @@ impl Args {
             .name(game.meaning())
             .seed(game.args.seed())
             .jobs(self.jobs())
-            .time(self.time)
+            .time(
+                self.time
+                    - self.allowance(game).map_or(Duration::ZERO, |it| it.time.min(self.time)),
+            )
             .stop_on(interrupt::handle());
         if let Some(games) = self.training_games {
             learner = learner.games(games);
@@ -93,6 +107,26 @@ impl Args {
             Some(ModelName::Linear) => learner.model(Model::Linear),
             None => learner,
         })
+    }
+
+    /// For choosing the policy. `None` if the run is too short for that, or the game has a say in it.
+    fn allowance(&self, game: &Variant<'_>) -> Option<Allowance> {
+        if game.has_chance()
+            || game.info.defaults_for("selective").is_some_and(|it| it.policy.is_some())
+        {
+            return None;
+        }
+        if let Some(nodes) = self.training_games.map(|games| games / GAMES_FOR_A_NODE) {
+            let (for_a_move, time) = (Limits::new().nodes(nodes), Duration::MAX);
+            return (nodes >= FEWEST_NODES).then_some(Allowance {
+                for_a_move,
+                pairs: PAIRS_OF_THE_CHOICE,
+                time,
+            });
+        }
+        let [time, move_time] = CHOICES_IN_THE_TIME.map(|parts| self.time / parts);
+        let for_a_move = Limits::new().time(move_time);
+        (move_time >= SHORTEST_MOVE).then_some(Allowance { for_a_move, pairs: usize::MAX, time })
     }
 
     fn limits_of_the_fit(&self) -> Limits {
@@ -117,9 +151,9 @@ pub fn run(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<Sta
     let evaluator = game.info.evaluator(args.evaluator.as_deref())?;
 
     let (started, bar) = (std::time::Instant::now(), progress_bar(Some(STEPS_OF_THE_BAR)));
-    let (mut training_games, mut setbacks) = (0, 0);
+    let mut training_games = 0;
     let learned = game.start.position.learn(&args.learner(game)?, &evaluator, &mut |progress| {
-        (training_games, setbacks) = (progress.games, progress.setbacks);
+        training_games = progress.games;
         bar.set_position((progress.done * STEPS_OF_THE_BAR as f64) as u64);
         bar.set_message(format!("{} games", grouped(progress.games)));
     });
@@ -129,45 +163,34 @@ pub fn run(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<Sta
     if training_games == 0 {
         return fail("no game was played in that time, so nothing was written");
     }
-    if setbacks > 0 {
-        tell(format_args!(
-            "note: the weights diverged, so the step was halved {}",
-            count(setbacks.into(), "time")
-        ));
-    }
     let own = Options::new().evaluator(&evaluator);
-    let flags = |file: &Stored<Learned>| Options { learned: Some(file.clone()), ..own.clone() };
-    // What was learnt is written even if the fit fails.
-    let has_margins = !game.has_chance() && !interrupt::happened();
-    let fit = has_margins.then(|| {
-        let engine = &mut game.engine(&game.setup().exact(&flags(&file))?)?;
-        Margins::fit(engine, &game.start.position, Learnable::phase, &args.limits_of_the_fit())
-    });
-    if let Some(Ok(margins)) = &fit {
-        file.content = file.content.with_margins(margins.clone());
-    }
+    let (positions, _) = Positions::read(game, None, &[None])?;
+    let mut book = Book::new(game, &positions)?;
+    // What was learnt is written even if this fails.
+    let fitted = fit_selective_search(args, game, &mut book, &own, &mut file);
     let text = file.content.to_string();
     if interrupt::happened() {
         file.path = files::write_unfinished(&args.out, text.as_bytes())?;
     } else {
         files::replace_keeping_old(&args.out, text.as_bytes())?;
     }
-    fit.transpose()?;
+    fitted?;
     let (model, out) = (file.content.model(), file.path.display());
     if printer.is_for_people() {
         let earlier = match file.content.games() - training_games {
             0 => String::new(),
             games => format!(", after {} earlier ones", grouped(games)),
         };
+        let policy = file.content.policy().map_or(String::new(), |it| format!(", policy: {it}"));
         printer.say(format_args!(
-            "Learnt from {} of self-play{earlier} (model: {model}), and wrote {out}.",
+            "Learnt from {} of self-play{earlier} (model: {model}{policy}), and wrote {out}.",
             count(training_games, "game")
         ))?;
     }
 
     let move_time = (spent / MOVES_IN_THE_TIME).clamp(MOVE_TIMES[0], MOVE_TIMES[1]);
     let move_time = Duration::from_millis(move_time.as_millis() as u64);
-    let result = closing_match(args, game, [flags(&file), own.clone()], move_time)?;
+    let result = closing_match(args, game, &mut book, [with_file(&own, &file), own], move_time)?;
     if printer.is_for_people() {
         if let Some(result) = &result {
             printer.say(verdict(result, move_time))?;
@@ -184,15 +207,47 @@ pub fn run(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<Sta
         "move_seconds": move_time.as_secs_f64(),
         "training_games": training_games,
         "model": model.to_string(),
+        "policy": file.content.policy().map(String::from),
         "out": file.path.to_string_lossy().into_owned(),
     })])?;
     Ok(Status::Done)
+}
+
+fn with_file(own: &Options, file: &Stored<Learned>) -> Options {
+    Options { learned: Some(file.clone()), ..own.clone() }
+}
+
+/// Gives `file` ProbCut's margins, and then the policy that plays best.
+fn fit_selective_search(
+    args: &Args,
+    game: &Variant<'_>,
+    book: &mut Book<'_>,
+    own: &Options,
+    file: &mut Stored<Learned>,
+) -> Result<()> {
+    if game.has_chance() || interrupt::happened() {
+        return Ok(());
+    }
+    let engine = &mut game.engine(&game.setup().exact(&with_file(own, file))?)?;
+    let margins =
+        Margins::fit(engine, &game.start.position, Learnable::phase, &args.limits_of_the_fit())?;
+    if !margins.is_empty() {
+        file.content = file.content.clone().with_margins(margins);
+    }
+    if let Some(allowance) = args.allowance(game)
+        && let Some(policy) =
+            policy::choose(game, book, &with_file(own, file), &allowance, args.jobs())?
+    {
+        file.content = file.content.clone().with_policy(policy);
+    }
+    Ok(())
 }
 
 /// The first of `contenders` against the second. `None` if no pair of games was finished.
 fn closing_match(
     args: &Args,
     game: &Variant<'_>,
+    book: &mut Book<'_>,
     contenders: [Options; 2],
     move_time: Duration,
 ) -> Result<Option<Pairing>> {
@@ -203,8 +258,6 @@ fn closing_match(
     let [learned, own] =
         contenders.map(|it| game.setup().config(Purpose::Play, &it, Some(&limits), seed));
     let (learned, own) = (learned?, own?);
-    let (positions, _) = Positions::read(game, None, &[None])?;
-    let mut book = Book::new(game, &positions)?;
     let openings = (0..args.games / 2).map(|_| Ok(book.next()?.1)).collect::<Result<Vec<_>>>()?;
     let bar = progress_bar(Some(args.games.into()));
     let pairings = Match::new(limits.clone().stop_on(interrupt::handle()))
