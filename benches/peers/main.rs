@@ -20,9 +20,10 @@ use timing::Row;
 
 type Part = (&'static str, fn() -> Vec<Row>);
 
-const PARTS: [Part; 10] = [
+const PARTS: [Part; 11] = [
     ("ordinary", ordinary::search),
     ("ordinary-mcts", ordinary::monte_carlo),
+    ("learning", ordinary::learning::rows),
     ("plain", plain::connect_four),
     ("tree", plain::stored_tree),
     ("depth", deepening::rows),

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use plyward::learn::{Layout, Learnable};
 use plyward::{MoveList, Outcome, Player, Position};
 
 use super::{Ordinary, step};
@@ -104,5 +105,18 @@ impl Ordinary for Hex {
     }
     fn undo(&mut self, cell: usize) {
         self.unmake(&cell, ());
+    }
+}
+
+/// The player to move joins the first row to the last.
+impl Learnable for Hex {
+    fn layout(&self) -> Layout {
+        Layout::grid(SIZE, SIZE, 3).symmetry(|cell| CELLS - 1 - cell)
+    }
+    fn cells(&self, cells: &mut [u8]) {
+        for (cell, stone) in self.cells.iter().enumerate() {
+            let seen = SIZE * progress(self.turn, cell) + progress(self.turn.other(), cell);
+            cells[seen] = stone.map_or(0, |owner| if owner == self.turn { 1 } else { 2 });
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use plyward::learn::{Layout, Learnable};
 use plyward::{MoveList, Outcome, Player, Position};
 
 use super::Ordinary;
@@ -141,5 +142,16 @@ impl Ordinary for Konane {
     }
     fn undo(&mut self, mv: Packed) {
         self.jump(mv.path(), true);
+    }
+}
+
+impl Learnable for Konane {
+    fn layout(&self) -> Layout {
+        Layout::grid(8, 8, 3).all_symmetries()
+    }
+    fn cells(&self, cells: &mut [u8]) {
+        for (cell, stone) in cells.iter_mut().zip(self.rows.iter().flatten()) {
+            *cell = stone.map_or(0, |owner| if owner == self.turn { 1 } else { 2 });
+        }
     }
 }

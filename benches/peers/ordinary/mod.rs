@@ -8,6 +8,7 @@ mod ataxx;
 mod dots;
 mod hex;
 mod konane;
+pub mod learning;
 mod lines_of_action;
 mod peer;
 mod ultimate;

@@ -1,5 +1,6 @@
 //! Ultimate Tic-Tac-Toe, which copies to undo: a cell names the small board on which the reply is made.
 
+use plyward::learn::{Layout, Learnable};
 use plyward::{MoveList, Outcome, Player, Position};
 
 use super::Ordinary;
@@ -98,5 +99,18 @@ impl Ordinary for Ultimate {
         let mut child = self.clone();
         child.play(&mark);
         Some(child)
+    }
+}
+
+/// The small boards, the board of those that are won, and the one that must be played in.
+impl Learnable for Ultimate {
+    fn layout(&self) -> Layout {
+        Layout::cells(99, 3).tuples((0..10).map(|grid| 9 * grid..9 * grid + 9))
+    }
+    fn cells(&self, cells: &mut [u8]) {
+        for (cell, mark) in cells.iter_mut().zip(self.boards.iter().chain([&self.won]).flatten()) {
+            *cell = mark.map_or(0, |owner| if owner == self.turn { 1 } else { 2 });
+        }
+        self.next.into_iter().for_each(|board| cells[90 + board] = 1);
     }
 }
