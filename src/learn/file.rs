@@ -31,7 +31,9 @@ impl Display for Learned {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let known = &*self.knowledge;
         let Knowledge { name, layout, body, head, weights, .. } = known;
-        writeln!(f, "{HEADING} {VERSION}")?;
+        // A text that format 1 can hold stays as it was, since result files know it by its hash.
+        let has_tuples = matches!(&**body, Body::Network(it) if it.tables != single_cells(layout));
+        writeln!(f, "{HEADING} {}", if has_tuples || self.policy.is_some() { VERSION } else { 1 })?;
         if !name.is_empty() {
             writeln!(f, "game {name}")?;
         }
@@ -87,7 +89,6 @@ impl Display for Learned {
             }
             Body::Network(network) => {
                 writeln!(f, "network {}", network.units)?;
-                let has_tuples = network.tables != single_cells(layout);
                 (if has_tuples { &network.tables[..] } else { &[] }, encode(weights))
             }
             Body::None => return writeln!(f, "end"),

@@ -180,6 +180,13 @@ impl Learner {
                 "the earlier model is {kept}, and cannot become {asked}"
             )));
         }
+        if let Some(tuple) = layout.tuples.iter().find(|tuple| !known.body.has_tuple(layout, tuple))
+        {
+            let reason = format!(
+                "the earlier model lacks the game's tuple {tuple:?}, so it must be learnt afresh"
+            );
+            return Err(Error::Setting(reason));
+        }
         let mut weights = Weights::zeros(known.weights.len());
         weights.copy_from_slice(&known.weights);
         let head = known.head.iter().map(|weight| weight * (target.scale() / known.target.scale()));

@@ -93,6 +93,16 @@ impl Body {
         }
     }
 
+    /// Whether it reads `tuple` or an image of that. Features alone need none.
+    pub fn has_tuple(&self, layout: &Layout, tuple: &[usize]) -> bool {
+        let (Self::Tuples(Tuples { tables, .. }) | Self::Network(Network { tables, .. })) = self
+        else {
+            return true;
+        };
+        let wanted = shapes::least_image(tuple, layout);
+        tables.iter().flatten().any(|known| shapes::least_image(known, layout) == wanted)
+    }
+
     pub fn patterns(&self) -> Option<&Patterns> {
         match self {
             Self::Tuples(tuples) => Some(&tuples.patterns),

@@ -93,14 +93,16 @@ impl Plan {
             done: 0.0,
         };
         let helper = |_| Box::new(|| run.play(new_player(), &mut |_| ())) as Job<'_>;
+        let end = &|| run.has_ended.store(true, Relaxed);
         let main = &mut || {
             run.play(new_player(), &mut |waiting| {
                 if waiting >= run.longest_round.min(FIRST_ROUND + course.replay.count() / 8) {
                     report(run.train(&mut course));
                 }
             });
+            // The others finish their games, and none is left waiting for the trainer.
+            end();
         };
-        let end = &|| run.has_ended.store(true, Relaxed);
         run_beside((1..cores(self.jobs)).map(helper).collect(), main, end)?;
         lock(&run.shared).error.take().map_or(Ok(()), Err)?;
         report(run.train(&mut course));

@@ -132,15 +132,18 @@ impl Grid {
 fn without_images(mut tables: Vec<Table>, layout: &Layout) -> Vec<Table> {
     let mut known = HashSet::new();
     for table in &mut tables {
-        table.retain(|tuple| {
-            let sorted_image = |symmetry: &Vec<usize>| {
-                let mut cells: Vec<usize> = tuple.iter().map(|&cell| symmetry[cell]).collect();
-                cells.sort_unstable();
-                cells
-            };
-            known.insert(layout.symmetries.iter().map(sorted_image).min())
-        });
+        table.retain(|tuple| known.insert(least_image(tuple, layout)));
     }
     tables.retain(|table| !table.is_empty());
     tables
+}
+
+/// A set of cells that is the same for all images of `tuple`.
+pub(super) fn least_image(tuple: &[usize], layout: &Layout) -> Option<Vec<usize>> {
+    let sorted_image = |symmetry: &Vec<usize>| {
+        let mut cells: Vec<usize> = tuple.iter().map(|&cell| symmetry[cell]).collect();
+        cells.sort_unstable();
+        cells
+    };
+    layout.symmetries.iter().map(sorted_image).min()
 }

@@ -19,6 +19,8 @@ pub const SMALL_TABLE_MIB: f64 = 4.0;
 const TREE_MIB: f64 = 64.0;
 /// Unless its size is given, a solve's table starts at the first and grows to the second.
 const SOLVING_TABLE_BYTES: [usize; 2] = [1 << 20, 1 << 30];
+/// The table for solving in play grows to one part in so many of the player's.
+const SOLVERS_SHARE: usize = 4;
 /// A fit of ProbCut's margins before a search takes this many nodes, which in most games is less than a
 /// second. It goes by no limit of the search, as the margins must be the same in every run and every shard.
 pub const QUICK_FIT: u64 = 4_000_000;
@@ -58,6 +60,7 @@ pub struct Config {
 /// How an engine solves near the end of a game.
 #[derive(Clone)]
 pub struct Solving {
+    /// It takes the player's threads.
     pub solver: Config,
     pub needs_time_limit: bool,
 }
@@ -125,7 +128,7 @@ impl Setup<'_> {
             let [first, most] = SOLVING_TABLE_BYTES;
             (config.table_grows_to, config.table_bytes) = (most.max(config.table_bytes), first);
         }
-        if purpose.only_plays() {
+        if purpose.only_plays() && !asked.no_solving && !usual.no_solving {
             let is_opponent = purpose == Purpose::Play || asked.level.is_some();
             let is_for_play = usual.selective || (is_opponent && asked.algorithm.is_none());
             config.solving = self.solving_in_play(&config, asked, limits, is_for_play)?;
@@ -148,17 +151,18 @@ impl Setup<'_> {
         is_for_play: bool,
     ) -> Result<Option<Box<Solving>>, Error> {
         let is_default = asked.algorithm.is_none() && asked.order.is_none();
-        let is_wanted =
-            !asked.no_solving && (is_for_play || is_default && limits.is_none_or(Limits::is_timed));
+        let is_wanted = is_for_play || is_default && limits.is_none_or(Limits::is_timed);
         let is_possible = config.method.alpha_beta().is_some()
             && config.settings.multi_pv == 1
             && limits.is_none_or(|limits| limits.depth.is_none());
         if !is_wanted || !is_possible {
             return Ok(None);
         }
-        // A table that starts small is quick to fill, and it grows no larger than the player's.
-        let mut solver = self.for_solving(asked)?;
-        let most = if solver.table_bytes == 0 { 0 } else { config.table_bytes };
+        let (endings, most) = (config.endings.clone(), config.table_bytes.div_ceil(SOLVERS_SHARE));
+        let no_endings = endings.is_none() && self.game.endings.is_some();
+        let mut solver =
+            self.for_solving(&Options { endings, no_endings, ..config.evaluating() }.table(most))?;
+        // A table that starts small is quick to fill.
         (solver.table_bytes, solver.table_grows_to) = (most.min(SOLVING_TABLE_BYTES[0]), most);
         Ok(Some(Box::new(Solving { solver, needs_time_limit: !is_for_play })))
     }
@@ -171,8 +175,10 @@ impl Setup<'_> {
         if self.monte_carlo_options(Purpose::Search, asked).is_none() {
             (kept.table, kept.threads) = (asked.table, asked.threads);
         }
-        // Retrograde analysis is no engine.
-        if self.defaults(Purpose::Solve).algorithm == Some(Method::Retrograde) {
+        // Retrograde analysis is no engine, and Lalphabeta finds no value.
+        let algorithm = self.defaults(Purpose::Solve).algorithm;
+        if matches!(algorithm, Some(Method::Retrograde | Method::AlphaBeta(Algorithm::Lalphabeta)))
+        {
             kept.algorithm = Some(Method::PVS);
         }
         self.config(Purpose::Solve, &kept, None, 1)

@@ -20,7 +20,7 @@ use crate::{
 
 /// The ordinary search gets one part in so many of the limits.
 const SEARCH_SHARE: u32 = 5;
-/// A part of fewer nodes than this might not find a good move.
+/// With fewer nodes than this in all, the search's share might not find a good move.
 const FEWEST_NODES: f64 = 500.0;
 /// So many random games measure the size of the tree.
 const RANDOM_GAMES: usize = 4;
@@ -59,7 +59,7 @@ pub struct SolvingPlayer<P: Position, S: Score> {
     evaluator: BoxedEvaluator<P, S>,
     /// Whether a search under a limit on nodes alone is left as it is.
     needs_time_limit: bool,
-    /// The nodes in a second of the last whole search.
+    /// The nodes in a second of the last search that used all its time.
     speed: f64,
     /// What the estimated cost of a proof is multiplied by. It rises with each failure and then fades, so that a game
     /// that can go in circles does not waste every move.
@@ -123,6 +123,22 @@ impl<P: Position + Clone, S: Score> SolvingPlayer<P, S> {
         false
     }
 
+    /// Whether more than one move is worth playing. The player alone answers a forced move at once.
+    fn has_choice(&mut self, position: &P) -> bool {
+        let mut moves = MoveList::new();
+        if position.outcome().is_none() {
+            self.evaluator.set_root(position);
+            self.evaluator.relevant_moves(position, &mut moves);
+        }
+        moves.len() > 1
+    }
+
+    fn measure_speed(&mut self, report: &Report<P::Move, S>) {
+        if report.stop == Stop::Time && !report.elapsed.is_zero() && report.stats.nodes > 0 {
+            self.speed = report.stats.nodes as f64 / report.elapsed.as_secs_f64();
+        }
+    }
+
     /// Searches, and then solves as far as `limits` allow.
     fn search_and_solve(
         &mut self,
@@ -137,19 +153,28 @@ impl<P: Position + Clone, S: Score> SolvingPlayer<P, S> {
             return Ok(searched);
         }
         spent.stats += &searched.stats;
-        let mut solve = |goal| {
-            let report = self.solver.run(position, &spent.part_of_rest(1), Request::new(goal));
+        self.measure_speed(&searched);
+        let mut solve = |goal, only: Option<&P::Move>| {
+            let rest =
+                only.into_iter().fold(spent.part_of_rest(1), |rest, mv| rest.root_moves([mv]));
+            let report = self.solver.run(position, &rest, Request::new(goal));
             report.inspect(|report| spent.stats += &report.stats)
         };
-        let result = solve(Goal::SolveWeakly)?;
+        let is_draw = |it: &Report<_, S>| it.proven && it.value == Some(Value::Score(S::zero()));
+        let result = solve(Goal::SolveWeakly, None)?;
         self.penalty = if result.proven { 1.0 } else { self.penalty * PENALTY };
-        let report = match result.value {
-            _ if !result.proven => Report { stop: result.stop, ..searched },
-            Some(Value::Score(draw)) if draw == S::zero() => result,
-            _ => match solve(Goal::Solve)? {
+        let report = if !result.proven {
+            Report { stop: result.stop, ..searched }
+        } else if is_draw(&result) {
+            // Of the moves that draw, the search's own leaves the opponent most room to go wrong.
+            Some(solve(Goal::SolveWeakly, searched.best_move.as_ref())?)
+                .filter(is_draw)
+                .unwrap_or(result)
+        } else {
+            match solve(Goal::Solve, None)? {
                 whole if whole.proven => whole,
                 whole => Report { stop: whole.stop, ..with_result(searched, result) },
-            },
+            }
         };
         Ok(Report { stats: spent.stats, elapsed: spent.stopwatch.elapsed(), ..report })
     }
@@ -163,8 +188,10 @@ fn with_result<M: Clone + Eq, S: Score>(
     let least = if holds_fractions::<S>() { S::zero() } else { S::one() };
     let line = if proof.value == Some(Value::Score(S::one())) {
         searched.lower = Some(Value::Score(least));
-        let agrees =
-            searched.best_move == proof.best_move && searched.value > Some(Value::Score(S::zero()));
+        // A win that a search reports is real, whichever move it is by.
+        let agrees = matches!(searched.value, Some(Value::Win(_)))
+            || searched.best_move == proof.best_move
+                && searched.value > Some(Value::Score(S::zero()));
         (!agrees).then_some(Line { value: Value::Score(least), bound: Bound::Lower, pv: proof.pv })
     } else {
         // Every move loses, so the search knows better which one makes that hard to prove.
@@ -211,18 +238,12 @@ impl<P: Position + Clone, S: Score> Engine<P> for SolvingPlayer<P, S> {
         limits: &Limits,
         request: Request<'_, P, S>,
     ) -> Result<Report<P::Move, S>, Error> {
-        // The player alone answers a forced move at once.
-        if request.goal == Goal::Search
-            && request.observer.is_none()
-            && self.is_in_reach(position, limits)
-            && limits.allowed_moves(position)?.len() > 1
-        {
+        let is_plain = request.goal == Goal::Search && request.observer.is_none();
+        if is_plain && self.is_in_reach(position, limits) && self.has_choice(position) {
             return self.search_and_solve(position, limits, request);
         }
         let report = self.player.run(position, limits, request)?;
-        if report.stop == Stop::Time && !report.elapsed.is_zero() {
-            self.speed = report.stats.nodes as f64 / report.elapsed.as_secs_f64();
-        }
+        self.measure_speed(&report);
         self.penalty = self.penalty.powf(PENALTY_KEPT);
         Ok(report)
     }
@@ -230,6 +251,6 @@ impl<P: Position + Clone, S: Score> Engine<P> for SolvingPlayer<P, S> {
     fn clear(&mut self) {
         self.player.clear();
         self.solver.engine.clear();
-        (self.speed, self.penalty) = (TYPICAL_SPEED, 1.0);
+        self.penalty = 1.0;
     }
 }

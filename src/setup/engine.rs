@@ -30,7 +30,7 @@ where
     /// under its own [defaults](Self::defaults). Keep it from one move to the next.
     ///
     /// It searches as `search` does and [solves](Engine::solve) as `solve` does, and any search can ask it
-    /// for a [level](Limits::level).
+    /// for a [level](Limits::level). Under a time limit, it turns to the solver once a proof is in reach.
     ///
     /// ```
     /// use plyward::games::kalah::{Kalah, Stores};

@@ -151,8 +151,8 @@ impl<P: Portable, S: Score> Parts<P, S> {
         )?;
         let Some(solving) = &config.solving else { return Ok(player) };
         (self.prepare_solver)();
-        let (solver, own) =
-            (self.solver(&solving.solver)?, self.evaluator(&config.evaluator).boxed());
+        let solver = self.solver(&Config { threads: config.threads, ..solving.solver.clone() })?;
+        let own = self.evaluator(&config.evaluator).boxed();
         Ok(Box::new(SolvingPlayer::new(player, solver, own, solving.needs_time_limit)))
     }
 

@@ -251,6 +251,22 @@ fn each_format_gives_the_estimates_that_it_always_did() {
     assert_eq!(found, [[3, 0, 0, 324, -73, 120], [2, 4, 12, 3, 167, 310], [1, 0, 0, 1, 1, -2]]);
 }
 
+/// Result files know an evaluator by the hash of that text.
+#[test]
+fn each_format_is_written_again_as_it_was_read() {
+    for text in GOLDEN {
+        assert!(text.parse::<Learned>().unwrap().to_string() == text.replace('\r', ""));
+    }
+}
+
+#[test]
+fn many_threads_play_exactly_the_games_asked_for_however_slow_the_trainer() {
+    let learned = with_deadline(|| {
+        Learner::new().games(30_000).jobs(12).run(&Kalah::with_size(3, 2).unwrap(), Stores::new)
+    });
+    assert_eq!(learned.unwrap().games(), 30_000);
+}
+
 #[test]
 fn a_file_of_format_1_can_be_trained_further() {
     let start = TicTacToe::new();
@@ -311,7 +327,12 @@ fn a_game_that_names_its_tuples_gets_those_and_keeps_its_earlier_files() {
     );
     let partly = Described(TicTacToe::new(), Layout::cells(9, 3).tuples([0..7]));
     assert_eq!(tables(learner(5), &partly).unwrap(), "0,1,2,3,4,5,6 7 8");
-    learner(5).run(&plain, own).unwrap().evaluator(&named, own()).unwrap();
+    let [before, after] = [&plain, &named].map(|start| learner(5).run(start, own).unwrap());
+    before.evaluator(&named, own()).unwrap();
+    assert!(
+        tables(learner(5).resume(&before), &named).unwrap_err().contains("lacks the game's tuple")
+    );
+    tables(learner(5).resume(&after), &named).unwrap();
 }
 
 /// A file is refused once its game's signature changes, so these are part of the format.

@@ -137,3 +137,41 @@ fn the_solver_keeps_to_the_root_moves_and_to_a_stop() {
     let stopped = stopped.unwrap();
     assert!(stopped.stop == Stop::Requested && stopped.value.is_some() && !stopped.proven);
 }
+
+/// Scores an ending of Othello the other way round.
+struct Reversed;
+
+impl Evaluator<Othello> for Reversed {
+    type Score = i32;
+    fn evaluate(&mut self, _: &Othello) -> i32 {
+        0
+    }
+    fn terminal(&mut self, board: &Othello, outcome: Outcome) -> Value<i32> {
+        -Mobility::new().terminal(board, outcome)
+    }
+}
+
+#[test]
+fn the_solver_follows_the_players_defaults() {
+    let (board, limits) = (ending(9, 3), Limits::new().nodes(200_000));
+    let search = |game: Game<Othello, i32>| {
+        let report = game
+            .engine_with(Options::new().selective())
+            .unwrap()
+            .search(&mut board.clone(), &limits);
+        report.map(|report| (report.value, report.proven)).unwrap()
+    };
+    let exact = check::minimax(&mut board.clone(), &mut Mobility::new(), 60, u64::MAX);
+    let reversed = check::minimax(&mut board.clone(), &mut Reversed, 60, u64::MAX);
+    assert_ne!(exact, reversed);
+    let other = othello::game().evaluator("reversed", || Reversed);
+    assert_eq!(search(other.defaults("selective", "--evaluator reversed")), (reversed, true));
+    assert_eq!(search(othello::game().defaults("selective", "--table 0")), (exact, true));
+    assert_eq!(search(othello::game().defaults("solve", "--algorithm lalphabeta")), (exact, true));
+    let nodes = |game: Game<Othello, i32>, options| {
+        game.engine_with(options).unwrap().search(&mut board.clone(), &limits).unwrap().stats.nodes
+    };
+    let declared = othello::game().defaults("search", "--no-solving");
+    let asked = othello::game().defaults("search", "");
+    assert_eq!(nodes(declared, selective()), nodes(asked, selective().no_solving()));
+}

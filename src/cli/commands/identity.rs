@@ -115,7 +115,7 @@ fn config(config: &Config) -> String {
         "Recipe {{ search: {}, utilities: {utilities:?}, evaluator: {evaluator:?}, order: {}, \
          weights: {}, table_bytes: {table_bytes}, settings: {}, policy: {}, \
          null_move: {null_move}, staged: {staged}, threads: {threads}, seed: {seed}, \
-         level: {level:?}, playouts: {} }}{}{}",
+         level: {level:?}, playouts: {} }}{}{}{}",
         search(config.method),
         order(&config.order),
         optional(config.weights.as_ref(), weights),
@@ -124,6 +124,7 @@ fn config(config: &Config) -> String {
         optional(config.playouts, playouts),
         learned.unwrap_or_default(),
         endings.unwrap_or_default(),
+        if config.solving.is_some() { " solving" } else { "" },
     )
 }
 

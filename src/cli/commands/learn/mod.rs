@@ -52,7 +52,7 @@ pub struct Args {
     /// Go on from what an earlier run wrote into this file
     #[arg(long, value_name = "FILE", value_parser = read::<Learned>)]
     learned: Option<Stored<Learned>>,
-    /// The model; linear has only the game's named features [default: by the game's layout]
+    /// The model; linear has only the game's named features [default: network, if the game has cells]
     #[arg(long, value_name = "MODEL", value_enum, ignore_case = true)]
     fit: Option<ModelName>,
     /// The game's own evaluator: it gives bounds and noisy moves, and is the opponent
@@ -109,11 +109,12 @@ impl Args {
         })
     }
 
-    /// For choosing the policy. `None` if the run is too short for that, or the game has a say in it.
+    /// For choosing the policy. `None` if the run is too short for that, or the game takes none or names its own.
     fn allowance(&self, game: &Variant<'_>) -> Option<Allowance> {
-        if game.has_chance()
-            || game.info.defaults_for("selective").is_some_and(|it| it.policy.is_some())
-        {
+        let is_declared = game.info.defaults_for("selective").is_some_and(|it| it.policy.is_some());
+        let is_monte_carlo =
+            game.setup().monte_carlo_options(Purpose::Play, &Options::new()).is_some();
+        if game.has_chance() || is_declared || is_monte_carlo {
             return None;
         }
         if let Some(nodes) = self.training_games.map(|games| games / GAMES_FOR_A_NODE) {
@@ -149,6 +150,8 @@ pub fn run(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<Sta
         "must be even, as each opening is played with both sides",
     )?;
     let evaluator = game.info.evaluator(args.evaluator.as_deref())?;
+    let (positions, _) = Positions::read(game, None, &[None])?;
+    let mut book = Book::new(game, &positions)?;
 
     let (started, bar) = (std::time::Instant::now(), progress_bar(Some(STEPS_OF_THE_BAR)));
     let mut training_games = 0;
@@ -164,8 +167,6 @@ pub fn run(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<Sta
         return fail("no game was played in that time, so nothing was written");
     }
     let own = Options::new().evaluator(&evaluator);
-    let (positions, _) = Positions::read(game, None, &[None])?;
-    let mut book = Book::new(game, &positions)?;
     // What was learnt is written even if this fails.
     let fitted = fit_selective_search(args, game, &mut book, &own, &mut file);
     let text = file.content.to_string();

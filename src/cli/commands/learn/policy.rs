@@ -16,7 +16,7 @@ use crate::{Error, Limits, Options};
 /// What gains in one game loses in another: ProbCut suits narrow games with steady values, `general` very
 /// wide ones, and steep reductions those whose order is good.
 const CANDIDATES: [&str; 4] = ["probcut", "general", "probcut+general", "probcut+reductions:1.2:2"];
-/// A longer game is taken for a draw, as more such games would fit into its time.
+/// A game of more plies counts as a draw, since several others could be played in its time.
 const LONGEST_GAME: usize = 200;
 
 /// What the matches may spend.
