@@ -1,7 +1,7 @@
 //! The whole command line for your game: `search`, `solve`, `perft`, `compare`, `match`, `merge`,
 //! `trace`, `tune`, `learn`, `play`, `ugi`, `check` and `completions`.
 //!
-//! Describe the game to a [`Game`], and [`run`](Game::run) it:
+//! Declare the game as a [`Game`], and [`run`](Game::run) it:
 //!
 //! ```no_run
 //! use plyward::{Game, MoveList, Outcome, Player, Position, order};

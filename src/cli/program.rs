@@ -30,7 +30,7 @@ const INCIDENTAL: [(&str, bool); 9] = [
     ("--resume", false),
 ];
 
-/// A command for several games. With more than one, each command takes the game's name first.
+/// A command for several games. With more than one game, each command takes the game's name first.
 ///
 /// ```
 /// use plyward::cli::{Program, games};
@@ -105,7 +105,8 @@ impl Program {
 
     /// Runs `arguments` as the command line, without the program's name. It prints and reads as
     /// [`run`](Self::run) does, and a command that searches catches Ctrl-C and SIGTERM from then on.
-    /// After one of those it returns 128 plus the signal's number, where `run` dies by the signal.
+    /// After either signal this returns 128 plus the signal's number, whereas `run` lets the signal
+    /// end the process.
     pub fn run_with(self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
         self.run_words(arguments.into_iter().map(Into::into).collect())
     }

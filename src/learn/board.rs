@@ -14,8 +14,8 @@ const MOST_SYMMETRIES: usize = 48;
 
 /// A position that can describe itself, which unlocks [learning](crate::learn) an evaluator.
 ///
-/// Describe it as the player to move sees it. If the players face each other, turn the board round
-/// for the second one, so that both have the same "forward".
+/// Describe the position as the player to move sees it. If the players face each other, turn the board round
+/// for the second one, so that "forward" is the same direction for both.
 ///
 /// ```
 /// use plyward::learn::{Layout, Learnable};
@@ -50,14 +50,14 @@ pub trait Learnable: Position {
     /// The shape of the description. It is the same for all positions of one game.
     fn layout(&self) -> Layout;
 
-    /// Says what stands on each cell, by a number below the layout's kinds. All are 0 to begin
-    /// with, which should mean empty. Every evaluation calls this, so make it quick.
+    /// Writes what stands on each cell, as a number below the layout's number of kinds. All cells start as 0,
+    /// which should mean empty. Every evaluation calls this, so make it fast.
     #[inline]
     fn cells(&self, cells: &mut [u8]) {
         let _ = cells;
     }
 
-    /// The stage of the game, below the layout's [`phases`](Layout::phases).
+    /// The phase of the game, below the layout's number of [`phases`](Layout::phases).
     #[inline]
     fn phase(&self) -> usize {
         0
@@ -102,7 +102,7 @@ pub fn put_bits(cells: &mut [u8], bits: u64, kind: u8) {
 
 /// The shape of a game's description: its cells, and perhaps a grid, tuples, symmetries, phases and features.
 ///
-/// It holds at most 1,024 cells, 256 kinds, 1,024 tuples, 48 symmetries, 64 phases and 1,024 features.
+/// A layout holds at most 1,024 cells, 256 kinds, 1,024 tuples, 48 symmetries, 64 phases and 1,024 features.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Layout {
@@ -121,8 +121,8 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// `count` cells in no particular arrangement. Each holds one of `kinds` things, of which
-    /// "nothing" is one.
+    /// `count` cells in no particular arrangement. Each holds one of `kinds` values, including the value for
+    /// empty.
     pub fn cells(count: usize, kinds: usize) -> Self {
         let cells = count.min(MOST_CELLS);
         let layout = Self {
@@ -141,7 +141,8 @@ impl Layout {
         )
     }
 
-    /// Cells in rows of `width`, one row after another, in which neighbours have to do with each other.
+    /// A grid of cells in rows of `width`, one row after another, for games in which neighbouring cells
+    /// interact.
     pub fn grid(width: usize, height: usize, kinds: usize) -> Self {
         let layout = Self::cells(width.saturating_mul(height), kinds);
         if layout.fault.is_some() || layout.cells == 0 {
@@ -150,13 +151,13 @@ impl Layout {
         Self { width: Some(width), ..layout }
     }
 
-    /// No cells, but only these [`features`](Self::features).
+    /// A layout with no cells, only these [`features`](Self::features).
     pub fn of_features<T: Into<String>>(names: impl IntoIterator<Item = T>) -> Self {
         Self::cells(0, 2).features(names)
     }
 
-    /// Names numbers of your own, such as a lead in material. Each gets a weight that you can read
-    /// and edit. A name has letters, digits, `-`, `_` and `.`.
+    /// Adds named numeric features of your own, such as a lead in material. Each gets a weight that you can
+    /// read and edit. A name has letters, digits, `-`, `_` and `.`.
     pub fn features<T: Into<String>>(mut self, names: impl IntoIterator<Item = T>) -> Self {
         self.features.extend(names.into_iter().take(MOST_FEATURES + 1).map(T::into));
         let mut known = Weights::default();
@@ -171,10 +172,11 @@ impl Layout {
         )
     }
 
-    /// Names groups of cells that belong together, such as the small boards of Ultimate Tic-Tac-Toe. The model
-    /// learns what each pattern on such a tuple is worth. A grid has its lines and windows besides.
+    /// Adds tuples: groups of cells that belong together, such as the small boards of Ultimate Tic-Tac-Toe.
+    /// The model learns what each pattern on such a tuple is worth. A grid also gets tuples for its lines and
+    /// windows.
     ///
-    /// A tuple may show at most 65,536 patterns: 16 cells of 2 kinds, 10 of 3, 8 of 4, or 6 of 6.
+    /// A tuple may have at most 65,536 patterns: 16 cells of 2 kinds, 10 of 3, 8 of 4, or 6 of 6.
     ///
     /// ```
     /// let small_boards = (0..9).map(|board| 9 * board..9 * board + 9);
@@ -207,15 +209,16 @@ impl Layout {
         })
     }
 
-    /// Gives each of `count` stages of the game its own weights. Each has fewer games to learn from.
+    /// Gives each of `count` phases of the game its own weights. Each phase then has fewer games to learn
+    /// from.
     pub fn phases(self, count: usize) -> Self {
         let is_valid = (1..=MOST_PHASES).contains(&count);
         Self { phases: count.clamp(1, MOST_PHASES), ..self }
             .require(is_valid, &format!("needs 1 to {MOST_PHASES} phases"))
     }
 
-    /// Says that a position is worth the same if what stands on each cell moves to `image(cell)`.
-    /// All combinations with the other symmetries follow.
+    /// Says that a position is worth the same if what stands on each cell moves to `image(cell)`. Combinations
+    /// with the other symmetries are added automatically.
     pub fn symmetry(mut self, image: impl Fn(usize) -> usize) -> Self {
         let images: Vec<usize> = (0..self.cells).map(image).collect();
         let mut sorted = images.clone();
@@ -239,7 +242,7 @@ impl Layout {
         self.require(is_within_limit, &format!("has more than {MOST_SYMMETRIES} symmetries"))
     }
 
-    /// The grid is worth the same with each row reversed.
+    /// Says that a position is worth the same with each row reversed.
     pub fn mirrored(self) -> Self {
         let Some(width) = self.width else {
             return self.require(false, "can be mirrored only if it is a grid");
@@ -247,8 +250,8 @@ impl Layout {
         self.symmetry(|cell| cell - cell % width + (width - 1 - cell % width))
     }
 
-    /// The grid is worth the same however it is mirrored or turned: in 8 ways if it is square, and
-    /// otherwise in 4.
+    /// Says that a position is worth the same however the grid is mirrored or rotated: in 8 ways if the grid
+    /// is square, and otherwise in 4.
     pub fn all_symmetries(self) -> Self {
         let (cells, width) = (self.cells, self.width.unwrap_or(0));
         let layout = self.mirrored().symmetry(|cell| cells - 1 - cell);

@@ -1,4 +1,4 @@
-//! The evaluator that a search uses: learnt estimates, and all else from the game's own.
+//! The evaluator that a search uses: learned estimates, and all else from the game's own.
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -18,10 +18,10 @@ use crate::game::Outcome;
 use crate::lanes::{Processor, with_lanes};
 use crate::score::{Value, holds_fractions};
 
-/// What [`Learned::evaluator`](super::Learned::evaluator) gives. Its scores have the type of `E`'s.
+/// The evaluator that [`Learned::evaluator`](super::Learned::evaluator) returns. It has the same score type as `E`.
 ///
-/// Where endings are worth a margin, it estimates that margin. Otherwise a score is 100 times the
-/// logarithm of the odds of winning, so 100 means a share of 73% of the points. With dice it is the
+/// If finished games are scored by a margin, the evaluator estimates that margin. Otherwise a score is 100 times
+/// the logarithm of the odds of winning, so 100 means a share of 73% of the points. With dice, a score is the
 /// expected [utility](Self::utilities).
 #[derive(Clone)]
 pub struct LearnedEvaluator<E> {
@@ -50,8 +50,8 @@ impl<E> LearnedEvaluator<E> {
         Self { estimator: Estimator::new(learned), own }
     }
 
-    /// For a game with dice: what a loss and a win are worth to the first player, as
-    /// [`Expectimax`](crate::Expectimax) is told. The default is `-1.0..=1.0`.
+    /// For a game with dice: what a loss and a win are worth to the first player, as given to
+    /// [`Expectimax`](crate::Expectimax). The default is `-1.0..=1.0`.
     #[must_use]
     pub fn utilities(mut self, utilities: RangeInclusive<f64>) -> Self {
         self.estimator.utilities = utilities.into_inner().into();
@@ -86,7 +86,7 @@ impl Estimator {
         &self.learned
     }
 
-    /// Goes by `learned` from now on.
+    /// Uses `learned` from now on.
     pub fn change_to(&mut self, learned: &Learned) {
         if !Arc::ptr_eq(&self.learned.knowledge, &learned.knowledge) {
             *self = Self::new(learned.clone());

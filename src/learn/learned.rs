@@ -1,4 +1,4 @@
-//! What a [`Learner`](super::Learner) has learnt.
+//! What a [`Learner`](super::Learner) has learned.
 
 use std::fmt;
 use std::sync::Arc;
@@ -12,10 +12,10 @@ use crate::error::Error;
 use crate::eval::{EndingScale, Evaluator};
 use crate::select::Margins;
 
-/// A model with its weights. Copies share them, so they cost next to nothing.
+/// A trained model with its weights. Clones share the weights, so cloning is cheap.
 ///
-/// `Display` writes it as text, and `parse` reads that back, from a file or from `include_str!`.
-/// [The module](super) has an example.
+/// `Display` writes the model as text, and `parse` reads that back, from a file or from `include_str!`. [The
+/// module](super) has an example.
 #[derive(Clone)]
 pub struct Learned {
     pub(super) knowledge: Arc<Knowledge>,
@@ -41,10 +41,10 @@ pub(super) struct Knowledge {
 }
 
 impl Knowledge {
-    /// The error for a game that is not the one which was learnt.
+    /// The error for a game that is not the one which was learned.
     fn refusal(&self, difference: &str) -> Error {
         let game = if self.name.is_empty() { "a game" } else { &self.name };
-        Error::Setting(format!("this evaluator was learnt for {game} with {difference}"))
+        Error::Setting(format!("this evaluator was learned for {game} with {difference}"))
     }
 }
 
@@ -53,12 +53,13 @@ impl Learned {
         Self { knowledge: Arc::new(knowledge), margins: None, policy: None }
     }
 
-    /// An evaluator with the learnt estimates, and all else from the game's `own`. `start` is the
-    /// position from which it has learnt. Clone the evaluator to get more.
+    /// An evaluator that takes its estimates from the model, and everything else from the game's `own` evaluator.
+    /// `start` is the start position that the model was trained from. Clone the evaluator if you need several.
     ///
     /// # Errors
-    /// If it was learnt for another game, size or start, or if the moves, the endings or the description
-    /// of the board have been edited since. [`Learner::resume`](super::Learner::resume) takes it even then.
+    /// If the model was trained for another game, size or start position, or if the moves, the endings or the
+    /// description of the board have changed since. [`Learner::resume`](super::Learner::resume) still accepts a model
+    /// after such an edit.
     pub fn evaluator<P: Learnable + Clone, E: Evaluator<P>>(
         &self,
         start: &P,
@@ -123,7 +124,7 @@ impl Learned {
         self.knowledge.body.model()
     }
 
-    /// The games that the model has learnt from, in all runs.
+    /// The number of games that the model has learned from, in all runs.
     pub fn games(&self) -> u64 {
         self.knowledge.games
     }
@@ -140,14 +141,15 @@ impl Learned {
         self.margins.as_ref()
     }
 
-    /// Keeps these margins with the model, in its text too.
+    /// Stores these margins with the model. They are saved in its text too.
     #[must_use]
     pub fn with_margins(self, margins: Margins) -> Self {
         Self { margins: Some(margins), ..self }
     }
 
-    /// The selective policies that played best with it in the matches of the command `learn`, as
-    /// [`Options::policy`](crate::Options::policy) takes them. A game's [selective](crate::Options::selective) engine uses them.
+    /// The selective policies that played best with this model in the `learn` command's matches, in the form that
+    /// [`Options::policy`](crate::Options::policy) takes. A game's [selective](crate::Options::selective) engine uses
+    /// them.
     pub fn policy(&self) -> Option<&str> {
         self.policy.as_deref()
     }

@@ -1,4 +1,4 @@
-//! The [`Learner`]: its settings, and the way from a game to what has been learnt.
+//! The [`Learner`]: its settings, and the way from a game to what has been learned.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -38,20 +38,20 @@ impl Default for Learner {
 }
 
 impl Learner {
-    /// Learns for two minutes, on all cores, with the model that suits the game.
+    /// A learner that trains for two minutes, on all cores, with the model that suits the game.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Learns for this long.
+    /// Trains for this long.
     pub fn time(mut self, time: Duration) -> Self {
         self.plan.limits.time = Some(time);
         self.plan.games = None;
         self
     }
 
-    /// Learns from this many games, however long they take. With one [job](Self::jobs), every run
-    /// then gives the same result.
+    /// Trains on this many games, however long they take. With one [job](Self::jobs), every run then
+    /// gives the same result.
     pub fn games(mut self, games: u64) -> Self {
         self.plan.limits.time = None;
         self.plan.games = Some(games);
@@ -64,25 +64,26 @@ impl Learner {
         self
     }
 
-    /// Plays this many games at once. The default, 0, uses every core. Without the `parallel`
-    /// feature there is only ever one.
+    /// Plays this many games at once. The default, 0, uses every core. Without the `parallel` feature
+    /// games are played one at a time.
     pub fn jobs(mut self, jobs: usize) -> Self {
         self.plan.jobs = jobs;
         self
     }
 
-    /// Takes this model in the place of the one that suits the layout.
+    /// Uses this model instead of the one that suits the layout.
     pub fn model(self, model: Model) -> Self {
         Self { model: Some(model), ..self }
     }
 
-    /// Goes on from what an earlier run has learnt. The step starts as small as if both were one run,
-    /// unless the game has been edited since: the earlier weights are then only a first guess.
+    /// Continues training from an earlier run's model. The learning rate starts as low as if both
+    /// runs were one, unless the game has been edited since: the earlier weights are then only a
+    /// starting point.
     pub fn resume(self, earlier: &Learned) -> Self {
         Self { earlier: Some(earlier.clone()), ..self }
     }
 
-    /// Ends early once `handle` is stopped, and keeps what has been learnt.
+    /// Ends early once `handle` is stopped, and keeps what has been learned.
     pub fn stop_on(mut self, handle: &StopHandle) -> Self {
         self.plan.limits = self.plan.limits.stop_on(handle);
         self
@@ -94,9 +95,9 @@ impl Learner {
         Self { name, ..self }
     }
 
-    /// Learns from games that begin at `start`. `own` makes the game's own evaluator, which says what
-    /// endings are worth, and gives bounds, relevant moves and noisy ones. Its estimates are not
-    /// used, so `|| |_: &MyGame| 0` will do.
+    /// Trains on games that begin at `start`. `own` makes the game's own evaluator, which says what
+    /// finished games are worth, and gives bounds, relevant moves and noisy moves. Its estimates are
+    /// not used, so `|| |_: &MyGame| 0` will do.
     ///
     /// # Errors
     /// If the description does not fit its layout, the game gives nothing to learn from, or the model
@@ -109,7 +110,7 @@ impl Learner {
         self.run_with(start, own, |_| {})
     }
 
-    /// Like [`run`](Self::run), and shows `report` the progress after each round.
+    /// Like [`run`](Self::run), and calls `report` with the progress after each round.
     pub fn run_with<P: Learnable + Clone + Sync, E: Evaluator<P>>(
         &self,
         start: &P,
@@ -183,7 +184,7 @@ impl Learner {
         if let Some(tuple) = layout.tuples.iter().find(|tuple| !known.body.has_tuple(layout, tuple))
         {
             let reason = format!(
-                "the earlier model lacks the game's tuple {tuple:?}, so it must be learnt afresh"
+                "the earlier model lacks the game's tuple {tuple:?}, so it must be trained from scratch"
             );
             return Err(Error::Setting(reason));
         }

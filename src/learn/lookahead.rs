@@ -1,7 +1,7 @@
 //! The small search by which self-play chooses its moves, and finds the targets to learn from.
 //!
-//! It is alpha-beta on the model's own outputs, which a [`Searcher`](crate::Searcher) would round to the game's
-//! scores. A roll of the dice ends a line.
+//! The search is alpha-beta on the model's own outputs, which a [`Searcher`](crate::Searcher) would round to
+//! the game's scores. A roll of the dice ends a line.
 
 use std::marker::PhantomData;
 

@@ -1,7 +1,7 @@
 //! An evaluator that learns by self-play, from the rules and a short description of the board.
 //!
-//! Implement [`Learnable`], and run a [`Learner`]. What it has [`Learned`] can be saved as text, and
-//! gives an evaluator for any engine:
+//! Implement [`Learnable`], and run a [`Learner`]. The result, a [`Learned`], can be saved as text,
+//! and gives an evaluator for any engine:
 //!
 //! ```
 //! use plyward::games::tictactoe::{Lines, TicTacToe};

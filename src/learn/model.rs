@@ -14,13 +14,13 @@ use super::tuples::Tuples;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Model {
-    /// One weight for each pattern on the board's [tuples](Layout::tuples). It plays less well than a
+    /// One weight for each pattern on the board's [tuples](Layout::tuples). This model plays less well than a
     /// network, but its file is smaller.
     Tuples,
-    /// A small neural network, which sees the patterns on the tuples, and each cell that is in none. It is the
-    /// default.
+    /// A small neural network, which sees the patterns on the tuples, and each cell that is in no tuple. This
+    /// is the default.
     Network,
-    /// The features alone. It is chosen where there are no cells.
+    /// The features alone. This is the default for a layout with no cells.
     Linear,
 }
 
@@ -120,8 +120,8 @@ impl Body {
         }
     }
 
-    /// Learnt weights are whole numbers of parts, so many to one. A table's weights
-    /// add up, and most should fit into one letter of the file. A network's are multiplied.
+    /// Learned weights are whole numbers of parts, so many to one. A table's weights add up, and most should
+    /// fit into one letter of the file. A network's are multiplied.
     pub fn parts(&self) -> f32 {
         if matches!(self, Self::Tuples(_)) { 256.0 } else { network::PARTS }
     }

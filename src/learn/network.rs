@@ -115,9 +115,9 @@ impl Network {
         Layers { rows, biases, outputs: &mut outputs[phase * width..][..width] }
     }
 
-    /// Half the units count for the player to move, and half against. Equal units would stay equal, so they
-    /// get different biases, and random weights for the patterns of a single piece. The other rows start
-    /// as zeros, and so take no room in the file unless they are learnt.
+    /// Half the units count for the player to move, and half against. Equal units would stay equal, so they get
+    /// different biases, and random weights for the patterns of a single piece. The other rows start as zeros, and
+    /// so take no room in the file unless they are learned.
     pub fn initialise(&self, layout: &Layout, weights: &mut [i16], random: &mut impl Rng) {
         let (rows, rest) = weights.split_at_mut(self.rows * self.units);
         let whole = |weight: f32| (weight * PARTS) as i16;

@@ -39,17 +39,17 @@ pub(super) type Play<'a> = Box<
         + 'a,
 >;
 
-/// How far a [`Learner`](super::Learner) has come.
+/// The progress of a [`Learner`](super::Learner).
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Progress {
-    /// The games of this run.
+    /// The number of games played in this run.
     pub games: u64,
     /// The share of the time or of the games that is used up, from 0 to 1.
     pub done: f64,
 }
 
-/// How much is to be learnt, and by how many threads.
+/// How much is to be learned, and by how many threads.
 #[derive(Clone, Debug)]
 pub(super) struct Plan {
     /// The time and the stop handle.

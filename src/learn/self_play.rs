@@ -33,7 +33,7 @@ const LINEAR_LAMBDA: f32 = 0.95;
 
 /// What happened in a position.
 struct Ply {
-    /// Its place among the samples. A position that no search would evaluate has none.
+    /// The position's index among the samples. A position that no search would evaluate has none.
     sample: Option<usize>,
     /// The output that its search found. `None` at a roll of the dice.
     best: Option<f32>,

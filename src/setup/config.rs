@@ -21,8 +21,8 @@ const TREE_MIB: f64 = 64.0;
 const SOLVING_TABLE_BYTES: [usize; 2] = [1 << 20, 1 << 30];
 /// The table for solving in play grows to one part in so many of the player's.
 const SOLVERS_SHARE: usize = 4;
-/// A fit of ProbCut's margins before a search takes this many nodes, which in most games is less than a
-/// second. It goes by no limit of the search, as the margins must be the same in every run and every shard.
+/// A fit of ProbCut's margins before a search takes this many nodes, which in most games is less than a second. The fit
+/// ignores the search's limits, as the margins must be the same in every run and every shard.
 pub const QUICK_FIT: u64 = 4_000_000;
 const ONLY_FOR_PLAYING: &str = "only chooses moves, so it is for search, play and match";
 
@@ -33,7 +33,7 @@ pub struct Config {
     /// For expectimax.
     pub utilities: Option<[f64; 2]>,
     pub evaluator: String,
-    /// Its estimates take the place of that evaluator's.
+    /// A learned model, whose estimates replace the evaluator's.
     pub learned: Option<Stored<Learned>>,
     pub endings: Option<Stored<Endings>>,
     pub order: Order,
@@ -60,7 +60,7 @@ pub struct Config {
 /// How an engine solves near the end of a game.
 #[derive(Clone)]
 pub struct Solving {
-    /// It takes the player's threads.
+    /// The solver's configuration, with as many threads as the player.
     pub solver: Config,
     pub needs_time_limit: bool,
 }

@@ -30,7 +30,7 @@ pub struct Description {
     pub options: Vec<GameOption>,
     pub orderers: Vec<String>,
     pub evaluators: Vec<String>,
-    /// Those that the program registered.
+    /// The policies that the program registered.
     pub policies: Vec<String>,
     /// The game's own defaults, by command.
     pub(super) defaults: Vec<(String, Options)>,

@@ -55,7 +55,7 @@ impl<P: Position + Clone, S: Score> Solver<P, S> {
 pub struct SolvingPlayer<P: Position, S: Score> {
     player: BoxedEngine<P, S>,
     solver: Solver<P, S>,
-    /// It lists the moves of the random games.
+    /// The evaluator that lists the moves of the random games.
     evaluator: BoxedEvaluator<P, S>,
     /// Whether a search under a limit on nodes alone is left as it is.
     needs_time_limit: bool,

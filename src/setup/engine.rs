@@ -26,11 +26,11 @@ where
     P: Position<Move: Send + Sync> + Clone + Send + Sync + 'static,
     S: Score,
 {
-    /// The engine that the command uses: the best table, ordering and algorithm for what the game has,
-    /// under its own [defaults](Self::defaults). Keep it from one move to the next.
+    /// The engine that the command uses: the best table, ordering and algorithm that the game supports, with the
+    /// game's [defaults](Self::defaults). Keep the engine from one move to the next.
     ///
-    /// It searches as `search` does and [solves](Engine::solve) as `solve` does, and any search can ask it
-    /// for a [level](Limits::level). Under a time limit, it turns to the solver once a proof is in reach.
+    /// The engine searches like the `search` command and [solves](Engine::solve) like `solve`, and any search
+    /// can set a [level](Limits::level). Under a time limit, it switches to the solver once a proof is in reach.
     ///
     /// ```
     /// use plyward::games::kalah::{Kalah, Stores};
@@ -43,16 +43,17 @@ where
     /// ```
     ///
     /// # Errors
-    /// If the declaration has a fault, or there is no memory for the table.
+    /// If the declaration is invalid, or there is no memory for the table.
     pub fn engine(&self) -> Result<Box<dyn Engine<P, Score = S> + Send>, Error> {
         self.engine_with(Options::new())
     }
 
-    /// The same with [`Options`], or with search flags such as `"--selective --threads 4"`. The limits
-    /// are each search's own.
+    /// Like [`engine`](Self::engine), with [`Options`] or with search flags such as `"--selective --threads 4"`.
+    /// Limits are passed to each search, and not here.
     ///
     /// # Errors
-    /// As for [`engine`](Self::engine), and if the options contradict each other or need more than the game has.
+    /// As for [`engine`](Self::engine), and if the options contradict each other or need something that the game
+    /// lacks.
     pub fn engine_with(
         &self,
         options: impl Into<Options>,
@@ -115,7 +116,7 @@ pub fn at_level<E>(engine: E, config: &Config) -> Result<Level<E>, Error> {
 
 struct GameEngine<P: Position, S: Score> {
     player: BoxedEngine<P, S>,
-    /// It is made for the first solve.
+    /// The solver, built on the first solve.
     solver: Option<Solver<P, S>>,
     game: InGame<P, S>,
     options: Options,

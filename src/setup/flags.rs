@@ -62,7 +62,7 @@ impl<T> Flag<T> {
 
 pub(crate) const LIMIT_FLAGS: &[Flag<Limits>] = &[
     flag!(depth, "N", "Plies to look ahead; for a synthetic tree, also its depth", plies),
-    flag!(nodes, "N", "Nodes to enter, such as 50000, 10k or 1e6", whole),
+    flag!(nodes, "N", "Nodes to visit, such as 50000, 10k or 1e6", whole),
     flag!(playouts, "N", "Playouts to make, with --algorithm mcts", whole),
     flag!(time, "TIME", "Time to take, such as 500ms, 2s or 1.5m", duration),
 ];
@@ -118,7 +118,7 @@ impl Options {
     }
 }
 
-/// Reads flags as the command takes them. Text that is no such flags gives an error where the options are used.
+/// Reads flags as the command takes them. Invalid text gives an error when the options are used.
 impl<T: AsRef<str> + ?Sized> From<&T> for Options {
     fn from(flags: &T) -> Self {
         from_text(flags.as_ref())

@@ -21,12 +21,12 @@ use crate::{Evaluator, IndexedMoves, Keyed, MoveOrderer, NullMove, Position, Sco
 
 type Compile<P, S> = fn(Box<dyn Factory<P, S>>) -> Arc<dyn Evaluators<P, S>>;
 
-/// A game with its evaluators and orderers, declared once. It gives your program its
-/// [`engine`](Self::engine), on the desktop and on the web, and criterion its [benchmarks](crate::bench_orderers).
-/// With the feature `cli`, `run` makes it a command.
+/// A game with its evaluators and orderers, declared once. From it you get an [`engine`](Self::engine), on the
+/// desktop or on the web, and [benchmarks](crate::bench_orderers) for criterion. With the feature `cli`, `run` turns
+/// the game into a command-line program.
 ///
-/// Only [`new`](Self::new) or [`keyed`](Self::keyed) is needed. The defaults adapt to what the game
-/// has, and an option that needs more is refused with a message that says what to add.
+/// Only [`new`](Self::new) or [`keyed`](Self::keyed) is needed. The defaults adapt to what the game supports. An
+/// option that needs more is refused with a message that says what to add.
 ///
 /// ```
 /// use plyward::games::kalah::{ExtraTurnsFirst, Kalah, Stores};
@@ -66,7 +66,7 @@ where
         Self::of(name, start, Arc::new(Unkeyed(evaluator)), |it| it.unkeyed())
     }
 
-    /// Like [`new`](Self::new), for a game with keys. That unlocks the table and threads.
+    /// Like [`new`](Self::new), for a game with keys. Keys unlock the transposition table and threads.
     pub fn keyed<E>(name: &str, start: P, evaluator: impl Fn() -> E + Send + Sync + 'static) -> Self
     where
         P: Keyed,
@@ -96,8 +96,8 @@ where
         Self { start: self.start.clone(), parts: self.parts.clone(), for_command: None, ..*self }
     }
 
-    /// Adds an orderer for `--order NAME`, in the place of any that has this name. The one named
-    /// `game` is the game's own, and is used by default.
+    /// Adds an orderer for `--order NAME`, replacing any of the same name. The orderer named `game` is the game's
+    /// own, and is used by default.
     pub fn orderer<O>(mut self, name: &str, make: impl Fn() -> O + Send + Sync + 'static) -> Self
     where
         O: MoveOrderer<P> + Send + 'static,
@@ -152,7 +152,7 @@ where
         self
     }
 
-    /// Adds an evaluator for `--evaluator NAME`. The one that the game was made with is `default`.
+    /// Adds an evaluator for `--evaluator NAME`. The evaluator that the game was created with is named `default`.
     pub fn evaluator<E>(mut self, name: &str, make: impl Fn() -> E + Send + Sync + 'static) -> Self
     where
         E: Evaluator<P, Score = S> + Send + 'static,
@@ -162,7 +162,7 @@ where
         self
     }
 
-    /// Has `auto` know a move by its index, which is a little quicker than hashing a large move.
+    /// Makes `auto` identify moves by their index, which is a little faster than hashing a large move.
     pub fn indexed_moves(mut self) -> Self
     where
         P: IndexedMoves,
@@ -172,8 +172,8 @@ where
         self
     }
 
-    /// Adds a selective policy for `--policy NAME`. The one named `game` is the game's own, which
-    /// `--selective` takes in the place of the general one.
+    /// Adds a selective policy for `--policy NAME`. The policy named `game` is the game's own, which `--selective`
+    /// uses instead of the general policy.
     ///
     /// ```
     /// use plyward::{games::kalah, select::{Futility, General}};
@@ -186,7 +186,7 @@ where
         self
     }
 
-    /// Unlocks `--staged`, which `--selective` then includes, and has `check` test the stages.
+    /// Unlocks `--staged`, which `--selective` then includes, and makes `check` test staged move generation.
     pub fn staged(mut self) -> Self
     where
         P: StagedMoves,
@@ -206,8 +206,8 @@ where
         self
     }
 
-    /// Has `solve` search `convert(position)`, in which knowledge can be switched on that only pays
-    /// at the end of the game. The rules must stay the same. `check` tests both kinds of position.
+    /// Makes `solve` search `convert(position)`, which can switch on knowledge that pays only in the endgame. The
+    /// rules must stay the same. `check` tests both kinds of position.
     pub fn for_solving(mut self, convert: fn(P) -> P) -> Self {
         self.parts.description.has_additions = true;
         self.parts.for_solving = Some(convert);
@@ -223,8 +223,8 @@ where
         self
     }
 
-    /// Gives positions a notation, beside the moves played. `read` gets the start, as the game's
-    /// [options](Self::option) have set it up, and the text.
+    /// Adds a notation for positions, as an alternative to listing the moves played. `read` gets the start position,
+    /// with the game's [options](Self::option) applied, and the text.
     pub fn notation(
         mut self,
         read: impl Fn(&P, &str) -> Result<P, Box<dyn Error>> + Send + Sync + 'static,
@@ -234,8 +234,8 @@ where
         self
     }
 
-    /// Names the moves by their `Display` text, and not by their `Debug` text, in all that the command
-    /// prints and reads, and in a [saved game](Self::write_moves).
+    /// Names the moves by their `Display` text, instead of their `Debug` text, in everything that the command prints
+    /// and reads, and in a [saved game](Self::write_moves).
     pub fn display_moves(mut self) -> Self
     where
         P::Move: Display,
@@ -244,13 +244,14 @@ where
         self
     }
 
-    /// Also accepts the moves that `read` knows, beside their names. It returns a legal move or `None`.
+    /// Also accepts the moves that `read` can parse, in addition to their names. `read` returns a legal move or
+    /// `None`.
     pub fn move_notation(mut self, read: fn(&P, &str) -> Option<P::Move>) -> Self {
         self.parts.move_names.read = read;
         self
     }
 
-    /// A game as text: the names of its moves. The command's `--position` takes that too.
+    /// A game as text: the names of its moves. The command's `--position` accepts the same text.
     ///
     /// ```
     /// let game = plyward::games::connect4::game();
@@ -263,16 +264,17 @@ where
         self.parts.move_names.of_each(moves).join(" ")
     }
 
-    /// Plays the moves of [such a text](Self::write_moves) from the start, and returns the position with those moves.
+    /// Plays the moves in a text from [`write_moves`](Self::write_moves), from the start. Returns the resulting
+    /// position and the moves.
     ///
     /// # Errors
-    /// If a move is not legal. The error has its place in the text.
+    /// If a move is not legal. The error says where in the text.
     pub fn read_moves(&self, text: &str) -> Result<(P, Vec<P::Move>), ParseError> {
         self.parts.move_names.play(&self.start, text)
     }
 
-    /// Looks positions up in the endgame table that `solve --save` wrote, as `include_bytes!` embeds it.
-    /// The game's engines use it, and so do `search`, `solve`, `play` and `match`.
+    /// Looks positions up in the endgame table that `solve --save` wrote, embedded with `include_bytes!`. The game's
+    /// engines use the table, and so do `search`, `solve`, `play` and `match`.
     pub fn endings(mut self, bytes: &[u8]) -> Self
     where
         P: Keyed,
@@ -285,20 +287,20 @@ where
         self
     }
 
-    /// Sets the [`Options`] that `command` takes where none are given. As flags, they may also hold
-    /// limits or `--no-limit`, and for `compare` also `--opening-plies`.
+    /// Sets the default [`Options`] of `command`. If written as flags, they may also include limits or `--no-limit`,
+    /// and for `compare` also `--opening-plies`.
     ///
-    /// The commands are `search`, `solve`, `compare`, `tune` and `trace`. The game's [engine](Self::engine)
-    /// and `play` follow `search`, and so does `solve`, without the limits, unless it has its own. The
-    /// options for `selective` are added to what `--selective` means.
+    /// The commands are `search`, `solve`, `compare`, `tune` and `trace`. The game's [engine](Self::engine) and
+    /// `play` use the defaults of `search`. So does `solve`, without the limits, unless it has defaults of its own.
+    /// Options given for `selective` are added to what `--selective` turns on.
     pub fn defaults(mut self, command: &str, options: impl Into<Options>) -> Self {
         self.parts.description.add_defaults(command, options.into());
         self
     }
 
-    /// Adds the flag `--NAME VALUE`, which changes the start. `usual` is the value that the start
-    /// already has. Options are applied in the order in which they were added, and `compare` can
-    /// sweep one whose values are whole numbers.
+    /// Adds the flag `--NAME VALUE`, which changes the start position. `usual` is the default: the value that the
+    /// start position already has. Options are applied in the order in which they were added, and `compare` can sweep
+    /// an option whose values are whole numbers.
     ///
     /// ```
     /// use plyward::Game;
@@ -321,7 +323,7 @@ where
         self
     }
 
-    /// Adds the flag `--NAME`, which changes the start.
+    /// Adds the flag `--NAME`, which changes the start position.
     pub fn switch(
         mut self,
         name: &str,
@@ -335,9 +337,9 @@ where
         self
     }
 
-    /// Chooses the positions of a comparison, where purely random moves make poor ones. `sample` gets
-    /// a position, a number of plies and a seed, and returns the moves to play. The same arguments
-    /// must give the same moves.
+    /// Chooses the positions of a comparison, for games in which purely random moves give poor positions. `sample`
+    /// gets a position, a number of plies and a seed, and returns the moves to play. The same arguments must give the
+    /// same moves.
     pub fn openings(
         mut self,
         sample: impl Fn(&P, usize, u64) -> Vec<P::Move> + Send + Sync + 'static,
@@ -348,9 +350,9 @@ where
 }
 
 impl<P: Position<Move: Send + Sync> + Clone + Send + Sync + 'static> Game<P, f64> {
-    /// Says that the game has [dice](Position::is_chance), which makes
-    /// [`Expectimax`](crate::Expectimax) its engine. `utilities` runs from what a loss is worth to the
-    /// first player to what a win is, as in `-1.0..=1.0`. Means are fractions, so scores must be `f64`.
+    /// Says that the game has [dice](Position::is_chance), which makes [`Expectimax`](crate::Expectimax) its engine.
+    /// `utilities` is the range from the value of a loss to the value of a win, for the first player, as in
+    /// `-1.0..=1.0`. Expected values are fractions, so scores must be `f64`.
     pub fn chance(mut self, utilities: RangeInclusive<f64>) -> Self {
         self.parts.description.has_additions = true;
         self.parts.description.utilities = Some(utilities.into_inner().into());

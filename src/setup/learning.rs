@@ -1,5 +1,5 @@
-//! What a game that describes its board adds: self-play, and learnt estimates. Only a program that
-//! asks for these compiles them.
+//! What a game that describes its board adds: self-play, and learned estimates. Only a program that asks for
+//! these compiles them.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use crate::learn::{Layout, Learner, Progress};
 use crate::{Bounds, Error, Evaluator, Outcome, Position, Score, Value};
 
 type Estimate<P, S> = Box<dyn FnMut(&P) -> S + Send>;
-/// Makes the estimates for one evaluator, and says what endings are worth beside them.
+/// Makes the estimates for one evaluator, and says what finished games are worth on their scale.
 pub type Estimates<P, S> = Arc<dyn Fn() -> (Estimate<P, S>, EndingScale) + Send + Sync>;
 type Check<P, S> = fn(&Learned, &P, &mut BoxedEvaluator<P, S>) -> Result<(), Error>;
 #[cfg(feature = "cli")]
@@ -19,7 +19,7 @@ type Own<'a, P, S> = &'a (dyn Fn() -> BoxedEvaluator<P, S> + Sync);
 type Learn<P, S> =
     fn(&Learner, &P, Own<'_, P, S>, &mut dyn FnMut(Progress)) -> Result<Learned, Error>;
 
-/// A game's own evaluator, perhaps with learnt estimates. As one type serves both, a game's search is
+/// A game's own evaluator, perhaps with learned estimates. As one type serves both, a game's search is
 /// compiled once.
 pub struct MaybeLearned<P: Position, E: Evaluator<P>> {
     own: E,
@@ -94,7 +94,8 @@ mod implementation {
         P: Position<Move: Send + Sync> + Learnable + Keyed + Clone + Send + Sync + 'static,
         S: Score,
     {
-        /// Unlocks the command `learn` and the flag `--learned`, and has `check` test the description.
+        /// Unlocks the command `learn` and the flag `--learned`, and makes `check` test the board's
+        /// description.
         pub fn learnable(mut self) -> Self {
             self.parts.description.is_learnable = true;
             self.parts.learning = Some(Learning {
@@ -112,7 +113,7 @@ mod implementation {
             self
         }
 
-        /// Evaluates with the text of a file that `learn` wrote, as `include_str!` embeds it. The game's
+        /// Evaluates with the text of a file that `learn` wrote, embedded with `include_str!`. The game's
         /// engines and commands all use it, unless they name an [evaluator](Options::evaluator).
         ///
         /// ```
@@ -134,7 +135,7 @@ mod implementation {
         /// Like [`engine_with`](Self::engine_with), with a learned evaluator for this engine alone.
         ///
         /// # Errors
-        /// As for `engine_with`, and if the text was not learnt for this game.
+        /// As for `engine_with`, and if the text was not learned for this game.
         pub fn engine_with_learned(
             &self,
             text: &str,

@@ -14,13 +14,13 @@ const LONGEST_GAME: usize = 300;
 const RANDOM_MOVES: f64 = 0.15;
 
 impl Margins {
-    /// Has `engine` play from `start`, and search about a thousand positions on the way. They share
-    /// the nodes or the time of `limits`. The engine must be exact, and deepen one ply at a time.
-    /// `phase` gives a position's stage of the game, below 64: use `|_| 0` if there is only one.
-    /// Under a limit on nodes, the same arguments give the same margins.
+    /// Fits the margins by having `engine` play from `start` and search about a thousand positions
+    /// on the way. These searches share the nodes or the time of `limits`. The engine must be
+    /// exact, and deepen one ply at a time. `phase` gives a position's game phase, below 64: use
+    /// `|_| 0` if there is only one. Under a node limit, the same arguments give the same margins.
     ///
     /// # Errors
-    /// If a search fails, or `limits` has neither nodes nor a time.
+    /// If a search fails, or `limits` has neither a node limit nor a time limit.
     pub fn fit<P: Position + Clone, N: Engine<P> + ?Sized>(
         engine: &mut N,
         start: &P,

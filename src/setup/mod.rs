@@ -1,4 +1,4 @@
-//! A game that is declared once, and the engines that are made from that.
+//! A game that is declared once, and the engines that are built from it.
 //!
 //! A [`Game`] holds a `Description`, which has no types, and its `Parts`, which do. [`Options`] ask for
 //! a search, `Setup::config` lays them over the defaults and checks them, and `Parts::engine` builds

@@ -18,10 +18,10 @@ macro_rules! options {
         numbers { $(#[doc = $number_help:literal] $number:ident: $number_type:ty = $number_value:literal, $read:expr;)* }
         switches { $(#[doc = $switch_help:literal] $switch:ident;)* }
     ) => {
-        /// How a [`Game`](crate::Game)'s engine is to search. What is left out is the best choice for the game.
+        /// How a [`Game`](crate::Game)'s engine searches. An option that is not set gets the best value for the game.
         ///
-        /// Each method is the command's flag of that name, and errors call it by that name. Text with such
-        /// flags converts to options, so `"--selective --threads 4"` can stand wherever they do.
+        /// Each method matches the command's flag of the same name, and errors use the flag's name. A string of flags
+        /// converts to `Options`, so `"--selective --threads 4"` works wherever `Options` do.
         ///
         /// ```
         /// use plyward::{Options, games::connect4};
@@ -87,15 +87,15 @@ options! {
     with_own_methods {
         /// The algorithm
         algorithm: Method = "ALGORITHM", Method::named;
-        /// Orderers joined by +, the first having priority; static:3 is static where 3 plies are left
+        /// Orderers joined by +, the first having priority; static:3 uses static where at least 3 plies remain
         order: Order = "ORDER", str::parse::<Order>;
-        /// The evaluator; with mcts, naming one lets it replace the playouts
+        /// The evaluator; with mcts, naming one uses it instead of playouts
         evaluator: String = "NAME", |name: &str| Ok::<_, String>(name.into());
-        /// The size of the transposition table, or the memory of mcts or retrograde, in MiB or as in 512KB or 2GB; 0 turns it off
+        /// The size of the transposition table, or the memory for mcts or retrograde, in MiB or as in 512KB or 2GB; 0 turns it off
         table: f64 = "MIB", mebibytes;
         /// Give the orderer the weights that `tune` wrote into this file
         weights: Stored<Weights> = "FILE", read_text;
-        /// Evaluate with what `learn` wrote into this file
+        /// Evaluate with the model that `learn` wrote into this file
         learned: Stored<Learned> = "FILE", read_text;
         /// Look positions up in the endgame table that `solve --save` wrote into this file
         endings: Stored<Endings> = "FILE", read_endings;
@@ -111,13 +111,13 @@ options! {
         multi_pv: usize = "N", whole;
         /// Deepen by this many plies at a time
         depth_step: u16 = "N", whole;
-        /// Start each iteration this close to the previous value
+        /// Start each iteration with a window this far to either side of the previous value
         aspiration: f64 = "WIDTH", number;
         /// Use the table only where at least this many plies remain
         table_from_depth: u16 = "N", whole;
-        /// For mcts: how much to favour the moves tried least (1.2, or 0.25 with an evaluator)
+        /// For mcts: how much to favour the least visited moves (default 1.2, or 0.25 with an evaluator)
         exploration: f64 = "WEIGHT", number;
-        /// For mcts: cut a playout off after this many random plies (1000, or 0 with an evaluator)
+        /// For mcts: stop a playout after this many random plies (default 1000, or 0 with an evaluator)
         playout_plies: u32 = "N", whole;
     }
     switches {
@@ -125,27 +125,27 @@ options! {
         selective;
         /// Prune by null moves, if the game has them; this can change the value
         null_move;
-        /// Search the table's move before listing the others, if the game can
+        /// Search the table's move before generating the others, if the game supports it
         staged;
         /// Also use table entries from deeper searches; this can change the value
         deeper_hits;
         /// Clamp every result to its window
         fail_hard;
-        /// Do without the endgame table that the game has embedded
+        /// Do not use the game's embedded endgame table
         no_endings;
-        /// Do not turn to the solver when the end of the game is in reach
+        /// Do not switch to the solver when the end of the game is in reach
         no_solving;
     }
 }
 
 impl Options {
-    /// No option: the engine that the command's `search` uses.
+    /// No options set, which gives the engine that the `search` command uses.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Makes the engine an opponent that varies its play, at any level. The same seed gives the same
-    /// game, unless a time limit or threads decide a search. [`random_seed`](crate::random_seed) gives another each time.
+    /// Makes the engine vary its play, at any level. The same seed gives the same game, unless a time limit or threads
+    /// affect a search. [`random_seed`](crate::random_seed) gives a new seed each time.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed: Some(seed), ..self }
     }
@@ -155,33 +155,33 @@ impl Options {
         Self { algorithm: Some(Method::AlphaBeta(algorithm)), ..self }
     }
 
-    /// In a game with dice, prunes the rolls in this way.
+    /// In a game with dice, uses this kind of pruning at chance nodes.
     pub fn expectimax(self, pruning: ChancePruning) -> Self {
         Self { algorithm: Some(Method::Expectimax(pruning)), ..self }
     }
 
-    /// Searches by Monte Carlo tree search. With integer scores, a report has its means only among
-    /// its [`visits`](crate::Report::visits).
+    /// Searches by Monte Carlo tree search. With integer scores, the mean results appear only in a report's
+    /// [`visits`](crate::Report::visits).
     pub fn monte_carlo(self) -> Self {
         Self { algorithm: Some(Method::MonteCarlo), ..self }
     }
 
-    /// Takes the orderers of these names, joined by `+`, such as `table+game`.
+    /// Uses the orderers with these names, joined by `+`, such as `table+game`.
     pub fn order(self, names: &str) -> Self {
         self.with_flag("order", names)
     }
 
-    /// Takes the selective policies of these names, joined by `+`, such as `reductions+futility:100`.
+    /// Uses the selective policies with these names, joined by `+`, such as `reductions+futility:100`.
     pub fn policy(self, names: &str) -> Self {
         self.with_flag("policy", names)
     }
 
-    /// Takes the game's [evaluator](crate::Game::evaluator) of this name, without the game's learned one.
+    /// Uses the game's [evaluator](crate::Game::evaluator) with this name, and not the game's learned evaluator.
     pub fn evaluator(self, name: &str) -> Self {
         Self { evaluator: Some(name.into()), ..self }
     }
 
-    /// Gives the transposition table, or the tree of a Monte Carlo search, this many bytes. 0 is no table.
+    /// Gives the transposition table, or the tree of a Monte Carlo search, this many bytes. 0 means no table.
     pub fn table(self, bytes: usize) -> Self {
         Self { table: Some(bytes as f64 / f64::from(1 << 20)), ..self }
     }
@@ -191,7 +191,7 @@ impl Options {
         Self { deepening: Some(deepening), ..self }
     }
 
-    /// Gives the orderer weights that were tuned.
+    /// Gives the orderer these tuned weights.
     pub fn weights(self, weights: Weights) -> Self {
         Self { weights: Some(Stored::embedded(weights)), ..self }
     }

@@ -20,7 +20,7 @@ impl Member {
         Self { name: name.trim().to_lowercase(), parameter }
     }
 
-    /// Its name, but for `auto:game`, which is an orderer of its own.
+    /// The member's name, except for `auto:game`, which is an orderer of its own.
     pub fn registered_name(&self) -> &str {
         match (&*self.name, &self.parameter) {
             ("auto", Some(parameter)) if parameter.eq_ignore_ascii_case("game") => GAMES_AUTO,

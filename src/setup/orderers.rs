@@ -13,20 +13,20 @@ use crate::{MoveOrderer, Position};
 /// The name under which a game's own features are registered.
 pub const GAMES_AUTO: &str = "auto:game";
 
-/// What an orderer goes by.
+/// What an orderer depends on.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Need {
-    /// It does nothing without a transposition table.
+    /// The orderer does nothing without a transposition table.
     Table,
-    /// It does better with one.
+    /// The orderer does better with a transposition table.
     TableIfAny,
-    /// It learns only from one iteration to the next.
+    /// The orderer learns only from one iteration to the next.
     Iterations,
-    /// It goes by cutoffs or by a depth, which Monte Carlo search lacks.
+    /// The orderer relies on cutoffs or on a depth, which Monte Carlo search lacks.
     AlphaBeta,
-    /// It asks the search's evaluator.
+    /// The orderer calls the search's evaluator.
     Evaluator,
-    /// It is the game's own orderer. In a tree, that is `static`.
+    /// The game's own orderer. In a tree, that is `static`.
     Knowledge,
 }
 

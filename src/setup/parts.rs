@@ -110,7 +110,7 @@ impl<P: Portable, S: Score> Parts<P, S> {
         ))
     }
 
-    /// Makes the evaluator that `config` names, with the learnt estimates if it has any.
+    /// Makes the evaluator that `config` names, with the learned estimates if it has any.
     pub fn evaluators_for(&self, config: &Config) -> impl Fn() -> BoxedEvaluator<P, S> + use<P, S> {
         let (own, estimates) = (self.evaluator(&config.evaluator).clone(), self.estimates(config));
         move || match estimates {
@@ -162,7 +162,7 @@ impl<P: Portable, S: Score> Parts<P, S> {
         Ok(Solver { engine: self.engine(config)?, convert })
     }
 
-    /// Its scores are means, and so fractions whatever the evaluator's are.
+    /// A Monte Carlo engine. Its scores are means, and so floats whatever the evaluator's score type.
     pub fn monte_carlo(self: &Arc<Self>, config: &Config) -> Result<BoxedEngine<P, f64>, Error> {
         self.orderer(config)?;
         let mut engine =

@@ -31,7 +31,7 @@ type Shared<P> = Arc<dyn Policy<P>>;
 pub struct Policies<P: Position>(pub Vec<(String, Shared<P>)>);
 
 impl<P: Position + 'static> Policies<P> {
-    /// The policies that `list` names, the first having priority. ProbCut goes by `margins` and `phase`.
+    /// The policies that `list` names, the first having priority. ProbCut uses `margins` and `phase`.
     pub fn build(
         &self,
         list: &Order,

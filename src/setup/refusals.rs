@@ -128,7 +128,7 @@ impl Setup<'_> {
             let flag = &file
                 .named("--learned", "evaluator (embed a new one, or give --evaluator default)");
             self.need_description(flag)?;
-            self.refuse_another_game(flag, "learnt", content.name())?;
+            self.refuse_another_game(flag, "learned", content.name())?;
             self.start.check_learned(content, &config.evaluator).map_err(|it| blame(flag, it))?;
         }
         let Some(file @ Stored { path, content }) = &config.endings else { return Ok(None) };

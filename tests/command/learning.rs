@@ -12,7 +12,7 @@ fn learn_ends_with_a_match_and_says_when_it_is_no_better() {
     assert!(result["elo"].is_number() && result["model"] == "network");
     // Two games can show no lead.
     let said = folder.run("learn tictactoe --out t --training-games 50 --games 2").ok().out;
-    assert!(said.contains("Learnt from 50 games") && said.contains("is no better"), "{said}");
+    assert!(said.contains("Learned from 50 games") && said.contains("is no better"), "{said}");
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn a_file_that_does_not_fit_is_refused_by_name() {
     for (line, cause) in [
         (
             "search connect4 --learned c",
-            "--learned c was learnt for connect4 size=5x4, and this is connect4 size=7x6",
+            "--learned c was learned for connect4 size=5x4, and this is connect4 size=7x6",
         ),
         ("search othello --learned c", "and this is othello"),
         ("learn othello --learned c --out o", "and this is othello"),

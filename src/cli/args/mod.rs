@@ -40,10 +40,10 @@ pub struct GameArgs {
     /// The position: the moves played, or the game's own notation
     #[arg(long, allow_hyphen_values = true)]
     pub position: Option<String>,
-    /// One position on each line, perhaps with its expected result, or games in PGN or PDN; - is standard input
+    /// A file with one position on each line, optionally with its expected result, or with games in PGN or PDN; - is standard input
     #[arg(long, conflicts_with = "position")]
     pub file: Option<PathBuf>,
-    /// The seed of all that is random: trees, openings, games, dice and ordering [default: 1]
+    /// The seed for everything random: trees, openings, games, dice and ordering [default: 1]
     #[arg(long, value_name = "N", value_parser = whole::<u64>)]
     pub seed: Option<u64>,
     /// The game's own options that were given, by name. A switch has an empty value.

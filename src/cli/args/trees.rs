@@ -21,7 +21,7 @@ enum DistributionName {
 enum ModelName {
     /// Each estimate is near the best of its children's
     Estimates,
-    /// Independent leaves, as good as never equal
+    /// Independent leaves, almost never equal
     Independent,
     /// Strongly ordered: the first child is best at 70% of the nodes
     Ordered,
@@ -47,7 +47,7 @@ pub struct SyntheticArgs {
     /// The most by which siblings' estimates differ [default: 100]
     #[arg(long, value_name = "N", value_parser = whole::<u32>)]
     spread: Option<u32>,
-    /// The most by which an estimate misses its children's best [default: 25]
+    /// The most by which an estimate differs from the best of its children's [default: 25]
     #[arg(long, value_name = "N", value_parser = whole::<u32>)]
     error: Option<u32>,
     /// How differences are distributed [default: uniform]
@@ -122,7 +122,7 @@ pub struct TextArgs {
     /// The width of a flat list of leaves
     #[arg(long, value_name = "N", value_parser = whole::<u32>)]
     pub width: Option<u32>,
-    /// For whom the numbers are scores [default: root]
+    /// Whose point of view the scores take [default: root]
     #[arg(long, value_enum, ignore_case = true)]
     pub scores: Option<ScoresName>,
 }

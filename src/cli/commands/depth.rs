@@ -17,7 +17,7 @@ use crate::{Limits, MAX_PLY, Options, legal_moves};
 const SHARE: u64 = 16;
 /// On one position, a comparison's contenders together get the nodes of so many searches that are played.
 const SEARCHES_TO_A_TRIAL: u64 = 3;
-/// They are tried on so many openings, until they take this share of their budget.
+/// The contenders are tried on this many openings, until they take this share of their budget.
 const OPENINGS: u64 = 5;
 const TRIED_SHARE: u64 = 12;
 

@@ -22,7 +22,7 @@ struct Args {
     /// The number of trees, one on each line; tree i, from 0, uses seed + i
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = positive)]
     trials: u64,
-    /// For whom to write the scores [default: root]
+    /// Whose point of view the scores take [default: root]
     #[arg(long, value_enum, ignore_case = true)]
     scores: Option<ScoresName>,
 }

@@ -26,7 +26,7 @@ pub struct RunArgs {
     /// Write each trial or game to this .csv or .jsonl file as soon as it is done; - is standard output
     #[arg(long, value_name = "FILE")]
     pub rows: Option<PathBuf>,
-    /// Run only what the --rows file lacks
+    /// Run only the trials or games that are missing from the --rows file
     #[arg(long, requires = "rows")]
     pub resume: bool,
     /// Run only part I of N, counted from 1; `merge` joins the --rows files

@@ -44,7 +44,7 @@ pub enum GameCommand {
     /// Find the value under perfect play
     #[command(after_help = "--file endings.txt --all-moves")]
     Solve(solve::SolveArgs),
-    /// Count move paths
+    /// Count the move sequences of a given length, to test move generation
     #[command(after_help = "--depth 4")]
     Perft(perft::Args),
     /// Run orderers, evaluators and algorithms side by side
@@ -67,7 +67,7 @@ pub enum GameCommand {
     /// Play against the engine
     #[command(after_help = "--time 500ms")]
     Play(play::Args),
-    /// Be an engine for other programs, by the Universal Game Interface
+    /// Run as an engine for other programs, over the Universal Game Interface
     #[command(after_help = "--table 64 < commands.txt")]
     Ugi(SearchArgs),
     /// Test the rules, the keys and the evaluators on random games

@@ -13,10 +13,10 @@ use crate::lab::json::json;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Count the paths of exactly this many plies; without it, check the counts that the file lists
+    /// Count the move sequences of exactly this many plies; without it, check the counts that the file lists
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=i64::from(MAX_PLY)))]
     pub depth: Option<u16>,
-    /// Of the counts that the file lists, check only those up to N
+    /// Check only the counts in the file that are at most N
     #[arg(long, value_name = "N", conflicts_with = "depth", default_value_t = 5_000_000, value_parser = whole::<u64>)]
     max_nodes: u64,
 }

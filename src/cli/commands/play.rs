@@ -22,7 +22,7 @@ pub struct Args {
     /// Let the engine move first
     #[arg(long)]
     engine_first: bool,
-    /// Give each side a clock: 5m, with an increment 5m+2s, or 40/90m for every 40 moves
+    /// Give each side a clock: 5m, 5m+2s with an increment, or 40/90m for 90 minutes every 40 moves
     #[arg(long, value_parser = game_clock)]
     clock: Option<GameClock>,
     #[command(flatten)]

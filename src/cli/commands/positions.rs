@@ -20,7 +20,7 @@ pub struct SampleArgs {
     /// The number of trees or random openings, or of searches of one tree; trial i, from 0, uses seed + i [default: 50]
     #[arg(long, value_name = "N", value_parser = positive)]
     pub trials: Option<u64>,
-    /// The random moves that lead to each position [default: 4, unless the game sets its own]
+    /// The number of random moves that lead to each position [default: 4, unless the game sets its own]
     #[arg(long, value_name = "N", value_parser = between(0, 1000))]
     pub opening_plies: Option<u32>,
 }

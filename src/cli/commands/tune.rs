@@ -32,16 +32,16 @@ pub struct Args {
     /// Write the weights into this file; - is standard output
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// The depth of the searches [default: a little short of the one that search reaches]
+    /// The depth of the searches [default: a little less than the depth that `search` reaches]
     #[arg(long, value_name = "N", value_parser = plies)]
     depth: Option<u16>,
     /// Take as many steps as fit into about this time
     #[arg(long, default_value = "1m", value_parser = duration)]
     time: Duration,
-    /// Take this many steps, and go by counted work in the place of time, which gives the same weights on any machine
+    /// Take this many steps, and minimise counted work instead of time, which gives the same weights on any machine
     #[arg(long, value_name = "N", conflicts_with = "time", value_parser = positive)]
     steps: Option<u64>,
-    /// The random moves that lead to each position [default: 4, unless the game sets its own]
+    /// The number of random moves that lead to each position [default: 4, unless the game sets its own]
     #[arg(long, value_name = "N", value_parser = between(0, 1000))]
     opening_plies: Option<u32>,
     /// Fit the same weights to this game too
@@ -189,7 +189,7 @@ pub fn run(args: &Args, call: &Call<'_>, printer: &mut Printer) -> Result<Status
         let games = Vec::from_iter(workloads.iter().map(Workload::description)).join(", and ");
         let aim = match tuning.objective {
             Objective::Time => "for time",
-            Objective::Work => "for time, as the counts foretell it",
+            Objective::Work => "for time, as predicted from the counts",
             Objective::Evaluations => "for evaluations alone, as the evaluator is slow",
         };
         printer.say(format_args!("Tuned {games} in {steps}, {aim}.\n{verdict}"))?;

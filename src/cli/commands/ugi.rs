@@ -25,7 +25,7 @@ fn commands() -> io::Result<impl Iterator<Item = io::Result<String>>> {
 pub fn uci() -> crate::cli::tool::Tool {
     #[derive(clap::Args)]
     struct Args {}
-    let about = "Be a chess engine for chess programs";
+    let about = "Run as a UCI engine for chess programs";
     crate::cli::tool::Tool::new("uci", about, "< commands.txt", |_: &Args, _| {
         crate::games::chess::uci::run(commands()?, io::stdout())?;
         Ok(Status::Done)

@@ -1,8 +1,8 @@
 //! The one boundary between a game and the commands: positions, moves and engines without their types.
 //!
-//! They implement the library's own traits. So the laboratory, the checks, traces and `play` take
-//! them as they would any game, and are compiled once, here. A program compiles only what lies
-//! behind the boundary, in `typed`: its searches, which make no virtual call into the rules.
+//! Erased positions implement the library's own traits. So the laboratory, the checks, traces and `play`
+//! take them as they would any game, and are compiled once, here. A program compiles only what lies behind
+//! the boundary, in `typed`: its searches, which make no virtual call into the rules.
 
 use std::any::Any;
 use std::fmt::{self, Debug};
@@ -37,7 +37,7 @@ pub(crate) trait Rules:
     /// This start, changed by the game's option of this name.
     fn with_option(&self, name: &str, value: &str) -> Result<AnyPosition, String>;
 
-    /// The same position with the knowledge for solving, if the game has any.
+    /// This position with the knowledge for solving, if the game has any.
     fn for_solving(&self) -> Option<AnyPosition>;
 
     fn without_draw_rules(&self) -> AnyPosition;

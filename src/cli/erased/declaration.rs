@@ -64,8 +64,9 @@ where
     P: Position<Move: Send + Sync> + Clone + Send + Sync + 'static,
     S: Score,
 {
-    /// Reads the lines of a `--file` in a format of the game's own. `read` gets the start and a
-    /// line. Without this, a line is a position and then operations such as `; score 1; bm MOVE`.
+    /// Reads the lines of a `--file` in a format of the game's own. `read` gets the start position
+    /// and a line. Without this, a line is a position and then operations such as
+    /// `; score 1; bm MOVE`.
     ///
     /// ```
     /// use plyward::cli::{self, Case};

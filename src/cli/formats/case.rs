@@ -6,8 +6,8 @@ use crate::game::Position;
 pub(crate) use crate::games::movetext::is_start;
 use crate::games::notation::{DASHES, History, ParseError, offset_in};
 
-/// A position with the results that are expected of it: what a line of a suite holds.
-/// See [`Game::suite_lines`](crate::cli::Game::suite_lines).
+/// A position with its expected results: what a line of a suite holds. See
+/// [`Game::suite_lines`](crate::cli::Game::suite_lines).
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Case<P> {
@@ -31,19 +31,19 @@ pub struct About {
 }
 
 impl<P> Case<P> {
-    /// A position of which nothing is expected. `text` names it in the output.
+    /// A position with no expected results yet. `text` names it in the output.
     pub fn new(text: impl Into<String>, position: P) -> Self {
         Self { position, about: About { text: text.into(), ..About::default() } }
     }
 
     /// Expects this score under perfect play. A win counts as 1 and a loss as −1, unless the
-    /// evaluator [scores endings](crate::Evaluator::terminal).
+    /// evaluator [scores finished games](crate::Evaluator::terminal).
     pub fn score(mut self, number: i64) -> Self {
         self.about.expected.score = Some(Score { number, scale: Scale::ANY_MARGIN });
         self
     }
 
-    /// Expects this move, or another one that is added in this way.
+    /// Adds an expected best move. If several are added, any of them is accepted.
     pub fn best_move(mut self, mv: &P::Move) -> Self
     where
         P: Position,

@@ -44,7 +44,7 @@ pub fn checkers() -> Game<Checkers, i32> {
     })
 }
 
-/// Chess. It brings the command `uci` with it.
+/// Chess. This game also adds the command `uci`.
 #[cfg(feature = "chess")]
 #[inline]
 pub fn chess() -> Game<Chess, i32> {

@@ -1,6 +1,6 @@
 //! The bundled games, each as a [`Game`](crate::Game) with the formats of its files.
 //!
-//! Add your own orderers and evaluators to one, and run it:
+//! Add your own orderers and evaluators to a game, and run it:
 //!
 //! ```no_run
 //! use plyward::{cli, games::connect4::ConnectFour, order};

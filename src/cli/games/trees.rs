@@ -31,7 +31,7 @@ const LARGEST_SHOWN: u64 = 200;
 struct SyntheticOptions {
     #[command(flatten)]
     recipe: SyntheticArgs,
-    /// The depth of the tree, if searches are to stop short of it [default: --depth]
+    /// The depth of the tree, if it is deeper than the search [default: --depth]
     #[arg(long, value_name = "N", value_parser = plies)]
     height: Option<u16>,
 }
@@ -40,15 +40,15 @@ struct SyntheticOptions {
 struct TextOptions {
     #[command(flatten)]
     format: TextArgs,
-    /// Which tree of a file that holds several, counted from 1
+    /// Which tree to use from a file that holds several, counted from 1
     #[arg(long, value_name = "N", value_parser = whole::<usize>)]
     pick: Option<usize>,
-    /// For star1 and star2: the range in which all scores are known to lie [default: the tree's least to its greatest]
+    /// For star1 and star2: the range in which all scores are known to lie [default: from the tree's lowest score to its highest]
     #[arg(long, value_name = "LOW..HIGH", value_parser = score_range, allow_hyphen_values = true)]
     utilities: Option<[f64; 2]>,
 }
 
-/// Seeded synthetic trees. They bring the commands `experiment`, `generate` and `theory` with them.
+/// Seeded synthetic trees. This game also adds the commands `experiment`, `generate` and `theory`.
 #[inline]
 pub fn synthetic() -> Game<SyntheticNode, i32> {
     let starts = |parts| -> SetUp {
@@ -70,8 +70,8 @@ pub fn synthetic() -> Game<SyntheticNode, i32> {
     })
 }
 
-/// A tree that is given as text. Until something is added to it, a tree of whole numbers is
-/// searched in `i64`, and so is exact beyond 2^53.
+/// A tree that is given as text. Unless you add something to this game, a tree of whole numbers is searched in `i64`,
+/// and so is exact beyond 2^53.
 #[inline]
 pub fn tree() -> Game<TreeNode<'static, f64>, f64> {
     let source = Arc::new(OnceLock::new());

@@ -101,7 +101,7 @@ pub struct RowFile {
 }
 
 impl RowFile {
-    /// `prefers_csv` decides the format on standard output, which has no name to go by.
+    /// `prefers_csv` decides the format on standard output, which has no file extension.
     pub fn new(target: &Path, design: &Design, prefers_csv: bool) -> Result<Self> {
         let is_csv =
             target.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));

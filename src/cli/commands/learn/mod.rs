@@ -43,22 +43,22 @@ pub struct Args {
     /// Write the evaluator into this file; - is standard output
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Train for this long, which includes choosing the selective policy; the closing match adds to it
+    /// Train for this long, which includes choosing the selective policy; the final match takes extra time
     #[arg(long, default_value = "2m", value_parser = duration)]
     time: Duration,
     /// Train on this many games instead; with --jobs 1, every run then writes the same file
     #[arg(long, value_name = "N", conflicts_with = "time", value_parser = positive)]
     training_games: Option<u64>,
-    /// Go on from what an earlier run wrote into this file
+    /// Continue training the model that an earlier run wrote into this file
     #[arg(long, value_name = "FILE", value_parser = read::<Learned>)]
     learned: Option<Stored<Learned>>,
     /// The model; linear has only the game's named features [default: network, if the game has cells]
     #[arg(long, value_name = "MODEL", value_enum, ignore_case = true)]
     fit: Option<ModelName>,
-    /// The game's own evaluator: it gives bounds and noisy moves, and is the opponent
+    /// The game's own evaluator: it gives bounds and noisy moves, and is the opponent in the final match
     #[arg(long, value_name = "NAME")]
     evaluator: Option<String>,
-    /// The games of the closing match, two from each opening; 0 leaves it out
+    /// The number of games in the final match, two from each opening; 0 skips the match
     #[arg(long, value_name = "N", default_value = "200", value_parser = between(0, 1_000_000))]
     games: u32,
     /// Games to play at once [default: all cores]
@@ -98,7 +98,7 @@ impl Args {
         }
         if let Some(file) = &self.learned {
             let flag = &format!("--learned {}", file.path.display());
-            game.setup().refuse_another_game(flag, "learnt", file.content.name())?;
+            game.setup().refuse_another_game(flag, "learned", file.content.name())?;
             learner = learner.resume(&file.content);
         }
         Ok(match self.fit {
@@ -167,7 +167,7 @@ pub fn run(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<Sta
         return fail("no game was played in that time, so nothing was written");
     }
     let own = Options::new().evaluator(&evaluator);
-    // What was learnt is written even if this fails.
+    // What was learned is written even if this fails.
     let fitted = fit_selective_search(args, game, &mut book, &own, &mut file);
     let text = file.content.to_string();
     if interrupt::happened() {
@@ -184,7 +184,7 @@ pub fn run(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<Sta
         };
         let policy = file.content.policy().map_or(String::new(), |it| format!(", policy: {it}"));
         printer.say(format_args!(
-            "Learnt from {} of self-play{earlier} (model: {model}{policy}), and wrote {out}.",
+            "Learned from {} of self-play{earlier} (model: {model}{policy}), and wrote {out}.",
             count(training_games, "game")
         ))?;
     }

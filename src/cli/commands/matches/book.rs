@@ -115,7 +115,7 @@ impl<'a> Book<'a> {
     fn identity(&self, number: u64) -> Result<Option<u64>> {
         let case = self.positions.case(self.game, number)?;
         let identity = if self.game.info.has_key {
-            // The same board is another opening once a position has been repeated on the way.
+            // A board counts as a different opening once a position has been repeated on the way.
             let repeated = self.pasts.and_then(|_| case.position.repetitions()?.key_with_past(0));
             repeated.unwrap_or_else(|| case.position.key())
         } else {

@@ -17,16 +17,16 @@ use crate::{Error, GameClock, Limits, Options};
 struct Flags {
     #[command(flatten)]
     limits: Limits,
-    /// Each side's time for a game, such as 10+0.1 in seconds, 10s+100ms or 40/1m; it loses if that runs out
+    /// Each side's time for a game, such as 10+0.1 in seconds, 10s+100ms or 40/1m; a side that runs out of time loses
     #[arg(long, value_name = "[MOVES/]TIME[+INCREMENT]", value_parser = game_clock)]
     clock: Option<GameClock>,
-    /// Let another process play, by UGI or in chess UCI; the command is split into words, and no shell sees it
+    /// Let another process play, over UGI, or UCI for chess; the command is split into words, but no shell is run
     #[arg(long, value_name = "COMMAND", help_heading = "Programs")]
     program: Option<String>,
-    /// Send this to the program as setoption; it may be repeated
+    /// Send this option to the program with setoption; can be given more than once
     #[arg(long, value_name = "NAME=VALUE", help_heading = "Programs")]
     option: Vec<String>,
-    /// How long a program's move may take beyond its time [default: 3s, or 1m if it has no time limit]
+    /// How far a program's move may overrun its time limit [default: 3s, or 1m with no time limit]
     #[arg(long, value_name = "TIME", value_parser = duration, help_heading = "Programs")]
     program_timeout: Option<Duration>,
     #[command(flatten)]

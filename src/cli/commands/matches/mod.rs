@@ -33,22 +33,22 @@ const DEFAULT_GAMES_IN_A_TEST: u64 = 100_000;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The games of each pairing, two from each opening [default: 100, or two for each listed opening; with --sprt at most 100,000]
+    /// The number of games in each pairing, two from each opening [default: 100, or two for each listed opening; with --sprt at most 100,000]
     #[arg(long, value_name = "N", value_parser = games)]
     games: Option<u64>,
-    /// Stop once the games decide between these two leads of the first, in logistic Elo unless --sprt-model says otherwise; the error rates are 0.05 unless given
+    /// Stop once a sequential test decides between these two leads for the first contender, in logistic Elo unless --sprt-model says otherwise; the error rates are 0.05 unless given
     #[arg(long, value_name = "ELO0,ELO1[,ALPHA,BETA]", value_parser = sprt, allow_hyphen_values = true)]
     sprt: Option<Sprt>,
-    /// The scale of those leads; fastchess and fishtest default to normalized [default: logistic]
+    /// The Elo scale of --sprt; fastchess and fishtest default to normalized [default: logistic]
     #[arg(long, value_enum, ignore_case = true, requires = "sprt", value_name = "MODEL")]
     sprt_model: Option<EloModel>,
     /// Take the openings of --file in a random order, which --seed decides
     #[arg(long, requires = "file")]
     pub shuffle: bool,
-    /// The random moves that lead to each opening [default: 4, unless the game sets its own]
+    /// The number of random moves that lead to each opening [default: 4, unless the game sets its own]
     #[arg(long, value_name = "N", value_parser = between(0, 1000))]
     opening_plies: Option<u32>,
-    /// Call a game a draw after this many plies
+    /// Adjudicate a game as a draw after this many plies
     #[arg(long, value_name = "N", default_value = "1000", value_parser = between(1, 10_000))]
     pub max_plies: u32,
     /// Write each game of chess to this file as soon as it is done; - is standard output

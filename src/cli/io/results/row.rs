@@ -33,7 +33,7 @@ impl Identity {
         digits.bytes().all(|digit| digit.is_ascii_hexdigit()).then_some(Self(text))
     }
 
-    /// Format 1 has only the command to go by. The order of different flags means nothing.
+    /// Format 1 records only the command. The order of different flags means nothing.
     pub fn of_command(command: &str) -> Self {
         let mut flags: Vec<Vec<String>> = vec![Vec::new()];
         for word in shlex::split(command).unwrap_or(vec![command.into()]) {
@@ -144,7 +144,7 @@ impl Design {
         if self.parameter.as_deref() == Some("depth") {
             return value.map(|depth| depth as u16);
         }
-        // Format 1 has only the command to go by.
+        // Format 1 records only the command.
         let text = self.fact("Limits").unwrap_or(&self.command);
         let mut words = text.split([' ', ',', '=']).map(|word| word.trim_start_matches("--"));
         words.find(|&word| word == "depth").and(words.next())?.parse().ok()
