@@ -12,50 +12,50 @@ pub enum Error {
     /// The evaluator returned NaN.
     #[non_exhaustive]
     NotANumber {
-        /// The moves that lead there.
+        /// The moves from the root to the position.
         path: Vec<String>,
     },
     /// A position has no outcome, and no moves either.
     #[non_exhaustive]
     NoMoves {
-        /// The moves that lead there.
+        /// The moves from the root to the position.
         path: Vec<String>,
     },
-    /// The evaluator's lower bound is above its upper bound, or one of them is NaN.
+    /// The evaluator's lower bound is above its upper bound, or either bound is NaN.
     #[non_exhaustive]
     InvalidBounds {
-        /// The moves that lead there.
+        /// The moves from the root to the position.
         path: Vec<String>,
     },
-    /// A search that knows no chance has met a [chance node](crate::Position::is_chance).
+    /// A search that does not support chance reached a [chance node](crate::Position::is_chance).
     #[non_exhaustive]
     ChanceNode {
-        /// The moves that lead there.
+        /// The moves from the root to the position.
         path: Vec<String>,
     },
-    /// A chance node has a probability that is not from 0 to 1, or they do not add up to 1.
+    /// A chance node has a probability outside 0 to 1, or its probabilities do not add up to 1.
     #[non_exhaustive]
     InvalidProbabilities {
-        /// The moves that lead there.
+        /// The moves from the root to the position.
         path: Vec<String>,
-        /// What is wrong with them.
+        /// What is wrong with the probabilities.
         reason: String,
     },
-    /// A search that averages values has met one that lies outside the bounds that it was given.
+    /// A search that averages values found a value outside the bounds that it was given.
     #[non_exhaustive]
     OutOfRange {
-        /// The moves that lead there.
+        /// The moves from the root to the position.
         path: Vec<String>,
         /// The value, and the bounds.
         reason: String,
     },
-    /// A setting is out of range, or would have no effect beside the others. The text says which.
+    /// A setting is out of range, or would have no effect with the other settings. The text says which.
     Setting(String),
     /// The machine could not provide memory or a thread. The text says what was asked for.
     Resources(String),
     /// There is a time limit, and this platform has no clock: give one to [`Limits::time_source`](crate::Limits::time_source).
     NoClock,
-    /// Another program has failed in the way that the text says. In a match it loses the game.
+    /// Another program has failed, and the text says how. In a match, that program loses the game.
     Forfeit(String),
     /// A contender could not be built, or its search failed.
     #[non_exhaustive]

@@ -53,21 +53,22 @@ pub trait Evaluator<P: Position> {
         }
     }
 
-    /// What is certain about the value of an unfinished position under perfect play.
+    /// Proven bounds on the value of an unfinished position under perfect play.
     ///
-    /// The search clamps the position's value to these bounds at every depth, and skips the
-    /// position when they decide the matter. The root's value is never raised, as it is that of a move.
+    /// The search clamps the position's value to these bounds at every depth, and skips the position
+    /// when they cause a cutoff or fix its value. The root's value is never raised to the lower bound,
+    /// because it must be the value of a move.
     #[inline]
     fn bounds(&mut self, position: &P) -> Bounds<Self::Score> {
         let _ = position;
         Bounds::unknown()
     }
 
-    /// [`bounds`](Self::bounds), for a node whose α and β are the ends of `window`.
+    /// Like [`bounds`](Self::bounds), given the node's α and β as the ends of `window`.
     ///
-    /// Implement both if the bounds take a search of your own, which a window shortens. Where `bounds`
-    /// would lie wholly at or beyond one end of the window, any wider bounds that do so too may be
-    /// returned. Otherwise the two methods must agree.
+    /// Implement both methods if finding the bounds takes a search of your own, which a window speeds
+    /// up. If `bounds` would lie wholly at or beyond one end of the window, this may return wider
+    /// bounds that also do. Otherwise the two methods must agree.
     #[inline(always)]
     fn bounds_within(&mut self, position: &P, window: Bounds<Self::Score>) -> Bounds<Self::Score> {
         let _ = window;
@@ -76,16 +77,16 @@ pub trait Evaluator<P: Position> {
 
     /// Adds the moves that are worth searching to `out`: by default all legal moves.
     ///
-    /// A move may be left out if, at every depth, it is no better than one that stays.
-    /// [Multi-PV](crate::Settings::multi_pv) still searches it at the root, to give it a value.
+    /// A move may be left out if, at every depth, it is no better than a move that is kept.
+    /// [Multi-PV](crate::Settings::multi_pv) still searches such a move at the root, to find its value.
     #[inline]
     fn relevant_moves(&mut self, position: &P, out: &mut MoveList<P::Move>) {
         position.moves(out);
     }
 
     /// Whether so little of the game is left that the table and the orderer would cost more than they
-    /// save. The search then does without them, and tries the [relevant moves](Self::relevant_moves)
-    /// in the order given. This changes speed and counts, and no exact value.
+    /// save. The search then skips both, and tries the [relevant moves](Self::relevant_moves) in the
+    /// order given. This endgame fast path changes speed and node counts, but never an exact value.
     #[inline]
     fn is_near_end(&mut self, position: &P) -> bool {
         let _ = position;
@@ -100,10 +101,10 @@ pub trait Evaluator<P: Position> {
         Horizon::Quiet
     }
 
-    /// Adds to `out` the moves to follow beyond the depth limit, such as captures. They are tried
-    /// in the order given, so put the likeliest first.
+    /// Adds to `out` the moves to follow beyond the depth limit, such as captures. They are tried in
+    /// the order given, so put the most promising first.
     ///
-    /// It is called only where [`horizon`](Self::horizon) asks for it, so implement both.
+    /// This is called only where [`horizon`](Self::horizon) is not `Quiet`, so implement both.
     #[inline]
     fn noisy_moves(&mut self, position: &P, out: &mut MoveList<P::Move>) {
         let _ = (position, out);
@@ -173,7 +174,7 @@ macro_rules! forward_unscored {
 
 pub(crate) use forward_unscored;
 
-/// What an ending is worth beside learnt estimates.
+/// What an ending is worth relative to learned estimates.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum EndingScale {
     /// What the game's own evaluator says.
@@ -287,13 +288,13 @@ fn to_float<S: Score>(score: S) -> f64 {
 pub enum Horizon {
     /// The position is valued by its evaluation alone.
     Quiet,
-    /// The player to move takes the better of the position's evaluation and a noisy move.
+    /// The player to move may stand pat on the evaluation, or make a noisy move if that is better.
     StandPat,
     /// The player must make a noisy move, as when in check. List every move that answers the threat.
     MustMove,
 }
 
-/// What is certain about a position's value: what [`Evaluator::bounds`] returns.
+/// Proven bounds on a position's value: what [`Evaluator::bounds`] returns.
 ///
 /// ```
 /// use plyward::{Bounds, Value};
@@ -309,7 +310,7 @@ pub struct Bounds<S: Score> {
 }
 
 impl<S: Score> Bounds<S> {
-    /// Nothing is certain.
+    /// No bounds: nothing is known about the value.
     #[inline]
     pub fn unknown() -> Self {
         Self { span: Span::full(), longest: u16::MAX }
@@ -332,19 +333,19 @@ impl<S: Score> Bounds<S> {
 
     /// Adds that the game is over after at most `plies` more plies, however it is played.
     ///
-    /// A solver uses this to choose which distances to try.
+    /// A solver uses this to choose which distances to a win or loss to test.
     #[inline]
     #[must_use]
     pub fn ends_within(self, plies: u16) -> Self {
         Self { longest: plies, ..self }
     }
 
-    /// The least that the position is worth, if that is known.
+    /// The lower bound on the position's value, if one is known.
     pub fn lower(&self) -> Option<Value<S>> {
         self.span.low.finite()
     }
 
-    /// The most that the position is worth, if that is known.
+    /// The upper bound on the position's value, if one is known.
     pub fn upper(&self) -> Option<Value<S>> {
         self.span.high.finite()
     }

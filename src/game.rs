@@ -37,23 +37,24 @@ use crate::repetitions::Repetitions;
     note = "implement `plyward::Position` for it: turn, outcome, moves, make and unmake"
 )]
 pub trait Position {
-    /// A move. Its `Debug` text names it in errors, traces and [`play`](mod@crate::play), and orderers
-    /// know it again in another position by its `Hash`.
+    /// A move. Its `Debug` text names it in errors, traces and [`play`](mod@crate::play). Orderers use its
+    /// `Hash` to recognise the same move in another position.
     type Move: Clone + Eq + Hash + Debug;
 
     /// What [`unmake`](Self::unmake) needs: `()` if the move is enough. To keep a copy of the
     /// position instead, let [`copy_make!`](crate::copy_make) write this type, `make` and `unmake`.
     type Undo;
 
-    /// Whose move it is. A player may move several times in a row.
+    /// The player to move. A player may move several times in a row.
     fn turn(&self) -> Player;
 
-    /// How the game ended for [`turn`](Self::turn), or `None` while it goes on.
+    /// How the game ended for the [player to move](Self::turn), or `None` if it is not over.
     fn outcome(&self) -> Option<Outcome>;
 
     /// Adds the legal moves to the empty list `out`, in the same order every time.
     ///
-    /// It is called only while the game goes on, and must then add a move: a pass is a move too.
+    /// This is called only if the game is not over, and must add at least one move. A pass counts as a
+    /// move.
     fn moves(&self, out: &mut MoveList<Self::Move>);
 
     /// Plays a legal move.
@@ -62,20 +63,21 @@ pub trait Position {
     /// Takes back the latest move, given what [`make`](Self::make) returned for it.
     fn unmake(&mut self, mv: &Self::Move, undo: Self::Undo);
 
-    /// Whether chance moves next, as when a die is to be rolled. Only an unfinished position is asked.
+    /// Whether chance moves next, as when a die is to be rolled. This is called only if the game is not
+    /// over.
     ///
-    /// At such a *chance node*, [`moves`](Self::moves) lists the roll's outcomes and
-    /// [`make`](Self::make) plays one. [`turn`](Self::turn) names the player who rolls, and the
-    /// node's value is that player's. An outcome may keep the turn, pass it, or lead to another roll.
+    /// At such a *chance node*, [`moves`](Self::moves) lists the roll's outcomes and [`make`](Self::make)
+    /// plays one. [`turn`](Self::turn) names the player who rolls, and the node's value is from that
+    /// player's point of view. An outcome may keep the turn, pass it, or lead to another roll.
     #[inline]
     fn is_chance(&self) -> bool {
         false
     }
 
-    /// How likely one outcome of a chance node is. Those of a node must add up to 1.
+    /// The probability of one outcome of a chance node. A node's probabilities must add up to 1.
     ///
-    /// By default all are equally likely. That counts the outcomes each time, so it is quicker to
-    /// state the number.
+    /// By default all outcomes are equally likely. The default counts them on every call, so returning the
+    /// number directly is faster.
     fn probability(&self, outcome: &Self::Move) -> f64 {
         let _ = outcome;
         let mut outcomes = MoveList::new();
@@ -83,22 +85,22 @@ pub trait Position {
         1.0 / outcomes.len() as f64
     }
 
-    /// Whether any series of legal moves could still let `player` win. If not, the game is drawn
-    /// when the other's clock runs out. No search asks this.
+    /// Whether any series of legal moves could still let `player` win. If not, the game is drawn when the
+    /// opponent runs out of time. The search never calls this.
     fn can_win(&self, player: Player) -> bool {
         let _ = player;
         true
     }
 
-    /// The game's past, if a repetition can end it. The search then takes care that what holds on
-    /// one path to a position is not believed on another.
+    /// The game's history, if a repetition can end the game. The search then avoids reusing a result that
+    /// depends on the path by which a position was reached.
     #[inline]
     fn repetitions(&self) -> Option<&Repetitions> {
         None
     }
 
-    /// Makes this the first position of its game, by [`Repetitions::forget`]. Only
-    /// [retrograde analysis](crate::retrograde) asks for that, of a game that has repetitions.
+    /// Drops the game's history with [`Repetitions::forget`], as if the game began at this position. Only
+    /// [retrograde analysis](crate::retrograde) calls this, and only for a game that has repetitions.
     #[inline]
     fn forget_past(&mut self) {}
 }
@@ -106,7 +108,7 @@ pub trait Position {
 /// Writes `Undo`, `make` and `unmake` inside `impl Position`, for a game that can be cloned and can
 /// play a move. A move is then taken back by restoring a copy.
 ///
-/// It takes a function or a closure of `&mut Self` and `&Self::Move` that plays the move in place.
+/// The macro takes a function or a closure of `&mut Self` and `&Self::Move` that plays the move in place.
 /// If your game returns the next position instead, write `|position, mv| *position = position.after(mv)`.
 ///
 /// ```
@@ -174,27 +176,27 @@ pub fn legal_moves<P: Position>(position: &P) -> Vec<P::Move> {
     note = "implement `plyward::Keyed` for it; `plyward::key_of(self)` makes a key from `Hash`"
 )]
 pub trait Keyed: Position {
-    /// A number that differs between positions that differ, be it only in whose turn it is or in the
-    /// variant of the rules.
+    /// A hash of the position. It must differ between different positions, even if they differ only in the
+    /// player to move or in the variant of the rules.
     ///
-    /// The table remixes keys, so small or regular numbers work as well as random ones. It trusts
-    /// them: if the past can change the result, the key must hold that much of the past, unless
-    /// [`repetitions`](Position::repetitions) does.
+    /// The table remixes keys, so small or regular numbers work as well as random ones. Equal keys are
+    /// taken to mean equal positions: if the game's history can change the result, the key must include
+    /// that history, unless [`repetitions`](Position::repetitions) covers it.
     fn key(&self) -> u64;
 
-    /// The key under which the table files this position, by default [`key`](Self::key).
+    /// The key under which the transposition table stores this position, by default [`key`](Self::key).
     ///
-    /// Positions may share it if they are worth the same to their player to move at every depth,
-    /// as mirror images are under a symmetric evaluator.
+    /// Positions may share this key if they have the same value for the player to move at every depth, as
+    /// mirror images do under a symmetric evaluator.
     #[inline]
     fn canonical_key(&self) -> u64 {
         self.key()
     }
 
-    /// The [`canonical_key`](Self::canonical_key) after `mv`, if that is cheap to tell.
+    /// The [`canonical_key`](Self::canonical_key) after `mv`, if that is cheap to compute.
     ///
-    /// The search then fetches the children's table entries from memory while it orders the moves.
-    /// This changes speed only.
+    /// The search then prefetches the children's table entries while it orders the moves. This changes
+    /// speed only.
     #[inline]
     fn key_after(&self, mv: &Self::Move) -> Option<u64> {
         let _ = mv;
@@ -223,22 +225,22 @@ impl<P: Keyed> KeyMethods<P> {
         Self { key: P::key, canonical: P::canonical_key, after: P::key_after };
 }
 
-/// A position whose moves have small numbers, for [`Auto::indexed`](crate::order::Auto::indexed). That is a
-/// little quicker than hashing a large move.
+/// A position whose moves have small numbers, for [`Auto::indexed`](crate::order::Auto::indexed). Using an
+/// index is a little faster than hashing a large move.
 #[diagnostic::on_unimplemented(
     message = "the moves of `{Self}` have no index, which this orderer needs",
     note = "implement `plyward::IndexedMoves` for it"
 )]
 pub trait IndexedMoves: Position {
-    /// A move's number, which is the same in any position, such as `64 * from + to`.
+    /// A move's index, which is the same in any position, such as `64 * from + to`.
     ///
-    /// Indices are taken modulo 65,536. Moves that share one share what `Auto` learns.
+    /// Indices are taken modulo 65,536. Moves that share an index also share what `Auto` learns.
     fn move_index(mv: &Self::Move) -> usize
     where
         Self: Sized;
 }
 
-/// A position in which the turn can be given away, which unlocks null-move pruning.
+/// A position in which a player can pass the turn, which unlocks null-move pruning.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` offers no null move",
     note = "implement `plyward::NullMove` for it, or leave out `.null_move()`"
@@ -250,36 +252,38 @@ pub trait NullMove: Position {
     fn null_move(&self) -> Option<Self::Move>;
 }
 
-/// A position whose moves are costly to list, which unlocks [`Searcher::staged`](crate::Searcher::staged).
+/// A position whose moves are expensive to generate, which unlocks
+/// [`Searcher::staged`](crate::Searcher::staged).
 ///
-/// Implement [`encode`](Self::encode) and [`decode`](Self::decode) to have the table's move tried
-/// before any move is listed, and [`outcome_given`](Self::outcome_given) if a player without a
-/// move ends the game. [`check::staged_moves`](crate::check::staged_moves) tests all three.
+/// Implement [`encode`](Self::encode) and [`decode`](Self::decode) to have the transposition table's move
+/// tried before any moves are generated. Implement [`outcome_given`](Self::outcome_given) if the game ends
+/// when a player has no move. [`check::staged_moves`](crate::check::staged_moves) tests all three.
 #[diagnostic::on_unimplemented(
     message = "the moves of `{Self}` cannot be generated in stages",
     note = "implement `plyward::StagedMoves` for it, or leave out `.staged()`"
 )]
 pub trait StagedMoves: Position {
-    /// A number below 2,047 that tells a legal move from the others of this position. The table
-    /// keeps it instead of the move, and forgets a move with a greater one.
+    /// A code below 2,047 that identifies a legal move within this position. The transposition table stores
+    /// the code instead of the move, and stores no move if the code is out of range.
     #[inline]
     fn encode(&self, mv: &Self::Move) -> Option<u16> {
         let _ = mv;
         None
     }
 
-    /// The legal move that has this number, or `None` if there is none. The number may be any.
+    /// The legal move that has this code, or `None` if there is none. Any `code` may be passed.
     #[inline]
     fn decode(&self, code: u16) -> Option<Self::Move> {
         let _ = code;
         None
     }
 
-    /// The game's [`outcome`](Position::outcome), found by calling `has_move` where that lists the
-    /// moves to see whether there is one. The search answers from its table, or keeps the list.
+    /// The game's [`outcome`](Position::outcome), calling `has_move` wherever `outcome` would generate the
+    /// moves to see whether there are any. The search answers `has_move` from its table, or generates the
+    /// moves and keeps them.
     ///
-    /// [`moves`](Position::moves) and [`relevant_moves`](crate::Evaluator::relevant_moves) must
-    /// then add nothing where there is no move.
+    /// [`moves`](Position::moves) and [`relevant_moves`](crate::Evaluator::relevant_moves) must then add
+    /// nothing if there is no legal move.
     #[inline]
     fn outcome_given(&self, has_move: &mut dyn FnMut() -> bool) -> Option<Outcome> {
         let _ = has_move;

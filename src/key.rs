@@ -7,9 +7,9 @@ use siphasher::sip::SipHasher13;
 /// A key for [`Keyed::key`](crate::Keyed::key) from anything that is `Hash`: quick to write, though
 /// slower than a [`Zobrist`](crate::Zobrist) key.
 ///
-/// The key is the same on every platform and in every release, wherever `Hash` feeds it the same.
-/// An array or a `Vec` of `usize` or `isize` is the exception: std feeds it as raw bytes, of which
-/// WebAssembly has half as many. Use a type of a fixed size there, such as `u8`.
+/// The key is the same on every platform and in every release, as long as `Hash` writes the same
+/// data. An array or a `Vec` of `usize` or `isize` is the exception: std hashes it as raw bytes, and
+/// those types are half as wide on WebAssembly. Use a fixed-size type there, such as `u8`.
 ///
 /// ```
 /// use plyward::{Player, key_of};

@@ -2,14 +2,14 @@
 //!
 //! Three traits keep the search apart from any game:
 //!
-//! | Trait | Says | You need it |
+//! | Trait | Defines | When you need it |
 //! | --- | --- | --- |
 //! | [`Position`] | what the rules are | always; its page has a whole game |
 //! | [`Evaluator`] | what a position is worth | a closure is enough |
 //! | [`MoveOrderer`] | which move to try first | only for your own ordering; see [`order`] |
 //!
-//! [`Game::engine`] makes the best engine for what a game has, in one call. A [`Searcher`] starts
-//! as textbook alpha-beta, takes the parts that you give it, and returns a [`Report`]:
+//! [`Game::engine`] builds the best engine that a game supports, in one call. A [`Searcher`] starts as textbook
+//! alpha-beta, takes the parts that you give it, and returns a [`Report`]:
 //!
 //! ```
 //! use plyward::games::connect4::{ConnectFour, Threats, ThreatsFirst};
@@ -25,14 +25,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Boxed as an [`Engine`], a searcher is easy to keep in a struct, and a [`Background`] runs it on
-//! another thread. A game with dice takes an
-//! [`Expectimax`] in its place, and one without an evaluator an [`Mcts`].
-//! `learn` trains an evaluator, and [`select`] makes a searcher a stronger player.
-//! [`retrograde`] solves games with cycles, and makes endgame tables. [`check`] tests your game, [`lab`] compares
-//! orderers and plays matches, [`observe`] watches a search,
-//! and [`play`](mod@play) lets a person take on the engine. `cli` gives your game the
-//! whole command line.
+//! Boxed as an [`Engine`], a searcher is easy to keep in a struct, and a [`Background`] runs an engine on another
+//! thread. Use [`Expectimax`] instead for a game with dice, and [`Mcts`] for a game without an evaluator. `learn`
+//! trains an evaluator, and [`select`] makes a searcher a stronger player. [`retrograde`] solves games with
+//! cycles, and makes endgame tables. [`check`] tests your game, [`lab`] compares orderers and plays matches,
+//! [`observe`] watches a search, and [`play`](mod@play) lets a person play against the engine. `cli` gives your
+//! game the whole command line.
 //!
 //! # Features
 //!
@@ -42,9 +40,9 @@
 //! | `chess` (default) | `games::chess` |
 //! | `charts` | `lab::Chart` and `lab::Page` |
 //! | `draw` | `lab::draw`, the pictures and the page of a trace |
-//! | `grow-stack` | room for [a very long line](MAX_PLY) in a debug build |
+//! | `grow-stack` | stack space for [a very long line](MAX_PLY) in a debug build |
 //! | `learn` | `learn`, an evaluator that learns by self-play |
-//! | `parallel` | trials of a comparison on all cores; a search needs no feature for its threads |
+//! | `parallel` | running a comparison's trials on all cores; multi-threaded search needs no feature |
 //! | `ugi` | `ugi::Program`, an engine in another process, on Unix and Windows |
 
 mod chance;

@@ -12,8 +12,8 @@ const OVERFLOWED: usize = usize::MAX / 2;
 
 /// The list that a game fills with moves. The search reuses it, so filling it does not allocate.
 ///
-/// It is a slice once filled, so it can be sorted. [`extend`](Extend::extend) is the fastest way to
-/// fill it.
+/// The list dereferences to a slice, so it can be sorted. [`extend`](Extend::extend) is the fastest
+/// way to fill it.
 #[derive(Clone)]
 pub struct MoveList<M> {
     /// The moves, and then stale ones. Overwriting those is quicker than pushing, which would test

@@ -5,7 +5,7 @@ use std::fmt::{self, Debug};
 use crate::error::Error;
 use crate::game::{Position, legal_moves};
 
-/// Text that is not a position or a tree: what is wrong, and where.
+/// An error in the text of a position or a tree: what is wrong, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ParseError {
     line: usize,
@@ -28,12 +28,12 @@ impl ParseError {
         self.line
     }
 
-    /// The character within that line, from 1.
+    /// The column, counted in characters, from 1.
     pub fn column(&self) -> usize {
         self.column
     }
 
-    /// What is wrong, without the place.
+    /// What is wrong, without the line and column.
     pub fn reason(&self) -> &str {
         &self.reason
     }

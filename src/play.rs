@@ -1,4 +1,4 @@
-//! A person against the engine, in a terminal, for any game that can be drawn.
+//! A person against the engine, in a terminal, for any game that can display its board.
 
 use std::fmt::{self, Display};
 use std::io::{self, BufRead, Read, Write};
@@ -22,9 +22,9 @@ const LONGEST_LINE: u64 = 4096;
 
 /// A game between a person and an [`Engine`].
 ///
-/// The board is drawn by `Display`. The person types a move as its `Debug` text, in which letter
-/// case and punctuation may differ, or as `#3` for the third in the list; or `moves`, `hint`,
-/// `undo`, `help` or `quit`. Any dice are rolled for both sides, and shown.
+/// The board is drawn by `Display`. The person types a move as its `Debug` text, where letter case and
+/// punctuation may differ, or as `#3` for the third move in the list. The other commands are `moves`,
+/// `hint`, `undo`, `help` and `quit`. Any dice are rolled for both sides, and shown.
 ///
 /// ```
 /// use plyward::games::tictactoe::{Lines, TicTacToe};
@@ -56,11 +56,12 @@ enum Answer<M> {
 }
 
 impl<P: Position> Play<P> {
-    /// A game in which the person moves first, and the engine searches within `limits`. With none,
-    /// it searches to the end of the game, which in most games takes for ever.
+    /// A game in which the person moves first, and the engine searches within `limits`. With no limit, the
+    /// engine searches to the end of the game, which in most games takes forever.
     ///
-    /// If they hold a [game clock](Limits::game_clock), each side gets one like it, and loses when
-    /// it runs out, unless the other [cannot win](Position::can_win). `undo` gives no time back.
+    /// If the limits include a [game clock](Limits::game_clock), each side gets its own copy, and loses
+    /// when its time runs out, unless the opponent [cannot win](Position::can_win). `undo` gives no time
+    /// back.
     pub fn new(limits: Limits) -> Self {
         Self { limits, engine_first: false, seed: 1, notation: |_, _| None }
     }
@@ -70,12 +71,12 @@ impl<P: Position> Play<P> {
         Self { engine_first, ..self }
     }
 
-    /// The seed of the dice: 1 unless you set it. After `undo` they fall as they did before.
+    /// Sets the seed of the dice. The default is 1. After `undo`, the dice repeat the same rolls.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
-    /// Accepts the moves that `notation` can read, beside their usual names.
+    /// Accepts the moves that `notation` can read, in addition to their usual names.
     pub fn notation(self, notation: fn(&P, &str) -> Option<P::Move>) -> Self {
         Self { notation, ..self }
     }
@@ -83,7 +84,8 @@ impl<P: Position> Play<P> {
     /// Plays one game. Returns how it ended for the person, or `None` if they quit or the input ended.
     ///
     /// # Errors
-    /// If reading or writing fails, or with a search's [`Error`](crate::Error) inside.
+    /// If reading or writing fails, or a search does. A search's [`Error`](crate::Error) is wrapped in the
+    /// I/O error.
     pub fn run(
         &self,
         position: P,

@@ -36,7 +36,8 @@ impl Player {
 
 /// How a finished game ended, for the player whom [`Position::turn`](crate::Position::turn) names.
 ///
-/// Where the last move wins, as in tic-tac-toe, the turn has passed to the loser: that is `Loss`.
+/// Where the last move wins, as in tic-tac-toe, the turn has passed to the loser: the outcome is
+/// `Loss`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Outcome {
     /// The player to move has lost.

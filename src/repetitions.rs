@@ -1,15 +1,16 @@
-//! The past of a game that a repetition, or too many moves without progress, can end.
+//! The history of a game that a repetition, or too many moves without progress, can end.
 //!
-//! It lives in the position, so every engine and command has the game so far with no further argument.
+//! The history lives in the position, so every engine and command has the game so far with no further
+//! argument.
 
 use crate::player::Outcome;
 use crate::zobrist::scramble;
 
 /// The keys of a game's positions so far, and the rule by which a repetition ends the game.
 ///
-/// Keep one in your position, and show it to the search through
-/// [`Position::repetitions`](crate::Position::repetitions). It then holds the game so far and the
-/// search's own path alike, and your [key](crate::Keyed::key) need hold nothing of the past.
+/// Keep one in your position, and expose it to the search through
+/// [`Position::repetitions`](crate::Position::repetitions). It then holds both the game so far and the
+/// search's current path, and your [key](crate::Keyed::key) need not include any history.
 ///
 /// ```
 /// use plyward::{Keyed, Limits, MoveList, Outcome, Player, Position, Repetitions, Searcher, Value};
@@ -47,7 +48,7 @@ use crate::zobrist::scramble;
 /// # Ok::<(), plyward::Error>(())
 /// ```
 ///
-/// All draws by these rules must be worth the same to a player, as they are unless
+/// All draws by these rules must be worth the same to a player, which they are unless
 /// [`Evaluator::terminal`](crate::Evaluator::terminal) says otherwise.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Repetitions {
@@ -80,13 +81,14 @@ impl PositionRecord {
 }
 
 impl Repetitions {
-    /// A game that starts at the position with this key, and is drawn when one stands for the third time.
+    /// A game that starts at the position with this key, and is drawn when a position occurs for the
+    /// third time.
     pub fn new(key: u64) -> Self {
         Self::with_rule(key, 3, Outcome::Draw)
     }
 
-    /// A game that ends when a position stands for the `times`-th time, in `outcome` for the player
-    /// to move there. So `Win` makes the repetition lose for the player who brought it about.
+    /// A game that ends when a position occurs for the `times`-th time, with `outcome` for the player to
+    /// move there. So with `Win`, the player who repeats the position loses.
     ///
     /// # Panics
     /// If `times` is less than 2.
@@ -99,13 +101,13 @@ impl Repetitions {
         Self { present, earlier: Vec::new(), times, outcome, most_quiet_plies: None }
     }
 
-    /// Adds a rule that draws the game after so many [quiet plies](Self::quiet_plies): 100 in chess.
+    /// Adds a rule that draws the game after this many [quiet plies](Self::quiet_plies): 100 in chess.
     #[must_use]
     pub fn draw_after(self, quiet_plies: u16) -> Self {
         Self { most_quiet_plies: Some(quiet_plies), ..self }
     }
 
-    /// Adds the position after a move.
+    /// Records the position after a move.
     #[inline]
     pub fn push(&mut self, key: u64) {
         let before = self.present;
@@ -124,8 +126,8 @@ impl Repetitions {
         self.present.times = earlier_times.saturating_add(1);
     }
 
-    /// Adds the position after a move that makes progress, so that no earlier position can come
-    /// again: a capture, say. Using it where it applies makes the search faster.
+    /// Records the position after an irreversible move, such as a capture, after which no earlier
+    /// position can occur again. Using this wherever it applies makes the search faster.
     #[inline]
     pub fn push_irreversible(&mut self, key: u64) {
         self.earlier
@@ -138,13 +140,14 @@ impl Repetitions {
         self.present = self.earlier.pop().unwrap_or(self.present);
     }
 
-    /// Keeps the present position and the rules, and nothing of the game so far.
+    /// Keeps the current position and the rules, and drops all earlier positions.
     pub fn forget(&mut self) {
         self.present = PositionRecord::without_a_past(self.present.key);
         self.earlier = Vec::new();
     }
 
-    /// How the rules of the past end the game for the player to move, if they do.
+    /// The outcome for the player to move, if a repetition or the [limit on quiet
+    /// plies](Self::draw_after) ends the game.
     #[inline]
     pub fn outcome(&self) -> Option<Outcome> {
         if self.present.times >= self.times {
@@ -153,13 +156,13 @@ impl Repetitions {
         (self.quiet_plies_left() == 0).then_some(Outcome::Draw)
     }
 
-    /// The present position's key, as it was given.
+    /// The current position's key, as it was given.
     #[inline]
     pub fn key(&self) -> u64 {
         self.present.key
     }
 
-    /// How often the present position has stood, this time included.
+    /// How many times the current position has occurred, including this time.
     #[inline]
     pub fn times(&self) -> u16 {
         self.present.times
@@ -177,7 +180,8 @@ impl Repetitions {
         self.present.quiet_plies
     }
 
-    /// Sets that count, for a game that starts from a position with an unknown past.
+    /// Sets the number of [quiet plies](Self::quiet_plies), for a game that starts from a position whose
+    /// history is unknown.
     #[inline]
     pub fn set_quiet_plies(&mut self, plies: u16) {
         self.present.quiet_plies = plies;
@@ -214,7 +218,8 @@ impl Repetitions {
         self.within_reach().filter(|it| it.times >= self.times - 1).map(|it| it.key)
     }
 
-    /// The same for the positions that follow, to which the present one is an earlier one too.
+    /// The keys whose repetition would end the game in a later position, for which the current position
+    /// is an earlier one too.
     pub(crate) fn keys_that_end_it_later(&self) -> impl Iterator<Item = u64> {
         let present = (self.present.times >= self.times - 1).then_some(self.present.key);
         self.keys_that_would_end_it().chain(present)

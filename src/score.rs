@@ -7,9 +7,8 @@ use num_traits::{Bounded, NumCast, Signed};
 
 /// A number that an evaluator returns: `i16`, `i32`, `i64`, `f32` or `f64`.
 ///
-/// Every value of the type is allowed, infinities too, and none is ever taken for a win. An
-/// integer type's `MIN` has no negation, so it counts as `-MAX`. NaN is an
-/// [`Error`](crate::Error).
+/// Every value of the type is allowed, infinities too, and none is ever mistaken for a win. An
+/// integer type's `MIN` has no negation, so it counts as `-MAX`. NaN is an [`Error`](crate::Error).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a score type",
     note = "an evaluator returns i16, i32, i64, f32 or f64: scores are negated, so they are signed"
@@ -142,7 +141,7 @@ impl<S> Value<S> {
 impl<S: Score> std::ops::Neg for Value<S> {
     type Output = Self;
 
-    /// The same result as the other player sees it.
+    /// The result from the other player's point of view.
     fn neg(self) -> Self {
         match self {
             Self::Loss(plies) => Self::Win(plies),
@@ -188,7 +187,7 @@ pub enum Bound {
 }
 
 impl Bound {
-    /// The same bound as the other player sees it.
+    /// The bound from the other player's point of view.
     pub(crate) fn flipped(self) -> Self {
         match self {
             Self::Exact => Self::Exact,

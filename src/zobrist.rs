@@ -1,9 +1,10 @@
 //! Keys that a game keeps up to date as it moves.
 
-/// A Zobrist key: each piece on each square has a random-looking number, and a position's key is
-/// all of them joined by XOR. A move changes only what it touches, and the same change undoes it.
+/// A Zobrist key: each piece on each square has a random-looking number, and a position's key is the
+/// XOR of those numbers. A move changes only what it touches, and the same change undoes it.
 ///
-/// It needs no table of numbers, and is the same in every run and on every platform.
+/// `Zobrist` needs no table of numbers, and its keys are the same in every run and on every
+/// platform.
 ///
 /// ```
 /// use plyward::Zobrist;
@@ -30,8 +31,9 @@ impl Zobrist {
         Self(0)
     }
 
-    /// Puts a kind of piece on a square, or takes it off. Both are numbers of your choice below
-    /// 2³¹. Anything else that a position has or lacks, such as a right to castle, is one more kind.
+    /// Puts a kind of piece on a square, or takes it off. `piece` and `square` are numbers of your
+    /// choice below 2³¹. Anything else that a position has or lacks, such as a right to castle, can
+    /// be treated as one more kind of piece.
     #[inline]
     pub const fn toggle(&mut self, piece: usize, square: usize) {
         self.0 ^= scramble((piece as u64) << 32 ^ square as u64);

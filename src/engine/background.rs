@@ -36,7 +36,7 @@ type Searched<P, S> = Result<Report<<P as Position>::Move, S>, Error>;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
-/// Dropping it ends any search. A panic in a search goes on in the caller's thread.
+/// Dropping a `Background` stops any search. A panic in a search is resumed in the caller's thread.
 pub struct Background<P: Position, S> {
     engine: Arc<Mutex<BoxedEngine<P, S>>>,
     /// The search whose report has not been taken yet.
@@ -47,7 +47,7 @@ pub struct Background<P: Position, S> {
 }
 
 impl<P: Position<Move: Send> + Clone + Send + 'static, S: Score> Background<P, S> {
-    /// Takes the engine over. It keeps its table from one search to the next.
+    /// Takes ownership of the engine, which keeps its table from one search to the next.
     pub fn new(engine: impl Engine<P, Score = S> + Send + 'static) -> Self {
         Self {
             engine: Arc::new(Mutex::new(Box::new(engine))),
@@ -58,7 +58,7 @@ impl<P: Position<Move: Send> + Clone + Send + 'static, S: Score> Background<P, S
         }
     }
 
-    /// Starts a search of a copy of `position`, and returns at once. An earlier search is dropped.
+    /// Starts a search of a copy of `position`, and returns at once. An earlier search is discarded.
     ///
     /// # Errors
     /// If no thread can be started, or the limits have a stop handle: use [`stop`](Self::stop).
@@ -98,8 +98,9 @@ impl<P: Position<Move: Send> + Clone + Send + 'static, S: Score> Background<P, S
         Ok(())
     }
 
-    /// Like [`start`](Self::start), for the position after the reply that the engine expects. Its time
-    /// does not run until [`ponder_hit`](Self::ponder_hit). After another reply, `start` anew.
+    /// Like [`start`](Self::start), for the position after the reply that the engine expects. The
+    /// engine's clock does not run until [`ponder_hit`](Self::ponder_hit). If the opponent plays
+    /// another reply, call `start`.
     ///
     /// # Errors
     /// As for `start`.
@@ -117,13 +118,13 @@ impl<P: Position<Move: Send> + Clone + Send + 'static, S: Score> Background<P, S
         self.stop.stop();
     }
 
-    /// The latest search's [report so far](Engine::search_with_progress), if it has one. Once it has
-    /// ended, that is its whole report.
+    /// The latest search's [report so far](Engine::search_with_progress), if it has one. Once the
+    /// search has ended, this is its final report.
     pub fn progress(&self) -> Option<Report<P::Move, S>> {
         lock(&self.progress).clone()
     }
 
-    /// The report, once, when the search has ended. It never waits.
+    /// The report if the search has ended, without waiting. Each report is returned only once.
     ///
     /// # Errors
     /// If the search failed.
@@ -138,13 +139,13 @@ impl<P: Position<Move: Send> + Clone + Send + 'static, S: Score> Background<P, S
     /// Waits for the report.
     ///
     /// # Errors
-    /// If the search failed, or there is none.
+    /// If the search failed, or no search is running.
     pub fn wait(&mut self) -> Result<Report<P::Move, S>, Error> {
         let search = self.search.take().ok_or(Error::setting("no search has been started"))?;
         search.join().unwrap_or_else(|panic| resume_unwind(panic))
     }
 
-    /// Drops any search, and [clears](Engine::clear) the engine for a new game.
+    /// Discards any search, and [clears](Engine::clear) the engine for a new game.
     pub fn clear(&mut self) {
         self.cancel();
         lock(&self.engine).clear();

@@ -29,8 +29,8 @@ pub(crate) type ShowProgress<'a, M, S> = &'a mut dyn FnMut(&Report<M, S>);
 /// # Ok::<(), plyward::Error>(())
 /// ```
 ///
-/// An engine of your own needs only [`search`](Self::search) and [`clear`](Self::clear), and starts its
-/// report from [`Report::unsearched`]. To solve or to show progress, it implements [`run`](Self::run) too.
+/// An engine of your own needs only [`search`](Self::search) and [`clear`](Self::clear), and starts its report
+/// from [`Report::unsearched`]. To solve or to report progress, implement [`run`](Self::run) too.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an engine for `{P}`",
     note = "use `plyward::Game::engine`, or implement `plyward::Engine<{P}>`"
@@ -45,8 +45,8 @@ pub trait Engine<P: Position> {
     /// If the engine's settings contradict each other, or the game breaks a rule: see [`Error`].
     fn search(&mut self, position: &mut P, limits: &Limits) -> Searched<P, Self::Score>;
 
-    /// Like [`search`](Self::search), and shows `progress` the report so far whenever there is news.
-    /// The last report that it is shown is the one returned, and so has the move to play.
+    /// Like [`search`](Self::search), and calls `progress` with the report so far whenever it changes. The last
+    /// call gets the report that is returned, which has the move to play.
     ///
     /// # Errors
     /// As for `search`.
@@ -68,7 +68,7 @@ pub trait Engine<P: Position> {
         self.run(position, limits, Request::new(Goal::Solve))
     }
 
-    /// Searches or solves as `request` says. By default it can only search, and shows no progress.
+    /// Searches or solves as `request` says. The default can only search, and reports no progress.
     ///
     /// # Errors
     /// As for `search`, and if this engine cannot do what is requested.
@@ -81,35 +81,36 @@ pub trait Engine<P: Position> {
         request.refuse_all_but_a_move().and_then(|()| self.search(position, limits))
     }
 
-    /// Forgets all that earlier searches taught it.
+    /// Forgets everything that the engine learned in earlier searches.
     fn clear(&mut self);
 
-    /// A comparison is about to run the trial with this number. An engine that draws random numbers
-    /// should draw other ones in each, or its luck would look like skill.
+    /// Called before a comparison runs the trial with this number. An engine that uses random numbers should use
+    /// different ones in each trial, or its luck would look like skill.
     fn trial_start(&mut self, trial: u64) {
         let _ = trial;
     }
 
-    /// The next position is the one that `moves` lead to from `opening`, which is as UGI's `position`
-    /// takes it, or empty if unknown. Only an engine that cannot see the position needs this.
+    /// Tells the engine that `moves` lead from `opening` to the next position to be searched. `opening` is in the
+    /// form that UGI's `position` takes, or empty if unknown. Only an engine that cannot see the position needs
+    /// this.
     fn set_history(&mut self, opening: &str, moves: &[String]) {
         let _ = (opening, moves);
     }
 
-    /// Shows `visit` each number that a [`Tuner`](crate::lab::Tuner) may change: for a searcher,
-    /// [its orderer's](crate::MoveOrderer::for_each_weight).
+    /// Calls `visit` with each number that a [`Tuner`](crate::lab::Tuner) may change: for a searcher, [its
+    /// orderer's](crate::MoveOrderer::for_each_weight).
     fn for_each_weight(&mut self, visit: &mut dyn FnMut(&str, &mut f32)) {
         let _ = visit;
     }
 
-    /// Whether it finds minimax's value at its depth limit. A comparison demands that all exact
-    /// engines agree, and flags the others.
+    /// Whether the engine finds minimax's value at its depth limit. A comparison requires that all exact engines
+    /// agree, and flags the others.
     fn is_exact(&self) -> bool {
         false
     }
 
-    /// Whether a search does all its work on the calling thread. The laboratory then times it by that
-    /// thread's processor time, which other programs disturb far less than the time that passes.
+    /// Whether a search does all its work on the calling thread. The laboratory then times it by that thread's CPU
+    /// time, which other programs disturb far less than wall-clock time.
     fn runs_on_one_thread(&self) -> bool {
         false
     }
@@ -119,28 +120,29 @@ pub trait Engine<P: Position> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Goal {
-    /// The best move within the limits, with its value and its whole line.
+    /// The best move within the limits, with its value and its whole principal variation.
     Search,
     /// The value under perfect play, and a move that keeps it.
     Solve,
-    /// Who wins under perfect play, as a score of 1, 0 or −1, and a move that keeps that.
+    /// Who wins under perfect play, as a score of 1, 0 or −1, and a move that keeps that result.
     SolveWeakly,
 }
 
-/// What [`Engine::run`] is to find, and who follows it. Start from [`new`](Self::new), and set the fields.
+/// What [`Engine::run`] is to find, and the callbacks that watch the search. Start from [`new`](Self::new), and
+/// set the fields.
 #[non_exhaustive]
 pub struct Request<'a, P: Position, S: Score> {
     /// What is to be found.
     pub goal: Goal,
-    /// Is shown the report so far, whose `stop` is [`Running`](crate::Stop::Running). In a solve, it is also shown
-    /// each narrowing of the report's [`lower`](Report::lower) and [`upper`](Report::upper) bounds.
+    /// Called with the report so far, whose `stop` is [`Running`](crate::Stop::Running). In a solve, it is also
+    /// called whenever the report's [`lower`](Report::lower) and [`upper`](Report::upper) bounds narrow.
     pub progress: Option<ShowProgress<'a, P::Move, S>>,
-    /// Is shown every node.
+    /// An observer that sees every node.
     pub observer: Option<&'a mut dyn Observer<P, S>>,
 }
 
 impl<P: Position, S: Score> Request<'_, P, S> {
-    /// A request that nobody follows.
+    /// A request with no progress callback and no observer.
     pub fn new(goal: Goal) -> Self {
         Self { goal, progress: None, observer: None }
     }

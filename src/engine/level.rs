@@ -40,20 +40,21 @@ const SKILLS: [Skill; 9] = [
 /// At full strength, looking for an equally good move gets one part in so many of the limits.
 const SHARE_FOR_VARIETY: u32 = 8;
 
-/// A seed below a million that is another in each run, so that an opponent plays other games. Show it or
-/// store it, and a game can be played again.
+/// A seed below a million that differs from run to run, so that an opponent plays different games. Print or store the
+/// seed to replay a game.
 ///
-/// Bare WebAssembly has nothing random. There, pass a seed in from JavaScript.
+/// Bare WebAssembly has no source of randomness. There, pass a seed in from JavaScript.
 pub fn random_seed() -> u64 {
     RandomState::new().hash_one(()) % 1_000_000
 }
 
 /// An [`Engine`] at a difficulty level, from 1 for a beginner to 10 for its full strength.
 ///
-/// Below 10 it searches few nodes, values the best few moves, and picks among those that are
-/// nearly the best. So it makes small mistakes often, yet takes a win or a piece that it sees.
-/// At 10, once it has a [seed](Self::seed), it picks among equally good moves, and keeps an eighth of the limits for finding those.
-/// One search can have [another level](Limits::level). The same seed gives the same game, unless a time limit cuts a search short.
+/// Below level 10 the engine searches few nodes, values the best few moves, and picks among those that are nearly the
+/// best. So it makes small mistakes often, yet takes a win or a piece that it sees. At 10, once it has a
+/// [seed](Self::seed), it picks among equally good moves, and reserves an eighth of the limits for finding them. A
+/// single search can ask for [another level](Limits::level). The same seed gives the same game, unless a time limit
+/// cuts a search short.
 ///
 /// ```
 /// use plyward::games::connect4::{ConnectFour, Threats};
@@ -65,14 +66,14 @@ pub fn random_seed() -> u64 {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
-/// The report is about the move that it picked. If that was not the best, its value is a lower
-/// bound of the position's, and unproven. The counts cover all its searches.
+/// The report describes the move that was picked. If that is not the best move, the value is an unproven lower bound on
+/// the position's value. The counts cover all the searches made for the move.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Level<E> {
     engine: E,
     level: u8,
-    /// That of the latest search.
+    /// The level of the latest search.
     latest_level: u8,
     is_seeded: bool,
     chooser: Chooser,
@@ -96,7 +97,7 @@ impl<E> Level<E> {
         Ok(Self { engine, level, latest_level: level, is_seeded: false, chooser: Chooser::new(1) })
     }
 
-    /// The seed of its choices: 1 unless you set it.
+    /// Sets the seed for choosing among moves. The default is 1.
     pub fn seed(self, seed: u64) -> Self {
         Self { chooser: Chooser::new(seed), is_seeded: true, ..self }
     }
@@ -276,7 +277,7 @@ struct Chooser {
 
 impl Chooser {
     const GAPS_KEPT: usize = 100;
-    /// A few gaps may all be blunders, so until it has this many it goes by the smallest.
+    /// A few gaps may all be blunders, so until it has this many, the chooser uses the smallest.
     const GAPS_NEEDED: usize = 5;
 
     fn new(seed: u64) -> Self {

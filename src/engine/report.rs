@@ -8,13 +8,15 @@ use crate::score::{Bound, Value};
 
 /// What a search found, and what that cost.
 ///
-/// An interrupted search reports its last finished iteration, unless the unfinished one has shown
-/// another move to be at least as good at the new depth. It then reports that move and its line,
-/// the new depth, and the move's value as an unproven lower bound, in `lines` too. With
-/// [multi-PV](crate::Settings::multi_pv) it never does, so that all lines are of one depth.
+/// An interrupted search reports its last finished iteration, unless the unfinished iteration has shown
+/// another move to be at least as good at the new depth. It then reports that move and its line, the
+/// new depth, and the move's value as an unproven lower bound, in `lines` too. With
+/// [multi-PV](crate::Settings::multi_pv) an unfinished iteration is never used, so that all lines have
+/// the same depth.
 ///
-/// If no iteration has finished, it reports its best move so far with a lower bound. Failing that,
-/// the move is unsearched and has no value: it is the table's move, or else the first that is relevant.
+/// If no iteration has finished, the search reports its best move so far with a lower bound. Failing
+/// that, the move is unsearched and has no value: it is the table's move, or else the first relevant
+/// move.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Report<M, S> {
@@ -24,15 +26,16 @@ pub struct Report<M, S> {
     pub value: Option<Value<S>>,
     /// Whether the value is exact or a bound. Without a value it is `Lower`.
     pub bound: Bound,
-    /// The least that the position is worth under perfect play, if anything is known of that: a
-    /// proven value, or what a [solve](crate::Searcher::solve) had established when it was stopped.
+    /// A lower bound on the position's value under perfect play, if one is known: a proven value, or
+    /// the bound that a [solve](crate::Searcher::solve) had established when it was stopped.
     pub lower: Option<Value<S>>,
-    /// The most that it is worth, likewise.
+    /// An upper bound on the position's value under perfect play, if one is known. See
+    /// [`lower`](Self::lower).
     pub upper: Option<Value<S>>,
-    /// The principal variation: the best move, the best answer, and so on.
+    /// The principal variation: the best move, the best reply, and so on.
     pub pv: Vec<M>,
-    /// The depth at which the value holds, or 0 if there was no search. A proof from the table can
-    /// put it beyond the last iteration's.
+    /// The depth at which the value holds, or 0 if there was no search. A proof from the table can make
+    /// this deeper than the last iteration.
     pub depth: u16,
     /// Whether the value rests on the rules alone, so that no deeper search can change it.
     pub proven: bool,
@@ -46,7 +49,7 @@ pub struct Report<M, S> {
     /// How a [Monte Carlo search](crate::Mcts) rates each root move, the best first. Other engines
     /// leave it empty.
     pub visits: Vec<Visits<M>>,
-    /// All the work, that of an unfinished iteration included.
+    /// The counts of all the work, including any unfinished iteration.
     pub stats: Stats,
     /// How long the search took: zero where there is no [clock](crate::Limits::time_source).
     pub elapsed: Duration,
@@ -73,7 +76,8 @@ impl<M: Clone, S> Report<M, S> {
         }
     }
 
-    /// The same in other types. A value whose `score` cannot be converted is left out, with its line.
+    /// This report, with other move and score types. A value whose `score` cannot be converted is left
+    /// out, with its line.
     pub(crate) fn converted<N, T>(
         &self,
         moves: &dyn Fn(&[M]) -> Vec<N>,
@@ -173,10 +177,10 @@ pub struct Line<M, S> {
 pub struct Visits<M> {
     /// The move.
     pub mv: M,
-    /// How many there were.
+    /// The number of playouts.
     pub count: u64,
-    /// Their mean result for the player who makes the move, from −1 for a loss to 1 for a win. It is
-    /// the true value if that is proven, and 0 if there were none.
+    /// The playouts' mean result for the player who makes the move, from −1 for a loss to 1 for a win.
+    /// It is the true value if that is proven, and 0 if there were no playouts.
     pub mean: f64,
 }
 
@@ -190,7 +194,7 @@ pub struct IterationReport<M, S> {
     pub lines: Vec<Line<M, S>>,
     /// The work of this iteration alone.
     pub stats: Stats,
-    /// The effective branching factor: how many times, per ply, this iteration multiplied the
+    /// The effective branching factor: the factor, per ply, by which this iteration multiplied the
     /// running total of evaluations. `None` for the first iteration.
     pub branching: Option<f64>,
     /// The time since the search began.
@@ -216,19 +220,22 @@ pub enum Stop {
     Depth,
     /// The node limit was reached.
     Nodes,
-    /// The time was up, or the move had had its share of the game clock.
+    /// The time was up, or the move had used its share of the game clock.
     Time,
-    /// A [`StopHandle`](crate::StopHandle) asked for it.
+    /// A [`StopHandle`](crate::StopHandle) stopped the search.
     Requested,
     /// There was no depth limit, and [`MAX_PLY`](crate::MAX_PLY) plies gave no proof.
     MaxPly,
-    /// Only one move was worth playing, so the [game clock](crate::Limits::game_clock) was spared.
+    /// Only one move was worth playing, so the engine saved the time on its [game
+    /// clock](crate::Limits::game_clock).
     Forced,
     /// The playout limit was reached.
     Playouts,
-    /// [Retrograde analysis](crate::retrograde) has a result that a rule of the past could change.
+    /// [Retrograde analysis](crate::retrograde) has a result that a draw by repetition or by lack of
+    /// progress could change.
     Past,
-    /// It has not ended: this is a report of its [progress](crate::Engine::search_with_progress).
+    /// The search has not ended: this is a report of its
+    /// [progress](crate::Engine::search_with_progress).
     Running,
 }
 

@@ -23,8 +23,8 @@ pub enum Algorithm {
     /// Principal variation search: each move after the first is tried with a null window, and
     /// searched again only if it proves better.
     Pvs,
-    /// Fishburn's Lalphabeta: the root's last move gets a null window. The best move is exact;
-    /// if it is that last one, its value is a [lower bound](crate::Bound::Lower).
+    /// Fishburn's Lalphabeta: the root's last move gets a null window. The best move is exact; if it is
+    /// the last move, its value is a [lower bound](crate::Bound::Lower).
     Lalphabeta,
     /// MTD(f): null-window searches that start from an earlier iteration's value.
     Mtdf,
@@ -32,13 +32,14 @@ pub enum Algorithm {
     Sss,
     /// DUAL*, as null-window searches that come up from −∞.
     Dual,
-    /// Null-window searches that halve the range of values, trying quick wins and losses first.
-    /// It suits solving with [bounds](crate::Evaluator::bounds).
+    /// Null-window searches that halve the range of values, trying quick wins and losses first. This
+    /// suits solving with [bounds](crate::Evaluator::bounds).
     Bisection,
 }
 
 impl Algorithm {
-    /// Whether every search of the root has a null window. These algorithms want a table.
+    /// Whether every search of the root has a null window. These algorithms need a transposition table
+    /// to be efficient.
     pub fn uses_null_windows(self) -> bool {
         matches!(self, Self::Mtdf | Self::Sss | Self::Dual | Self::Bisection)
     }
@@ -61,7 +62,7 @@ impl fmt::Display for Algorithm {
 
 /// How to search. The default is fail-soft alpha-beta with iterative deepening.
 ///
-/// A setting that could have no effect beside the others is refused when the search starts, with
+/// A setting that could have no effect with the other settings is refused when the search starts, with
 /// [`Error::Setting`].
 ///
 /// ```
@@ -123,8 +124,8 @@ impl Settings {
 
     /// Searches to depth 1, 2, 3 and so on (the default), or once, straight to the depth limit.
     ///
-    /// Unless this is called, a [solve](crate::Searcher::solve) chooses for itself: where a few random
-    /// games all end without a repetition, it deepens briefly, and then searches straight to the end.
+    /// If this is not set, a [solve](crate::Searcher::solve) chooses for itself: if a few random games
+    /// all end without a repetition, it deepens briefly, and then searches straight to the end.
     pub fn deepening(self, deepening: bool) -> Self {
         Self { deepening, may_skip_depths: false, ..self }
     }
@@ -145,7 +146,7 @@ impl Settings {
     }
 
     /// Prunes only when a value lies beyond β, and not when it equals β, as some courses teach
-    /// alpha-beta. It finds the same value, with more work wherever moves tie.
+    /// alpha-beta. The search finds the same value, with more work wherever moves tie.
     pub fn strict(self, strict: bool) -> Self {
         Self { strict, ..self }
     }
@@ -153,14 +154,14 @@ impl Settings {
     /// Searches the root with this window. A value that is not inside it comes back as a
     /// [bound](crate::Report::bound).
     ///
-    /// With integer scores an infinite end is open. With floats it is that infinite score, so that
-    /// a leaf worth +∞ causes a cutoff, as it does in textbooks.
+    /// With integer scores, an infinite α or β means no bound. With floats it stands for the infinite
+    /// score itself, so that a leaf worth +∞ causes a cutoff, as it does in textbooks.
     pub fn window(self, alpha: f64, beta: f64) -> Self {
         Self { window: Some([alpha, beta]), ..self }
     }
 
-    /// Starts each iteration with a window that reaches `width` score units to either side of the
-    /// previous value, and widens it if the value falls outside.
+    /// Starts each iteration with an aspiration window that reaches `width` score units to either side
+    /// of the previous value, and widens the window if the value falls outside.
     pub fn aspiration(self, width: f64) -> Self {
         Self { aspiration: Some(width), ..self }
     }
@@ -173,16 +174,16 @@ impl Settings {
         Self { multi_pv, ..self }
     }
 
-    /// Takes values from the table only if they hold at the very depth asked for, so that the
-    /// result is minimax's at the depth limit. By default deeper results are used too, which
-    /// plays better but can change a fixed-depth value.
+    /// Takes values from the table only if they hold at exactly the depth asked for, so that the result
+    /// is minimax's at the depth limit. By default deeper results are used too, which plays better but
+    /// can change a fixed-depth value.
     pub fn equal_depth_only(self, equal_depth_only: bool) -> Self {
         Self { equal_depth_only, ..self }
     }
 
-    /// Uses the table only where at least this many plies remain: near the leaves, a search can
-    /// cost less than a wait for memory. With 0 the scores of leaves are kept too, which is the
-    /// default for MTD(f), SSS* and DUAL*. For the others the default is 1.
+    /// Uses the table only where at least this many plies remain: near the leaves, a search can cost
+    /// less than a wait for memory. With 0 the scores of leaves are stored too, which is the default for
+    /// MTD(f), SSS* and DUAL*. For the other algorithms the default is 1.
     pub fn table_from_depth(self, plies: u16) -> Self {
         Self { table_from_depth: Some(plies), ..self }
     }

@@ -16,8 +16,8 @@ const GLANCE: Duration = Duration::from_micros(200);
 /// A hard move may take this many times the usual share.
 const MOST_SHARES: u32 = 4;
 
-/// One player's clock. Given to [`Limits::game_clock`](crate::Limits::game_clock), it lets the
-/// engine decide how long a move deserves.
+/// One player's clock. Pass it to [`Limits::game_clock`](crate::Limits::game_clock) to let the engine decide
+/// how long to think about each move.
 ///
 /// ```
 /// use plyward::games::tictactoe::{Lines, TicTacToe};
@@ -61,14 +61,15 @@ impl GameClock {
         Self { increment, ..self }
     }
 
-    /// The time need last only for this many moves of the player's own. After them,
-    /// [`after_move`](Self::after_move) adds as much again, for as many. Zero means the whole game.
+    /// Sets how many moves this player must make before the next time control. After those moves,
+    /// [`after_move`](Self::after_move) adds the same time again, for the same number of moves. Zero means
+    /// that the time is for the whole game.
     pub fn moves_to_go(self, moves: u32) -> Self {
         Self { moves_to_go: moves, period: (moves, self.remaining), ..self }
     }
 
-    /// The time that each move loses on its way to the clock: 15 ms unless you set it. Raise it
-    /// for play over a network. A [`Match`](crate::lab::Match) and [`Play`](crate::play::Play) have none.
+    /// The move overhead: time lost on each move outside the search, 15 ms by default. Raise it for play over
+    /// a network. A [`Match`](crate::lab::Match) and [`Play`](crate::play::Play) have no lag.
     pub fn lag(self, lag: Duration) -> Self {
         Self { lag, ..self }
     }
@@ -120,7 +121,8 @@ impl GameClock {
     }
 }
 
-/// As the command's `--clock` takes it: `300s+2s`, or `40/300s` with 40 moves to go.
+/// Writes the clock in the form that the command's `--clock` takes: `300s+2s`, or `40/300s` with 40 moves to
+/// go.
 impl fmt::Display for GameClock {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.moves_to_go > 0 {

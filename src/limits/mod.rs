@@ -1,4 +1,4 @@
-//! When a search must stop, and the clocks that it goes by.
+//! When a search must stop, and the clocks that time it.
 
 pub(crate) mod clock;
 pub(crate) mod game_clock;
@@ -15,15 +15,15 @@ pub use game_clock::GameClock;
 use crate::error::Error;
 use crate::game::{Position, legal_moves};
 
-/// The furthest that a search looks from its root, quiescence included.
+/// The most plies that a search looks ahead from its root, quiescence search included.
 ///
-/// A search this deep is safe on a 2 MiB thread stack if the game's [`Undo`](crate::Position::Undo)
-/// takes no more than 128 bytes; box a larger one. A debug build needs the feature `grow-stack` for that,
-/// which `cli` turns on. Without it, such a stack holds a line of about 250 plies.
+/// A search this deep is safe on a 2 MiB thread stack if the game's [`Undo`](crate::Position::Undo) takes no
+/// more than 128 bytes; box a larger `Undo`. A debug build needs the feature `grow-stack` for that, which
+/// `cli` turns on. Without the feature, such a stack holds a line of about 250 plies.
 pub const MAX_PLY: u16 = 1000;
 
-/// When a search must stop. Limits combine: the first one reached ends the search. With none,
-/// it goes on until the value is proven. An [`Engine`](crate::Engine) of your own reads them through
+/// When a search must stop. Limits combine: the first one reached ends the search. With no limit, the search
+/// goes on until the value is proven. An [`Engine`](crate::Engine) of your own reads the limits through
 /// [`max_depth`](Self::max_depth) and the methods that follow it.
 ///
 /// ```
@@ -64,17 +64,17 @@ impl Limits {
         Self { depth: Some(plies), ..self }
     }
 
-    /// Enters at most this many nodes, all iterations and threads together.
+    /// Visits at most this many nodes, all iterations and threads together.
     ///
-    /// It also bounds the work that [no count includes](crate::Stats): completing lines may take as
-    /// many nodes again. So may the searches of [`Shallow`](crate::order::Shallow) on each thread, and
-    /// an oracle orderer ten times as many.
+    /// The limit also bounds [uncounted work](crate::Stats). Completing principal variations may take as
+    /// many nodes again, and so may the searches of [`Shallow`](crate::order::Shallow) on each thread. An
+    /// oracle orderer may take ten times as many.
     pub fn nodes(self, nodes: u64) -> Self {
         Self { nodes: Some(nodes), ..self }
     }
 
-    /// Makes at most this many playouts, all threads together. Only [`Mcts`](crate::Mcts) makes any,
-    /// so another engine refuses this as its only limit.
+    /// Makes at most this many playouts, all threads together. Only [`Mcts`](crate::Mcts) makes playouts, so
+    /// other engines return an error if this is the only limit.
     pub fn playouts(self, playouts: u64) -> Self {
         Self { playouts: Some(playouts), ..self }
     }
@@ -84,29 +84,29 @@ impl Limits {
         Self { time: Some(time), ..self }
     }
 
-    /// Takes a fitting share of the mover's clock, and never more than half of what is left. It
-    /// answers a forced move at once, and thinks longer when the best move changes. In a browser
+    /// Uses a suitable share of the time of the player to move, and never more than half of what is left.
+    /// The engine plays a forced move at once, and thinks longer when the best move changes. In a browser
     /// this needs a [`time_source`](Self::time_source).
     pub fn game_clock(self, clock: GameClock) -> Self {
         Self { game_clock: Some(clock), ..self }
     }
 
-    /// Searches in the opponent's time: the [`time`](Self::time) and the
-    /// [`game_clock`](Self::game_clock) start to count when `hit` is stopped. Stop it when the
-    /// opponent has played the move that you expected.
+    /// Ponders, or searches in the opponent's time: the [`time`](Self::time) and the
+    /// [`game_clock`](Self::game_clock) start to count when `hit` is stopped. Stop `hit` when the opponent
+    /// has played the move that you expected.
     pub fn ponder_until(self, hit: &StopHandle) -> Self {
         Self { ponder: Some(hit.clone()), ..self }
     }
 
-    /// Stops when `handle` says so.
+    /// Stops when `handle` is stopped.
     pub fn stop_on(self, handle: &StopHandle) -> Self {
         Self { stop: Some(handle.clone()), ..self }
     }
 
-    /// Reads the time from `now`, which gives the time since any fixed moment, and not from the system.
+    /// Reads the time from `now` instead of the system clock. `now` returns the time since any fixed moment.
     ///
-    /// `wasm32-unknown-unknown` has no clock of its own, so pass one that calls `performance.now()`.
-    /// Without it a time limit is [`Error::NoClock`] there, and every reported time is zero.
+    /// `wasm32-unknown-unknown` has no clock of its own, so pass a function that calls `performance.now()`.
+    /// Without one, a time limit is [`Error::NoClock`] there, and every reported time is zero.
     ///
     /// ```
     /// use std::time::Duration;
@@ -120,8 +120,8 @@ impl Limits {
         Self { clock: Some(now), ..self }
     }
 
-    /// Chooses among these moves only, which are known by their `Debug` text. The value is then
-    /// that of the best of them. A search refuses an empty list, and a move that is not legal.
+    /// Chooses among these moves only, which are matched by their `Debug` text. The reported value is then
+    /// the best among these moves. An empty list or an illegal move makes the search return an error.
     ///
     /// ```
     /// use plyward::games::tictactoe::{Lines, TicTacToe};
@@ -137,10 +137,11 @@ impl Limits {
         Self { root_moves: Some(names), ..self }
     }
 
-    /// Plays this move at a difficulty [level](crate::Level) from 1 to 10, in the place of the engine's own.
-    /// So the level can change between moves, and a hint at level 10 has the engine's full strength.
+    /// Plays this move at a difficulty [level](crate::Level) from 1 to 10, instead of the engine's own
+    /// level. This lets the level change between moves, and a hint at level 10 has the engine's full
+    /// strength.
     ///
-    /// A [game's engine](crate::Game::engine) and a `Level` take any level, and other engines only 10.
+    /// A [game's engine](crate::Game::engine) and a `Level` accept any level. Other engines accept only 10.
     pub fn level(self, level: u8) -> Self {
         Self { level: Some(level), ..self }
     }
@@ -150,7 +151,7 @@ impl Limits {
         self.depth
     }
 
-    /// The most nodes to enter.
+    /// The most nodes to visit.
     pub fn max_nodes(&self) -> Option<u64> {
         self.nodes
     }
@@ -165,7 +166,7 @@ impl Limits {
         self.time_with(GameClock::share)
     }
 
-    /// The mover's [game clock](Self::game_clock).
+    /// The [game clock](Self::game_clock) of the player to move.
     pub fn movers_clock(&self) -> Option<GameClock> {
         self.game_clock
     }
@@ -175,7 +176,7 @@ impl Limits {
         self.stop.as_ref().is_some_and(StopHandle::is_stopped)
     }
 
-    /// Whether the time is still [the opponent's](Self::ponder_until).
+    /// Whether the search is still [pondering](Self::ponder_until).
     pub fn is_pondering(&self) -> bool {
         self.ponder.as_ref().is_some_and(|hit| !hit.is_stopped())
     }
@@ -184,10 +185,10 @@ impl Limits {
         self.root_moves.is_some()
     }
 
-    /// The legal moves that `root` may choose from, in the order in which it lists them.
+    /// The legal moves that `root` may choose from, in generation order.
     ///
     /// # Errors
-    /// If the [root moves](Self::root_moves) are none, or one is not legal.
+    /// If the list of [root moves](Self::root_moves) is empty, or has an illegal move.
     pub fn allowed_moves<P: Position>(&self, root: &P) -> Result<Vec<P::Move>, Error> {
         let mut moves = legal_moves(root);
         if let Some(allowed) = &self.root_moves
@@ -282,7 +283,7 @@ fn are_allowed(legal: &[String], allowed: &[String]) -> Result<Vec<bool>, Error>
     Ok(legal.iter().map(|name| allowed.contains(name)).collect())
 }
 
-/// Stops searches from another thread or from a callback. Clones share one switch.
+/// Stops searches from another thread or from a callback. Clones share one flag.
 ///
 /// ```
 /// use plyward::games::tictactoe::TicTacToe;

@@ -1,5 +1,5 @@
-//! Whether a [`Searcher`](crate::Searcher) has a transposition table, as a type. You need these
-//! names only to write out a searcher's type.
+//! Marker types for whether a [`Searcher`](crate::Searcher) has a transposition table. You need them only
+//! to write out a searcher's type.
 
 // The table is lock-free, takes one cache line a probe, and is cleared without a sweep.
 //
@@ -296,7 +296,7 @@ mod tests {
             assert_eq!(table.probe(hash), Some(costly));
             let proof = Entry { proven: true, ..entry(3) };
             table.store(hash, &proof, 10);
-            // It keeps the cost of the entry that it replaced, and so outlasts costlier neighbours.
+            // An entry keeps the cost of the entry that it replaced, and so outlasts costlier neighbours.
             (2..20).for_each(|key| table.store(Hash::of(key), &entry(0), 100));
             assert_eq!(table.probe(hash), Some(proof));
         }
