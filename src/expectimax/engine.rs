@@ -19,17 +19,17 @@ use crate::order::{MoveOrderer, Unordered};
 use crate::score::Value;
 use crate::table::Table;
 
-/// How an [`Expectimax`] prunes. All three find the very same value.
+/// How an [`Expectimax`] prunes. All three algorithms find exactly the same value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ChancePruning {
     /// Plain expectiminimax: every move and every outcome, down to the horizon.
     None,
-    /// Alpha-beta where a player moves, and Ballard's Star1 at a roll: it stops once the outcomes
-    /// that are left could not bring the mean into the window, however they turned out.
+    /// Alpha-beta where a player moves, and Ballard's Star1 at a chance node: the search stops once the
+    /// remaining outcomes could not bring the mean into the window, however they turned out.
     Star1,
-    /// Ballard's Star2: as Star1, after trying a single move for each outcome, which often settles
-    /// the roll. It needs an orderer that puts good moves first.
+    /// Ballard's Star2: like Star1, but first probes a single move for each outcome, which often gives
+    /// a cutoff. It needs an orderer that puts good moves first.
     #[default]
     Star2,
 }
@@ -47,9 +47,9 @@ impl fmt::Display for ChancePruning {
 /// Searches a game with dice: a player takes the best move, and a
 /// [chance node](Position::is_chance) is worth the mean of its outcomes.
 ///
-/// It takes the same evaluators, orderers and [`Limits`] as a [`Searcher`](crate::Searcher). Since
-/// values are averaged, every one is a [`Value::Score`](crate::Value::Score) in `f64`, and a win is
-/// just the highest score. A roll counts as a ply.
+/// `Expectimax` takes the same evaluators, orderers and [`Limits`] as a [`Searcher`](crate::Searcher).
+/// Since values are averaged, every value is a [`Value::Score`](crate::Value::Score) in `f64`, and a
+/// win is just the highest score. A roll counts as a ply.
 ///
 /// ```
 /// use plyward::games::tree::{Estimates, Tree};
@@ -77,9 +77,9 @@ pub struct Expectimax<P: Position, E, O = Unordered> {
 impl<P: Position, E: Evaluator<P>> Expectimax<P, E> {
     /// An engine with [Star2](ChancePruning::Star2) and deepening, no ordering and no table.
     ///
-    /// `utilities` runs from what a loss is worth to the first player to what a win is, as in
-    /// `-1.0..=1.0`. The second player's are the same, negated. Every score must lie within them,
-    /// and the more of their range the scores use, the more is pruned.
+    /// `utilities` is the range from the value of a loss to the value of a win, for the first player,
+    /// as in `-1.0..=1.0`. The second player's range is its negation. Every score must lie within the
+    /// range, and the more of it the scores use, the more is pruned.
     pub fn new(evaluator: E, utilities: RangeInclusive<E::Score>) -> Self {
         let [low, high] =
             [utilities.start(), utilities.end()].map(|end| end.to_f64().unwrap_or(f64::NAN) + 0.0);
@@ -96,7 +96,7 @@ impl<P: Position, E: Evaluator<P>> Expectimax<P, E> {
 }
 
 impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>> Expectimax<P, E, O> {
-    /// Replaces the orderer. It orders the players' moves; a roll's outcomes stay as listed.
+    /// Replaces the orderer. The orderer ranks the players' moves; a roll's outcomes stay as listed.
     pub fn orderer<N: MoveOrderer<P>>(self, orderer: N) -> Expectimax<P, E, N> {
         let Self { evaluator, utilities, pruning, settings, table, frames, .. } = self;
         Expectimax { evaluator, orderer, utilities, pruning, settings, table, frames }
@@ -155,8 +155,8 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>> Expectimax<P, E, O> {
     /// gave the value. If the root itself is a roll, the report has a value and no best move.
     ///
     /// # Errors
-    /// If a roll's probabilities do not add up, a score lies outside the utilities, or anything
-    /// else in [`Error`] is amiss.
+    /// If a roll's probabilities do not add up, a score lies outside the utilities, or any other
+    /// [`Error`] occurs.
     pub fn search(
         &mut self,
         position: &mut P,
@@ -176,7 +176,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>> Expectimax<P, E, O> {
         self.run(position, limits, request)
     }
 
-    /// Makes the engine as new: the table and the orderer forget everything.
+    /// Resets the engine: the table and the orderer forget everything.
     pub fn clear(&mut self) {
         self.orderer.clear();
         self.table.iter_mut().for_each(|(table, _)| table.clear());
@@ -204,7 +204,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>> Engine<P> for Expectimax<P
         Self::search(self, position, limits)
     }
 
-    /// A solve is a search: that ends when its value is proven.
+    /// A solve is an ordinary search, which ends when its value is proven.
     fn run(
         &mut self,
         position: &mut P,

@@ -5,7 +5,8 @@
 pub(super) struct Scale {
     /// The score that is as good as a win, if the user has said.
     winning: Option<f64>,
-    /// Without a winning score the scale is learnt: the mean size of the scores so far, and their number.
+    /// Without a winning score the scale is learned: the mean size of the scores so far, and their
+    /// number.
     mean_size: f64,
     count: u32,
 }
@@ -13,7 +14,7 @@ pub(super) struct Scale {
 impl Scale {
     /// A score of this many times the mean size counts as half a win.
     const HALF_A_WIN: f64 = 2.0;
-    /// The mean goes by about this many of the latest scores, and so follows the game.
+    /// The mean covers about this many of the latest scores, and so follows the game.
     const MEMORY: u32 = 1 << 14;
 
     pub fn new(winning: Option<f64>) -> Self {

@@ -25,8 +25,8 @@ const DEFAULT_BYTES: usize = 64 << 20;
 /// Runs the jobs of a search. It hides the bounds that only threads need.
 type RunAll<P> = fn(Vec<Job<'_, P>>, &mut P, Progress<'_, P>) -> Result<Vec<Grown>, Error>;
 
-/// Monte Carlo tree search: an [`Engine`] that needs nothing but the rules. It plays many random
-/// games, called playouts, and spends ever more of them on the moves that do well.
+/// Monte Carlo tree search: an [`Engine`] that needs nothing but the rules. It plays many random games,
+/// called playouts, and spends more and more of them on the moves that do well.
 ///
 /// ```
 /// use plyward::games::connect4::ConnectFour;
@@ -40,8 +40,8 @@ type RunAll<P> = fn(Vec<Job<'_, P>>, &mut P, Progress<'_, P>) -> Result<Vec<Grow
 /// # Ok::<(), plyward::Error>(())
 /// ```
 ///
-/// A score is a mean result, from −1 for a loss to 1 for a win. Wins, losses and draws that the
-/// tree proves are passed up, and end the search when they reach the root. Extra turns and
+/// A score is a mean result, from −1 for a loss to 1 for a win. Wins, losses and draws that the tree
+/// proves are propagated towards the root, and a proof at the root ends the search. Extra turns and
 /// [chance](Position::is_chance) need no setting. The same seed gives the same search on one thread.
 #[must_use]
 pub struct Mcts<P: Position> {
@@ -87,19 +87,19 @@ impl<P: Position> Mcts<P> {
         self
     }
 
-    /// The seed of all random numbers: 1 unless you set it.
+    /// Sets the seed of all random numbers. The default is 1.
     pub fn seed(self, seed: u64) -> Self {
         self.with(|it| it.seed = seed)
     }
 
-    /// The most bytes that the tree may take, on all threads together. It takes them as it needs
-    /// them, and a search that has filled them goes on without growing.
+    /// The most bytes that the tree may take, on all threads together. Memory is allocated as needed.
+    /// Once it is used up, the search goes on without growing the tree.
     pub fn memory(self, bytes: usize) -> Self {
         self.with(|it| it.bytes = bytes)
     }
 
-    /// Keeps the tree from move to move: a search starts from what the last one found out below
-    /// its position, which it knows by its key.
+    /// Keeps the tree from move to move: a search starts from the last search's subtree for the new
+    /// position, which is found by its key.
     pub fn keep_tree(self) -> Self
     where
         P: Keyed,
@@ -111,22 +111,22 @@ impl<P: Position> Mcts<P> {
         self.with(|it| it.setup.key = key)
     }
 
-    /// How much the search favours the moves that it has tried least: 1.2 unless you set it, or 0.25 with
-    /// an evaluator.
+    /// The exploration constant: how much the search favours the least visited moves. The default is 1.2,
+    /// or 0.25 with an evaluator.
     pub fn exploration(self, weight: f64) -> Self {
         self.with(|it| it.setup.exploration = Some(weight))
     }
 
-    /// Cuts a playout off after this many random plies: 1,000 unless you set it, or 0 with an
-    /// evaluator. The result is then the evaluator's, or else a draw.
+    /// Stops a playout after this many random plies. The default is 1,000, or 0 with an evaluator. The
+    /// result is then the evaluator's score, or a draw if there is no evaluator.
     pub fn playout_plies(self, plies: u32) -> Self {
         self.with(|it| it.setup.playout_plies = Some(plies))
     }
 
-    /// Lets an evaluator take the place of random play. Each thread of each search calls `make`.
+    /// Uses an evaluator instead of random play. Each thread of each search calls `make`.
     ///
-    /// The evaluator's relevant moves and the wins and losses of its bounds are used too. Its scores
-    /// may be in any unit: they are measured against their own mean size, unless you give a
+    /// The evaluator's relevant moves and the wins and losses of its bounds are used too. Its scores may
+    /// be in any unit: they are scaled by their mean magnitude, unless you give a
     /// [`winning_score`](Self::winning_score).
     pub fn evaluator<E>(self, make: impl Fn() -> E + Send + Sync + 'static) -> Self
     where
@@ -135,14 +135,15 @@ impl<P: Position> Mcts<P> {
         self.with(|it| it.setup.evaluator = Some(Box::new(move || Box::new(InFloats(make())))))
     }
 
-    /// The evaluator's score that is as good as a win. Smaller ones count in proportion, so 1 suits
-    /// an evaluator that already estimates the mean result.
+    /// The evaluator's score that is as good as a win. Smaller scores count in proportion, so 1 suits an
+    /// evaluator that already estimates the mean result.
     pub fn winning_score(self, score: f64) -> Self {
         self.with(|it| it.winning_score = Some(score))
     }
 
     /// Lets an orderer say which moves deserve the first playouts. Each thread of each search calls
-    /// `make`. It is asked once for each node and hears of no cutoff, so it must judge by itself.
+    /// `make`. The orderer is called once for each node and gets no feedback about cutoffs, so it cannot
+    /// rely on learning from them.
     pub fn orderer<O>(self, make: impl Fn() -> O + Send + Sync + 'static) -> Self
     where
         O: MoveOrderer<P> + 'static,
@@ -160,10 +161,10 @@ impl<P: Position> Mcts<P> {
 
     /// Finds the best move within the limits. The position is left as it was.
     ///
-    /// The report has [`visits`](Report::visits), a line for each move that was tried, and no
-    /// iterations. Its depth is the length of its principal variation. A depth limit ends the
-    /// search when the tree would outgrow that depth, so prefer [`Limits::playouts`] or a time.
-    /// If the root is a roll, the report has a value and no best move.
+    /// The report has [`visits`](Report::visits), a line for each move that was tried, and no iterations.
+    /// Its depth is the length of its principal variation. A depth limit ends the search when the tree
+    /// would outgrow that depth, so prefer [`Limits::playouts`] or a time limit. If the root is a roll,
+    /// the report has a value and no best move.
     ///
     /// # Errors
     /// If a setting is out of range, or the game or evaluator breaks a rule: see [`Error`].
@@ -224,7 +225,7 @@ impl<P: Position> Mcts<P> {
         }))
     }
 
-    /// Makes the engine as new: it forgets its tree, and its random numbers start again from the seed.
+    /// Resets the engine: it forgets its tree, and its random numbers start again from the seed.
     pub fn clear(&mut self) {
         self.generator = Xoshiro256PlusPlus::seed_from_u64(self.seed);
         for tree in &mut self.trees {
@@ -233,7 +234,7 @@ impl<P: Position> Mcts<P> {
         }
     }
 
-    /// The bytes that the tree takes now, without any memory that its moves own.
+    /// The bytes that the tree takes now, not counting any heap memory that its moves own.
     pub fn tree_bytes(&self) -> usize {
         self.trees.iter().map(Tree::bytes).sum()
     }

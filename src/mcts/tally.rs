@@ -109,8 +109,9 @@ pub(super) fn expectation(outcomes: &mut dyn Iterator<Item = Tally>, odds: &[f64
     Verdict { value, proof }
 }
 
-/// The places of the moves, the best first. Unproven ones go by their visits, which luck sways less
-/// than a mean. A proven one comes before them all if it is worth what the most visited promises.
+/// The places of the moves, the best first. Unproven moves are ranked by their visits, which luck
+/// sways less than a mean. A proven one comes before them all if it is worth what the most visited
+/// promises.
 pub(super) fn ranking(moves: &[Tally]) -> Vec<usize> {
     let by_visits = |a: &Tally, b: &Tally| a.visits.cmp(&b.visits).then(a.mean.total_cmp(&b.mean));
     let favourite =

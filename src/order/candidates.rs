@@ -47,8 +47,8 @@ pub(crate) const PEEKS_AT_ONCE: usize = 12;
 
 /// The moves of one node. An orderer can rearrange them, and do nothing else to them.
 ///
-/// Every rearrangement is stable: moves that it does not tell apart keep their order. So the last
-/// call has the most say.
+/// Every rearrangement is stable: moves that it does not tell apart keep their order. So the last call takes
+/// priority.
 pub struct Candidates<'a, P: Position> {
     pub(crate) position: &'a mut P,
     pub(crate) site: Site<'a, P::Move>,
@@ -63,12 +63,13 @@ pub struct Candidates<'a, P: Position> {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Deferral {
     Refused,
-    /// It may, and `taken` moves have been tried before this call. It has promoted the first `promoted`.
+    /// The orderer may stop early, and `taken` moves have been tried before this call. It has promoted the
+    /// first `promoted`.
     Allowed {
         taken: usize,
         promoted: usize,
     },
-    /// It has put so many untried moves first.
+    /// The orderer has put this many untried moves first.
     Taken(usize),
 }
 
@@ -79,7 +80,7 @@ impl<'a, P: Position> Candidates<'a, P> {
         self.site.node(self.position, self.moves)
     }
 
-    /// The moves in their present order.
+    /// The moves in their current order.
     #[inline]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &P::Move> {
         let finished = self.order.finished();
@@ -87,7 +88,7 @@ impl<'a, P: Position> Candidates<'a, P> {
             .map(move |place| &self.moves[finished.as_deref().unwrap_or(self.order).index(place)])
     }
 
-    /// Moves `mv` to the front, and tells whether it is among the moves at all.
+    /// Moves `mv` to the front, and returns whether it is among the moves at all.
     #[inline]
     pub fn promote(&mut self, mv: &P::Move) -> bool {
         self.index_of(mv).inspect(|&index| self.promote_index(index)).is_some()
@@ -126,17 +127,18 @@ impl<'a, P: Position> Candidates<'a, P> {
         taken == 0 || !self.order.taken().contains(&(index as u32))
     }
 
-    /// Has `mv` tried before the others are ranked, which its cutoff would make needless.
+    /// Asks the search to try `mv` before the other moves are ranked, since a cutoff would make ranking them
+    /// unnecessary.
     ///
-    /// If this returns `true`, return at once: the orderer is called again if that move fails. It
-    /// returns `false` if the move has been tried or is not among the moves, and where the search
-    /// needs the whole order at once.
+    /// If this returns `true`, return at once: the orderer is called again if that move fails. The result is
+    /// `false` if the move has been tried or is not among the moves, and where the search needs the whole
+    /// order at once.
     #[inline]
     pub fn try_first(&mut self, mv: &P::Move) -> bool {
         self.index_of(mv).is_some_and(|index| self.try_index_first(index))
     }
 
-    /// The same for the move at `index` in generation order.
+    /// Like [`try_first`](Self::try_first), for the move at `index` in generation order.
     #[inline]
     pub(super) fn try_index_first(&mut self, index: usize) -> bool {
         let Deferral::Allowed { taken, .. } = self.deferral else { return false };
@@ -148,8 +150,8 @@ impl<'a, P: Position> Candidates<'a, P> {
         true
     }
 
-    /// [`try_first`](Self::try_first) for the table's move, if there is one. An orderer that comes
-    /// after [`TableMove`](super::TableMove) in a tuple has no need of this.
+    /// [`try_first`](Self::try_first) for the table's move, if there is one. An orderer that comes after
+    /// [`TableMove`](super::TableMove) in a tuple does not need this.
     ///
     /// ```
     /// use plyward::games::kalah::Kalah;
@@ -170,8 +172,8 @@ impl<'a, P: Position> Candidates<'a, P> {
         self.node().table_move().is_some_and(|mv| self.try_first(mv))
     }
 
-    /// Ranks the moves like [`rank_by`](Self::rank_by), but of more than 16 it only brings the best six
-    /// to the front. That is quicker where all are tried. By a tuple it ranks them all.
+    /// Like [`rank_by`](Self::rank_by), but with more than 16 moves it only brings the best six to the front.
+    /// That is faster at nodes where every move is searched. If the key is a tuple, all moves are ranked.
     #[inline]
     pub fn rank_best_by<K: Priority>(&mut self, priority: impl FnMut(&P, &P::Move) -> K) {
         self.rank_all_or_best(false, priority);
@@ -202,8 +204,8 @@ impl<'a, P: Position> Candidates<'a, P> {
 
     /// Ranks the moves by `priority(position, move)`, highest first.
     ///
-    /// It asks once for each move, in their present order, so it can hand out keys made beforehand.
-    /// For several criteria, return a tuple with the weightiest first:
+    /// `priority` is called once for each move, in the current order, so it can return precomputed keys. For
+    /// several criteria, return a tuple with the most important first:
     ///
     /// ```
     /// use std::cmp::Reverse;
@@ -228,7 +230,7 @@ impl<'a, P: Position> Candidates<'a, P> {
     /// Ranks the moves by `priority(position after the move)`, highest first. Each call counts as
     /// an ordering evaluation.
     ///
-    /// That position usually has the opponent to move, and the game may be over in it.
+    /// The position after the move usually has the opponent to move, and may be a finished game.
     #[inline]
     pub fn rank_by_child<K: Priority>(&mut self, mut priority: impl FnMut(&P) -> K) {
         self.order.sort(self.moves.len(), |index| {
@@ -267,8 +269,8 @@ impl<'a, P: Position> Candidates<'a, P> {
         });
     }
 
-    /// Ranks the moves by what the search's evaluator makes of the positions that they lead to,
-    /// best first. Each counts as an ordering evaluation.
+    /// Ranks the moves by the evaluator's scores for the positions that they lead to, best first. Each score
+    /// counts as an ordering evaluation.
     pub fn rank_by_evaluation(&mut self) {
         self.order.sort(self.moves.len(), |index| {
             if !self.context.goes_on() {
@@ -281,8 +283,8 @@ impl<'a, P: Position> Candidates<'a, P> {
 
     /// Ranks the moves by their true value at the remaining depth, best first.
     ///
-    /// This is for oracles: it searches every move in full, and that work is in no count.
-    /// [`Stats::used_oracle`](crate::Stats::used_oracle) says that it was done.
+    /// This is for oracles: it searches every move in full, and that work is not counted.
+    /// [`Stats::used_oracle`](crate::Stats::used_oracle) records that an oracle was used.
     pub fn rank_by_true_value(&mut self) {
         let (depth, path) = (self.site.depth.saturating_sub(1), self.site.path);
         self.order.sort(self.moves.len(), |index| {
@@ -290,8 +292,8 @@ impl<'a, P: Position> Candidates<'a, P> {
         });
     }
 
-    /// Shows `each` move, in the present order, with what the search's evaluator makes of the position
-    /// after it. Each counts as an ordering evaluation.
+    /// Calls `each` for every move, in the current order, with the evaluator's score for the position after
+    /// the move. Each score counts as an ordering evaluation.
     pub fn evaluate(&mut self, mut each: impl FnMut(&P::Move, Value<f64>)) {
         self.order.finish();
         for mv in self.order.arrange(self.moves, 0..self.moves.len()) {
@@ -304,8 +306,8 @@ impl<'a, P: Position> Candidates<'a, P> {
         }
     }
 
-    /// Shows `each` move, in the present order, with a [`Peek`] at the position after it. Nothing is
-    /// evaluated, but each move is made, and counts among the [`peeks`](crate::Stats::peeks).
+    /// Calls `each` for every move, in the current order, with a [`Peek`] at the position after it. Nothing
+    /// is evaluated, but each move is made, and counts among the [`peeks`](crate::Stats::peeks).
     ///
     /// ```
     /// use plyward::games::kalah::Kalah;
@@ -328,8 +330,8 @@ impl<'a, P: Position> Candidates<'a, P> {
         self.peek_for(Wanted { table: true, replies: false }, each);
     }
 
-    /// Like [`peek`](Self::peek), and counted alike, but finds each move's [`replies`](Peek::replies).
-    /// Only with `asks_table` does it also find what the table knows.
+    /// Like [`peek`](Self::peek), and counted the same way, but finds each move's [`replies`](Peek::replies).
+    /// The table is probed only if `asks_table` is true.
     #[inline]
     pub fn count_replies(&mut self, asks_table: bool, each: impl FnMut(&P::Move, &Peek)) {
         self.peek_for(Wanted { table: asks_table, replies: true }, each);
@@ -359,8 +361,8 @@ impl<'a, P: Position> Candidates<'a, P> {
         }
     }
 
-    /// Like [`peek`](Self::peek), and counted alike, but tells only whether the same player moves
-    /// again, which is quicker.
+    /// Like [`peek`](Self::peek), and counted the same way, but tells only whether the same player moves
+    /// again, which is faster.
     #[inline]
     pub fn peek_at_turn(&mut self, mut each: impl FnMut(&P::Move, bool)) {
         let mover = self.position.turn();
@@ -374,8 +376,9 @@ impl<'a, P: Position> Candidates<'a, P> {
         }
     }
 
-    /// Shows `each` move, in the present order, with its place among the evaluator's
-    /// [noisy moves](crate::Evaluator::noisy_moves), if it is one. If none is, it shows nothing.
+    /// Calls `each` for every move, in the current order, with its index among the evaluator's [noisy
+    /// moves](crate::Evaluator::noisy_moves), or `None` for a quiet move. If no move is noisy, `each` is not
+    /// called.
     #[inline]
     pub fn find_noisy(&mut self, mut each: impl FnMut(&P::Move, Option<usize>)) {
         let noisy = self.context.noisy_moves(self.position);
@@ -399,7 +402,7 @@ impl<'a, P: Position> Candidates<'a, P> {
         }
     }
 
-    /// Turns the present order back to front.
+    /// Reverses the current order.
     pub fn reverse(&mut self) {
         self.order.reverse(self.moves.len());
     }

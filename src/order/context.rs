@@ -129,18 +129,18 @@ impl<'a, 'm, P: Position> Node<'a, P, &'m P::Move> {
         self.table_move
     }
 
-    /// The lower end of the window with which the moves are searched, or `None` for −∞. Like every
-    /// value that an orderer sees, it is for the player to move here, and counts plies from the root.
+    /// α: the lower end of the window with which the moves are searched, or `None` for −∞. Like every value
+    /// that an orderer sees, it is for the player to move here, and a win or loss counts plies from the root.
     pub fn alpha(&self) -> Option<Value<f64>> {
         self.site.window.alpha()
     }
 
-    /// The upper end of the window, or `None` for +∞.
+    /// β: the upper end of the window, or `None` for +∞.
     pub fn beta(&self) -> Option<Value<f64>> {
         self.site.window.beta()
     }
 
-    /// What the search expects of this node.
+    /// The expected type of this node: PV, cut or all.
     #[inline]
     pub fn expected(&self) -> Expected {
         self.site.expected
@@ -156,7 +156,7 @@ impl<P: Position, MoveRef> fmt::Debug for Node<'_, P, MoveRef> {
     }
 }
 
-/// How the search of one node's moves went.
+/// The result of searching one node's moves.
 #[derive(Debug)]
 pub struct Feedback<'a, M> {
     pub(crate) moves: &'a [M],
@@ -168,8 +168,8 @@ pub struct Feedback<'a, M> {
 }
 
 impl<'a, M> Feedback<'a, M> {
-    /// The move with the highest result. If the [`bound`](Self::bound) is `Upper`, no move was
-    /// good enough and this one is only a guess.
+    /// The move with the highest result. If the [`bound`](Self::bound) is `Upper`, no move was good enough
+    /// and this move is only a guess.
     #[inline]
     pub fn best(&self) -> &'a M {
         &self.moves[self.best]
@@ -193,7 +193,7 @@ impl<'a, M> Feedback<'a, M> {
         self.order.arrange(self.moves, 0..self.searched)
     }
 
-    /// The moves that a cutoff made needless. They may never have been put in order.
+    /// The moves that a cutoff pruned. They may never have been put in order.
     #[inline]
     pub fn pruned(&self) -> impl ExactSizeIterator<Item = &'a M> + use<'a, M> {
         self.order.arrange(self.moves, self.searched..self.moves.len())
@@ -219,7 +219,7 @@ impl<'a, M> Iteration<'a, M> {
     }
 }
 
-/// Where an orderer leaves its [guess](super::MoveOrderer::guess).
+/// Where an orderer writes its [guess](super::MoveOrderer::guess).
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct FirstGuess {

@@ -3,7 +3,7 @@
 use super::{Candidates, Feedback, MoveOrderer, Node, grown, slot_of};
 use crate::game::Position;
 
-/// Tries first the move that last refuted the move just played.
+/// The countermove heuristic: tries first the move that last refuted the move just played.
 #[derive(Clone, Debug)]
 pub struct Countermove<M> {
     replies: Vec<Option<M>>,

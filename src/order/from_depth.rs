@@ -4,9 +4,10 @@ use super::compose::{fields, forward_all_but_order};
 use super::{Candidates, Feedback, FirstGuess, Iteration, MoveOrderer, Node};
 use crate::game::Position;
 
-/// Applies an orderer only where at least so many plies are left. It still learns everywhere.
+/// Applies an orderer only where at least a given number of plies remain. The orderer still learns at
+/// every node.
 ///
-/// A costly orderer pays near the root, where nodes are few and a good order saves the most.
+/// An expensive orderer pays off near the root, where nodes are few and a good order saves the most.
 ///
 /// ```
 /// use plyward::games::tree::{Estimates, Synthetic};
@@ -28,7 +29,7 @@ pub struct FromDepth<O> {
 }
 
 impl<O> FromDepth<O> {
-    /// `orderer`, for nodes with at least `plies` left.
+    /// Applies `orderer` at nodes with at least `plies` left.
     pub fn new(plies: u16, orderer: O) -> Self {
         Self { plies, orderer }
     }

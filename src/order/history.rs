@@ -4,10 +4,11 @@ use super::{Candidates, Feedback, MoveOrderer, Node, grown, slot_of};
 use crate::game::Position;
 use crate::score::Bound;
 
-/// Ranks moves by how they have done anywhere in the tree, for the same player.
+/// The history heuristic: ranks moves by how they have done anywhere in the tree, for the same
+/// player.
 ///
-/// A node's best move gains the square of the remaining depth, and the moves that were tried
-/// before it in vain lose as much. Every new search halves the totals.
+/// A node's best move gains the square of the remaining depth, and the moves that were tried before
+/// it lose the same amount. Every new search halves the totals.
 #[derive(Clone, Debug, Default)]
 pub struct History {
     totals: Vec<i64>,

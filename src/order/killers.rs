@@ -3,7 +3,8 @@
 use super::{Candidates, Feedback, MoveOrderer, Node, grown};
 use crate::game::Position;
 
-/// Tries first the latest moves that caused a cutoff at the same ply: two, unless told otherwise.
+/// The killer heuristic: tries first the latest moves that caused a cutoff at the same ply, two by
+/// default.
 #[derive(Clone, Debug)]
 pub struct Killers<M> {
     /// For each ply, `slots` killers, the latest first.

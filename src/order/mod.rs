@@ -1,8 +1,9 @@
 //! Move ordering: the [`MoveOrderer`] trait, and the classic orderers.
 //!
-//! The search has no ordering of its own. Start with [`Auto`], which suits any game. Orderers compose as tuples, the first having priority:
-//! `(TableMove::new(), Killers::new(), History::new())` tries the table's move, then the killers,
-//! then the rest by history, and asks each only once those before it have failed. Every orderer here could be written with the public API.
+//! The search has no ordering of its own. Start with [`Auto`], which suits any game. Orderers compose as tuples, the
+//! first having priority: `(TableMove::new(), Killers::new(), History::new())` tries the table's move, then the
+//! killers, then the rest by history. Each of those runs only if the moves of the earlier ones gave no cutoff. Every
+//! orderer here could be written with the public API.
 
 mod auto;
 mod candidates;
@@ -50,8 +51,8 @@ pub use crate::search::shallow::Shallow;
 
 /// Decides in which order the moves of a node are searched.
 ///
-/// An orderer can only permute moves, so it changes the cost of an [exact](crate::Engine::is_exact)
-/// search and not its value. With null moves or deeper table hits, the order can change both.
+/// An orderer can only permute moves, so it changes the cost of an [exact](crate::Engine::is_exact) search but not its
+/// value. With null moves or deeper table hits, the order can change the value too.
 ///
 /// ```
 /// use plyward::games::tictactoe::TicTacToe;
@@ -78,16 +79,16 @@ pub use crate::search::shallow::Shallow;
     note = "implement `plyward::MoveOrderer<{P}>`, or wrap a closure in `plyward::order::from_fn`"
 )]
 pub trait MoveOrderer<P: Position> {
-    /// Puts the moves of one node in order, the most promising first. It is not called where there
-    /// is only one move, nor in quiescence search, nor where an earlier member of a tuple has
-    /// [promoted](Self::only_promotes) a move that causes a cutoff.
+    /// Puts the moves of one node in order, the most promising first. This is not called where there is only one move,
+    /// nor in quiescence search, nor where an earlier member of a tuple has [promoted](Self::only_promotes) a move that
+    /// causes a cutoff.
     fn order(&mut self, moves: &mut Candidates<'_, P>);
 
-    /// Whether `order` does nothing but [`promote`](Candidates::promote) moves where `depth` plies are
-    /// left, and chooses them without a look at the present order, as [`Killers`] does.
+    /// Whether `order` does nothing but [`promote`](Candidates::promote) moves where `depth` plies are left, and
+    /// chooses them without looking at the current order, as [`Killers`] does.
     ///
-    /// A tuple then has those moves tried before it asks its later members, and may call `order`
-    /// several times for one node. An orderer that calls such a tuple may find only those moves placed.
+    /// A tuple then has the promoted moves searched before it runs its later members, and may call `order` several
+    /// times for one node. An orderer that calls such a tuple may find only the promoted moves in order.
     #[inline]
     fn only_promotes(&self, depth: u16) -> bool {
         let _ = depth;
@@ -106,35 +107,35 @@ pub trait MoveOrderer<P: Position> {
         let _ = iteration;
     }
 
-    /// A search starts from `root`. Forget whatever was tied to the previous root.
+    /// Called when a search starts from `root`. Forget whatever was tied to the previous root.
     #[inline]
     fn search_start(&mut self, root: &P) {
         let _ = root;
     }
 
-    /// A solve by MTD(f) is about to begin, and takes a guess at the value of `root`. A good one
-    /// saves passes, and none can change the value.
+    /// Called before a solve by MTD(f), to guess the value of `root`. A good guess saves passes, and no guess can
+    /// change the value.
     #[inline]
     fn guess(&mut self, root: &P, guess: &mut FirstGuess) {
         let _ = (root, guess);
     }
 
-    /// A [comparison](crate::lab::Comparison) is about to run the trial with this number. An orderer
-    /// that draws random numbers should draw other ones in each, or its luck would look like skill.
+    /// Called before a [comparison](crate::lab::Comparison) runs the trial with this number. An orderer that uses
+    /// random numbers should use different ones in each trial, or its luck would look like skill.
     #[inline]
     fn trial_start(&mut self, trial: u64) {
         let _ = trial;
     }
 
-    /// Shows `visit` each number that a [`Tuner`](crate::lab::Tuner) may change, with its name: one
-    /// word, such as `centre`. The tuner tries changes of about a half, so scale them to that.
-    /// A name that ends in `-depth` is that of a number of plies, which it leaves whole.
+    /// Calls `visit` with each number that a [`Tuner`](crate::lab::Tuner) may change, with its name: one word, such as
+    /// `centre`. The tuner tries changes of about 0.5, so scale the weights to suit. A name that ends in `-depth` marks
+    /// a number of plies, which the tuner keeps whole.
     fn for_each_weight(&mut self, visit: &mut dyn FnMut(&str, &mut f32)) {
         let _ = visit;
     }
 
-    /// Forgets everything. An orderer that learns must implement this, or
-    /// [`Searcher::clear`](crate::Searcher::clear) cannot make it as new.
+    /// Forgets everything. An orderer that learns must implement this, or [`Searcher::clear`](crate::Searcher::clear)
+    /// cannot reset it.
     #[inline]
     fn clear(&mut self) {}
 }

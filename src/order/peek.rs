@@ -10,7 +10,7 @@ use crate::score::{Bound, Value};
 pub struct Peek {
     /// Whether the same player moves again.
     pub keeps_turn: bool,
-    /// Whether the table proves that the move reaches β, so that trying it ends the node at once.
+    /// Whether the table proves that the move reaches β, so that trying it causes an immediate cutoff.
     pub cuts_off: bool,
     /// What the table knows of the position, if anything.
     pub stored: Option<Stored>,
@@ -35,7 +35,7 @@ pub(crate) fn count_moves<P: Position>(position: &P) -> u32 {
     moves.len() as u32
 }
 
-/// A table entry, as the player who moves into its position sees it.
+/// A table entry, from the point of view of the player whose move leads to its position.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Stored {

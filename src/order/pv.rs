@@ -3,11 +3,11 @@
 use super::{Candidates, Iteration, MoveOrderer};
 use crate::game::Position;
 
-/// After each iteration, moves each move of the principal variation to the front of its node's
+/// After each iteration, brings each move of the principal variation to the front of its node's
 /// list. The other moves keep their order, and earlier promotions stay.
 ///
-/// This gives the counts of physically reordering a stored tree, without touching the game. It
-/// needs iterative deepening to do anything.
+/// This gives the same node counts as physically reordering a stored tree, without touching the
+/// game. The orderer needs iterative deepening to do anything.
 #[derive(Clone, Debug)]
 pub struct PvFirst<M> {
     /// The nodes that some principal variation has passed through, the root first. Each lists its

@@ -6,7 +6,7 @@ use rand::{Rng, SeedableRng};
 use super::{Candidates, MoveOrderer};
 use crate::game::Position;
 
-/// Shuffles the moves anew at every node. The same seed gives the same search.
+/// Shuffles the moves again at every node. The same seed gives the same search.
 #[derive(Clone, Debug)]
 pub struct Random {
     seed: u64,

@@ -6,8 +6,9 @@ use std::hash::Hash;
 use super::{Candidates, Feedback, Iteration, MoveOrderer, Node, grown};
 use crate::game::Position;
 
-/// Remembers for every root move the line that answered it last time, and follows that line
-/// first. The best root move goes first too. It needs iterative deepening to do anything.
+/// Remembers for every root move the line that refuted it in the last iteration, and follows that
+/// line first. The best root move goes first too. This orderer needs iterative deepening to do
+/// anything.
 #[derive(Clone, Debug)]
 pub struct Refutation<M> {
     best: Option<M>,

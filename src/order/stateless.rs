@@ -60,8 +60,9 @@ stateless!(
 );
 
 stateless!(
-    /// Enhanced transposition cutoffs: tries first a move whose table entry already reaches β, which
-    /// ends the node at once. It peeks at every move, so it usually goes in a [`FromDepth`](super::FromDepth).
+    /// Enhanced transposition cutoffs: tries first a move whose table entry already reaches β, which causes an
+    /// immediate cutoff. This orderer peeks at every move, so it usually goes in a
+    /// [`FromDepth`](super::FromDepth).
     TableCutoff,
     |moves| {
         let mut found = None;
@@ -83,13 +84,15 @@ stateless!(
 );
 
 stateless!(
-    /// An oracle, to measure others by: the truly best move first. Its own work is left out of the counts.
+    /// An oracle, to compare other orderers with: puts the truly best move first. Its own work is left out of
+    /// the counts.
     Perfect,
     |moves| { moves.rank_by_true_value() }
 );
 
 stateless!(
-    /// An oracle, to measure others by: the truly worst move first. Its own work is left out of the counts.
+    /// An oracle, to compare other orderers with: puts the truly worst move first. Its own work is left out of
+    /// the counts.
     Worst,
     |moves| {
         // Reversing twice keeps equally good moves in their order.

@@ -32,7 +32,7 @@ type Visit<'a> = &'a mut dyn FnMut(&str, &mut f32);
 pub struct Weights(pub(crate) Vec<(String, f32)>);
 
 impl Weights {
-    /// The weight of this name.
+    /// The weight with this name.
     pub fn get(&self, name: &str) -> Option<f32> {
         self.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, weight)| weight)
     }
@@ -42,10 +42,10 @@ impl Weights {
         self.0.iter().map(|(name, weight)| (name.as_str(), *weight))
     }
 
-    /// Gives `orderer` these weights. It keeps those of its own that are not among them.
+    /// Gives `orderer` these weights. Any other weights that the orderer has stay as they are.
     ///
     /// # Errors
-    /// If it has no weight of some name, which means that these were made for another orderer.
+    /// If `orderer` has no weight with one of these names, which means that the weights are for another orderer.
     pub fn apply<P: Position, O: MoveOrderer<P>>(&self, mut orderer: O) -> Result<O, Error> {
         self.give(&mut |visit| orderer.for_each_weight(visit)).map(|()| orderer)
     }

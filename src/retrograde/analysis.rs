@@ -19,10 +19,11 @@ const MOVES_BETWEEN_LOOKS: u64 = 1 << 10;
 /// Once so many positions are listed, a sample tells whether the rest can fit.
 const POSITIONS_BEFORE_SAMPLE: usize = 1 << 17;
 
-/// Solves all that can be reached from some positions. [The module](super) has an example.
+/// Solves every position that can be reached from the given ones, by retrograde analysis. [The
+/// module](super) has an example.
 ///
-/// Endless play is a draw. A rule on moves without progress is left out, and then allowed for
-/// whenever a position is [looked up](Endings::look_up). A game that has
+/// Endless play is a draw. The analysis ignores any rule on moves without progress. Such a rule is taken
+/// into account whenever a position is [looked up](Endings::look_up). A game that has
 /// [repetitions](Position::repetitions) should implement [`forget_past`](Position::forget_past).
 #[derive(Clone, Debug)]
 #[must_use]
@@ -32,13 +33,13 @@ pub struct Retrograde {
     name: String,
 }
 
-/// How far an analysis has come.
+/// The progress of an analysis.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Progress {
-    /// The positions that have been found.
+    /// The number of positions found so far.
     pub listed: usize,
-    /// The positions that are known to be won or lost: 0 until all are listed.
+    /// The number of positions known to be won or lost: 0 until all are listed.
     pub decided: usize,
     /// Whether positions that share a [canonical key](Keyed::canonical_key), such as mirror images,
     /// have been counted as one.
@@ -62,7 +63,8 @@ impl Retrograde {
         Self { bytes, ..self }
     }
 
-    /// Gives up at these limits' time or stop handle, or once it has as many positions as they have nodes.
+    /// Makes the analysis give up at the time limit or stop handle of `limits`. A node limit caps the
+    /// number of positions.
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
     }
@@ -73,13 +75,13 @@ impl Retrograde {
         Self { name, ..self }
     }
 
-    /// Solves the `positions`, and all that can follow them. `start` is where the game begins, and
-    /// only tells it from other games. Of the `evaluator`, only [`terminal`](Evaluator::terminal) is
-    /// asked, so margins are solved too.
+    /// Solves the `positions`, and every position that can follow them. `start` is the game's start
+    /// position, and serves only to tell this game from others. Only the evaluator's
+    /// [`terminal`](Evaluator::terminal) is called, so games with a final margin are solved too.
     ///
     /// # Errors
-    /// If the positions do not fit into the memory, a limit is reached, the game has dice, or its
-    /// rules or its evaluator do not take endless play for a draw that is worth 0.
+    /// If the positions do not fit into the memory, a limit is reached, the game has dice, or its rules or
+    /// its evaluator do not treat endless play as a draw worth 0.
     pub fn solve<P: Keyed + Clone, E: Evaluator<P>>(
         &self,
         start: &P,
@@ -89,7 +91,7 @@ impl Retrograde {
         self.solve_with(start, evaluator, positions, |_| {})
     }
 
-    /// Like [`solve`](Self::solve), and shows `report` the progress now and then.
+    /// Like [`solve`](Self::solve), and calls `report` with the progress from time to time.
     pub fn solve_with<P: Keyed + Clone, E: Evaluator<P>>(
         &self,
         start: &P,

@@ -17,7 +17,7 @@ const ENTRIES_IN_A_BUCKET: usize = 8;
 /// [`Endings::look_up`] trusts a table once it has held from so many positions.
 const LOOK_UPS_VERIFIED: i64 = 64;
 
-/// An endgame table: what [`Retrograde`](super::Retrograde) has found. Copies share their entries.
+/// An endgame table: what [`Retrograde`](super::Retrograde) has found. Clones share their entries.
 #[derive(Clone)]
 pub struct Endings {
     pub(super) table: Arc<Table>,
@@ -25,13 +25,15 @@ pub struct Endings {
     pub(super) ignores_points: bool,
 }
 
-/// What a table says of a position.
+/// What an endgame table says about a position.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ending {
-    /// The value for the player to move, if no rule of the past interferes. A draw is a score of 0.
+    /// The value for the player to move, if no rule on repetition or lack of progress interferes. A draw is a
+    /// score of 0.
     pub value: Value<f64>,
-    /// Whether no rule of the past can interfere. If one can, the position may be a draw, or be won more slowly.
+    /// Whether the value holds despite the rules on repetition and lack of progress. If not, the position may be
+    /// a draw, or take longer to win.
     pub proven: bool,
 }
 
@@ -102,10 +104,10 @@ impl Endings {
         Self { table: Arc::new(table), ignores_points: false }
     }
 
-    /// What the table knows of a position of its own game, under the position's past.
+    /// Looks up a position of the table's own game, taking the position's history into account.
     ///
-    /// The first look-ups hold the table against the rules, in games from their positions. If the
-    /// rules have changed since the table was made, they give `None`, and [`check`](Self::check) says why.
+    /// The first look-ups check the table against the rules, by playing games from their positions. If the rules
+    /// have changed since the table was made, look-ups return `None`, and [`check`](Self::check) says why.
     pub fn look_up<P: Keyed + Clone>(&self, position: &P) -> Option<Ending> {
         let keys = KeyMethods::OF_GAME;
         let ending = self.ending(key_in_table(keys, position), position.repetitions())?;
@@ -151,7 +153,8 @@ impl Endings {
         self.table.entries.len()
     }
 
-    /// How many positions are won, drawn and lost for the player to move, if no rule of the past interferes.
+    /// How many positions are won, drawn and lost for the player to move, if no rule on repetition or lack of
+    /// progress interferes.
     pub fn counts(&self) -> [usize; 3] {
         let signs = || self.table.entries.iter().map(|(_, entry)| entry.level.signum());
         [1, 0, -1].map(|sign| signs().filter(|&it| it == sign).count())

@@ -26,7 +26,7 @@ impl EndgameEntry {
 }
 
 impl Endings {
-    /// Writes the table, in 14 bytes for each position. Give it a buffered writer.
+    /// Writes the table, in 14 bytes for each position. Pass a buffered writer.
     ///
     /// # Errors
     /// If `writer` fails.
@@ -47,8 +47,8 @@ impl Endings {
     /// Reads what [`write`](Self::write) wrote: from a buffered file, or from `&include_bytes!(..)[..]`.
     ///
     /// # Errors
-    /// If `reader` fails, or the data is no such table, is cut short or damaged, or is too large for
-    /// the memory.
+    /// If `reader` fails, or the data is not an endgame table, is truncated or damaged, or is too large
+    /// for the memory.
     pub fn read(mut reader: impl BufRead) -> io::Result<Self> {
         read_table(&mut reader).map_err(|error| match error.kind() {
             io::ErrorKind::UnexpectedEof => invalid("the endgame table is cut short or damaged"),

@@ -1,7 +1,7 @@
 //! Retrograde analysis: solves every position that can be reached, backwards from the ends of the game.
 //!
-//! That suits games with cycles, in which a search can seldom prove anything. The result is a table of
-//! [`Endings`], which a [searcher](crate::Searcher::endings) can look positions up in.
+//! This method suits games with cycles, in which a search can seldom prove anything. The result is a
+//! table of [`Endings`], which a [searcher](crate::Searcher::endings) can look positions up in.
 //!
 //! ```
 //! use plyward::games::checkers::{Checkers, Material};

@@ -54,11 +54,12 @@ pub(crate) fn signature<P: Position + Clone>(
 }
 
 impl Endings {
-    /// Tests that the table was made for the game that begins at `start`, as that is now, and with
-    /// the endings as `evaluator` scores them. A [searcher](crate::Searcher::endings) does so itself.
+    /// Checks that the table was made for the game that begins at `start`, with its current rules, and
+    /// with finished games scored as `evaluator` scores them. A [searcher](crate::Searcher::endings)
+    /// runs this check itself.
     ///
     /// # Errors
-    /// If not, with what has changed.
+    /// If the table does not match. The error says what has changed.
     pub fn check<P: Keyed + Clone, E: Evaluator<P>>(
         &self,
         start: &P,

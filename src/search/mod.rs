@@ -11,7 +11,7 @@
 //! | `ordering_context` | The evaluator and the table, as they are lent to an orderer |
 //! | `scored` | What a node returns |
 //! | `root` | A pass: one search of the root, with one window |
-//! | `drivers` | MTD(f) and its kin, which find a value by several passes |
+//! | `drivers` | MTD(f) and related algorithms, which find a value by several passes |
 //! | `iteration` | All the passes at one depth, for one line or several |
 //! | `pv` | Completing a line that was cut short |
 //! | `threads` | How threads share a tree |

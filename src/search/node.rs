@@ -30,8 +30,8 @@ pub(super) struct Context {
     pub ply: u16,
     /// The plies that are left to search.
     pub depth: u16,
-    /// The player whose nodes, here or below, are expected cut nodes. The other's are all nodes.
-    /// `None` at a PV node. Only orderers and policies go by it.
+    /// The player whose nodes, here or below, are expected cut nodes. The other's are all nodes. `None` at
+    /// a PV node. Only orderers and policies use this.
     pub cut_node_player: Option<Player>,
     pub steps: Steps,
 }
@@ -39,7 +39,7 @@ pub(super) struct Context {
 /// A part of the search that a node may have or lack.
 #[derive(Clone, Copy)]
 pub(super) enum Step {
-    // These hold for a whole search, so a child has them from its parent.
+    // The following steps hold for a whole search, so a child has them from its parent.
     /// No move is pruned.
     Minimax,
     /// A value that only equals β causes no cutoff. The windows are one wider at each end for that.
@@ -54,7 +54,7 @@ pub(super) enum Step {
     Observer,
     /// The node's work is in no count, and goes without the search's orderer.
     Uncounted,
-    // These, from `TableAndOrderer` on, are chosen for each node.
+    // The steps from `TableAndOrderer` on are chosen for each node.
     /// The table is probed and the moves are ordered, as they are unless the game is nearly over.
     TableAndOrderer,
     /// The node may have any depth. Without this step, its depth is the constant 1.

@@ -8,8 +8,8 @@ use crate::score::{Bound, Score};
 
 /// What a value rests on: an estimate, or the rules alone, down to some depth below the node.
 ///
-/// It is one number, the greater the less certain, so joining two is taking the greater.
-/// It is never zero, which lets a [`Searched`] fit in two registers.
+/// A certainty is one number, greater if less certain, so joining two takes the greater. The number
+/// is never zero, which lets a [`Searched`] fit in two registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Certainty(NonZeroU32);
 

@@ -27,10 +27,10 @@ use crate::score::{Score, Value};
 use crate::select::Policy;
 use crate::table::{NoTable, Table, TableUse, WithTable};
 
-/// Searches positions of one game, with an evaluator, an orderer and, if wanted, a table.
+/// Searches positions of one game, with an evaluator, an orderer and, optionally, a transposition table.
 ///
-/// Keep one for a whole game: the table and the orderer carry what they learn from move to move.
-/// To keep it in a struct, box it as an [`Engine`].
+/// Keep one searcher for a whole game: the table and the orderer carry what they learn from move to move. To store a
+/// searcher in a struct, box it as an [`Engine`].
 ///
 /// ```
 /// use plyward::games::tictactoe::{Lines, TicTacToe};
@@ -69,8 +69,8 @@ struct Parts<P: Position, S: Score> {
 impl<P: Position, E: Evaluator<P>> Searcher<P, E> {
     /// A searcher with the default [`Settings`], no ordering and no table.
     ///
-    /// A closure needs its argument's type written out, as in `|_: &MyGame| 0`: that is how the
-    /// searcher learns its game. Without it, the compiler finds no method `search`.
+    /// A closure needs its argument's type written out, as in `|_: &MyGame| 0`: that is how the searcher learns its
+    /// game. Without the type, the compiler finds no method `search`.
     pub fn new(evaluator: E) -> Self {
         let parts = Parts {
             settings: Settings::new(),
@@ -118,10 +118,10 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         })
     }
 
-    /// Lets the [table](Self::table) grow whenever it is crowded with results that were costly to find,
-    /// until it takes `bytes` or memory is short. [`clear`](Self::clear) shrinks it again.
+    /// Lets the [table](Self::table) grow whenever it is crowded with results that were expensive to find, until it
+    /// takes `bytes` or memory is short. [`clear`](Self::clear) shrinks it again.
     ///
-    /// Start with 1 MiB. That stays in the processor's cache, and is the quickest for a short solve.
+    /// Start with 1 MiB. A table of that size stays in the CPU cache, and is the fastest for a short solve.
     pub fn table_grows_to(mut self, bytes: usize) -> Self {
         self.parts.most_table_bytes = bytes;
         self
@@ -132,8 +132,8 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         self
     }
 
-    /// Turns on null-move pruning: a node is cut off if even passing the turn reaches β in a
-    /// shallower search. This is a gamble, and **can change the value**.
+    /// Turns on null-move pruning: a node is cut off if even passing the turn reaches β in a shallower search. This is
+    /// a heuristic, and **can change the value**.
     pub fn null_move(mut self) -> Self
     where
         P: NullMove,
@@ -149,10 +149,10 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         self
     }
 
-    /// Generates moves in stages: none where the table settles a node, and no others where the
-    /// table's move causes a cutoff. That move is then searched first, whatever the orderer says.
+    /// Generates moves in stages: no moves are generated if the table gives a cutoff, or if the table's move does. The
+    /// table's move is then always searched first, whatever the orderer says.
     ///
-    /// This changes no exact value. The table is cleared, as it now remembers moves in another way.
+    /// This changes no exact value. The table is cleared, as it now remembers moves in a different form.
     pub fn staged(mut self) -> Self
     where
         P: StagedMoves,
@@ -166,8 +166,8 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
     /// endings perfectly, and proves the wins that lead into them. `start` is where the game begins.
     ///
     /// # Errors
-    /// If the table is for another game or variant, or the game has changed since it was made. A
-    /// change that only an endgame shows is an error of the search that reaches it.
+    /// If the table is for another game or variant, or the game has changed since it was made. A change that shows only
+    /// in an endgame is reported as an error by the search that reaches that endgame.
     pub fn endings(mut self, endings: &Endings, start: &P) -> Result<Self, Error>
     where
         P: Keyed + Clone,
@@ -177,8 +177,8 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         Ok(self)
     }
 
-    /// Searches on `count` threads, which needs a table. Each extra thread calls `factory` for an
-    /// evaluator and an orderer of its own; the evaluator must give the same scores as the first.
+    /// Searches on `count` threads, which needs a table. Each extra thread calls `factory` for an evaluator and an
+    /// orderer of its own; the evaluator must give the same scores as the searcher's own.
     ///
     /// Counts, and the choice among equally good moves, then vary from run to run.
     ///
@@ -250,9 +250,10 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
     /// Finds the value under perfect play, with its distance, and a best move. Unlike
     /// [`search`](Self::search), it spends nothing on completing the principal variation.
     ///
-    /// The report is [`proven`](Report::proven) unless a limit came first, and then has the
+    /// The report is [`proven`](Report::proven) unless a limit was reached first, in which case it has the
     /// [`lower`](Report::lower) and [`upper`](Report::upper) bounds so far. For the value of every move, set
-    /// [`Settings::multi_pv`]. Unless [told otherwise](Settings::deepening), it deepens only as long as that may pay.
+    /// [`Settings::multi_pv`]. Unless [told otherwise](Settings::deepening), a solve deepens iteratively only while
+    /// that is likely to pay off.
     ///
     /// ```
     /// use plyward::games::tictactoe::TicTacToe;
@@ -273,7 +274,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         self.run(position, limits, Request::new(Goal::Solve))
     }
 
-    /// Like [`solve`](Self::solve), and shows `on_bounds` the lower and the upper bound whenever they narrow.
+    /// Like [`solve`](Self::solve), and calls `on_bounds` with the lower and the upper bound whenever they narrow.
     pub fn solve_with(
         &mut self,
         position: &mut P,
@@ -293,8 +294,8 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         )
     }
 
-    /// Like [`solve`](Self::solve), but finds only who wins, which is quicker. The value is a score
-    /// of 1, 0 or −1, and the move keeps that result without being the quickest way to it.
+    /// Like [`solve`](Self::solve), but finds only who wins, which is faster. The value is a score of 1, 0 or −1, and
+    /// the move keeps that result but may not be the quickest way to it.
     pub fn solve_weakly(
         &mut self,
         position: &mut P,
@@ -303,8 +304,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         self.run(position, limits, Request::new(Goal::SolveWeakly))
     }
 
-    /// Makes the searcher as new: the table and the orderer forget everything. This is quick
-    /// whatever the size of the table.
+    /// Resets the searcher: the table and the orderer forget everything. This is fast whatever the size of the table.
     pub fn clear(&mut self) {
         self.orderer.clear();
         self.parts.deepest_ply = 0;
@@ -313,7 +313,7 @@ impl<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>> Searcher<P
         }
     }
 
-    /// The bytes that the table takes: 0 without one.
+    /// The table's size in bytes, or 0 if there is no table.
     pub fn table_bytes(&self) -> usize {
         self.parts.table.iter().flat_map(Table::generations).map(Table::bytes).sum()
     }

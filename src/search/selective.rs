@@ -204,7 +204,7 @@ impl<S: Score> Selector<S> {
     pub fn allow_for_skipped<M>(&self, best: &mut Best<'_, M, S>, window: Window<S>) {
         if self.has_skipped && best.bound != Bound::Lower {
             best.certainty = Certainty::ESTIMATED;
-            // One of them would have kept the score, more or less.
+            // One of the skipped moves would have kept the score, more or less.
             let kept = self.static_value.map(|value| value.min(window.alpha));
             best.value = kept.map_or(best.value, |kept| best.value.max(kept));
         }

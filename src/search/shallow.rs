@@ -18,12 +18,12 @@ const DEEPER_FOR_A_GUESS: u16 = 3;
 /// A win, less its plies, is worth more than any score with its bonus.
 const WON: f64 = 1e15;
 
-/// Ranks moves by what a searcher of its own makes of them, and gives a solve its first guess.
+/// Ranks moves by shallow searches with a searcher of its own, and gives a solve its first guess.
 ///
-/// This pays far from the end of a long solve. The searcher may be selective, and have a costlier
-/// evaluator than the solve, since it can change no value. Its evaluations count as ordering
-/// evaluations, and it keeps to the [`Limits`] of the search that it serves. The table's move is tried
-/// before any of that work.
+/// This pays off in a long solve, far from the end of the game. The ordering searcher may be selective,
+/// and have a more expensive evaluator than the solve, since it cannot change the value. Its evaluations
+/// count as ordering evaluations, and it keeps to the [`Limits`] of the search that it serves. The
+/// table's move is tried before any ordering search.
 ///
 /// ```
 /// use plyward::games::kalah::{ExtraTurnsFirst, Kalah, Stores};
@@ -54,20 +54,20 @@ where
     T: TableUse<P>,
     D: Fn(&P) -> Option<u16>,
 {
-    /// `depth` says how many plies to search after each move of a position: 0 only evaluates, and
-    /// `None` leaves the moves as they are. `make` is called once the searcher is first needed.
+    /// `depth` says how many plies to search after each move of a position: 0 only evaluates, and `None`
+    /// leaves the moves as they are. `make` is called when the searcher is first needed.
     pub fn new(make: fn() -> Searcher<P, E, O, T>, depth: D) -> Self {
         Self { make, searcher: None, depth, bonus: |_| 0.0, convert: |position| position }
     }
 
     /// Adds to each move's value a `bonus` for the position after it. The best move need not give the
-    /// quickest proof, so it pays to favour those that leave few replies.
+    /// quickest proof, so it pays to favour moves that leave few replies.
     #[must_use]
     pub fn bonus(self, bonus: fn(&P) -> f64) -> Self {
         Self { bonus, ..self }
     }
 
-    /// Searches `convert(position)`, in which knowledge that only pays in a solve can be switched off.
+    /// Searches `convert(position)`, which can switch off knowledge that pays only in a solve.
     #[must_use]
     pub fn searching(self, convert: fn(P) -> P) -> Self {
         Self { convert, ..self }

@@ -48,26 +48,26 @@ impl<P: Position> PolicyNode<'_, P> {
         self.depth
     }
 
-    /// What the search expects of this node.
+    /// The expected type of this node: PV, cut or all.
     #[inline]
     pub fn expected(&self) -> Expected {
         self.expected
     }
 
-    /// The score that a move must beat to matter. `None` if there is none yet, or if the question is
-    /// how soon somebody wins, which no margin can answer.
+    /// α: the score that a move must beat to matter. `None` if there is none yet, or if α is a win or a loss,
+    /// to which no margin applies.
     #[inline]
     pub fn alpha(&self) -> Option<f64> {
         score(self.window.alpha())
     }
 
-    /// The score at which the node fails high, or `None` as for [`alpha`](Self::alpha).
+    /// β: the score at which the node fails high, or `None` as for [`alpha`](Self::alpha).
     #[inline]
     pub fn beta(&self) -> Option<f64> {
         score(self.window.beta())
     }
 
-    /// What the evaluator makes of the position. The first call counts as an evaluation.
+    /// The static evaluation of the position. The first call counts as an evaluation.
     ///
     /// `None` where the player [must move](crate::Horizon::MustMove), as in check, since the score
     /// then says little.
@@ -76,8 +76,8 @@ impl<P: Position> PolicyNode<'_, P> {
         self.inspector.static_value(self.position)
     }
 
-    /// How far the static values that policies have lately asked for lay from β, on average: a unit
-    /// for margins that fits any scale of scores. It is `None` until this search has met a gap.
+    /// The average distance between β and the static values that policies have recently asked for: a unit for
+    /// margins that fits any scale of scores. `None` until this search has measured such a distance.
     #[inline]
     pub fn typical_gap(&self) -> Option<f64> {
         self.inspector.typical_gap()
@@ -89,20 +89,20 @@ impl<P: Position> PolicyNode<'_, P> {
         self.inspector.noisy_moves(self.position)
     }
 
-    /// Whether a legal move is quiet: it is not noisy, and leaves nobody who
-    /// [must move](crate::Horizon::MustMove), as a check does. Finding that out counts as a
+    /// Whether a legal move is quiet: it is not noisy, and does not lead to a
+    /// [`MustMove`](crate::Horizon::MustMove) position, as a check would. Finding that out counts as a
     /// [peek](crate::Stats::peeks).
     #[inline]
     pub fn is_quiet(&mut self, mv: &P::Move) -> bool {
         !self.noisy_moves().contains(mv) && !self.inspector.must_move_after(self.position, mv)
     }
 
-    /// Searches this node less deeply, to ask whether its value reaches `goal`. If the result does,
-    /// the value at that depth is at least the result, and otherwise at most. A win or a loss is
-    /// infinite. The work is in the search's counts, but no observer is shown it.
+    /// Searches this node to a smaller depth, to test whether its value reaches `goal`. If the result reaches
+    /// `goal`, the value at that depth is at least the result, and otherwise at most. A win or a loss is
+    /// infinite. The work is in the search's counts, but observers do not see it.
     ///
-    /// `None` unless `depth` is from 1 to less than the node's, and it is a
-    /// [`forecast`](super::Policy::forecast) that asks. Shallow searches nest at most 4 deep.
+    /// Returns `None` unless `depth` is at least 1 and less than the node's depth, and the caller is
+    /// [`forecast`](super::Policy::forecast). Shallow searches nest at most 4 deep.
     #[inline]
     pub fn search(&mut self, depth: u16, goal: f64) -> Option<f64> {
         self.inspector.search(self.position, depth, goal)
@@ -154,8 +154,8 @@ impl<'a, M> NextMove<'a, M> {
         self.is_table_move
     }
 
-    /// How many [relevant](crate::Evaluator::relevant_moves) moves the node has: 1 if this one is
-    /// forced. `None` for a [staged](crate::Searcher::staged) move, which comes before they are listed.
+    /// How many [relevant](crate::Evaluator::relevant_moves) moves the node has: 1 if this move is forced.
+    /// `None` for a [staged](crate::Searcher::staged) move, which is searched before the moves are generated.
     #[inline]
     pub fn move_count(&self) -> Option<usize> {
         self.move_count

@@ -8,8 +8,8 @@ use crate::game::Position;
 use crate::order::stateless;
 
 stateless!(
-    /// Extends a move that is the only one. That suits a game in which few moves are forced, and costs
-    /// much depth where many are, as in checkers.
+    /// Extends a forced move, meaning a node's only move. This suits games in which few moves are
+    /// forced, and costs much depth in games with many, such as checkers.
     ForcedMoves
 );
 
@@ -24,8 +24,8 @@ impl<P: Position> Policy<P> for ForcedMoves {
     }
 }
 
-/// A game's own extension: extends every move of the positions that a function picks, such as those
-/// in check.
+/// A game's own extension: extends every move in the positions that a function selects, such as
+/// positions in check.
 #[derive(Clone, Copy)]
 pub struct Extension<F>(F);
 

@@ -1,4 +1,4 @@
-//! Policies that go by how far a position's score lies from the window.
+//! Policies that depend on how far a position's score lies from the window.
 
 use std::ops::RangeInclusive;
 
@@ -16,8 +16,8 @@ pub struct Futility {
 }
 
 impl Futility {
-    /// `margin` is the most that a quiet move is likely to gain for each ply that remains, in your
-    /// scores. It applies within 3 plies of the horizon.
+    /// `margin` is the most that a quiet move is likely to gain for each ply that remains, in your score units. By
+    /// default the pruning applies within 3 plies of the horizon.
     pub fn new(margin: f64) -> Self {
         Self { margin, plies: 3 }
     }
@@ -45,7 +45,7 @@ impl<P: Position> Policy<P> for Futility {
     }
 }
 
-/// Reverse futility pruning: near the horizon, settles a position that is far above β.
+/// Reverse futility pruning: near the horizon, cuts off a position that is far above β.
 #[derive(Clone, Copy, Debug)]
 pub struct ReverseFutility {
     margin: f64,
@@ -53,8 +53,8 @@ pub struct ReverseFutility {
 }
 
 impl ReverseFutility {
-    /// `margin` is the most that a position is likely to lose for each ply that remains, in your
-    /// scores. It applies within 3 plies of the horizon, off the principal variation.
+    /// `margin` is the most that a position is likely to lose for each ply that remains, in your score units. By
+    /// default the pruning applies within 3 plies of the horizon, off the principal variation.
     pub fn new(margin: f64) -> Self {
         Self { margin, plies: 3 }
     }
@@ -78,11 +78,12 @@ impl<P: Position> Policy<P> for ReverseFutility {
 }
 
 stateless!(
-    /// Futility without a margin to choose: it measures in the search's own [`typical_gap`](PolicyNode::typical_gap).
+    /// Futility pruning with no margin to choose: margins are measured in the search's own
+    /// [`typical_gap`](PolicyNode::typical_gap).
     ///
-    /// A position far above β is settled, and the moves of one below α, but for the first and the
-    /// noisy, are reduced: the further it is behind, the more. It leaves the principal variation alone,
-    /// and spends no evaluation on the last ply.
+    /// A position far above β is cut off. In a position below α, all moves except the first and the noisy ones are
+    /// reduced, and more so the further it is below α. The policy leaves the principal variation alone, and makes no
+    /// evaluation at the last ply.
     LearnedFutility
 );
 

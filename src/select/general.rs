@@ -11,11 +11,11 @@ use crate::order::Expected;
 /// safe move is too often among the last.
 const WIDE: usize = 64;
 
-/// The set to try first, for any game. It needs no margin, as it learns the scale of your scores.
+/// The policy to try first, for any game. It needs no margin, as it learns the scale of your scores.
 ///
-/// It joins [`BestMoves`] at very wide nodes, [`LearnedFutility`] and gentle [`Reductions`]. The last two add up, to an
-/// even number of plies, since many evaluators favour whoever moved last. On the principal
-/// variation, late moves are reduced half as much.
+/// It combines [`BestMoves`] at very wide nodes, [`LearnedFutility`] and gentle [`Reductions`]. The reductions of the
+/// last two are added and made an even number of plies, since many evaluators favour whoever moved last. On the
+/// principal variation, late moves are reduced half as much.
 #[derive(Clone, Copy, Debug)]
 pub struct General {
     best_moves: BestMoves,

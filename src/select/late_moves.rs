@@ -1,4 +1,4 @@
-//! Policies that go by a move's place in the order.
+//! Policies that depend on a move's place in the order.
 
 use super::context::{NextMove, PolicyNode};
 use super::policy::{Policy, Treatment};
@@ -24,7 +24,7 @@ impl Reductions {
         Self { rate, ..self }
     }
 
-    /// Spares this many moves, and at least one. Spare more where the orderer is often wrong.
+    /// Leaves this many moves unreduced, and at least one. Use more if the orderer is often wrong.
     #[must_use]
     pub fn after(self, moves: u16) -> Self {
         Self { after: moves.max(1), ..self }
@@ -81,7 +81,7 @@ impl BestMoves {
         Self { count, per_ply: 0 }
     }
 
-    /// Keeps this many more for each ply of depth that remains, so that a deep enough search
+    /// Keeps this many more moves for each ply of depth that remains, so that a deep enough search
     /// overlooks nothing.
     #[must_use]
     pub fn per_ply(self, per_ply: usize) -> Self {

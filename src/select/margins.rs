@@ -32,8 +32,8 @@ impl Margin {
     }
 }
 
-/// What [`ProbCut`](super::ProbCut) goes by: for each phase and depth, how the value of a search
-/// follows from that of a shallower one.
+/// The parameters of [`ProbCut`](super::ProbCut): for each phase and depth, how the value of a
+/// shallow search predicts the value of a deeper one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Margins {
     /// The margins by phase and depth.

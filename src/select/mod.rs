@@ -1,7 +1,8 @@
 //! Selective search: a [`Policy`] looks less deeply at unlikely moves, and more deeply at forcing ones.
 //!
-//! That plays far better in the same time, and **changes values**: the search may miss something.
-//! A win or a loss that it reports is still real, and [`proven`](crate::Report::proven) is still true.
+//! A selective search plays far better in the same time, and **changes values**: it may miss something.
+//! A win or a loss that it reports is still real, and [`proven`](crate::Report::proven) is still
+//! reliable.
 //!
 //! ```
 //! use plyward::games::othello::{FewestRepliesFirst, Mobility, Othello};
@@ -20,9 +21,9 @@
 //! # Ok::<(), plyward::Error>(())
 //! ```
 //!
-//! Policies compose as tuples, and the first that has something to say decides:
-//! `(Extension::new(Chess::in_check), Futility::new(100.0), General::new())`. All of them trust the
-//! order of the moves, so use them with a good orderer. Every policy here uses the public API alone.
+//! Policies compose as tuples, and the first that gives an answer decides:
+//! `(Extension::new(Chess::in_check), Futility::new(100.0), General::new())`. All policies rely on the
+//! move order, so use them with a good orderer. Every policy here uses the public API alone.
 
 mod context;
 mod extensions;

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::context::{NextMove, PolicyNode};
 use crate::game::Position;
 
-/// Decides how much of the search each node and move deserves.
+/// Decides which nodes and moves to prune, reduce or extend.
 ///
-/// Whatever it says, the search keeps its wins and losses real. It searches a node's first move
-/// in full, skips nothing while all moves so far have lost, and does not ask where its depth
-/// [reaches the end of the game](crate::Bounds::ends_within). Threads share one policy.
+/// Whatever a policy says, the wins and losses that the search reports are real. The search takes a node's first
+/// move to full depth, skips nothing while all moves so far have lost, and does not consult the policy where the
+/// depth [reaches the end of the game](crate::Bounds::ends_within). Threads share one policy.
 ///
 /// ```
 /// use plyward::games::connect4::{ConnectFour, Threats};
@@ -34,25 +34,25 @@ use crate::game::Position;
     note = "use `plyward::select::General::new()`, or implement `plyward::select::Policy<{P}>`"
 )]
 pub trait Policy<P: Position>: Send + Sync {
-    /// Whether to take the node's [static value](PolicyNode::static_value) for its result, and search
-    /// none of its moves. The root is not asked.
+    /// Whether to return the node's [static value](PolicyNode::static_value) as its result, and search none of
+    /// its moves. This is not called at the root.
     #[inline]
     fn settles(&self, node: &mut PolicyNode<'_, P>) -> bool {
         let _ = node;
         false
     }
 
-    /// A score to take for the node's result, such as one that a [shallow search](PolicyNode::search)
-    /// predicts. It is taken only if it lies outside the window, and is always an estimate. The
-    /// root is not asked.
+    /// A score to return as the node's result, such as one that a [shallow search](PolicyNode::search) predicts.
+    /// The score is used only if it lies outside the window, and is always an estimate. This is not called at
+    /// the root.
     #[inline]
     fn forecast(&self, node: &mut PolicyNode<'_, P>) -> Option<f64> {
         let _ = node;
         None
     }
 
-    /// How to search the node's next move. `None` leaves that to the next policy, and if all do, the
-    /// move is searched as usual.
+    /// How to search the node's next move. `None` defers to the next policy. If all policies defer, the move is
+    /// searched as usual.
     #[inline]
     fn treat(
         &self,
@@ -73,7 +73,7 @@ pub enum Treatment {
     /// Search the move one ply deeper. No line grows to more than twice the depth of its iteration,
     /// and the root's moves are not extended.
     Extend,
-    /// Search the move this many plies less deeply, and again as usual unless it then fails low.
+    /// Reduce the move by this many plies, and search it again at full depth unless it fails low.
     Reduce(u16),
     /// Do not search the move.
     Skip,

@@ -11,7 +11,7 @@ use crate::order::Expected;
 const DEFAULT_DEVIATIONS: f64 = 0.7;
 
 /// Multi-ProbCut: cuts a node off if a shallow search makes it likely that the deep one would fall
-/// outside the window. It leaves the principal variation alone.
+/// outside the window. The policy leaves the principal variation alone.
 ///
 /// ```
 /// use plyward::games::othello::{FewestRepliesFirst, Mobility, Othello};
@@ -38,12 +38,14 @@ pub struct ProbCut<P> {
 }
 
 impl<P> ProbCut<P> {
-    /// `margins` must have been fitted with the same evaluator, and the same `phase`.
+    /// Creates the policy. `margins` must have been fitted with the same evaluator, and the same
+    /// `phase`.
     pub fn new(margins: Margins, phase: fn(&P) -> usize) -> Self {
         Self { margins, phase, deviations: DEFAULT_DEVIATIONS }
     }
 
-    /// How far outside the window the forecast must lie, in its standard deviations. The default is 0.7.
+    /// How far outside the window the predicted value must lie, in standard deviations of the
+    /// prediction. The default is 0.7.
     #[must_use]
     pub fn deviations(self, deviations: f64) -> Self {
         Self { deviations, ..self }

@@ -26,11 +26,12 @@ use crate::game::{IndexedMoves, Position};
 /// The signals of a context start with this share of the general weights.
 const CONTEXT_SHARE: f32 = 0.5;
 
-/// The orderer to try first: it adds up many signals by weight, and needs no knowledge of the game.
+/// The orderer to try first: it ranks moves by a weighted sum of many signals, and needs no knowledge of the
+/// game.
 ///
-/// Its signals are the table's move, transposition cutoffs, extra turns, what the table knows of
-/// each child, how many replies that has, the evaluator's noisy moves, and how each move has done in
-/// several contexts. Near the leaves it uses only the quickest. Use it alone, and not in a tuple.
+/// Its signals are the table's move, transposition cutoffs, extra turns, what the table knows of each child,
+/// how many replies each child has, the evaluator's noisy moves, and how each move has done in several
+/// contexts. Near the leaves it uses only the cheapest signals. Use `Auto` alone, and not in a tuple.
 ///
 /// ```
 /// use plyward::games::kalah::{Kalah, Stores};
@@ -63,12 +64,12 @@ pub struct Auto<P: Position> {
 }
 
 impl<P: Position> Auto<P> {
-    /// The orderer for any game. It knows a move again by its `Hash`.
+    /// The orderer for any game. It identifies a move by its `Hash`.
     pub fn new() -> Self {
         Self::of::<ByHash>(Some(Box::new(General::new())))
     }
 
-    /// The orderer for a game with [`IndexedMoves`]: it knows a move again by its index.
+    /// The orderer for a game with [`IndexedMoves`]: it identifies a move by its index.
     pub fn indexed() -> Self
     where
         P: IndexedMoves,
@@ -76,7 +77,7 @@ impl<P: Position> Auto<P> {
         Self::of::<ByIndex>(Some(Box::new(General::new())))
     }
 
-    /// A sum of no signals, to build one of your own. Moves with equal sums keep their order.
+    /// An orderer with no signals, to which you add your own. Moves with equal sums keep their order.
     pub fn empty() -> Self {
         Self::of::<ByHash>(None)
     }
@@ -93,7 +94,7 @@ impl<P: Position> Auto<P> {
         }
     }
 
-    /// Adds a signal, which a closure can be, under a name by which its weight is tuned and stored.
+    /// Adds a signal, which can be a closure. Its weight is tuned and stored under `name`.
     ///
     /// ```
     /// use plyward::games::connect4::ConnectFour;
@@ -105,7 +106,7 @@ impl<P: Position> Auto<P> {
         self.with(Box::new(Single(signal)), Weighting::of(&[(name, weight)]))
     }
 
-    /// Adds several signals that are best worked out together, each with its name and weight.
+    /// Adds several signals that are best computed together, each with its name and weight.
     ///
     /// ```
     /// use plyward::games::connect4::ConnectFour;
@@ -126,10 +127,11 @@ impl<P: Position> Auto<P> {
         self.with(Box::new(Features(features)), Weighting::of(&weights))
     }
 
-    /// Adds signals that learn how moves do by a key that sees the position, such as the cell on
-    /// which a stone lands, or a piece and its victim. Keys are taken modulo 4,096.
+    /// Adds history signals, which learn how well moves do, indexed by a `key` that can depend on the
+    /// position, such as the cell on which a stone lands, or a piece and its victim. Keys are taken modulo
+    /// 4,096.
     ///
-    /// Its weights are named `NAME.history`, `NAME.success` and so on.
+    /// The signals' weights are named `NAME.history`, `NAME.success` and so on.
     pub fn context(self, name: &str, key: impl Fn(&P, &P::Move) -> usize + Send + 'static) -> Self {
         let context = KeyedExperience { key, experience: Experience::new(), numbers: Vec::new() };
         let mut weighting = Weighting::general(&experience::SIGNALS, "experience.from-depth");

@@ -1,7 +1,7 @@
 //! The few signals that pay near the leaves, where most nodes are and each can save only a little.
 //!
-//! They learn from those nodes alone, since what refutes a move there is often not what does so
-//! higher up.
+//! These signals learn from those nodes alone, since what refutes a move there is often not what does
+//! so higher up.
 
 use super::history_context::{CELLS, HistoryContext, KEYS};
 use super::signal::weighted;

@@ -6,8 +6,9 @@ use crate::order::{Candidates, Feedback, Node};
 
 /// Gives each move a number, higher for a better move, and may learn from results.
 ///
-/// Any closure `|position: &MyGame, mv: &MyMove| number` is a signal. Keep the numbers to a size of
-/// about 1, as the built-in ones are, so that weights and the tuner's steps mean the same for all.
+/// Any closure `|position: &MyGame, mv: &MyMove| number` is a signal. Keep the values to a
+/// magnitude of about 1, like those of the built-in signals, so that weights and the tuner's steps
+/// mean the same for every signal.
 ///
 /// ```
 /// use plyward::games::connect4::ConnectFour;
@@ -35,16 +36,16 @@ use crate::order::{Candidates, Feedback, Node};
     note = "use a closure with both argument types written out that returns an f32, or implement `plyward::order::Signal<{P}>`"
 )]
 pub trait Signal<P: Position> {
-    /// The number for one move of this node.
+    /// The signal's value for one move of this node.
     fn value(&mut self, node: &Node<'_, P>, mv: &P::Move) -> f32;
 
     /// Learns from a node whose moves have been searched. That includes nodes with a single move,
-    /// for which no value was asked.
+    /// for which `value` was not called.
     fn node_done(&mut self, node: &Node<'_, P>, result: &Feedback<'_, P::Move>) {
         let _ = (node, result);
     }
 
-    /// A search starts from `root`.
+    /// Called when a search starts from `root`.
     fn search_start(&mut self, root: &P) {
         let _ = root;
     }
