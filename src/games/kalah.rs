@@ -201,7 +201,7 @@ impl fmt::Display for Kalah {
 }
 
 stateless!(
-    /// Evaluates a board by the difference of the stores. An ending is worth its margin.
+    /// Evaluates a board by the difference of the stores. A finished game is worth its margin.
     Stores
 );
 
@@ -226,7 +226,7 @@ impl Evaluator<Kalah> for Stores {
 }
 
 stateless!(
-    /// Tries extra turns first, then the largest captures, and among equals the pit nearest the store.
+    /// Tries extra turns first, then the largest captures, with ties going to the pit nearest the store.
     ExtraTurnsFirst
 );
 
@@ -254,7 +254,7 @@ impl Kalah {
     }
 }
 
-/// [`Auto`] with where a move's stones go, learning by the pit and the stones in it.
+/// [`Auto`] with features for where a move's stones go, and history indexed by the pit and the stones in it.
 #[inline]
 pub fn auto() -> Auto<Kalah> {
     tuned(with_features, include_str!("kalah/auto.weights"))
@@ -293,7 +293,7 @@ fn with_features(orderer: Auto<Kalah>) -> Auto<Kalah> {
         .context("sowing", sowing)
 }
 
-/// The stones in the mover's pits and in the other's, up to 23. The stores count only by their difference.
+/// The stones in the mover's pits and in the opponent's, up to 23. The stores count only by their difference.
 #[cfg(feature = "learn")]
 impl Learnable for Kalah {
     fn layout(&self) -> Layout {

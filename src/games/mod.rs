@@ -1,8 +1,8 @@
 //! The bundled games. Their rules and knowledge use the public API alone, so your game can do whatever they do.
 //!
-//! Each has a position, an evaluator and an orderer of its own, and each board game a function
-//! `auto`, which gives [`Auto`] with its features. A move's `Debug` text is its usual
-//! notation, and a position's `Display` text is a drawing of the board.
+//! Each game has a position, an evaluator and an orderer of its own. Each board game also has a function
+//! `auto`, which gives [`Auto`] with the game's features. A move's `Debug` text is its usual notation, and a
+//! position's `Display` text is a drawing of the board.
 
 pub mod checkers;
 #[cfg(feature = "chess")]
@@ -22,7 +22,7 @@ use crate::order::{Auto, Weights, stateless};
 
 /// A game's features, with the weights that were tuned for them.
 ///
-/// Its callers are `#[inline]`, so that a game's `Auto` is compiled only in a crate that uses it.
+/// This function's callers are `#[inline]`, so that a game's `Auto` is compiled only in a crate that uses it.
 fn tuned<P: IndexedMoves>(with_features: fn(Auto<P>) -> Auto<P>, weights: &str) -> Auto<P> {
     let orderer = with_features(Auto::indexed());
     let weights = weights.parse::<Weights>();

@@ -146,7 +146,7 @@ impl fmt::Display for TicTacToe {
 }
 
 stateless!(
-    /// Evaluates a board by the lines still open to the player to move, less the opponent's.
+    /// Evaluates a board by the lines still open to the player to move, minus the opponent's.
     Lines
 );
 
@@ -174,7 +174,8 @@ impl MoveOrderer<TicTacToe> for CentreFirst {
     }
 }
 
-/// [`Auto`] with the lines that a move completes, blocks and extends, learning by those lines.
+/// [`Auto`] with features for the lines that a move completes, blocks and extends, and history
+/// indexed by those lines.
 #[inline]
 pub fn auto() -> Auto<TicTacToe> {
     tuned(with_features, include_str!("tictactoe/auto.weights"))

@@ -41,21 +41,21 @@ impl<P: Position, S: Score> Benchmark<'_, P, S> {
         self.name.clone()
     }
 
-    /// The time of `rounds` searches of every position, measured as a [`Run`](super::Run)'s is. The
-    /// searcher is [cleared](crate::Searcher::clear) before each, outside that time.
+    /// The time of `rounds` searches of every position, measured in the same way as for a [`Run`](super::Run). The
+    /// searcher is [cleared](crate::Searcher::clear) before each search, which is not timed.
     ///
     /// # Panics
-    /// If a search fails, since a benchmark harness has no other way to hear of it.
+    /// If a search fails, since a benchmark harness has no other way to report it.
     pub fn time(&mut self, rounds: u64) -> Duration {
         (0..rounds).map(|_| self.round().0).sum()
     }
 
-    /// The searches of one round, for a throughput.
+    /// The number of searches in one round, for computing throughput.
     pub fn searches(&self) -> u64 {
         self.positions.len() as u64
     }
 
-    /// The nodes of one round. It runs a round to count them.
+    /// The number of nodes in one round. This runs a round to count them.
     ///
     /// # Panics
     /// If a search fails.
@@ -101,15 +101,15 @@ where
     P: Position<Move: Send + Sync> + Clone + Send + Sync + 'static,
     S: Score,
 {
-    /// For each depth, a group's name and a benchmark of each contender that `compare` would take
-    /// with these `flags`. With none, that is every orderer of the game. [`bench_orderers`](crate::bench_orderers)
-    /// hands them to criterion.
+    /// For each depth, a group's name and a benchmark of each contender that `compare` would take with these `flags`.
+    /// With no flags, the contenders are all the game's orderers. [`bench_orderers`](crate::bench_orderers) hands the
+    /// benchmarks to criterion.
     ///
-    /// Each searches the first ten positions of that comparison. `--trials`, `--seed`, `--opening-plies`,
-    /// `--position` and the game's own options choose others.
+    /// Each benchmark searches the first ten positions of that comparison. `--trials`, `--seed`, `--opening-plies`,
+    /// `--position` and the game's own options choose other positions.
     ///
     /// # Errors
-    /// Where `compare` would refuse the flags.
+    /// If `compare` would refuse the flags.
     pub fn benchmarks(&self, depths: &[u16], flags: &str) -> Result<Vec<Group<P, S>>, Error> {
         let mut game = self.in_game()?;
         let (roster, sampling) =

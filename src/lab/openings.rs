@@ -9,8 +9,8 @@ use crate::game::{Position, legal_moves};
 
 /// Plays up to `plies` random moves from `start`, and returns the position with those moves.
 ///
-/// It never picks a move that ends the game, and stops early if there is no other. A roll of
-/// the dice counts as a move, and its outcomes keep their odds.
+/// A move that ends the game is never picked, and the opening stops early if there is no other
+/// move. A roll of the dice counts as a move, and its outcomes keep their probabilities.
 pub fn opening<P: Position + Clone>(start: &P, plies: usize, seed: u64) -> (P, Vec<P::Move>) {
     let mut generator = Xoshiro256PlusPlus::seed_from_u64(seed);
     let (mut position, mut line) = (start.clone(), Vec::new());

@@ -1,7 +1,8 @@
 //! What alpha-beta costs on a uniform tree: Knuth's best and worst case as exact integers, and the
 //! average case.
 //!
-//! Each function returns `None` if its result does not fit in a `u128`.
+//! A function that counts leaves returns `None` if the count does not fit in a `u128`. [`average`]
+//! does so if the whole tree's count does not fit.
 //!
 //! ```
 //! use plyward::lab::theory;
@@ -17,7 +18,7 @@ pub fn minimal(width: u32, depth: u16) -> Option<u128> {
     maximal(width, depth.div_ceil(2))?.checked_add(maximal(width, depth / 2)?.saturating_sub(1))
 }
 
-/// All the leaves, which is what the worst tree needs: w^d.
+/// The number of leaves, all of which alpha-beta evaluates in the worst case: w^d.
 pub fn maximal(width: u32, depth: u16) -> Option<u128> {
     u128::from(width).checked_pow(depth.into())
 }
@@ -27,14 +28,14 @@ pub fn cumulative(width: u32, depth: u16) -> Option<u128> {
     (1..=depth).try_fold(0u128, |sum, depth| sum.checked_add(minimal(width, depth)?))
 }
 
-/// The ratio of [`cumulative`] to its value one ply earlier. It is `None` at depth 1 too.
+/// The ratio of [`cumulative`] to its value one ply earlier. `None` on overflow, and also at depth 1.
 pub fn branching(width: u32, depth: u16) -> Option<f64> {
     let before = cumulative(width, depth.checked_sub(1)?).filter(|&before| before > 0)?;
     Some(cumulative(width, depth)? as f64 / before as f64)
 }
 
 /// The leaves that alpha-beta evaluates on average, if all leaves differ and every order of them is
-/// equally likely. It is an integral, found to about seven digits.
+/// equally likely. The result is an integral, computed to about seven digits.
 pub fn average(width: u32, depth: u16) -> Option<f64> {
     if maximal(width, depth)? <= 1 {
         return Some(maximal(width, depth)? as f64);

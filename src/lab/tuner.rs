@@ -30,7 +30,8 @@ type Build<'a> = Box<dyn Fn() -> Result<Box<dyn Workload + 'a>, Error> + Sync + 
 type Search<'a> = &'a mut dyn FnMut(u64, &[f32]) -> Result<Expense, Error>;
 
 /// Fits an orderer's [weights](crate::MoveOrderer::for_each_weight), and the depths from which it uses
-/// its signals, so that real searches take the least time. Tune at a depth near the one played at.
+/// its signals, so that real searches take the least time. Tune at a depth close to the depth used in
+/// play.
 ///
 /// ```
 /// use plyward::games::kalah::{Kalah, Stores};
@@ -63,17 +64,17 @@ pub struct Tuner<'a> {
 pub struct Tuning {
     /// The tuned weights.
     pub weights: Weights,
-    /// What was lowered.
+    /// What the tuner minimised.
     pub objective: Objective,
-    /// The tuned weights' time over the starting ones', on seeds that tuning never saw. With several
-    /// games, each counts alike. `None` where there is no clock.
+    /// The ratio of search time with the tuned weights to that with the starting weights, on seeds that
+    /// tuning never saw. Several games count equally. `None` if there is no clock.
     pub time_ratio: Option<Ratio>,
-    /// The tuned weights' evaluations over the starting ones', ordering evaluations included.
-    /// Quicker weights may need more.
+    /// The ratio of evaluations with the tuned weights to those with the starting weights, ordering
+    /// evaluations included. Faster weights may need more evaluations.
     pub ratio: Ratio,
-    /// The steps that were taken.
+    /// The number of steps taken.
     pub steps: u64,
-    /// The number of positions behind the ratios.
+    /// The number of positions on which the ratios were measured.
     pub test_positions: u64,
 }
 
@@ -107,8 +108,8 @@ impl<'a> Tuner<'a> {
         Self::default()
     }
 
-    /// Tunes on searches to `depth`, by the engines that `build` makes, of the positions that
-    /// `sample` gives for each seed. Call it again to fit one set of weights to several games.
+    /// Adds a game to tune on. `build` makes its engines, `sample` gives a position for each seed, and
+    /// each position is searched to `depth`. Call this again to fit one set of weights to several games.
     pub fn game<P: Position, N: Engine<P> + 'a>(
         mut self,
         depth: u16,
@@ -126,14 +127,14 @@ impl<'a> Tuner<'a> {
         Self { time, steps: None, ..self }
     }
 
-    /// Takes this many steps, of two searches each. It then goes by [counted work](Objective::Work)
-    /// in the place of time, so that the weights are the same on every machine.
+    /// Takes this many steps, of two searches each. The tuner then minimises [counted
+    /// work](Objective::Work) instead of time, so that the weights are the same on every machine.
     pub fn steps(self, steps: u64) -> Self {
         Self { steps: Some(steps), ..self }
     }
 
-    /// Chooses other positions. Steps take even seeds and the test takes odd ones, from `seed` × 2^32
-    /// on, so that a comparison from a small seed meets none of them.
+    /// Sets the seed that chooses the positions. Tuning steps use even seeds and the final test uses odd
+    /// ones, from `seed` × 2^32 on, so a comparison with a small seed uses none of these positions.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
@@ -143,7 +144,7 @@ impl<'a> Tuner<'a> {
         Self { jobs, ..self }
     }
 
-    /// Gives up when `handle` says so.
+    /// Gives up when `handle` is stopped.
     pub fn stop_on(self, handle: &StopHandle) -> Self {
         Self { stop: handle.clone(), ..self }
     }
@@ -151,13 +152,14 @@ impl<'a> Tuner<'a> {
     /// Tunes, and then tests the result.
     ///
     /// # Errors
-    /// If a search or the sampler fails, there is no weight to tune, the time is too short for the
-    /// test alone, or a stop was requested.
+    /// If a search or the sampler fails, there is no weight to tune, the time is too short even for the
+    /// final test, or a stop was requested.
     pub fn run(&self) -> Result<Tuning, Error> {
         self.run_with(|_, _| {})
     }
 
-    /// Like [`run`](Self::run), and tells `progress` how many pairs of searches are done, of how many.
+    /// Like [`run`](Self::run), and calls `progress` with the number of pairs of searches done, and the
+    /// total.
     pub fn run_with(&self, progress: impl Fn(u64, u64) + Sync) -> Result<Tuning, Error> {
         self.run_keeping(&mut None, progress)
     }

@@ -22,15 +22,16 @@ const SLOW_BESIDE_THE_RULES: u32 = 50;
 /// A shorter search may owe its time to getting started.
 const SHORTEST_SLOW_SEARCH: Duration = Duration::from_millis(2);
 
-/// What a [`Tuner`](super::Tuner) lowers.
+/// What a [`Tuner`](super::Tuner) minimises.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Objective {
     /// The time that searches take.
     Time,
-    /// An estimate of that time from the counts, at fixed prices. Unlike a time, it is repeatable.
+    /// An estimate of search time from the counts, with a fixed cost for each kind of work. Unlike
+    /// measured time, it is repeatable.
     Work,
-    /// Evaluations and ordering evaluations, as the evaluator is so slow that nothing else matters.
+    /// Evaluations and ordering evaluations, for an evaluator so slow that nothing else matters.
     Evaluations,
 }
 

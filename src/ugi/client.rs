@@ -20,9 +20,9 @@ pub(crate) struct Client<'a> {
 }
 
 impl Program {
-    /// An engine for one game after another. It needs the [history](Engine::set_history) of each position.
-    /// A program that crashes, hangs, floods its output or plays an illegal move gives
-    /// [`Error::Forfeit`], and is started again.
+    /// An engine that plays through this program, and can play any number of games. It needs the
+    /// [history](Engine::set_history) of each position. A program that crashes, hangs, floods its output
+    /// or plays an illegal move gives [`Error::Forfeit`], and is restarted.
     ///
     /// # Errors
     /// If the program cannot start, does not speak the protocol, or lacks an option.
@@ -150,7 +150,8 @@ impl<P: Position> Engine<P> for Client<'_> {
         (self.history, self.is_in_game) = (None, false);
     }
 
-    /// The game begins now, so that no clock pays for it. If that fails, the first search tries again.
+    /// The game begins now, so that starting it uses no clock time. If that fails, the first search tries
+    /// again.
     fn trial_start(&mut self, trial: u64) {
         (self.session, self.is_in_game) = (self.new_game(Some(trial)).ok(), true);
     }

@@ -1,5 +1,5 @@
-//! The Universal Game Interface, by which a program runs an engine in another process. UCI is its
-//! dialect for chess.
+//! The Universal Game Interface, by which a program runs an engine in another process. UCI is the
+//! equivalent for chess.
 
 #[cfg(feature = "ugi")]
 mod client;

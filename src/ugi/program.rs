@@ -11,8 +11,8 @@ use crate::{Error, Limits};
 /// The time that a program has to get ready.
 const STARTUP: Duration = Duration::from_secs(10);
 
-/// An engine in another process, which speaks UGI. Each [`engine`](Self::engine) has a process to itself,
-/// and leaves it to the next one. All end when this is dropped.
+/// An engine in another process, which speaks UGI. Each [`engine`](Self::engine) has a process to itself, which a
+/// later engine reuses. All the processes end when the `Program` is dropped.
 ///
 /// ```no_run
 /// use plyward::games::connect4;
@@ -50,7 +50,8 @@ pub(crate) struct Session {
 }
 
 impl Program {
-    /// The program that `command` runs. That is split into words as by a shell, but no shell sees it.
+    /// The program that `command` runs. The command is split into words as a shell would split it, but no shell is
+    /// run.
     ///
     /// # Errors
     /// If the command is empty, or a quote in it is not closed.
@@ -63,13 +64,14 @@ impl Program {
         }
     }
 
-    /// Sends this as `setoption` at the start. A button has an empty value.
+    /// Sends this option with `setoption` when the program starts. For a button option, pass an empty value.
     pub fn option(mut self, name: &str, value: &str) -> Self {
         self.options.push((name.trim().into(), value.trim().into()));
         self
     }
 
-    /// How long a move may take beyond its time: 3 seconds unless you set it, or a minute if it has no time limit.
+    /// How far a move may overrun its time limit. The default is 3 seconds, or a minute for a move with no time
+    /// limit.
     pub fn timeout(self, timeout: Duration) -> Self {
         Self { timeout: Some(timeout), ..self }
     }
@@ -118,7 +120,7 @@ impl Program {
             ["ugiok"] => dialect = "ugi",
             _ => {}
         };
-        // A program passes over a greeting that it does not know. One that knows both goes by the last.
+        // A program passes over a greeting that it does not know. A program that knows both follows the last.
         let (hello, known) =
             if self.may_speak_uci { ("uci\nugi", "UGI or UCI") } else { ("ugi", "UGI") };
         let greeted = self.ask(&mut process, hello, &mut |words| {

@@ -9,12 +9,12 @@ const FORTY_MOVES: u16 = 80;
 
 /// A game of checkers. Black is the first player, and starts on squares 1 to 12.
 ///
-/// A player who can capture must, and must jump on as long as the piece can, but may choose the
-/// shorter of two captures. A man's move ends when it is crowned. A player without a move has lost.
-/// The game is drawn when a position stands for the third time, or after 40 moves by each player
-/// without a capture or a man's move.
+/// A player who can capture must, and must keep jumping as long as the piece can, but may choose
+/// the shorter of two captures. A man's move ends when it is crowned. A player without a move has
+/// lost. The game is drawn when a position occurs for the third time, or after 40 moves by each
+/// player without a capture or a man's move.
 ///
-/// It is read from PDN's FEN or from the moves played: see [`from_str`](#method.from_str).
+/// A position is read from PDN's FEN or from the moves played: see [`from_str`](#method.from_str).
 ///
 /// ```
 /// use plyward::games::checkers::Checkers;
@@ -31,7 +31,7 @@ pub struct Checkers {
     draw_rules: bool,
 }
 
-/// What it takes to unmake a move of checkers.
+/// The data needed to unmake a move of checkers.
 #[derive(Clone, Debug)]
 pub struct Undo(Board, Zobrist);
 
@@ -52,7 +52,7 @@ impl Checkers {
         Self { board, key, past, draw_rules: true }
     }
 
-    /// This position in a game that is never drawn, as perft figures assume.
+    /// This position with the draw rules turned off, as published perft figures assume.
     #[must_use]
     pub fn without_draw_rules(self) -> Self {
         Self { draw_rules: false, ..self }

@@ -71,8 +71,8 @@ fn gain(board: &Board, mv: &Move) -> i32 {
 
 stateless!(
     /// Evaluates by material, the centre and the back row, in hundredths of a man. The side that is
-    /// ahead likes exchanges, and in an ending its kings close in. Quiescence search plays out the
-    /// forced captures.
+    /// ahead favours exchanges, and in an endgame its kings close in. Quiescence search plays out
+    /// the forced captures.
     Material
 );
 
@@ -117,7 +117,7 @@ impl Evaluator<Checkers> for Material {
 
 stateless!(
     /// Tries first the biggest captures and crownings. Next come the moves that offer a capture, as
-    /// they leave few replies; then those that threaten one or improve a piece's place.
+    /// they leave few replies; then moves that threaten a capture or improve a piece's square.
     CapturesFirst
 );
 
@@ -155,7 +155,8 @@ impl Effect {
     }
 }
 
-/// [`Auto`] with what a move takes, offers and threatens, learning by the pieces near its goal.
+/// [`Auto`] with features for what a move captures, offers and threatens, and history indexed by
+/// the pieces near its destination.
 #[inline]
 pub fn auto() -> Auto<Checkers> {
     tuned(with_features, include_str!("auto.weights"))

@@ -36,7 +36,7 @@ pub struct Move {
 }
 
 impl Move {
-    /// The squares on which the piece stands in turn, from 1 to 32.
+    /// The squares that the piece visits, in order, from 1 to 32.
     ///
     /// ```
     /// use plyward::games::checkers::Checkers;

@@ -13,7 +13,7 @@ use crate::{MoveList, Player, Position};
 const NAMES: [&str; 2] = ["Black", "White"];
 
 impl Checkers {
-    /// The position in the FEN of Portable Draughts Notation, which holds nothing of the past.
+    /// The position in the FEN of Portable Draughts Notation, which includes no history.
     ///
     /// ```
     /// use plyward::games::checkers::Checkers;
@@ -32,9 +32,9 @@ impl Checkers {
         format!("{}:W{}:B{}", &NAMES[self.turn().index()][..1], list('w'), list('b'))
     }
 
-    /// The legal move that `text` names, as `11-15` or `9x18x27`. Hyphens and `x` may stand for
-    /// each other, and a capture may leave out squares on its way, as `9x27`, if only one move fits. A draw does
-    /// not stand in the way.
+    /// The legal move that `text` names, as `11-15` or `9x18x27`. Hyphens and `x` may stand for each other, and
+    /// a capture may leave out squares on its way, as `9x27`, if only one move fits. The move is found even if
+    /// the game is already drawn.
     pub fn parse_move(&self, text: &str) -> Option<Move> {
         self.read_move(text.trim()).ok()
     }

@@ -42,10 +42,10 @@ impl Move {
 
 /// A game of chess.
 ///
-/// Stalemate draws it, and so does material with which nobody can mate. Threefold repetition and
-/// the fifty-move rule draw it too, as if claimed: see [`with_draw_unclaimed`](Self::with_draw_unclaimed).
+/// Stalemate and insufficient material are draws. So are threefold repetition and the fifty-move rule, as
+/// if a player had claimed them: see [`with_draw_unclaimed`](Self::with_draw_unclaimed).
 ///
-/// It is read from FEN or from the moves played: see [`from_str`](#method.from_str).
+/// A position is read from FEN or from the moves played: see [`from_str`](#method.from_str).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Chess {
     pub(super) board: Board,
@@ -63,7 +63,7 @@ enum Draws {
     UnclaimedAt(usize),
 }
 
-/// What it takes to unmake a chess move.
+/// The data needed to unmake a chess move.
 #[derive(Clone, Debug)]
 pub struct Undo(Board);
 
@@ -79,17 +79,17 @@ impl Chess {
         Self { board, past, draws: Draws::Claimed }
     }
 
-    /// This position in a game that only mate and stalemate end, as perft figures assume.
+    /// This position in a game that only mate and stalemate end, as published perft figures assume.
     #[must_use]
     pub fn without_draw_rules(self) -> Self {
         Self { draws: Draws::Never, ..self }
     }
 
-    /// This game, in which nobody claims a draw in the present position.
+    /// This game, with no draw claimed in the current position.
     ///
-    /// It is then over only if the rules end it by themselves: by mate, stalemate, insufficient
-    /// material, fivefold repetition or the 75-move rule. Later positions are drawn as usual, except
-    /// that a count that has already passed fifty moves runs on to 75.
+    /// The game is then over only if it ends automatically: by mate, stalemate, insufficient material,
+    /// fivefold repetition or the 75-move rule. Later positions are drawn as usual, except that a count
+    /// that has already passed fifty moves runs on to 75.
     ///
     /// ```
     /// use plyward::games::chess::Chess;
@@ -235,7 +235,7 @@ impl Position for Chess {
         self.past.pop();
     }
 
-    /// Goes by the material, and so misses a dead position with locked pawns.
+    /// Looks only at the material, and so misses a dead position with locked pawns.
     fn can_win(&self, player: Player) -> bool {
         let board = &self.board;
         let men = board.occupied() - board.pieces(Piece::King);
@@ -282,7 +282,7 @@ impl IndexedMoves for Chess {
 const PROMOTIONS: usize = 16 * 64;
 
 impl StagedMoves for Chess {
-    /// Two squares would take too many bits, so the piece goes by its place among the mover's.
+    /// Two squares would take too many bits, so the piece is identified by its index among the mover's.
     #[inline]
     fn encode(&self, mv: &Move) -> Option<u16> {
         let cozy_chess::Move { from, to, promotion } = mv.inner;
@@ -319,7 +319,7 @@ impl StagedMoves for Chess {
 }
 
 impl NullMove for Chess {
-    /// Not in check, and not with only pawns left, where having to move is often what loses.
+    /// A null move is allowed except in check, or with only pawns left, where zugzwang is common.
     fn null_move(&self) -> Option<Move> {
         let board = &self.board;
         let officers = board.colors(board.side_to_move())

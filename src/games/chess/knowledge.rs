@@ -88,8 +88,8 @@ fn promise(board: &Board, mv: &Move) -> i32 {
 }
 
 stateless!(
-    /// Evaluates by material and the placing of the pieces, in hundredths of a pawn. Its quiescence
-    /// search follows checks, promotions and the captures that do not plainly lose material.
+    /// Evaluates by material and piece placement, in centipawns. Its quiescence search follows checks,
+    /// promotions and the captures that do not plainly lose material.
     Material
 );
 
@@ -157,8 +157,8 @@ impl Evaluator<Chess> for Material {
 }
 
 stateless!(
-    /// Tries captures and promotions first: the biggest victim, then the smallest attacker. Those
-    /// that plainly lose material go last. Quiet moves are left to the next orderer.
+    /// Tries captures and promotions first, by most valuable victim and then least valuable attacker
+    /// (MVV-LVA). Moves that plainly lose material go last. Quiet moves are left to the next orderer.
     CapturesFirst
 );
 
@@ -183,7 +183,8 @@ fn checks_from(board: &Board, piece: Piece, square: Square) -> bool {
     checking.has(square)
 }
 
-/// [`Auto`] with captures, checks and attacked squares, learning by the piece, its goal and its victim.
+/// [`Auto`] with features for captures, checks and attacked squares, and history indexed by the piece,
+/// its destination and its victim.
 #[inline]
 pub fn auto() -> Auto<Chess> {
     tuned(with_features, include_str!("auto.weights"))
@@ -235,7 +236,8 @@ impl Policy<Chess> for Sacrifices {
 }
 
 /// The [selective search](crate::select) that plays chess best with [`Material`]: check and forced-move
-/// extensions, both kinds of futility, and reductions of late moves that capture nothing.
+/// extensions, futility and reverse futility pruning, and reductions of late moves that capture
+/// nothing.
 pub fn policy() -> impl Policy<Chess> + use<> {
     let pruning = (Futility::new(150.0).within(2), ReverseFutility::new(150.0));
     let reductions = Reductions::new().rate(0.4).after(3);

@@ -1,4 +1,4 @@
-//! Chess, over the cozy-chess crate: the model for wrapping an outside crate, not a strong engine.
+//! Chess, built on the cozy-chess crate: an example of wrapping another crate, not a strong engine.
 //!
 //! ```
 //! use plyward::games::chess::{CapturesFirst, Chess, Material};

@@ -17,11 +17,11 @@ impl Chess {
         format!("{position} {} {}", self.past.quiet_plies(), self.board.fullmove_number())
     }
 
-    /// The one legal move that `text` names, as `g1f3`, `Nf3` or `Ng1-f3`. A draw does not stand in
-    /// the way.
+    /// The one legal move that `text` names, as `g1f3`, `Nf3` or `Ng1-f3`. The move is found even if
+    /// the game is already drawn.
     ///
     /// Marks such as `x`, `=`, `+` and `!?` may be left out. Letter case matters only where it tells
-    /// a bishop from the b-pawn. Castling is `O-O`, `0-0` or `e1g1`, and never a move of `K`.
+    /// a bishop from the b-pawn. Castling is `O-O`, `0-0` or `e1g1`, and is never written with `K`.
     ///
     /// ```
     /// use plyward::games::chess::Chess;

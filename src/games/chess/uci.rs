@@ -11,7 +11,7 @@ use crate::games::movetext::Notation;
 use crate::ugi::server::{self, About, EXPECTED_POSITION, Host, HostEngine, Options};
 use crate::{Algorithm, Error, Evaluator};
 
-/// Runs the commands in `lines` until `quit`, which stops any search, or until their end, which
+/// Runs the commands in `lines` until `quit`, which stops any search, or until the input ends, which
 /// lets a search with a limit finish. Each answer is flushed as it is written.
 ///
 /// ```
@@ -25,7 +25,7 @@ use crate::{Algorithm, Error, Evaluator};
 /// ```
 ///
 /// # Errors
-/// If reading or writing fails. A line that is not UTF-8 only gets a complaint.
+/// If reading or writing fails. A line that is not UTF-8 only gets an error message.
 pub fn run(
     mut lines: impl Iterator<Item = io::Result<String>>,
     mut output: impl Write + Send,
@@ -33,7 +33,7 @@ pub fn run(
     server::serve(&ChessHost::new(), &mut lines, &mut output)
 }
 
-/// For fuzzing: does with one line all that comes before a search.
+/// For fuzzing: processes one line up to the point where a search would start.
 #[doc(hidden)]
 pub fn parse_line(line: &str) -> Result<(), String> {
     server::parse_line(&ChessHost::new(), line)

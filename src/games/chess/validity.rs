@@ -68,7 +68,7 @@ impl Setup {
         let in_line = checkers.next_square().is_some_and(|checker| {
             checkers.len() == 2 && checkers.is_subset(get_line_rays(checker, king))
         });
-        // One of two checks was uncovered, which that of a knight or a pawn cannot be.
+        // In a double check one check is discovered, and a knight or a pawn cannot give that one.
         let steppers = self.squares(waiter, Piece::Knight) | self.squares(waiter, Piece::Pawn);
         if checkers.len() > 2 || in_line || (checkers & steppers).len() == 2 {
             return Err(format!("no move can give check from {} at once", list(checkers)));

@@ -50,7 +50,7 @@ pub struct ConnectFour {
     lost: bool,
 }
 
-/// What it takes to unmake a Connect Four move.
+/// The data needed to unmake a Connect Four move.
 #[derive(Clone, Copy, Debug)]
 pub struct Undo {
     stone: u64,
@@ -67,7 +67,7 @@ impl ConnectFour {
     /// An empty board of another size.
     ///
     /// # Errors
-    /// Unless both are at least 1 and `width × (height + 1)` is at most 64.
+    /// Unless `width` and `height` are both at least 1 and `width × (height + 1)` is at most 64.
     pub fn with_size(width: u32, height: u32) -> Result<Self, Error> {
         if width == 0 || height == 0 || u64::from(width) * (u64::from(height) + 1) > 64 {
             return Err(Error::Setting(format!(
@@ -113,11 +113,12 @@ impl ConnectFour {
         }
     }
 
-    /// This board, with the knowledge that pays when a game is searched to its end.
+    /// This board, with extra knowledge switched on that pays off when a game is searched to its
+    /// end.
     ///
-    /// [`Threats`](super::Threats) then bounds a position by what a player can force by always
-    /// replying in the same column, and [`ThreatsFirst`](super::ThreatsFirst) looks for the moves
-    /// that lead there. Proven values stay the same. Those at a fixed depth may not.
+    /// [`Threats`](super::Threats) then bounds a position's value by what a player can force by
+    /// always replying in the same column, and [`ThreatsFirst`](super::ThreatsFirst) looks for the
+    /// moves that lead there. Proven values stay the same. Values at a fixed depth may not.
     // A switch in the position, since a second evaluator would compile a second search.
     #[must_use]
     pub fn for_solving(self) -> Self {
@@ -318,7 +319,7 @@ impl Keyed for ConnectFour {
         self.key
     }
 
-    /// Shared with the mirror image, so an evaluator must score the two alike.
+    /// The key is shared with the mirror image, so an evaluator must score the two alike.
     #[inline]
     fn canonical_key(&self) -> u64 {
         self.key.min(self.mirrored_key)

@@ -45,8 +45,9 @@ impl ConnectFour {
 }
 
 stateless!(
-    /// Evaluates a board by threats and by stones near the centre. It also sees two plies ahead at
-    /// no cost, which gives its bounds, and leaves out moves that lose at once.
+    /// Evaluates a board by threats and by stones near the centre. The evaluator also detects wins
+    /// and losses within two plies at no cost, reports them as bounds, and leaves out moves that
+    /// lose at once.
     Threats
 );
 
@@ -103,7 +104,7 @@ const FEW_CELLS: u32 = 8;
 
 stateless!(
     /// Tries first the moves that leave the most threats, above all two that cannot both be met.
-    /// It dislikes playing just under a threat of its own, and among equals prefers the centre.
+    /// Playing just under one's own threat is penalised, and ties go to the centre.
     ThreatsFirst
 );
 
@@ -138,7 +139,7 @@ impl Effect {
 }
 
 impl ThreatsFirst {
-    /// The key by which it ranks a legal move, to build on in an orderer of your own.
+    /// The key by which the orderer ranks a legal move, to build on in an orderer of your own.
     #[inline(always)]
     pub fn priority(board: &ConnectFour, &column: &u8) -> i32 {
         let Effect { threats, forces, is_unstoppable, spoils } = Effect::of(board, column);
@@ -213,7 +214,8 @@ fn ceiling_that_cuts_off(node: &Node<'_, ConnectFour>) -> Ceiling {
     }
 }
 
-/// [`Auto`] with the threats that a move makes and prevents, learning by the cell on which it lands.
+/// [`Auto`] with features for the threats that a move makes and prevents, and history indexed by the
+/// cell where the stone lands.
 #[inline]
 pub fn auto() -> Auto<ConnectFour> {
     tuned(with_features, include_str!("auto.weights"))
@@ -245,9 +247,9 @@ fn with_features(orderer: Auto<ConnectFour>) -> Auto<ConnectFour> {
     orderer.features(weights, features).signal("prevents", 2.0, prevents).context("cell", cell)
 }
 
-/// Each column is a row of the grid. A cell holds a stone of the mover (1) or of the other (2), or a
-/// threat of the other (3), of the mover (4) or of both (5). The players need their threats in
-/// different rows, so each has its own phase.
+/// Each column is a row of the grid. A cell holds a stone of the mover (1) or of the opponent (2),
+/// or a threat of the opponent (3), of the mover (4) or of both (5). The players need their threats
+/// in different rows, so each player has its own phase.
 #[cfg(feature = "learn")]
 impl Learnable for ConnectFour {
     fn layout(&self) -> Layout {

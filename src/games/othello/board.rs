@@ -113,12 +113,12 @@ impl Othello {
         ))
     }
 
-    /// This board, with the knowledge that pays when a game is searched to its end.
+    /// This board, with extra knowledge switched on that pays off when a game is searched to its end.
     ///
-    /// [`Mobility`](super::Mobility) then bounds the margin by the discs that can never be flipped,
-    /// and knows what the last seven empty squares are worth. [`FewestRepliesFirst`](super::FewestRepliesFirst)
-    /// also weighs those discs, and who gets the last move in each region. Proven values stay the
-    /// same. Those at a fixed depth may not.
+    /// [`Mobility`](super::Mobility) then bounds the margin by the stable discs, which can never be flipped,
+    /// and finds the exact value once seven or fewer squares are empty.
+    /// [`FewestRepliesFirst`](super::FewestRepliesFirst) also weighs stable discs and parity: who gets the last
+    /// move in each region. Proven values stay the same. Values at a fixed depth may not.
     #[must_use]
     pub fn for_solving(self) -> Self {
         Self { is_for_solving: true, ..self }
@@ -202,7 +202,8 @@ impl Keyed for Othello {
             ^ (self.turn.index() as u64 | u64::from(self.is_for_solving) << 1)
     }
 
-    /// Only a solve has subtrees large enough to repay flipping the discs an extra time.
+    /// Given only on a board for solving, since only a solve has subtrees large enough to repay flipping the
+    /// discs an extra time.
     #[inline]
     fn key_after(&self, mv: &Move) -> Option<u64> {
         self.is_for_solving.then(|| {

@@ -10,7 +10,8 @@ use crate::order::{Auto, Candidates};
 use crate::{Bounds, Evaluator, MoveOrderer, Outcome, Value};
 
 stateless!(
-    /// Estimates the final margin in discs from mobility and corners. An ending is worth its margin.
+    /// Estimates the final margin in discs from mobility and corners. A finished game is worth its
+    /// margin.
     Mobility
 );
 
@@ -54,8 +55,9 @@ impl Evaluator<Othello> for Mobility {
 }
 
 stateless!(
-    /// Tries first the moves that leave the opponent the fewest replies, with corners counting
-    /// extra. Near the leaves, where looking would cost more than it saves, it goes by the square.
+    /// Tries first the moves that leave the opponent the fewest replies, with corners counting extra.
+    /// Near the leaves, where counting replies would cost more than it saves, moves are ranked by
+    /// their square.
     FewestRepliesFirst
 );
 
@@ -91,7 +93,8 @@ impl MoveOrderer<Othello> for FewestRepliesFirst {
     }
 }
 
-/// [`Auto`] with the kind of square and the discs that a move flips, learning by the discs around it.
+/// [`Auto`] with features for the kind of square and the discs that a move flips, and history indexed
+/// by the discs around the square.
 ///
 /// Discs that touch an empty square give the opponent moves, so flipping few of them is good.
 #[inline]

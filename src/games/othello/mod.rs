@@ -1,4 +1,4 @@
-//! Othello on bitboards: a game with passes, which ends by a margin.
+//! Othello on bitboards: a game with passes, scored by the final margin.
 //!
 //! ```
 //! use plyward::games::othello::{Mobility, FewestRepliesFirst, Othello};

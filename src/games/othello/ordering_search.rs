@@ -31,8 +31,8 @@ const PRIORITY_FOR_A_DISC: [f64; 2] = [4.2, 10.0];
 type OrderingSearcher =
     Searcher<Othello, LearnedEvaluator<Mobility>, (TableMove, FewestRepliesFirst), WithTable>;
 
-/// [`FewestRepliesFirst`], and in a board [for solving](Othello::for_solving) with many empty squares
-/// [shallow searches](Shallow) with a learned evaluator. This is what the command uses.
+/// The orderer that the command uses: [`FewestRepliesFirst`], plus [shallow searches](Shallow) with a
+/// learned evaluator on a board [for solving](Othello::for_solving) that has many empty squares.
 #[inline]
 pub fn orderer() -> impl MoveOrderer<Othello> + Send {
     let shallow = Shallow::new(ordering_searcher, depth)

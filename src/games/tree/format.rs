@@ -8,7 +8,7 @@ use super::read::read_tree;
 use crate::Score;
 use crate::games::ParseError;
 
-/// For whom the numbers in tree text are scores.
+/// Whose point of view the scores in tree text take.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Scores {
     /// Scores are for the textbook's MAX, who is the root player unless there is a
@@ -26,7 +26,7 @@ pub enum Scores {
 /// the default format.
 ///
 /// A tree of `f32` or `f64` scores may have `inf` and `-inf`, or `∞`, and chance nodes: `?[3,9]` has even odds, and
-/// `?[1/4@3, 0.75@[1,2]]` gives the probabilities. A chance node uses up no turn.
+/// `?[1/4@3, 0.75@[1,2]]` gives the probabilities. A chance node does not change whose turn it is.
 ///
 /// ```
 /// use plyward::games::tree::{TextFormat, Tree};
@@ -49,7 +49,7 @@ impl TextFormat {
         Self::default()
     }
 
-    /// Says for whom the numbers are scores.
+    /// Sets whose point of view the scores take.
     pub fn scores(self, scores: Scores) -> Self {
         Self { scores, ..self }
     }
@@ -80,10 +80,10 @@ impl TextFormat {
         read_tree(*self, &mut Lexer::new(text)?, false)
     }
 
-    /// Reads one tree or several. Each further one starts on a new line, and has brackets.
+    /// Reads one tree or several. Each further tree starts on a new line, and has brackets.
     ///
     /// # Errors
-    /// If any of the trees is faulty in a way that [`read`](Self::read) refuses.
+    /// If [`read`](Self::read) would refuse any of the trees.
     pub fn read_many<S: Score>(&self, text: &str) -> Result<Vec<Tree<S>>, ParseError> {
         let (mut lexer, mut trees) = (Lexer::new(text)?, Vec::new());
         while trees.is_empty() || lexer.token != Token::End {

@@ -1,7 +1,7 @@
 //! Trees as games: seeded random ones, and ones written as text.
 //!
-//! A [`Synthetic`] tree can be searched as it is, computed on the way, or be stored as a [`Tree`].
-//! A move is a child's number, from 1. The players alternate, except across a chance node, and a leaf ends the game with its
+//! A [`Synthetic`] tree can be searched directly, with its nodes computed on demand, or be stored as a [`Tree`]. A move
+//! is a child's number, from 1. The players alternate, except across a chance node, and a leaf ends the game with its
 //! estimate as the score.
 //!
 //! ```
@@ -72,8 +72,8 @@ impl Evaluator<SyntheticNode> for Estimates {
     }
 }
 
-/// [`Auto`] for synthetic trees. Their moves mean nothing from one node to the next, so it goes by the
-/// table and by estimates, and hardly by what it has learnt.
+/// [`Auto`] for synthetic trees. Their moves mean nothing from one node to the next, so the orderer relies on the table
+/// and on estimates, and hardly on history.
 #[inline]
 pub fn auto() -> Auto<SyntheticNode> {
     tuned(|orderer| orderer, include_str!("auto.weights"))

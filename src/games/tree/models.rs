@@ -27,22 +27,24 @@ const MOST_COUNTED_LEAVES: u32 = 4096;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Model {
-    /// Each estimate lies within the error of the best of its children's, and siblings lie within
-    /// the spread of each other. The best child is equally likely to be anywhere. A deeper tree
-    /// begins with the shallower one.
+    /// Each estimate differs from the best of its children's estimates by at most the `error`, and
+    /// siblings differ by at most the `spread`. The best child is equally likely to be anywhere. A
+    /// deeper tree extends the shallower tree.
     #[default]
     Estimates,
-    /// Every leaf is drawn on its own from two thousand million values, so that ties all but never
-    /// matter: the trees of [`theory::average`](crate::lab::theory::average). Estimates are drawn
-    /// in the same way, and so say nothing. Spread, error and distribution play no part.
+    /// Every leaf is drawn independently from two billion values, so that ties almost never matter:
+    /// the trees of [`theory::average`](crate::lab::theory::average). Estimates are drawn in the
+    /// same way, and so say nothing. Spread, error and distribution play no part.
     Independent,
     /// Marsland and Campbell's strongly ordered trees. The truly best child is the first at 70% of
-    /// the nodes, and among the first quarter (rounded up, and at least two) at 90%. The others are
-    /// worse by 1 up to the spread, and an estimate lies within the error of the true value.
+    /// the nodes, and among the first quarter (rounded up, and at least two) at 90%. The other
+    /// children are worse by between 1 and the `spread`, and an estimate lies within the `error` of
+    /// the true value.
     Ordered,
-    /// Pearl's game. Every leaf is a win (1) or a loss (−1) on its own, with the chance that keeps
-    /// the game open at any depth. An estimate is the wins less the losses among the leaves below,
-    /// or among the first 4,096 of them. Spread, error and distribution play no part.
+    /// Pearl's P-game. Every leaf is independently a win (1) or a loss (−1), with the probability
+    /// at which either player may win at any depth. An estimate is the wins minus the losses among
+    /// the leaves below, or among the first 4,096 of them. Spread, error and distribution play no
+    /// part.
     PGame,
 }
 

@@ -13,7 +13,7 @@ use crate::{Bound, IndexedMoves, Keyed, MoveList, Outcome, Player, Position, Sco
 /// The PV field holds the best child's number above two bits that index this, from 1.
 const BOUNDS: [Bound; 3] = [Bound::Exact, Bound::Lower, Bound::Upper];
 
-/// A node of a [`Tree`], and the position in which play has reached that node.
+/// A node of a [`Tree`], which is also the game position at that node.
 #[derive(Clone, Copy)]
 pub struct TreeNode<'a, S: Score> {
     tree: &'a Tree<S>,
@@ -62,7 +62,7 @@ impl<'a, S: Score> TreeNode<'a, S> {
         (offset / size_of::<StoredNode<S>>()) as u32
     }
 
-    /// The node above, or `None` at the root.
+    /// The parent node, or `None` at the root.
     pub fn parent(&self) -> Option<Self> {
         let index = Some(self.record.parent).filter(|&index| index != NO_PARENT)?;
         let rolls = self.rolls - u32::from(self.tree.records[index as usize].is_chance());
@@ -74,7 +74,7 @@ impl<'a, S: Score> TreeNode<'a, S> {
         self.depth as u16
     }
 
-    /// The nodes below, in order: none at a leaf.
+    /// The children, in order: none at a leaf.
     pub fn children(
         &self,
     ) -> impl DoubleEndedIterator<Item = Self> + ExactSizeIterator + use<'a, S> {

@@ -83,7 +83,7 @@ impl<S: Copy> Clone for StoredNode<S> {
 
 /// A game tree in memory, at no more than 24 bytes a node. Search it from its [`root`](Self::root).
 ///
-/// It comes from [`Synthetic::store`](super::Synthetic::store), or from text: see
+/// A tree comes from [`Synthetic::store`](super::Synthetic::store), or from text: see
 /// [`TextFormat`](super::TextFormat).
 ///
 /// ```
@@ -134,12 +134,12 @@ impl<S: Score> Tree<S> {
         self.records.iter().all(|record| record.has_estimate() || record.parent == NO_PARENT)
     }
 
-    /// Whether it has a chance node, and so needs an [`Expectimax`](crate::Expectimax).
+    /// Whether the tree has a chance node, and so needs an [`Expectimax`](crate::Expectimax).
     pub fn has_chance(&self) -> bool {
         self.records.iter().any(StoredNode::is_chance)
     }
 
-    /// From the least score in the tree to the greatest, for the root player. These are the
+    /// The range from the lowest score in the tree to the highest, for the root player. These are the
     /// utilities that an [`Expectimax`](crate::Expectimax) needs.
     pub fn score_range(&self) -> RangeInclusive<S> {
         let (mut pending, mut range) = (vec![self.root()], None);

@@ -11,11 +11,11 @@ use crate::{Error, IndexedMoves, Keyed, MAX_PLY, MoveList, Outcome, Player, Posi
 const MOST_NOISE: u32 = 1_000_000;
 const MOST_WIDTH: u32 = 100_000;
 
-/// The recipe of a random tree of fixed width and depth.
+/// The parameters of a random tree of fixed width and depth.
 ///
-/// Every node has an integer estimate: a simulated static evaluation for the player to move there.
-/// The [`Model`] says how those and the leaves are drawn. A recipe names the same tree on every
-/// platform and in every release.
+/// Every node has an integer estimate: a simulated static evaluation for the player to move there. The
+/// [`Model`] says how the estimates and the leaves are drawn. The same parameters give the same tree
+/// on every platform and in every release.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Synthetic(Parameters);
@@ -81,7 +81,8 @@ impl Synthetic {
         self.0
     }
 
-    /// The root of the computed form, which stores nothing and so can be of any size.
+    /// The root of a tree whose nodes are computed on demand. Nothing is stored, so the tree can be of
+    /// any size.
     ///
     /// # Errors
     /// If a parameter is out of range.
@@ -103,7 +104,7 @@ impl Synthetic {
         Ok(SyntheticNode { recipe: self.0, variant, place: self.0.root() })
     }
 
-    /// Builds the stored form.
+    /// Builds the whole tree in memory.
     ///
     /// # Errors
     /// If a parameter is out of range, or the tree has more than 100,000,000 nodes.
@@ -136,7 +137,8 @@ impl Synthetic {
     }
 }
 
-/// A node of a [`Synthetic`] tree in its computed form, and the position in which play has reached it.
+/// A node of a [`Synthetic`] tree that is computed on demand. It is also the game position at that
+/// node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SyntheticNode {
     recipe: Parameters,

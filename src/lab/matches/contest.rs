@@ -31,9 +31,9 @@ pub(super) struct MatchContender<'a, P: Position> {
 
 /// Named engines that play each other, to find which is stronger and by how much.
 ///
-/// Every two of them play each opening twice, once with each side. They may differ in anything:
-/// the kind of search, the evaluator, the type of score and the limits. Under limits of depth or
-/// nodes, the results do not depend on the number of cores.
+/// Every two contenders play each opening twice, once with each side. Contenders may differ in anything: the kind of
+/// search, the evaluator, the type of score and the limits. Under limits of depth or nodes, the results do not depend
+/// on the number of cores.
 ///
 /// ```
 /// use plyward::games::kalah::{Kalah, Stores};
@@ -59,11 +59,11 @@ pub struct Match<'a, P: Position> {
 }
 
 impl<'a, P: Position + Clone + Sync> Match<'a, P> {
-    /// A match without contenders, in which each move is found within `limits`.
+    /// A match without contenders, in which each move is searched within `limits`.
     ///
-    /// If they hold a [game clock](Limits::game_clock), each side starts every game with that clock,
-    /// and loses if it runs out, unless the other [cannot win](Position::can_win). A [stop handle](Limits::stop_on) ends the match, without the games
-    /// that were under way.
+    /// If the limits include a [game clock](Limits::game_clock), each side starts every game with that clock, and loses
+    /// if it runs out, unless the opponent [cannot win](Position::can_win). A [stop handle](Limits::stop_on) ends the
+    /// match, and discards the games in progress.
     pub fn new(limits: Limits) -> Self {
         Self {
             limits,
@@ -75,9 +75,8 @@ impl<'a, P: Position + Clone + Sync> Match<'a, P> {
         }
     }
 
-    /// Adds a contender. `build` makes a new engine for every game, which keeps what it learns from
-    /// one move to the next. Write `|| Ok(searcher)` without a table, and `|| searcher.table(bytes)`
-    /// with one.
+    /// Adds a contender. `build` makes a new engine for every game. The engine keeps what it learns from one move to
+    /// the next. Write `|| Ok(searcher)` without a table, and `|| searcher.table(bytes)` with one.
     pub fn contender<N: Engine<P> + 'a>(
         self,
         name: impl Into<String>,
@@ -87,8 +86,7 @@ impl<'a, P: Position + Clone + Sync> Match<'a, P> {
         self.contender_within(name, limits, build)
     }
 
-    /// Adds a contender with limits of its own, in the place of the match's. The match's stop handle
-    /// still holds.
+    /// Adds a contender with limits of its own, instead of the match's. The match's stop handle still applies.
     pub fn contender_within<N: Engine<P> + 'a>(
         mut self,
         name: impl Into<String>,
@@ -111,25 +109,25 @@ impl<'a, P: Position + Clone + Sync> Match<'a, P> {
         self
     }
 
-    /// Ends each pairing as soon as this test has a verdict. The test sees the pairs in the order of
-    /// the openings, whichever ends first.
+    /// Ends each pairing as soon as this test has a verdict. The test sees the pairs in the order of the openings,
+    /// whatever order they finish in.
     pub fn sprt(self, test: Sprt) -> Self {
         Self { sprt: Some(test), ..self }
     }
 
-    /// Calls a game a draw after this many moves and rolls from its opening: 1,000 unless you set it.
+    /// Adjudicates a game as a draw after this many moves and rolls from its opening. The default is 1,000.
     pub fn max_plies(self, plies: usize) -> Self {
         Self { max_plies: plies, ..self }
     }
 
-    /// Seeds the dice, and the [trial numbers](Engine::trial_start) of engines that draw random
-    /// numbers. A player's rolls are the same in both games of a pair. The default is 1.
+    /// Seeds the dice, and the [trial numbers](Engine::trial_start) of engines that use random numbers. A player's
+    /// rolls are the same in both games of a pair. The default is 1.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
-    /// Plays at most this many games at once. The default, 0, uses every core. Without the
-    /// `parallel` feature there is only ever one.
+    /// Plays at most this many games at once. The default, 0, uses every core. Without the `parallel` feature games are
+    /// played one at a time.
     pub fn jobs(self, jobs: usize) -> Self {
         Self { jobs, ..self }
     }
@@ -143,8 +141,8 @@ impl<'a, P: Position + Clone + Sync> Match<'a, P> {
         self.run_with(openings, |_, _| {})
     }
 
-    /// Like [`run`](Self::run), and shows `finished` each game with its pairing's result so far. A
-    /// game comes as soon as it and those before it have ended.
+    /// Like [`run`](Self::run), and calls `finished` with each game and its pairing's result so far. A game is reported
+    /// as soon as it and all earlier games have ended.
     pub fn run_with(
         &self,
         openings: &[P],
@@ -153,8 +151,8 @@ impl<'a, P: Position + Clone + Sync> Match<'a, P> {
         self.run_all(openings.iter().map(|position| ("", position)).collect(), finished)
     }
 
-    /// Like [`run`](Self::run), for contenders in other processes. Each opening has its text as UGI's
-    /// `position` takes it, such as `startpos moves 4 4` or `fen FEN`.
+    /// Like [`run`](Self::run), for contenders in other processes. Each opening comes with its text in the form that
+    /// UGI's `position` takes, such as `startpos moves 4 4` or `fen FEN`.
     pub fn run_named(&self, openings: &[(String, P)]) -> Result<Vec<Pairing>, Error> {
         self.run_all(
             openings.iter().map(|(text, position)| (&**text, position)).collect(),

@@ -7,8 +7,8 @@ use super::record::{Effort, Ending, GameRecord};
 use super::sprt::Sprt;
 use crate::game::Outcome;
 
-/// The result of two contenders against each other, from the first one's side. Only whole pairs
-/// count: the two games of one opening. It prints as a few sentences.
+/// The result of two contenders against each other, from the first contender's point of view. Only whole
+/// pairs count: the two games of one opening. `Display` prints a few sentences.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Pairing {
@@ -16,26 +16,26 @@ pub struct Pairing {
     pub first: String,
     /// The name of the contender that was added later.
     pub second: String,
-    /// The games that the first won.
+    /// The games that the first contender won.
     pub wins: u64,
-    /// The games that neither won.
+    /// The games that were drawn.
     pub draws: u64,
-    /// The games that the second won.
+    /// The games that the second contender won.
     pub losses: u64,
-    /// How many pairs gave the first 0, ½, 1, 1½ and 2 points.
+    /// How many pairs gave the first contender 0, ½, 1, 1½ and 2 points.
     pub pairs: [u64; 5],
-    /// The pairs without dice that repeated an earlier one, move for move. They count towards the score, but
-    /// narrow no interval and decide no test.
+    /// The pairs without dice that repeated an earlier pair, move for move. They count towards the score,
+    /// but not towards the confidence interval or the sequential test.
     pub repeated_pairs: u64,
-    /// The games that the first lost on time, and those that the second did.
+    /// The games lost on time by the first contender, and by the second.
     pub time_losses: [u64; 2],
-    /// The games that the first [forfeited](Ending::Forfeit), and those that the second did.
+    /// The games [forfeited](Ending::Forfeit) by the first contender, and by the second.
     pub forfeits: [u64; 2],
-    /// The draws that came from a clock running out against a side that could not win.
+    /// The games that were drawn because one side ran out of time and its opponent could not win.
     pub time_draws: u64,
-    /// The draws that came from the limit on plies.
+    /// The games that were adjudicated as draws at the limit on plies.
     pub adjudicated: u64,
-    /// The work of the first, and of the second.
+    /// The work of the first contender, and of the second.
     pub effort: [Effort; 2],
     /// The sequential test, if there is one.
     pub sprt: Option<Sprt>,
@@ -44,24 +44,25 @@ pub struct Pairing {
 }
 
 impl Pairing {
-    /// The games that count.
+    /// The number of games in whole pairs.
     pub fn games(&self) -> u64 {
         self.wins + self.draws + self.losses
     }
 
-    /// The first's share of the points, from 0 to 1. Before any game it is ½.
+    /// The first contender's share of the points, from 0 to 1. Before any game it is ½.
     pub fn score(&self) -> f64 {
         let lead = self.wins as f64 - self.losses as f64;
         0.5 + lead / (2 * self.games().max(1)) as f64
     }
 
-    /// The first's lead in logistic Elo. A clean sweep has no finite estimate, so it counts as if the loser
-    /// had got a quarter of a point.
+    /// The first contender's lead in logistic Elo. A clean sweep has no finite estimate, so it counts as if
+    /// the loser had scored a quarter of a point.
     pub fn elo(&self) -> f64 {
         finite_elo(self.score(), self.games())
     }
 
-    /// The ends of the 95% confidence interval of that lead. After a clean sweep, one is infinite.
+    /// The 95% confidence interval of the first contender's lead in [Elo](Self::elo). After a clean sweep,
+    /// one end is infinite.
     pub fn elo_interval(&self) -> (f64, f64) {
         let (low, high) = self.score_interval();
         (elo_of(low), elo_of(high))
@@ -71,13 +72,13 @@ impl Pairing {
         self.pentanomial().map_or((0.0, 1.0), |pairs| pairs.interval())
     }
 
-    /// The first's lead in normalized Elo: its score above ½, over the standard deviation of the
+    /// The first contender's lead in normalized Elo: its score above ½, over the standard deviation of the
     /// pairs' scores, times 400√2 / ln 10. `None` until two pairs have ended differently.
     pub fn normalized_elo(&self) -> Option<f64> {
         self.pentanomial()?.normalized_elo()
     }
 
-    /// The sequential test's log-likelihood ratio, to hold against its [bounds](Sprt::bounds).
+    /// The sequential test's log-likelihood ratio, to compare with its [bounds](Sprt::bounds).
     pub fn llr(&self) -> Option<f64> {
         let test = self.sprt?;
         Some(self.pentanomial().map_or(0.0, |pairs| test.log_likelihood_ratio(&pairs)))

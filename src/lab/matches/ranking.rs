@@ -8,10 +8,11 @@ use crate::lab::blocks::{self, Block, table};
 use crate::lab::ranking::{ranks, winner};
 use crate::sort::sort_by;
 
-/// The contenders of a match, by their mean score against the others. `Display` prints a table.
+/// The contenders of a match, ranked by their mean score against the others. `Display` prints a
+/// table.
 ///
-/// Each opponent counts alike, however many games a sequential test gave it. Contenders that are not
-/// clearly behind the best of a group share its rank.
+/// Each opponent has equal weight, however many games a sequential test gave it. Contenders that are
+/// not clearly behind the best of a group share its rank.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ranking(Vec<Place>);
 
@@ -24,7 +25,7 @@ struct Place {
 }
 
 impl Ranking {
-    /// The ranking that these pairings give. Those without a game are left out.
+    /// The ranking that these pairings give. Pairings without a game are left out.
     pub fn of(pairings: &[Pairing]) -> Self {
         let pairings: Vec<&Pairing> = pairings.iter().filter(|it| it.games() > 0).collect();
         let mut names: Vec<&str> = Vec::new();

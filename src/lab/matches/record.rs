@@ -10,7 +10,7 @@ use crate::game::{Outcome, Player};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct GameRecord {
-    /// The pairing's place in the match's results.
+    /// The pairing's index in the match's results.
     pub pairing: usize,
     /// The game's number in its pairing, from 0. Games 2*i* and 2*i* + 1 start from opening *i*.
     pub number: u64,
@@ -52,7 +52,8 @@ pub(super) fn side_in(game: u64) -> Player {
 pub enum Ending {
     /// The rules ended the game.
     Rules,
-    /// A clock ran out. That is a loss, or a draw if the other side [cannot win](crate::Position::can_win).
+    /// A clock ran out. The game is a loss for that side, or a draw if the other side [cannot
+    /// win](crate::Position::can_win).
     Time,
     /// The game reached the [limit on plies](super::Match::max_plies), and counts as a draw.
     MaxPlies,
@@ -79,7 +80,7 @@ pub struct Effort {
     pub searches: u64,
     /// The sum of the depths that the contender reported.
     pub depths: u64,
-    /// The [nodes](crate::Stats::nodes) that the contender's searches entered.
+    /// The [nodes](crate::Stats::nodes) that the contender's searches visited.
     pub nodes: u64,
     /// The time that the contender took, as the match measured it.
     pub time: Duration,

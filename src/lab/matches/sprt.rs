@@ -8,8 +8,9 @@ use crate::error::Error;
 /// The largest difference that a hypothesis may name, in Elo.
 const LARGEST_ELO: f64 = 1000.0;
 
-/// A sequential test, which ends a pairing as soon as its games decide between two hypotheses: that
-/// the first contender leads by `elo0` (H0), or by `elo1` (H1). See [`Match::sprt`](super::Match::sprt).
+/// A sequential probability ratio test (SPRT), which ends a pairing as soon as its games decide between
+/// two hypotheses: that the first contender leads by `elo0` (H0), or by `elo1` (H1). See
+/// [`Match::sprt`](super::Match::sprt).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Sprt {
@@ -21,14 +22,14 @@ pub struct Sprt {
 }
 
 impl Sprt {
-    /// A test that errs 5% of the time each way. The leads are in logistic Elo, which goes by the
-    /// score alone, and `elo0` must be below `elo1`.
+    /// A test with both error rates at 5%. The leads are in logistic Elo, which depends on the score
+    /// alone, and `elo0` must be below `elo1`.
     pub fn new(elo0: f64, elo1: f64) -> Self {
         Self { elo0, elo1, alpha: 0.05, beta: 0.05, is_normalized: false }
     }
 
-    /// Takes the leads in [normalized Elo](super::Pairing::normalized_elo), as fastchess and
-    /// fishtest do. The test then needs about as many games however many are drawn.
+    /// Measures the leads in [normalized Elo](super::Pairing::normalized_elo), as fastchess and fishtest
+    /// do. The test then needs about the same number of games whatever the draw rate.
     pub fn normalized(self) -> Self {
         Self { is_normalized: true, ..self }
     }
@@ -38,7 +39,8 @@ impl Sprt {
         if self.is_normalized { "normalized Elo" } else { "logistic Elo" }
     }
 
-    /// How often the test may accept H1 when H0 is true, and H0 when H1 is. Each is between 0 and ½.
+    /// Sets the error rates: `alpha` for accepting H1 when H0 is true, and `beta` for accepting H0 when
+    /// H1 is true. Each is between 0 and ½.
     pub fn error_rates(self, alpha: f64, beta: f64) -> Self {
         Self { alpha, beta, ..self }
     }

@@ -46,7 +46,7 @@ impl Command {
         }
         let unknown = format!("unknown command {line:?}");
         if line.to_lowercase().contains("position") {
-            // It is most likely a mistyped position.
+            // The line is most likely a mistyped position.
             return Ok(Self::Position(Err(unknown)));
         }
         if line.is_empty() { Ok(Self::Nothing) } else { Err(unknown) }

@@ -86,7 +86,7 @@ impl Options {
         Self { selective: false, null_move: false, level: FULL_STRENGTH, ..self }
     }
 
-    /// Whether the engine of these options, with all that it has learnt, can serve `other`.
+    /// Whether the engine of these options, with all that it has learned, can serve `other`.
     pub fn shares_engine_with(self, other: Self) -> bool {
         let Self { ponder, lag, level, game_seed, .. } = self;
         self == Self { ponder, lag, level, game_seed, ..other }
