@@ -13,6 +13,8 @@ pub(crate) enum Block {
     /// A table about one contender, under its name.
     Detail(String, Vec<Vec<String>>),
     Sentences(Vec<String>),
+    /// A sentence that stands out, and perhaps its reason.
+    Answer(String, Option<String>),
     /// The headings of a table, with what they mean. Only a page shows them, as the manual is further away.
     Key(Vec<(&'static str, &'static str)>),
     /// Sentences about one contender, each perhaps with a command, under a caption.
@@ -70,6 +72,7 @@ impl fmt::Display for Block {
             Self::Standings(rows) => aligned("l", rows),
             Self::Detail(caption, rows) => [vec![caption.clone()], aligned("l", rows)].concat(),
             Self::Sentences(sentences) => sentences.clone(),
+            Self::Answer(answer, reason) => [answer].into_iter().chain(reason).cloned().collect(),
             Self::Key(terms) => {
                 terms.iter().map(|(term, meaning)| format!("{term}: {meaning}")).collect()
             }

@@ -16,7 +16,7 @@ pub struct Breakdown {
     pub passes: f64,
 }
 
-/// The cost that is put down to the nodes of one type with the same depth left.
+/// The cost that is counted at the nodes of one type with the same depth left.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Part {
@@ -81,7 +81,7 @@ impl Breakdown {
         self.sum(|part| part.wasted)
     }
 
-    /// All the other evaluations of the search itself.
+    /// The search's own evaluations that are not wasted.
     pub fn proof(&self) -> f64 {
         self.sum(|part| part.proof)
     }
@@ -145,26 +145,20 @@ impl Breakdown {
         (self.wasted() + self.proof()) / self.best_case
     }
 
-    /// How far each cause moves the logarithm of this cost from that of `other`.
+    /// What does most to make this cost more or less than `other`.
     ///
-    /// Larger proofs make each wrong move costlier too, so the parts themselves would blame waste for
+    /// Larger proofs make each wrong move cost more too, so the parts themselves would blame waste for
     /// both. Instead the cost is taken as a product of three factors.
-    pub(super) fn effects(&self, other: &Self) -> [(Cause, f64); 3] {
+    pub(super) fn cause(&self, other: &Self) -> Option<Cause> {
         let with_ordering =
             |of: &Self| 1.0 + of.sum(|part| part.ordering) / (of.wasted() + of.proof());
-        [
+        let factors = [
             (Cause::Proofs, self.best_case / other.best_case),
             (Cause::Waste, self.over_best_case() / other.over_best_case()),
             (Cause::Ordering, with_ordering(self) / with_ordering(other)),
-        ]
-        .map(|(cause, factor)| (cause, factor.ln()))
-    }
-
-    /// What does most to make this cost more or less than `other`.
-    pub(super) fn cause(&self, other: &Self) -> Option<Cause> {
-        let effects = self.effects(other);
-        let whole: f64 = effects.iter().map(|(_, log)| log).sum();
-        let pulls = effects.map(|(cause, log)| (cause, log * whole));
+        ];
+        let whole: f64 = factors.iter().map(|(_, factor)| factor.ln()).sum();
+        let pulls = factors.map(|(cause, factor)| (cause, factor.ln() * whole));
         let (cause, pull) = pulls.into_iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
         (whole.is_finite() && pull > 1e-18).then_some(cause)
     }

@@ -3,7 +3,6 @@
 use super::blocks::{Block, table, with_key};
 use super::breakdown::{Breakdown, Cause, NODE_TYPES, Part};
 use super::summary::{Standing, Summary};
-use super::verdicts::change;
 
 /// One of the three kinds of cost.
 pub(super) type Kind = (&'static str, fn(&Part) -> f64);
@@ -13,9 +12,6 @@ pub(super) const KINDS: [Kind; 3] = [
     ("proof", |part| part.proof),
     ("ordering", |part| part.ordering),
 ];
-
-/// An effect is named beside the main one if it moves the cost by this share.
-const NOTABLE: f64 = 0.05;
 
 const MEANINGS: [(&str, &str); 3] = [
     (
@@ -32,11 +28,10 @@ const MEANINGS: [(&str, &str); 3] = [
     ),
 ];
 
-const KEY: [&str; 4] = [
-    "Wasted, proof and ordering add up to the cost. Wasted is the work below moves tried before the right one, put down to the highest node where that happened.",
-    "Proof is the rest of the search, put down to the node where each of its lines branches off.",
+const KEY: [&str; 3] = [
+    "Wasted, proof and ordering add up to the cost. Wasted is the work below moves tried before the right one, counted at the highest node where that happened.",
+    "Proof is the rest of the search, counted at the node where each of its lines branches off.",
     "The best case is what the same right moves would need if each came first, and a refutation is the best case of one cut node.",
-    "A larger best case makes each wrong move dearer too. So the order itself is judged by × best case: wasted and proof together, over the best case.",
 ];
 
 /// The contenders that are explained.
@@ -53,8 +48,14 @@ pub(super) fn blocks(summary: &Summary) -> Vec<Block> {
     blocks.extend(with_key(totals(&explained), &MEANINGS));
     blocks.extend(explained.iter().map(|(standing, breakdown)| by_depth(standing, breakdown)));
     blocks.push(Block::Sentences(KEY.map(String::from).to_vec()));
-    let (first, others) = (&summary.standings[0], &summary.standings[1..]);
-    let reasons: Vec<String> = others.iter().filter_map(|it| reason(it, first)).collect();
+    // The answer gives the reason for the lead.
+    let lead = summary.conclusions[0]
+        .lead
+        .map(|gap| [gap.better.min(gap.worse), gap.better.max(gap.worse)]);
+    let others =
+        summary.standings.iter().enumerate().filter(|&(place, _)| lead != Some([0, place]));
+    let reasons =
+        Vec::from_iter(others.filter_map(|(_, it)| reason(it, &summary.standings[0], it.cause?)));
     if !reasons.is_empty() {
         blocks.extend([Block::Heading("Why they differ".into()), Block::Sentences(reasons)]);
     }
@@ -110,108 +111,55 @@ fn plies_left(depth: u16) -> String {
     }
 }
 
-/// Why `standing` costs more or less than `first`, if both are explained. Every figure in it stands
-/// in one of the tables.
-pub(crate) fn reason(standing: &Standing, first: &Standing) -> Option<String> {
-    let (own, theirs) = standing.breakdown.as_ref().zip(first.breakdown.as_ref())?;
-    let (name, baseline) = (&standing.name, &first.name);
-    if standing.interrupted || first.interrupted {
-        return Some(format!(
-            "{name} and {baseline} did different jobs, as a limit cut searches short."
-        ));
-    }
-    let effects = own.effects(theirs);
-    let effect = |cause, raises| effect(cause, raises, [own, theirs], [standing.cost, first.cost]);
-    // The strongest effect that raises the cost, or that lowers it.
-    let strongest = |raises: bool| {
-        let pulls = effects.map(|(cause, log)| (cause, if raises { log } else { -log }));
-        let (cause, pull) = pulls.into_iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
-        (pull > NOTABLE).then(|| effect(cause, raises))
-    };
-    let Some(cause) = standing.cause else {
-        let reason = match (strongest(false), strongest(true)) {
-            (Some(saving), Some(price)) => format!("Two effects cancel: {saving}, but {price}"),
-            _ => format!(
-                "It wastes {}, and its best case is {}",
-                against(own.wasted(), theirs.wasted()),
-                against(own.best_case, theirs.best_case)
-            ),
-        };
-        return Some(format!("{name} and {baseline} do not clearly differ in cost. {reason}."));
-    };
-    let ratio = standing.cost / first.cost;
-    let is_costlier = ratio > 1.0;
-    let (change, reason) = (change(ratio, "less"), effect(cause, is_costlier));
-    let mut sentences =
-        vec![format!("{name} costs {change} than {baseline}, mainly because {reason}.")];
-    match cause {
-        Cause::Waste => sentences.extend(widest_gap(own, theirs, KINDS[0], is_costlier)),
-        Cause::Ordering => sentences.extend(widest_gap(own, theirs, KINDS[2], is_costlier)),
-        Cause::Proofs => {
-            sentences.extend(gap_opens(own, theirs).map(|depth| {
-                let [own, theirs] = [own, theirs].map(|it| it.refutation(depth).unwrap_or(0.0));
-                let (kind, place) = (if is_costlier { "costlier" } else { "cheaper" }, plies_left(depth));
-                format!("It chooses {kind} refutations: {place}, one takes {own:.2} against {theirs:.2}.")
-            }));
-            // Each pass adds to the best case, however cheap its refutations are.
-            if !(0.9..1.1).contains(&(own.passes / theirs.passes)) {
-                let passes = against(own.passes, theirs.passes);
-                sentences.push(format!("Its passes over the root number {passes}."));
-            }
-        }
-    }
-    sentences.extend(strongest(!is_costlier).map(|other| format!("On the other hand, {other}.")));
-    Some(sentences.join(" "))
-}
-
-fn against(own: f64, theirs: f64) -> String {
-    format!("{own:.1} against {theirs:.1}")
-}
-
-/// A clause on one cause, which `raises` the cost or lowers it.
-fn effect(cause: Cause, raises: bool, [own, theirs]: [&Breakdown; 2], costs: [f64; 2]) -> String {
-    let word = |raising, lowering| if raises { raising } else { lowering };
-    match cause {
+/// Why one explained contender costs more or less than another. Every figure stands in one of the tables.
+pub(crate) fn reason(standing: &Standing, other: &Standing, cause: Cause) -> Option<String> {
+    let (own, theirs) = standing.breakdown.as_ref().zip(other.breakdown.as_ref())?;
+    let word = |more, less| if standing.cost > other.cost { more } else { less };
+    let because = match cause {
         Cause::Waste => format!(
-            "its order leaves it {} its best case (it needs {:.2} times that, against {:.2})",
-            word("further from", "nearer to"),
+            "{} of its work goes to moves tried before the right one: it needs {:.2} times its best case, against {:.2}",
+            word("more", "less"),
             own.over_best_case(),
             theirs.over_best_case(),
         ),
-        Cause::Proofs => format!(
-            "its best case is {} (with every right move first, it would need {})",
-            word("larger", "smaller"),
-            against(own.best_case, theirs.best_case),
-        ),
         Cause::Ordering => format!(
-            "{} of its cost is its orderer's own evaluations ({:.1} of {:.1}, against {:.1} of {:.1})",
+            "{} of its work is its orderer's own evaluations: {:.1} of {:.1}, against {:.1} of {:.1}",
             word("more", "less"),
-            own.sum(|part| part.ordering),
-            costs[0],
-            theirs.sum(|part| part.ordering),
-            costs[1],
+            standing.ordering_evaluations,
+            standing.cost,
+            other.ordering_evaluations,
+            other.cost,
         ),
-    }
-}
-
-/// A sentence on the nodes that differ most in the direction of the whole cost.
-fn widest_gap(
-    own: &Breakdown,
-    theirs: &Breakdown,
-    (kind, count): Kind,
-    is_costlier: bool,
-) -> Option<String> {
-    let gap = |depth: u16, (bound, node_type)| {
-        let [own, theirs] = [own, theirs].map(|of| count(&of.part(depth, bound)));
-        let (place, figures) = (plies_left(depth), against(own, theirs));
-        let sentence =
-            format!("The gap in {kind} work is widest at {node_type} nodes {place}: {figures}.");
-        (if is_costlier { own - theirs } else { theirs - own }, sentence)
+        Cause::Proofs => {
+            let mut because = format!(
+                "its best case is {}: with every right move first, it would need {:.1} evaluations against {:.1}",
+                word("larger", "smaller"),
+                own.best_case,
+                theirs.best_case
+            );
+            // Each pass adds to the best case, however small its refutations are.
+            if (own.passes / theirs.passes).ln() / (own.best_case / theirs.best_case).ln() >= 0.5 {
+                because += &format!(
+                    ". Its passes over the root number {:.1} against {:.1}",
+                    own.passes, theirs.passes
+                );
+            }
+            if let Some(depth) = gap_opens(own, theirs) {
+                let [own, theirs] = [own, theirs].map(|it| it.refutation(depth).unwrap_or(0.0));
+                let (size, place) = (word("larger", "smaller"), plies_left(depth));
+                because += &format!(
+                    ". Its refutations are {size}: {place}, one takes {own:.2} against {theirs:.2}"
+                );
+            }
+            because
+        }
     };
-    let depths = own.depths().chain(theirs.depths());
-    let gaps = depths.flat_map(|depth| NODE_TYPES.map(|node_type| gap(depth, node_type)));
-    let (width, sentence) = gaps.max_by(|a, b| a.0.total_cmp(&b.0))?;
-    (width >= 0.1).then_some(sentence)
+    Some(format!(
+        "{} costs {} than {} mainly because {because}.",
+        standing.name,
+        word("more", "less"),
+        other.name
+    ))
 }
 
 /// The least depth at which refutations show half of the difference between the best cases.

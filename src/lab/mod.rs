@@ -1,7 +1,7 @@
 //! The laboratory: is my orderer better, by how much, and why?
 //!
 //! A [`Comparison`] runs named searchers on the same positions, and its [`Summary`] prints as a
-//! table with a verdict on each. For the reasons, add them as [`explained`](Comparison::explained).
+//! table, followed by the answer. For fuller reasons, add them as [`explained`](Comparison::explained).
 //! A [`Match`] finds which of some engines plays better.
 //!
 //! ```
@@ -19,13 +19,14 @@
 //! # Ok::<(), plyward::Error>(())
 //! ```
 
-pub(crate) mod answer;
+mod answer;
 mod benchmark;
 pub(crate) mod blocks;
 pub(crate) mod breakdown;
 #[cfg(feature = "charts")]
 mod chart;
 pub(crate) mod comparison;
+pub(crate) mod conclusion;
 mod cost_observer;
 #[cfg(feature = "draw")]
 pub mod draw;
@@ -50,7 +51,6 @@ mod tally;
 pub mod theory;
 pub(crate) mod trial;
 mod tuner;
-mod verdicts;
 mod workload;
 
 #[doc(no_inline)]

@@ -1,6 +1,5 @@
 //! A report as one HTML page.
 
-use super::answer;
 use super::blocks::Block;
 use super::chart::Chart;
 use super::markup::escape;
@@ -11,14 +10,14 @@ const STYLE: &str = "\
 body{font:16px/1.5 sans-serif;max-width:1100px;margin:2em auto;padding:0 1em;color:#222;background:#fff;overflow-wrap:anywhere}\
 h1{line-height:1.2}pre{background:#f3f3f3;padding:.6em;margin:.4em 0;white-space:pre-wrap}\
 dl{display:grid;grid-template-columns:fit-content(35%) 1fr;gap:.2em 1em}dt{font-weight:bold}dd{margin:0}\
-.answer{font-size:1.25em;font-weight:bold;margin:.5em 0}.key{font-size:14px;color:#444}\
+.answer{font-size:1.15em;line-height:1.35;font-weight:bold;margin:.8em 0 .2em}.answer+.reason{margin-top:0}summary h2{display:inline;font-size:1.2em}.key{font-size:14px;color:#444}\
 ul{padding-left:1.2em}summary{cursor:pointer;padding:.3em 0}div{overflow-x:auto;margin:1em 0}\
 table{border-collapse:collapse;font-variant-numeric:tabular-nums;overflow-wrap:normal}\
 th,td{padding:.3em .6em;text-align:right;border-bottom:1px solid #ddd}td{white-space:nowrap}\
 th:first-child,td:first-child{text-align:left}\
 figure{display:inline-block;vertical-align:top;max-width:100%;margin:1em 1em 0 0}svg{max-width:100%;height:auto}\
-@media(max-width:760px){body{margin:1em auto}h1{font-size:1.5em}figure{margin-right:0}\
-details table{font-size:12px}details th,details td{padding:.3em}\
+@media(max-width:760px){body{margin:1em auto}h1{font-size:1.4em}.answer{font-size:1em}figure{margin-right:0}\
+.detail table{font-size:12px}.detail th,.detail td{padding:.3em}\
 .cards table,.cards tbody{display:block}.cards tr:first-child{display:none}\
 .cards tr{display:grid;grid-template-columns:repeat(3,1fr);gap:.3em .6em;padding:.6em 0;border-top:1px solid #ddd}\
 .cards td{padding:0;border:0;text-align:left;white-space:normal;overflow-wrap:anywhere}\
@@ -32,7 +31,7 @@ details table{font-size:12px}details th,details td{padding:.3em}\
 /// # use plyward::lab::{Chart, Comparison, Page};
 /// # let comparison = Comparison::new(plyward::Limits::new()).contender("plain", || Ok(plyward::Searcher::new(Estimates::new())));
 /// # let summary = comparison.run(&[Synthetic::new().root()?])?;
-/// let html = Page::new("My orderer").answer(&summary).chart(&Chart::ratios(&summary)).summary(&summary).html();
+/// let html = Page::new("My orderer").chart(&Chart::ratios(&summary)).summary(&summary).html();
 /// assert!(html.contains("<table>") && html.contains("<svg"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -73,6 +72,11 @@ fn html_of(block: &Block) -> String {
         Block::Standings(rows) => table("cards", rows),
         Block::Detail(caption, rows) => folded(caption, table("detail", rows)),
         Block::Sentences(sentences) => list(sentences.iter().map(|it| escape(it)).collect()),
+        Block::Answer(answer, reason) => {
+            let paragraph = |class, text| format!("<p class=\"{class}\">{}</p>", escape(text));
+            paragraph("answer", answer)
+                + &reason.as_ref().map_or(String::new(), |it| paragraph("reason", it))
+        }
         Block::Key(terms) => definitions("key", terms.iter().copied()),
         Block::Cases(caption, cases) => {
             let case = |(sentence, command): &(String, Option<String>)| {
@@ -86,7 +90,7 @@ fn html_of(block: &Block) -> String {
 impl Page {
     /// A page with only its title.
     pub fn new(title: &str) -> Self {
-        Self { title: title.into(), body: element("h1", title) }
+        Self { title: title.into(), body: String::new() }
     }
 
     fn add(mut self, html: &str) -> Self {
@@ -104,14 +108,19 @@ impl Page {
         self.add(&element("p", text))
     }
 
-    /// Adds the answer to a comparison: who is cheapest, and who fastest. A lone contender has none.
+    /// Adds the answer to a comparison alone: who is cheapest and who fastest, by how much and why.
     pub fn answer(self, summary: &Summary) -> Self {
-        answer::winners(summary).iter().fold(self, |page, answer| page.lead(answer))
+        self.blocks(&summary.answer(""))
     }
 
-    /// Adds a paragraph that stands out.
-    pub(crate) fn lead(self, text: &str) -> Self {
-        self.add(&format!("<p class=\"answer\">{}</p>", escape(text)))
+    /// Adds the body of `part`, folded away under its title.
+    #[cfg(feature = "cli")]
+    pub(crate) fn folded(self, part: &Self) -> Self {
+        self.add(&format!(
+            "<details><summary>{}</summary>{}</details>",
+            element("h2", &part.title),
+            part.body
+        ))
     }
 
     /// Adds a list of names and values, such as the game and the depth.
@@ -125,7 +134,7 @@ impl Page {
         self.text("To reproduce:").add(&element("pre", command))
     }
 
-    /// Adds a summary's table, verdicts and notes, its worst positions, and any explanation.
+    /// Adds a summary's table and notes, its worst positions, any explanation, and the answer.
     pub fn summary(self, summary: &Summary) -> Self {
         self.blocks(&summary.blocks(summary.default_setbacks()))
     }
@@ -143,8 +152,9 @@ impl Page {
     pub fn html(&self) -> String {
         format!(
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
-             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n{}\n<style>{STYLE}</style>\n{}\n</html>\n",
+             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n{}\n<style>{STYLE}</style>\n{}{}\n</html>\n",
             element("title", &self.title),
+            element("h1", &self.title),
             self.body
         )
     }

@@ -1,20 +1,20 @@
-//! Ranks with ties, for results that have noise in them.
+//! Ranks for results that have noise in them.
 
-use crate::sort::argsort;
+/// The first and the last place that each of `count` contenders may have, from 1.
+///
+/// No single rank will do: a may be clearly ahead of c, while b differs clearly from neither.
+pub(super) fn ranks(count: usize, is_ahead: &dyn Fn(usize, usize) -> bool) -> Vec<(usize, usize)> {
+    let range = |own: usize| {
+        let ahead = (0..count).filter(|&other| is_ahead(other, own)).count();
+        let behind = (0..count).filter(|&other| is_ahead(own, other)).count();
+        (1 + ahead, count - behind)
+    };
+    (0..count).map(range).collect()
+}
 
-/// The rank of each of these `measures`, from 1 for the least. One shares the rank of the best of the
-/// group before it, unless it is clearly behind that: `is_behind(own, leader)`, by their places.
-pub(super) fn ranks(measures: &[f64], is_behind: impl Fn(usize, usize) -> bool) -> Vec<usize> {
-    let order = argsort(measures.len(), &|a, b| measures[a].total_cmp(&measures[b]));
-    let mut ranks = vec![1; measures.len()];
-    let mut leader = 0;
-    for (turn, &place) in order.iter().enumerate() {
-        if turn > 0 && is_behind(place, order[leader]) {
-            leader = turn;
-        }
-        ranks[place] = leader + 1;
-    }
-    ranks
+/// "2", or "1-3".
+pub(super) fn rank_text((first, last): (usize, usize)) -> String {
+    if first == last { first.to_string() } else { format!("{first}-{last}") }
 }
 
 /// The names as a list, such as "a, b and c".
@@ -26,13 +26,19 @@ pub(crate) fn listed(names: &[impl AsRef<str>]) -> String {
     }
 }
 
-/// The sentence that names the `leaders` among so many `contenders` as the `best`, such as "cheapest".
-pub(super) fn winner(opening: &str, best: &str, leaders: &[&str], contenders: usize) -> String {
+/// The clause that names the `leaders` as the `best`, such as "cheapest", unless they `are_all`.
+pub(super) fn winner(best: &str, leaders: &[impl AsRef<str>], are_all: bool) -> String {
     match leaders {
-        [name] => format!("{opening} {best} is {name}."),
-        all if all.len() == contenders => format!("No contender is clearly the {best}."),
-        names => format!("{opening} {best} are {}, which do not clearly differ.", listed(names)),
+        [name] => format!("the {best} is {}", name.as_ref()),
+        _ if are_all => format!("no contender is clearly the {best}"),
+        names => format!("the {best} are {}, which do not clearly differ", listed(names)),
     }
+}
+
+/// The clause as a sentence.
+pub(super) fn sentence(clause: &str) -> String {
+    let mut letters = clause.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
 }
 
 #[cfg(test)]
@@ -40,9 +46,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_chain_of_small_gaps_does_not_tie_its_ends() {
-        let measures = [13.0, 10.0, 11.0, 12.0, 20.0];
-        let is_behind = |own: usize, leader: usize| measures[own] - measures[leader] > 1.5;
-        assert_eq!(ranks(&measures, is_behind), [3, 1, 1, 3, 5]);
+    fn the_middle_of_a_chain_of_small_gaps_may_have_either_ends_place() {
+        let means = [12.0, 10.0, 11.0, 20.0];
+        let is_ahead = |own: usize, other: usize| means[other] - means[own] > 1.5;
+        assert_eq!(ranks(4, &is_ahead), [(2, 3), (1, 2), (1, 3), (4, 4)]);
     }
 }

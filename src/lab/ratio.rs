@@ -4,7 +4,9 @@ use std::fmt;
 
 /// The 97.5% point of the normal distribution.
 pub(super) const Z: f64 = 1.959_963_984_540_054;
-/// Times differ this much for reasons that no interval shows, such as where in memory a table lies.
+/// An interval of times is this much wider than Student's, which a few interrupted searches make too sure.
+const TIME_WIDENING: f64 = 1.6;
+/// Times differ by this factor for reasons that repeat in every trial, such as where in memory a table lies.
 const TIME_MARGIN: f64 = 1.03;
 
 /// A ratio of two means on the same positions, such as one contender's cost over another's.
@@ -13,8 +15,8 @@ const TIME_MARGIN: f64 = 1.03;
 pub struct Ratio {
     /// The estimate. A ratio to the first contender is below 1 if this one needs less.
     pub value: f64,
-    /// The ends of the ratio's 95% confidence interval. `None` if nothing varied: one trial, or
-    /// the same search again and again.
+    /// The ends of the ratio's 95% confidence interval, which for times is widened to allow for a busy
+    /// machine. `None` if nothing varied: one trial, or the same search again and again.
     pub interval: Option<(f64, f64)>,
 }
 
@@ -27,21 +29,21 @@ impl Ratio {
         Self { value, interval: (observations > 1.0).then(|| (end(-reach), end(reach))) }
     }
 
-    /// A ratio of times, with an interval of about 99%. A few searches that were held up make the usual
-    /// one too sure, since an error as great as the mean is only a modest step in the logarithm.
-    pub(super) fn cautious(&self) -> Self {
+    /// This ratio with the wider interval that times need.
+    pub(super) fn of_times(self) -> Self {
         let widened = |(_, high): (f64, f64)| {
-            let share_left = (1.0 - 1.4 * (high / self.value).ln()).max(0.0);
-            (self.value * share_left, self.value / share_left)
+            let factor = (high / self.value).powf(TIME_WIDENING) * TIME_MARGIN;
+            (self.value / factor, self.value * factor)
         };
-        Self { interval: self.interval.map(widened), ..*self }
+        Self { interval: self.interval.filter(|_| self.value > 0.0).map(widened), ..self }
     }
 
-    /// The verdict on a ratio of times.
-    pub(super) fn time_verdict(&self) -> Verdict {
-        let interval =
-            self.cautious().interval.map(|(low, high)| (low / TIME_MARGIN, high * TIME_MARGIN));
-        Self { interval, ..*self }.verdict()
+    /// A ratio to three decimals. Only 1 itself gives 1, so that a printed interval decides as the true one does.
+    pub(crate) fn rounded(ratio: f64) -> f64 {
+        match (1000.0 * ratio).round() / 1000.0 {
+            1.0 if ratio != 1.0 => 1.0 + 0.001f64.copysign(ratio - 1.0),
+            rounded => rounded,
+        }
     }
 
     pub(crate) fn verdict(&self) -> Verdict {
@@ -55,8 +57,9 @@ impl Ratio {
 
 impl fmt::Display for Ratio {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:.3}", self.value)?;
-        self.interval.map_or(Ok(()), |(low, high)| write!(f, " [{low:.3}, {high:.3}]"))
+        write!(f, "{:.3}", Self::rounded(self.value))?;
+        let Some((low, high)) = self.interval else { return Ok(()) };
+        write!(f, " [{:.3}, {:.3}]", Self::rounded(low), Self::rounded(high))
     }
 }
 
@@ -66,9 +69,9 @@ impl fmt::Display for Ratio {
 pub enum Verdict {
     /// The contender is the first one, with which the others are compared.
     Baseline,
-    /// The contender needs less than the first one.
+    /// The contender needs less than the first one, or under a node or time limit gets deeper.
     Better,
-    /// The contender needs more than the first one.
+    /// The contender needs more than the first one, or under a node or time limit gets less deep.
     Worse,
     /// The positions do not tell the contender from the first one.
     NoClearDifference,
@@ -150,6 +153,12 @@ mod tests {
     #[test]
     fn nine_in_ten_have_wilsons_interval() {
         assert_eq!(Ratio::share(0.9, 10.0).to_string(), "0.900 [0.596, 0.982]");
+    }
+
+    #[test]
+    fn an_interval_that_leaves_out_one_is_not_rounded_to_it() {
+        let ratio = Ratio { value: 0.99, interval: Some((0.9801, 0.9999)) };
+        assert_eq!(ratio.to_string(), "0.990 [0.980, 0.999]");
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! Ratios between contenders, with intervals over what really varies.
+//! The observations behind an interval.
 //!
 //! Searching a position again tells nothing new about positions, so all its trials make one
 //! observation. If there is only one position, the trials are the observations: they still differ
@@ -6,48 +6,49 @@
 
 use std::collections::BTreeMap;
 
+use super::conclusion::Measure;
 use super::ratio::{Pairs, Ratio};
 use super::trial::{Run, Trial};
 
-/// With more positions than this, repeats matter little, and are no longer looked for.
-const MOST_POSITIONS: usize = 4096;
+/// Beyond this many, trials are added to earlier observations, and repeats are no longer looked for.
+const MOST_OBSERVATIONS: usize = 4096;
 
-/// A contender's cost, seconds, depth and trials: those of one trial, or sums.
-type Measures = [f64; 4];
+/// The sums of one observation: each [`Measure`], and then the number of trials.
+type Observation = [f64; 4];
 
-#[derive(Clone, Debug)]
+/// The trials so far.
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Sample {
     pub trials: u64,
-    contenders: Vec<Observations>,
-    /// Each contender's sums on each position. `None` unless every position is known.
-    by_position: Option<BTreeMap<String, Vec<Measures>>>,
+    /// A hash of the trials' numbers, as only samples of the same trials can be paired.
+    numbers: u64,
+    /// The place of each position's observation. `None` unless every position is known.
+    positions: Option<BTreeMap<String, usize>>,
 }
 
+/// One contender's observations.
 #[derive(Clone, Debug, Default)]
-struct Observations {
-    /// Against each contender in turn.
-    by_trial: Vec<[Pairs; 4]>,
+pub(super) struct Series {
+    by_trial: Vec<Observation>,
+    by_position: Vec<Observation>,
     first_run: Option<Run>,
-    /// Whether any later run differed from that one in more than its time.
+    /// Whether any later run differed from the first in more than its time.
     varies: bool,
 }
 
-pub(super) struct Ratios {
-    pub cost: Option<Ratio>,
-    pub time: Option<Ratio>,
-    pub depth: Option<Ratio>,
-    /// The mean cost, as a ratio too.
-    pub cost_to_trials: Option<Ratio>,
+impl Series {
+    /// Whether the two contenders cost the same in every observation.
+    #[cfg(feature = "cli")]
+    pub fn costs_as(&self, other: &Self) -> bool {
+        let cost = |it: &Observation| it[Measure::Cost as usize];
+        self.by_trial.iter().map(cost).eq(other.by_trial.iter().map(cost))
+    }
 }
 
-fn measures(run: &Run) -> Measures {
-    [run.cost(), run.seconds, run.depth(), 1.0]
-}
-
-/// Adds an observation for each of the [`Ratios`].
-fn observe(pairs: &mut [Pairs; 4], other: Measures, own: Measures) {
-    (0..3).for_each(|measure| pairs[measure].add(other[measure], own[measure]));
-    pairs[3].add(own[3], own[0]);
+fn observe(observations: &mut Vec<Observation>, place: usize, run: &Run) {
+    observations.resize(observations.len().max(place + 1), [0.0; 4]);
+    let more = [run.cost(), run.seconds, run.depth(), 1.0];
+    observations[place].iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
 }
 
 fn is_repeat(a: &Run, b: &Run) -> bool {
@@ -56,61 +57,63 @@ fn is_repeat(a: &Run, b: &Run) -> bool {
 }
 
 impl Sample {
-    pub fn new(contenders: usize) -> Self {
-        let by_trial = vec![Default::default(); contenders];
-        let contenders = vec![Observations { by_trial, ..Observations::default() }; contenders];
-        Self { trials: 0, contenders, by_position: Some(BTreeMap::new()) }
+    pub fn new() -> Self {
+        Self { trials: 0, numbers: 0, positions: Some(BTreeMap::new()) }
     }
 
     pub fn positions(&self) -> u64 {
-        self.by_position.as_ref().map_or(self.trials, |positions| positions.len() as u64)
+        self.positions.as_ref().map_or(self.trials, |positions| positions.len() as u64)
     }
 
-    /// The trial must have a run for each contender.
-    pub fn add(&mut self, trial: &Trial) {
-        self.trials += 1;
-        for (contender, run) in self.contenders.iter_mut().zip(&trial.runs) {
-            for (pairs, other) in contender.by_trial.iter_mut().zip(&trial.runs) {
-                observe(pairs, measures(other), measures(run));
+    /// Adds each of the trial's runs to its contender's series.
+    pub fn add<'a>(&mut self, trial: &Trial, series: impl Iterator<Item = &'a mut Series>) {
+        let position = match (&mut self.positions, &trial.position) {
+            (Some(positions), Some(position)) if positions.len() < MOST_OBSERVATIONS => {
+                let next = positions.len();
+                Some(*positions.entry(position.clone()).or_insert(next))
             }
-            contender.varies |=
-                !is_repeat(contender.first_run.get_or_insert_with(|| run.clone()), run);
-        }
-        match (&mut self.by_position, &trial.position) {
-            (Some(positions), Some(position)) if positions.len() < MOST_POSITIONS => {
-                let sums =
-                    positions.entry(position.clone()).or_insert(vec![[0.0; 4]; trial.runs.len()]);
-                let more = trial.runs.iter().flat_map(measures);
-                sums.iter_mut().flatten().zip(more).for_each(|(sum, more)| *sum += more);
-            }
-            _ => self.by_position = None,
-        }
-    }
-
-    /// The ratios of the contender at `place` to the one at `other`.
-    pub fn ratios(&self, place: usize, other: usize) -> Ratios {
-        let own = &self.contenders[place];
-        let mut observations = own.by_trial[other].clone();
-        let has_repeats = (2..self.trials).contains(&self.positions());
-        if let Some(positions) = self.by_position.as_ref().filter(|_| has_repeats) {
-            observations = Default::default();
-            for sums in positions.values() {
-                observe(&mut observations, sums[other], sums[place]);
-            }
-        }
-        // Positions that are known to differ are observations, even if they all cost the same.
-        let differ = self.by_position.is_some() && self.positions() > 1;
-        let varies = differ || own.varies;
-        let either_varies = varies || self.contenders[other].varies;
-        let ratio = |measure: usize, varies: bool| {
-            let ratio = observations[measure].ratio()?;
-            Some(Ratio { interval: ratio.interval.filter(|_| varies), ..ratio })
+            _ => None,
         };
-        Ratios {
-            cost: ratio(0, either_varies),
-            time: ratio(1, true),
-            depth: ratio(2, either_varies),
-            cost_to_trials: ratio(3, varies),
+        self.positions.take_if(|_| position.is_none());
+        for (series, run) in series.zip(&trial.runs) {
+            observe(&mut series.by_trial, (self.trials % MOST_OBSERVATIONS as u64) as usize, run);
+            position.into_iter().for_each(|place| observe(&mut series.by_position, place, run));
+            series.varies |= !is_repeat(series.first_run.get_or_insert_with(|| run.clone()), run);
         }
+        self.numbers = crate::key_of(&(self.numbers, trial.index));
+        self.trials += 1;
+    }
+
+    /// One contender's mean of `measure` over another's.
+    pub fn ratio(&self, measure: Measure, own: &Series, other: &Series) -> Option<Ratio> {
+        let ratio = self.paired((own, measure as usize), (other, measure as usize));
+        match measure {
+            Measure::Time if std::ptr::eq(own, other) => ratio,
+            Measure::Time => ratio.map(Ratio::of_times),
+            _ if self.varies(own) || self.varies(other) => ratio,
+            _ => ratio.map(|ratio| Ratio { interval: None, ..ratio }),
+        }
+    }
+
+    /// The 95% interval of a contender's mean cost.
+    pub fn cost_interval(&self, own: &Series) -> Option<(f64, f64)> {
+        self.paired((own, Measure::Cost as usize), (own, 3))?.interval.filter(|_| self.varies(own))
+    }
+
+    /// Positions that are known to differ are observations, even if they all cost the same.
+    fn varies(&self, series: &Series) -> bool {
+        series.varies || self.positions.as_ref().is_some_and(|positions| positions.len() > 1)
+    }
+
+    /// The ratio of two means, each given by a series and a place in its observations.
+    fn paired(&self, top: (&Series, usize), bottom: (&Series, usize)) -> Option<Ratio> {
+        let has_repeats = (2..self.trials).contains(&self.positions());
+        let [tops, bottoms] = [top, bottom].map(|(series, place)| {
+            let observations = if has_repeats { &series.by_position } else { &series.by_trial };
+            observations.iter().map(move |observation| observation[place])
+        });
+        let mut pairs = Pairs::default();
+        bottoms.zip(tops).for_each(|(x, y)| pairs.add(x, y));
+        pairs.ratio()
     }
 }

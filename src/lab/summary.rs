@@ -1,12 +1,14 @@
 //! The result of a comparison.
 
 use super::breakdown::{Breakdown, Cause};
+use super::conclusion::Conclusion;
 use super::ratio::{Ratio, Verdict};
 
 /// How many of its worst positions are kept for each contender.
 pub(crate) const MOST_SETBACKS: usize = 20;
 
-/// The result of a comparison. `Display` prints it as a table, with verdicts and notes.
+/// The result of a comparison. `Display` prints it as a table with notes, and then says which contender is
+/// best, by how much and why.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Summary {
@@ -23,6 +25,8 @@ pub struct Summary {
     pub depth: Option<u16>,
     /// What [`cost_to_minimal`](Standing::cost_to_minimal) rests on, if it is an estimate.
     pub(crate) minimal_sample: Option<MinimalSample>,
+    /// One for each measure that the contenders are judged by.
+    pub(crate) conclusions: Vec<Conclusion>,
 }
 
 /// The trials in which the minimal tree was measured or estimated, where it is not known in all.
@@ -34,7 +38,7 @@ pub(crate) struct MinimalSample {
 }
 
 impl Summary {
-    /// Whether a node or time limit ended some search. The contenders then go by the depth reached.
+    /// Whether a node or time limit ended some search. The contenders are then judged by the depth reached.
     pub(crate) fn is_cut_short(&self) -> bool {
         self.standings.iter().any(|standing| standing.interrupted)
     }
@@ -48,7 +52,7 @@ impl Summary {
 pub struct Standing {
     /// The contender's name.
     pub name: String,
-    /// The cost.
+    /// Evaluations plus ordering evaluations.
     pub cost: f64,
     /// The ends of the cost's 95% interval.
     pub cost_interval: Option<(f64, f64)>,
@@ -67,25 +71,31 @@ pub struct Standing {
     pub nodes: f64,
     /// The time of a search, measured as a [`Run`](super::Run::seconds)'s is.
     pub seconds: f64,
-    /// The time over the first contender's.
+    /// The time over the first contender's. `None` if a limit cut any contender short.
     pub time_ratio_to_first: Option<Ratio>,
     /// The fraction of all cutoffs that the first move tried caused, the second, and so on.
     pub cutoffs_by_rank: Vec<f64>,
     /// Each depth, with the evaluations that it took to finish it, on the positions that got that far.
     pub progress: Vec<(u16, f64)>,
-    /// The cost over the first contender's.
+    /// The cost over the first contender's. `None` if a limit cut any contender short.
     pub total_ratio_to_first: Option<Ratio>,
-    /// What [`total_ratio_to_first`](Self::total_ratio_to_first) shows: an orderer pays for its own work.
+    /// The [`depth`](Self::depth) over the first contender's, only if a limit cut any contender short.
+    pub depth_ratio_to_first: Option<Ratio>,
+    /// What the ratio of costs, or else that of depths, shows. On a single position it holds only there.
     pub verdict: Verdict,
-    /// The contender's place by cost, from 1, or by [`depth`](Self::depth) if a limit cut any contender short.
-    /// Those that are not clearly behind the best of a group share its rank.
+    /// The best place that the contender may have by cost, or else by depth: 1 plus the number of
+    /// contenders that are clearly ahead of it.
     pub rank: usize,
-    /// The contender's place by time, from 1. Places are shared as those of [`rank`](Self::rank) are.
+    /// The worst place that the contender may have: behind all but those that it is clearly ahead of.
+    pub last_rank: usize,
+    /// The best place that the contender may have by time.
     pub time_rank: usize,
+    /// The worst place that the contender may have by time.
+    pub last_time_rank: usize,
     /// Whether the contender's values went unverified, as its settings or a limit may change them.
     pub may_differ: bool,
     /// Whether a node or time limit cut the contender short. Costs then compare different jobs,
-    /// so there is no verdict, and [`depth`](Self::depth) is the figure to look at.
+    /// so all contenders are judged by their [`depth`](Self::depth).
     pub interrupted: bool,
     /// The depth of the last finished iteration.
     pub depth: f64,

@@ -3,23 +3,29 @@
 use std::fmt;
 
 use super::blocks::{self, Block, table, with_key};
+use super::explanation;
 use super::markup::shorten;
+use super::ranking::rank_text;
 use super::ratio::{Ratio, Verdict};
 use super::summary::{Setback, Standing, Summary};
-use super::{answer, explanation, verdicts};
 
 /// How many of each contender's worst positions a page or an explanation lists.
 const DEFAULT_SETBACKS: usize = 3;
 
-const MEANINGS: [(&str, &str); 11] = [
+const MEANINGS: [(&str, &str); 13] = [
+    (
+        "rank",
+        "The place by cost, or under a limit by depth. It is a range where the contender does not clearly differ from others.",
+    ),
     (
         "depth reached",
         "The last depth that a search finished before its limit ended it. A ply is one move by one player.",
     ),
-    ("cost", "The positions that a search evaluated, with those that its orderer did."),
+    ("depth ratio [95%]", "The depth reached over the first contender's."),
+    ("cost", "The positions that a search and its orderer evaluated."),
     (
         "ratio to first [95%]",
-        "The cost over the first contender's. With other positions it would most likely stay within the brackets.",
+        "The cost over the first contender's. With other positions it would most likely stay within the brackets. The difference is clear if they leave out 1.",
     ),
     (
         "× minimal",
@@ -37,7 +43,10 @@ const MEANINGS: [(&str, &str); 11] = [
     ),
     ("best move [95%]", "How often the move found is truly a best one."),
     ("ms", "The milliseconds of a search: processor time, unless it has several threads."),
-    ("time ratio [95%]", "The time over the first contender's."),
+    (
+        "time ratio [95%]",
+        "The time over the first contender's. The interval is widened to allow for a busy machine.",
+    ),
 ];
 
 impl Summary {
@@ -50,10 +59,10 @@ impl Summary {
         if self.is_cut_short() { 0 } else { DEFAULT_SETBACKS }
     }
 
-    /// All that there is to say, with so many of each contender's worst positions.
-    pub(crate) fn blocks(&self, setbacks: usize) -> Vec<Block> {
-        let [standings, key] = with_key(self.standings(), &MEANINGS);
-        let mut blocks = vec![standings, Block::Sentences(verdicts::sentences(self)), key];
+    /// All but the answer, with so many of each contender's worst positions.
+    pub(crate) fn details(&self, setbacks: usize) -> Vec<Block> {
+        let [standings, key] = self.table();
+        let mut blocks = vec![standings, Block::Sentences(self.notes()), key];
         let lists = self.standings.iter().filter_map(|standing| self.worst(standing, setbacks));
         let lists: Vec<Block> = lists.collect();
         if !lists.is_empty() {
@@ -61,13 +70,16 @@ impl Summary {
             blocks.extend(lists);
         }
         blocks.extend(explanation::blocks(self));
-        if self.standings.len() > 1 {
-            blocks.push(Block::Sentences(answer::sentences(self)));
-        }
         blocks
     }
 
-    fn standings(&self) -> Vec<Vec<String>> {
+    /// The details, and then the answer: in a terminal, the end is what stays in view.
+    pub(crate) fn blocks(&self, setbacks: usize) -> Vec<Block> {
+        self.details(setbacks).into_iter().chain(self.answer("")).collect()
+    }
+
+    /// The standings, and the key to their columns.
+    pub(crate) fn table(&self) -> [Block; 2] {
         let column = |heading: &str, cell: &dyn Fn(&Standing) -> Option<String>| {
             (heading.to_string(), self.standings.iter().map(cell).collect())
         };
@@ -75,18 +87,19 @@ impl Summary {
         let (orders, peeks) = (any(|it| it.ordering_evaluations > 0.0), any(|it| it.peeks > 0.0));
         let mean = |count: f64| format!("{count:.1}");
         let to_first = |standing: &Standing, ratio: Option<Ratio>| match standing.verdict {
-            // The contenders did different jobs.
-            _ if self.is_cut_short() => None,
-            Verdict::Baseline => (self.standings.len() > 1).then(|| "1".into()),
+            Verdict::Baseline => ratio.filter(|_| self.standings.len() > 1).map(|_| "1".into()),
             _ => ratio.map(|ratio| ratio.to_string()),
         };
         let about = if self.minimal_sample.is_some() { "~" } else { "" };
         let percent = |rate: f64| format!("{:.1}%", 100.0 * rate);
         let ends = |(low, high): (f64, f64)| format!(" [{:.1}, {:.1}]", 100.0 * low, 100.0 * high);
         let accuracy = |it: Ratio| percent(it.value) + &it.interval.map(ends).unwrap_or_default();
-        table([
+        let is_ranked = self.standings.len() > 2;
+        let rows = table([
             column("contender", &|it| Some(it.name.clone())),
+            column("rank", &|it| is_ranked.then(|| rank_text((it.rank, it.last_rank)))),
             column("depth reached", &|it| self.is_cut_short().then(|| format!("{:.2}", it.depth))),
+            column("depth ratio [95%]", &|it| to_first(it, it.depth_ratio_to_first)),
             column("cost", &|it| Some(mean(it.cost))),
             column("ratio to first [95%]", &|it| to_first(it, it.total_ratio_to_first)),
             column("× minimal", &|it| {
@@ -99,7 +112,8 @@ impl Summary {
             column("best move [95%]", &|it| it.accuracy.map(accuracy)),
             column("ms", &|it| Some(format!("{:.3}", it.seconds * 1e3))),
             column("time ratio [95%]", &|it| to_first(it, it.time_ratio_to_first)),
-        ])
+        ]);
+        with_key(rows, &MEANINGS)
     }
 
     fn worst(&self, standing: &Standing, most: usize) -> Option<Block> {

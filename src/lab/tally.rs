@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::breakdown::Breakdown;
-use super::ranking::ranks;
+use super::conclusion::{Measure, conclude};
 use super::ratio::{Pairs, Ratio, Verdict};
-use super::sample::{Ratios, Sample};
+use super::sample::{Sample, Series};
 use super::summary::{MOST_SETBACKS, MinimalSample, Setback, Standing, Summary};
 use super::theory;
 use super::trial::{Run, Trial};
@@ -19,11 +19,14 @@ pub struct Tally {
     uniform_width: Option<u32>,
     /// The depth limit, if it is known.
     pub(crate) depth: Option<u16>,
+    /// Times can be compared only if the contenders took turns, as a machine's speed drifts.
+    took_turns: bool,
 }
 
 #[derive(Clone, Debug, Default)]
 struct Sums {
     name: String,
+    series: Series,
     evaluations: f64,
     ordering_evaluations: f64,
     peeks: f64,
@@ -66,7 +69,7 @@ impl Tally {
     /// An empty tally for contenders with these names.
     pub fn new(names: impl IntoIterator<Item = String>) -> Self {
         let sums: Vec<_> = names.into_iter().map(|name| Sums { name, ..Sums::default() }).collect();
-        Self { sample: Sample::new(sums.len()), sums, uniform_width: None, depth: None }
+        Self { sample: Sample::new(), sums, uniform_width: None, depth: None, took_turns: true }
     }
 
     /// Says that the positions are uniform trees of this width, so that charts can show Knuth's bounds.
@@ -86,7 +89,7 @@ impl Tally {
                 "trial {index} has {runs} runs for {contenders} contenders"
             )));
         }
-        self.sample.add(trial);
+        self.sample.add(trial, self.sums.iter_mut().map(|sums| &mut sums.series));
         // Runs from the first release lack the minimal pass, which Knuth's formula can supply.
         let deepest = trial.runs.iter().filter_map(|run| Some(run.progress.last()?.0)).max();
         let knuth =
@@ -100,21 +103,41 @@ impl Tally {
 
     /// The result of the trials so far.
     pub fn summary(&self) -> Summary {
-        let (trials, positions) = (self.sample.trials, self.sample.positions());
-        let standing = |(place, sums): (usize, &Sums)| {
-            sums.standing(self.sample.ratios(place, 0), trials, positions)
+        let Self { ref sample, ref sums, uniform_width, depth, took_turns } = *self;
+        let mut standings = Vec::from_iter(sums.iter().map(|sums| sums.standing(sample)));
+        let measures: &[Measure] = match sums.iter().any(|it| it.interrupted) {
+            true => &[Measure::Depth],
+            false if took_turns => &[Measure::Cost, Measure::Time],
+            false => &[Measure::Cost],
         };
-        let mut standings: Vec<Standing> = self.sums.iter().enumerate().map(standing).collect();
-        if let Some((first, others)) = standings.split_first_mut() {
-            first.verdict = Verdict::Baseline;
-            others.iter_mut().for_each(|standing| standing.judge(first));
-        }
-        let Self { uniform_width, depth, .. } = *self;
+        let conclusions = Vec::from_iter(measures.iter().map(|&measure| {
+            let ratio =
+                |a: usize, b: usize| sample.ratio(measure, &sums[a].series, &sums[b].series);
+            conclude(measure, &mut standings, &ratio)
+        }));
         let minimal_sample = self.estimate_minimal(&mut standings);
-        let mut summary =
-            Summary { trials, positions, standings, uniform_width, depth, minimal_sample };
-        self.rank(&mut summary);
-        summary
+        let (trials, positions) = (sample.trials, sample.positions());
+        Summary { trials, positions, standings, uniform_width, depth, minimal_sample, conclusions }
+    }
+
+    /// The tallies of a sweep as one, in which a contender stands once for each label, unless its costs
+    /// are the same under all. `None` unless all are of the same trials.
+    #[cfg(feature = "cli")]
+    pub(crate) fn pooled(tallies: &[(String, &Self)]) -> Option<Self> {
+        let first = tallies.first()?.1;
+        let is_alike = |it: &Self| it.sample == first.sample && it.sums.len() == first.sums.len();
+        tallies.iter().all(|(_, it)| is_alike(it)).then_some(())?;
+        let versions = |(place, sums): (usize, &Sums)| {
+            let all = tallies.iter().map(|(label, tally)| (label, &tally.sums[place]));
+            match all.clone().all(|(_, it)| it.series.costs_as(&sums.series)) {
+                true => vec![sums.clone()],
+                false => all
+                    .map(|(label, it)| Sums { name: format!("{} {label}", it.name), ..it.clone() })
+                    .collect(),
+            }
+        };
+        let sums = first.sums.iter().enumerate().flat_map(versions).collect();
+        Some(Self { sums, took_turns: false, sample: first.sample.clone(), ..*first })
     }
 
     /// Gives each cost over the minimal tree's from a sample, unless all trials have given it.
@@ -132,43 +155,6 @@ impl Tally {
         standings.iter_mut().for_each(|it| it.cost_to_minimal = Some(value * it.cost / least));
         let factor = interval.map(|(_, high)| high / value);
         Some(MinimalSample { trials: cheapest.minimal_and_cost.count, factor })
-    }
-
-    fn rank(&self, summary: &mut Summary) {
-        let all =
-            |measure: fn(&Standing) -> f64| Vec::from_iter(summary.standings.iter().map(measure));
-        let ratios = |own: usize, leader: usize| self.sample.ratios(own, leader);
-        let by_work = if summary.is_cut_short() {
-            ranks(&all(|it| -it.depth), |own, leader| {
-                ratios(leader, own).depth.is_none_or(|depth| depth.verdict() == Verdict::Worse)
-                    && self.sums[leader].depth > 0.0
-            })
-        } else {
-            ranks(&all(|it| it.cost), |own, leader| {
-                ratios(own, leader).cost.is_none_or(|cost| cost.verdict() == Verdict::Worse)
-                    && summary.standings[own].cost > 0.0
-            })
-        };
-        let by_time = ranks(&all(|it| it.seconds), |own, leader| {
-            ratios(own, leader).time.is_some_and(|time| time.time_verdict() == Verdict::Worse)
-        });
-        for (place, standing) in summary.standings.iter_mut().enumerate() {
-            standing.rank = by_work[place];
-            standing.time_rank = by_time[place];
-        }
-    }
-}
-
-impl Standing {
-    fn judge(&mut self, first: &Self) {
-        let is_same_job = !self.interrupted && !first.interrupted;
-        let Some(ratio) = self.total_ratio_to_first.filter(|_| is_same_job) else { return };
-        self.verdict = ratio.verdict();
-        // One position gives no verdict, but what happened there can be explained.
-        if self.verdict != Verdict::NoClearDifference || ratio.interval.is_none() {
-            let both = self.breakdown.as_ref().zip(first.breakdown.as_ref());
-            self.cause = both.and_then(|(own, first)| own.cause(first));
-        }
     }
 }
 
@@ -223,20 +209,20 @@ impl Sums {
         self.worst.truncate(MOST_SETBACKS);
     }
 
-    /// All but the verdict, the ranks and the cause.
-    fn standing(&self, ratios: Ratios, trials: u64, positions: u64) -> Standing {
-        let count = trials.max(1) as f64;
+    /// The contender's own figures. [`conclude`] adds those that compare it with others.
+    fn standing(&self, sample: &Sample) -> Standing {
+        let count = sample.trials.max(1) as f64;
         let cutoffs: f64 = self.cutoffs_by_rank.iter().sum();
         let shares = self.cutoffs_by_rank.iter().filter_map(|&count| quotient(count, cutoffs));
         let progress = self.progress.iter().map(|(&depth, mean)| (depth, mean.sum / mean.count));
         let cost = self.evaluations + self.ordering_evaluations;
         let has_minimal = self.minimal_pass.count == count && !self.interrupted;
         let (chose_best, (breakdown, explained)) = (self.chose_best, &self.breakdowns);
-        let judged_positions = chose_best.count * positions as f64 / count;
+        let judged_positions = chose_best.count * sample.positions() as f64 / count;
         Standing {
             name: self.name.clone(),
             cost: cost / count,
-            cost_interval: ratios.cost_to_trials.and_then(|mean| mean.interval),
+            cost_interval: sample.cost_interval(&self.series),
             cost_by_depth: self.iterations.running_means(count),
             cost_to_minimal: quotient(cost, self.minimal_pass.sum).filter(|_| has_minimal),
             evaluations: self.evaluations / count,
@@ -244,13 +230,16 @@ impl Sums {
             peeks: self.peeks / count,
             nodes: self.nodes / count,
             seconds: self.seconds / count,
-            time_ratio_to_first: ratios.time,
+            time_ratio_to_first: None,
             cutoffs_by_rank: shares.collect(),
             progress: progress.collect(),
-            total_ratio_to_first: ratios.cost,
+            total_ratio_to_first: None,
+            depth_ratio_to_first: None,
             verdict: Verdict::NoClearDifference,
             rank: 1,
+            last_rank: 1,
             time_rank: 1,
+            last_time_rank: 1,
             may_differ: self.may_differ,
             interrupted: self.interrupted,
             depth: self.depth / count,

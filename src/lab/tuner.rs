@@ -351,7 +351,7 @@ impl<'a> Tuner<'a> {
             let total = totals[self.game_of(*position)];
             pairs.add(old.by(measure) / total, new.by(measure) / total);
         }
-        pairs.ratio()
+        pairs.ratio().map(|ratio| if measure == Objective::Time { ratio.of_times() } else { ratio })
     }
 }
 

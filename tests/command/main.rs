@@ -2,6 +2,7 @@
 
 mod bad_programs;
 mod compare;
+mod conclusions;
 mod contract;
 mod conversations;
 mod dice;

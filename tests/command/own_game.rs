@@ -177,7 +177,7 @@ fn every_command_works_without_a_game_argument() {
         (
             "compare --trials 5 --opening-plies 1 --rows r.csv --report r.html",
             "",
-            "\nlevel is better than none",
+            " better than none.",
         ),
         ("merge r.csv", "", "\npv+auto "),
         ("compare --order pile:1+killer --sweep second=4,6 --trials 2", "", "second 6\n"),

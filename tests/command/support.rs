@@ -94,6 +94,7 @@ pub fn without_times(mut records: Vec<Value>) -> Vec<Value> {
         "time_ratio_low",
         "time_ratio_high",
         "time_rank",
+        "last_time_rank",
         "first_mean_seconds",
         "second_mean_seconds",
     ] {

@@ -29,7 +29,15 @@ fn kinds_that_hold(line: &str) -> Vec<String> {
     let text = run(&format!("compare {line} --explain --no-minimal --worst 0")).ok().out;
     let names: Vec<&str> =
         text.lines().skip(4).take(2).map(|row| row.split("  ").next().unwrap()).collect();
-    let reason = text.split_once("Why they differ:\n\n").unwrap().1.lines().next().unwrap();
+    let Some(reason) = text.lines().find(|it| it.contains(" mainly because ")) else {
+        return Vec::new();
+    };
+    // The reason is told of the winner.
+    let names = if reason.starts_with(&format!("{} costs", names[1])) {
+        names
+    } else {
+        vec![names[1], names[0]]
+    };
     let total = |heading: &str| {
         [1, 0].map(|place| cell(&text, "Where the work goes:", names[place], heading))
     };
@@ -54,44 +62,18 @@ fn kinds_that_hold(line: &str) -> Vec<String> {
         kinds.push(phrase.to_string());
     };
     let [cost, first_cost] = total("cost");
-    for (is_more, distance, size, share, refutations) in [
-        (true, "further from", "larger", "more", "costlier"),
-        (false, "nearer to", "smaller", "less", "cheaper"),
-    ] {
-        let direction = Some(is_more);
-        check(&format!("{distance} its best case"), direction, &|said| {
-            ([said[0], said[1]], total("× best case"))
-        });
-        check(&format!("its best case is {size}"), direction, &|said| {
-            ([said[0], said[1]], total("best case"))
-        });
-        check(&format!("{share} of its cost is its orderer's"), direction, &|said| {
-            let [own, first] = total("ordering");
-            ([said[0] / said[1], said[2] / said[3]], [own / cost, first / first_cost])
-        });
-        check(&format!("{refutations} refutations:"), direction, &|said| {
-            ([said[1], said[2]], by_depth(said[0], "refutation"))
-        });
-        check(&format!("% {share} than"), direction, &|_| ([cost, first_cost], [cost, first_cost]));
-    }
-    for kind in ["wasted", "ordering"] {
-        for node_type in ["PV", "cut", "all"] {
-            check(
-                &format!("{kind} work is widest at {node_type} nodes"),
-                Some(cost > first_cost),
-                &|said| ([said[1], said[2]], by_depth(said[0], &format!("{kind} {node_type}"))),
-            );
-        }
-    }
-    check("passes over the root number", None, &|said| ([said[0], said[1]], total("passes")));
-    check("It wastes", None, &|said| ([said[0], said[1]], total("wasted")));
-    check(", and its best case is", None, &|said| ([said[0], said[1]], total("best case")));
-    kinds.extend(
-        ["Two effects cancel", "On the other hand"]
-            .into_iter()
-            .filter(|it| reason.contains(it))
-            .map(String::from),
-    );
+    let less = Some(false);
+    check("costs less than", less, &|_| ([cost, first_cost], [cost, first_cost]));
+    check("tried before the right one:", less, &|said| ([said[0], said[1]], total("× best case")));
+    check("its best case is smaller", less, &|said| ([said[0], said[1]], total("best case")));
+    check("its orderer's own evaluations:", less, &|said| {
+        let [own, first] = total("ordering");
+        ([said[0] / said[1], said[2] / said[3]], [own / cost, first / first_cost])
+    });
+    check("refutations are smaller:", less, &|said| {
+        ([said[1], said[2]], by_depth(said[0], "refutation"))
+    });
+    check("passes over the root number", less, &|said| ([said[0], said[1]], total("passes")));
     assert!(!reason.contains("proof"), "that word names a column: {reason}");
     kinds
 }
@@ -101,54 +83,32 @@ fn every_kind_of_explaining_sentence_agrees_with_the_tables() {
     let lines = [
         "connect4 --algorithm alphabeta --algorithm pvs --order table+history --depth 6",
         "connect4 --order none --order static --depth 5",
-        "connect4 --order none --order game --depth 5",
         "connect4 --order game --order none --depth 5",
         "kalah --order table+game --order table+history --depth 8",
-        "kalah --order table+history --order table+game --depth 8",
         "kalah --order none --order static --depth 5",
-        "kalah --order static --order none --depth 5",
-        "kalah --order random --order random --depth 4",
+        "synthetic --order pv --order static --depth 5",
         "synthetic --depth 4 --contender 'once: --order perfect --no-deepening' --contender 'again: --order perfect'",
     ];
     let kinds: BTreeSet<String> = lines.into_iter().flat_map(kinds_that_hold).collect();
-    for kind in [
-        "further from",
-        "nearer to",
-        "is larger",
-        "is smaller",
-        "more of its",
-        "less of its",
-        "costlier",
-        "cheaper",
-        "% more",
-        "% less",
-        "wasted work",
-        "ordering work",
-        "passes",
-        "It wastes",
-        "Two effects cancel",
-        "On the other hand",
-    ] {
-        assert!(kinds.iter().any(|it| it.contains(kind)), "no sentence had {kind:?}");
-    }
+    assert_eq!(kinds.len(), 6, "{kinds:?}");
 }
 
 #[test]
-fn a_comparison_ends_with_a_ranking_in_which_equals_tie() {
+fn a_difference_that_is_only_uncertain_gets_no_reason() {
+    assert!(kinds_that_hold("kalah --order random --order random --depth 4").is_empty());
+}
+
+#[test]
+fn equal_contenders_share_their_ranks_and_an_oracle_is_no_winner() {
     let line = "compare kalah --depth 5 --trials 20 --order none --order game --order perfect --order game";
     let rows = json(line);
     assert_eq!(Vec::from_iter(rows.iter().map(|row| row["rank"].as_u64().unwrap())), [4, 2, 1, 2]);
     let text = run(line).ok().out;
     assert!(
-        text.contains("By cost: 1. perfect; 2. game, game #2; 4. none.\nBy time: 1. "),
+        text.contains(" 2-3 ") && text.contains("game, perfect and game #2 are better than none."),
         "{text}"
     );
-    assert!(
-        text.lines()
-            .last()
-            .unwrap()
-            .starts_with("Yardsticks aside, the cheapest are game and game #2, which")
-    );
+    assert!(text.contains("\nOracles aside, the cheapest are game and game #2, which"), "{text}");
 }
 
 #[test]
@@ -185,14 +145,14 @@ fn under_a_limit_tables_and_charts_go_by_the_depth_reached() {
     let line = "compare connect4 --order none --order static --sweep nodes=1k,10k --trials 20";
     let text = here.run(&format!("{line} --report x.html")).ok().out;
     assert!(
-        text.ends_with("Over the sweep, the deepest is always static.\n")
+        text.contains("At every value, the deepest is static.\n")
             && !text.contains("ratio to first"),
         "{text}"
     );
     let page = here.read("x.html");
     let (before, first_chart) =
         page.split("</figure>").next().unwrap().split_once("<figure>").unwrap();
-    assert!(before.contains("the deepest is always static") && !before.contains("<table>"));
+    assert!(before.contains("the deepest is static") && !before.contains("<table>"));
     assert!(first_chart.contains("Depth reached by nodes") && !page.contains("ratio to the first"));
 }
 
@@ -215,9 +175,9 @@ fn a_match_of_three_ends_with_one_ranking() {
     let contenders =
         "--contender 'weak: --depth 1' --contender 'a: --depth 6' --contender 'b: --depth 6'";
     let text = run(&format!("match connect4 --games 30 {contenders}")).ok().out;
-    assert_eq!(
-        ["a", "b", "weak"].map(|name| cell(&text, "Ranking:", name, "rank")),
-        [1.0, 1.0, 3.0]
+    assert!(
+        cell(&text, "Ranking:", "weak", "rank") == 3.0 && text.matches(" 1-2 ").count() == 2,
+        "{text}"
     );
     assert!(text.trim_end().ends_with("which do not clearly differ."), "{text}");
     assert!(

@@ -77,7 +77,7 @@ fn an_orderer_that_prefers_sure_but_costly_refutations_is_found_out() {
     let (cheap, sure, text) = (&summary.standings[0], &summary.standings[1], summary.to_string());
     assert!(sure.first_move_cutoff_rate() > cheap.first_move_cutoff_rate(), "{text}");
     assert_eq!((sure.verdict, sure.cause), (Verdict::Worse, Some(Cause::Proofs)), "{text}");
-    assert!(text.contains("It chooses costlier refutations: with 2 plies left"), "{text}");
+    assert!(text.contains("Its refutations are smaller: with 2 plies left"), "{text}");
 }
 
 #[test]

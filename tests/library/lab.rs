@@ -101,7 +101,7 @@ fn perfect_ordering_is_exactly_the_minimal_tree_with_or_without_deepening() {
         );
         assert!(
             none.cost_to_minimal.unwrap() > 2.0
-                && summary.to_string().contains("once is a yardstick")
+                && summary.to_string().contains("once is an oracle")
         );
     }
 }
@@ -166,15 +166,16 @@ fn contenders_that_may_change_values_are_flagged() {
 }
 
 #[test]
-fn searches_that_a_limit_ended_get_no_verdict() {
+fn searches_that_a_limit_ended_are_judged_by_their_depth() {
     let comparison = Comparison::new(Limits::new().nodes(300)).contender("none", || Ok(plain()));
     let comparison = comparison.contender("perfect", || Ok(plain().ordered(Perfect::new())));
     let summary = comparison.run(&trees(Synthetic::new(), 0..20)).unwrap();
-    assert!(
-        summary.standings[1].depth > summary.standings[0].depth
-            && summary.to_string().contains("no verdict")
+    let perfect = &summary.standings[1];
+    assert!(perfect.depth_ratio_to_first.unwrap().interval.unwrap().0 > 1.0);
+    assert_eq!(
+        (perfect.verdict, perfect.rank, perfect.total_ratio_to_first),
+        (Verdict::Better, 1, None)
     );
-    assert_eq!(summary.standings[1].verdict, Verdict::NoClearDifference);
 }
 
 #[test]
@@ -184,9 +185,10 @@ fn the_counts_do_not_depend_on_the_number_of_jobs() {
         let comparison = comparison.contender("random", || Ok(plain().ordered(Random::new(3))));
         let mut summary = comparison.run(&trees(Synthetic::new(), 0..60)).unwrap();
         for standing in &mut summary.standings {
-            (standing.seconds, standing.time_ratio_to_first, standing.time_rank) = (0.0, None, 1);
+            (standing.seconds, standing.time_ratio_to_first) = (0.0, None);
+            (standing.time_rank, standing.last_time_rank) = (1, 1);
         }
-        summary
+        summary.standings
     });
     assert_eq!(one, five);
 }
@@ -223,36 +225,19 @@ fn tallied(trials: impl IntoIterator<Item = (u64, [(u64, f64); 2])>) -> lab::Sum
 }
 
 #[test]
-fn the_verdict_says_where_time_disagrees_with_the_counts() {
-    let with_time = |share: f64| {
-        let trial = |at: u64| (at, [(1000 + at, 1.0), (620, share + (at % 3) as f64 / 100.0)]);
-        tallied((0..20).map(trial)).to_string()
-    };
-    assert!(with_time(1.5).contains("b is better than a: 38.6% fewer evaluations. But time disagrees with the counts: it is slower"));
-    assert!(with_time(0.99).contains("it is not clearly faster"));
-    let noisy =
-        tallied((0..4).map(|at| (at, [(1000, 1.0), (620, [0.3, 0.3, 0.3, 5.0][at as usize])])));
-    assert!(!noisy.to_string().contains("disagrees"));
-    assert!(!with_time(0.8).contains("disagrees"));
-}
-
-#[test]
-fn identical_contenders_with_noisy_times_seldom_get_a_remark_or_a_winner() {
+fn identical_contenders_with_noisy_times_seldom_get_a_winner() {
     use rand::{RngExt, SeedableRng};
     let mut random = rand::rngs::Xoshiro256PlusPlus::seed_from_u64(1);
     // Now and then a search is held up for many times its length.
     let mut time =
         || random.random_range(0.9..1.1) * if random.random_ratio(1, 20) { 30.0 } else { 1.0 };
-    let remarks = (0..400).filter(|run| {
+    let winners = (0..400).filter(|run| {
         let text =
             tallied((0..2 + run % 40).map(|at| (at, [(1000 + at, time()), (1000 + at, time())])))
                 .to_string();
-        text.contains("disagrees")
-            || !text.ends_with(
-                "No contender is clearly the cheapest. No contender is clearly the fastest.",
-            )
+        !text.contains("No contender is clearly the fastest")
     });
-    assert!(remarks.count() <= 20);
+    assert!(winners.count() <= 20);
 }
 
 #[test]
@@ -263,7 +248,39 @@ fn the_cheapest_need_not_be_the_fastest() {
         summary.standings.iter().map(|it| (it.rank, it.time_rank)).collect::<Vec<_>>(),
         [(2, 1), (1, 2)]
     );
-    assert!(summary.to_string().ends_with("The cheapest is b. The fastest is a."));
+    let text = summary.to_string();
+    assert!(
+        text.contains("The cheapest is b: it needs 38.6% fewer evaluations than a (ratio 0.614 ["),
+        "{text}"
+    );
+    assert!(
+        text.contains("The fastest is a: it takes 33.8% less time than b (ratio 0.662 ["),
+        "{text}"
+    );
+}
+
+#[test]
+fn on_one_position_the_counts_decide_and_a_single_time_does_not() {
+    let summary = tallied([(0, [(11_445, 9.0), (1399, 1.0)])]);
+    assert_eq!(
+        Vec::from_iter(summary.standings.iter().map(|it| (it.rank, it.time_rank))),
+        [(2, 1), (1, 1)]
+    );
+    assert!(
+        summary
+            .to_string()
+            .contains("On this one position, the cheapest is b: it needs 87.8% fewer")
+    );
+}
+
+#[test]
+fn many_thousands_of_trials_go_on_narrowing_the_interval() {
+    let width = |trials: u64| {
+        let trial = |at: u64| (at, [(100, 1.0), (plyward::key_of(&at) % 100, 1.0)]);
+        let ratio = tallied((0..trials).map(trial)).standings[1].total_ratio_to_first.unwrap();
+        ratio.interval.map(|(low, high)| high - low).unwrap()
+    };
+    assert!((0.45..0.55).contains(&(width(16_000) / width(4000))));
 }
 
 #[test]

@@ -220,8 +220,9 @@ fn file_text(call: &Call<'_>, note: &str, weights: &Weights) -> String {
 }
 
 fn with_interval(Ratio { value, interval }: Ratio) -> String {
-    let ends = interval.map_or(String::new(), |(low, high)| format!(" ({low:.3} to {high:.3})"));
-    format!("{value:.3}{ends}")
+    let ends =
+        |(low, high)| format!(" ({:.3} to {:.3})", Ratio::rounded(low), Ratio::rounded(high));
+    format!("{:.3}{}", Ratio::rounded(value), interval.map(ends).unwrap_or_default())
 }
 
 fn verdict(tuning: &Tuning) -> String {

@@ -15,7 +15,6 @@ use crate::sort::sort_by;
 
 const LONGEST_NAME: usize = 60;
 const TO_FIRST: &str = "ratio to the first, with its 95% interval";
-const SWEPT_TO_FIRST: &str = "ratio to the first (95% intervals)";
 
 /// A chart of a [`Summary`] or of a sweep. Cost is always evaluations plus ordering evaluations.
 ///
@@ -58,22 +57,6 @@ fn label(figure: String, standing: &Standing) -> String {
 fn to_first(standing: &Standing, ratio: Option<Ratio>) -> Option<Estimate> {
     let Ratio { value, interval } = ratio?;
     Some((value, if standing.verdict == Verdict::Baseline { None } else { interval }))
-}
-
-fn cost_ratio(standing: &Standing) -> Option<Estimate> {
-    to_first(standing, standing.total_ratio_to_first)
-}
-
-fn time_ratio(standing: &Standing) -> Option<Estimate> {
-    to_first(standing, standing.time_ratio_to_first)
-}
-
-fn own_cost(standing: &Standing) -> Option<Estimate> {
-    Some((standing.cost, standing.cost_interval))
-}
-
-fn depth_reached(standing: &Standing) -> Option<Estimate> {
-    Some((standing.depth, None))
 }
 
 /// One for each contender that has an estimate, labelled with so many decimals.
@@ -151,8 +134,7 @@ impl Chart {
             standing.cost_by_depth.iter().map(|&(depth, cost)| exact(depth, cost)).collect()
         });
         curves.extend(summary.uniform_width.into_iter().flat_map(|width| limits(summary, width)));
-        let plot =
-            Curves { y_label: "cost so far (log scale)", logarithmic: true, curves, x_names: None };
+        let plot = Curves { y_label: "cost so far", logarithmic: true, curves, x_names: None };
         Self::new("Cost against depth", "depth (plies)", Kind::Curves(plot))
     }
 
@@ -160,20 +142,20 @@ impl Chart {
     /// shows the cost itself, and under a node or time limit the depth reached.
     pub fn ratios(summary: &Summary) -> Self {
         if summary.is_cut_short() {
-            let rows = rows(summary, 2, depth_reached);
+            let rows = rows(summary, 2, |it| Some((it.depth, None)));
             Self::new("Depth reached: more is better", "plies", Kind::Intervals(rows, false))
         } else if summary.standings.len() == 1 {
-            let rows = rows(summary, 1, own_cost);
+            let rows = rows(summary, 1, |it| Some((it.cost, it.cost_interval)));
             Self::new("Cost", "evaluations, with their 95% interval", Kind::Intervals(rows, false))
         } else {
-            let rows = rows(summary, 3, cost_ratio);
+            let rows = rows(summary, 3, |it| to_first(it, it.total_ratio_to_first));
             Self::new("Cost: less is better", TO_FIRST, Kind::Intervals(rows, true))
         }
     }
 
     /// Each contender's time over the first one's, with its 95% interval.
     pub fn times(summary: &Summary) -> Self {
-        let rows = rows(summary, 3, time_ratio);
+        let rows = rows(summary, 3, |it| to_first(it, it.time_ratio_to_first));
         Self::new("Time: less is better", TO_FIRST, Kind::Intervals(rows, true))
     }
 
@@ -183,7 +165,7 @@ impl Chart {
             let shares = (1..).zip(&standing.cutoffs_by_rank);
             shares.map(|(rank, share)| exact(rank, 100.0 * share)).collect()
         });
-        let y_label = "% of cutoffs (log scale)";
+        let y_label = "% of cutoffs";
         let plot = Curves { y_label, logarithmic: true, curves, x_names: None };
         let x_label = "its place in the order (16 takes in the rest)";
         Self::new("Which move cut off (not a cost)", x_label, Kind::Curves(plot))
@@ -231,22 +213,19 @@ impl Chart {
         Self::new(title, "plies left", Kind::Curves(plot))
     }
 
-    /// Each contender's cost over the first one's, with 95% intervals, across the values of a swept
-    /// parameter. A lone contender's own cost is shown instead, and under a node or time limit the
-    /// depth reached. The values are spaced evenly, in the order given.
+    /// Each contender's mean cost across the values of a swept parameter, or under a node or time limit
+    /// the depth reached. The values are spaced evenly, in the order given.
     pub fn sweep(parameter: &str, points: &[(f64, Summary)]) -> Self {
         if points.iter().any(|(_, summary)| summary.is_cut_short()) {
-            Self::across("Depth reached", "plies", parameter, points, depth_reached)
-        } else if points.iter().any(|(_, summary)| summary.standings.len() > 1) {
-            Self::across("Cost", SWEPT_TO_FIRST, parameter, points, cost_ratio)
+            Self::across("Depth reached", "plies", parameter, points, |it| Some((it.depth, None)))
         } else {
-            Self::across("Cost", "cost (95% intervals)", parameter, points, own_cost)
+            Self::across("Cost", "evaluations", parameter, points, |it| Some((it.cost, None)))
         }
     }
 
-    /// Each contender's time over the first one's, across the values of a swept parameter.
+    /// Each contender's mean time across the values of a swept parameter.
     pub fn sweep_times(parameter: &str, points: &[(f64, Summary)]) -> Self {
-        Self::across("Time", SWEPT_TO_FIRST, parameter, points, time_ratio)
+        Self::across("Time", "milliseconds", parameter, points, |it| Some((1e3 * it.seconds, None)))
     }
 
     /// How often each contender [picked a best move](super::Comparison::accuracy), with 95%
@@ -272,9 +251,13 @@ impl Chart {
             (0..).zip(points).filter_map(point).collect()
         };
         let curves = points.first().map_or(Vec::new(), |(_, first)| curves(first, of_contender));
+        // Costs grow so fast with depth that a linear scale would hide all but the last value.
+        let all = || curves.iter().flat_map(|it| &it.points).map(|(_, (y, _))| *y);
+        let (least, most) = (all().fold(f64::MAX, f64::min), all().fold(0.0, f64::max));
+        let logarithmic = least > 0.0 && most > 20.0 * least;
         let x_names = Some(points.iter().map(|(value, _)| value.to_string()).collect());
         let (parameter, plot) =
-            (shorten(parameter, 30), Curves { y_label, logarithmic: false, curves, x_names });
+            (shorten(parameter, 30), Curves { y_label, logarithmic, curves, x_names });
         Self::new(format!("{subject} by {parameter}"), parameter, Kind::Curves(plot))
     }
 

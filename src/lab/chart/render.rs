@@ -179,7 +179,7 @@ impl Plot {
         let y_name = |y: &f64| label(if logarithmic { 10f64.powi(*y as i32) } else { *y });
         let mut mesh = chart.configure_mesh();
         mesh.x_desc(&self.x_label)
-            .y_desc(y_label)
+            .y_desc(format!("{y_label}{}", if logarithmic { " (log scale)" } else { "" }))
             .x_label_formatter(&x_name)
             .y_label_formatter(&y_name);
         mesh.label_style(FONT)

@@ -5,20 +5,20 @@ use std::fmt;
 use super::elo::finite_elo;
 use super::pairing::Pairing;
 use crate::lab::blocks::{self, Block, table};
-use crate::lab::ranking::{ranks, winner};
+use crate::lab::ranking::{rank_text, ranks, sentence, winner};
 use crate::sort::sort_by;
 
 /// The contenders of a match, ranked by their mean score against the others. `Display` prints a
 /// table.
 ///
-/// Each opponent has equal weight, however many games a sequential test gave it. Contenders that are
-/// not clearly behind the best of a group share its rank.
+/// Each opponent has equal weight, however many games a sequential test gave it. A contender's rank is a
+/// range where it does not clearly differ from others.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ranking(Vec<Place>);
 
 #[derive(Clone, Debug, PartialEq)]
 struct Place {
-    rank: usize,
+    ranks: (usize, usize),
     name: String,
     games: u64,
     score: f64,
@@ -51,7 +51,7 @@ impl Ranking {
             pairings.iter().map(|it| (it.score(), it.score_interval())).collect();
 
         // Each pairing adds the side of its interval that would narrow the gap.
-        let is_behind = |own: usize, leader: usize| {
+        let is_ahead = |leader: usize, own: usize| {
             let square = |(place, &(score, (low, high))): (usize, &(f64, (f64, f64)))| {
                 let weight = weights[leader][place] - weights[own][place];
                 (weight * if weight > 0.0 { score - low } else { high - score }).powi(2)
@@ -59,20 +59,20 @@ impl Ranking {
             deficits[own] - deficits[leader]
                 > intervals.iter().enumerate().map(square).sum::<f64>().sqrt()
         };
-        let ranks = ranks(&deficits, is_behind);
+        let ranks = ranks(names.len(), &is_ahead);
         let place = |(place, &name): (usize, &&str)| {
             let own = pairings.iter().filter(|it| it.first == name || it.second == name);
             let games = own.map(|it| it.games()).sum();
-            Place { rank: ranks[place], name: name.into(), games, score: 0.5 - deficits[place] }
+            Place { ranks: ranks[place], name: name.into(), games, score: 0.5 - deficits[place] }
         };
         let mut places: Vec<Place> = names.iter().enumerate().map(place).collect();
         sort_by(&mut places, |a, b| b.score.total_cmp(&a.score));
         Self(places)
     }
 
-    /// Each contender's rank, from 1, with its name and its mean score, the best first.
+    /// Each contender's best possible rank, from 1, with its name and its mean score, the best first.
     pub fn iter(&self) -> impl Iterator<Item = (usize, &str, f64)> {
-        self.0.iter().map(|place| (place.rank, place.name.as_str(), place.score))
+        self.0.iter().map(|place| (place.ranks.0, place.name.as_str(), place.score))
     }
 }
 
@@ -84,14 +84,15 @@ impl fmt::Display for Ranking {
         let elo = |it: &Place| format!("{:+}", finite_elo(it.score, it.games).round() + 0.0);
         let standings = table([
             column("contender", &|it| it.name.clone()),
-            column("rank", &|it| it.rank.to_string()),
+            column("rank", &|it| rank_text(it.ranks)),
             column("games", &|it| it.games.to_string()),
             column("score", &|it| format!("{:.1}%", 100.0 * it.score)),
             column("Elo against the rest", &elo),
         ]);
         let best: Vec<&str> =
             self.iter().filter(|place| place.0 == 1).map(|place| place.1).collect();
-        let answer = Block::Sentences(vec![winner("The", "strongest", &best, self.0.len())]);
+        let winner = winner("strongest", &best, best.len() == self.0.len());
+        let answer = Block::Answer(sentence(&format!("by score against the rest, {winner}")), None);
         let heading = Block::Heading("Ranking".into());
         f.write_str(&blocks::text(&[heading, Block::Standings(standings), answer]))
     }

@@ -1,89 +1,90 @@
-//! A sweep in one table and one sentence.
+//! A whole sweep in one answer and one table.
 
-use crate::lab::answer::{COST, DEPTH, Merit, TIME, merits};
+use super::sweep::{SHARED, with_unit};
+use crate::Options;
+use crate::cli::io::results::row::{Design, Results};
 use crate::lab::blocks::{Block, table};
+use crate::lab::conclusion::Measure;
 use crate::lab::markup::shorten;
-use crate::lab::ranking::listed;
-use crate::lab::{Standing, Summary};
+use crate::lab::{Summary, Tally};
 
-/// A cell may hold several names.
-const LONGEST_NAME: usize = 28;
-
-/// A swept value, as it is to be shown, with its result.
-pub type Point<'a> = (String, &'a Summary);
-type Figure = fn(&Standing) -> String;
-
-/// Each merit, with the heading and the figures of its column.
-const COLUMNS: [(Merit, &str, Figure); 3] = [
-    (DEPTH, "depth reached", |it| format!("{:.2}", it.depth)),
-    (COST, "cost", |it| format!("{:.1}", it.cost)),
-    (TIME, "time", |it| format!("{:.3} ms", it.seconds * 1e3)),
+const LONGEST_CELL: usize = 40;
+/// Each is held against every other, and has a row in the table.
+const MOST_POOLED: usize = 256;
+/// Each measure, with the heading, the unit and the decimals of its column.
+const COLUMNS: [(Measure, &str, f64, usize); 3] = [
+    (Measure::Depth, "depth reached", 1.0, 2),
+    (Measure::Cost, "cost", 1.0, 1),
+    (Measure::Time, "ms", 1e-3, 3),
 ];
 
-pub fn overview(parameter: &str, points: &[Point<'_>]) -> (Block, String) {
-    let is_alone = points.iter().all(|(_, summary)| summary.standings.len() == 1);
-    let values = points.iter().map(|(value, _)| Some(value.clone())).collect();
-    let mut columns = vec![(parameter.to_string(), values)];
-    let mut clauses = Vec::new();
-    for (merit, heading, figure) in COLUMNS {
-        // A limit may have cut only some of the points short.
-        let applies = |summary: &Summary| {
-            merits(summary.is_cut_short()).iter().any(|it| it.best == merit.best)
-        };
-        let column = |heading: &str, cell: &dyn Fn(&Summary) -> String| {
-            let cells = points.iter().map(|(_, summary)| applies(summary).then(|| cell(summary)));
-            (heading.to_string(), cells.collect())
-        };
-        let of_best = |summary: &Summary| figure(merit.leaders(summary)[0]);
-        if !is_alone {
-            columns.push(column(merit.best, &|summary| {
-                let names = merit.names(summary).into_iter();
-                Vec::from_iter(names.map(|name| shorten(name, LONGEST_NAME))).join(", ")
-            }));
-        }
-        columns.push(column(heading, &of_best));
+/// A swept value, as it is to be shown, with its result.
+type Point<'a> = (String, &'a Summary);
 
-        let judged: Vec<_> = points.iter().filter(|(_, it)| applies(it)).cloned().collect();
-        match &judged[..] {
-            [] => {}
-            [(value, only)] if is_alone => {
-                clauses.push(format!("the {heading} is {} at {parameter} {value}", of_best(only)));
-            }
-            [(first, from), .., (last, to)] if is_alone => {
-                let (from, to) = (of_best(from), of_best(to));
-                clauses.push(format!(
-                    "the {heading} goes from {from} at {parameter} {first} to {to} at {last}"
-                ));
-            }
-            _ => clauses.push(leaders_across(merit, parameter, &judged)),
-        }
-    }
-    (Block::Standings(table(columns)), format!("Over the sweep, {}.", clauses.join("; ")))
+pub struct Overview {
+    pub answer: Vec<Block>,
+    pub table: Vec<Block>,
 }
 
-/// As in "the cheapest is a at depth 2 and 3, and b at depth 4".
-fn leaders_across(merit: Merit, parameter: &str, points: &[Point<'_>]) -> String {
-    let best = merit.best;
-    let leaders: Vec<Vec<&str>> = points.iter().map(|(_, it)| merit.names(it)).collect();
-    let always = leaders[0].iter().filter(|name| leaders.iter().all(|at| at.contains(name)));
-    let always: Vec<&str> = always.copied().collect();
-    match always.len() {
-        0 => {
-            let turns: Vec<_> = points.iter().zip(&leaders).collect();
-            let turns = turns.chunk_by(|a, b| a.1 == b.1).map(|turn| {
-                let values: Vec<&str> = turn.iter().map(|(point, _)| point.0.as_str()).collect();
-                format!("{} at {parameter} {}", turn[0].1.join(" or "), listed(&values))
-            });
-            format!("the {best} is {}", Vec::from_iter(turns).join(", then "))
-        }
-        all if all == points[0].1.standings.len() => format!("no contender is clearly the {best}"),
-        1 if leaders.iter().all(|at| at.len() == 1) => {
-            format!("the {best} is always {}", always[0])
-        }
-        _ => format!(
-            "no contender is ever clearly ahead of {} in {}",
-            always.join(" or "),
-            merit.measure
-        ),
+/// `None` without a sweep, or without any trial.
+pub fn overview(Results { design, summaries, tallies }: &Results) -> Option<Overview> {
+    let parameter = design.parameter.as_ref()?.rsplit(':').next()?;
+    let points = summaries.iter().map(|(value, it)| Some((with_unit(parameter, (*value)?), it)));
+    let points: Vec<Point<'_>> = points.collect::<Option<_>>()?;
+    let (value, last) = points.last()?;
+
+    let labels = points.iter().map(|(value, _)| format!("at {parameter} {value}"));
+    let is_one_comparison =
+        is_setting(design, parameter) && points.len() * design.contenders <= MOST_POOLED;
+    let pooled = is_one_comparison.then(|| Tally::pooled(&Vec::from_iter(labels.zip(tallies))));
+    if let Some(all) = pooled.flatten().map(|it| it.summary()).filter(|it| it.standings.len() > 1) {
+        let note = "Times at different values were not measured in turns, and get no verdict.";
+        let [standings, key] = all.table();
+        let table = vec![standings, Block::Sentences(vec![note.into()]), key];
+        return Some(Overview { answer: all.answer(""), table });
     }
+
+    let winners = |summary: &Summary| summary.winners(&summary.conclusions[0]);
+    let course = match points.iter().all(|(_, it)| winners(it) == winners(last)) {
+        true => format!("At every value, {}.", winners(last)),
+        false => "The leaders are not the same at every value.".into(),
+    };
+    let course = (points.len() > 1 && design.contenders > 1).then_some(Block::Answer(course, None));
+    let answer = course.into_iter().chain(last.answer(&format!("at {parameter} {value}, ")));
+    Some(Overview { answer: answer.collect(), table: vec![leaders(parameter, &points)] })
+}
+
+/// Whether the parameter is a contender's own, so that all values do the same job. Result files
+/// say only its name, and describe an orderer's parameter as in `order table+killer:2`.
+fn is_setting(design: &Design, parameter: &str) -> bool {
+    let orderer = parameter.trim_end_matches('s');
+    let is_orderer = |word: &str| {
+        word.split_once(':')
+            .is_some_and(|(name, _)| name.replace('_', "-").trim_end_matches('s') == orderer)
+    };
+    Options::FLAGS.iter().any(|flag| flag.name() == parameter) && !SHARED.contains(&parameter)
+        || design.contender_facts().flat_map(|it| it.split([' ', '+'])).any(is_orderer)
+}
+
+/// The leaders at each value. A limit may have cut only some of the points short.
+fn leaders(parameter: &str, points: &[Point<'_>]) -> Block {
+    let values = points.iter().map(|(value, _)| Some(value.clone())).collect();
+    let mut columns = vec![(parameter.to_string(), values)];
+    for (measure, heading, unit, decimals) in COLUMNS {
+        let cells = points.iter().map(|(_, summary)| {
+            let Some(it) = summary.conclusions.iter().find(|it| it.measure == measure) else {
+                return (None, None);
+            };
+            let names = Vec::from_iter(it.leaders.iter().map(|&at| &*summary.standings[at].name));
+            let names = it.lead.map_or("none clearly".into(), |_| names.join(", "));
+            let names = (summary.standings.len() > 1).then(|| shorten(&names, LONGEST_CELL));
+            let figure = measure
+                .of(&summary.standings[it.tie.map_or(it.leaders[0], |tie| tie.better)])
+                / unit;
+            (names, Some(format!("{figure:.decimals$}")))
+        });
+        let (names, figures) = cells.unzip();
+        columns.extend([(measure.best().into(), names), (heading.into(), figures)]);
+    }
+    Block::Standings(table(columns))
 }

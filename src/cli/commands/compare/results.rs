@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::overview::overview;
+use super::overview::{Overview, overview};
 use super::sweep::{unit, with_unit};
 use crate::cli::args::numbers::between;
 use crate::cli::failure::Result;
@@ -11,7 +11,7 @@ use crate::cli::io::files;
 use crate::cli::io::output::Printer;
 use crate::cli::io::results::merge::Findings;
 use crate::cli::io::results::row::{Design, Results};
-use crate::lab::blocks::Block;
+use crate::lab::blocks::count;
 use crate::lab::breakdown::type_name;
 use crate::lab::json::{Json, json};
 use crate::lab::markup::{printable, shorten};
@@ -81,7 +81,7 @@ impl ReportArgs {
     }
 
     pub fn print(&self, results: &Results, printer: &mut Printer) -> Result<()> {
-        let Results { design, summaries } = results;
+        let Results { design, summaries, .. } = results;
         for (place, (value, summary)) in summaries.iter().enumerate() {
             let setbacks = self.setbacks(summary, summary.is_explained());
             if !printer.is_for_people() {
@@ -98,40 +98,28 @@ impl ReportArgs {
             printer.say(format_args!("{gap}{heading}{conditions}{text}"))?;
         }
         if printer.is_for_people()
-            && let Some((table, sentence)) = sweep_overview(results)
+            && let Some(Overview { answer, mut table }) = overview(results)
         {
-            let text = blocks::text(&[table, Block::Sentences(vec![sentence])]);
-            printer.say(format_args!("\n{text}"))?;
+            table.extend(answer);
+            printer.say(format_args!("\nThe whole sweep:\n\n{}", blocks::text(&table)))?;
         }
         Ok(())
     }
 
     pub fn write(&self, findings: &Findings) -> Result<()> {
         let Findings::Comparison(results) = findings else { return Ok(()) };
-        let Results { design, summaries } = &**results;
+        let Results { design, summaries, .. } = &**results;
         if !self.wants_files() {
             return Ok(());
         }
         let mut page = Page::new("Move ordering compared");
-        if let (Some(game), Some(positions)) = (design.fact("Game"), design.fact("Positions")) {
-            let limits = if design.parameter.is_none() { design.fact("Limits") } else { None };
-            let limits = limits.map_or(String::new(), |limits| format!("; {limits}"));
-            page = page.text(&format!("{game}; {positions}{limits}"));
-        }
+        page = subtitle(design).iter().fold(page, |page, subtitle| page.text(subtitle));
         page = self.add_sweep(page, results)?;
         for (value, summary) in summaries {
-            page = heading(design, *value).iter().fold(page, |page, heading| page.heading(heading));
-            page = page.answer(summary);
-            let leading =
-                if has_times(summary) { &LEADING_CHARTS[..] } else { &LEADING_CHARTS[..1] };
-            for (name, draw) in leading {
-                page = self.add_chart(page, chart_file(name, *value), draw(summary))?;
-            }
-            page = page.blocks(&summary.blocks(self.setbacks(summary, true)));
-            let explaining = if summary.is_explained() { &EXPLAINING_CHARTS[..] } else { &[] };
-            for (name, draw) in explaining.iter().chain(&CHARTS) {
-                page = self.add_chart(page, chart_file(name, *value), draw(summary))?;
-            }
+            page = match heading(design, *value) {
+                Some(title) => page.folded(&self.add_point(Page::new(&title), *value, summary)?),
+                None => self.add_point(page, None, summary)?,
+            };
         }
         page = page.heading("What was compared");
         if !design.setup.is_empty() {
@@ -143,18 +131,33 @@ impl ReportArgs {
         self.report.iter().try_for_each(|path| files::replace(path, page.html().as_bytes()))
     }
 
+    /// Adds the answer, the charts and the details of one comparison.
+    fn add_point(&self, mut page: Page, value: Option<f64>, summary: &Summary) -> Result<Page> {
+        page = page.answer(summary);
+        let has_times = summary.standings.len() > 1 && !summary.is_cut_short();
+        for (name, draw) in &LEADING_CHARTS[..1 + usize::from(has_times)] {
+            page = self.add_chart(page, chart_file(name, value), draw(summary))?;
+        }
+        page = page.blocks(&summary.details(self.setbacks(summary, true)));
+        let explaining = if summary.is_explained() { &EXPLAINING_CHARTS[..] } else { &[] };
+        for (name, draw) in explaining.iter().chain(&CHARTS) {
+            page = self.add_chart(page, chart_file(name, value), draw(summary))?;
+        }
+        Ok(page)
+    }
+
     /// Adds the answer, the charts and the table of the whole sweep, if there is one.
     fn add_sweep(&self, mut page: Page, results: &Results) -> Result<Page> {
         let Some(parameter) = &results.design.parameter else { return Ok(page) };
-        let Some((table, sentence)) = sweep_overview(results) else { return Ok(page) };
+        let Some(Overview { answer, table }) = overview(results) else { return Ok(page) };
         let points = results.summaries.iter();
         let points: Vec<_> =
             points.filter_map(|(value, it)| Some(((*value)?, it.clone()))).collect();
         let axis =
             unit(parameter).map_or(parameter.clone(), |unit| format!("{parameter} ({unit})"));
-        page = page.lead(&sentence);
+        page = page.blocks(&answer);
         page = self.add_chart(page, chart_file(SWEEP_CHART, None), Chart::sweep(&axis, &points))?;
-        if points.iter().all(|(_, summary)| has_times(summary)) {
+        if points.iter().all(|(_, summary)| !summary.is_cut_short()) {
             let chart = Chart::sweep_times(&axis, &points);
             page = self.add_chart(page, chart_file(SWEEP_TIMES_CHART, None), chart)?;
         }
@@ -162,7 +165,7 @@ impl ReportArgs {
             let chart = Chart::accuracy(&axis, &points);
             page = self.add_chart(page, chart_file(ACCURACY_CHART, None), chart)?;
         }
-        Ok(page.blocks(&[table]))
+        Ok(page.blocks(&table))
     }
 
     /// Writes the chart's own `file` too, if those are wanted.
@@ -177,9 +180,9 @@ impl ReportArgs {
 /// The positions, and the settings that all contenders share. Both move the figures, and one
 /// contender's need gives all a table.
 fn conditions(design: &Design) -> Option<String> {
-    let contenders = design.setup.iter().filter(|(name, _)| name.starts_with("Contender "));
-    let shared = contenders
-        .map(|(_, settings)| settings.split(", ").collect::<Vec<_>>())
+    let shared = design
+        .contender_facts()
+        .map(|settings| settings.split(", ").collect::<Vec<_>>())
         .reduce(|shared, own| shared.into_iter().filter(|it| own.contains(it)).collect())?;
     let shared =
         if shared.is_empty() { "no setting".into() } else { printable(&shared.join(", ")) };
@@ -187,17 +190,21 @@ fn conditions(design: &Design) -> Option<String> {
     Some(format!("Positions: {positions}.\nIn common: {shared}.\n\n"))
 }
 
-/// Whether there are times that can be held against each other.
-fn has_times(summary: &Summary) -> bool {
-    summary.standings.len() > 1 && !summary.is_cut_short()
-}
-
-fn sweep_overview(Results { design, summaries }: &Results) -> Option<(Block, String)> {
-    let parameter = design.parameter.as_ref()?;
-    let points =
-        summaries.iter().filter_map(|(value, it)| Some((with_unit(parameter, (*value)?), it)));
-    let points: Vec<_> = points.collect();
-    (!points.is_empty()).then(|| overview(parameter, &points))
+/// The line under a page's title. The stored facts of a sweep hold only for its first value.
+fn subtitle(design: &Design) -> Option<String> {
+    let (game, limits) = (design.fact("Game")?, design.fact("Limits")?);
+    let Some(parameter) = &design.parameter else {
+        return Some(format!(
+            "{game}; {}; {limits}",
+            shorten(design.fact("Positions")?, LONGEST_POSITIONS)
+        ));
+    };
+    let least = with_unit(parameter, design.values.iter().copied().reduce(f64::min)?);
+    let most = with_unit(parameter, design.values.iter().copied().reduce(f64::max)?);
+    let (name, trials) = (game.split([' ', ':']).next()?, count(design.trials, "trial"));
+    let fixed = limits.split(", ").filter(|it| !it.starts_with(&format!("{parameter} ")));
+    let fixed: String = fixed.map(|limit| format!("; {limit}")).collect();
+    Some(format!("{name}; {parameter} from {least} to {most}; {trials} at each value{fixed}"))
 }
 
 fn heading(design: &Design, value: Option<f64>) -> Option<String> {
@@ -216,6 +223,7 @@ fn json(
         [ratio.map(|ratio| ratio.value), low, high]
     };
     let [total, total_low, total_high] = parts(standing.total_ratio_to_first);
+    let [depth, depth_low, depth_high] = parts(standing.depth_ratio_to_first);
     let ([time, time_low, time_high], [best, best_low, best_high]) =
         (parts(standing.time_ratio_to_first), parts(standing.accuracy));
     let (first, breakdown) = (&summary.standings[0], standing.breakdown.as_ref());
@@ -256,7 +264,7 @@ fn json(
         "mean_best_case": breakdown.map(|it| it.best_case),
         "mean_passes": breakdown.map(|it| it.passes),
         "cause": standing.cause.map(|cause| format!("{cause:?}").to_lowercase()),
-        "reason": explanation::reason(standing, first).filter(|_| !std::ptr::eq(standing, first)),
+        "reason": standing.cause.and_then(|cause| explanation::reason(standing, first, cause)),
         "parts": breakdown.map(|it| it.parts.iter().map(part_json).collect::<Json>()),
         "worst": (setbacks > 0).then(|| worst.collect::<Json>()),
         "depth": summary.depth,
@@ -265,6 +273,11 @@ fn json(
         "minimal_trials": summary.minimal_sample.map(|it| it.trials),
         "cost_to_minimal_low": estimate.map(|(ratio, factor)| ratio / factor),
         "cost_to_minimal_high": estimate.map(|(ratio, factor)| ratio * factor),
+        "last_rank": standing.last_rank,
+        "last_time_rank": standing.last_time_rank,
+        "depth_ratio": depth,
+        "depth_ratio_low": depth_low,
+        "depth_ratio_high": depth_high,
     })
 }
 

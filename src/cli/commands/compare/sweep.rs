@@ -10,7 +10,7 @@ use crate::cli::io::results::row::MOST_POINTS;
 use crate::{Limits, Options};
 
 /// The settings that all contenders share.
-const SHARED: [&str; 5] = ["depth", "nodes", "time", "seed", "opening-plies"];
+pub const SHARED: [&str; 5] = ["depth", "nodes", "time", "seed", "opening-plies"];
 
 #[derive(Clone)]
 pub struct Sweep {

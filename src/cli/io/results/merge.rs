@@ -32,11 +32,13 @@ impl Totals {
     }
 
     pub fn results(self, design: Design) -> Results {
-        let summaries = self.0.into_values().map(|(value, mut tally)| {
+        let points = self.0.into_values().map(|(value, mut tally)| {
             tally.depth = design.depth(value);
-            (value, tally.summary())
+            (value, tally)
         });
-        Results { summaries: summaries.collect(), design }
+        let tallies = Vec::from_iter(points);
+        let summaries = tallies.iter().map(|(value, tally)| (*value, tally.summary())).collect();
+        Results { summaries, tallies: tallies.into_iter().map(|it| it.1).collect(), design }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Write};
 use std::hash::Hasher;
 
+use crate::lab::Tally;
 use crate::lab::matches::{GameRecord, Sprt};
 pub use crate::lab::roster::MOST_CONTENDERS;
 use crate::lab::summary::Summary;
@@ -139,6 +140,11 @@ impl Design {
         self.setup.iter().find(|(name, _)| name == wanted).map(|it| it.1.as_str())
     }
 
+    /// The settings of each contender, as far as the rows tell them.
+    pub fn contender_facts(&self) -> impl Iterator<Item = &str> {
+        self.setup.iter().filter(|(name, _)| name.starts_with("Contender ")).map(|it| it.1.as_str())
+    }
+
     /// The depth limit at the point with this swept value, as far as the rows tell it.
     pub fn depth(&self, value: Option<f64>) -> Option<u16> {
         if self.parameter.as_deref() == Some("depth") {
@@ -223,4 +229,6 @@ pub struct Results {
     pub design: Design,
     /// One for each point that has trials, with its swept value.
     pub summaries: Vec<(Option<f64>, Summary)>,
+    /// The tally of each summary, by which the values of a sweep are compared with each other.
+    pub tallies: Vec<Tally>,
 }
