@@ -27,6 +27,39 @@ fn a_solve_that_is_stopped_says_what_it_has_established() {
 }
 
 #[test]
+fn a_bound_that_leaves_the_winner_open_says_what_is_ruled_out() {
+    let said = run("solve connect4 --depth 5 --order none").ok();
+    assert!(
+        said.out.contains("no forced loss within 5 plies, no forced win within "),
+        "{}",
+        said.out
+    );
+    assert_eq!(said.err, "");
+}
+
+#[test]
+fn a_small_game_with_cycles_is_proven_without_a_flag() {
+    for flags in ["", "--weak --nodes 50k", "--all-moves --nodes 50k"] {
+        let line = format!("solve checkers --position B:WK32:BK1 {flags}");
+        let [found, analysed] =
+            ["", "--algorithm retrograde"].map(|it| json(&format!("{line} {it}")).remove(0));
+        assert!(found["proven"] == true && found["value"] == json!({"score": 0}), "{found}");
+        assert_eq!(found["moves"], analysed["moves"]);
+    }
+}
+
+#[test]
+fn an_unproven_solve_of_a_game_with_cycles_names_retrograde_analysis_once() {
+    // The first is too large for an analysis, and the second asks for a search.
+    for flags in ["", "--position B:WK32:BK1 --algorithm pvs"] {
+        let line = format!("solve checkers --nodes 50k {flags}");
+        assert_eq!(run(&line).ok().err.matches("--algorithm retrograde").count(), 1);
+        let found = json(&line).remove(0);
+        assert!(found["stop"] == "nodes" && found["nodes"] == 50_000, "{found}");
+    }
+}
+
+#[test]
 fn retrograde_analysis_agrees_with_a_search_in_every_game() {
     for position in [
         "tictactoe --position X...O....",

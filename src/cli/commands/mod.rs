@@ -3,6 +3,7 @@
 mod behaviour;
 mod check;
 pub mod compare;
+mod cycles;
 mod depth;
 pub mod experiment;
 pub mod generate;

@@ -15,7 +15,7 @@ use crate::engine::Budget;
 use crate::game::KeyMethods;
 use crate::number::Number;
 use crate::rank::{Rank, Span};
-use crate::retrograde::{Lookup, Retrograde, signature};
+use crate::retrograde::{Endings, Lookup, Retrograde, signature};
 use crate::setup::bytes;
 use crate::{Bound, Error, Goal, Keyed, Limits, Line, Outcome, Position, Report, Stop, Value};
 
@@ -24,14 +24,8 @@ pub fn run(args: &SolveArgs, game: &Variant<'_>, printer: &mut Printer) -> Resul
     let flag = "--algorithm retrograde";
     game.setup().need_key(true, flag)?;
     game.refuse_ignored_seed([].into_iter())?;
-    // A synthetic tree takes its height from --depth.
-    let height = game.trees.as_ref().map(|trees| trees.shape.height);
-    let has_search_flags =
-        flags.given().any(|it| !["algorithm", "evaluator", "multi-pv", "table"].contains(&&*it))
-            || (limits.depth.is_some() && limits.depth != height)
-            || limits.playouts.is_some();
     let because = "does not search: of those flags it takes only --evaluator, --multi-pv, --nodes, --time, and --table for its memory";
-    refuse(has_search_flags, flag, because)?;
+    refuse(has_search_flags(args, game), flag, because)?;
     refuse(args.lines() == Some(0), "--multi-pv", "needs at least 1 line")?;
     let evaluator = game.info.evaluator(flags.evaluator.as_deref())?;
 
@@ -74,25 +68,42 @@ pub fn run(args: &SolveArgs, game: &Variant<'_>, printer: &mut Printer) -> Resul
     let session = Session { suite, ahead: cases, goal: args.goal() };
     // The first position bears the work of all.
     let mut work = (endings.positions() as u64, elapsed);
-    let answering = Answering {
-        table: Lookup::new(endings, KeyMethods::OF_GAME),
-        goal: args.goal(),
-        has_fractions: game.info.has_fractions,
-    };
+    let answering = Answering::new(endings, args, game);
     session.run(&args.common, game, Limits::new(), printer, &mut |position, limits| {
-        let mut report = answering.report(position, limits, args.lines().unwrap_or(1))?;
+        let mut report = answering.report(position, limits)?;
         (report.stats.nodes, report.elapsed) = std::mem::take(&mut work);
         Ok(report)
     })
 }
 
-struct Answering {
+/// Whether any flag was given that only a search can obey.
+pub fn has_search_flags(args: &SolveArgs, game: &Variant<'_>) -> bool {
+    let (flags, limits) = (&args.common.search.options, &args.common.search.limits);
+    // A synthetic tree takes its height from --depth.
+    let height = game.trees.as_ref().map(|trees| trees.shape.height);
+    flags.given().any(|it| !["algorithm", "evaluator", "multi-pv", "table"].contains(&&*it))
+        || (limits.depth.is_some() && limits.depth != height)
+        || limits.playouts.is_some()
+}
+
+/// Answers a solve from the table that an analysis has made.
+pub struct Answering {
     table: Lookup<AnyPosition>,
     goal: Goal,
+    lines: usize,
     has_fractions: bool,
 }
 
 impl Answering {
+    pub fn new(endings: Endings, args: &SolveArgs, game: &Variant<'_>) -> Self {
+        Self {
+            table: Lookup::new(endings, KeyMethods::OF_GAME),
+            goal: args.goal(),
+            lines: args.lines().unwrap_or(1),
+            has_fractions: game.info.has_fractions,
+        }
+    }
+
     fn value(&self, rank: Rank<f64>) -> Value<Number> {
         let number = |score: f64| {
             if self.has_fractions { Number::of(score) } else { Number::of(score as i64) }
@@ -100,11 +111,10 @@ impl Answering {
         self.goal.value(rank).map(number)
     }
 
-    fn report(
+    pub fn report(
         &self,
         position: &mut AnyPosition,
         limits: &Limits,
-        lines: usize,
     ) -> std::result::Result<AnyReport, Error> {
         if let Some(outcome) = position.outcome() {
             let is_ended_by_past = position.repetitions().is_some_and(|it| it.outcome().is_some());
@@ -114,7 +124,8 @@ impl Answering {
             return Ok(Report::of_finished_game(value, Default::default()));
         }
         let (allowed, mut budget) = (limits.allowed_moves(position)?, Budget::new(limits));
-        let rated = self.table.rate_moves(position, allowed, lines, &mut || budget.poll(1).is_ok());
+        let rated =
+            self.table.rate_moves(position, allowed, self.lines, &mut || budget.poll(1).is_ok());
         let rated = rated.ok_or_else(|| {
             Error::setting("a position's key changed when its past was forgotten: see `Keyed::key`")
         })?;
@@ -125,7 +136,7 @@ impl Answering {
             let bound = if is_exact { Bound::Exact } else { Bound::Lower };
             Line { value: self.value(range.low), bound, pv: vec![Clone::clone(mv)] }
         };
-        let lines: Vec<_> = moves.iter().take(lines).map(line).collect();
+        let lines: Vec<_> = moves.iter().take(self.lines).map(line).collect();
         let (lower, upper) = (Some(lines[0].value), Some(self.value(most)));
         let proven = lower == upper;
         let stop = if proven { Stop::Proven } else { Stop::Past };

@@ -53,7 +53,7 @@ fn read_moves(position: &AnyPosition, text: &str) -> Result<Vec<AnyMove>> {
     Ok(moves)
 }
 
-type Search<'a> =
+pub(super) type Search<'a> =
     &'a mut dyn FnMut(&mut AnyPosition, &Limits) -> std::result::Result<AnyReport, Error>;
 
 /// Works through a suite, prints each result as it comes, and adds them up.
@@ -282,14 +282,27 @@ fn iteration_table(found: &AnyReport) -> Vec<Vec<String>> {
     ])
 }
 
-/// The range of a value in words, if it has an end.
+/// The range of a value in words, if it has an end. An end such as "at most win in 12" would suggest a
+/// win, so while the winner is open it is put as what has been ruled out.
 pub(super) fn range_text(
     lower: Option<Value<Number>>,
     upper: Option<Value<Number>>,
 ) -> Option<String> {
-    match (lower, upper) {
-        (Some(lower), Some(upper)) => Some(format!("at least {lower}, at most {upper}")),
-        (Some(lower), None) => Some(format!("at least {lower}")),
-        (None, upper) => upper.map(|upper| format!("at most {upper}")),
-    }
+    let ruled_out = |what: &str, soonest: u16| {
+        let plies = if soonest == 2 { "ply" } else { "plies" };
+        (soonest > 1).then(|| format!("no forced {what} within {} {plies}", soonest - 1))
+    };
+    let ends = match (lower, upper) {
+        (Some(Value::Loss(loss)), Some(Value::Win(win))) => {
+            [ruled_out("loss", loss), ruled_out("win", win)]
+        }
+        (Some(Value::Loss(loss)), None | Some(Value::Score(_))) => {
+            [ruled_out("loss", loss), upper.map(|upper| format!("at most {upper}"))]
+        }
+        (None | Some(Value::Score(_)), Some(Value::Win(win))) => {
+            [lower.map(|lower| format!("at least {lower}")), ruled_out("win", win)]
+        }
+        _ => [lower.map(|it| format!("at least {it}")), upper.map(|it| format!("at most {it}"))],
+    };
+    ends.into_iter().flatten().reduce(|lower, upper| format!("{lower}, {upper}"))
 }
