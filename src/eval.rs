@@ -4,6 +4,7 @@ use num_traits::Zero;
 
 use crate::game::{Outcome, Position};
 use crate::move_list::MoveList;
+use crate::number::Number;
 use crate::rank::{Rank, Span, Window};
 use crate::score::{Score, Value};
 
@@ -262,6 +263,9 @@ impl<P: Position, E: Evaluator<P>> Evaluator<P> for InFloats<E> {
     fn bounds(&mut self, position: &P) -> Bounds<f64> {
         self.0.bounds(position).converted(to_float)
     }
+    fn bounds_within(&mut self, position: &P, window: Bounds<f64>) -> Bounds<f64> {
+        self.0.bounds_within(position, window.converted_window()).converted(to_float)
+    }
     forward_unscored!(self => self.0);
 }
 
@@ -365,6 +369,20 @@ impl<S: Score> Bounds<S> {
 
     pub(crate) fn converted<T: Score>(self, convert: fn(S) -> T) -> Bounds<T> {
         Bounds { span: self.span.converted(convert), longest: self.longest }
+    }
+
+    /// This window in another score type. An end that the type cannot hold is left open, as a wider
+    /// window is always safe.
+    pub(crate) fn converted_window<T: Score>(self) -> Bounds<T> {
+        let end = |end: Rank<S>| match end.finite()? {
+            Value::Score(score) => num_traits::cast(score)
+                .filter(|&cast: &T| Number::of(cast) == Number::of(score))
+                .and_then(Rank::of_score),
+            value => Rank::of(value.map(|_| T::zero()), 0),
+        };
+        let low = end(self.span.low).unwrap_or(-Rank::infinity());
+        let high = end(self.span.high).unwrap_or(Rank::infinity());
+        Bounds { span: Span { low, high }, longest: self.longest }
     }
 
     /// Whether a search of this depth reaches the end of the game on every line.

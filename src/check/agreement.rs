@@ -1,8 +1,8 @@
-//! Tests the rules that take a search: bounds, relevant moves, and agreement with minimax.
+//! Tests the rules that need a search: bounds, relevant moves, and agreement with minimax.
 
 use super::reference::{Estimates, Reference};
 use super::rules::is_ended_by_past;
-use super::{Rule, Violation, minimax};
+use super::{Rule, Violation, minimax, windows};
 use crate::eval::Evaluator;
 use crate::game::{Position, legal_moves};
 use crate::limits::Limits;
@@ -11,7 +11,7 @@ use crate::order::MoveOrderer;
 use crate::search::Searcher;
 use crate::table::TableUse;
 
-/// What minimax may spend on one position.
+/// The most nodes that minimax may spend on one position.
 pub(super) const NODES: u64 = 3000;
 /// How many of the games are searched.
 pub(super) const GAMES: usize = 30;
@@ -48,11 +48,14 @@ fn check_bounds<P: Position, E: Evaluator<P>>(
     evaluator: &mut E,
     plies_left: usize,
 ) -> Result<(), (Rule, String)> {
-    evaluator.set_root(position);
+    if let Some(detail) = windows::fault(position, evaluator) {
+        return Err((Rule::Bounds, detail));
+    }
     let bounds = evaluator.bounds(position);
     if let Some(longest) = bounds.longest().filter(|&longest| usize::from(longest) < plies_left) {
-        let detail =
-            format!("the game should end within {longest} plies, but went on for {plies_left}");
+        let detail = format!(
+            "`ends_within` promised an end within {longest} plies, but the game went on for {plies_left}"
+        );
         return Err((Rule::Bounds, detail));
     }
     let range = bounds.lower().zip(bounds.upper()).filter(|_| plies_left <= ENDGAME_PLIES);
@@ -61,7 +64,7 @@ fn check_bounds<P: Position, E: Evaluator<P>>(
     if let Some(value) = reference.value(position, 0, 64)
         && (value < lower || value > upper)
     {
-        let detail = format!("they run from {lower} to {upper}, but the true value is {value}");
+        let detail = format!("`bounds` gives {lower} to {upper}, but the true value is {value}");
         return Err((Rule::Bounds, detail));
     }
     Ok(())
@@ -82,7 +85,7 @@ fn check_search<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>>
             .search(position, &Limits::new().depth(depth))
             .map_err(|error| (blame, error.to_string()))?;
         if let Some(found) = report.value.filter(|&found| found != expected) {
-            // A table may know a position from a path on which it had stood less often.
+            // The table may hold a position from a path on which it had been repeated less often.
             if blame == Rule::Key && meets_its_past(position, depth) {
                 continue;
             }
@@ -90,6 +93,9 @@ fn check_search<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>>
             let detail =
                 format!("at depth {depth} minimax finds {expected}, and the search{with} {found}");
             let evaluator = searcher.evaluator_mut();
+            if let Some(detail) = window_fault_below(position, evaluator, depth) {
+                return Err((Rule::Bounds, format!("within {depth} plies from here, {detail}")));
+            }
             let rule = match blame {
                 Rule::Key => blame,
                 _ if outlasts_its_bounds(position, evaluator, depth, u16::MAX) => Rule::Bounds,
@@ -102,7 +108,26 @@ fn check_search<P: Position, E: Evaluator<P>, O: MoveOrderer<P>, T: TableUse<P>>
     Ok(())
 }
 
-/// Whether the past ends the game anywhere within `depth` plies.
+/// A fault of `bounds_within` anywhere within `depth` plies.
+fn window_fault_below<P: Position, E: Evaluator<P>>(
+    position: &mut P,
+    evaluator: &mut E,
+    depth: u16,
+) -> Option<String> {
+    if position.outcome().is_some() {
+        return None;
+    }
+    let mut fault = windows::fault(position, evaluator);
+    if fault.is_none() && depth > 0 {
+        any_child(position, |child| {
+            fault = window_fault_below(child, evaluator, depth - 1);
+            fault.is_some()
+        });
+    }
+    fault
+}
+
+/// Whether a repetition or a lack of progress ends the game anywhere within `depth` plies.
 fn meets_its_past<P: Position>(position: &mut P, depth: u16) -> bool {
     is_ended_by_past(position)
         || (depth > 0
@@ -110,7 +135,7 @@ fn meets_its_past<P: Position>(position: &mut P, depth: u16) -> bool {
             && any_child(position, |child| meets_its_past(child, depth - 1)))
 }
 
-/// Whether the evaluator holds back a move anywhere within `depth` plies.
+/// Whether the evaluator leaves out a legal move anywhere within `depth` plies.
 fn leaves_out_moves<P: Position, E: Evaluator<P>>(
     position: &mut P,
     evaluator: &mut E,
@@ -127,8 +152,8 @@ fn leaves_out_moves<P: Position, E: Evaluator<P>>(
         || any_child(position, |child| leaves_out_moves(child, evaluator, depth - 1))
 }
 
-/// Whether some line of up to `depth` plies goes on after `ends_within`, or the bounds on its way,
-/// said that it would be over.
+/// Whether some line of up to `depth` plies lasts longer than `ends_within` plies, or than
+/// the bounds of a position on that line allow.
 fn outlasts_its_bounds<P: Position, E: Evaluator<P>>(
     position: &mut P,
     evaluator: &mut E,

@@ -1,8 +1,8 @@
-//! Tests a game's description of its board along random games, and above all its symmetries.
+//! Tests a game's description of its board along random games, especially its symmetries.
 //!
-//! A game cannot be asked for a mirrored position. But if a symmetry keeps the start as it is, each
-//! move must have a twin that leads to the mirrored board, and the two games must end alike. Any
-//! other symmetry can only be held against where the pieces are seen to stand.
+//! A game has no method that mirrors a position. But if a symmetry leaves the start unchanged, each
+//! move must have a twin that leads to the mirrored board, and both games must have the same outcome.
+//! Any other symmetry can only be compared with the cells on which the pieces are seen.
 
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -11,13 +11,13 @@ use rand::seq::IndexedRandom;
 use super::Check;
 use super::violation::{Rule, Violation};
 use crate::game::legal_moves;
-use crate::learn::{Layout, Learnable, View};
+use crate::learn::{Colours, Layout, Learnable, View};
 
-/// Positions that differ may look alike, so several may be a position's twin. This many are followed.
+/// Different positions may have the same description, so a position may have several twins. This many are followed.
 const MOST_TWINS: usize = 8;
-/// Something is common on a cell if it stands there in half the games, and in this many at least.
+/// A kind is common on a cell if it is seen there in half the games, and in at least this many.
 const ENOUGH_GAMES: u32 = 50;
-/// Within so many plies, a piece may not have had the time to reach a cell.
+/// In a game this short, a piece may not have had time to reach a cell.
 const SHORT_GAME: usize = 16;
 
 pub(super) fn play_games<P: Learnable + Clone>(round: Check, start: &P) -> Result<(), Violation> {
@@ -29,7 +29,7 @@ pub(super) fn play_games<P: Learnable + Clone>(round: Check, start: &P) -> Resul
     let mut generator = Xoshiro256PlusPlus::seed_from_u64(round.seed);
     // For each cell and kind, the games in which it was seen.
     let mut games_with = vec![0; layout.cells * layout.kinds];
-    let mut has_changed = false;
+    let (mut has_changed, mut colours) = (false, Colours::new(layout));
     for game in 0..round.games as usize {
         let (mut position, mut line, mut twins) = (start.clone(), Vec::new(), vec![start.clone()]);
         let symmetry = keeping.get(game % keeping.len().max(1));
@@ -38,6 +38,9 @@ pub(super) fn play_games<P: Learnable + Clone>(round: Check, start: &P) -> Resul
             let view = View::of(&position, layout);
             if let Some(misfit) = view.misfit(layout).filter(|_| position.outcome().is_none()) {
                 return Err(Violation::new(Rule::Description, &line, misfit));
+            }
+            if position.outcome().is_none() {
+                colours.record(&position, line.len());
             }
             has_changed |= view.cells() != first.cells() || view.features != first.features;
             for (cell, &kind) in view.cells().iter().enumerate() {
@@ -64,7 +67,13 @@ pub(super) fn play_games<P: Learnable + Clone>(round: Check, start: &P) -> Resul
         return Ok(());
     }
     if !has_changed {
-        return Err(Violation::at_start(Rule::Description, "it is the same for all positions"));
+        return Err(Violation::at_start(
+            Rule::Description,
+            "`cells` and `features` are the same for all positions",
+        ));
+    }
+    if let Some(mistake) = colours.mistake() {
+        return Err(Violation::at_start(Rule::Description, mistake));
     }
     let common = ENOUGH_GAMES.max(round.games / 2);
     let lopsided = symmetries.iter().find_map(|it| lopsided(&games_with, common, it, layout.kinds));
@@ -84,7 +93,7 @@ fn is_image(view: &View, image: &View, symmetry: &[usize]) -> bool {
     view.cells().iter().zip(symmetry).all(|(&kind, &cell)| image.cells()[cell] == kind)
 }
 
-/// Keeps those of `candidates` that are the image of `position`, or says why none is.
+/// Keeps the `candidates` that are a mirror image of `position`, or says why none is.
 fn keep_twins<P: Learnable>(
     candidates: &mut Vec<P>,
     position: &P,
@@ -97,14 +106,16 @@ fn keep_twins<P: Learnable>(
         candidates.retain(test);
         if candidates.is_empty() { Err(otherwise) } else { Ok(()) }
     };
-    keep("the last move has no image", &|twin| is_image(&view, &View::of(twin, layout), symmetry))?;
-    keep("the image of this game has another outcome", &|twin| {
+    keep("no legal move mirrors the last one", &|twin| {
+        is_image(&view, &View::of(twin, layout), symmetry)
+    })?;
+    keep("the mirrored game has a different outcome", &|twin| {
         twin.outcome() == position.outcome()
     })?;
-    keep("the image of this position has another number of moves", &|twin| {
+    keep("the mirrored position has a different number of moves", &|twin| {
         legal_moves(twin).len() == legal_moves(position).len()
     })?;
-    keep("the image of this position has another phase or other features", &|twin| {
+    keep("the mirrored position has a different phase or different features", &|twin| {
         let image = View::of(twin, layout);
         image.phase == view.phase && view.features.iter().zip(&image.features).all(is_alike)
     })?;
@@ -112,7 +123,7 @@ fn keep_twins<P: Learnable>(
     Ok(())
 }
 
-/// Something that is common on a cell, and never seen on its image.
+/// Describes a kind that is common on a cell, but is never seen on that cell's mirror image.
 fn lopsided(games_with: &[u32], common: u32, symmetry: &[usize], kinds: usize) -> Option<String> {
     games_with.iter().enumerate().find_map(|(place, &games)| {
         let (cell, kind) = (place / kinds, place % kinds);

@@ -1,5 +1,5 @@
-//! Tests the rules that take a search of a game with dice: the utilities, and agreement with plain
-//! expectiminimax. That shares no code with the search, so that it can judge the search.
+//! Tests the rules that need a search of a game with dice: the utilities, and agreement with plain
+//! expectiminimax. The reference here shares no code with the search, so that it can judge the search.
 
 use num_traits::ToPrimitive;
 
@@ -14,8 +14,8 @@ use crate::move_list::MoveList;
 use crate::order::MoveOrderer;
 use crate::score::Value;
 
-/// The part of the utilities' range by which values may differ. Probabilities that miss 1 by a
-/// millionth are scaled by the search, and not here.
+/// The fraction of the utilities' range by which values may differ. The search rescales probabilities
+/// whose sum is slightly off 1, and the reference does not.
 const TOLERANCE: f64 = 1e-5;
 
 pub(super) fn compare<P: Position + Clone, E: Evaluator<P>, O: MoveOrderer<P>>(
@@ -26,7 +26,7 @@ pub(super) fn compare<P: Position + Clone, E: Evaluator<P>, O: MoveOrderer<P>>(
     for (number, game) in games.iter().enumerate() {
         let mut position = start.clone();
         for (ply, mv) in game.iter().enumerate() {
-            // One ply shows the search every score that lies beside the game.
+            // A search of one ply is enough to test the score after every legal move.
             let is_sampled =
                 ply == number * game.len() / GAMES || ply + 1 + number % 8 == game.len();
             let deepest = if number < GAMES && is_sampled { DEEPEST } else { 1 };

@@ -1,7 +1,7 @@
 //! Tests for your game, evaluator and orderer.
 //!
-//! One call plays seeded random games and names the first broken rule, with the moves that
-//! reproduce it:
+//! One call plays seeded games, and reports the first broken [`Rule`] with the moves that
+//! reproduce the fault:
 //!
 //! ```
 //! use plyward::check;
@@ -11,7 +11,7 @@
 //! # Ok::<(), check::Violation>(())
 //! ```
 //!
-//! In a game with dice that tests the probabilities too, and [`Check::expectimax`] tests the search.
+//! In a game with dice the same call also tests the probabilities, and [`Check::expectimax`] tests the search.
 
 mod agreement;
 #[cfg(feature = "learn")]
@@ -23,7 +23,9 @@ mod reference;
 mod rules;
 mod sign;
 mod stages;
+mod turn;
 mod violation;
+mod windows;
 
 pub use perft::perft;
 #[cfg(feature = "cli")]
@@ -42,10 +44,10 @@ use crate::learn::Learnable;
 use crate::order::{MoveOrderer, TableMove};
 use crate::search::Searcher;
 
-/// The table with which a game's keys are checked.
+/// The size of the transposition table with which a game's keys are checked.
 pub(crate) const TABLE_BYTES: usize = 1 << 17;
 
-/// Checks a game and its evaluator against every [`Rule`] but those about keys.
+/// Checks a game and its evaluator against every [`Rule`] except the rules about keys.
 ///
 /// # Errors
 /// The first rule that is broken.
@@ -70,7 +72,7 @@ pub fn keyed_game<P: Keyed + Clone, E: Evaluator<P>>(
 /// Checks the methods of [`StagedMoves`].
 ///
 /// # Errors
-/// The first one that disagrees with the rules.
+/// The first method that disagrees with the rules of the game.
 pub fn staged_moves<P: StagedMoves + Clone>(start: &P) -> Result<(), Violation> {
     Check::new().staged_moves(start)
 }
@@ -78,13 +80,13 @@ pub fn staged_moves<P: StagedMoves + Clone>(start: &P) -> Result<(), Violation> 
 /// Checks a game's description of its board, and the symmetries of its layout.
 ///
 /// # Errors
-/// The first thing that does not fit.
+/// The first fault in the description or in a symmetry.
 #[cfg(feature = "learn")]
 pub fn learnable<P: Learnable + Clone>(start: &P) -> Result<(), Violation> {
     Check::new().learnable(start)
 }
 
-/// A check with more or fewer games than the default, or with other ones.
+/// The settings of a check: how many games it plays, how long they are, and their seed.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Check {
@@ -105,32 +107,35 @@ impl Check {
         Self::default()
     }
 
-    /// How many games to play.
+    /// Sets how many random games to play. Twice as many more, guided by the evaluator, test its sign.
     pub fn games(self, games: u32) -> Self {
         Self { games, ..self }
     }
 
-    /// After how many plies to leave a game unfinished.
+    /// Sets after how many plies a game is left unfinished.
     pub fn plies(self, plies: usize) -> Self {
         Self { plies, ..self }
     }
 
-    /// The seed of the random moves.
+    /// Sets the seed of the random moves.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
-    /// Checks a game and its evaluator against every [`Rule`] but those about keys, like [`game`].
+    /// Checks a game and its evaluator against every [`Rule`] except the rules about keys, like [`game`].
     pub fn game<P: Position + Clone, E: Evaluator<P>>(
         &self,
         start: &P,
         evaluator: E,
     ) -> Result<(), Violation> {
         let mut searcher = Searcher::new(evaluator);
-        self.rounds(start)?.try_for_each(|round| {
+        let rounds = self.rounds(start)?;
+        turn::check(start, self.seed)?;
+        for round in rounds {
             let games = rules::play_games(round, start, searcher.evaluator_mut(), None)?;
-            agreement::compare(start, &games, &mut searcher, Rule::Minimax)
-        })
+            agreement::compare(start, &games, &mut searcher, Rule::Minimax)?;
+        }
+        sign::check(self, start, searcher.evaluator_mut())
     }
 
     /// Checks a game, its keys and its evaluator against every [`Rule`], like [`keyed_game`].
@@ -152,7 +157,9 @@ impl Check {
         let with_table = Settings::new().algorithm(Algorithm::Pvs).equal_depth_only(true);
         let mut searcher =
             Searcher::new(evaluator).orderer(TableMove::new()).table(0).map_err(no_table)?;
-        for round in self.rounds(start)? {
+        let rounds = self.rounds(start)?;
+        turn::check(start, self.seed)?;
+        for round in rounds {
             let keys = has_keys.then_some(KeyMethods::OF_GAME);
             let games = rules::play_games(round, start, searcher.evaluator_mut(), keys)?;
             searcher = searcher.settings(Settings::new()).table(0).map_err(no_table)?;
@@ -164,22 +171,25 @@ impl Check {
                 agreement::compare(start, &games, &mut searcher, Rule::Key)?;
             }
         }
-        Ok(())
+        sign::check(self, start, searcher.evaluator_mut())
     }
 
-    /// For a game with dice: as [`game`], and also that every score lies within the `engine`'s
-    /// utilities, and that it finds the values of plain expectiminimax. Give it a table to have the
-    /// keys take part.
+    /// Checks a game with dice like [`game`]. It also checks that every score lies within the `engine`'s
+    /// utilities, and that the engine finds the same values as plain expectiminimax. Give the engine a
+    /// table to test the keys too.
     pub fn expectimax<P: Position + Clone, E: Evaluator<P>, O: MoveOrderer<P>>(
         &self,
         start: &P,
         engine: Expectimax<P, E, O>,
     ) -> Result<(), Violation> {
         let mut engine = engine.made_exact();
-        self.rounds(start)?.try_for_each(|round| {
+        let rounds = self.rounds(start)?;
+        turn::check(start, self.seed)?;
+        for round in rounds {
             let games = rules::play_games(round, start, engine.evaluator_mut(), None)?;
-            expectation::compare(start, &games, &mut engine)
-        })
+            expectation::compare(start, &games, &mut engine)?;
+        }
+        sign::check(self, start, engine.evaluator_mut())
     }
 
     /// Checks the methods of [`StagedMoves`], like [`staged_moves`].
@@ -193,7 +203,8 @@ impl Check {
         self.rounds(start)?.try_for_each(|round| description::play_games(round, start))
     }
 
-    /// A few short games come first, so that a shallow fault is found at once, by a short line.
+    /// The rounds of this check. A few short games come first, so that an early fault is found quickly, and
+    /// is reported with few moves.
     fn rounds(self, start: &impl Position) -> Result<impl Iterator<Item = Self>, Violation> {
         let nothing = |why: &str| Err(Violation::at_start(Rule::Start, why));
         if start.outcome().is_some() {

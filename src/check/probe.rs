@@ -35,7 +35,7 @@ impl<P: Position> OrderProbe<P> {
         Self { position: root, path: Vec::new(), depth: 1, table_move: None }
     }
 
-    /// Goes down the tree by these legal moves.
+    /// Plays these legal moves, and probes the position after them.
     pub fn after(mut self, moves: impl IntoIterator<Item = P::Move>) -> Self {
         for mv in moves {
             self.position.make(&mv);
@@ -90,7 +90,7 @@ impl<P: Position> OrderProbe<P> {
         order.arrange(&moves, 0..moves.len()).cloned().collect()
     }
 
-    /// Tells `orderer` that `best` caused a cutoff here, after the moves generated before it had not.
+    /// Tells `orderer` that `best` caused a cutoff here, and that the moves listed before it did not.
     ///
     /// # Panics
     /// If `best` is not a legal move.

@@ -8,9 +8,9 @@ use crate::score::{Score, Value};
 
 /// The value of a position at `depth`, by plain minimax over every legal move: slow, and simple
 /// enough to trust. It follows noisy moves without pruning, and clamps values to their bounds.
-/// The root's lower bound alone is left out, since the value must be that of a move.
+/// Only the root's lower bound is ignored, because the root's value must come from one of its moves.
 ///
-/// Returns `None` if that takes more than `most_nodes` nodes, or meets a chance node or a position
+/// Returns `None` if the search needs more than `most_nodes` nodes, or meets a chance node or a position
 /// without moves.
 ///
 /// ```
@@ -37,7 +37,7 @@ pub fn minimax<P: Position, E: Evaluator<P>>(
 pub(super) enum Estimates {
     /// The position's evaluation, within its bounds, as a search takes it.
     Clamped,
-    /// Nothing is assumed, nor are bounds used: the search gives up.
+    /// The value is unknown, so the search gives up. Bounds are not used either.
     Refused,
 }
 

@@ -7,7 +7,6 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 
-use super::sign::Signs;
 use super::{Check, Rule, Violation};
 use crate::chance::Roll;
 use crate::error::Error;
@@ -19,9 +18,12 @@ use crate::score::Value;
 
 /// Where there are more moves than this, a long game makes and unmakes only a sample of them.
 const MOST_MOVES_TRIED: usize = 40;
-/// Up to this ply it tries up to so many. Each costs a listing of all moves.
+/// The sample is larger up to this ply. It cannot always be, as each move tried costs a listing of all moves.
 const THOROUGH_PLIES: usize = 4;
 const MOST_MOVES_TRIED_EARLY: usize = 400;
+
+pub(super) const NO_MOVE: &str = "the game is not over, yet there is no move; \
+    if that ends the game, such as on a full board, `outcome` must say so; otherwise list a pass as a move";
 
 /// All that can be seen of a position from outside. Positions need not be `Eq`.
 #[derive(Debug, PartialEq)]
@@ -29,7 +31,7 @@ struct View<M, S> {
     turn: Player,
     outcome: Option<Outcome>,
     moves: Vec<M>,
-    /// At a chance node, the probability of each of those. Otherwise empty.
+    /// At a chance node, the probability of each move. Otherwise empty.
     odds: Vec<f64>,
     value: Value<S>,
     keys: Option<(u64, u64)>,
@@ -70,7 +72,6 @@ struct Playthrough<'a, P: Position, E: Evaluator<P>> {
     by_key: HashMap<u64, Sighting<P::Move, E::Score>>,
     /// The value and number of moves of the first position seen with each canonical key.
     by_canonical_key: HashMap<u64, (Value<E::Score>, usize)>,
-    signs: Signs<P::Move>,
 }
 
 /// Returns the games that were played.
@@ -87,12 +88,10 @@ pub(super) fn play_games<P: Position + Clone, E: Evaluator<P>>(
         games: Vec::new(),
         by_key: HashMap::new(),
         by_canonical_key: HashMap::new(),
-        signs: Signs::new(),
     };
     for _ in 0..round.games {
         playthrough.play(start, round.plies, &mut generator)?;
     }
-    playthrough.signs.verdict()?;
     Ok(playthrough.games)
 }
 
@@ -145,13 +144,13 @@ impl<P: Position + Clone, E: Evaluator<P>> Playthrough<'_, P, E> {
             for mv in possible.iter().skip(self.games.len() % stride).step_by(stride) {
                 self.check_move(&mut worn, &view, mv)?;
             }
-            seen.push((view.turn, view.value));
+            seen.push(view.value);
             let next = match &roll {
                 Some(roll) => Some(roll.draw(generator.next_u64())),
                 None => view.moves.choose(generator),
             };
             let next = next.filter(|_| seen.len() <= plies).cloned();
-            // A plain key is shared by a position that the past has ended and one that goes on.
+            // A position that a repetition has ended shares its key with one in which play goes on.
             if !is_ended_by_past(&position) {
                 self.check_keys(view)?;
             }
@@ -161,9 +160,6 @@ impl<P: Position + Clone, E: Evaluator<P>> Playthrough<'_, P, E> {
             self.games.last_mut().into_iter().for_each(|game| game.push(mv.clone()));
         }
         let line = self.line().to_vec();
-        if let Some(outcome) = position.outcome() {
-            self.signs.record(&seen, outcome, &line);
-        }
         self.check_incremental(start, &line, &seen)
     }
 
@@ -185,7 +181,7 @@ impl<P: Position + Clone, E: Evaluator<P>> Playthrough<'_, P, E> {
         if let Some(past) = position.repetitions()
             && view.keys.is_some_and(|(key, _)| key != past.key())
         {
-            let detail = "the repetitions hold another key than the position's: push it once the move is made";
+            let detail = "the last key in `Repetitions` is not the position's key; push the key at the end of `make`";
             return self.fail(Rule::Key, detail);
         }
         if let Some(outcome) = view.outcome {
@@ -193,25 +189,27 @@ impl<P: Position + Clone, E: Evaluator<P>> Playthrough<'_, P, E> {
             if (outcome == Outcome::Win && view.value < zero)
                 || (outcome == Outcome::Loss && view.value > zero)
             {
-                let detail =
-                    format!("a {outcome:?} for the player to move is valued as {}", view.value);
+                let detail = format!(
+                    "`outcome` gives a {outcome:?}, but `terminal` values it as {}; \
+                     both must be for the player whom `turn` names, here {:?}",
+                    view.value, view.turn
+                );
                 return self.fail(Rule::Sign, detail);
             }
             return Ok(());
         }
         if view.moves.is_empty() {
-            let detail = "the game is not over, yet there is no move; \
-                          list a pass as a move, or return an outcome if that ends the game";
-            return self.fail(Rule::Moves, detail);
+            return self.fail(Rule::Moves, NO_MOVE);
         }
-        // A roll may list an outcome twice, as a die may have two faces alike.
+        // A roll may list an outcome twice, as two faces of a die may be the same.
         if view.odds.is_empty()
             && let Some(twice) = repeated(&view.moves)
         {
             return self.fail(Rule::Moves, format!("{twice:?} is listed twice"));
         }
         if legal_moves(position) != view.moves {
-            return self.fail(Rule::Moves, "asking twice gives different lists");
+            return self
+                .fail(Rule::Moves, "two calls of `moves` give different lists, or another order");
         }
         let span = self.evaluator.bounds(position).span(0);
         if span.low > span.high {
@@ -228,9 +226,9 @@ impl<P: Position + Clone, E: Evaluator<P>> Playthrough<'_, P, E> {
         }
         let detail = match missing(&relevant, &view.moves).or(missing(&noisy, &view.moves)) {
             Some(illegal) => format!("{illegal:?} is not legal"),
-            None if relevant.is_empty() => "no move is relevant".into(),
+            None if relevant.is_empty() => "`relevant_moves` gives no move".into(),
             None if horizon == Horizon::MustMove && noisy.is_empty() => {
-                "MustMove comes with no move".into()
+                "`horizon` says MustMove, but `noisy_moves` gives no move".into()
             }
             None => return Ok(()),
         };
@@ -270,17 +268,16 @@ impl<P: Position + Clone, E: Evaluator<P>> Playthrough<'_, P, E> {
         if let Some((earlier, game, ply)) = self.by_key.get(&key)
             && let Some(what) = earlier.first_difference(&view)
         {
-            // A key that a move did not change is stale, though the side to move changed too.
+            // If the last move left the key unchanged, the key is stale, and lacks more than the side to move.
             let stale = *game + 1 == self.games.len() && *ply + 1 == self.line().len();
             let rule = if earlier.turn != view.turn && !stale { Rule::KeySide } else { Rule::Key };
             let other = &self.games[*game][..*ply];
             let detail = format!("two positions have the same key, but differ in {what}");
-            return self.fail(rule, format!("{detail}\n  moves to the other: {other:?}"));
+            return self.fail(rule, format!("{detail}\n  moves to the other position: {other:?}"));
         }
         let worth = (view.value, view.moves.len());
         if *self.by_canonical_key.entry(canonical).or_insert(worth) != worth {
-            let detail =
-                "a position with another evaluation or number of moves has the same canonical key";
+            let detail = "two positions have the same canonical key, but differ in their evaluation or number of moves";
             return self.fail(Rule::Key, detail);
         }
         let sighting = (view, self.games.len() - 1, self.line().len());
@@ -293,14 +290,14 @@ impl<P: Position + Clone, E: Evaluator<P>> Playthrough<'_, P, E> {
         &mut self,
         start: &P,
         line: &[P::Move],
-        fresh: &[(Player, Value<E::Score>)],
+        fresh: &[Value<E::Score>],
     ) -> Result<(), Violation> {
         let compare = |evaluator: &mut E, position: &P, ply: usize, step: &str| {
             let found = static_value(evaluator, position, position.outcome());
-            let expected = fresh[ply].1;
+            let expected = fresh[ply];
             if found != expected {
                 let detail =
-                    format!("after {step} it gives {found}, and after set_root {expected}");
+                    format!("the value is {found} after `{step}`, but {expected} after `set_root`");
                 return Err(Violation::new(Rule::Incremental, &line[..ply], detail));
             }
             Ok(())
@@ -322,11 +319,23 @@ impl<P: Position + Clone, E: Evaluator<P>> Playthrough<'_, P, E> {
     }
 }
 
+/// A random legal move, or a roll of the dice. `None` if there is none, or the roll is faulty.
+pub(super) fn random_move<P: Position>(
+    position: &P,
+    generator: &mut Xoshiro256PlusPlus,
+) -> Option<P::Move> {
+    if position.outcome().is_none() && position.is_chance() {
+        return Roll::of(position).ok().map(|roll| roll.draw(generator.next_u64()).clone());
+    }
+    legal_moves(position).choose(generator).cloned()
+}
+
+/// Whether a repetition, or too many moves without progress, has ended the game.
 pub(super) fn is_ended_by_past(position: &impl Position) -> bool {
     position.repetitions().is_some_and(|past| past.outcome().is_some())
 }
 
-/// The first move that has come before. Moves cannot be hashed, so a long list goes by their names.
+/// The first move that is listed twice. A long list is grouped by name, which does not rely on the moves' `Hash`.
 fn repeated<M: PartialEq + Debug>(moves: &[M]) -> Option<&M> {
     if moves.len() <= MOST_MOVES_TRIED_EARLY {
         let place = (0..moves.len()).find(|&place| moves[..place].contains(&moves[place]))?;

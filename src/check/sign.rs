@@ -1,96 +1,219 @@
-//! Tests whether scores and outcomes are for the player to move, by how well they agree in random games.
+//! Tests that scores and outcomes are for the player to move.
+//!
+//! In random games the scores say little about who wins. So here the evaluator guides the players: each
+//! picks either the moves that it likes or the moves that it dislikes. That drives the scores far apart,
+//! and high scores must then not go with losing.
 
-use std::fmt::Debug;
+use std::collections::HashSet;
 
-use super::{Rule, Violation};
-use crate::game::{Outcome, Player};
-use crate::score::{Score, Value};
+use num_traits::ToPrimitive;
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
 
-/// How many standard errors below chance the scores must be. With a sound or a useless evaluator,
-/// one of the four tests gets there in fewer than 1 check in 10,000.
-const THRESHOLD: f64 = 4.1;
+use super::rules::{NO_MOVE, random_move};
+use super::{Check, Rule, Violation};
+use crate::eval::Evaluator;
+use crate::game::{Outcome, Player, Position, legal_moves};
+use crate::key::key_of;
 
-/// Scores near the end of each game, by its result. The players are kept apart to catch what is
-/// always for the same one.
-pub(super) struct Signs<M> {
-    /// For the evaluator: the last score that each player had the move on.
-    by_scorer: [Samples<M>; 2],
-    /// For `outcome`: the game's last score, by the player whose turn it ended on.
-    by_ending: [Samples<M>; 2],
-}
+/// A guided player picks among at most this many random moves. More would make all games alike.
+const CANDIDATES: usize = 6;
+/// A correlation counts if it is this strong, so that a merely poor evaluator passes however many games are played,
+const STRONG: f64 = 0.6;
+/// and this many standard errors from 0. Chance gets that far about once in 50,000 tries.
+const SIGNIFICANT: f64 = 4.1;
 
-struct Samples<M> {
-    won: Vec<f64>,
-    lost: Vec<f64>,
-    /// The highest score that was followed by a loss, and the moves that led to it.
-    example: Option<(f64, Vec<M>)>,
-}
+/// For each player: 1 to follow the evaluator, and −1 to do the opposite.
+type Guidance = [f64; 2];
 
-impl<M: Clone + Debug> Signs<M> {
-    pub fn new() -> Self {
-        let empty = |()| Samples { won: Vec::new(), lost: Vec::new(), example: None };
-        Self { by_scorer: [(); 2].map(empty), by_ending: [(); 2].map(empty) }
-    }
+/// Two series of games. The first is one-sided if the evaluator is right or reversed. The second is
+/// one-sided if the evaluator is right for one player and reversed for the other.
+const SERIES: [[Guidance; 2]; 2] = [[[1.0, -1.0], [-1.0, 1.0]], [[1.0, 1.0], [-1.0, -1.0]]];
 
-    /// `seen` holds the mover and the value of each position of a game, the final one too.
-    pub fn record<S: Score>(&mut self, seen: &[(Player, Value<S>)], outcome: Outcome, line: &[M]) {
-        let Some((&(last_mover, _), unfinished)) = seen.split_last() else { return };
-        if outcome == Outcome::Draw {
-            return;
+pub(super) fn check<P: Position + Clone, E: Evaluator<P>>(
+    check: &Check,
+    start: &P,
+    evaluator: &mut E,
+) -> Result<(), Violation> {
+    let mut generator = Xoshiro256PlusPlus::seed_from_u64(check.seed);
+    let mut series = [Vec::new(), Vec::new()];
+    for (games, guidance) in series.iter_mut().zip(SERIES) {
+        // A small game repeats the same few lines, and a repeat is no new evidence.
+        let mut lines = HashSet::new();
+        for number in 0..check.games as usize {
+            let game = play(start, evaluator, guidance[number % 2], check.plies, &mut generator)?;
+            games.extend(game.filter(|game| lines.insert(key_of(&game.line))));
         }
-        for player in [Player::First, Player::Second] {
-            let Some(ply) = unfinished.iter().rposition(|&(mover, _)| mover == player) else {
-                continue;
-            };
-            let Value::Score(score) = unfinished[ply].1 else { continue };
-            let score = score.to_f64().unwrap_or(0.0);
-            let has_won = (outcome == Outcome::Win) == (player == last_mover);
-            self.by_scorer[player.index()].add(score, has_won, &line[..ply]);
-            if ply + 1 == unfinished.len() {
-                self.by_ending[last_mover.index()].add(score, has_won, &line[..ply]);
+    }
+    // A wrong outcome also makes the scores look reversed, so it is tested first.
+    let wrong_outcome = series.iter().find_map(|games| outcome_for_first_player(games));
+    wrong_outcome.or_else(|| reversed_scores(&series)).map_or(Ok(()), Err)
+}
+
+/// A game that one of the players has won.
+struct Game<M> {
+    line: Vec<M>,
+    /// For each player, the last two scores with that player to move, and their plies. The last comes first.
+    scores: [Vec<(f64, usize)>; 2],
+    last_mover: Player,
+    /// What `turn` said at the end.
+    final_turn: Player,
+    /// The winner, according to `outcome`.
+    winner: Player,
+}
+
+/// Plays one guided game. `None` if it is drawn or unfinished.
+fn play<P: Position + Clone, E: Evaluator<P>>(
+    start: &P,
+    evaluator: &mut E,
+    guidance: Guidance,
+    plies: usize,
+    generator: &mut Xoshiro256PlusPlus,
+) -> Result<Option<Game<P::Move>>, Violation> {
+    let (mut position, mut line) = (start.clone(), Vec::new());
+    let (mut scores, mut last_mover) = ([Vec::new(), Vec::new()], start.turn());
+    while position.outcome().is_none() && line.len() < plies {
+        last_mover = position.turn();
+        let mv = if position.is_chance() {
+            random_move(&position, generator)
+        } else {
+            let latest = &mut scores[last_mover.index()];
+            latest.truncate(1);
+            latest.insert(0, (score(evaluator, &position), line.len()));
+            guided_move(&mut position, evaluator, guidance[last_mover.index()], generator)
+        };
+        let mv = mv.ok_or_else(|| Violation::new(Rule::Moves, &line, NO_MOVE))?;
+        position.make(&mv);
+        line.push(mv);
+    }
+    let winner = match position.outcome() {
+        Some(Outcome::Win) => position.turn(),
+        Some(Outcome::Loss) => position.turn().other(),
+        _ => return Ok(None),
+    };
+    Ok(Some(Game { line, scores, last_mover, final_turn: position.turn(), winner }))
+}
+
+fn score<P: Position, E: Evaluator<P>>(evaluator: &mut E, position: &P) -> f64 {
+    evaluator.set_root(position);
+    evaluator.evaluate(position).to_f64().unwrap_or(0.0)
+}
+
+/// The best of a few random moves, or the worst if `direction` is −1. `outcome` is under test too, so it
+/// has no say: a move that ends the game is played only if it is the first to be drawn.
+fn guided_move<P: Position, E: Evaluator<P>>(
+    position: &mut P,
+    evaluator: &mut E,
+    direction: f64,
+    generator: &mut Xoshiro256PlusPlus,
+) -> Option<P::Move> {
+    let (moves, mover) = (legal_moves(position), position.turn());
+    let mut best: Option<(f64, &P::Move)> = None;
+    for _ in 0..moves.len().min(CANDIDATES) {
+        let mv = moves.choose(generator)?;
+        let undo = position.make(mv);
+        let sign = if position.turn() == mover { direction } else { -direction };
+        let merit = position.outcome().is_none().then(|| sign * score(evaluator, position));
+        position.unmake(mv, undo);
+        match merit {
+            None if best.is_none() => return Some(mv.clone()),
+            Some(merit) if best.is_none_or(|best| merit > best.0) => best = Some((merit, mv)),
+            _ => {}
+        }
+    }
+    best.map(|(_, mv)| mv.clone())
+}
+
+/// How much more often a player had the higher score in one group of games than in the other.
+#[derive(Clone, Copy)]
+struct Correlation {
+    /// From −1 for never to 1 for always.
+    strength: f64,
+    is_clear: bool,
+}
+
+impl Correlation {
+    /// A Mann–Whitney test that `player` scored higher in the games for which `is_higher` holds.
+    ///
+    /// The winner's last turn is often a ply later than the loser's, so a score that merely rises or falls
+    /// as the game goes on would seem to predict the result. Of a game's last two scores, the test therefore
+    /// takes the one that speaks against a correlation.
+    fn of<M>(games: &[Game<M>], player: Player, is_higher: impl Fn(&Game<M>) -> bool) -> Self {
+        let (mut higher, mut lower) = (Vec::new(), Vec::new());
+        for game in games {
+            let scores = game.scores[player.index()].iter().map(|&(score, _)| score);
+            if is_higher(game) {
+                higher.extend(scores.reduce(f64::min));
+            } else {
+                lower.extend(scores.reduce(f64::max));
             }
         }
-    }
-
-    pub fn verdict(&self) -> Result<(), Violation> {
-        let groups = [
-            "the first player's scores",
-            "the second player's scores",
-            "in games that ended on the first player's turn, the last scores",
-            "in games that ended on the second player's turn, the last scores",
-        ];
-        for (samples, group) in self.by_scorer.iter().chain(&self.by_ending).zip(groups) {
-            if let Some((score, line)) = samples.example.as_ref().filter(|_| samples.is_reversed())
-            {
-                let detail = format!(
-                    "{group} were higher before losing than before winning, such as {score} here; \
-                     the evaluator and `outcome` must both be for the player whom `turn` names"
-                );
-                return Err(Violation::new(Rule::Sign, line, detail));
-            }
-        }
-        Ok(())
+        lower.sort_by(f64::total_cmp);
+        let lead = |score: &f64| {
+            let below = lower.partition_point(|other| other < score);
+            let above = lower.len() - lower.partition_point(|other| other <= score);
+            below as f64 - above as f64
+        };
+        let pairs = (higher.len() as f64 * lower.len() as f64).max(1.0);
+        let strength = higher.iter().map(lead).sum::<f64>() / pairs;
+        let standard_error = ((higher.len() + lower.len() + 1) as f64 / 3.0 / pairs).sqrt();
+        Self { strength, is_clear: strength >= STRONG.max(SIGNIFICANT * standard_error) }
     }
 }
 
-impl<M: Clone> Samples<M> {
-    fn add(&mut self, score: f64, has_won: bool, line: &[M]) {
-        if has_won {
-            return self.won.push(score);
-        }
-        self.lost.push(score);
-        if self.example.as_ref().is_none_or(|example| score > example.0) {
-            self.example = Some((score, line.to_vec()));
-        }
-    }
+/// Finds an `outcome` that is always for the first player. The first player's scores then contradict it
+/// only in games that end on the second player's turn, and predict the winner once those are turned round.
+fn outcome_for_first_player<M: std::fmt::Debug>(games: &[Game<M>]) -> Option<Violation> {
+    let first_really_won = |game: &Game<M>| game.winner == game.final_turn;
+    let is_predicted = |game: &&Game<M>| {
+        let sign = if first_really_won(game) { 1.0 } else { -1.0 };
+        game.scores[0].first().is_some_and(|&(score, _)| sign * score > 0.0)
+    };
+    let ending_on = |turn: Player| games.iter().filter(move |game| game.final_turn == turn);
+    let is_mostly_predicted = |turn: Player| {
+        let (all, predicted) =
+            (ending_on(turn).count(), ending_on(turn).filter(is_predicted).count());
+        // A sign test.
+        2.0 * predicted as f64 - all as f64 > SIGNIFICANT * (all as f64).sqrt()
+    };
+    let is_found = is_mostly_predicted(Player::First)
+        && is_mostly_predicted(Player::Second)
+        && Correlation::of(games, Player::First, first_really_won).is_clear;
+    let example = ending_on(Player::Second).find(is_predicted).filter(|_| is_found)?;
+    let detail = "`outcome` seems to be always for the first player: in games that ended on the second player's turn, \
+                  such as this one, it mostly made the player with the worse score the winner; \
+                  `outcome` must be for the player whom `turn` names";
+    Some(Violation::new(Rule::Sign, &example.line, detail))
+}
 
-    /// A Mann–Whitney test: a won game should usually have had the higher score.
-    fn is_reversed(&self) -> bool {
-        let Self { won, lost, .. } = self;
-        let order = |a: f64, b: f64| f64::from(u8::from(a > b)) - f64::from(u8::from(a < b));
-        let lead: f64 = won.iter().flat_map(|&a| lost.iter().map(move |&b| order(a, b))).sum();
-        let pairs = (won.len() * lost.len()) as f64;
-        let standard_error = (pairs * (won.len() + lost.len() + 1) as f64 / 3.0).sqrt();
-        lead < -THRESHOLD * standard_error
-    }
+/// Finds a player whose scores are higher before a loss than before a win, and names the likeliest cause.
+fn reversed_scores<M: std::fmt::Debug>(series: &[Vec<Game<M>>; 2]) -> Option<Violation> {
+    let with_losing = |games, player| Correlation::of(games, player, |game| game.winner != player);
+    let (games, player, correlation) = series
+        .iter()
+        .flat_map(|games| {
+            [Player::First, Player::Second].map(|it| (games, it, with_losing(games, it)))
+        })
+        .filter(|(.., correlation)| correlation.is_clear)
+        .max_by(|a, b| a.2.strength.total_cmp(&b.2.strength))?;
+    let [name, other] = [player, player.other()].map(|it| ["first", "second"][it.index()]);
+    let cause = if with_losing(games, player.other()).strength < 0.0 {
+        format!("the evaluator seems to score always for the {other} player")
+    } else if games.iter().all(|game| game.winner != game.last_mover) {
+        "`outcome` seems to be for the player who has just moved, as the last move lost every game \
+         (if your rules say so, the evaluator has the wrong sign)"
+            .into()
+    } else {
+        "the evaluator seems to have the wrong sign (or else `outcome` swaps win and loss)".into()
+    };
+    let lost = games.iter().filter(|game| game.winner != player);
+    let last_scores = lost.filter_map(|game| Some((game, *game.scores[player.index()].first()?)));
+    let (game, (score, ply)) = last_scores.max_by(|a, b| a.1.0.total_cmp(&b.1.0))?;
+    let percent = 50.0 + 50.0 * correlation.strength;
+    let detail = format!(
+        "{cause}. With the {name} player to move, scores were higher before a loss than before a win {percent:.0}% \
+         of the time, such as {score} here; the evaluator and `outcome` must both be for the player whom `turn` names"
+    );
+    Some(Violation::new(Rule::Sign, &game.line[..ply], detail))
 }

@@ -9,7 +9,7 @@ use super::violation::{Rule, Violation};
 use crate::game::{StagedMoves, legal_moves};
 use crate::move_list::MoveList;
 
-/// The table holds the codes below this.
+/// The transposition table can hold the move codes below this.
 const CODES: u16 = 2047;
 
 pub(super) fn play_games<P: StagedMoves + Clone>(round: Check, start: &P) -> Result<(), Violation> {
@@ -39,7 +39,7 @@ fn fault<P: StagedMoves>(position: &P, legal: &[P::Move]) -> Option<String> {
         !moves.is_empty()
     });
     if given != outcome {
-        return Some(format!("outcome_given says {given:?}, and outcome {outcome:?}"));
+        return Some(format!("`outcome_given` says {given:?}, but `outcome` says {outcome:?}"));
     }
     let has_codes = position.encode(legal.first()?).is_some();
     let wrong_code = legal.iter().find_map(|mv| match position.encode(mv) {

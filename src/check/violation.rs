@@ -16,9 +16,9 @@ pub enum Rule {
     KeySide,
     /// No score is NaN.
     Number,
-    /// An incremental evaluator agrees with one that starts afresh.
+    /// An incremental evaluator agrees with an evaluation from scratch.
     Incremental,
-    /// The evaluator's bounds hold.
+    /// The evaluator's bounds are true, and `bounds_within` agrees with `bounds`.
     Bounds,
     /// Relevant and noisy moves are legal, and a best move is always among the relevant ones.
     MoveSubset,
@@ -32,12 +32,14 @@ pub enum Rule {
     Utilities,
     /// The codes of staged moves name the right moves, and `outcome_given` agrees with `outcome`.
     Stages,
-    /// A board's description fits its layout, and tells positions apart.
+    /// A board's description fits its layout, tells positions apart, and is from the view of the player to move.
     Description,
-    /// Positions that a declared symmetry makes of each other go on alike.
+    /// Positions that are mirror images under a declared symmetry have mirrored moves and the same outcome.
     Symmetry,
     /// A move can be made from the start. Otherwise there is nothing to check.
     Start,
+    /// Some move gives the turn to the other player.
+    Turn,
 }
 
 impl fmt::Display for Rule {
@@ -55,6 +57,7 @@ impl fmt::Display for Rule {
             Self::Description => "the description of the board is wrong",
             Self::Symmetry => "the game lacks a symmetry of its layout",
             Self::Start => "no move can be made",
+            Self::Turn => "make never changes the turn",
             Self::Sign => "the evaluator or the outcome looks reversed",
             Self::Minimax => "the search disagrees with minimax",
             Self::Probabilities => "a roll's probabilities are wrong",
@@ -77,7 +80,7 @@ impl Violation {
         Self { rule, moves, detail: detail.into() }
     }
 
-    /// A violation that takes no moves to reproduce.
+    /// A violation that needs no moves to reproduce.
     pub(super) fn at_start(rule: Rule, detail: impl Into<String>) -> Self {
         Self { rule, moves: Vec::new(), detail: detail.into() }
     }
@@ -95,7 +98,7 @@ impl Violation {
 
 impl fmt::Display for Violation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // Without brackets, so that `--position` takes them.
+        // Without brackets, so that the moves can be pasted into `--position`.
         let moves = if self.moves.is_empty() { "none".into() } else { self.moves.join(", ") };
         write!(f, "{}: {}\n  moves from the start: {moves}", self.rule, self.detail)
     }

@@ -100,8 +100,8 @@ impl Learner {
     /// not used, so `|| |_: &MyGame| 0` will do.
     ///
     /// # Errors
-    /// If the description does not fit its layout, the game gives nothing to learn from, or the model
-    /// does not suit the game.
+    /// If the description does not fit its layout or gives colours instead of "mine" and "theirs", the game
+    /// gives nothing to learn from, or the model does not suit the game.
     pub fn run<P: Learnable + Clone + Sync, E: Evaluator<P>>(
         &self,
         start: &P,

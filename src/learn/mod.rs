@@ -18,6 +18,7 @@
 //! ```
 
 mod board;
+mod colours;
 mod digits;
 mod evaluator;
 mod file;
@@ -38,6 +39,7 @@ mod tuples;
 
 pub(crate) use board::View;
 pub use board::{Layout, Learnable, put_bits};
+pub(crate) use colours::Colours;
 pub use evaluator::LearnedEvaluator;
 pub use learned::Learned;
 pub use learner::Learner;

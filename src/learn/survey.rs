@@ -5,6 +5,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 use super::board::{Layout, Learnable, View};
+use super::colours::Colours;
 use super::digits::checksum;
 use super::self_play::{LONGEST_GAME, broken_rule, list_moves};
 use super::target::Target;
@@ -40,6 +41,7 @@ impl Survey {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
         let (mut views, mut margins, mut moves) = (Vec::new(), Vec::new(), MoveList::new());
         let (mut has_dice, mut plies) = (false, 0);
+        let mut colours = Colours::new(layout);
         for game in 0..GAMES {
             // No game of self-play will follow, so any survey that refuses nothing will do.
             if is_cut_off() && refuse_useless(&views, &margins, layout).is_ok() {
@@ -55,6 +57,7 @@ impl Survey {
                 if (game + ply) % 8 == 0 {
                     views.push(View::of(&position, layout));
                 }
+                colours.record(&position, ply);
                 has_dice |= position.is_chance();
                 let mv = if position.is_chance() {
                     Roll::of(&position).map_err(broken_rule)?.draw(random.next_u64()).clone()
@@ -68,6 +71,7 @@ impl Survey {
             }
         }
         refuse_useless(&views, &margins, layout).map_err(Error::Setting)?;
+        colours.mistake().map_or(Ok(()), Err).map_err(Error::Setting)?;
         let target = target(&margins, holds_fractions::<E::Score>());
         Ok(Self { target, has_dice, plies: plies / GAMES })
     }

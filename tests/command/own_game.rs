@@ -5,7 +5,7 @@ use std::process::{Command, ExitCode, Stdio};
 
 use plyward::cli::{Case, Game, Program};
 use plyward::games::connect4::{self, ConnectFour};
-use plyward::{MoveList, Outcome, Player, Position, order};
+use plyward::{Bounds, MoveList, Outcome, Player, Position, Value, order};
 
 use crate::support::*;
 
@@ -187,7 +187,7 @@ fn every_command_works_without_a_game_argument() {
             "#1\n",
             "Moves so far: Take { pile: 1, stones: 2 } Take { pile: 0, stones: 1 } ",
         ),
-        ("check --games 5 --evaluator default", "", "ok: the rules and the evaluator"),
+        ("check", "", "ok: the rules and the evaluator \"left\""),
         ("completions fish", "", "complete -c nim"),
     ] {
         let out = nim(&here, line, input).ok().out;
@@ -285,6 +285,23 @@ fn check_also_tests_the_position_for_solving() {
     };
     assert_eq!(check(|nim| nim), ExitCode::SUCCESS);
     assert_eq!(check(|nim| Nim { forgets_turn: true, ..nim }), ExitCode::from(1));
+}
+
+#[test]
+fn check_tests_bounds_within() {
+    /// Has no bounds, and yet promises a draw in a window.
+    struct Windowed;
+    impl plyward::Evaluator<Nim> for Windowed {
+        type Score = i32;
+        fn evaluate(&mut self, _: &Nim) -> i32 {
+            0
+        }
+        fn bounds_within(&mut self, _: &Nim, window: Bounds<i32>) -> Bounds<i32> {
+            window.upper().map_or(Bounds::unknown(), |_| Bounds::exactly(Value::Score(0)))
+        }
+    }
+    let program = Program::new("nim").game(game().evaluator("windowed", || Windowed));
+    assert_eq!(program.run_with(["check", "--evaluator=windowed"]), ExitCode::from(1));
 }
 
 #[test]

@@ -15,6 +15,7 @@ enum Flaw {
     Drift,
     WrongBounds,
     WrongLength,
+    CutoffTakenAsExact,
     ReversedSign,
     AlwaysForFirst,
     DropsBestMove,
@@ -128,6 +129,14 @@ impl Evaluator<Coins> for Tally {
             left
         } as u16)
     }
+    fn bounds_within(&mut self, coins: &Coins, window: Bounds<f32>) -> Bounds<f32> {
+        let bounds = self.bounds(coins);
+        match window.upper().filter(|&beta| bounds.lower() >= Some(beta)) {
+            Some(beta) if coins.flaw == Flaw::CutoffTakenAsExact => Bounds::exactly(beta),
+            Some(beta) => Bounds::between(beta, Value::Win(0)),
+            None => bounds,
+        }
+    }
     fn relevant_moves(&mut self, coins: &Coins, out: &mut MoveList<usize>) {
         self.moves_listed = true;
         coins.moves(out);
@@ -166,6 +175,7 @@ fn each_flaw_is_named() {
         (Flaw::Drift, Rule::Incremental),
         (Flaw::WrongBounds, Rule::Bounds),
         (Flaw::WrongLength, Rule::Bounds),
+        (Flaw::CutoffTakenAsExact, Rule::Bounds),
         (Flaw::ReversedSign, Rule::Sign),
         (Flaw::AlwaysForFirst, Rule::Sign),
         (Flaw::DropsBestMove, Rule::MoveSubset),

@@ -71,6 +71,13 @@ fn passes_the_check() {
 }
 
 #[test]
+#[ignore = "slow"]
+#[cfg(feature = "learn")]
+fn slow_einstein_passes_the_default_check() {
+    crate::sound_games::passes("EinStein", 1, |check| check.keyed_game(&EinStein::new(), race));
+}
+
+#[test]
 fn star2_with_ordering_needs_under_half_the_evaluations() {
     let costs = [ChancePruning::None, ChancePruning::Star1, ChancePruning::Star2].map(|pruning| {
         let mut engine = Expectimax::new(race, -1.0..=1.0)

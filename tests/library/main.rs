@@ -29,6 +29,8 @@ mod learning;
 mod levels;
 mod limits;
 mod matches;
+#[cfg(feature = "learn")]
+mod mistakes;
 mod models;
 mod monte_carlo;
 mod opponent;
@@ -41,6 +43,8 @@ mod selective;
 mod signature;
 mod solving;
 mod solving_in_play;
+#[cfg(feature = "learn")]
+mod sound_games;
 mod stack;
 mod support;
 mod synthetic;

@@ -5,6 +5,7 @@
 
 mod amazons;
 mod ataxx;
+mod common;
 mod dots;
 mod hex;
 mod konane;
@@ -13,48 +14,17 @@ mod lines_of_action;
 mod peer;
 mod ultimate;
 
-use std::hash::Hash;
-
 use minimax::{MCTSOptions, MonteCarloTreeSearch, Strategy};
 use plyward::lab::opening;
 use plyward::{Game, Keyed, Limits, Mcts, Value, key_of};
 
 use crate::peer_options::{ALL, Chosen, TABLE_SIZES, Work};
 use crate::timing::{Row, medians, processor_seconds};
+use common::{DIRECTIONS, Ordinary, step};
 use peer::{Peer, State};
 
 /// The openings start from a seed that no tuning has used.
 const FIRST_SEED: u64 = 1000;
-const DIRECTIONS: [(i32, i32); 8] =
-    [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)];
-
-/// The next square in a direction, on a board of `size` by `size`.
-fn step(square: usize, (down, right): (i32, i32), size: usize) -> Option<usize> {
-    let (row, column) = ((square / size) as i32 + down, (square % size) as i32 + right);
-    let inside = 0..size as i32;
-    (inside.contains(&row) && inside.contains(&column))
-        .then(|| row as usize * size + column as usize)
-}
-
-/// What the benchmark and the peer need of a game. Our engine is given only `start` and `evaluate`.
-pub trait Ordinary: Keyed<Move: Send + Sync> + Clone + Hash + Send + Sync + 'static {
-    /// The peer's move. The default is what it passes with.
-    type Plain: Copy + Default + Eq + Sync;
-    const NAME: &str;
-    /// The depth and the opening's random plies, for two searches of about 10 ms and two of about 1 s.
-    const SEARCHES: [(u8, usize); 4];
-    /// Every `index` is below this.
-    const INDICES: usize;
-    const HAS_EXTRA_TURNS: bool = false;
-
-    fn start() -> Self;
-    fn evaluate(&self) -> i32;
-    fn each_move(&self, add: impl FnMut(Self::Plain));
-    fn index(mv: Self::Plain) -> usize;
-    /// Plays a move in place, or returns the next position.
-    fn apply(&mut self, mv: Self::Plain) -> Option<Self>;
-    fn undo(&mut self, _mv: Self::Plain) {}
-}
 
 macro_rules! games {
     ($($game:ty),+) => {

@@ -261,6 +261,10 @@ impl<P: Portable, S: Score> Evaluator<AnyPosition> for TypedEvaluator<P, S> {
     fn bounds(&mut self, position: &AnyPosition) -> Bounds<Number> {
         self.0.bounds(typed::<P, S>(position)).converted(Number::of)
     }
+    fn bounds_within(&mut self, position: &AnyPosition, window: Bounds<Number>) -> Bounds<Number> {
+        let window = window.converted_window();
+        self.0.bounds_within(typed::<P, S>(position), window).converted(Number::of)
+    }
     fn relevant_moves(&mut self, position: &AnyPosition, out: &mut MoveList<AnyMove>) {
         add_moves(out, self.1, &mut |moves| self.0.relevant_moves(typed::<P, S>(position), moves));
     }
