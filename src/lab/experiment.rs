@@ -15,9 +15,9 @@ use crate::search::Searcher;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Experiment<M, S> {
-    /// Plain alpha-beta, once, with the moves as generated.
+    /// One plain alpha-beta search, with the moves in the order generated.
     pub alphabeta: Report<M, S>,
-    /// Iterative deepening over every depth, with the moves as generated.
+    /// Iterative deepening over every depth, with the moves in the order generated.
     pub deepening: Report<M, S>,
     /// Iterative deepening with [PV reordering](PvFirst).
     pub deepening_pv: Report<M, S>,
@@ -36,7 +36,7 @@ pub struct Experiment<M, S> {
 /// ```
 ///
 /// # Errors
-/// If one of the searches fails, as [`Searcher::search`] can.
+/// If one of the three searches fails: see [`Searcher::search`].
 pub fn experiment<P: Position, E: Evaluator<P>>(
     position: &mut P,
     evaluator: E,
@@ -54,8 +54,9 @@ pub fn experiment<P: Position, E: Evaluator<P>>(
     Ok(Experiment { alphabeta, deepening, deepening_pv })
 }
 
-/// The evaluations of one [`Experiment`] or many, and what they show. Each array is in the order
-/// plain alpha-beta, deepening, deepening with PV reordering.
+/// Adds up the evaluations of one [`Experiment`] or many, and says what the totals show.
+///
+/// Each array of three is in the order plain alpha-beta, deepening, deepening with PV reordering.
 ///
 /// ```
 /// use plyward::games::tree::{Estimates, Synthetic};
@@ -79,7 +80,7 @@ pub struct ExperimentTotals {
 }
 
 impl ExperimentTotals {
-    /// Totals that count no experiment yet.
+    /// Empty totals.
     pub fn new() -> Self {
         Self::default()
     }
@@ -101,7 +102,7 @@ impl ExperimentTotals {
         }
     }
 
-    /// How many were added.
+    /// The number of experiments that were added.
     pub fn trials(&self) -> u64 {
         self.trials
     }
@@ -125,7 +126,7 @@ impl ExperimentTotals {
         total as f64 / self.trials.max(1) as f64
     }
 
-    /// A sentence on what PV reordering saved.
+    /// A sentence that says how many evaluations PV reordering saved against the other two methods.
     pub fn verdict(&self) -> String {
         let [plain, deepening, reordered] = self.means();
         let against = |other: f64| {
@@ -145,7 +146,8 @@ impl ExperimentTotals {
         )
     }
 
-    /// A sentence on why: it weighs the shallower iterations against what they save in the last.
+    /// A sentence that says whether deepening with PV reordering beats plain alpha-beta, and why.
+    /// The sentence weighs the cost of the shallower iterations against what they save in the last.
     pub fn reason(&self) -> String {
         /// Below this growth in a ply, the shallower iterations are over 40% of the work.
         const SLOW_GROWTH: f64 = 2.5;
@@ -160,7 +162,7 @@ impl ExperimentTotals {
         let change = evaluations(self.mean(plain.abs_diff(last)));
         if total < plain {
             return format!(
-                "Deepening pays here: the shallower iterations cost {cost}, and {GAIN} saves {change} in the last."
+                "Deepening with PV reordering pays here: the shallower iterations cost {cost}, and {GAIN} saves {change} in the last."
             );
         }
         let effect = match last.cmp(&plain) {
@@ -175,7 +177,7 @@ impl ExperimentTotals {
             String::new()
         };
         format!(
-            "Deepening does not pay here: the shallower iterations cost {cost}{cause}, and {GAIN} {effect}."
+            "Deepening does not pay here, even with PV reordering: the shallower iterations cost {cost}{cause}, and {GAIN} {effect}."
         )
     }
 }

@@ -4,8 +4,8 @@ use super::conclusion::Conclusion;
 use crate::rank::{Rank, Span, Window};
 use crate::score::Score;
 
-/// A small step within a node, or the result of the whole search: see [`Observer::detail`](super::Observer::detail). Only a
-/// [`Trace`](super::Trace) reads it.
+/// A small step within a node, or the result of the whole search, as passed to
+/// [`Observer::detail`](super::Observer::detail). Only a [`Trace`](super::Trace) can read a `Detail`.
 #[derive(Debug)]
 pub struct Detail<S: Score>(pub(crate) Fact<S>);
 

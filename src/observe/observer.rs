@@ -9,8 +9,9 @@ use crate::score::{Bound, Score, Value};
 
 /// Sees every node of a search: pass one to [`Searcher::observe`](crate::Searcher::observe).
 ///
-/// Values are for the player to move at the node, and wins and losses count their plies from the
-/// root. Uncounted work and the work of extra threads are not shown.
+/// Values are from the point of view of the player to move at the node, as in negamax. Wins and
+/// losses count their plies from the root. An observer sees neither the work of extra threads nor
+/// the work that [`Stats`](super::Stats) leaves out.
 ///
 /// ```
 /// use plyward::games::tictactoe::{Lines, TicTacToe};
@@ -31,33 +32,33 @@ use crate::score::{Bound, Score, Value};
 /// # Ok::<(), plyward::Error>(())
 /// ```
 pub trait Observer<P: Position, S: Score> {
-    /// A node is entered. The root is entered once for every pass of every iteration.
+    /// Called when the search enters a node. The root is entered once in every pass of every iteration.
     #[inline]
     fn enter(&mut self, position: &P, arrival: &Arrival<'_, P::Move, S>) {
         let _ = (position, arrival);
     }
 
-    /// The current node is valued without searching its moves.
+    /// Called when the current node gets its value without a search of its moves.
     #[inline]
     fn shortcut(&mut self, position: &P, shortcut: Shortcut) {
         let _ = (position, shortcut);
     }
 
-    /// The current node's window changes, the evaluator or the table has something to say of it, or
-    /// the search is over. An observer that wraps a [`Trace`](super::Trace) passes this on, or the
-    /// trace lacks those steps.
+    /// Called when the current node is evaluated, is found in the transposition table or changes its
+    /// window, and when the search ends. An observer that wraps a [`Trace`](super::Trace) must
+    /// forward this call, or the trace will lack these steps.
     #[inline]
     fn detail(&mut self, position: &P, detail: &Detail<S>) {
         let _ = (position, detail);
     }
 
-    /// The current node's moves have been searched.
+    /// Called when the current node's moves have all been searched, or one has caused a cutoff.
     #[inline]
     fn moves_done(&mut self, position: &P, result: &Feedback<'_, P::Move>) {
         let _ = (position, result);
     }
 
-    /// The current node is left.
+    /// Called when the search leaves the current node.
     #[inline]
     fn leave(&mut self, position: &P, departure: &Departure<S>) {
         let _ = (position, departure);
@@ -87,7 +88,7 @@ impl<P: Position, S: Score, B: Observer<P, S> + ?Sized> Observer<P, S> for &mut 
     }
 }
 
-/// How a node is entered.
+/// The move, the depth and the window with which the search enters a node.
 #[derive(Debug)]
 pub struct Arrival<'a, M, S: Score> {
     pub(crate) mv: Option<&'a M>,
@@ -107,18 +108,18 @@ impl<'a, M, S: Score> Arrival<'a, M, S> {
         self.depth
     }
 
-    /// The lower end of the window, or `None` for −∞.
+    /// α, the lower end of the window, or `None` for −∞.
     pub fn alpha(&self) -> Option<Value<S>> {
         self.window.alpha.finite()
     }
 
-    /// The upper end of the window, or `None` for +∞.
+    /// β, the upper end of the window, or `None` for +∞.
     pub fn beta(&self) -> Option<Value<S>> {
         self.window.beta.finite()
     }
 }
 
-/// How a node is left.
+/// The result with which the search leaves a node.
 #[derive(Debug)]
 pub struct Departure<S: Score> {
     pub(crate) result: Option<Rank<S>>,
@@ -129,8 +130,8 @@ pub struct Departure<S: Score> {
 }
 
 impl<S: Score> Departure<S> {
-    /// The node's value, and what the window lets its parent conclude from it. `None` if the
-    /// search of the node was broken off.
+    /// The node's value, and whether the value is exact, a lower bound (fail high) or an upper bound
+    /// (fail low). `None` if a limit stopped the search of the node.
     pub fn result(&self) -> Option<(Value<S>, Bound)> {
         self.result.map(|rank| (rank.value(), self.window.bound_of(rank)))
     }
@@ -144,17 +145,18 @@ pub enum Shortcut {
     Ending,
     /// The node was evaluated at the depth limit.
     Horizon,
-    /// The evaluator's bounds decided the node.
+    /// The evaluator's bounds on the node's value caused a cutoff.
     Bounds,
-    /// The transposition table decided the node.
+    /// The transposition table supplied the node's value, or a bound that caused a cutoff.
     Table,
-    /// Even a null move reached β.
+    /// The search after a null move failed high.
     NullMove,
-    /// The node's own score reached β, so no noisy move was tried. This follows the event that scored it.
+    /// In quiescence search, the static evaluation reached β, so no noisy move was tried.
+    /// `StandPat` follows the shortcut that reports the evaluation.
     StandPat,
     /// [Star2](crate::ChancePruning::Star2) tried only the node's first move, to get a bound.
     Probe,
-    /// A [selective policy](crate::select) took the node's score for its result.
+    /// A [selective policy](crate::select) returned the node's static evaluation as its value.
     Policy,
     /// A selective policy [predicted](crate::select::Policy::forecast) a result outside the node's window.
     Forecast,

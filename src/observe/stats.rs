@@ -5,45 +5,45 @@ use std::ops::AddAssign;
 /// Cutoffs are counted by move rank up to here; later moves share the last count.
 const RANKS: usize = 16;
 
-/// The work that a search did, on all threads.
+/// The counts of the work that a search did, on all threads.
 ///
 /// Two things are left out: completing a principal variation for display, and
 /// [ranking by true value](crate::order::Candidates::rank_by_true_value).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// Positions entered, the root too, each time that they are entered.
+    /// Positions entered, including the root. A position counts each time that it is entered.
     pub nodes: u64,
-    /// Positions scored at the horizon, at the game's end, or for a null move or a selective policy to go by.
+    /// Positions evaluated: at the horizon, at the game's end, or to guide null-move pruning or a selective policy.
     pub evaluations: u64,
-    /// Positions that an orderer looked at. They count as neither nodes nor evaluations.
+    /// Positions that an orderer examined. These count as neither `nodes` nor `evaluations`.
     pub ordering_evaluations: u64,
     /// Moves that an orderer or a selective policy made to [peek](crate::order::Candidates::peek) at
-    /// the position after them. They are in no other count.
+    /// the resulting position. No other count includes these moves.
     pub peeks: u64,
-    /// The numbers that [`Auto`](crate::order::Auto) worked out to rank moves by.
+    /// Move features that [`Auto`](crate::order::Auto) computed to rank moves.
     pub signals: u64,
-    /// The nodes that lie beyond the depth limit.
+    /// Nodes of quiescence search, beyond the depth limit.
     pub quiescence_nodes: u64,
     /// Look-ups in the transposition table.
     pub table_probes: u64,
-    /// The look-ups in the transposition table that found the position.
+    /// Look-ups in the transposition table that found the position.
     pub table_hits: u64,
-    /// The table hits that made searching or scoring the position needless.
+    /// Table hits that saved searching or evaluating the position.
     pub table_cutoffs: u64,
     /// Nodes that a null move pruned.
     pub null_move_cutoffs: u64,
-    /// Nodes that a [selective policy](crate::select) settled by their score.
+    /// Nodes that a [selective policy](crate::select) cut off by their static evaluation.
     pub settled_nodes: u64,
     /// Moves that a selective policy skipped.
     pub skipped_moves: u64,
-    /// Moves that a selective policy had searched less deeply.
+    /// Moves whose depth a selective policy reduced.
     pub reductions: u64,
-    /// Moves that a selective policy had searched more deeply.
+    /// Moves whose depth a selective policy extended.
     pub extensions: u64,
     /// Searches repeated with another window or depth: of a move in PVS, of a reduced move, or of the root.
     pub re_searches: u64,
-    /// The results that a [Monte Carlo search](crate::Mcts) added to its tree. Each is one evaluation.
+    /// The results that a [Monte Carlo search](crate::Mcts) added to its tree. Each playout counts as one evaluation.
     pub playouts: u64,
     /// The greatest distance from the root that was reached.
     pub deepest_ply: u16,
@@ -66,7 +66,7 @@ impl Stats {
         self.cutoffs_by_rank.iter().sum()
     }
 
-    /// The cutoffs by the first move tried, by the second, and so on. The last count takes in
+    /// The cutoffs by the first move tried, by the second, and so on. The last count includes
     /// all later moves.
     pub fn cutoffs_by_rank(&self) -> &[u64] {
         &self.cutoffs_by_rank

@@ -12,12 +12,12 @@ use crate::order::Feedback;
 use crate::rank::{Rank, Window};
 use crate::score::{Bound, Score, Value};
 
-/// Records a search, for teaching and debugging. A `lab::draw::Drawing` turns it
-/// into steps, pictures, or a page to step through.
+/// An [`Observer`] that records a search, for teaching and debugging. A `lab::draw::Drawing` turns
+/// a trace into steps, pictures, or a page to step through.
 ///
-/// Of each pass over the root, it keeps the levels nearest the root that fit the size given. The
-/// passes before the last lose further levels if together they take over four times that size,
-/// though they may always take 5,000 nodes, and never over 50,000.
+/// A *pass* is one search of the root with one window. A trace drops the deepest levels of each
+/// pass until the rest fits the node limit given to [`new`](Self::new). The passes before the last
+/// also share a limit of four times as many nodes, but at least 5,000 and at most 50,000.
 ///
 /// ```
 /// use plyward::games::tree::{Estimates, Tree};
@@ -62,18 +62,18 @@ impl<M, S> Trace<M, S> {
         }
     }
 
-    /// Calls the player at the root MIN, and so gives every value as the other player sees it.
+    /// Makes the player at the root MIN, so that every value is from the other player's point of view.
     #[must_use]
     pub fn min_root(self, has_min_root: bool) -> Self {
         Self { has_min_root, ..self }
     }
 
-    /// The root of the latest pass, or `None` if a limit came before the first.
+    /// The root of the latest pass, or `None` if a limit stopped the search before its first pass.
     pub fn root(&self) -> Option<TraceNode<'_, M, S>> {
         self.passes.last().map(TraceNode::root_of)
     }
 
-    /// How many passes over the root there were. Deepening and null windows make several.
+    /// The number of passes. Iterative deepening and null-window searches such as MTD(f) make several.
     pub fn passes(&self) -> u64 {
         self.passes.len() as u64
     }

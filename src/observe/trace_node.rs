@@ -4,8 +4,8 @@ use super::observer::Shortcut;
 use super::pass::{NodeRecord, Pass, Visit};
 use crate::score::{Bound, Value};
 
-/// A node of a [`Trace`](super::Trace). Values and windows are as the textbook's MAX sees them, who
-/// is the root player unless the trace has a [`min_root`](super::Trace::min_root).
+/// A node of a [`Trace`](super::Trace). Values and windows are from MAX's point of view.
+/// MAX is the player at the root, unless the trace has a [`min_root`](super::Trace::min_root).
 #[derive(Debug)]
 pub struct TraceNode<'a, M, S> {
     pass: &'a Pass<M, S>,
@@ -59,7 +59,7 @@ impl<'a, M, S: Copy> TraceNode<'a, M, S> {
         self.record().branches > self.record().children
     }
 
-    /// Whether a cutoff spared the search this node. Then only its move is known.
+    /// Whether a cutoff pruned this node. Only the move of a pruned node is known.
     pub fn is_pruned(&self) -> bool {
         self.visit().is_none()
     }
@@ -69,7 +69,7 @@ impl<'a, M, S: Copy> TraceNode<'a, M, S> {
         self.visit().map(|visit| visit.maximises)
     }
 
-    /// Whether this is a chance node. That is not known of one that was pruned.
+    /// Whether this is a chance node. Always `false` for a pruned node.
     pub fn is_chance(&self) -> bool {
         !self.record().odds.is_empty()
     }
@@ -94,12 +94,13 @@ impl<'a, M, S: Copy> TraceNode<'a, M, S> {
         self.visit()?.window.1
     }
 
-    /// The value returned, and whether it is a bound. `None` if pruned or broken off.
+    /// The node's value, and whether it is exact or a bound. `None` if the node was pruned, or if a
+    /// limit stopped its search.
     pub fn result(&self) -> Option<(Value<S>, Bound)> {
         self.visit()?.result
     }
 
-    /// Why the node's moves were not searched, if they were not.
+    /// Why the node got its value without a search of its moves, if it did.
     pub fn shortcut(&self) -> Option<Shortcut> {
         self.visit()?.shortcut
     }

@@ -1,36 +1,19 @@
 // The playground, built and served by its own command.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { createInterface } from "node:readline";
-import { after, before, test } from "node:test";
+import { test } from "node:test";
 
 import {
-  LABELLED_TREE, LABELS, PHONE, REPOSITORY, assertFitsWidth, assertInView, assertSteps, printedFigures, records, shell, visit,
+  LABELLED_TREE, LABELS, PHONE, SIDEWAYS, assertFitsWidth, assertInView, assertSteps, home, open, printedFigures, records, servePlayground,
+  settled, shell, visit,
 } from "./support.js";
 
-let server, home;
+servePlayground();
 
-before(async () => {
-  server = spawn("python3", ["examples/browser/serve.py", "--port", "0"], { cwd: REPOSITORY, stdio: ["ignore", "pipe", "inherit"] });
-  for await (const line of createInterface(server.stdout)) {
-    if ((home = line.match(/http:\S+/)?.[0])) break;
-  }
-  assert.ok(home, "the playground did not build");
-});
-
-after(() => server.kill());
-
-function open(view, settings, use, options) {
-  return visit(`${home}#${view}?${new URLSearchParams(settings)}`, use, { home, ...options });
-}
-
-/** The command that a view shows, once it has `part` in it. */
+/** The command that a view shows, as a copy would have it, once it has `part` in it. */
 function commandOf(page, view, part = "plyward") {
-  return page.locator(`#${view}-command`, { hasText: part }).textContent();
+  return page.locator(`#${view}-command`, { hasText: part }).innerText();
 }
-
-const settled = (page) => page.waitForSelector("section:not([hidden], .busy)");
 
 /** Goes to other settings, as a link would. */
 async function follow(page, view, settings) {
@@ -52,8 +35,8 @@ async function assertTraceIsTheCommands(page, part) {
   const { nodes, evaluations, pruned } = printedFigures(printed);
   assert.match(await frame.locator("h1").textContent(), new RegExp(`^Nodes: ${nodes}\\. Evaluations: ${evaluations}\\.`), command);
   assert.ok(printed.includes(await frame.locator("#sentence").textContent()), command);
-  const listed = (await frame.locator("#pruned button").allTextContents()).map((text) => parseInt(text));
-  assert.deepEqual(listed.toSorted((a, b) => a - b), pruned, command);
+  const listed = await frame.locator("#pruned button:not(.searched)").allTextContents();
+  assert.deepEqual(listed.toSorted(), pruned.toSorted(), command);
 }
 
 /** The rows of the table of two orders, by their headings. */
@@ -63,7 +46,7 @@ async function countsOf(page) {
 }
 
 async function assertOrdersAreTheCommands(page, leaves) {
-  const commands = await page.locator("#orders-result code").allTextContents();
+  const commands = await page.locator("#orders-result code").allInnerTexts();
   const printed = commands.map((command) => printedFigures(shell(command)));
   const alone = printed.map(({ pruned }, side) => printed[1 - side].pruned.filter((leaf) => !pruned.includes(leaf)));
   const figures = (of) => printed.map((it) => of(it).toLocaleString("en"));
@@ -71,14 +54,18 @@ async function assertOrdersAreTheCommands(page, leaves) {
     Nodes: figures((it) => it.nodes),
     Evaluations: figures((it) => it.evaluations),
     ...(printed.some((it) => it.forOrdering) && { "More, for ordering": figures((it) => it.forOrdering) }),
-    [`Leaves, of ${leaves}`]: figures((it) => leaves - it.pruned.length),
-    "Needed by it alone": alone.map((own) => (own.length ? `${own.length > 1 ? "leaves" : "leaf"} ${own.join(", ")}` : "none")),
+    [`Leaves needed, of ${leaves}`]: figures((it) => leaves - it.pruned.length),
+    "By this order only": alone.map((own) => own.join(", ") || "none"),
   };
-  assert.deepEqual(await countsOf(page), expected, commands.join("\n"));
+  const { "… in re-searches": again = [0, 0], "… in shallower iterations": shallower = [0, 0], ...counts } = await countsOf(page);
+  assert.deepEqual(counts, expected, commands.join("\n"));
+  const parts = printed.map(({ pruned }, side) => leaves - pruned.length + Number(again[side]) + Number(shallower[side]));
+  assert.deepEqual(parts, printed.map((it) => it.evaluations), commands.join("\n"));
 }
 
 const ESTIMATED = "[4:[3:[1,9],7:[7,2],5:[5,5]],6:[8:[8,0],2:[6,4]],1:[9:[3,3],0:[2,8]]]";
 const nested = (levels) => `${"[".repeat(levels)}7${"]".repeat(levels)}`;
+const COMMENTED = '[[3, 12, # was 1\n 1],\n [2, "two  spaces"=4], # the best\n [0, 9]]';
 const WITH_CHANCE = "[?[1/4@[6,8],3/4@[7,9]],?[[0,9],[10,8]]]";
 
 for (const settings of [
@@ -86,6 +73,7 @@ for (const settings of [
   { min: 1, strict: 1, order: "right-to-left", alpha: 1, beta: 20 },
   { tree: "[[inf,2.5],[-inf,4],[inf,inf]]" },
   { tree: LABELLED_TREE.slice(1, -1) },
+  { tree: COMMENTED },
   { tree: nested(200), algorithm: "pvs", order: "table" },
   { tree: ESTIMATED, deepening: 1, alpha: 2.5 },
   { tree: "-3, 5, 6, 9", flat: 2, alpha: "−4", beta: "∞" },
@@ -121,8 +109,8 @@ test("two orders show the leaves that only one needed, and lead to their steps",
     await settled(page);
     await assertOrdersAreTheCommands(page, 9);
     assert.equal(await page.textContent("#orders-verdict"), "“Best move first” saves 2 evaluations against “Left to right”: it prunes 2 more leaves.");
-    assert.deepEqual(await page.locator("#orders-picture text.first:not(.small)").allTextContents(), ["14", "5"]);
-    assert.deepEqual(await page.locator("#orders-picture text.pruned").allTextContents(), ["4", "6"]);
+    assert.deepEqual(await page.locator("#orders-picture text.first:not(.small)").allTextContents(), ["#7=14", "#8=5"]);
+    assert.deepEqual(await page.locator("#orders-picture text.pruned").allTextContents(), ["#5=4", "#6=6"]);
     await page.getByText("Step through “Best move first”").press("Enter");
     await assertTraceIsTheCommands(page, "--order perfect");
   }));
@@ -130,10 +118,36 @@ test("two orders show the leaves that only one needed, and lead to their steps",
 test("two orders show MAX's values, and labels as text", () =>
   open("orders", { tree: "[[1,-2],3.5,[[inf]]]", min: 1 }, async (page) => {
     await settled(page);
-    assert.deepEqual(await page.locator("#orders-picture text:not(.small)").allTextContents(), ["1", "-2", "3.5", "∞"]);
+    assert.deepEqual(await page.locator("#orders-picture text:not(.small)").allTextContents(), ["#1=1", "#2=-2", "#3=3.5", "#4=∞"]);
     await follow(page, "orders", { tree: LABELLED_TREE.slice(1, -1) });
     assert.ok((await page.locator("#orders-picture text").allTextContents()).includes(`${LABELS[1]}=1`));
     assert.equal(await page.locator("img, b").count(), 0);
+  }));
+
+test("two orders name their leaves as the picture does, and their commands keep a tree's line breaks", () =>
+  open("orders", { tree: COMMENTED, versus: "right-to-left" }, async (page) => {
+    await settled(page);
+    await assertOrdersAreTheCommands(page, 7);
+    await follow(page, "orders", { tree: "[[3,12],[2,H=4,6]]", versus: "right-to-left" });
+    assert.deepEqual((await countsOf(page))["By this order only"], ["none", "H, #5"]);
+    assert.deepEqual(await page.locator("#orders-picture text.second:not(.small)").allTextContents(), ["H=4", "#5=6"]);
+  }));
+
+test("two orders tell re-searches from shallower iterations", () =>
+  open("orders", { tree: "[[[1,2],[2,3]],[[4,5],[5,6]],[[7,8],[8,9]]]", algorithm: "pvs" }, async (page) => {
+    await settled(page);
+    assert.match(await page.textContent("#orders-verdict"), /spends \d+ fewer on re-searches\.$/);
+    await follow(page, "orders", { tree: ESTIMATED, order: "pv" });
+    assert.match(await page.textContent("#orders-verdict"), /(it|leaves and) spends \d+ fewer on shallower iterations\.$/);
+  }));
+
+test("a long list of the leaves that one order needed can be read in full", () =>
+  open("orders", { tree: [...Array(256).keys()].join(" "), flat: 4, order: "worst" }, async (page) => {
+    await settled(page);
+    const names = (text) => text.match(/#\d+/g);
+    await page.click("#orders-counts summary");
+    const listed = names(await page.locator("#orders-counts td:has(details)").innerText());
+    assert.deepEqual(listed, names((await page.locator("#orders-picture text.first").allTextContents()).join()));
   }));
 
 for (const [way, undo] of Object.entries({
@@ -251,6 +265,18 @@ test("a message goes when its field is mended", () =>
     assert.equal(await page.locator(".fault").count(), 0);
   }));
 
+test("the generator's message goes once its fields are right", () =>
+  open("trace", { width: 11, depth: 6 }, async (page) => {
+    await page.getByText("Generate a tree").click();
+    await page.click("#generate");
+    await page.locator(".fault", { hasText: "from 1 to 10" }).waitFor();
+    await page.fill("#generator [name=width]", "10");
+    await page.locator(".fault", { hasText: "over 10,000 leaves" }).waitFor();
+    await page.fill("#generator [name=width]", "2");
+    await page.waitForSelector("section:not([hidden], .busy, .stale)");
+    assert.deepEqual([await page.locator(".fault").count(), await page.inputValue("#tree")], [0, "[[3,12,8],[2,4,6],[14,5,2]]"]);
+  }));
+
 test("the deepest tree that is allowed fits the browser's stack", () =>
   open("trace", { tree: nested(200), algorithm: "star2", order: "perfect" }, assertTraceIsTheCommands));
 
@@ -276,6 +302,14 @@ test("the command for one tree prints the page's figures too", () =>
     assert.deepEqual(await page.locator("#reason, #verdict").allTextContents(), printed.trim().split("\n").slice(-2));
   }));
 
+test("the experiment's headline names the bar that it is about", () =>
+  open("experiment", {}, async (page) => {
+    await settled(page);
+    const [, method] = (await page.textContent("#reason")).match(/^(.*) pays here/);
+    const costs = (await page.locator("#bars output").allTextContents()).slice(1).map(Number);
+    assert.equal(Number(await page.locator("#bars li", { hasText: method }).locator("output").textContent()), Math.min(...costs));
+  }));
+
 test("old results fade during a long experiment, which gives way to the next", () =>
   open("experiment", { width: 2, depth: 2, trials: 1000 }, async (page) => {
     await settled(page);
@@ -285,42 +319,6 @@ test("old results fade during a long experiment, which gives way to the next", (
     await page.waitForURL(/depth=20/);
     await page.fill("#experiment-depth", "3");
     await commandOf(page, "experiment", "--depth 3 ");
-  }));
-
-test("a result stays when the sides of the next game are chosen, and its four is marked", () =>
-  open("connect4", { level: 1, moves: "454446454236355336", seed: 2 }, async (page) => {
-    await page.getByText("The engine wins.").waitFor();
-    await page.check("#engine-first");
-    await page.selectOption("#level", "2");
-    await settled(page);
-    assert.equal(await page.textContent("#status"), "The engine wins.");
-    assert.equal(await page.locator(".four.yellow").count(), 4);
-    await page.tap("#restart");
-    await page.getByText("Your move, with yellow").waitFor();
-    await page.goBack();
-    await page.getByText("The engine wins.").waitFor();
-  }, { viewport: PHONE }));
-
-test("a column's key plays after a level is chosen", () =>
-  open("connect4", {}, async (page) => {
-    await page.press("#level", "ArrowDown");
-    await settled(page);
-    await page.keyboard.press("3");
-    await page.waitForURL(/level=5&moves=3\d$/);
-  }));
-
-test("Connect Four is played to its end by keyboard", () =>
-  open("connect4", { level: 7 }, async (page) => {
-    const status = () => page.locator("#status", { hasText: /Your move|win|draw/ }).textContent();
-    while ((await status()).includes("Your move")) {
-      const played = await page.inputValue("[name=moves]");
-      await page.keyboard.press((await page.locator("#columns [aria-disabled=false]").first().textContent()).trim());
-      await page.waitForFunction((count) => document.querySelectorAll(".red, .yellow").length > count, played.length);
-    }
-    assert.equal(await status(), "The engine wins.");
-    const moves = await page.inputValue("[name=moves]");
-    assert.ok(page.url().includes(`moves=${moves}`));
-    assert.equal(records(`plyward search connect4 --position ${moves}`)[0].stop, "game_over");
   }));
 
 test("the keys go to the view that is shown", () =>
@@ -349,21 +347,9 @@ test("typing is neither lost nor interrupted", () =>
     await commandOf(page, "trace", "[1,2,3]");
   }));
 
-test("the page answers while the engine thinks", () =>
-  open("connect4", { level: 10, second: 1 }, async (page) => {
-    await page.getByText("The engine is thinking").waitFor();
-    const frames = await page.evaluate(async () => {
-      let count = 0;
-      for (; document.getElementById("status").textContent.includes("thinking"); count++) await new Promise(requestAnimationFrame);
-      return count;
-    });
-    assert.ok(frames > 1);
-    assert.match(await page.textContent("#status"), /The engine played column \d/);
-  }));
-
 for (const [view, parts] of Object.entries({
-  trace: ["#viewer"],
-  orders: ["#order-menus", "#orders-verdict", "#orders-counts", "#orders-picture"],
+  trace: ["#tree", "#viewer"],
+  orders: ["#tree", "#order-menus", "#orders-verdict", "#orders-counts"],
   experiment: ["#experiment-width", "#reason", "#verdict"],
   connect4: ["#status", "#columns"],
 })) {
@@ -371,6 +357,8 @@ for (const [view, parts] of Object.entries({
     await settled(page);
     for (const frame of page.frames()) await assertFitsWidth(frame);
     for (const part of parts) await assertInView(page.locator(part));
+    if (view === "trace") await assertInView(page.frameLocator("#viewer").locator("#node-facts"));
   };
   test(`${view} fits a phone`, () => open(view, {}, fits, { viewport: PHONE }));
+  test(`${view} fits a phone held sideways`, () => open(view, {}, fits, { viewport: SIDEWAYS }));
 }

@@ -1,10 +1,11 @@
 // Runs the command and Chromium. `.ci/browser` installs what these tests need, and runs them.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
+import { createInterface } from "node:readline";
 import { after, before } from "node:test";
 import { fileURLToPath } from "node:url";
 
@@ -13,6 +14,7 @@ import { chromium } from "playwright-core";
 export const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));
 export const DESKTOP = { width: 1280, height: 800 };
 export const PHONE = { width: 360, height: 700 };
+export const SIDEWAYS = { width: 844, height: 390 };
 /** Labels that would be markup or code in one of the formats, and a tree that has them. */
 export const LABELS = ["</script><img src=x>", '<b>&amp;"', "\\input{x}$%#_^~", "\\N --- café"];
 export const LABELLED_TREE = `'[${LABELS.map((label, leaf) => `${JSON.stringify(label)}=${leaf % 2 ? leaf : `[${leaf}]`}`)}]'`;
@@ -49,7 +51,7 @@ export function records(command) {
  * A phone has a touch screen. The file `missing` is not found.
  */
 export async function visit(address, use, { viewport = DESKTOP, home = address.split("#")[0], missing } = {}) {
-  const context = await browser.newContext({ viewport, hasTouch: viewport === PHONE });
+  const context = await browser.newContext({ viewport, hasTouch: viewport !== DESKTOP });
   context.setDefaultTimeout(20000);
   if (missing) await context.route(`**/${missing}`, (route) => route.fulfill({ status: 404 }));
   const [page, faults] = [await context.newPage(), []];
@@ -64,6 +66,30 @@ export async function visit(address, use, { viewport = DESKTOP, home = address.s
     await context.close();
   }
 }
+
+/** The playground's address, once it is served. */
+export let home;
+
+/** Builds and serves the playground, by its own command, for the tests of one file. */
+export function servePlayground() {
+  let server;
+  before(async () => {
+    const words = ["examples/browser/serve.py", "--port", "0", "--out", join(scratch, "playground")];
+    server = spawn("python3", words, { cwd: REPOSITORY, stdio: ["ignore", "pipe", "inherit"] });
+    for await (const line of createInterface(server.stdout)) {
+      if ((home = line.match(/http:\S+/)?.[0])) break;
+    }
+    assert.ok(home, "the playground did not build");
+  });
+  after(() => server.kill());
+}
+
+/** Lends `use` a view of the playground. */
+export function open(view, settings, use, options) {
+  return visit(`${home}#${view}?${new URLSearchParams(settings)}`, use, { home, ...options });
+}
+
+export const settled = (page) => page.waitForSelector("section:not([hidden], .busy)");
 
 /** Presses Next through the viewer in `frame`, and holds every sentence and the last counts against the command's. */
 export async function assertSteps(frame, { steps, nodes, evaluations }) {
@@ -101,6 +127,6 @@ export async function assertInView(locator) {
 export function printedFigures(printed) {
   const numbers = (pattern) => printed.match(pattern).slice(1).map((number = "0") => Number(number.replaceAll(",", "")));
   const [nodes, evaluations, forOrdering] = numbers(/; ([\d,]+) nodes?, ([\d,]+) evaluations?(?:, and ([\d,]+) for ordering)?\.$/m);
-  const pruned = printed.match(/^Pruned leaves: (.*)/m)[1].match(/(?<=^|, )\d+/g) ?? [];
-  return { nodes, evaluations, forOrdering, pruned: pruned.map(Number) };
+  const pruned = printed.match(/^Pruned leaves.*?: (.*)\.$/m)[1];
+  return { nodes, evaluations, forOrdering, pruned: pruned === "none" ? [] : pruned.split(", ") };
 }

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { DESKTOP, LABELLED_TREE, LABELS, PHONE, assertFitsWidth, assertInView, assertSteps, records, scratch, visit } from "./support.js";
+import { DESKTOP, LABELLED_TREE, LABELS, PHONE, SIDEWAYS, assertFitsWidth, assertInView, assertSteps, records, scratch, visit } from "./support.js";
 
 const TEXTBOOK = "tree --position '[[3,12,8],[2,4,6],[14,5,2]]'";
 
@@ -89,7 +89,7 @@ test("a node shows its board, on a phone too", () =>
 
 test("an exercise gives nothing away", () =>
   trace(`${TEXTBOOK} --exercise`, async (page) => {
-    assert.deepEqual(await textsOf(page), "3 12 8 2 4 6 14 5 2".split(" "));
+    assert.deepEqual(await textsOf(page), "#1 3 #2 12 #3 8 #4 2 #5 4 #6 6 #7 14 #8 5 #9 2".split(" "));
     assert.ok(!(await page.content()).includes("Cutoff:") && (await page.locator("#forward").isHidden()));
   }));
 
@@ -128,7 +128,7 @@ for (const device of ["mouse", "touch", "keyboard"]) {
     await operate(page, "#leave");
     assert.equal(await page.textContent("#sentence"), "MAX learns that move 2 is worth at most 2, which is not above α = 3.");
     await operate(page, "#last");
-    if (device === "keyboard") await page.getByRole("button", { name: "6", exact: true }).press("Enter");
+    if (device === "keyboard") await page.getByRole("button", { name: "#6", exact: true }).press("Enter");
     else await pressAt(page, leaf(page, "6"), device);
     assert.equal(
       await page.textContent("#why"),
@@ -148,12 +148,12 @@ test("a pruned move of a game says why", () =>
     assert.match(await page.textContent("#why"), /^Pruned at step \d+, because of move \d after [\d ]+\. Cutoff: .* That β comes from move/);
   }));
 
-for (const viewport of [DESKTOP, PHONE]) {
+for (const viewport of [DESKTOP, PHONE, SIDEWAYS]) {
   for (const flags of ["kalah", "checkers", "othello --depth 3", "connect4 --position 4453 --depth 5", "synthetic --width 4 --depth 5"]) {
     const use = async (page) => {
       for (const key of ["c", "c", "ArrowRight", "End"]) {
         await press(page, key);
-        for (const part of await page.locator("#sentence, #board:not(:empty), #tree .chosen, #tree .cause").all()) await assertInView(part);
+        for (const part of await page.locator("#sentence, #legend, #node-name, #board:not(:empty), #tree .chosen, #tree .cause").all()) await assertInView(part);
       }
     };
     test(`a step is in view with its node and board at width ${viewport.width}: ${flags}`, () => trace(flags, use, { viewport }));
@@ -192,4 +192,47 @@ test("a finished game shows its board and its result", () =>
   trace("tictactoe --position XXXOO....", async (page) => {
     assert.match(await page.textContent("#sentence"), /MIN has won/);
     assert.match(await page.textContent("#board"), /X \| X \| X/);
+  }));
+
+const listedOf = (page) => page.locator("#pruned button").allTextContents();
+
+for (const viewport of [DESKTOP, PHONE]) {
+  const use = async (page) => {
+    await press(page, "End");
+    assert.deepEqual(await listedOf(page), ["#6", "#3", "#4"]);
+    const grey = await page.locator("#tree text.faint", { hasText: "#" }).allTextContents();
+    assert.deepEqual(grey, ["#6", "#3", "#4"]);
+  };
+  test(`the pruned leaves are listed by the numbers in the picture at width ${viewport.width}`, () =>
+    trace("synthetic --width 2 --depth 3 --seed 3 --spread 12 --error 5 --order pv", use, { viewport }));
+}
+
+test("the list of pruned moves is that of the pass in view", () =>
+  trace("connect4 --depth 5 --algorithm mtdf", async (page, { steps }) => {
+    const pruning = [...steps.entries()].filter(([, step]) => step.event === "cutoff" && step.pruned.length > 0);
+    for (let pass = 1; pass <= steps.at(-1).pass; pass++) {
+      const [index, { path, pruned }] = pruning.find(([, step]) => step.pass === pass) ?? [0, {}];
+      if (!pruned) continue;
+      await page.fill("#slider", String(index + 1));
+      assert.deepEqual(await listedOf(page), pruned.map((move) => [...path, move].join(" ")), `pass ${pass}`);
+    }
+    await page.fill("#slider", "3948");
+    assert.match(await page.textContent("#pruned-count"), /^Pruned moves in this pass/);
+    assert.ok((await page.locator("#pruned .searched").count()) > 0 && (await page.isVisible("#searched-too")));
+  }));
+
+test("a tree that is cut short does not claim that nothing is pruned", () =>
+  trace("connect4 --depth 4 --max-nodes 20", async (page) => {
+    await press(page, "End");
+    assert.equal(await page.textContent("#pruned-count"), "Nothing is pruned so far in the levels shown.");
+  }));
+
+test("a long list of pruned leaves can be read in full", () =>
+  trace("synthetic --width 4 --depth 4", async (page, { pruned_leaves: pruned }) => {
+    await press(page, "End");
+    assert.ok((await listedOf(page)).length < pruned.length);
+    await page.getByLabel("List them all").check();
+    assert.deepEqual(await listedOf(page), pruned.map((leaf) => `#${leaf}`));
+    await page.locator("#pruned button").first().click();
+    assert.ok((await textsOf(page)).includes(`#${pruned[0]}`));
   }));

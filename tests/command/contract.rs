@@ -62,10 +62,13 @@ fn the_experiment_says_why_it_came_out_as_it_did() {
     for (flags, reason) in [
         (
             "",
-            "pays here: the shallower iterations cost 1,458 evaluations, and starting with their best line saves 2,056 evaluations in the last.",
+            "Deepening with PV reordering pays here: the shallower iterations cost 1,458 evaluations, and starting with their best line saves 2,056 evaluations in the last.",
         ),
         ("--width 2 --depth 10 --trials 20", "as the last ply multiplies the work by only 1."),
-        ("--width 2 --depth 10 --trials 20", "Deepening does not pay here"),
+        (
+            "--width 2 --depth 10 --trials 20",
+            "Deepening does not pay here, even with PV reordering",
+        ),
         ("--depth 1", "the three searches are the same"),
     ] {
         let text = run(&format!("experiment {flags}")).ok().out;

@@ -33,6 +33,7 @@ mod suites;
 mod support;
 mod timing;
 mod trace_answers;
+mod trace_leaves;
 mod trace_pictures;
 mod trace_steps;
 mod tuning;

@@ -16,10 +16,10 @@ fn texts<'a>(svg: &'a str, colour: &str) -> Vec<&'a str> {
 
 #[test]
 fn pruned_leaves_are_grey_and_keep_their_values() {
-    assert_eq!(texts(&picture(TREE, "svg"), "#757575"), ["34", "13", "14"]);
+    assert_eq!(texts(&picture(TREE, "svg"), "#757575"), ["34", "#4", "13", "#7", "14", "#8"]);
     for format in ["tikz", "dot"] {
         let picture = picture(TREE, format);
-        assert!(picture.contains("{14}") || picture.contains("\"14\""), "{picture}");
+        assert!(picture.contains("{14}") || picture.contains("\"#8\\n14\""), "{picture}");
     }
 }
 
@@ -76,5 +76,25 @@ fn an_exercise_states_its_conditions() {
     for shown in [picture(&flags, "svg"), run(&format!("trace {flags}")).ok().out] {
         let conditions = ["starts with α=1 and β=+∞", "from right to left", "causes no cutoff"];
         assert!(conditions.iter().all(|condition| shown.contains(condition)), "{shown}");
+    }
+}
+
+#[test]
+fn every_format_says_which_side_is_max() {
+    for (flags, max, min) in [
+        ("tictactoe --position X", "O", "X"),
+        ("connect4 --root min", "O", "X"),
+        ("checkers", "Black", "White"),
+        ("chess --position e4", "Black", "White"),
+        ("chess --exercise", "White", "Black"),
+        ("kalah", "the first player", "the second player"),
+    ] {
+        let flags = format!("{flags} --depth 1");
+        let text = run(&format!("trace {flags}")).ok().out;
+        assert!(text.contains(&format!("MAX is {max}, and MIN is {min}.")), "{flags}");
+        for format in ["svg", "dot", "html"] {
+            let legend = format!("▲ is MAX ({max}) and ▼ is MIN ({min}).");
+            assert!(picture(&flags, format).contains(&legend), "{flags} as {format}");
+        }
     }
 }

@@ -8,11 +8,15 @@ const engine = new Engine();
 const byId = (id) => document.getElementById(id);
 const form = byId("connect4-form");
 const COLOURS = ["red", "yellow"];
+/** The engine takes at least so many milliseconds, so that a double click cannot also play the person's next move. */
+const LEAST_THINKING = 500;
 
 /** The columns that the person may play now. */
 let playable = [];
 /** Whose game was drawn last: 0 if the person moves first in it, and 1 if second. */
 let drawnSide = 0;
+/** Counts the updates, so that a reply that has been overtaken is dropped. */
+let updates = 0;
 
 const played = () => form.elements.moves.value.replace(/\D/g, "");
 const person = () => Number(["1", "true", "on"].includes(form.elements.second.value));
@@ -48,6 +52,7 @@ function statusOf({ legal, winner, turn }) {
 }
 
 export async function connect4() {
+  const update = ++updates;
   playable = [];
   if (person() !== drawnSide) byId("engine-first").checked = drawnSide = person();
   const board = await engine.ask({ task: "board", ...values(form) });
@@ -57,7 +62,9 @@ export async function connect4() {
   byId("status").textContent = statusOf(board);
   if (board.turn === person() || board.legal.length === 0) return;
   const asked = form.elements.moves.value;
-  const reply = await engine.ask({ task: "reply", ...values(form) });
+  const pause = new Promise((resolve) => setTimeout(resolve, LEAST_THINKING));
+  const [reply] = await Promise.all([engine.ask({ task: "reply", ...values(form) }), pause]);
+  if (update !== updates) return;
   if (reply && !reply.move) byId("status").textContent = "";
   if (accept(form, reply) && form.elements.moves.value === asked) setMoves(played() + reply.move);
 }
@@ -74,8 +81,14 @@ addEventListener("keydown", (event) => {
   if (form.parentElement.hidden || isTyping || !/^\d$/.test(event.key)) return;
   // A menu with the focus would take the digit for a choice.
   event.preventDefault();
-  play(Number(event.key));
+  if (!event.repeat) play(Number(event.key));
 });
+// The game waits until the field is left, but a message about the moves follows them as they are corrected.
+form.elements.moves.oninput = async ({ target }) => {
+  if (!target.ariaInvalid) return;
+  const board = await engine.ask({ task: "board", ...values(form) });
+  if (accept(form, board)) draw(board);
+};
 byId("undo").onclick = () => {
   // Back to the person's last turn.
   const count = played().length % 2 === person() ? 2 : 1;

@@ -37,6 +37,12 @@ async function generate() {
 }
 
 byId("generate").onclick = generate;
+// A message about the generator's fields follows them as they are corrected.
+byId("generator").oninput = async () => {
+  if (!form.querySelector("#generator .fault")) return;
+  const answer = await engine.ask({ task: "generate", ...values(form) });
+  if (accept(form, answer)) form.requestSubmit();
+};
 byId("generator").onkeydown = (event) => {
   if (event.key !== "Enter" || !(event.target instanceof HTMLInputElement)) return;
   event.preventDefault();

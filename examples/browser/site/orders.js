@@ -4,12 +4,12 @@
 import { commandFor } from "./command.js";
 import { Engine } from "./engine.js";
 import { accept, addressOf, values } from "./forms.js";
-import { SIDES, drawBoth } from "./mirror.js";
+import { SIDES, drawBoth, leafNames } from "./mirror.js";
 
 /** @typedef {import("./mirror.js").Comparison} Comparison */
 
 const engine = new Engine();
-/** A list of leaves names so many. */
+/** A list of leaves names so many, and folds the rest away. */
 const MOST_LISTED = 30;
 
 /** @param {string} selector */
@@ -22,21 +22,26 @@ const count = (number, one, many = `${one}s`) => `${number.toLocaleString("en")}
 let shown = null;
 
 /**
- * The leaves that each search needed, by their numbers from the left.
+ * The leaves that each search needed, by their places among the tree's leaves.
  * @param {Comparison} comparison
  */
 function neededLeaves({ tree, searches }) {
   return searches.map(({ turns }) => {
     const ofLeaves = turns.filter((_, node) => tree[node].kind === "LEAF");
-    return new Set(ofLeaves.flatMap((turn, place) => (turn === null ? [] : [place + 1])));
+    return new Set(ofLeaves.flatMap((turn, place) => (turn === null ? [] : [place])));
   });
 }
 
-/** @param {number[]} leaves */
+/** @param {string[]} leaves */
 function listOf(leaves) {
-  if (leaves.length === 0) return "none";
-  const more = leaves.length > MOST_LISTED ? ` … (${leaves.length.toLocaleString("en")} in all)` : "";
-  return `${leaves.length > 1 ? "leaves" : "leaf"} ${leaves.slice(0, MOST_LISTED).join(", ")}${more}`;
+  const list = document.createDocumentFragment();
+  list.append(leaves.slice(0, MOST_LISTED).join(", ") || "none");
+  if (leaves.length > MOST_LISTED) {
+    const textContent = `and ${(leaves.length - MOST_LISTED).toLocaleString("en")} more`;
+    const rest = list.appendChild(document.createElement("details"));
+    rest.append(Object.assign(document.createElement("summary"), { textContent }), leaves.slice(MOST_LISTED).join(", "));
+  }
+  return list;
 }
 
 /**
@@ -50,24 +55,28 @@ function verdictOf({ searches }, names, needed) {
   if (costs[0] === costs[1]) return `Both orders cost ${count(costs[0], "evaluation")}.`;
   const [less, more] = costs[0] < costs[1] ? [0, 1] : [1, 0];
   const [saved, spared] = [costs[more] - costs[less], needed[more].size - needed[less].size];
-  const forOrdering = searches[more].orderingEvaluations - searches[less].orderingEvaluations;
   /** @type {(number: number) => string} */
   const fewer = (number) => `${Math.abs(number).toLocaleString("en")} ${number > 0 ? "fewer" : "more"}`;
-  const again = saved - spared - forOrdering;
+  /** @type {(part: "forDeepening" | "forReSearches" | "orderingEvaluations", name: string) => string | 0} */
+  const spends = (part, name) => {
+    const difference = searches[more][part] - searches[less][part];
+    return difference && `spends ${fewer(difference)} on ${name}`;
+  };
   const reasons = [
     spared && `prunes ${fewer(-spared)} ${Math.abs(spared) > 1 ? "leaves" : "leaf"}`,
-    again && `spends ${fewer(again)} on earlier passes`,
-    forOrdering && `spends ${fewer(forOrdering)} on ordering`,
+    spends("forReSearches", "re-searches"),
+    spends("forDeepening", "shallower iterations"),
+    spends("orderingEvaluations", "ordering"),
   ];
   const why = new Intl.ListFormat("en").format(reasons.flatMap((reason) => reason || []));
   return `“${names[less]}” saves ${count(saved, "evaluation")} against “${names[more]}”: it ${why}.`;
 }
 
-/** @type {(name: string, cells: (number | string)[]) => HTMLTableRowElement} */
+/** @type {(name: string, cells: (number | Node)[]) => HTMLTableRowElement} */
 function row(name, cells) {
   const made = document.createElement("tr");
   made.append(Object.assign(document.createElement("th"), { scope: "row", textContent: name }));
-  for (const cell of cells) made.insertCell().textContent = cell.toLocaleString("en");
+  for (const cell of cells) made.insertCell().append(typeof cell === "number" ? cell.toLocaleString("en") : cell);
   return made;
 }
 
@@ -78,15 +87,18 @@ function row(name, cells) {
 function showCounts(comparison, names) {
   const [{ tree, searches }, needed] = [comparison, neededLeaves(comparison)];
   const alone = needed.map((own, side) => [...own].filter((leaf) => !needed[1 - side].has(leaf)));
-  const forOrdering = searches.map((search) => search.orderingEvaluations);
-  const leaves = tree.filter((node) => node.kind === "LEAF").length;
+  const leaves = leafNames(tree);
+  /** @type {(name: string, cells: number[]) => HTMLTableRowElement[]} */
+  const unlessZero = (name, cells) => (cells.some(Boolean) ? [row(name, cells)] : []);
   find("#orders-verdict").textContent = verdictOf(comparison, names, needed);
   find("#orders-counts tbody").replaceChildren(
     row("Nodes", searches.map((search) => search.nodes)),
     row("Evaluations", searches.map((search) => search.evaluations)),
-    ...(forOrdering.some(Boolean) ? [row("More, for ordering", forOrdering)] : []),
-    row(`Leaves, of ${leaves.toLocaleString("en")}`, needed.map((own) => own.size)),
-    row("Needed by it alone", alone.map(listOf)),
+    ...unlessZero("… in re-searches", searches.map((search) => search.forReSearches)),
+    ...unlessZero("… in shallower iterations", searches.map((search) => search.forDeepening)),
+    ...unlessZero("More, for ordering", searches.map((search) => search.orderingEvaluations)),
+    row(`Leaves needed, of ${leaves.length.toLocaleString("en")}`, needed.map((own) => own.size)),
+    row("By this order only", alone.map((own) => listOf(own.map((leaf) => leaves[leaf])))),
   );
   const knowing = names.filter((_, side) => searches[side].usedOracle).map((name) => `“${name}” is told the true values, at no cost.`);
   find("#orders-note").textContent = [...new Set(knowing)].join(" ");

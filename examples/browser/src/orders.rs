@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use plyward::games::tree::{Tree, TreeNode};
-use plyward::observe::{Arrival, Observer};
+use plyward::observe::{Arrival, Observer, Shortcut};
 use plyward::{Keyed, Player, Position, Score};
 use serde_json::{Value, json};
 
@@ -12,19 +12,43 @@ use crate::search::{self, AnyTree, Request, Searchable};
 
 const MOST_NODES: u64 = 50_000;
 
-/// The nodes that a search has entered, by their keys. A leaf has its turn among the leaves, from 1.
+/// The nodes that a search has entered, and why it evaluated more positions than it needed leaves.
 #[derive(Default)]
 struct Visits {
+    /// By each node's key. A leaf has its turn among the leaves, from 1.
     turns: HashMap<u64, usize>,
     leaves: usize,
+    /// The depth of the current iteration.
+    depth: u16,
+    /// By each leaf's key, the depth of the iteration that last evaluated it.
+    evaluated_at: HashMap<u64, u16>,
+    /// Evaluations of inner nodes, and of leaves that a shallower iteration had reached too.
+    for_deepening: u64,
+    /// Evaluations of leaves that the same iteration had evaluated with another window.
+    for_re_searches: u64,
 }
 
 impl<S: Score> Observer<TreeNode<'_, S>, S> for Visits {
-    fn enter(&mut self, node: &TreeNode<'_, S>, _: &Arrival<'_, u32, S>) {
+    fn enter(&mut self, node: &TreeNode<'_, S>, arrival: &Arrival<'_, u32, S>) {
+        if arrival.last_move().is_none() {
+            self.depth = arrival.depth();
+        }
         self.turns.entry(node.key()).or_insert_with(|| {
             self.leaves += usize::from(node.outcome().is_some());
             self.leaves
         });
+    }
+
+    fn shortcut(&mut self, node: &TreeNode<'_, S>, shortcut: Shortcut) {
+        match shortcut {
+            Shortcut::Horizon => self.for_deepening += 1,
+            Shortcut::Ending => match self.evaluated_at.insert(node.key(), self.depth) {
+                Some(depth) if depth == self.depth => self.for_re_searches += 1,
+                Some(_) => self.for_deepening += 1,
+                None => {}
+            },
+            _ => {}
+        }
     }
 }
 
@@ -52,6 +76,8 @@ fn both<S: Searchable>(form: &Form, tree: &Tree<S>) -> Result<Value, Fault> {
         Ok(json!({
             "nodes": stats.nodes,
             "evaluations": stats.evaluations,
+            "forDeepening": visits.for_deepening,
+            "forReSearches": visits.for_re_searches,
             "orderingEvaluations": stats.ordering_evaluations,
             "usedOracle": stats.used_oracle,
             "turns": turns,

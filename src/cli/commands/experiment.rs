@@ -41,13 +41,13 @@ struct Args {
     /// The depth of the tree [default: 7]
     #[arg(long, value_name = "N", value_parser = plies)]
     depth: Option<u16>,
-    /// The number of trees; trial i, from 0, uses seed + i
+    /// The number of trees. Each takes the next seed
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = positive)]
     trials: u64,
-    /// Use this tree text, which must have estimates; - is standard input
+    /// Read the tree from this file; its inner nodes need estimates; - is standard input
     #[arg(long, value_name = "TREE")]
     file: Option<PathBuf>,
-    /// With --file: for whom the numbers are scores [default: root]
+    /// With --file: whose point of view the tree's scores take [default: root]
     #[arg(long, value_enum, ignore_case = true, requires = "file")]
     scores: Option<ScoresName>,
 }
@@ -56,7 +56,7 @@ struct Args {
 /// only in programs that have this command.
 #[inline]
 pub fn tool() -> Tool {
-    let about = "Alpha-beta against iterative deepening, with and without PV reordering";
+    let about = "Compare plain alpha-beta with iterative deepening, with and without PV reordering";
     Tool::new("experiment", about, "--width 4 --depth 8 --trials 100", run)
 }
 

@@ -25,6 +25,8 @@ pub struct ForCommand<P: Position, S: Score> {
     /// The position as perft figures mean it, and as a runner may play on from it.
     pub without_draw_rules: fn(P) -> P,
     pub alias: Option<&'static str>,
+    /// What a trace calls the first and the second player.
+    pub side_names: Option<[&'static str; 2]>,
     /// The commands that come with the game.
     pub tools: Vec<fn() -> Tool>,
     /// A tree's flags, which give the whole tree.
@@ -51,6 +53,7 @@ impl<P: Position, S: Score> Default for ForCommand<P, S> {
             label: |_| None,
             without_draw_rules: |position| position,
             alias: None,
+            side_names: None,
             tools: Vec::new(),
             tree_flags: Vec::new(),
             starts: None,
@@ -102,6 +105,7 @@ where
             label,
             without_draw_rules,
             alias,
+            side_names,
             tools,
             tree_flags,
             starts,
@@ -114,7 +118,7 @@ where
             notation.write_position = Some(Box::new(move |position| write(position)));
         }
         let mut info = GameInfo::new(&self.parts.description, tree_flags, in_integers);
-        (info.alias, info.tools) = (alias, tools);
+        (info.alias, info.side_names, info.tools) = (alias, side_names, tools);
         (info.gather, info.write_pgn) = (notation.gather, notation.write_pgn);
         info.has_own_lines = notation.read_line.is_some();
         let declaration = Arc::new(Declaration {
@@ -137,6 +141,7 @@ impl GameInfo {
             description: description.clone(),
             alias: None,
             flags: tree_flags.into_iter().chain(description.options.iter().map(flag)).collect(),
+            side_names: None,
             has_own_lines: false,
             gather: None,
             write_pgn: None,

@@ -39,6 +39,7 @@ pub fn starting_at(start: AnyPosition) -> SetUp {
 pub struct GameInfo {
     pub description: Description,
     pub alias: Option<&'static str>,
+    pub side_names: Option<[&'static str; 2]>,
     /// The game's own.
     pub flags: Vec<Arg>,
     /// Whether its suites have a format of their own.

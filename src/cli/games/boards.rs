@@ -13,20 +13,24 @@ use crate::games::tictactoe::{self, TicTacToe};
 /// Tic-tac-toe.
 #[inline]
 pub fn tictactoe() -> Game<TicTacToe, i32> {
-    tictactoe::game()
-        .for_command(|it| (it.notation, it.alias) = (notations::tictactoe(), Some("tic-tac-toe")))
+    tictactoe::game().for_command(|it| {
+        (it.notation, it.alias) = (notations::tictactoe(), Some("tic-tac-toe"));
+        it.side_names = Some(["X", "O"]);
+    })
 }
 
 /// Connect Four, with the option `--size`.
 #[inline]
 pub fn connect4() -> Game<ConnectFour, i32> {
-    connect4::game().for_command(|it| it.notation = notations::connect4())
+    connect4::game()
+        .for_command(|it| (it.notation, it.side_names) = (notations::connect4(), Some(["X", "O"])))
 }
 
 /// Othello.
 #[inline]
 pub fn othello() -> Game<Othello, i32> {
-    othello::game().for_command(|it| it.notation = obf::notation())
+    othello::game()
+        .for_command(|it| (it.notation, it.side_names) = (obf::notation(), Some(["X", "O"])))
 }
 
 /// Kalah, with the options `--pits`, `--stones` and `--empty-capture`.
@@ -41,6 +45,7 @@ pub fn checkers() -> Game<Checkers, i32> {
     checkers::game().for_command(|it| {
         (it.notation, it.alias) = (notations::checkers(), Some("draughts"));
         it.without_draw_rules = Checkers::without_draw_rules;
+        it.side_names = Some(["Black", "White"]);
     })
 }
 
@@ -50,6 +55,7 @@ pub fn checkers() -> Game<Checkers, i32> {
 pub fn chess() -> Game<Chess, i32> {
     chess::game().for_command(|it| {
         (it.notation, it.without_draw_rules) = (super::epd::notation(), Chess::without_draw_rules);
+        it.side_names = Some(["White", "Black"]);
         it.tools.push(crate::cli::commands::ugi::uci);
     })
 }

@@ -72,7 +72,8 @@ impl Drawing {
             board.clear();
         }
         let value = self.value_text(node).map(|text| Caption(text, LARGE, ink));
-        let label = node.label.clone().map(|label| Caption(label, SMALL, ink));
+        let tag_ink = if node.label.is_some() || self.is_grey(node) { ink } else { NOTE };
+        let label = node.tag().map(|tag| Caption(tag, SMALL, tag_ink));
         let window = self.window_texts(node).into_iter().map(|text| Caption(text, SMALL, NOTE));
         let (mut inside, label) = match label {
             Some(label) if !node.is_leaf && label.0.width() < 2 => (Some(label), None),

@@ -58,8 +58,8 @@ impl Drawing {
     }
 
     fn dot_node(&self, node: &Figure) -> String {
-        let label = node.label.clone().filter(|_| node.is_leaf);
-        let inside: Vec<String> = label.into_iter().chain(self.value_text(node)).collect();
+        let tag = node.tag().filter(|_| node.is_leaf);
+        let inside: Vec<String> = tag.into_iter().chain(self.value_text(node)).collect();
         let beside = if node.parent.is_none() { self.dot_captions(node) } else { Vec::new() };
         let shape = match node.side {
             _ if node.is_leaf => "box, width=0.4, height=0.4",

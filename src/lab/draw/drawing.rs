@@ -6,15 +6,15 @@ use super::figure::{Figure, Sheet, Side};
 use super::sketch::{Annotate, Annotation};
 use super::words::{Notation, reach};
 use super::{reordering, sketch};
-use crate::game::Position;
+use crate::game::{Player, Position};
 use crate::lab::blocks::{count, grouped};
 use crate::number::Number;
 use crate::observe::{Conclusion, Pruning, Trace};
 use crate::score::Score;
 
-/// A trace, ready to be shown. Values are as MAX sees them.
+/// A [`Trace`] that is ready to be shown as text, as a picture or as a page.
 ///
-/// For a game with a board use [`with_boards`](Self::with_boards), and for a stored tree
+/// Every value is from MAX's point of view. For a game with a board use [`with_boards`](Self::with_boards), and for a stored tree
 /// [`Tree::drawing`](crate::games::tree::Tree::drawing).
 ///
 /// ```
@@ -37,6 +37,9 @@ pub struct Drawing {
     /// Whether the game is a tree, whose moves are only the places of the children.
     pub(super) is_given_tree: bool,
     pub(super) is_exercise: bool,
+    max_player: Player,
+    /// What the game calls its first and its second player, if it has names for them.
+    pub(crate) side_names: Option<[&'static str; 2]>,
     /// Sentences on how the search departs from the default one.
     pub(crate) conditions: Vec<String>,
     /// `None` in an exercise, and if the trace was not told.
@@ -46,7 +49,7 @@ pub struct Drawing {
 }
 
 impl Drawing {
-    /// Draws the `trace` of a search of `root`, marking the moves of `pv`.
+    /// Draws the `trace` of a search of `root`, and marks `pv` as the principal variation.
     pub fn new<P: Position + Clone, S: Score>(
         trace: &Trace<P::Move, S>,
         pv: &[P::Move],
@@ -55,7 +58,8 @@ impl Drawing {
         Self::labelled(trace, pv, root, |_| None)
     }
 
-    /// Also gives each node the label, if any, that `label` returns for the moves that lead to it.
+    /// Like [`new`](Self::new), but with labels. `label` gets the moves from the root to a node,
+    /// and returns the node's label, if any.
     pub fn labelled<P: Position + Clone, S: Score>(
         trace: &Trace<P::Move, S>,
         pv: &[P::Move],
@@ -68,7 +72,7 @@ impl Drawing {
         })
     }
 
-    /// Also shows each node's position, by its `Display` text.
+    /// Like [`new`](Self::new), but also shows each node's position as its `Display` text.
     pub fn with_boards<P: Position + Clone + Display, S: Score>(
         trace: &Trace<P::Move, S>,
         pv: &[P::Move],
@@ -95,20 +99,22 @@ impl Drawing {
             let mut sheet = |room: Option<&mut usize>| {
                 sketch::sheet(pass, root, trace.max_player, annotate, room)
             };
-            let whole =
+            let mut whole =
                 (is_given_tree && pass.is_whole()).then(|| sheet(Some(&mut room))).flatten();
+            whole.iter_mut().for_each(Sheet::number_leaves);
             room_in_all += if whole.is_some() { room } else { 0 };
             sheets.extend(whole.or_else(|| sheet(None)));
         }
         sheets.reverse();
         let pv: Vec<String> = pv.iter().map(sketch::name).collect();
-        Self::of_sheets(sheets, &pv, trace.conclusion, is_given_tree)
+        Self::of_sheets(sheets, &pv, trace.conclusion, trace.max_player, is_given_tree)
     }
 
     fn of_sheets(
         mut sheets: Vec<Sheet>,
         pv: &[String],
         conclusion: Option<Conclusion<Number>>,
+        max_player: Player,
         is_given_tree: bool,
     ) -> Self {
         reordering::mark(&mut sheets);
@@ -124,6 +130,8 @@ impl Drawing {
             notation: Notation { rounds: false, is_brief: false, is_game_over },
             is_given_tree,
             is_exercise: false,
+            max_player,
+            side_names: None,
             conditions: Vec::new(),
             conclusion,
             no_line: None,
@@ -135,10 +143,10 @@ impl Drawing {
         drawing
     }
 
-    /// The last pass as an exercise: the tree with the values of its leaves, and nothing of the search.
+    /// The last pass as an exercise: only the tree and the values of its leaves.
     ///
     /// For a game that is not a stored tree, draw a search by [minimax](crate::Algorithm::Minimax),
-    /// since only that one scores every leaf.
+    /// since only minimax evaluates every leaf.
     #[must_use]
     pub fn exercise(&self) -> Self {
         let sheets = self.sheets.last().map(Sheet::unsolved).into_iter().collect();
@@ -150,6 +158,25 @@ impl Drawing {
     pub(super) fn heading(&self, pass: usize) -> Option<String> {
         let (passes, depth) = (self.sheets.len(), self.sheets[pass].depth());
         (passes > 1).then(|| format!("Pass {} of {passes}, {}", pass + 1, reach(depth)))
+    }
+
+    /// Which players of the game MAX and MIN are. A given tree has no other names for them.
+    pub(super) fn sides(&self) -> Option<[&'static str; 2]> {
+        let names = self.side_names.unwrap_or(["the first player", "the second player"]);
+        let sides = [self.max_player, self.max_player.other()].map(|side| names[side.index()]);
+        (!self.is_given_tree && !self.sheets.is_empty()).then_some(sides)
+    }
+
+    /// Whether the pass that gives the answer shows every leaf, each with its label or number.
+    #[cfg(feature = "cli")]
+    pub(crate) fn names_leaves(&self) -> bool {
+        let sheet = self.answering_pass().map(|pass| &self.sheets[pass]);
+        sheet.is_some_and(|sheet| sheet.nodes.iter().any(|node| node.number.is_some()))
+    }
+
+    /// Whether some leaf goes by its number, for want of a label.
+    pub(super) fn shows_numbers(&self) -> bool {
+        self.nodes().any(|node| node.number.is_some() && node.label.is_none())
     }
 
     /// The nodes of all passes.

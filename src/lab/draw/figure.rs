@@ -41,6 +41,8 @@ pub(super) struct Figure {
     /// Whether the node's moves come in another order than last time, or the first time than the game's.
     pub is_reordered: bool,
     pub label: Option<String>,
+    /// A leaf's number, if the sheet shows every leaf of a given tree.
+    pub number: Option<usize>,
     pub board: Option<String>,
     /// `None` if the node was pruned, and the game was not asked.
     pub side: Option<Side>,
@@ -87,6 +89,11 @@ impl Figure {
     /// What a list calls the node.
     pub fn short_name(&self) -> &str {
         self.label.as_deref().unwrap_or(&self.mv)
+    }
+
+    /// What a picture writes at the node: its label, or else a leaf's number.
+    pub fn tag(&self) -> Option<String> {
+        self.label.clone().or(self.number.map(|number| format!("#{number}")))
     }
 
     pub fn odds(&self) -> Option<String> {

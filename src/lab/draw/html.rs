@@ -9,7 +9,7 @@ use crate::lab::markup::escape;
 use crate::sort::sort_by;
 
 impl Drawing {
-    /// A page on which to step through the search, forwards and back. `title` heads it.
+    /// A self-contained HTML page for stepping through the search, with `title` as its heading.
     pub fn html(&self, title: &str) -> String {
         format!(
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
@@ -43,7 +43,7 @@ impl Drawing {
         };
         let search = json!({
             "boards": boards,
-            "isGivenTree": self.is_given_tree,
+            "legend": self.legend(),
             "notes": self.notes(),
             "passes": self.sheets.iter().map(pass).collect::<Json>(),
             "steps": self.step_rows(),
@@ -76,6 +76,7 @@ impl Drawing {
             node.on_pv,
             node.odds(),
             node.label,
+            node.number,
             node.given.map(|given| self.notation.brief().value(given)),
             node.remark(),
             node.board.as_deref().and_then(|board| boards.binary_search(&board).ok()),

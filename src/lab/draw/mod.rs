@@ -26,6 +26,7 @@ mod html;
 mod layout;
 mod marks;
 mod mean;
+mod numbering;
 mod reordering;
 mod scene;
 mod sentences;

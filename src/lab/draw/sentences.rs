@@ -68,7 +68,7 @@ impl Narrator<'_> {
             }
             Shortcut::Forecast => (
                 "forecast",
-                "Cutoff: from a shallow search, which is not shown, the selective policy foretells a value outside the window.",
+                "Cutoff: from a shallow search, which is not shown, the selective policy predicts a value outside the window.",
             ),
             Shortcut::Ending | Shortcut::Horizon | Shortcut::Probe => return None,
         })
@@ -161,7 +161,7 @@ impl Narrator<'_> {
 
     pub fn narrowing(&self, window: Ends) -> String {
         let window = self.window(window);
-        format!("The window narrows to {window}, since no value outside it matters here.")
+        format!("The window narrows to {window}, since no value outside the window matters here.")
     }
 
     pub fn new_best(

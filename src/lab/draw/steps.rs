@@ -37,7 +37,7 @@ struct Open {
 }
 
 impl Drawing {
-    /// Every step of every pass, one to a line: its number, the moves to its node, and a sentence.
+    /// Every step of every pass. Each line has the step's number, the moves to its node, and a sentence.
     pub fn steps(&self) -> String {
         const LONGEST_PATH: usize = 8;
         let mut rows = Vec::new();

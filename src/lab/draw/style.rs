@@ -7,6 +7,13 @@ use super::words::ordinal;
 use crate::score::Value;
 
 impl Drawing {
+    /// The first line of a picture's key: which shape is which side, and whose the values are.
+    pub(super) fn legend(&self) -> String {
+        let names = self.sides().map(|sides| sides.map(|name| format!(" ({name})")));
+        let [max, min] = names.unwrap_or_default();
+        format!("▲ is MAX{max} and ▼ is MIN{min}. Values are MAX's.")
+    }
+
     /// How to read a picture.
     pub(super) fn key(&self) -> Vec<String> {
         let mut values = self.nodes().filter_map(|it| it.result().map(|it| it.0).or(it.given));
@@ -15,7 +22,8 @@ impl Drawing {
         let has_turns = self.nodes().any(|node| node.turn.is_some());
         let has_moved = self.nodes().any(|node| node.moved_from.is_some());
         let notes = [
-            (true, "▲ is MAX and ▼ is MIN. Values are MAX's."),
+            (true, &*self.legend()),
+            (self.shows_numbers(), "#1, #2 and so on number the leaves."),
             (has_line, "Green is the principal variation, and grey was not searched."),
             (!has_line && !self.is_exercise, "Grey was not searched."),
             (has_wins, "W3 is a win for MAX in 3 plies from the root, and L3 a loss."),

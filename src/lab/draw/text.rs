@@ -4,7 +4,7 @@ use super::drawing::Drawing;
 use super::figure::{Figure, Sheet};
 
 impl Drawing {
-    /// Each pass as an indented tree, one node to a line, in the order searched.
+    /// Each pass as an indented tree, with one node on each line, in the order searched.
     pub fn text(&self) -> String {
         let mut text = String::new();
         for (pass, sheet) in self.sheets.iter().enumerate() {
@@ -12,6 +12,7 @@ impl Drawing {
             text += &self.tree_text(sheet);
             text.push('\n');
         }
+        text.extend(self.sides().map(|[max, min]| format!("MAX is {max}, and MIN is {min}. ")));
         text += "Values are MAX's";
         if self.nodes().any(|node| node.windows().is_some()) {
             text += "; α and β are as on entry";
@@ -20,6 +21,9 @@ impl Drawing {
             text += ". * marks the principal variation";
         }
         text += ".\n";
+        if self.shows_numbers() {
+            text += "#1, #2 and so on number the leaves in the tree's own order.\n";
+        }
         text.extend(self.notes().into_iter().map(|note| note + "\n"));
         text
     }
@@ -37,12 +41,14 @@ impl Drawing {
                 rails.push(!is_last_child);
             }
             text += &self.line(node);
-            text.push('\n');
             // What lies below a node that was not searched is for pictures.
             if self.is_exercise || sheet.children(node).any(|child| child.visit.is_some()) {
                 let children = node.children.iter().rev().enumerate();
                 pending.extend(children.map(|(place, &child)| (child, place == 0)));
+            } else {
+                text.extend(leaves_below(sheet, node).map(|leaves| format!(" ({leaves})")));
             }
+            text.push('\n');
         }
         text
     }
@@ -60,7 +66,7 @@ impl Drawing {
         let parts = [
             Some(node.mv.clone()),
             node.odds().map(|odds| format!("({odds})")),
-            node.label.as_ref().map(|label| format!("[{label}]")),
+            node.tag().map(|tag| format!("[{tag}]")),
             node.side.filter(|_| has_side).map(|side| side.name().into()),
             window.map(|[alpha, beta]| format!("α={alpha} β={beta}")),
             value,
@@ -69,4 +75,19 @@ impl Drawing {
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
     }
+}
+
+/// Names the numbered leaves below a node whose moves were not searched, as in `leaves #4 to #6`.
+fn leaves_below(sheet: &Sheet, node: &Figure) -> Option<String> {
+    let outermost = |pick: fn(&[usize]) -> Option<&usize>| {
+        let downwards = |node: &&Figure| pick(&node.children).map(|&child| &sheet.nodes[child]);
+        let leaf = std::iter::successors(Some(node), downwards).skip(1).last()?;
+        leaf.number.zip(leaf.tag())
+    };
+    let ((from, first), (to, last)) = (outermost(<[_]>::first)?, outermost(<[_]>::last)?);
+    Some(match to - from {
+        0 => format!("leaf {first}"),
+        1 => format!("leaves {first} and {last}"),
+        _ => format!("leaves {first} to {last}"),
+    })
 }

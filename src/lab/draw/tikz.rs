@@ -10,7 +10,7 @@ const LARGEST_SIDE: f64 = 14_000.0;
 const TYPEWRITER_ADVANCE: f64 = 5.25;
 
 impl Drawing {
-    /// A TikZ picture. LaTeX compiles the text as it is, and a document that loads TikZ can `\input` it.
+    /// A TikZ picture. The text compiles by itself, and a document that loads TikZ can `\input` it.
     pub fn tikz(&self) -> String {
         let Scene { width, height, marks } = self.scene();
         let scale = POINTS.min(LARGEST_SIDE / width.max(height));

@@ -38,34 +38,34 @@ enum RootPlayer {
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Also write a page to step through into this file; - is standard output
+    /// Also write an HTML page that steps through the search; - is standard output
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Also draw the tree into this SVG file; - is standard output
+    /// Also draw the tree as SVG; - is standard output
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
-    /// Also write the picture into this file for LaTeX; - is standard output
+    /// Also draw the tree as TikZ, for LaTeX; - is standard output
     #[arg(long, value_name = "FILE")]
     tikz: Option<PathBuf>,
-    /// Also write the tree into this file for Graphviz; - is standard output
+    /// Also draw the tree as DOT, for Graphviz; - is standard output
     #[arg(long, value_name = "FILE")]
     dot: Option<PathBuf>,
-    /// Show the tree unsolved: only its leaves have values. JSON and CSV still give the answer
+    /// Show the tree unsolved, with only the values of its leaves. JSON and CSV still give the answer
     #[arg(long)]
     exercise: bool,
-    /// Show the levels nearest the root that fit in N nodes a pass [default: 300, and 50000 for --html and JSON]
+    /// Show at most N nodes of each pass, leaving out the deepest levels [default: 300, and 50000 for --html and JSON]
     #[arg(long, value_name = "N", value_parser = between(1, 100_000))]
     max_nodes: Option<u32>,
-    /// Who moves first. Values are always MAX's
+    /// The side to move at the root. Values are always from MAX's point of view
     #[arg(long, value_enum, ignore_case = true, default_value = "max")]
     root: RootPlayer,
-    /// The lower end of the starting window [default: -inf]
+    /// α at the root: the lower end of the window [default: -inf]
     #[arg(long, value_name = "SCORE", value_parser = score, allow_hyphen_values = true)]
     alpha: Option<f64>,
-    /// The upper end of the starting window [default: inf]
+    /// β at the root: the upper end of the window [default: inf]
     #[arg(long, value_name = "SCORE", value_parser = score, allow_hyphen_values = true)]
     beta: Option<f64>,
-    /// Prune only when a value is beyond α or β, and not when it is equal
+    /// Do not prune when a value only equals α or β
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
@@ -191,6 +191,7 @@ pub fn run(args: &Args, game: &Variant<'_>, printer: &mut Printer) -> Result<Sta
     };
     for drawing in long.iter_mut().chain([&mut short]) {
         drawing.conditions.extend(args.conditions(&config));
+        drawing.side_names = game.info.side_names;
     }
     let long = long.as_ref().unwrap_or(&short);
     if !long.has_line() {

@@ -12,7 +12,7 @@ use crate::lab::draw::{Drawing, LONGEST_LABEL};
 use crate::lab::json::json;
 use crate::lab::markup::shorten;
 
-/// People are shown this many pruned leaves.
+/// The most pruned leaves that are listed for a tree that is too large to print.
 const MOST_SHOWN: usize = 60;
 
 /// Prints one record. Its steps are written as they come, since together they can be very large.
@@ -78,7 +78,7 @@ pub fn for_people(
     let (tree, steps) = (drawing.text(), drawing.steps());
     printer.say(format_args!("{tree}\n{steps}\n{value}; {nodes}, {evaluations}{ordering}."))?;
     if let Some(pruned) = pruned {
-        printer.say(format_args!("Pruned leaves: {}", leaves_text(&pruned)))?;
+        printer.say(leaves_text(&pruned, found, drawing))?;
     }
     if stats.used_oracle {
         printer.say(ORACLE_NOTE)?;
@@ -96,17 +96,23 @@ fn line_text(root: &AnyPosition, line: &[AnyMove]) -> String {
     line.iter().map(name).collect::<Vec<_>>().join(" ")
 }
 
-fn leaves_text(leaves: &[Leaf]) -> String {
-    if leaves.is_empty() {
-        return "none.".into();
-    }
+/// The line that lists the pruned leaves, by the names that they have in the printed tree.
+fn leaves_text(leaves: &[Leaf], found: &AnyReport, drawing: &Drawing) -> String {
+    // The tree may show further leaves as pruned, which were evaluated at another time.
+    let is_repeated = found.stats.re_searches > 0 || found.iterations.len() > 1;
+    let which = if is_repeated { ", which no pass or re-search evaluated" } else { "" };
     let name = |Leaf { number, label }: &Leaf| match label {
-        Some(label) => format!("{number} ({})", shorten(label, LONGEST_LABEL)),
-        None => number.to_string(),
+        Some(label) => shorten(label, LONGEST_LABEL),
+        None => format!("#{number}"),
     };
-    let mut text = leaves.iter().take(MOST_SHOWN).map(name).collect::<Vec<_>>().join(", ");
-    if leaves.len() > MOST_SHOWN {
-        text += &format!(" … ({} in all)", leaves.len());
+    let most = if drawing.names_leaves() { leaves.len() } else { MOST_SHOWN };
+    let names: Vec<String> = leaves.iter().take(most).map(name).collect();
+    let mut text = if leaves.is_empty() { "none".into() } else { names.join(", ") };
+    if leaves.len() > most {
+        text += &format!(" … (--format json lists all {})", grouped(leaves.len() as u64));
     }
-    text + ". The leaves are numbered from the left."
+    if !drawing.names_leaves() && leaves.iter().any(|leaf| leaf.label.is_none()) {
+        text += ". Leaves are numbered in the tree's own order";
+    }
+    format!("Pruned leaves{which}: {text}.")
 }

@@ -268,6 +268,7 @@ function start() {
   byId("pass").onchange = () => goToPass(Number(byId("pass").value));
   byId("speed").onchange = () => play(timer !== null);
   byId("as-tried").onchange = arrange;
+  byId("all-pruned").onchange = describe;
   byId("focus").onchange = () => {
     folds.clear();
     arrange();
@@ -288,6 +289,7 @@ function start() {
   new ResizeObserver(arrange).observe(svg);
 }
 
+byId("legend").textContent = search.legend;
 byId("notes").textContent = search.notes.join(" ");
 for (const part of [byId("stepping"), byId("story"), byId("course")]) part.hidden = lastStep === 0;
 if (passes.length > 0) start();

@@ -12,18 +12,21 @@ function idOf(parent, move) {
   return ids.get(key);
 }
 
-const passes = search.passes.map(({ reach, nodes: rows }) => {
+const passes = search.passes.map(({ reach, nodes: rows }, pass) => {
   const nodes = [];
-  for (const [above, move, kind, place, movedFrom, isBest, odds, label, given, remark, board] of rows) {
+  let isNumbered = false;
+  for (const [above, move, kind, place, movedFrom, isBest, odds, label, number, given, remark, board] of rows) {
     const parent = nodes[above] ?? null;
     const ply = parent ? parent.ply + 1 : 0;
     const node = { parent, ply, move, kind, place, movedFrom, isBest, odds, label, given, remark, board };
-    Object.assign(node, { id: parent ? idOf(parent, move) : 0, children: [], steps: [], size: 1 });
+    node.tag = label ?? (number && `#${number}`);
+    Object.assign(node, { pass, id: parent ? idOf(parent, move) : 0, children: [], steps: [], size: 1 });
+    isNumbered ||= number !== null;
     parent?.children.push(node);
     nodes.push(node);
   }
   for (let index = nodes.length - 1; index > 0; index--) nodes[index].parent.size += nodes[index].size;
-  return { reach, nodes, root: nodes[0] };
+  return { reach, nodes, isNumbered, root: nodes[0] };
 });
 
 /** @type {any[]} */
@@ -66,23 +69,13 @@ function sourceOf(step) {
   }
 }
 
-/** The ends of what a pass has pruned by this step, in the order pruned, without those that were searched at another time. */
+/** The ends of the branches that a pass has pruned by this step, in the order pruned. */
 function prunedBy(pass, step) {
   const isEnd = (node) => node.prunedAt && node.children.length === 0 && steps[node.prunedAt].event !== "leave";
   // A move that is searched twice may have the same leaf pruned twice.
-  pass.ends ??= [...new Map(pass.nodes.filter(isEnd).reverse().map((node) => [node.id, node])).values()].reverse();
-  return pass.ends.filter((node) => node.prunedAt <= step && !(positions[node.id].enteredAt <= step));
-}
-
-/** The number of each leaf from the left, by its `id`; or `null`, unless the pass shows a given tree whole. */
-function leafNumbers(pass) {
-  if (pass.numbers !== undefined) return pass.numbers;
-  const leaves = pass.nodes.filter((node) => node.children.length === 0);
-  const isFinished = lastStep > 0 && steps[pass.root.steps.at(-1)].value !== null;
-  if (!search.isGivenTree || !isFinished || leaves.some((node) => node.kind !== "LEAF")) return (pass.numbers = null);
-  const lines = new Map(leaves.map((leaf) => [leaf.id, lineTo(leaf).map((move) => move.padStart(10)).join()]));
-  const sorted = [...lines].sort(([, a], [, b]) => (a < b ? -1 : 1));
-  return (pass.numbers = new Map(sorted.map(([id], place) => [id, place + 1])));
+  const seen = new Set();
+  pass.ends ??= pass.nodes.filter((node) => isEnd(node) && !seen.has(node.id) && seen.add(node.id));
+  return pass.ends.filter((node) => node.prunedAt <= step);
 }
 
 /** The number of the pass that holds this step. */

@@ -11,6 +11,7 @@
  * @property {string} move
  * @property {string} kind
  * @property {string | null} label
+ * @property {string | null} tag What the picture writes at the node: its label, or else a leaf's number.
  * @property {string | null} given
  * @property {number | null} movedFrom
  * @property {number | null} board
@@ -18,7 +19,7 @@
  * @property {TreeNode} branch
  */
 
-/** The list of what is pruned names the latest so many. */
+/** The list of what is pruned names the latest so many, until the reader asks for all. */
 const MOST_LISTED = 40;
 
 /** @param {string} id */
@@ -61,7 +62,7 @@ function describeNode(node, step) {
   const kinds = { MAX: "MAX moves", MIN: "MIN moves", CHANCE: "A chance node", LEAF: "A leaf" };
   const states = { ahead: "Not reached yet", open: "Being searched", pruned: "", done: lastStep > 0 && "Searched" };
   const name = node.parent ? `After ${lineTo(node).join(" ")}` : "The root";
-  byId("node-name").textContent = node.label ? `${name}: ${node.label}` : name;
+  byId("node-name").textContent = node.tag ? `${name}: ${node.tag}` : name;
   const facts = [kinds[node.kind], states[state], alpha && `α=${alpha}, β=${beta}`, value && `Value ${value}`];
   if (node.kind !== "LEAF" && node.given && lastStep > 0) facts.push(`Estimate ${node.given}`);
   byId("node-facts").textContent = facts.filter(Boolean).map((fact) => `${fact}.`).join(" ");
@@ -97,26 +98,45 @@ function movedText(nodes) {
 /** @type {TreeNode[]} What the list has buttons for. */
 let listed = [];
 
-/** @param {number} step */
+/**
+ * Lists what the picture of the current pass shows as pruned.
+ * @param {number} step
+ */
 function listPruned(step) {
   const pass = passes[passAt(step)];
   /** @type {TreeNode[]} */
   const pruned = prunedBy(pass, step);
-  /** @type {Map<number, number> | null} */
-  const numbers = leafNumbers(pass);
-  const heading = numbers ? "Pruned leaves, numbered from the left" : "Pruned moves";
-  const total = pruned.length > MOST_LISTED ? `the latest ${MOST_LISTED} of ${pruned.length.toLocaleString("en")}` : `${pruned.length} in all`;
-  byId("pruned-count").textContent = pruned.length === 0 ? "Nothing is pruned so far." : `${heading} (${total}):`;
-  const latest = pruned.slice(-MOST_LISTED);
-  // The buttons stay if they can, as one of them may have the focus.
-  if (latest.length === listed.length && latest.every((node, place) => node === listed[place])) return;
+  /** @param {TreeNode} node */
+  const wasSearched = (node) => (positions[node.id].enteredAt ?? Infinity) <= step;
+  const latest = byId("all-pruned").checked ? pruned : pruned.slice(-MOST_LISTED);
+  byId("pruned-count").textContent = prunedHeading(pass, pruned.length, latest.length);
+  byId("searched-too").hidden = !latest.some(wasSearched);
+  byId("all-pruned-label").hidden = pruned.length <= MOST_LISTED;
+
+  // The buttons stay if they can, as there may be thousands, and one of them may have the focus.
+  const buttons = [...byId("pruned").children];
+  let kept = 0;
+  while (kept < latest.length && latest[kept] === listed[kept]) kept++;
+  for (const button of buttons.splice(kept)) button.remove();
+  for (const node of latest.slice(kept)) {
+    const textContent = node.tag ?? lineTo(node).join(" ");
+    buttons.push(byId("pruned").appendChild(Object.assign(document.createElement("button"), { textContent, onclick: () => showNode(node) })));
+  }
+  latest.forEach((node, place) => buttons[place].classList.toggle("searched", wasSearched(node)));
   listed = latest;
-  const buttons = latest.map((node) => {
-    const name = numbers ? [numbers.get(node.id), node.label && `(${node.label})`] : lineTo(node);
-    const textContent = name.filter(Boolean).join(" ");
-    return Object.assign(document.createElement("button"), { textContent, onclick: () => showNode(node) });
-  });
-  byId("pruned").replaceChildren(...buttons);
+}
+
+/**
+ * @param {{ nodes: { remark: string | null }[], isNumbered: boolean, isCut?: boolean }} pass
+ * @param {number} pruned
+ * @param {number} listed How many of the pruned nodes have a button.
+ */
+function prunedHeading(pass, pruned, listed) {
+  pass.isCut ??= pass.nodes.some((node) => node.remark === "more below");
+  const where = pass.isCut ? ` in the levels shown${passes.length > 1 ? " of this pass" : ""}` : passes.length > 1 ? " in this pass" : "";
+  if (pruned === 0) return `Nothing is pruned so far${where}.`;
+  const total = listed < pruned ? `the latest ${listed} of ${pruned.toLocaleString("en")}` : `${pruned.toLocaleString("en")} in all`;
+  return `Pruned ${pass.isNumbered ? "leaves" : "moves"}${where} (${total}):`;
 }
 
 /** Makes room for the widest and the tallest board, so that none is cut off and stepping moves nothing. */

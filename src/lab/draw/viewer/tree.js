@@ -16,12 +16,12 @@ let shown = { nodes: [], width: 0, plies: 0, level: LEVEL };
 
 function edgeText(node) {
   const moved = node.movedFrom === null ? null : `was ${ordinal(node.movedFrom)}`;
-  const hasMove = node.parent && (!search.isGivenTree || moved || node.parent.isOutOfOrder);
+  const hasMove = node.parent && (!passes[node.pass].isNumbered || moved || node.parent.isOutOfOrder);
   return [hasMove ? node.move : null, node.odds, moved && `(${moved})`].filter(Boolean).join(" ");
 }
 
 function belowText(node) {
-  return [node.kind === "LEAF" ? node.label : null, node.remark?.replace("from the ", "")].filter(Boolean).join(" ");
+  return [node.kind === "LEAF" ? node.tag : null, node.remark?.replace("from the ", "")].filter(Boolean).join(" ");
 }
 
 /** How far a node reaches to its left and right at any step, so that stepping moves nothing. */
@@ -125,6 +125,11 @@ function smallCaptions(nodes, step) {
     const faint = state === "ahead" || state === "pruned" ? "faint" : "";
     write(factsAt(node, step).value, node, node.ply === shown.plies ? [below, below + line] : [below], faint || "dark");
     if (hasRoomAbove) write(edgeText(node), node, [node.y - 0.3 * line], node.movedFrom === null ? faint : "moved");
+  }
+  // The list of pruned leaves goes by these names.
+  for (const node of nodes) {
+    const below = node.y + TALL + line;
+    if (node.kind === "LEAF" && stateAt(node, step) === "pruned") write(node.tag, node, [below + line, below + 2 * line], "faint");
   }
   return texts;
 }
