@@ -19,6 +19,9 @@ use crate::limits::{Limits, StopHandle};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(120);
 
+/// A model's body, its head and the body's weights, before this run's training.
+type Untrained = (Arc<Body>, Vec<f32>, Weights<i16>);
+
 /// Trains an evaluator by self-play. [The module](super) has an example.
 #[derive(Clone, Debug)]
 #[must_use]
@@ -159,11 +162,7 @@ impl Learner {
         }))
     }
 
-    fn first_weights(
-        &self,
-        layout: &Layout,
-        target: Target,
-    ) -> Result<(Arc<Body>, Vec<f32>, Weights<i16>), Error> {
+    fn first_weights(&self, layout: &Layout, target: Target) -> Result<Untrained, Error> {
         let Some(earlier) = &self.earlier else {
             let body = Body::choose(layout, self.model).map_err(Error::Setting)?;
             let mut weights = Weights::zeros(body.size(layout));

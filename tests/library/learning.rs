@@ -176,7 +176,11 @@ fn a_seed_and_a_number_of_games_give_one_result() {
 fn a_stopped_run_keeps_what_it_has_and_a_later_one_goes_on_from_it() {
     let (start, stop) = (Kalah::new(), StopHandle::new());
     let endless = learner(u64::MAX).model(Model::Linear).stop_on(&stop);
-    let report = |so_far: Progress| (so_far.games > 500).then(|| stop.stop()).unwrap_or(());
+    let report = |so_far: Progress| {
+        if so_far.games > 500 {
+            stop.stop();
+        }
+    };
     let first = endless.run_with(&start, Stores::new, report).unwrap();
     let second = learner(1).resume(&first).run(&start, Stores::new).unwrap();
     assert!(first.games() > 500 && second.games() == first.games() + 1);
@@ -325,7 +329,7 @@ fn a_game_that_names_its_tuples_gets_those_and_keeps_its_earlier_files() {
     assert!(
         tables(learner(5).model(Model::Tuples), &plain).unwrap_err().contains("Layout::tuples")
     );
-    let partly = Described(TicTacToe::new(), Layout::cells(9, 3).tuples([0..7]));
+    let partly = Described(TicTacToe::new(), Layout::cells(9, 3).tuples(Some(0..7)));
     assert_eq!(tables(learner(5), &partly).unwrap(), "0,1,2,3,4,5,6 7 8");
     let [before, after] = [&plain, &named].map(|start| learner(5).run(start, own).unwrap());
     before.evaluator(&named, own()).unwrap();
@@ -453,8 +457,8 @@ fn a_wrong_layout_is_named_by_the_check_and_by_the_learner() {
         ),
         (Layout::cells(9, 3).tuples([[1, 9]]), "must differ and be below 9"),
         (Layout::cells(9, 3).tuples([[1, 1]]), "must differ"),
-        (Layout::cells(9, 3).tuples([0..0]), "a tuple of 0 cells"),
-        (Layout::cells(9, 4).tuples([0..9]), "4 kinds allow 1 to 8"),
+        (Layout::cells(9, 3).tuples(Some(0..0)), "a tuple of 0 cells"),
+        (Layout::cells(9, 4).tuples(Some(0..9)), "4 kinds allow 1 to 8"),
         (Layout::cells(9, 3).tuples(std::iter::repeat([0])), "more than 1024 tuples"),
         (Layout::of_features(["a b"]), "cannot name a feature"),
         (Layout::of_features(["idle"]), "same"),
