@@ -82,7 +82,7 @@ fn an_exercise_states_its_conditions() {
 #[test]
 fn every_format_says_which_side_is_max() {
     for (flags, max, min) in [
-        ("tictactoe --position X", "O", "X"),
+        ("tictactoe --position X........", "O", "X"),
         ("connect4 --root min", "O", "X"),
         ("checkers", "Black", "White"),
         ("chess --position e4", "Black", "White"),

@@ -338,11 +338,11 @@ fn a_trace_shows_windows_bounds_pruned_branches_and_the_pv() {
     let expected = "\
 root MAX α=-∞ β=+∞ = 3 *
 ├─ 1 [B] MIN α=-∞ β=+∞ = 3 *
-│  ├─ 1 [#1] = 12
-│  └─ 2 [#2] = 3 *
+│  ├─ 1 = 12
+│  └─ 2 = 3 *
 └─ 2 MIN α=3 β=+∞ ≤ 2
-   ├─ 1 [#3] = 2
-   └─ 2 pruned (leaves #4 and #5)
+   ├─ 1 = 2
+   └─ 2 pruned
 ";
     let text = drawing("[B=[12,3],[2,[4,5]]]", 7).text();
     assert!(text.starts_with(expected) && !text.contains("cut"), "{text}");

@@ -10,24 +10,16 @@ impl Sheet {
         if !self.reaches_every_leaf() {
             return;
         }
-        let count = self.nodes.len();
-        let moves: Vec<Vec<usize>> = (0..count).map(|node| self.children_by_move(node)).collect();
-        let is_same_move = |&a: &usize, &b: &usize| self.nodes[a].mv == self.nodes[b].mv;
-        let mut leaves_below = vec![1; count];
-        for node in (0..count).rev().filter(|&node| !moves[node].is_empty()) {
-            let searches = moves[node].chunk_by(is_same_move);
-            leaves_below[node] = searches.map(|searches| leaves_below[searches[0]]).sum();
-        }
-        let mut first_leaf = vec![1; count];
-        for node in 0..count {
-            let mut next = first_leaf[node];
-            for searches in moves[node].chunk_by(is_same_move) {
-                searches.iter().for_each(|&child| first_leaf[child] = next);
-                next += leaves_below[searches[0]];
+        // Each entry holds all the searches of one position, as a probe shows only some of its moves.
+        let (mut pending, mut leaves) = (vec![vec![0]], 0);
+        while let Some(searches) = pending.pop() {
+            let children = self.children_by_move(&searches);
+            if children.is_empty() {
+                leaves += 1;
+                searches.iter().for_each(|&node| self.nodes[node].number = Some(leaves));
             }
-        }
-        for (node, number) in self.nodes.iter_mut().zip(first_leaf) {
-            node.number = node.children.is_empty().then_some(number);
+            let by_move = children.chunk_by(|&a, &b| self.nodes[a].mv == self.nodes[b].mv);
+            pending.extend(by_move.rev().map(<[usize]>::to_vec));
         }
     }
 
@@ -43,9 +35,10 @@ impl Sheet {
     }
 
     /// A given tree's moves are the numbers of the children, so a shorter move comes first.
-    fn children_by_move(&self, node: usize) -> Vec<usize> {
+    fn children_by_move(&self, nodes: &[usize]) -> Vec<usize> {
         let key = |child: usize| (self.nodes[child].mv.len(), &self.nodes[child].mv);
-        let mut children = self.nodes[node].children.clone();
+        let mut children =
+            Vec::from_iter(nodes.iter().flat_map(|&node| &self.nodes[node].children).copied());
         sort_by(&mut children, |&a, &b| key(a).cmp(&key(b)));
         children
     }

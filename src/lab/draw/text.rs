@@ -84,7 +84,9 @@ fn leaves_below(sheet: &Sheet, node: &Figure) -> Option<String> {
         let leaf = std::iter::successors(Some(node), downwards).skip(1).last()?;
         leaf.number.zip(leaf.tag())
     };
-    let ((from, first), (to, last)) = (outermost(<[_]>::first)?, outermost(<[_]>::last)?);
+    let mut ends = [outermost(<[_]>::first)?, outermost(<[_]>::last)?];
+    ends.sort();
+    let [(from, first), (to, last)] = ends;
     Some(match to - from {
         0 => format!("leaf {first}"),
         1 => format!("leaves {first} and {last}"),
