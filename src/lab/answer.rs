@@ -41,7 +41,9 @@ impl Summary {
         let name = |place: usize| &self.standings[place].name;
         let mut clause = format!("{scope}{}", self.winners(conclusion));
         if let Some(Gap { better, worse, ratio: Some(ratio) }) = *tie {
-            clause += &format!(" ({} over {}: {ratio})", name(better), name(worse));
+            let pair = format!("{} over {}", name(better), name(worse));
+            let is_only_pair = lead.is_some() && conclusion.leaders.len() == 2;
+            clause += &format!(" ({}: {ratio})", if is_only_pair { "their ratio" } else { &pair });
         }
         if let Some(Gap { better, worse, ratio }) = *lead {
             let saving = ratio.map_or(100.0, |it| 100.0 * (1.0 - Ratio::rounded(it.value)));
@@ -63,15 +65,13 @@ impl Summary {
         let Gap { better, worse, .. } = conclusion.lead?;
         let (own, other) = (&self.standings[better], &self.standings[worse]);
         let (name, rival) = (&own.name, &other.name);
+        let [ours, theirs] = [own, other].map(|it| it.ordering_evaluations);
         match (conclusion.measure, conclusion.cause) {
             (_, Some(cause)) => explanation::reason(own, other, cause),
-            (Measure::Cost, _) => {
-                let [ours, theirs] = [own, other].map(|it| it.ordering_evaluations);
-                if 2.0 * (theirs - ours) > other.cost - own.cost {
-                    return Some(format!(
-                        "Most of that gap is the orderers' own evaluations: {ours:.1} in {name}, and {theirs:.1} in {rival}."
-                    ));
-                }
+            (Measure::Cost, _) if 2.0 * (theirs - ours) > other.cost - own.cost => Some(format!(
+                "Most of that gap is the orderers' own evaluations: {ours:.1} in {name}, and {theirs:.1} in {rival}."
+            )),
+            (Measure::Cost | Measure::Depth, _) => {
                 let [ours, theirs] = [own, other].map(|it| 100.0 * it.first_move_cutoff_rate().unwrap_or(f64::NAN));
                 (ours - theirs >= 1.0).then(|| format!(
                     "The first move tried causes {ours:.1}% of the cutoffs in {name}, and {theirs:.1}% in {rival}."
@@ -81,7 +81,6 @@ impl Summary {
                 let [ours, theirs] = [own, other].map(|it| 1e9 * it.seconds / it.nodes);
                 format!("{name} saves no nodes, but spends {ours:.0} ns on each, where {rival} spends {theirs:.0}.")
             }),
-            (Measure::Depth, _) => None,
         }
     }
 

@@ -142,6 +142,10 @@ fn assert_agrees(text: &str, records: &[Value]) {
             assert_eq!(side(between(after, ": ", ")").unwrap()), Equal);
             agree(better, worse, Equal);
         }
+        if let Some(tie) = between(&plain, "(their ratio: ", ")") {
+            assert!(side(tie) == Equal && leaders.len() == 2);
+            agree(leaders[0], leaders[1], Equal);
+        }
         let lead = between(&plain, " (ratio ", ")");
         assert_eq!(lead.is_some(), leaders.len() < names.len());
         if let Some(lead) = lead {
@@ -203,7 +207,7 @@ fn random_comparison(random: &mut Xoshiro256PlusPlus) -> String {
 fn hundreds_of_comparisons_and_sweeps_agree_with_their_intervals() {
     let (mut random, mut seen) = (Xoshiro256PlusPlus::seed_from_u64(1), BTreeSet::new());
     let kinds = [
-        "which do not clearly differ",
+        "which do not clearly differ (their ratio: ",
         "No contender is clearly the cheapest",
         "[1.000, 1.000]",
         " 1-2 ",

@@ -102,7 +102,10 @@ impl Positions {
     /// What the positions are, in words.
     pub fn description(&self, game: &Variant<'_>) -> String {
         let (trials, seed) = (self.trials, game.args.seed());
-        let seeds = format!("with seeds {seed} to {}", seed.wrapping_add(trials.saturating_sub(1)));
+        let seeds = match trials {
+            0 | 1 => format!("with seed {seed}"),
+            _ => format!("with seeds {seed} to {}", seed.wrapping_add(trials - 1)),
+        };
         let first = self.listed.first().map_or("", |case| &case.about.text);
         let start = if game.args.position.is_some() { first } else { "the start" };
         match (self.plies, &game.args.file, self.naming(game)) {
