@@ -1,4 +1,4 @@
-//! The course of a run. All threads play games with the latest model. After each round of games, the
+//! The main loop of training. All threads play games with the latest model. After each round of games, the
 //! first thread trains on them and on stored positions, while the others play on.
 
 use std::sync::Mutex;
@@ -86,7 +86,7 @@ impl Plan {
             shared: Mutex::new(Shared { latest: first.clone(), waiting: no_samples, error: None }),
             has_ended: AtomicBool::new(false),
         };
-        let mut course = Course {
+        let mut state = TrainingState {
             trainer: Trainer::new(known.clone()),
             replay: Replay::new(&known.layout),
             random: Xoshiro256PlusPlus::seed_from_u64(derived_seed(self.seed, &[known.games, 0])),
@@ -96,8 +96,8 @@ impl Plan {
         let end = &|| run.has_ended.store(true, Relaxed);
         let main = &mut || {
             run.play(new_player(), &mut |waiting| {
-                if waiting >= run.longest_round.min(FIRST_ROUND + course.replay.count() / 8) {
-                    report(run.train(&mut course));
+                if waiting >= run.longest_round.min(FIRST_ROUND + state.replay.count() / 8) {
+                    report(run.train(&mut state));
                 }
             });
             // The others finish their games, and none is left waiting for the trainer.
@@ -105,7 +105,7 @@ impl Plan {
         };
         run_beside((1..cores(self.jobs)).map(helper).collect(), main, end)?;
         lock(&run.shared).error.take().map_or(Ok(()), Err)?;
-        report(run.train(&mut course));
+        report(run.train(&mut state));
         Ok(lock(&run.shared).latest.clone())
     }
 }
@@ -130,7 +130,7 @@ struct Shared {
 }
 
 /// What the first thread keeps from one round to the next.
-struct Course {
+struct TrainingState {
     trainer: Trainer,
     replay: Replay,
     random: Xoshiro256PlusPlus,
@@ -188,14 +188,14 @@ impl Run<'_> {
     }
 
     /// Trains on the positions that are waiting, and hands the new model to the games.
-    fn train(&self, course: &mut Course) -> Progress {
-        let Course { trainer, replay, random, .. } = course;
+    fn train(&self, state: &mut TrainingState) -> Progress {
+        let TrainingState { trainer, replay, random, .. } = state;
         let fresh = lock(&self.shared).waiting.take();
         let (games, done) = (self.games.load(Relaxed), self.done());
         // The learning rate falls in a straight line to 0, over the earlier games and all that this run will have.
         let expected = self.plan.games.map_or(games as f64 / done.max(1e-12), |it| it as f64);
         let share = expected / (self.earlier_games as f64 + expected);
-        let rate = share * (1.0 - std::mem::replace(&mut course.done, done));
+        let rate = share * (1.0 - std::mem::replace(&mut state.done, done));
         trainer.train(&replay.batch(&fresh, random), rate as f32);
         let learned = trainer.learned(games);
         lock(&self.shared).latest = learned;

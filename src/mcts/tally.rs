@@ -114,11 +114,11 @@ pub(super) fn expectation(outcomes: &mut dyn Iterator<Item = Tally>, odds: &[f64
 /// promises.
 pub(super) fn ranking(moves: &[Tally]) -> Vec<usize> {
     let by_visits = |a: &Tally, b: &Tally| a.visits.cmp(&b.visits).then(a.mean.total_cmp(&b.mean));
-    let favourite =
+    let most_visited =
         moves.iter().filter(|tally| tally.proof.is_none()).max_by(|a, b| by_visits(a, b));
-    let class = |tally: &Tally| match (tally.proof, favourite) {
+    let class = |tally: &Tally| match (tally.proof, most_visited) {
         (None, _) => 1,
-        (_, Some(favourite)) if tally.is_loss() || tally.mean < favourite.mean => 0,
+        (_, Some(most_visited)) if tally.is_loss() || tally.mean < most_visited.mean => 0,
         _ => 2,
     };
     argsort(moves.len(), &|a, b| {

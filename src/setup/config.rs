@@ -113,24 +113,25 @@ impl Setup<'_> {
         }
         refuse(asked.level.is_some() && !purpose.only_plays(), "--level", ONLY_FOR_PLAYING)?;
         // An engine with a level is somebody's opponent.
-        let mut usual = self.defaults(if asked.level.is_some() { Purpose::Play } else { purpose });
-        if asked.selective || usual.selective {
+        let mut defaults =
+            self.defaults(if asked.level.is_some() { Purpose::Play } else { purpose });
+        if asked.selective || defaults.selective {
             let because = "can change the value, so it cannot be used to solve";
             refuse(purpose == Purpose::Solve, "--selective", because)?;
-            usual = self.selective_defaults(asked);
+            defaults = self.selective_defaults(asked);
             let in_file = |fault| Err(Error::Setting(format!("in the learned evaluator: {fault}")));
-            usual.fault.clone().map_or(Ok(()), in_file)?;
+            defaults.fault.clone().map_or(Ok(()), in_file)?;
         }
-        let mut config = self.decide(asked, &usual, limits, seed)?;
+        let mut config = self.decide(asked, &defaults, limits, seed)?;
         let is_sized = asked.table.or_else(|| self.game.defaults_for("solve")?.table).is_some();
         let has_table = config.table_bytes > 0 && config.method.alpha_beta().is_some();
         if purpose == Purpose::Solve && has_table && !is_sized {
             let [first, most] = SOLVING_TABLE_BYTES;
             (config.table_grows_to, config.table_bytes) = (most.max(config.table_bytes), first);
         }
-        if purpose.only_plays() && !asked.no_solving && !usual.no_solving {
+        if purpose.only_plays() && !asked.no_solving && !defaults.no_solving {
             let is_opponent = purpose == Purpose::Play || asked.level.is_some();
-            let is_for_play = usual.selective || (is_opponent && asked.algorithm.is_none());
+            let is_for_play = defaults.selective || (is_opponent && asked.algorithm.is_none());
             config.solving = self.solving_in_play(&config, asked, limits, is_for_play)?;
         }
         refuse(
@@ -184,15 +185,15 @@ impl Setup<'_> {
         self.config(Purpose::Solve, &kept, None, 1)
     }
 
-    /// The `usual` options give way to those `asked`, so only the latter can contradict each other.
+    /// The `asked` options override the `defaults`, so only they can contradict each other.
     pub fn decide(
         &self,
         asked: &Options,
-        usual: &Options,
+        defaults: &Options,
         limits: Option<&Limits>,
         seed: u64,
     ) -> Result<Config, Error> {
-        let options = self.with_what_follows(asked, usual, limits);
+        let options = self.with_what_follows(asked, defaults, limits);
         let method = options.algorithm.unwrap_or(Method::PVS);
         let table_bytes = bytes(options.table.unwrap_or(0.0));
         self.refuse_ignored(method, asked)?;
@@ -242,16 +243,16 @@ impl Setup<'_> {
         Ok(config)
     }
 
-    /// The options `asked` on the `usual` ones, with every choice that another one implies.
+    /// The `asked` options merged over the `defaults`, with every choice that another one implies.
     fn with_what_follows(
         &self,
         asked: &Options,
-        usual: &Options,
+        defaults: &Options,
         limits: Option<&Limits>,
     ) -> Options {
-        let mut all = asked.on(usual);
+        let mut all = asked.on(defaults);
         if asked.algorithm.is_none() && self.has_chance() {
-            all.algorithm = usual.algorithm.map(with_dice);
+            all.algorithm = defaults.algorithm.map(with_dice);
         }
         // A search that prunes nothing usually goes without ordering, a table or deepening.
         let is_exhaustive = matches!(
@@ -260,7 +261,7 @@ impl Setup<'_> {
         );
         let order_needs = |need| asked.order.iter().any(|order| order.needing(need).is_some());
 
-        all.table = asked.table.or(match usual.table.unwrap_or(0.0) {
+        all.table = asked.table.or(match defaults.table.unwrap_or(0.0) {
             _ if is_exhaustive && !order_needs(Need::Table) => None,
             0.0 if asked.ask_for_table() && self.game.has_key => Some(SMALL_TABLE_MIB),
             size => Some(size),
@@ -273,11 +274,11 @@ impl Setup<'_> {
             }
         }
 
-        let usually_deepens = usual.deepening == Some(true)
+        let deepens_by_default = defaults.deepening == Some(true)
             && (!is_exhaustive || limits.is_none_or(Limits::limits_effort));
         let deepening = asked.deepening != Some(false)
             && self.can_deepen()
-            && (asked.ask_to_deepen() || order_needs(Need::Iterations) || usually_deepens);
+            && (asked.ask_to_deepen() || order_needs(Need::Iterations) || deepens_by_default);
         all.deepening = Some(deepening);
         if !deepening {
             (all.depth_step, all.aspiration) = (asked.depth_step, asked.aspiration);
@@ -287,9 +288,9 @@ impl Setup<'_> {
             all.order = match all.order {
                 _ if asked.weights.is_some() => Some(self.best_auto()),
                 _ if is_exhaustive => None,
-                usual => usual.map(|order| as_far_as_it_works(order, has_table, deepening)),
+                default => default.map(|order| as_far_as_it_works(order, has_table, deepening)),
             };
-            all.weights.take_if(|_| asked.weights.is_none() && all.order != usual.order);
+            all.weights.take_if(|_| asked.weights.is_none() && all.order != defaults.order);
         }
         all
     }
@@ -350,8 +351,8 @@ impl Setup<'_> {
     /// deepens one ply at a time.
     pub fn exact(&self, asked: &Options) -> Result<Config, Error> {
         let Options { order, table, .. } = self.defaults(Purpose::Search);
-        let usual = Options { order, table, ..Options::new() }.algorithm(Algorithm::Pvs);
-        self.decide(asked, &usual.deepening(true), Some(&Limits::new()), 1)
+        let defaults = Options { order, table, ..Options::new() }.algorithm(Algorithm::Pvs);
+        self.decide(asked, &defaults.deepening(true), Some(&Limits::new()), 1)
     }
 }
 
@@ -367,12 +368,12 @@ pub fn bytes(mib: f64) -> usize {
 }
 
 /// With dice, each kind of alpha-beta gives way to its like.
-fn with_dice(usual: Method) -> Method {
-    match usual {
+fn with_dice(method: Method) -> Method {
+    match method {
         Method::MINIMAX => Method::Expectimax(ChancePruning::None),
         Method::AlphaBeta(Algorithm::AlphaBeta) => Method::Expectimax(ChancePruning::Star1),
         Method::AlphaBeta(_) => Method::Expectimax(ChancePruning::Star2),
-        _ => usual,
+        _ => method,
     }
 }
 

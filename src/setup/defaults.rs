@@ -120,13 +120,14 @@ impl Setup<'_> {
             Some(own) => own.on(&general),
             None => general,
         };
-        let mut usual = match purpose {
+        let mut defaults = match purpose {
             Purpose::Search => with_own(self.quickest(), own("search")),
             Purpose::Play => self.defaults(Purpose::Search).deeper_hits(),
             Purpose::Solve => {
                 let searching = own("search").map(|own| Options { limits: None, ..own.clone() });
-                let usual = with_own(self.general("game"), own("solve").or(searching.as_ref()));
-                Options { null_move: false, selective: false, policy: None, ..usual }.deeper_hits()
+                let defaults = with_own(self.general("game"), own("solve").or(searching.as_ref()));
+                Options { null_move: false, selective: false, policy: None, ..defaults }
+                    .deeper_hits()
             }
             Purpose::Tune => {
                 let Options { limits, opening_plies, .. } = self.defaults(Purpose::Compare);
@@ -154,13 +155,13 @@ impl Setup<'_> {
         let declared = || self.game.meaning(&Default::default());
         let fits = |name: &str| [name.into(), declared()].contains(&self.start.meaning());
         let learned = self.game.learned.clone().filter(|file| fits(file.content.name()));
-        usual.learned = usual.learned.or(learned);
+        defaults.learned = defaults.learned.or(learned);
         // An endgame table changes values, which the other commands hold against each other.
         if matches!(purpose, Purpose::Search | Purpose::Solve) {
             let endings = self.game.endings.clone().filter(|file| fits(file.content.name()));
-            usual.endings = usual.endings.or(endings);
+            defaults.endings = defaults.endings.or(endings);
         }
-        usual
+        defaults
     }
 
     /// A sound way to search with whatever the game has. `own` stands for its orderer, if it has one.
@@ -239,25 +240,26 @@ impl Setup<'_> {
         self.defaults(purpose).opening_plies.unwrap_or(0) as usize
     }
 
-    /// The limits `asked` for, or with none the usual ones. A tree is searched to its leaves.
+    /// The limits `asked` for, or else the default limits. A tree is searched to its leaves.
     pub fn limits(
         &self,
         purpose: Purpose,
         options: &Options,
         asked: &Limits,
     ) -> Result<Limits, Error> {
-        let usual = self.defaults(purpose).limits.unwrap_or_default();
+        let default = self.defaults(purpose).limits.unwrap_or_default();
         let by_nodes = Limits::new().nodes(USUAL_NODES);
         if self.monte_carlo_options(purpose, options).is_some() {
             let because = "does not suit mcts: limit it by --playouts, --nodes or --time";
             refuse(asked.depth.is_some() && self.tree.is_none(), "--depth", because)?;
-            let limits =
-                [asked, &usual].into_iter().find(|it| it.limits_effort() || it.playouts.is_some());
+            let limits = [asked, &default]
+                .into_iter()
+                .find(|it| it.limits_effort() || it.playouts.is_some());
             return Ok(Limits { depth: None, ..limits.cloned().unwrap_or(by_nodes) });
         }
         refuse(asked.playouts.is_some(), "--playouts", NEEDS_MCTS)?;
         let Some(height) = self.tree.map(|tree| tree.height) else {
-            let limits = if asked.is_given() { asked.clone() } else { usual };
+            let limits = if asked.is_given() { asked.clone() } else { default };
             return Ok(if limits.playouts.is_some() { by_nodes } else { limits });
         };
         match asked.depth {

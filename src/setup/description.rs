@@ -20,7 +20,7 @@ pub const DEFAULT_EVALUATOR: &str = "default";
 pub struct GameOption {
     pub name: String,
     /// The value that changes nothing. A switch has none.
-    pub usual: Option<String>,
+    pub default: Option<String>,
     pub help: String,
 }
 
@@ -107,10 +107,10 @@ impl Description {
         name
     }
 
-    pub fn add_option(&mut self, name: &str, usual: Option<&str>, help: &str) -> String {
+    pub fn add_option(&mut self, name: &str, default: Option<&str>, help: &str) -> String {
         let name = self.register("option", name);
-        let (usual, help) = (usual.map(String::from), help.into());
-        self.options.push(GameOption { name: name.clone(), usual, help });
+        let (default, help) = (default.map(String::from), help.into());
+        self.options.push(GameOption { name: name.clone(), default, help });
         name
     }
 
@@ -128,10 +128,10 @@ impl Description {
         Err(Error::Setting(unknown("evaluator", "evaluators", &name, &self.evaluators)))
     }
 
-    /// The game with the options that are `given`, in the same words whether or not a usual value is among them.
+    /// The game with the options that are `given`, in the same words whether or not a default value is among them.
     pub fn meaning(&self, given: &BTreeMap<String, String>) -> String {
-        let value = |GameOption { name, usual, .. }: &GameOption| {
-            let value = given.get(name).or(usual.as_ref())?;
+        let value = |GameOption { name, default, .. }: &GameOption| {
+            let value = given.get(name).or(default.as_ref())?;
             Some(format!(" {name}={}", value.to_lowercase().replace('×', "x").replace(' ', "")))
         };
         self.name.clone() + &self.options.iter().filter_map(value).collect::<String>()

@@ -298,7 +298,7 @@ where
         self
     }
 
-    /// Adds the flag `--NAME VALUE`, which changes the start position. `usual` is the default: the value that the
+    /// Adds the flag `--NAME VALUE`, which changes the start position. `default` is the value that the
     /// start position already has. Options are applied in the order in which they were added, and `compare` can sweep
     /// an option whose values are whole numbers.
     ///
@@ -312,11 +312,11 @@ where
     pub fn option(
         mut self,
         name: &str,
-        usual: &str,
+        default: &str,
         help: &str,
         apply: impl Fn(P, &str) -> Result<P, Box<dyn Error>> + Send + Sync + 'static,
     ) -> Self {
-        let name = self.parts.description.add_option(name, Some(usual), help);
+        let name = self.parts.description.add_option(name, Some(default), help);
         self.parts
             .options
             .push((name, Arc::new(move |start: &P, value: &str| apply(start.clone(), value))));

@@ -148,8 +148,8 @@ impl<P: Position<Move: Send> + 'static> Orderers<P> {
     }
 }
 
-pub fn own_seed(parameter: Option<&str>, usual: u64) -> Result<u64, String> {
-    parameter.map_or(Ok(usual), whole)
+pub fn own_seed(parameter: Option<&str>, default: u64) -> Result<u64, String> {
+    parameter.map_or(Ok(default), whole)
 }
 
 fn killer_slots(parameter: Option<&str>) -> Result<Option<u8>, String> {

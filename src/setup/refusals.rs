@@ -80,7 +80,7 @@ impl Setup<'_> {
             refuse(given && !has_table, flag, "needs a transposition table")?;
         }
         let learner = order.needing(Need::Iterations);
-        let because = "learns from earlier iterations, so --no-deepening would leave it idle";
+        let because = "learns from earlier iterations, so --no-deepening would leave it nothing to learn from";
         refuse(
             learner.is_some() && searches_once,
             &format!("--order {}", learner.unwrap_or("")),

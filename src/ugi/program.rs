@@ -109,7 +109,7 @@ impl Program {
                 fault = other.map(|game| format!("plays {}, and not {game}", rest.join(" ")));
             }
             ["option", "name", rest @ ..] => {
-                let end = |key, usual| after(rest, key).unwrap_or(usual);
+                let end = |key, default| after(rest, key).unwrap_or(default);
                 let range = end("min", i64::MIN)..=end("max", i64::MAX);
                 offered.insert(before(rest, "type").to_lowercase(), range);
             }

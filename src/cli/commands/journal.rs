@@ -1,4 +1,4 @@
-//! The course of a long run, be it a comparison or a match: its share of the work, the files in which
+//! The bookkeeping of a long comparison or match: its share of the work, the files in which
 //! each result is saved, taking it up again, and its end.
 
 use std::collections::HashSet;

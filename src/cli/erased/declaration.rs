@@ -151,10 +151,10 @@ impl GameInfo {
     }
 }
 
-fn flag(GameOption { name, usual, help }: &GameOption) -> Arg {
+fn flag(GameOption { name, default, help }: &GameOption) -> Arg {
     let arg = Arg::new(name.clone()).long(name.clone());
-    match usual {
-        Some(usual) => arg.value_name("VALUE").help(format!("{help} [default: {usual}]")),
+    match default {
+        Some(default) => arg.value_name("VALUE").help(format!("{help} [default: {default}]")),
         None => arg.action(ArgAction::SetTrue).help(help.clone()),
     }
 }

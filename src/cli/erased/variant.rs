@@ -184,7 +184,7 @@ impl Variant<'_> {
         )
     }
 
-    /// The game and its options, in the same words whether or not a usual value was spelt out.
+    /// The game and its options, in the same words whether or not a default value was written out.
     pub fn meaning(&self) -> String {
         if let Some(tree) = &self.trees {
             return format!("{} {}", self.info.name, (tree.fingerprint)());
@@ -194,9 +194,10 @@ impl Variant<'_> {
 
     /// The game and only its unusual options, so that a build with a further option plays the same game.
     pub fn id(&self) -> String {
-        let (all, usual) = (self.meaning(), self.info.meaning(&Default::default()));
-        let is_usual = |word: &&str| word.contains('=') && usual.split(' ').any(|it| it == *word);
-        Vec::from_iter(all.split_whitespace().filter(|word| !is_usual(word))).join(" ")
+        let (all, default) = (self.meaning(), self.info.meaning(&Default::default()));
+        let is_default =
+            |word: &&str| word.contains('=') && default.split(' ').any(|it| it == *word);
+        Vec::from_iter(all.split_whitespace().filter(|word| !is_default(word))).join(" ")
     }
 }
 

@@ -55,7 +55,7 @@ pub fn synthetic() -> Game<SyntheticNode, i32> {
         let erase: Erase = Arc::new(move |root| any_position(&parts, root));
         Box::new(move |args, depth| set_up_synthetic(erase.clone(), args, depth))
     };
-    let root = Synthetic::new().root().expect("the usual tree is valid");
+    let root = Synthetic::new().root().expect("the default tree is valid");
     let mut game =
         as_tree::<SyntheticOptions, _, _>(Game::keyed("synthetic", root, Estimates::new))
             .auto(crate::games::tree::auto)

@@ -134,7 +134,7 @@ fn oracle(game: &Variant<'_>, perfect: &Config, depth: u16) -> Result<Config> {
     let Options { algorithm, order, weights, table, table_from_depth, depth_step, .. } =
         game.setup().defaults(Purpose::Search);
     let algorithm = algorithm.filter(|it| it.alpha_beta().is_some());
-    let usual = Options {
+    let defaults = Options {
         algorithm,
         order,
         weights,
@@ -144,7 +144,7 @@ fn oracle(game: &Variant<'_>, perfect: &Config, depth: u16) -> Result<Config> {
         ..Options::new()
     };
     let (asked, limits) = (perfect.evaluating(), Limits::new().depth(depth));
-    let config = game.setup().decide(&asked, &usual.deepening(true), Some(&limits), 1)?;
+    let config = game.setup().decide(&asked, &defaults.deepening(true), Some(&limits), 1)?;
     Ok(Config { table_bytes: config.table_bytes.min(table_bytes(depth)), ..config })
 }
 

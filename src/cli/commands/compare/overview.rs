@@ -45,12 +45,13 @@ pub fn overview(Results { design, summaries, tallies }: &Results) -> Option<Over
     }
 
     let winners = |summary: &Summary| summary.winners(&summary.conclusions[0]);
-    let course = match points.iter().all(|(_, it)| winners(it) == winners(last)) {
+    let overall = match points.iter().all(|(_, it)| winners(it) == winners(last)) {
         true => format!("At every value, {}.", winners(last)),
         false => "The leaders are not the same at every value.".into(),
     };
-    let course = (points.len() > 1 && design.contenders > 1).then_some(Block::Answer(course, None));
-    let answer = course.into_iter().chain(last.answer(&format!("at {parameter} {value}, ")));
+    let overall =
+        (points.len() > 1 && design.contenders > 1).then_some(Block::Answer(overall, None));
+    let answer = overall.into_iter().chain(last.answer(&format!("at {parameter} {value}, ")));
     Some(Overview { answer: answer.collect(), table: vec![leaders(parameter, &points)] })
 }
 
