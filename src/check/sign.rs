@@ -20,7 +20,7 @@ use crate::key::key_of;
 /// A guided player picks among at most this many random moves. More would make all games alike.
 const CANDIDATES: usize = 6;
 /// A correlation counts if it is this strong, so that a merely poor evaluator passes however many games are played,
-const STRONG: f64 = 0.6;
+const STRONG: f64 = 0.4;
 /// and this many standard errors from 0. Chance gets that far about once in 50,000 tries.
 const SIGNIFICANT: f64 = 4.1;
 
