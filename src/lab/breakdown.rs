@@ -2,17 +2,17 @@
 
 use crate::score::Bound;
 
-/// The cost of a search in parts that add up, or the mean of that over several searches.
+/// The cost of a search, split into parts that add up. For several searches, each part is a mean.
 /// [`Comparison::explained`](super::Comparison::explained) measures it.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Breakdown {
-    /// One for each remaining depth and node type that occurred, the deepest first.
+    /// One part for each remaining depth and node type that occurred, the deepest first.
     pub parts: Vec<Part>,
     /// The evaluations that the same cutoff moves and best moves would have needed if each had come
-    /// first. No fault of ordering enters it, so it shows how cheap the chosen refutations are.
+    /// first. The figure leaves out all wasted work, so it shows how cheap the chosen refutations are.
     pub best_case: f64,
-    /// The passes over the root. Each needs a proof of its own.
+    /// The number of searches of the root. Each needs a proof of its own.
     pub passes: f64,
 }
 
@@ -37,7 +37,7 @@ pub struct Part {
     pub(super) best_cases: f64,
 }
 
-/// What mainly makes one contender cost more or less than another.
+/// The main reason why one contender costs more or less than another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Cause {
@@ -86,7 +86,7 @@ impl Breakdown {
         self.sum(|part| part.proof)
     }
 
-    /// The mean best case of a cut node with `depth` plies left: what a refutation takes there.
+    /// The mean best case of a cut node with `depth` plies left: the evaluations that a refutation needs there.
     /// `None` if there was no such node.
     pub fn refutation(&self, depth: u16) -> Option<f64> {
         let cuts = self.part(depth, Bound::Lower);

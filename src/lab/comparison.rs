@@ -20,7 +20,7 @@ use crate::search::Searcher;
 /// [module's example](super).
 ///
 /// Every run starts from fresh state, and the counts do not depend on the number of threads.
-/// Contenders must find equal values, though not equal moves. One whose settings may change the
+/// Contenders must find equal values, though not equal moves. A contender whose settings may change the
 /// value is flagged instead: selective search, null moves, or a table without
 /// [`equal_depth_only`](Settings::equal_depth_only). Contenders take turns at going first, so that
 /// their times can be compared too.
@@ -63,7 +63,7 @@ fn boxed<'a, P: Position, N: Engine<P> + 'a>(
 }
 
 impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
-    /// A comparison without contenders. It is usually limited by depth, so that all do the same job.
+    /// A comparison without contenders. Limit it by depth, so that all contenders do the same job.
     pub fn new(limits: Limits) -> Self {
         Self { limits, contenders: Vec::new(), baseline: Baseline::None, judge: None, jobs: 0 }
     }
@@ -71,7 +71,7 @@ impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
     /// Adds a contender. `build` makes a new [`Engine`] for every run. The first contender is the one
     /// that the others are measured against.
     ///
-    /// It returns a `Result` because [`table`](Searcher::table) does: write `|| Ok(searcher)` without
+    /// `build` returns a `Result` because [`table`](Searcher::table) does: write `|| Ok(searcher)` without
     /// a table, and `|| searcher.table(bytes)` with one.
     pub fn contender<N: Engine<P, Score = S> + 'a>(
         self,
@@ -117,7 +117,7 @@ impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
         self
     }
 
-    /// Takes the minimal tree from Knuth's formula. That is right if every node has `width` moves
+    /// Takes the minimal tree from Knuth's formula. The formula is right if every node has `width` moves
     /// and no line ends early.
     pub fn uniform_baseline(mut self, width: u32) -> Self {
         self.baseline = Baseline::Uniform(width);
@@ -139,11 +139,11 @@ impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
         self
     }
 
-    /// Also finds how often each contender picks a truly best move. The truth is what a search to
-    /// `depth` says, with an evaluator from `evaluator`; [`MAX_PLY`](crate::MAX_PLY) means the end
+    /// Also measures how often each contender picks a best move. The best moves come from a search to
+    /// `depth`, with an evaluator from `evaluator`; [`MAX_PLY`](crate::MAX_PLY) means the end
     /// of the game.
     ///
-    /// Under a limit on time or nodes, that search may take 20 times as much, and at least 2 seconds
+    /// Under a limit on time or nodes, the deeper search may take 20 times the limit, and at least 2 seconds
     /// or ten million nodes. The comparison fails if that is not enough.
     pub fn accuracy<E: Evaluator<P, Score = S> + 'a>(
         mut self,
@@ -157,7 +157,7 @@ impl<'a, P: Position + 'a, S: Score> Comparison<'a, P, S> {
     }
 
     /// Runs at most this many trials at once. The default, 0, uses every core. Without the
-    /// `parallel` feature there is only ever one.
+    /// `parallel` feature, trials run one at a time.
     pub fn jobs(self, jobs: usize) -> Self {
         Self { jobs, ..self }
     }

@@ -1,7 +1,7 @@
-//! An observer that puts every evaluation of a search down to a node.
+//! An observer that attributes every evaluation of a search to a node.
 //!
 //! Whether a subtree was wasted is known only when a node above it finishes. So its entries stay
-//! in a ledger, from which that node strikes them out, and the root books what is left.
+//! in a ledger. That node removes the wasted entries, and the root records what is left.
 
 use super::breakdown::{Breakdown, type_number};
 use crate::game::{Player, Position};

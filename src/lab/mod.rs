@@ -2,7 +2,7 @@
 //!
 //! A [`Comparison`] runs named searchers on the same positions, and its [`Summary`] prints as a
 //! table, followed by the answer. For fuller reasons, add them as [`explained`](Comparison::explained).
-//! A [`Match`] finds which of some engines plays better.
+//! A [`Match`] finds which engine plays best.
 //!
 //! ```
 //! use plyward::games::connect4::{ConnectFour, Threats, ThreatsFirst};

@@ -24,7 +24,7 @@ figure{display:inline-block;vertical-align:top;max-width:100%;margin:1em 1em 0 0
 .cards td:first-child{grid-column:1/-1;font-weight:bold;overflow-wrap:anywhere}\
 .cards td+td:before{content:attr(title);display:block;font-size:12px;color:#555}}";
 
-/// One self-contained HTML page, built from top to bottom. All text that it is given stays text.
+/// One self-contained HTML page, built from top to bottom. All text is escaped.
 ///
 /// ```
 /// # use plyward::games::tree::{Estimates, Synthetic};
@@ -108,7 +108,7 @@ impl Page {
         self.add(&element("p", text))
     }
 
-    /// Adds the answer to a comparison alone: who is cheapest and who fastest, by how much and why.
+    /// Adds only the answer of a comparison: which contender is cheapest and which fastest, by how much and why.
     pub fn answer(self, summary: &Summary) -> Self {
         self.blocks(&summary.answer(""))
     }

@@ -41,7 +41,7 @@ const MEANINGS: [(&str, &str); 13] = [
         "1st cut",
         "A cutoff is where one move is good enough that the others need no search. This is the share of cutoffs that came from the first move tried.",
     ),
-    ("best move [95%]", "How often the move found is truly a best one."),
+    ("best move [95%]", "How often the move found is a best move."),
     ("ms", "The milliseconds of a search: processor time, unless it has several threads."),
     (
         "time ratio [95%]",

@@ -2,7 +2,7 @@
 //! average case.
 //!
 //! A function that counts leaves returns `None` if the count does not fit in a `u128`. [`average`]
-//! does so if the whole tree's count does not fit.
+//! returns `None` if the whole tree's count does not fit.
 //!
 //! ```
 //! use plyward::lab::theory;

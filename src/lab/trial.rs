@@ -1,4 +1,4 @@
-//! One trial: every contender searches a position, and is held against the others and the oracles.
+//! One trial: every contender searches a position, and is compared with the others and the oracles.
 
 use std::cmp::Ordering;
 use std::fmt::Debug;
@@ -37,11 +37,11 @@ pub struct Run {
     pub value: String,
     /// The move found, as its `Debug` text. `None` if the game was over.
     pub best_move: Option<String>,
-    /// Whether the value went unverified, as the settings or a limit allow another than minimax's.
+    /// Whether the value went unverified, as the settings or a limit may make it differ from minimax's.
     pub may_differ: bool,
     /// Whether a node or time limit ended the search, so that it did not do the whole job.
     pub interrupted: bool,
-    /// Whether the value did differ from that of the first contender.
+    /// Whether the value differed from the first contender's value.
     pub differs: bool,
     /// Whether an orderer ranked by true value, which is work that no count includes.
     pub used_oracle: bool,
@@ -64,19 +64,19 @@ pub struct Run {
     pub(crate) ordering_progress: Vec<u64>,
     /// The evaluations of one pass over the minimal tree at full depth: the same for every contender.
     pub(crate) minimal_pass: Option<f64>,
-    /// An estimate of that from a part of the tree, which only a sample of the trials has.
+    /// An estimate of `minimal_pass` from a part of the tree. Only a sample of the trials has one.
     pub(crate) minimal_estimate: Option<f64>,
-    /// Whether the move is truly a best one. `None` if that was not
+    /// Whether the move found is a best move. `None` if the move was not
     /// [judged](super::Comparison::accuracy), or if all moves are equally good.
     pub chose_best: Option<bool>,
     /// Where the cost went, if the contender is [explained](super::Comparison::explained).
     pub breakdown: Option<Breakdown>,
-    /// A command that makes this very search again.
+    /// A command that repeats this search.
     pub(crate) replay: Option<String>,
 }
 
 impl Run {
-    /// Evaluations and ordering evaluations.
+    /// The cost: evaluations plus ordering evaluations.
     pub(super) fn cost(&self) -> f64 {
         self.evaluations as f64 + self.ordering_evaluations as f64
     }

@@ -180,15 +180,15 @@ impl Chart {
         Self::new("Where the work goes", "cost", Kind::Bars(KINDS.map(|kind| kind.0), bars))
     }
 
-    /// The wasted evaluations of each explained contender, by the plies left at the node to blame.
+    /// The wasted evaluations of each explained contender, by the remaining depth of the node that wasted them.
     pub fn waste(summary: &Summary) -> Self {
         Self::by_plies_left("Work on wrong moves", "wasted evaluations", summary, |parts, depth| {
             Some(parts.sum_at(depth, |part| part.wasted))
         })
     }
 
-    /// What a [refutation](Breakdown::refutation) takes by the plies left, over what the first
-    /// explained contender's takes. For a lone contender it shows the size itself.
+    /// The size of a [refutation](Breakdown::refutation) by remaining depth, as a ratio to the first
+    /// explained contender's. For a lone contender it shows the size itself.
     pub fn refutations(summary: &Summary) -> Self {
         let (title, explained) = ("Size of a refutation", explained(summary));
         if explained.len() == 1 {
@@ -261,7 +261,7 @@ impl Chart {
         Self::new(format!("{subject} by {parameter}"), parameter, Kind::Curves(plot))
     }
 
-    /// Whether the chart has nothing to show, as where no move cut off.
+    /// Whether the chart has nothing to show, such as a chart of cutoffs if there were none.
     #[cfg(feature = "cli")]
     pub(crate) fn is_empty(&self) -> bool {
         matches!(&self.0.kind, Kind::Curves(plot) if plot.curves.is_empty())

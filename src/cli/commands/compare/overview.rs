@@ -9,7 +9,7 @@ use crate::lab::markup::shorten;
 use crate::lab::{Summary, Tally};
 
 const LONGEST_CELL: usize = 40;
-/// Each is held against every other, and has a row in the table.
+/// The most entries of a pooled sweep. Each is compared with every other, and has a row in the table.
 const MOST_POOLED: usize = 256;
 /// Each measure, with the heading, the unit and the decimals of its column.
 const COLUMNS: [(Measure, &str, f64, usize); 3] = [
