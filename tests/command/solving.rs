@@ -49,6 +49,15 @@ fn a_small_game_with_cycles_is_proven_without_a_flag() {
 }
 
 #[test]
+fn an_analysis_that_the_fifty_move_rule_spoils_is_no_proof_and_is_not_recommended() {
+    let line = "solve chess --position '8/8/8/4k3/8/8/8/R3K3 w - - 72 60' --all-moves --nodes 3m";
+    let found = json(line).remove(0);
+    let moves = found["moves"].as_array().unwrap();
+    assert!(found["proven"] == false || moves.iter().all(|it| it["bound"] == "exact"), "{found}");
+    assert!(!run(line).ok().err.contains("retrograde"));
+}
+
+#[test]
 fn an_unproven_solve_of_a_game_with_cycles_names_retrograde_analysis_once() {
     // The first is too large for an analysis, and the second asks for a search.
     for flags in ["", "--position B:WK32:BK1 --algorithm pvs"] {

@@ -4,6 +4,7 @@
 //! but only if few positions can follow. So the solve tries a short search, then a small analysis, and then
 //! goes on searching, with the same transposition table and whatever is left of the limits.
 
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::time::Instant;
 
@@ -18,7 +19,7 @@ use crate::cli::erased::any::{AnyPosition, AnyReport};
 use crate::cli::erased::variant::Variant;
 use crate::retrograde::Retrograde;
 use crate::setup::bytes;
-use crate::{Error, Keyed, Limits, Position, Stats, Stop, legal_moves};
+use crate::{Bound, Error, Keyed, Limits, Position, Stats, Stop, legal_moves};
 
 /// This many random games of at most this many plies look for a repeated position.
 const GAMES: usize = 16;
@@ -63,12 +64,14 @@ pub fn advice(game: &Variant<'_>) -> Option<String> {
 }
 
 /// Solves `position` by `search` or by retrograde analysis. The report counts the work of both.
+/// An analysis that finishes withdraws the [`advice`] to try one.
 pub fn solve(
     args: &SolveArgs,
     game: &Variant<'_>,
     evaluator: &str,
     position: &mut AnyPosition,
     limits: &Limits,
+    advice: &Cell<Option<String>>,
     search: Search<'_>,
 ) -> Result<AnyReport, Error> {
     let started = Instant::now();
@@ -95,7 +98,10 @@ pub fn solve(
     // An analysis fails if the game is too large or does not suit it, and a search may still succeed.
     let answer =
         endings.and_then(|it| Answering::new(it, args, game).report(position, &rest(&stats)));
-    if let Ok(proof @ AnyReport { proven: true, .. }) = answer {
+    let answer = answer.ok().inspect(|_| advice.set(None));
+    // The game's history may leave the table with only a bound for some moves.
+    let is_proof = |it: &AnyReport| it.proven && it.lines.iter().all(|it| it.bound == Bound::Exact);
+    if let Some(proof) = answer.filter(is_proof) {
         report = proof;
     } else if report.stop != Stop::MaxPly {
         let second = search(position, &rest(&stats))?;

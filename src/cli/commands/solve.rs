@@ -1,5 +1,6 @@
 //! The command `solve`.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -68,8 +69,8 @@ pub fn run(args: &SolveArgs, game: &Variant<'_>, printer: &mut Printer) -> Resul
         && flags.algorithm.is_none()
         && config.endings.is_none()
         && !retrograde::has_search_flags(args, game);
-    let mut advice = cycles::advice(game).filter(|_| printer.is_for_people());
-    let mut advise = || advice.take().into_iter().for_each(tell);
+    let advice = Cell::new(cycles::advice(game).filter(|_| printer.is_for_people()));
+    let advise = || advice.take().into_iter().for_each(tell);
     let session = Session { suite, ahead: VecDeque::new(), goal };
     session.run(&args.common, game, limits, printer, &mut |position, limits| {
         engine.clear();
@@ -87,7 +88,7 @@ pub fn run(args: &SolveArgs, game: &Variant<'_>, printer: &mut Printer) -> Resul
             engine.run(for_solving.as_mut().unwrap_or(position), limits, request)
         };
         let report = if may_analyse {
-            cycles::solve(args, game, &config.evaluator, position, limits, &mut search)?
+            cycles::solve(args, game, &config.evaluator, position, limits, &advice, &mut search)?
         } else {
             search(position, limits)?
         };
