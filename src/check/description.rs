@@ -75,6 +75,9 @@ pub(super) fn play_games<P: Learnable + Clone>(round: Check, start: &P) -> Resul
     if let Some(mistake) = colours.mistake() {
         return Err(Violation::at_start(Rule::Description, mistake));
     }
+    if round.is_mid_game {
+        return Ok(());
+    }
     let common = ENOUGH_GAMES.max(round.games / 2);
     let lopsided = symmetries.iter().find_map(|it| lopsided(&games_with, common, it, layout.kinds));
     lopsided.map_or(Ok(()), |why| Err(Violation::at_start(Rule::Symmetry, why)))

@@ -77,7 +77,8 @@ pub fn staged_moves<P: StagedMoves + Clone>(start: &P) -> Result<(), Violation> 
     Check::new().staged_moves(start)
 }
 
-/// Checks a game's description of its board, and the symmetries of its layout.
+/// Checks a game's description of its board, and the symmetries of its layout. `start` must be the
+/// start of the game, because pieces that are already placed can make a true symmetry look false.
 ///
 /// # Errors
 /// The first fault in the description or in a symmetry.
@@ -93,11 +94,13 @@ pub struct Check {
     games: u32,
     plies: usize,
     seed: u64,
+    /// Whether the games begin later than the game's own start.
+    pub(crate) is_mid_game: bool,
 }
 
 impl Default for Check {
     fn default() -> Self {
-        Self { games: 200, plies: 200, seed: 1 }
+        Self { games: 200, plies: 200, seed: 1, is_mid_game: false }
     }
 }
 

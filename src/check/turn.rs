@@ -15,7 +15,7 @@ use crate::game::Position;
 // A sound game passes at its first change of turn, so these limits need not follow the check's own.
 const GAMES: usize = 200;
 const MOST_PLIES: usize = 1000;
-/// Near the end of a game, one player may rightly have all the moves that are left, if they are fewer than this.
+/// Fewer moves in a row are no evidence: they may be the steps of one turn, or all that are left of a game.
 const FEWEST_PLIES: usize = 6;
 
 pub(super) fn check<P: Position + Clone>(start: &P, seed: u64) -> Result<(), Violation> {
@@ -34,7 +34,7 @@ pub(super) fn check<P: Position + Clone>(start: &P, seed: u64) -> Result<(), Vio
         match catch_unwind(AssertUnwindSafe(|| passes_turn(start, &mut line, &mut generator))) {
             Ok(true) => return Ok(()),
             Ok(false) => longest = longest.max(line.len()),
-            Err(panic) if line.len() < 2 => resume_unwind(panic),
+            Err(panic) if line.len() < FEWEST_PLIES => resume_unwind(panic),
             Err(_) => return violation(&line, "each of these moves, and then the game panicked"),
         }
     }

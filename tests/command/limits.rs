@@ -133,6 +133,13 @@ fn a_mismatch_outlives_the_reader() {
 }
 
 #[test]
+fn a_sound_game_passes_from_a_lopsided_position() {
+    for flags in ["connect4 --size 5x4 --position 1", "tictactoe --position X........"] {
+        assert!(run(&format!("check {flags}")).ok().out.starts_with("ok: "));
+    }
+}
+
+#[test]
 fn a_check_of_nothing_does_not_pass() {
     let ran = run("check tictactoe --position XXXOO....");
     assert_eq!(ran.out, "");

@@ -52,7 +52,9 @@ fn check_all(
     suite: &mut Suite,
     printer: &mut Printer,
 ) -> Result<()> {
-    let check = Check::new().games(args.games).plies(args.plies as usize).seed(game.args.seed());
+    let mut check =
+        Check::new().games(args.games).plies(args.plies as usize).seed(game.args.seed());
+    check.is_mid_game = game.args.position.is_some() || game.args.file.is_some();
     let keys = if game.info.has_key { ", the keys" } else { "" };
     let board = if game.info.is_learnable { ", the board's description" } else { "" };
     let games = count(args.games.into(), "random game");
