@@ -44,7 +44,7 @@ for (const flags of [
 ]) {
   test(`TikZ compiles by itself: ${flags}`, () => {
     shell(`plyward trace ${flags} --tikz alone.tex`);
-    assert.match(typeset("alone"), /is MAX and/);
+    assert.match(typeset("alone"), /is MAX (\(X\) )?and/);
   });
 }
 
