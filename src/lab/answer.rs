@@ -35,8 +35,8 @@ impl Summary {
 
     fn headline(&self, conclusion: &Conclusion, scope: &str) -> String {
         let Conclusion { measure, tie, lead, .. } = conclusion;
-        if *measure == Measure::Time && self.trials < 2 {
-            return "One trial is too few to tell which is the fastest.".into();
+        if self.trials < 2 && !measure.is_exact(self.trials) {
+            return format!("One trial is too few to tell which is the {}.", measure.best());
         }
         let name = |place: usize| &self.standings[place].name;
         let mut clause = format!("{scope}{}", self.winners(conclusion));

@@ -56,10 +56,10 @@ impl Measure {
         ["cheapest", "fastest", "deepest"][self as usize]
     }
 
-    /// Counts that never varied are exact, and need no interval. A single time is not.
-    fn is_clearly_below_one(self, ratio: Ratio) -> bool {
-        let exact = (self != Self::Time).then_some((ratio.value, ratio.value));
-        Ratio { interval: ratio.interval.or(exact), ..ratio }.verdict() == Verdict::Better
+    /// Whether a ratio without an interval is exact. Costs that never varied are. A single time is not, and
+    /// neither is a single depth, which a time limit may have decided.
+    pub fn is_exact(self, trials: u64) -> bool {
+        self == Self::Cost || (self == Self::Depth && trials > 1)
     }
 }
 
@@ -67,11 +67,16 @@ impl Measure {
 /// `ratio(own, other)` is one contender's mean over another's.
 pub(super) fn conclude(
     measure: Measure,
+    trials: u64,
     standings: &mut [Standing],
     ratio: &dyn Fn(usize, usize) -> Option<Ratio>,
 ) -> Conclusion {
     let count = standings.len();
-    let is_less = |a, b| ratio(a, b).is_some_and(|ratio| measure.is_clearly_below_one(ratio));
+    let is_below_one = |Ratio { value, interval }| match interval {
+        Some((_, high)) => high < 1.0,
+        None => measure.is_exact(trials) && value < 1.0,
+    };
+    let is_less = |a, b| ratio(a, b).is_some_and(is_below_one);
     let is_less: Vec<bool> = (0..count * count).map(|it| is_less(it / count, it % count)).collect();
     let is_ahead = |own: usize, other: usize| match measure {
         Measure::Depth => is_less[other * count + own],

@@ -118,8 +118,12 @@ impl Pairs {
             let count = self.count as f64;
             let residual = (self.yy - 2.0 * value * self.xy + value * value * self.xx).max(0.0)
                 / (count - 1.0);
-            let log_error = if value > 0.0 { (residual / count).sqrt() / self.mean_y } else { 0.0 };
-            let factor = (student_975(self.count - 1) * log_error).exp();
+            let student = student_975(self.count - 1);
+            if value == 0.0 {
+                // 0 has no logarithm. This interval leaves out 1 if mean x is clearly above 0.
+                return (0.0, student * (self.xx / (count - 1.0) / count).sqrt() / self.mean_x);
+            }
+            let factor = (student * (residual / count).sqrt() / self.mean_y).exp();
             (value / factor, value * factor)
         });
         Some(Ratio { value, interval })
@@ -159,6 +163,15 @@ mod tests {
     fn an_interval_that_leaves_out_one_is_not_rounded_to_it() {
         let ratio = Ratio { value: 0.99, interval: Some((0.9801, 0.9999)) };
         assert_eq!(ratio.to_string(), "0.990 [0.980, 0.999]");
+    }
+
+    #[test]
+    fn a_mean_of_zero_is_clearly_less_only_than_a_mean_that_is_clearly_above_zero() {
+        for (others, verdict) in [(1, Verdict::NoClearDifference), (9, Verdict::Better)] {
+            let mut pairs = Pairs::default();
+            (0..10).for_each(|trial| pairs.add(if trial < others { 5.0 } else { 0.0 }, 0.0));
+            assert_eq!(pairs.ratio().unwrap().verdict(), verdict);
+        }
     }
 
     #[test]

@@ -113,7 +113,7 @@ impl Tally {
         let conclusions = Vec::from_iter(measures.iter().map(|&measure| {
             let ratio =
                 |a: usize, b: usize| sample.ratio(measure, &sums[a].series, &sums[b].series);
-            conclude(measure, &mut standings, &ratio)
+            conclude(measure, sample.trials, &mut standings, &ratio)
         }));
         let minimal_sample = self.estimate_minimal(&mut standings);
         let (trials, positions) = (sample.trials, sample.positions());

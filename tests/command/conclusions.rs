@@ -10,10 +10,10 @@ use serde_json::Value;
 use crate::support::*;
 
 /// A printed ratio, and on which side of 1 it clearly lies.
-fn ratio(text: &str, is_time: bool) -> (f64, Ordering) {
+fn ratio(text: &str, is_noisy: bool) -> (f64, Ordering) {
     let words = text.split([' ', '[', ']', ',']).filter(|it| !it.is_empty());
     let (value, low, high) = match Vec::from_iter(words.map(|it| it.parse::<f64>().unwrap()))[..] {
-        [value] if is_time => (value, 1.0, 1.0),
+        [value] if is_noisy => (value, 1.0, 1.0),
         [value] => (value, value, value),
         [value, low, high] => (value, low, high),
         _ => panic!("{text}"),
@@ -84,8 +84,9 @@ fn assert_agrees(text: &str, records: &[Value]) {
         let Some(headline) = headline else { continue };
         measures += 1;
         let is_time = best == "fastest";
+        let is_noisy = is_time || headline.starts_with("One trial is too few");
         // `Less` is ahead.
-        let side = |text: &str| match ratio(text, is_time).1 {
+        let side = |text: &str| match ratio(text, is_noisy).1 {
             side if best == "deepest" => side.reverse(),
             side => side,
         };
@@ -213,6 +214,7 @@ fn hundreds_of_comparisons_and_sweeps_agree_with_their_intervals() {
         " 1-2 ",
         "On this one position",
         "The deepest is",
+        "too few to tell which is the deepest",
         "(which may change values): it",
         "mainly because",
         "The cheapest is a at aspiration",

@@ -17,7 +17,7 @@ const SAMPLES_KNOWN_BY: u64 = 16;
 
 #[derive(clap::Args)]
 pub struct SampleArgs {
-    /// The number of trees or random openings, or of searches of one tree; trial i, from 0, uses seed + i [default: 50]
+    /// The number of trees or random openings, or of searches of one tree. Each takes the next seed [default: 50]
     #[arg(long, value_name = "N", value_parser = positive)]
     pub trials: Option<u64>,
     /// The number of random moves that lead to each position [default: 4, unless the game sets its own]

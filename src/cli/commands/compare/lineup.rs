@@ -19,13 +19,13 @@ pub struct MeasureArgs {
     /// Split each cost into wasted work and proofs, and say why contenders differ
     #[arg(long)]
     explain: bool,
-    /// Report how often the move found is truly best, by a search to DEPTH [default: to the end]
+    /// Report how often the move found is a best move, according to a search to DEPTH [default: to the end]
     #[arg(long, value_name = "DEPTH", value_parser = plies)]
     accuracy: Option<Option<u16>>,
     /// Leave out the column × minimal
     #[arg(long)]
     no_minimal: bool,
-    /// Measure the whole minimal tree of every position and not a sample, which may take far longer than the contenders
+    /// Measure the whole minimal tree of every position instead of a sample. This may take far longer than the contenders
     #[arg(long, conflicts_with = "no_minimal")]
     pub exact_minimal: bool,
 }
