@@ -216,7 +216,7 @@ fn bad_usage_names_its_cause_and_exits_with_2() {
         ("search othello --null-move", "no null move"),
         ("search othello --seed 3", "nothing else here is random"),
         ("search othello --order table --table 0", "needs a transposition table"),
-        ("search othello --order pv --no-deepening", "idle"),
+        ("search othello --order pv --no-deepening", "nothing to learn from"),
         ("search othello --aspiration 5 --no-deepening", "needs iterative deepening"),
         ("search othello --algorithm minimax --table 1", "cannot use a transposition table"),
         ("search othello --time 500", "with a unit"),
