@@ -121,6 +121,10 @@ impl Setup<'_> {
             defaults = self.selective_defaults(asked);
             let in_file = |fault| Err(Error::Setting(format!("in the learned evaluator: {fault}")));
             defaults.fault.clone().map_or(Ok(()), in_file)?;
+        } else if asked.policy.is_some() && purpose.only_plays() {
+            // A policy prunes by the order, and an exact search's order is poor near the leaves.
+            let Options { order, weights, .. } = self.selective_defaults(asked);
+            defaults = Options { order, weights, ..defaults };
         }
         let mut config = self.decide(asked, &defaults, limits, seed)?;
         let is_sized = asked.table.or_else(|| self.game.defaults_for("solve")?.table).is_some();

@@ -41,6 +41,17 @@ fn each_policy_does_its_own_part_alone() {
 }
 
 #[test]
+fn a_policy_prunes_by_the_games_order_near_the_leaves_too() {
+    for game in ["connect4", "kalah", "othello"] {
+        let nodes = |order: &str| {
+            total(&json(&format!("search {game} --depth 8 --policy best:2:1 {order}"))[0], "nodes")
+        };
+        assert_eq!(nodes(""), nodes("--order table+game"), "{game}");
+        assert_ne!(nodes(""), nodes("--order table+game:2"), "{game}");
+    }
+}
+
+#[test]
 fn a_selective_search_proves_a_mate_and_staged_moves_keep_the_value() {
     let mate =
         json("search chess --selective --depth 30 --position 'k7/8/2K5/8/8/8/8/1R6 w - - 0 1'");
