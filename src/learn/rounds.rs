@@ -29,8 +29,11 @@ const MOST_ROUNDS_WAITING: usize = 4;
 /// far less.
 const QUICK_GAMES: Reach = Reach { depth: 2, moves: 4 };
 const DEEP_GAMES: Reach = Reach { depth: 4, moves: 3 };
-/// Games are deep after so many, and this share of the run; or while the trainer cannot keep up with quick ones.
-const DEEP_FROM: (u64, f64) = (300_000, 0.4);
+/// Games are deep after this share of the run, once there have been enough quick ones; or while the trainer cannot
+/// keep up with quick ones.
+const DEEP_FROM: f64 = 0.4;
+/// One quick game for each weight is enough, within these bounds: a small model soon learns all that they teach.
+const ENOUGH_QUICK_GAMES: (usize, usize) = (50_000, 300_000);
 
 /// Plays one game, and adds its positions to the samples. Returns whether it was
 /// finished. Nothing else here knows the game's types.
@@ -79,6 +82,8 @@ impl Plan {
             plan: self,
             stopwatch,
             earlier_games: known.games,
+            quick_games: known.weights.len().clamp(ENOUGH_QUICK_GAMES.0, ENOUGH_QUICK_GAMES.1)
+                as u64,
             longest_round: LONGEST_ROUND
                 .max(known.weights.len() / 64)
                 .min(no_samples.capacity() / 8),
@@ -115,6 +120,8 @@ struct Run<'a> {
     plan: &'a Plan,
     stopwatch: Stopwatch,
     earlier_games: u64,
+    /// The fewest games before the deep ones.
+    quick_games: u64,
     longest_round: usize,
     /// The games that have been begun.
     games: AtomicU64,
@@ -168,7 +175,7 @@ impl Run<'_> {
             let next = |games: u64| (games < most_games).then(|| games + 1);
             let Ok(game) = self.games.fetch_update(Relaxed, Relaxed, next) else { break };
             let seed = derived_seed(self.plan.seed, &[self.earlier_games + game]);
-            let is_late = self.earlier_games + game >= DEEP_FROM.0 && self.done() >= DEEP_FROM.1;
+            let is_late = self.earlier_games + game >= self.quick_games && self.done() >= DEEP_FROM;
             let reach = if is_late || rounds_waiting > 1 { DEEP_GAMES } else { QUICK_GAMES };
             samples.clear();
             match play(

@@ -23,9 +23,12 @@ pub(super) const LONGEST_GAME: usize = 1000;
 const LONGEST_OPENING: usize = 12;
 /// The share of the later moves that are random.
 const RANDOM_MOVES: f64 = 0.05;
-/// This share of the random moves are among the few that look best. In a wide game, any other just wastes a turn.
+/// This share of the random moves are among the few that look best.
 const LIKELY_SHARE: f64 = 0.6;
 const LIKELY_MOVES: usize = 8;
+/// With more moves than this, all random moves are among those few. Any other would just waste a turn, and
+/// the rest of such a one-sided game teaches little.
+const WIDE: usize = 64;
 /// How far a position's target rests on the later positions, and not on its own search.
 const LAMBDA: f32 = 0.7;
 /// Features alone estimate too roughly to learn much from their own estimates.
@@ -99,8 +102,8 @@ impl<'a, P: Learnable + Clone, E: Evaluator<P>> SelfPlay<'a, P, E> {
                 let Frame { moves, ranking, best: chosen, .. } = &frames[0];
                 let mut played = *chosen;
                 if plies.len() < opening_plies || random.random_bool(RANDOM_MOVES) {
-                    let among =
-                        if random.random_bool(LIKELY_SHARE) { LIKELY_MOVES } else { usize::MAX };
+                    let is_likely = moves.len() > WIDE || random.random_bool(LIKELY_SHARE);
+                    let among = if is_likely { LIKELY_MOVES } else { usize::MAX };
                     played = ranking[random.random_range(0..ranking.len().min(among))].1;
                 }
                 is_explored = played != *chosen;
